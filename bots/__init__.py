@@ -1,0 +1,1 @@
+"""Players. The names in `__all__` are public; submodules are private."""

@@ -1,0 +1,91 @@
+"""Bit operations and random numbers on 64-bit words, as single instructions where they exist.
+
+Every word is a signed integer, because Numba turns a mix of signed and unsigned into a float.
+Signed overflow is undefined there, so what may overflow goes through the wrapping operations here.
+"""
+
+from collections.abc import Callable
+from typing import Any, cast
+
+from llvmlite import ir
+from numba import types
+from numba.extending import intrinsic
+
+from potion_ai.engine.jit import kernel
+
+_WORD = ir.IntType(64)
+_WIDE = ir.IntType(128)
+
+
+def _unary(emit: Callable[..., Any]) -> Callable[[int], int]:
+    def typer(typing_context: Any, word: Any) -> Any:
+        return types.int64(types.int64), lambda context, builder, _, args: emit(builder, *args)
+
+    return cast(Callable[[int], int], intrinsic(typer))
+
+
+def _binary(emit: Callable[..., Any]) -> Callable[[int, int], int]:
+    def typer(typing_context: Any, left: Any, right: Any) -> Any:
+        signature = types.int64(types.int64, types.int64)
+        return signature, lambda context, builder, _, args: emit(builder, *args)
+
+    return cast(Callable[[int, int], int], intrinsic(typer))
+
+
+def _emit_fold(builder: Any, left: Any, right: Any) -> Any:
+    product = builder.mul(builder.zext(left, _WIDE), builder.zext(right, _WIDE))
+    high = builder.trunc(builder.lshr(product, _WIDE(64)), _WORD)
+    return builder.xor(high, builder.trunc(product, _WORD))
+
+
+def _emit_deposit(builder: Any, bits: Any, mask: Any) -> Any:
+    kind = ir.FunctionType(_WORD, [_WORD, _WORD])
+    return builder.call(
+        builder.module.declare_intrinsic("llvm.x86.bmi.pdep.64", (), kind), [bits, mask]
+    )
+
+
+count = _unary(lambda builder, word: builder.ctpop(word))
+lowest = _unary(lambda builder, word: builder.cttz(word, ir.IntType(1)(0)))
+without_lowest = _unary(lambda builder, word: builder.and_(word, builder.sub(word, _WORD(1))))
+wrapping_add = _binary(lambda builder, left, right: builder.add(left, right))
+wrapping_times = _binary(lambda builder, left, right: builder.mul(left, right))
+fold = _binary(_emit_fold)  # the two halves of the 128-bit product, exclusive-ored
+_deposit = _binary(_emit_deposit)
+
+
+def _has_deposit() -> bool:
+    from numba.core.registry import cpu_target
+
+    return "+bmi2" in cpu_target.target_context.codegen().magic_tuple()[2]
+
+
+_HAS_DEPOSIT = _has_deposit()
+
+
+@kernel
+def nth(word: int, rank: int) -> int:
+    """The index of the set bit that has `rank` set bits below it."""
+    if _HAS_DEPOSIT:
+        return lowest(_deposit(1 << rank, word))
+    for _ in range(rank):
+        word = without_lowest(word)
+    return lowest(word)
+
+
+@kernel
+def advance(stream: int) -> int:
+    """The next state of a random stream: a counter, stepped by the golden ratio."""
+    return wrapping_add(stream, -0x61C8864680B583EB)
+
+
+@kernel
+def noise(stream: int) -> int:
+    """64 random bits for a stream's state, by wyrand's multiply-and-fold."""
+    return fold(stream, stream ^ -0x18FC812E5F4BD725)
+
+
+@kernel
+def scaled(bits: int, width: int, limit: int) -> int:
+    """A number below `limit` from the lowest `width` of some random bits."""
+    return ((bits & ((1 << width) - 1)) * limit) >> width

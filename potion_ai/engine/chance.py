@@ -1,0 +1,75 @@
+"""Drawing marbles and cards: at random, or as a record or a search has written them down."""
+
+from potion_ai.engine.bits import advance, count, noise, nth, scaled
+from potion_ai.engine.jit import kernel
+from potion_ai.engine.marbles import Marbles, nth_marble, total
+from potion_ai.engine.state import MAX_CARDS, MAX_DEPTH, MAX_TRACKS, State
+from potion_ai.engine.structs import Struct, field, local
+
+
+class Chance(Struct):
+    """The source of draws, and the log of one turn's draws.
+
+    Marbles and cards have a stream each, so that drawing more of one never shifts the other. When
+    `scripted`, the log is read instead of written.
+    """
+
+    marble_stream: int = field("i8")
+    card_stream: int = field("i8")
+    scripted: int = field("i8")
+    marbles_drawn: int = field("i8")
+    cards_drawn: int = field("i8")
+    marbles: list[Marbles] = field("i8", MAX_TRACKS * MAX_DEPTH)
+    cards: list[int] = field("i8", MAX_CARDS)
+
+
+local_chance = local(Chance)
+
+
+@kernel
+def seed_chance(chance: Chance, marble_seed: int, card_seed: int) -> None:
+    chance.marble_stream = marble_seed
+    chance.card_stream = card_seed
+    chance.scripted = 0
+
+
+@kernel
+def random_bits(chance: Chance) -> int:
+    """64 bits from the marble stream, which searches also use for their own choices."""
+    chance.marble_stream = advance(chance.marble_stream)
+    return noise(chance.marble_stream)
+
+
+@kernel
+def draw_marbles(state: State, chance: Chance, wanted: int) -> int:
+    """Draw up to `wanted` marbles from the bag, as far as it lasts; they come as a track."""
+    bag = state.bag
+    left = total(bag)
+    track = 0
+    logged = chance.marbles_drawn
+    drawn = min(wanted, left)
+    for place in range(drawn):
+        if chance.scripted:
+            marble = chance.marbles[logged + place]
+        else:
+            marble = nth_marble(bag, scaled(random_bits(chance), 32, left - place))
+            chance.marbles[logged + place] = marble
+        bag -= marble
+        track |= marble << place
+    chance.marbles_drawn = logged + drawn
+    state.showing += state.bag - bag
+    state.bag = bag
+    return track
+
+
+@kernel
+def draw_card(state: State, chance: Chance) -> int:
+    """Draw one card from the deck; it comes as a set of one."""
+    if not chance.scripted:
+        chance.card_stream = advance(chance.card_stream)
+        rank = scaled(noise(chance.card_stream), 32, count(state.deck))
+        chance.cards[chance.cards_drawn] = nth(state.deck, rank)
+    card = 1 << chance.cards[chance.cards_drawn]
+    chance.cards_drawn += 1
+    state.deck ^= card
+    return card

@@ -1,0 +1,140 @@
+"""The decorators that turn Python into kernels, and the one-time compile."""
+
+import contextlib
+import functools
+import typing
+from collections.abc import Callable, Iterator
+from typing import Annotated, Any, TypeVar, cast
+
+import numba
+import numpy as np
+from numba import types
+from numpy.typing import NDArray
+
+from potion_ai.engine.cache import KernelCache
+from potion_ai.folders import cache_folder
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+Ints = Annotated[NDArray[np.int64], types.int64[::1]]
+Floats = Annotated[NDArray[np.float64], types.float64[::1]]
+Progress = Callable[[int, int], None]
+
+# Without Numba's runtime (`_nrt`) a kernel cannot allocate, and never counts references.
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_SCALARS = {
+    int: types.int64,
+    float: types.float64,
+    bool: types.boolean,
+    bytes: numba.typeof(b""),
+    bytearray: numba.typeof(bytearray()),
+    type(None): types.none,
+}
+_entries: list[Any] = []
+
+
+def kernel(function: Function) -> Function:
+    """Compile a small function that other kernels call, and inline it there."""
+    return cast(Function, _Kernel.build(function, forceinline=True))
+
+
+def routine(function: Function) -> Function:
+    """Compile a large or recursive function that other kernels call."""
+    return cast(Function, _Kernel.build(function))
+
+
+def entry(function: Function) -> Function:
+    """Compile a short function that Python calls, and keep it in the user's cache."""
+    return cast(Function, _cached(function, nogil=False))
+
+
+def long_entry(function: Function) -> Function:
+    """An entry that lets other threads run meanwhile. Short ones would only queue for the GIL."""
+    return cast(Function, _cached(function, nogil=True))
+
+
+def is_compiled() -> bool:
+    """Whether every entry imported so far can start without compiling."""
+    return not _missing()
+
+
+def compile_entries(progress: Progress | None = None) -> None:
+    """Compile the imported entries that the cache lacks, one process at a time.
+
+    `progress(done, total)` is called only if there is something to compile.
+    """
+    missing = _missing()
+    if not missing:
+        return
+    report = progress or (lambda done, total: None)
+    report(0, len(missing))
+    with _compile_lock():
+        for done, function in enumerate(missing, 1):
+            load(function)
+            report(done, len(missing))
+
+
+def load(*functions: Any) -> None:
+    """Make entries ready to call now, so that no clock runs while they load or compile."""
+    for function in functions:
+        if not function.overloads:
+            function.compile(_signature(function.py_func).args)
+
+
+class _Kernel(numba.core.registry.CPUDispatcher):  # type: ignore[misc]
+    """Compiles once, for the annotated types, and not anew for each constant or narrow integer."""
+
+    @classmethod
+    def build(cls, function: Callable[..., Any], **options: bool) -> "_Kernel":
+        options |= {"nopython": True, "no_cpython_wrapper": True}
+        return cls(function, targetoptions=_OPTIONS | options)
+
+    def get_call_template(self, args: Any, keywords: Any) -> Any:
+        if not self.overloads:
+            self.compile(_signature(self.py_func))
+            self.disable_compile()
+        return super().get_call_template(args, keywords)
+
+
+def _cached(function: Callable[..., Any], *, nogil: bool) -> Any:
+    dispatcher = numba.njit(nogil=nogil, **_OPTIONS)(function)
+    dispatcher._cache = KernelCache(function)
+    _entries.append(dispatcher)
+    return dispatcher
+
+
+@functools.cache
+def _signature(function: Callable[..., Any]) -> Any:
+    hints = typing.get_type_hints(function, include_extras=True)
+    result = _numba_type(hints.pop("return"))
+    return result(*map(_numba_type, hints.values()))
+
+
+def _numba_type(hint: Any) -> Any:
+    if typing.get_origin(hint) is Annotated:
+        return hint.__metadata__[0]
+    if typing.get_origin(hint) is tuple:
+        return types.BaseTuple.from_types([_numba_type(part) for part in typing.get_args(hint)])
+    return _SCALARS.get(hint) or hint.numba_type
+
+
+def _missing() -> list[Any]:
+    return [
+        function
+        for function in _entries
+        if not function.overloads
+        and not function._cache.holds(
+            _signature(function.py_func).args, function.targetctx.codegen()
+        )
+    ]
+
+
+@contextlib.contextmanager
+def _compile_lock() -> Iterator[None]:
+    from filelock import FileLock
+
+    with contextlib.ExitStack() as stack:
+        with contextlib.suppress(OSError):  # with no cache to share, there is nobody to wait for
+            cache_folder().mkdir(parents=True, exist_ok=True)
+            stack.enter_context(FileLock(cache_folder() / "compile.lock"))
+        yield

@@ -1,0 +1,152 @@
+"""The legal moves: all of them, or one at random, and whole games of random moves."""
+
+from potion_ai.engine.bits import count, lowest, nth, scaled, without_lowest
+from potion_ai.engine.chance import Chance, random_bits
+from potion_ai.engine.jit import kernel, routine
+from potion_ai.engine.marbles import COLOURS, LANE, lane, marble_at
+from potion_ai.engine.state import MAX_DEPTH, MAX_TRACKS, OVER, TAKE, State
+from potion_ai.engine.structs import Struct, field, local
+from potion_ai.engine.table import Table
+from potion_ai.engine.turn import (
+    BREW_MOVE,
+    END_MOVE,
+    brew,
+    brewable,
+    end_turn,
+    take,
+    take_move,
+)
+
+# The most pairs: 40 marbles of one colour and 32 of another, on a board of 72.
+MAX_MOVES = 40 * 39 // 2 + 32 * 31 // 2
+
+Spots = tuple[int, int]  # a bit for each spot: tracks a to d, and tracks e to h
+
+
+class Moves(Struct):
+    size: int = field("i8")
+    moves: list[int] = field("i4", MAX_MOVES)
+
+
+local_moves = local(Moves)
+
+
+@kernel
+def add_move(listed: Moves, move: int) -> None:
+    listed.moves[listed.size] = move
+    listed.size += 1
+
+
+@kernel
+def spots_of(state: State, colour: int) -> Spots:
+    near = 0
+    far = 0
+    for track in range(MAX_TRACKS // 2):
+        near |= lane(state.tracks[track], colour) << 16 * track
+        far |= lane(state.tracks[track + MAX_TRACKS // 2], colour) << 16 * track
+    return near, far
+
+
+@kernel
+def nth_spot(spots: Spots, rank: int) -> int:
+    near, far = spots
+    is_far = -(rank >= count(near))  # a mask, since a branch here could not be predicted
+    return nth(near & ~is_far | far & is_far, rank - (count(near) & is_far)) + (64 & is_far) & 127
+
+
+@kernel
+def pair_count(state: State, colour: int) -> int:
+    marbles = lane(state.showing, colour)
+    return marbles * (marbles - 1) >> 1
+
+
+@routine
+def list_moves(state: State, table: Table, listed: Moves) -> None:
+    """List the legal moves: takes by colour, or brews and then `end`."""
+    listed.size = 0
+    if state.phase == TAKE:
+        for colour in range(COLOURS):
+            spots = spots_of(state, colour)
+            for higher in range(1, lane(state.showing, colour)):
+                second = nth_spot(spots, higher)
+                for lower in range(higher):
+                    add_move(listed, take_move(nth_spot(spots, lower), second))
+        if listed.size == 0:
+            for colour in range(COLOURS):
+                if lane(state.showing, colour):
+                    spot = nth_spot(spots_of(state, colour), 0)
+                    add_move(listed, take_move(spot, spot))
+    elif state.phase != OVER:
+        cards = brewable(state, table)
+        while cards:
+            add_move(listed, BREW_MOVE + lowest(cards))
+            cards = without_lowest(cards)
+        add_move(listed, END_MOVE)
+
+
+@kernel
+def is_legal(state: State, table: Table, move: int) -> bool:
+    """Whether `list_moves` would list a move, which may name any spot or card."""
+    if state.phase == OVER or (state.phase == TAKE) != (move < BREW_MOVE):
+        return False
+    if move >= BREW_MOVE:
+        return move == END_MOVE or brewable(state, table) >> move - BREW_MOVE & 1 != 0
+    first, second = move >> 7, move & 127
+    if max(first & 15, second & 15) >= MAX_DEPTH:
+        return False
+    marble = marble_at(state.tracks[first >> 4], first & 15)
+    if first != second:
+        return marble != 0 and marble == marble_at(state.tracks[second >> 4], second & 15)
+    twos = 0
+    for colour in range(COLOURS):
+        twos += pair_count(state, colour)
+    return marble != 0 and twos == 0
+
+
+@kernel
+def random_take(state: State, bits: int) -> int:
+    """Each legal take equally likely, without listing them."""
+    red = pair_count(state, 0)
+    blue = red + pair_count(state, 1)
+    green = blue + pair_count(state, 2)
+    yellow = green + pair_count(state, 3)
+    every = yellow + pair_count(state, 4)
+    if every == 0:
+        single = nth(state.showing, scaled(bits, 24, count(state.showing))) // LANE
+        spot = nth_spot(spots_of(state, single), 0)
+        return take_move(spot, spot)
+    rank = scaled(bits, 24, every)
+    colour = (rank >= red) + (rank >= blue) + (rank >= green) + (rank >= yellow)
+    marbles = lane(state.showing, colour)
+    first = scaled(bits >> 24, 20, marbles)
+    second = scaled(bits >> 44, 20, marbles - 1)
+    spots = spots_of(state, colour)
+    return take_move(nth_spot(spots, first), nth_spot(spots, second + (second >= first)))
+
+
+@kernel
+def random_brew(state: State, table: Table, chance: Chance) -> int:
+    """Each card that can be brewed, and `end`, equally likely."""
+    cards = brewable(state, table)
+    if cards:
+        rank = scaled(random_bits(chance), 32, count(cards) + 1)
+        if rank < count(cards):
+            return BREW_MOVE + nth(cards, rank)
+    return END_MOVE
+
+
+@routine
+def play_out(state: State, table: Table, chance: Chance) -> int:
+    """Play random moves to the end of the game, and return their number."""
+    played = 0
+    while state.phase != OVER:
+        if state.phase == TAKE:
+            take(state, table, random_take(state, random_bits(chance)))
+            played += 1
+        move = random_brew(state, table, chance)
+        if move == END_MOVE:
+            end_turn(state, table, chance)
+        else:
+            brew(state, table, move - BREW_MOVE)
+        played += 1
+    return played

@@ -1,0 +1,35 @@
+"""All that the players see of a game, in one fixed-size record."""
+
+from potion_ai.engine.marbles import Marbles, Track
+from potion_ai.engine.structs import Struct, field, local, viewer
+
+Cards = int  # bit n is the card numbered n + 1
+
+MAX_SEATS = 4
+MAX_TRACKS = 8
+MAX_DEPTH = 9
+MAX_CARDS = 64
+
+# Phases. In the final round the phase is OVER plus the number of last turns that remain.
+TAKE, BREW, OVER = 0, 1, 2
+
+
+class State(Struct):
+    """Holds no order of bag or deck, so a search cannot peek. Unused slots stay zero."""
+
+    tracks: list[Track] = field("i8", MAX_TRACKS)
+    cauldrons: list[Marbles] = field("i8", MAX_SEATS)
+    hands: list[Cards] = field("i8", MAX_SEATS)
+    brewed: list[Cards] = field("i8", MAX_SEATS)
+    market: Cards = field("i8")
+    deck: Cards = field("i8")
+    bag: Marbles = field("i8")
+    showing: Marbles = field("i8")  # all that lies on the tracks
+    whites: list[int] = field("i2", MAX_SEATS)
+    markers: list[int] = field("i2", MAX_SEATS)
+    mover: int = field("i4")
+    phase: int = field("i4")
+
+
+as_state = viewer(State)
+local_state = local(State)

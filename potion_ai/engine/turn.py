@@ -1,0 +1,207 @@
+"""Set-up, the steps of a turn, and the end of the game.
+
+A move is a number. A spot is `16 * track + place`, both from 0. A take is `first << 7 | second`,
+lower spot first, with the same spot twice for a single marble. A brew is `BREW_MOVE + card`.
+"""
+
+from potion_ai.engine.bits import count, lowest, without_lowest
+from potion_ai.engine.chance import Chance, draw_card, draw_marbles
+from potion_ai.engine.jit import kernel, routine
+from potion_ai.engine.marbles import (
+    COLOURS,
+    Places,
+    explode,
+    lacking,
+    lane,
+    marble_at,
+    pairs,
+    total,
+    without,
+)
+from potion_ai.engine.state import BREW, OVER, TAKE, Cards, State
+from potion_ai.engine.table import MAX_NEED, Table
+
+BREW_MOVE = 1 << 14
+END_MOVE = 1 << 15
+_EVERY_SEAM = -1
+
+
+@routine
+def set_up(state: State, table: Table, chance: Chance) -> None:
+    """Deal a game into a state that is all zero."""
+    filled = 0
+    while filled < table.tracks:
+        if filled == 0:
+            state.bag = table.full_bag
+            state.showing = 0
+            chance.marbles_drawn = 0
+        state.tracks[filled] = draw_marbles(state, chance, table.depth)
+        # Giving up at the first pair keeps the odds of redrawing whole boards.
+        filled = 0 if table.calm and pairs(state.tracks[filled]) else filled + 1
+    state.deck = table.full_deck
+    chance.cards_drawn = 0
+    for _ in range(table.market_size):
+        state.market |= draw_card(state, chance)
+    for seat in range(table.players):
+        for _ in range(table.hand_size):
+            state.hands[seat] |= draw_card(state, chance)
+
+
+@kernel
+def take_move(first: int, second: int) -> int:
+    return min(first, second) << 7 | max(first, second)
+
+
+@kernel
+def lift(state: State, move: int) -> int:
+    """Step 1: remove the marbles of a take from their tracks, and return them."""
+    first, second = move >> 7 & 127, move & 127
+    marble = marble_at(state.tracks[second >> 4], second & 15)
+    state.tracks[second >> 4] = without(state.tracks[second >> 4], second & 15, 1)
+    if first == second:
+        return marble
+    state.tracks[first >> 4] = without(state.tracks[first >> 4], first & 15, 1)
+    return 2 * marble
+
+
+@kernel
+def seams(table: Table, move: int, track: int) -> Places:
+    """Where a track can explode after a take: anywhere, or under `collision` where marbles left."""
+    if not table.collision:
+        return _EVERY_SEAM
+    first, second = move >> 7 & 127, move & 127
+    lower = 1 << (first & 15) if first >> 4 == track else 0
+    if first == second or second >> 4 != track:
+        return lower
+    return lower | 1 << (second & 15) - (lower != 0)
+
+
+@kernel
+def take(state: State, table: Table, move: int) -> None:
+    """Steps 1 and 2: take marbles, and explode every track."""
+    gained = lift(state, move)
+    for track in range(table.tracks):
+        if pairs(state.tracks[track]):
+            state.tracks[track], burst, _ = explode(state.tracks[track], seams(table, move, track))
+            state.markers[state.mover] += total(burst) >> 1
+            gained += burst
+    state.cauldrons[state.mover] += gained
+    state.showing -= gained
+    state.phase = BREW
+
+
+@kernel
+def affordable(table: Table, cards: Cards, cauldron: int, whites: int) -> Cards:
+    """Those of `cards` that a cauldron and some whites can pay for."""
+    for colour in range(COLOURS):
+        cards &= table.content[colour, min(lane(cauldron, colour) + whites, MAX_NEED)]
+    # So far each colour has counted on all the whites; now they have to be shared.
+    doubtful = cards if whites else 0
+    while doubtful:
+        card = lowest(doubtful)
+        cards ^= (total(lacking(table.needs[card], cauldron)) > whites) << card
+        doubtful = without_lowest(doubtful)
+    return cards
+
+
+@kernel
+def brewable(state: State, table: Table) -> Cards:
+    """The cards that the mover can brew in step 3. The final round has no market."""
+    seat = state.mover
+    offered = state.hands[seat] | (state.market if state.phase == BREW else 0)
+    return affordable(table, offered, state.cauldrons[seat], state.whites[seat])
+
+
+@kernel
+def brew(state: State, table: Table, card: int) -> None:
+    """Step 3: pay coloured marbles first and whites for the rest, then take the stars."""
+    seat = state.mover
+    missing = lacking(table.needs[card], state.cauldrons[seat])
+    paid = table.needs[card] - missing
+    state.cauldrons[seat] -= paid
+    state.bag += paid
+    state.whites[seat] += table.stars[card] - total(missing)
+    state.hands[seat] &= ~(1 << card)
+    state.market &= ~(1 << card)
+    state.brewed[seat] |= 1 << card
+    if count(state.brewed[seat]) >= table.potions_to_end:
+        state.phase = OVER
+
+
+@kernel
+def empty_tracks(state: State, table: Table) -> int:
+    """A bit for each track that has no marble."""
+    empty = 0
+    for track in range(table.tracks):
+        empty |= (state.tracks[track] == 0) << track
+    return empty
+
+
+@kernel
+def cards_due(state: State, table: Table) -> int:
+    """How many cards the market would get if the turn ended now."""
+    if state.phase != BREW:
+        return 0
+    return max(0, min(table.market_size - count(state.market), count(state.deck)))
+
+
+@kernel
+def marbles_due(state: State, table: Table) -> int:
+    """How many marbles the tracks would get if the turn ended now."""
+    if state.phase != BREW:
+        return 0
+    return min(count(empty_tracks(state, table)) * table.depth, total(state.bag))
+
+
+@kernel
+def end_turn(state: State, table: Table, chance: Chance) -> None:
+    """Step 4: refill empty tracks and the market, and pass the turn."""
+    chance.marbles_drawn = 0
+    chance.cards_drawn = 0
+    if state.phase == BREW:
+        empty = empty_tracks(state, table)
+        while empty:
+            state.tracks[lowest(empty)] = draw_marbles(state, chance, table.depth)
+            empty = without_lowest(empty)
+        for _ in range(cards_due(state, table)):
+            state.market |= draw_card(state, chance)
+        state.phase = TAKE if state.deck and state.showing else OVER + table.players
+    else:
+        state.phase -= 1
+        if state.phase == OVER:
+            return
+    state.mover = state.mover + 1 if state.mover + 1 < table.players else 0
+
+
+@routine
+def play(state: State, table: Table, chance: Chance, move: int) -> None:
+    """Play any legal move."""
+    if move < BREW_MOVE:
+        take(state, table, move)
+    elif move < END_MOVE:
+        brew(state, table, move - BREW_MOVE)
+    else:
+        end_turn(state, table, chance)
+
+
+@kernel
+def score(state: State, table: Table, seat: int) -> int:
+    points = state.whites[seat] - table.hand_penalty * count(state.hands[seat])
+    potions = state.brewed[seat]
+    while potions:
+        points += table.points[lowest(potions)]
+        potions = without_lowest(potions)
+    return points + table.marker_points * state.markers[seat]
+
+
+@routine
+def leaders(state: State, table: Table) -> int:
+    """A bit for each seat with the highest score and, among those, the most whites."""
+    best = -(1 << 40)
+    seats = 0
+    for seat in range(table.players):
+        standing = (score(state, table, seat) << 16) + state.whites[seat]
+        if standing > best:
+            best, seats = standing, 0
+        seats |= (standing == best) << seat
+    return seats

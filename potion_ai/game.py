@@ -1,0 +1,87 @@
+"""A game in progress: the one object that knows what will be drawn."""
+
+import operator
+
+from potion_ai import packing
+from potion_ai.engine import calls
+from potion_ai.engine.state import State
+from potion_ai.errors import IllegalMoveError, InputError, quote
+from potion_ai.moves import Move
+from potion_ai.position import Position
+from potion_ai.rules import Rules
+from potion_ai.seeding import derive_seed, fresh_seed
+
+
+class Game:
+    """A deal being played. The same rules, seed and moves always meet the same draws.
+
+    With `start`, play begins from that position, under its rules.
+    """
+
+    def __init__(
+        self, rules: Rules | None = None, seed: int | None = None, *, start: Position | None = None
+    ) -> None:
+        try:
+            self._seed = fresh_seed() if seed is None else operator.index(seed)
+        except TypeError:
+            raise InputError(f"a seed is a whole number, not {quote(seed)}") from None
+        if start is None:
+            rules = rules or Rules()
+            state = bytearray(State.dtype.itemsize)
+            calls.deal(state, rules._table, self._chance_for("set-up"))
+            start = Position(bytes(state), rules)
+        elif rules is not None and rules != start.rules:
+            raise InputError(f"the start position is played under {start.rules}, not {rules}")
+        self._chance = self._chance_for("play")
+        self._positions = [start]
+        self._moves: list[Move] = []
+        self._streams: list[tuple[int, int]] = []
+
+    @property
+    def seed(self) -> int:
+        return self._seed
+
+    @property
+    def rules(self) -> Rules:
+        return self.start.rules
+
+    @property
+    def start(self) -> Position:
+        return self._positions[0]
+
+    @property
+    def position(self) -> Position:
+        return self._positions[-1]
+
+    @property
+    def moves(self) -> tuple[Move, ...]:
+        """The moves so far, with their draws."""
+        return tuple(self._moves)
+
+    def play(self, move: Move | str) -> Move:
+        """Play a move and return it with what it drew. Nobody chooses a draw: play `end` bare."""
+        move = Move.parse(move)
+        streams = packing.streams_of(self._chance)
+        position, played = self._positions[-1]._play(move, self._chance)
+        if (move.drawn_marbles or move.drawn_cards) and (
+            move != played or packing.streams_of(self._chance) == streams
+        ):
+            self._chance = packing.random_chance(*streams)
+            raise IllegalMoveError(f"{move} cannot be played: the game draws, so play a bare end")
+        self._positions.append(position)
+        self._moves.append(played)
+        self._streams.append(streams)
+        return played
+
+    def undo(self) -> Move:
+        """Take back the last move. Its draws go back on top of the bag and the deck."""
+        if not self._moves:
+            raise IllegalMoveError("there is no move to undo")
+        self._chance = packing.random_chance(*self._streams.pop())
+        self._positions.pop()
+        return self._moves.pop()
+
+    def _chance_for(self, stage: str) -> bytearray:
+        return packing.random_chance(
+            derive_seed(self._seed, stage, "marbles"), derive_seed(self._seed, stage, "cards")
+        )

@@ -1,0 +1,124 @@
+"""Moves and their notation."""
+
+import functools
+import re
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from potion_ai.cards import MAX_CARDS
+from potion_ai.errors import NotationError, quote
+
+TRACK_LETTERS = "abcdefgh"
+MAX_MOVE_LENGTH = 300
+
+# The engine's numbers for moves. Repeated here so that reading a record never imports Numba.
+_BREW_MOVE = 1 << 14
+_END_MOVE = 1 << 15
+
+_TAKE = re.compile(r"([a-h][1-9])([a-h][1-9])?")
+_BREW = re.compile(r"brew([0-9]{1,3})")
+_END = re.compile(r"end(?::([rbgyp]+|-):([0-9]{1,3}(?:,[0-9]{1,3})*|-))?")
+
+
+class Spot(NamedTuple):
+    """Where a marble lies. Both count from 0, so `c1` is `Spot(2, 0)`."""
+
+    track: int
+    place: int
+
+    def __str__(self) -> str:
+        return f"{TRACK_LETTERS[self.track]}{self.place + 1}"
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Move:
+    """A take, a brew or the end of a turn. Get one from `Move.parse` or from a position."""
+
+    _text: str
+    _code: int = field(compare=False)
+    drawn_marbles: str = field(default="", compare=False)
+    drawn_cards: tuple[int, ...] = field(default=(), compare=False)
+
+    @staticmethod
+    def parse(text: "str | Move") -> "Move":
+        """Read `a1c3`, `a1`, `brew17`, `end` or `end:RGBY:12`, in any letter case."""
+        if isinstance(text, Move):
+            return text
+        if not isinstance(text, str) or len(text) > MAX_MOVE_LENGTH:
+            raise _unreadable(text)
+        return _parse(text)
+
+    @property
+    def kind(self) -> Literal["take", "brew", "end"]:
+        return "take" if self._code < _BREW_MOVE else "brew" if self._code < _END_MOVE else "end"
+
+    @property
+    def spots(self) -> tuple[Spot, ...]:
+        """The marbles of a take."""
+        return _spots(self._code) if self.kind == "take" else ()
+
+    @property
+    def card(self) -> int | None:
+        """The number of the card that a brew makes."""
+        return self._code - _BREW_MOVE + 1 if self.kind == "brew" else None
+
+    @property
+    def bare(self) -> "Move":
+        """The player's decision, without what was drawn."""
+        return move_of(self._code)
+
+    def __str__(self) -> str:
+        return self._text
+
+    def __repr__(self) -> str:
+        return f"Move.parse({self._text!r})"
+
+
+@functools.cache
+def move_of(code: int) -> Move:
+    """The move that the engine knows by this number."""
+    if code < _BREW_MOVE:
+        return Move("".join(map(str, _spots(code))), code)
+    return Move("end" if code == _END_MOVE else f"brew{code - _BREW_MOVE + 1}", code)
+
+
+def end_with(marbles: str, cards: tuple[int, ...]) -> Move:
+    """The end of a turn with what it drew, each in the order drawn."""
+    if not marbles and not cards:
+        return move_of(_END_MOVE)
+    text = f"end:{marbles or '-'}:{','.join(map(str, cards)) or '-'}"
+    return Move(text, _END_MOVE, marbles, cards)
+
+
+def _spots(code: int) -> tuple[Spot, ...]:
+    return tuple(Spot(*divmod(spot, 16)) for spot in dict.fromkeys(divmod(code, 128)))
+
+
+@functools.lru_cache(maxsize=4096)
+def _parse(text: str) -> Move:
+    word = text.strip().lower()
+    if found := _TAKE.fullmatch(word):
+        if found[1] == found[2]:
+            raise NotationError(f"{quote(text)} names the same marble twice")
+        names = filter(None, found.groups())
+        spots = [16 * TRACK_LETTERS.index(name[0]) + int(name[1]) - 1 for name in names]
+        return move_of(min(spots) << 7 | max(spots))
+    if found := _BREW.fullmatch(word):
+        return move_of(_BREW_MOVE + _card_number(found[1], text) - 1)
+    if found := _END.fullmatch(word):
+        marbles, cards = ((part or "").strip("-") for part in found.groups())
+        numbers = tuple(_card_number(card, text) for card in cards.split(",") if card)
+        return end_with(marbles.upper(), numbers)
+    raise _unreadable(text)
+
+
+def _card_number(digits: str, text: str) -> int:
+    if not 1 <= int(digits) <= MAX_CARDS:
+        raise NotationError(f"{quote(text)}: cards are numbered from 1 to at most {MAX_CARDS}")
+    return int(digits)
+
+
+def _unreadable(text: object) -> NotationError:
+    return NotationError(
+        f"{quote(text)} is not a move (moves look like a1c3, a1, brew17, end or end:RGBY:12)"
+    )

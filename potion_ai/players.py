@@ -1,0 +1,53 @@
+"""What the rest of the product expects of a player, and of a judge of positions."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Protocol, runtime_checkable
+
+from potion_ai.moves import Move
+
+if TYPE_CHECKING:
+    from potion_ai.position import Position
+
+
+@runtime_checkable
+class Bot(Protocol):
+    """Anything that chooses moves."""
+
+    def choose(self, position: "Position") -> Move | str:
+        """A legal move or its text; `end` stays bare."""
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    """A move and what a search thinks of it."""
+
+    move: Move
+    value: float  # the mover's winning chances after it, 0 to 1; a shared win counts in part
+    error: float = 0.0  # the standard error of `value` that sampling causes, where it is known
+    line: tuple[Move, ...] = ()  # the expected play, this move first, up to the first draw
+
+
+@runtime_checkable
+class Analyst(Bot, Protocol):
+    """A bot that can explain itself and be interrupted. Every built-in bot is one."""
+
+    def choose(self, position: "Position") -> Move: ...
+
+    def candidates(self, position: "Position") -> list[Candidate]:
+        """Every legal move, best first. Takes that lead to one position have one value."""
+
+    def stop(self) -> None:
+        """From any thread: make this search and every later one return at once."""
+
+
+class Evaluator(Protocol):
+    """A judge for reviews: it gives every move the same effort, not only the promising ones."""
+
+    def candidates(self, position: "Position") -> list[Candidate]:
+        """Every legal move, best first. An `end` is valued over all that it could draw."""
+
+    def chances(self, position: "Position") -> list[float]:
+        """Each seat's winning chances, which add up to 1. Quick; exact once the game is over."""
+
+    def stop(self) -> None:
+        """From any thread: make this search and every later one return at once."""

@@ -1,0 +1,181 @@
+"""The friendly, immutable face of the engine's state."""
+
+import random
+from typing import TYPE_CHECKING, Any
+
+from potion_ai import packing
+from potion_ai.engine import calls
+from potion_ai.engine.legal import Moves
+from potion_ai.errors import IllegalMoveError, InputError
+from potion_ai.moves import Move, Spot, move_of
+from potion_ai.notation import Layout, Seat, read_layout, write_layout
+from potion_ai.refusals import why_illegal, why_no_draw
+from potion_ai.rules import Rules
+
+if TYPE_CHECKING:
+    import numpy as np
+
+_NO_CHANCE = bytearray()
+
+
+class Position:
+    """All that the players see. It never holds the order of the bag or of the deck.
+
+    Get one from `Position.parse`, from a `Game` or from a record. Seats count from 0.
+    """
+
+    __slots__ = ("_rules", "_state", "_unpacked")
+
+    def __init__(self, state: bytes, rules: Rules) -> None:
+        self._state = state
+        self._rules = rules
+        self._unpacked: tuple[Layout, str, tuple[int, ...]] | None = None
+
+    @classmethod
+    def parse(cls, text: str, rules: Rules | None = None) -> "Position":
+        """Read a position's line. The number of players comes from the text."""
+        layout, rules = read_layout(text, rules or Rules())
+        return cls(packing.pack_state(layout, rules), rules)
+
+    @property
+    def rules(self) -> Rules:
+        return self._rules
+
+    @property
+    def mover(self) -> int:
+        """The seat to move, or once the game is over the seat that moved last."""
+        return packing.unpack_turn(self._state)[0]
+
+    @property
+    def phase(self) -> str:
+        """`take`, `brew`, `final` or `over`."""
+        return packing.unpack_turn(self._state)[1]
+
+    @property
+    def is_over(self) -> bool:
+        return packing.unpack_turn(self._state)[1] == "over"
+
+    @property
+    def last_turns(self) -> int:
+        """In the final round, the turns that remain, this one included; otherwise 0."""
+        return self._unpack()[0].last_turns
+
+    @property
+    def tracks(self) -> tuple[str, ...]:
+        """Each track's marbles as letters, bottom first."""
+        return self._unpack()[0].tracks
+
+    @property
+    def market(self) -> tuple[int, ...]:
+        return self._unpack()[0].market
+
+    @property
+    def seats(self) -> tuple[Seat, ...]:
+        return self._unpack()[0].seats
+
+    @property
+    def bag(self) -> str:
+        """The marbles in the bag, sorted by colour."""
+        return self._unpack()[1]
+
+    @property
+    def deck(self) -> tuple[int, ...]:
+        """The cards in the deck, sorted by number."""
+        return self._unpack()[2]
+
+    def legal_moves(self) -> list[Move]:
+        """Every legal move; `end` is listed bare."""
+        listed = bytearray(Moves.dtype.itemsize)
+        size = calls.legal_moves(self._state, self._rules._table, listed)
+        return [move_of(code) for code in sorted(memoryview(listed)[8:].cast("i")[:size])]
+
+    def after(self, move: Move | str) -> "Position":
+        """The position that a move leads to. An `end` has to name what it draws."""
+        move = Move.parse(move)
+        if not move.drawn_marbles and not move.drawn_cards:
+            return self._play(move, _NO_CHANCE)[0]
+        if self.phase not in ("take", "over") and (reason := why_no_draw(self, move)):
+            raise IllegalMoveError(f"{move} cannot be played: {reason}")
+        return self._play(move, packing.scripted_chance(move))[0]
+
+    def with_draw(
+        self, move: Move | str, rng: "random.Random | np.random.Generator | None" = None
+    ) -> Move:
+        """A legal move with a random draw written out, if it is an `end` that needs one."""
+        move = Move.parse(move)
+        if move.drawn_marbles or move.drawn_cards:
+            self.after(move)
+            return move
+        uniform = (rng or random).random
+        seeds = (int(uniform() * 2**53), int(uniform() * 2**53))
+        return self._play(move, packing.random_chance(*seeds))[1]
+
+    def draws_due(self) -> tuple[int, int]:
+        """How many marbles and how many cards `end` would draw now."""
+        return calls.draws_due(self._state, self._rules._table)
+
+    def explosions(self, move: Move | str) -> list[tuple[Spot, Spot]]:
+        """The pairs that a take would explode, track by track in order, by their present spots."""
+        move = Move.parse(move)
+        if move.kind != "take":
+            return []
+        self.after(move)
+        pairs = []
+        for track, marbles in enumerate(self.tracks):
+            spots = (Spot(track, place) for place in range(len(marbles)))
+            left = [spot for spot in spots if spot not in move.spots]
+            trail = calls.explosion_trail(self._state, self._rules._table, move._code, track)
+            for seam in map(int, f"{trail:x}" if trail else ""):
+                pairs.append((left.pop(seam - 1), left.pop(seam - 1)))
+        return pairs
+
+    def missing(self, card: int, seat: int | None = None) -> str:
+        """The coloured marbles that a seat (the mover, if none) lacks for a card, whites aside."""
+        seat = self.mover if seat is None else seat
+        self._rules.card(card)
+        if seat not in range(self._rules.players):
+            raise InputError(f"seats count from 0 to {self._rules.players - 1}, not {seat}")
+        return packing.letters(calls.missing_for(self._state, self._rules._table, seat, card - 1))
+
+    def scores(self) -> list[int]:
+        """Each seat's score if the game ended now."""
+        return list(calls.standing(self._state, self._rules._table)[1 : self._rules.players + 1])
+
+    def winners(self) -> list[int]:
+        """The seats that share the win; none until the game is over."""
+        seats = calls.standing(self._state, self._rules._table)[0] if self.is_over else 0
+        return [seat for seat in range(self._rules.players) if seats >> seat & 1]
+
+    def __str__(self) -> str:
+        return write_layout(self._unpack()[0])
+
+    def __repr__(self) -> str:
+        return f"Position.parse({str(self)!r}, {self._rules!r})"
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Position):
+            return NotImplemented
+        return self._state == other._state and self._rules == other._rules
+
+    def __hash__(self) -> int:
+        return hash(self._state)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Position.parse, (str(self), self._rules)
+
+    def _unpack(self) -> tuple[Layout, str, tuple[int, ...]]:
+        if self._unpacked is None:
+            self._unpacked = packing.unpack_state(self._state, self._rules)
+        return self._unpacked
+
+    def _play(self, move: Move, chance: bytearray) -> tuple["Position", Move]:
+        """The next position, and the move with what it drew from `chance`."""
+        state = bytearray(self._state)
+        outcome = calls.try_move(state, self._rules._table, chance, move._code)
+        if outcome == calls.DREW:
+            move = packing.logged_end(chance)
+        elif outcome == calls.ILLEGAL:
+            raise IllegalMoveError(f"{move} cannot be played: {why_illegal(self, move)}")
+        elif outcome == calls.DRAW_DUE:
+            raise IllegalMoveError(f"{move} cannot be played: {why_no_draw(self, move)}")
+        return Position(bytes(state), self._rules), move

@@ -1,0 +1,171 @@
+"""House rules: what may differ between tables, and its limits."""
+
+import functools
+import os
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from potion_ai.cards import COLOURS, MAX_CARDS, Card, Deck, check_range, load_deck, standard_deck
+from potion_ai.errors import RulesError, quote, unknown
+from potion_ai.folders import find_file
+from potion_ai.user_files import plain_key, read_toml
+
+RANGES = {
+    "players": (2, 4),
+    "tracks": (2, 8),
+    "depth": (2, 9),
+    "marbles_per_colour": (4, 40),
+    "hand_size": (0, 10),
+    "market_size": (0, 10),
+    "potions_to_end": (1, 10),
+    "hand_penalty": (0, 10),
+    "marker_points": (0, 10),
+}
+CHOICES = {"opening": ("calm", "as-drawn"), "explosions": ("sweep", "collision")}
+KEYS = (*RANGES, *CHOICES, "deck")
+
+
+@dataclass(frozen=True, init=False, repr=False)
+class Rules:
+    """The house rules of a game. Whatever is left out is standard.
+
+    `deck` is a deck file, the name of a ready deck, or the cards themselves. Hand and market
+    follow the number of players unless they are given.
+    """
+
+    players: int
+    tracks: int
+    depth: int
+    marbles_per_colour: int
+    hand_size: int
+    market_size: int
+    potions_to_end: int
+    opening: str
+    explosions: str
+    hand_penalty: int
+    marker_points: int
+    deck: Deck = field(hash=False)
+    _given: dict[str, Any] = field(compare=False)
+
+    def __init__(
+        self,
+        *,
+        players: int = 2,
+        tracks: int = 5,
+        depth: int = 4,
+        marbles_per_colour: int = 12,
+        hand_size: int | None = None,
+        market_size: int | None = None,
+        potions_to_end: int = 3,
+        opening: str = "calm",
+        explosions: str = "sweep",
+        hand_penalty: int = 1,
+        marker_points: int = 0,
+        deck: str | os.PathLike[str] | Iterable[Card] = "standard",
+    ) -> None:
+        given = {key: value for key, value in locals().items() if key in KEYS}
+        given["deck"] = _cards(deck)
+        for key, allowed in CHOICES.items():
+            given[key] = _choice(key, given[key], allowed)
+        check_range("players", players, *RANGES["players"])
+        settled = given | {
+            "hand_size": players + 2 if hand_size is None else hand_size,
+            "market_size": players if market_size is None else market_size,
+        }
+        for key, limits in RANGES.items():
+            check_range(key, settled[key], *limits)
+        self.__dict__.update(settled, _given=given)
+        self._check_supplies()
+
+    @classmethod
+    def from_settings(cls, settings: Mapping[str, object], beside: Path = Path()) -> "Rules":
+        """Rules from keys and values as people type them; a deck file is sought from `beside`."""
+        values: dict[str, Any] = {}
+        for typed, value in settings.items():
+            key = plain_key(typed)
+            if key not in KEYS:
+                raise RulesError(unknown("house rule", typed, KEYS))
+            if isinstance(value, str) and key == "deck":
+                value = find_file(value, "decks", beside)
+            elif isinstance(value, str) and re.fullmatch(r"\s*[-+]?\d{1,9}\s*", value):
+                value = int(value)
+            values[key] = value
+        return cls(**values)
+
+    @classmethod
+    def load(cls, name: str | os.PathLike[str]) -> "Rules":
+        """Read a file of house rules, or a ready one by its name."""
+        path = find_file(name, "rules")
+        settings = read_toml(path)
+        try:
+            return cls.from_settings(settings, path.parent)
+        except RulesError as error:
+            raise RulesError(f"{path}: {error}") from None
+
+    def replace(self, **changes: Any) -> "Rules":
+        """The same rules but for `changes`."""
+        return Rules(**self._given | changes)
+
+    def card(self, number: int) -> Card:
+        """A card by its number, from 1."""
+        check_range("a card's number", number, 1, len(self.deck))
+        return self.deck[number - 1]
+
+    def differences(self) -> dict[str, Any]:
+        """The house rules that are not standard, as keyword arguments that make them again."""
+        usual = Rules(players=self.players)
+        differing = {"players": self.players} if self.players != 2 else {}
+        return differing | {
+            key: getattr(self, key) for key in KEYS if getattr(self, key) != getattr(usual, key)
+        }
+
+    def __repr__(self) -> str:
+        shown = {key: repr(value) for key, value in self.differences().items()}
+        if "deck" in shown:
+            shown["deck"] = f"<{len(self.deck)} cards>"
+        return f"Rules({', '.join(f'{key}={value}' for key, value in shown.items())})"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return functools.partial(Rules, **self._given), ()
+
+    @functools.cached_property
+    def _table(self) -> Any:
+        """These rules in the engine's form."""
+        from potion_ai.engine.table import make_table
+
+        return make_table(self)
+
+    def _check_supplies(self) -> None:
+        marbles, places = len(COLOURS) * self.marbles_per_colour, self.tracks * self.depth
+        if marbles < places:
+            raise RulesError(
+                f"marbles_per_colour={self.marbles_per_colour} gives {marbles} marbles, too few "
+                f"to fill {self.tracks} tracks of depth {self.depth} ({places} places)"
+            )
+        dealt = self.players * self.hand_size + self.market_size
+        if dealt >= len(self.deck):
+            raise RulesError(
+                f"{self.players} hands of hand_size={self.hand_size} and market_size="
+                f"{self.market_size} take {dealt} cards, which leaves none in a deck of "
+                f"{len(self.deck)}"
+            )
+
+
+def _choice(key: str, value: object, allowed: tuple[str, ...]) -> str:
+    word = str(value).strip().lower().replace("_", "-")
+    if word not in allowed:
+        raise RulesError(f"{key} must be {' or '.join(allowed)}, not {quote(value)}")
+    return word
+
+
+def _cards(deck: object) -> Deck:
+    if isinstance(deck, str | os.PathLike):
+        return load_deck(deck)
+    cards = tuple(deck) if isinstance(deck, Iterable) else ()
+    if not cards or not all(isinstance(card, Card) for card in cards):
+        raise RulesError(f"deck must be a deck file or a list of cards, not {quote(deck)}")
+    check_range("the number of cards", len(cards), 1, MAX_CARDS)
+    return standard_deck() if cards == standard_deck() else cards

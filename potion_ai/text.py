@@ -1,0 +1,15 @@
+"""Users' text, made harmless to show."""
+
+import re
+
+# Control codes, lone surrogates, and the marks that reorder or break the text around them.
+_UNSAFE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: object, *, lines: bool = False) -> str:
+    """`text` with a visible mark for each control character. With `lines`, line breaks stay.
+
+    This does nothing about markup: give Rich a `Text` and Textual a `Content`, never a bare string.
+    """
+    plain = str(text).replace("\r\n", "\n").replace("\t", " ")
+    return _UNSAFE.sub("\ufffd", plain if lines else plain.replace("\n", " "))

@@ -1,0 +1,1 @@
+"""Tournaments. The names in `__all__` are public; submodules are private."""

@@ -1,0 +1,45 @@
+"""The `potion` command.
+
+A command parses its flags, calls a lower layer and prints. It imports that layer inside its body,
+so that `--help` loads neither Numba nor Textual.
+"""
+
+import os
+import sys
+
+import typer
+
+from potion_ai.errors import InputError
+from potion_ai.text import printable
+
+BAD_INPUT = 2
+INTERRUPTED = 130
+
+app = typer.Typer(
+    name="potion",
+    help="Play Potion Explosion against bots, run tournaments, and study the games.",
+    rich_markup_mode=None,  # Rich would double the time that --help takes
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+def main() -> None:
+    """Run the command line, and turn the faults that are not the product's into messages."""
+    try:
+        app()
+    except InputError as error:
+        _fail(str(error), BAD_INPUT)
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)
+    except OSError as error:
+        where = f"{error.filename}: " if error.filename else ""
+        _fail(f"{where}{error.strerror or error}", BAD_INPUT if error.filename else 1)
+
+
+def _fail(message: str, status: int) -> None:
+    print(f"potion: {printable(message, lines=True)}", file=sys.stderr)
+    sys.exit(status)

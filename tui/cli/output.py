@@ -1,0 +1,58 @@
+"""What commands print: results on standard output, progress on standard error."""
+
+import contextlib
+import json
+import sys
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING
+
+from potion_ai.text import printable
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+
+def console(*, stderr: bool = False) -> "Console":
+    """A console that reads no markup or emoji codes in strings. Pass names through `printable`."""
+    from rich.console import Console
+
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+
+
+def print_json(document: object) -> None:
+    print(json.dumps(document, indent=2, allow_nan=False))
+
+
+def tell(message: str) -> None:
+    """Say something that is not the result."""
+    print(printable(message, lines=True), file=sys.stderr, flush=True)
+
+
+@contextlib.contextmanager
+def progress_line(label: str) -> Iterator[Callable[[int, int], None]]:
+    """Yield `report(done, total)`. The line appears at the first report, if one ever comes."""
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TaskID, TimeElapsedColumn
+
+    columns = BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
+    bar = Progress(label, *columns, console=console(stderr=True), transient=True)
+    with contextlib.ExitStack() as stack:
+        tasks: list[TaskID] = []
+
+        def report(done: int, total: int) -> None:
+            if not tasks:
+                tasks.append(bar.add_task(label))
+                if bar.console.is_terminal:
+                    stack.enter_context(bar)
+                else:
+                    tell(f"{label}…")
+            bar.update(tasks[0], completed=done, total=total)
+
+        yield report
+
+
+def compile_kernels() -> None:
+    """Do the one-time compile, if it is due, behind a progress line."""
+    from bots.kernels import prepare
+
+    with progress_line("Compiling the engine (once only)") as report:
+        prepare(report)
