@@ -1,0 +1,52 @@
+"""Opening suites: files of positions that a tournament's deals start from."""
+
+import os
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from potion_ai import Position, Rules
+from potion_ai.errors import InputError
+from potion_ai.folders import find_file
+from potion_ai.text import printable
+from potion_ai.user_files import read_text
+
+MAX_OPENINGS = 10_000
+MAX_BYTES = 4 << 20
+_VERSION = 1
+_ANY_HEADER = re.compile(r"# potion openings (\d{1,9})", re.IGNORECASE)
+
+
+def load_openings(
+    name: str | os.PathLike[str], rules: Rules, beside: Path = Path()
+) -> tuple[Position, ...]:
+    """Read a suite, or a ready one by its name: a position on each line, and `#` for comments."""
+    path = find_file(name, "openings", beside)
+    lines = read_text(path, MAX_BYTES).split("\n")
+    if (header := _ANY_HEADER.fullmatch(lines[0].strip())) and header[1] != str(_VERSION):
+        raise InputError(f"{path}: a suite of version {header[1]} needs a newer Potion AI")
+    texts = {n: text for n, line in enumerate(lines, 1) if (text := line.partition("#")[0].strip())}
+    if not 1 <= len(texts) <= MAX_OPENINGS:
+        raise InputError(f"{path}: a suite has 1 to {MAX_OPENINGS:,} positions, not {len(texts):,}")
+    return tuple(_opening(text, rules, f"{path}, line {n}") for n, text in texts.items())
+
+
+def format_openings(positions: Iterable[Position], about: str) -> str:
+    """The text of a suite, with `about` as its opening comment."""
+    comments = (f"# {line}" for line in printable(about, lines=True).splitlines())
+    return "\n".join([f"# potion openings {_VERSION}", *comments, *map(str, positions), ""])
+
+
+def _opening(text: str, rules: Rules, where: str) -> Position:
+    try:
+        position = Position.parse(text, rules)
+    except InputError as error:
+        raise InputError(f"{where}: {error}") from None
+    if position.rules.players != rules.players:
+        raise InputError(
+            f"{where}: this position is for {position.rules.players} players, not {rules.players} "
+            f"(set the house rule players={position.rules.players}, or use another suite)"
+        )
+    if position.is_over:
+        raise InputError(f"{where}: this game is already over")
+    return position

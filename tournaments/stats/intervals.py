@@ -1,0 +1,62 @@
+"""95% intervals that treat the games of one deal as one sample."""
+
+import math
+from dataclasses import dataclass
+from statistics import NormalDist
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+
+Z95 = NormalDist().inv_cdf(0.975)
+
+# A few deals say little about their own spread, so the spread of independent games is mixed in
+# with the weight of this many deals. benchmarks/coverage.py shows what that achieves.
+_TRUST_IN_MODEL = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Estimate:
+    """A figure and its 95% interval."""
+
+    value: float
+    low: float
+    high: float
+
+    @classmethod
+    def around(cls, value: float, error: float) -> "Estimate":
+        """From a standard error."""
+        return cls(value, value - Z95 * error, value + Z95 * error)
+
+    @property
+    def margin(self) -> float:
+        return (self.high - self.low) / 2
+
+
+def steadied(observed: Floats, modelled: Floats, deals: Floats) -> Floats:
+    """A variance from the one `observed` between deals and the one of independent games."""
+    return (deals * observed + _TRUST_IN_MODEL * modelled) / (deals - 1 + _TRUST_IN_MODEL)
+
+
+def estimate_share(hits: Floats, trials: Floats) -> Estimate:
+    """The share of trials that were hits, from the counts of each deal.
+
+    This is Wilson's interval for the number of independent trials that the deals are worth, so it
+    stays between 0 and 1 and has a width even when every trial, or none, was a hit.
+    """
+    total = float(trials.sum())
+    if total == 0:
+        return Estimate(0.0, 0.0, 1.0)
+    share = min(max(float(hits.sum()) / total, 0.0), 1.0)
+    # One more hit and one more miss keep both variances above zero.
+    modelled = total * share * (1 - share) + 0.5
+    observed = np.square(hits - share * trials).sum() + 0.5
+    deals = np.array(np.count_nonzero(trials), float)
+    worth = total * modelled / float(steadied(np.array(observed), np.array(modelled), deals))
+    pull = Z95**2 / worth
+    middle = (share + pull / 2) / (1 + pull)
+    margin = math.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
+    low, high = max(middle - margin, 0.0), min(middle + margin, 1.0)
+    return Estimate(share, min(low, share), max(high, share))

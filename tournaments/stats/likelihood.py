@@ -1,0 +1,52 @@
+"""The log-likelihood ratio of the generalized SPRT, after Michel Van den Bergh's notes for Fishtest.
+
+A sample is a score from 0 to 1. Each hypothesis stands for the likeliest distribution of scores
+that meets it, so nothing is assumed about draws or about how the games of a deal hang together.
+"""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from tournaments.stats.intervals import Floats
+
+EMPTY_BIN = 0.001
+_MAX_ROUNDS = 200
+
+
+class Histogram:
+    """How often each score came up. A score that is listed but never came up stays possible."""
+
+    def __init__(self, counts: Mapping[float, float]) -> None:
+        self._scores = np.array(list(counts), float)
+        self._counts = np.array([count or EMPTY_BIN for count in counts.values()], float)
+        self._shares = self._counts / self._counts.sum()
+
+    def fit_mean(self, mean: float) -> float:
+        """The highest log-likelihood of any distribution with this mean."""
+        return float(self._counts @ np.log(self._balance(self._scores - mean)))
+
+    def fit_effect(self, par: float, effect: float) -> float:
+        """The highest log-likelihood of any distribution with (mean - par) / sd = effect.
+
+        The condition is made linear about the last fit, until the fit no longer moves.
+        """
+        fit = np.full(len(self._scores), 1 / len(self._scores))
+        for round_ in range(_MAX_ROUNDS):
+            squares = np.square(self._scores - fit @ self._scores)
+            sd = np.sqrt(fit @ squares)
+            better = self._balance(self._scores - par - effect * (sd + squares / sd) / 2)
+            if np.abs(better - fit).max() < 1e-10:
+                break
+            fit = better if round_ < 10 else (fit + better) / 2  # halving ends a see-saw
+        return float(self._counts @ np.log(better))
+
+    def _balance(self, values: Floats) -> Floats:
+        """The likeliest distribution under which `values` average zero."""
+        from scipy.optimize import brentq
+
+        def tilted(tilt: float) -> Floats:
+            return self._shares / (1 + tilt * values)
+
+        low, high = (-(1 - 1e-14) / float(end) for end in (values.max(), values.min()))
+        return tilted(brentq(lambda tilt: tilted(tilt) @ values, low, high, xtol=1e-15))

@@ -1,0 +1,195 @@
+"""One joint fit of every player's rating and every seat's advantage, for 2 to 4 players.
+
+A seat wins in proportion to exp(its player's strength + the seat's advantage). That is Luce's
+choice model, and at two players it is Elo's. Virtual drawn games keep every figure finite: one for
+each player, spread over its opponents, and one between equals at each size of table.
+"""
+
+import itertools
+import math
+from dataclasses import dataclass
+from statistics import NormalDist
+
+import numpy as np
+
+from tournaments.stats.intervals import Estimate, Floats, Ints, steadied
+from tournaments.stats.results import MAX_SEATS, NOBODY, Results
+
+ELO = 400 / math.log(10)  # Elo points in one unit of strength
+
+# The parameters are the players' strengths, then the seats of tables for 2, 3 and 4, and last a
+# zero that stands in wherever a game has no player or no seat.
+_FIRST_SEAT = np.array([0, 0, 0, 2, 5, 9])
+_MAX_STEPS = 200
+_LONGEST_STEP = 1.0
+
+
+@dataclass(frozen=True)
+class Ratings:
+    """The fitted parameters, with the means to give any contrast of them an interval."""
+
+    players: int
+    strengths: Floats
+    observed: Floats  # the covariance, from how deals differ
+    modelled: Floats  # the covariance, if all games were independent
+    deals: Floats  # how many deals bear on each parameter
+
+    def of_player(self, player: int) -> Estimate:
+        """Elo above the mean of the players."""
+        return Estimate.around(*self._contrast(player, slice(self.players)))
+
+    def of_seat(self, seats: int, seat: int) -> Estimate:
+        """Elo above the mean seat of a table of that size."""
+        first = self.players + int(_FIRST_SEAT[seats])
+        return Estimate.around(*self._contrast(first + seat, slice(first, first + seats)))
+
+    def gap(self, player: int, other: int) -> Estimate:
+        """Elo above another player."""
+        return Estimate.around(*self._contrast(player, slice(other, other + 1)))
+
+    def superiority(self, player: int, other: int) -> float:
+        """The likelihood that `player` is the stronger of the two."""
+        gap, error = self._contrast(player, slice(other, other + 1))
+        return NormalDist().cdf(gap / error)
+
+    def _contrast(self, one: int, others: slice) -> tuple[float, float]:
+        weights = np.zeros(len(self.strengths))
+        weights[others] = -1 / len(weights[others])
+        weights[one] += 1
+        if not weights.any():  # a lone player is its own mean, and nothing is known of it
+            return 0.0, 2 * ELO
+        deals = max(min(self.deals[one], self.deals[others].max()), 1.0)
+        observed, modelled = weights @ self.observed @ weights, weights @ self.modelled @ weights
+        variance = steadied(observed, modelled, np.array(deals))
+        return ELO * float(weights @ self.strengths), ELO * math.sqrt(variance)
+
+
+@dataclass(frozen=True)
+class _Tables:
+    """Seatings and what was won at them: a row for each, a column for each seat."""
+
+    players: Ints  # the parameter of the seat's player
+    seats: Ints  # the parameter of the seat
+    seated: Floats  # 1 or 0
+    wins: Floats
+    size: int  # the number of parameters
+
+    def chances(self, strengths: Floats) -> Floats:
+        odds = np.exp(strengths[self.players] + strengths[self.seats]) * self.seated
+        chances: Floats = odds / odds.sum(axis=1, keepdims=True)
+        return chances
+
+    def surprises(self, strengths: Floats) -> Floats:
+        """Wins beyond those expected."""
+        expected: Floats = self.wins.sum(axis=1, keepdims=True) * self.chances(strengths)
+        return self.wins - expected
+
+    def slope(self, strengths: Floats) -> Floats:
+        """The gradient of the log-likelihood."""
+        return self.sum_by(np.zeros(len(self.wins), int), self.surprises(strengths))[0]
+
+    def information(self, strengths: Floats) -> Floats:
+        """Minus the Hessian of the log-likelihood."""
+        chances = self.chances(strengths)
+        games = self.wins.sum(axis=1)[:, None, None]
+        spread = games * chances[:, :, None] * (np.eye(MAX_SEATS) - chances[:, None, :])
+        total = np.zeros(self.size**2)
+        for rows, columns in itertools.product((self.players, self.seats), repeat=2):
+            cells = rows[:, :, None] * self.size + columns[:, None, :]
+            total += np.bincount(cells.ravel(), spread.ravel(), len(total))
+        return total.reshape(self.size, self.size)
+
+    def sum_by(self, groups: Ints, values: Floats) -> Floats:
+        """A value for each seat, added to its two parameters: a row for each group of tables."""
+        total = np.zeros((groups.max(initial=0) + 1) * self.size)
+        for parameters in (self.players, self.seats):
+            cells = groups[:, None] * self.size + parameters
+            total += np.bincount(cells.ravel(), values.ravel(), len(total))
+        return total.reshape(-1, self.size)
+
+
+def fit_ratings(results: Results) -> Ratings:
+    """The likeliest ratings, and their covariance with each deal as one sample."""
+    count = len(results.names)
+    games, virtual = _real_games(results), _virtual_games(count)
+    tables = _merge(games, virtual)
+    gauge = _gauge(count)
+    strengths = _maximize(tables, gauge)
+    modelled = np.linalg.inv(tables.information(strengths) + gauge)
+    by_deal = games.sum_by(results.deals, games.surprises(strengths))
+    # Each half of a virtual game is a sample too: it is all the spread that a clean sweep shows.
+    spread = by_deal.T @ by_deal + _spread_of_halves(virtual, strengths)
+    deals = np.count_nonzero(games.sum_by(results.deals, games.seated), axis=0)
+    return Ratings(count, strengths, modelled @ spread @ modelled, modelled, deals.astype(float))
+
+
+def _maximize(tables: _Tables, gauge: Floats) -> Floats:
+    """Newton's method. The intervals need the Hessian anyway, and SciPy is slow to import."""
+    strengths = np.zeros(tables.size)
+    for _ in range(_MAX_STEPS):
+        step = np.linalg.solve(tables.information(strengths) + gauge, tables.slope(strengths))
+        longest = float(np.abs(step).max())
+        strengths += step / max(longest / _LONGEST_STEP, 1)
+        if longest < 1e-8:
+            break
+    return strengths
+
+
+def _size(players: int) -> int:
+    return players + int(_FIRST_SEAT[-1]) + 1
+
+
+def _gauge(players: int) -> Floats:
+    """Results fix only differences. Adding this to the Hessian holds each group's mean at zero."""
+    gauge = np.zeros((_size(players),) * 2)
+    for first, end in itertools.pairwise([0, *(players + _FIRST_SEAT[2:]), _size(players)]):
+        gauge[first:end, first:end] = 1
+    return gauge
+
+
+def _real_games(results: Results) -> _Tables:
+    count, seated = len(results.names), results.seated
+    zero = _size(count) - 1
+    seats = count + _FIRST_SEAT[results.seats, None] + np.arange(MAX_SEATS)
+    players, seats = np.where(seated, results.players, zero), np.where(seated, seats, zero)
+    return _Tables(players, seats, seated.astype(float), results.shares * seated, _size(count))
+
+
+def _virtual_games(count: int) -> _Tables:
+    pairs = [[*pair, NOBODY, NOBODY] for pair in itertools.combinations(range(count), 2)]
+    tables = [
+        [count + _FIRST_SEAT[seats] + seat if seat < seats else NOBODY for seat in range(MAX_SEATS)]
+        for seats in (2, 3, 4)
+    ]
+    parameters = np.array(pairs + tables)
+    seated = (parameters != NOBODY).astype(float)
+    wins = seated / 2
+    wins[: len(pairs)] /= max(count - 1, 1)
+    zeros = np.full_like(parameters, _size(count) - 1)
+    return _Tables(np.where(seated, parameters, zeros), zeros, seated, wins, _size(count))
+
+
+def _merge(games: _Tables, virtual: _Tables) -> _Tables:
+    """One row for each seating, so that the fit takes no longer for more games."""
+    keys = games.players @ games.size ** np.arange(MAX_SEATS)
+    _, first, seating = np.unique(keys, return_index=True, return_inverse=True)
+    wins = np.stack([np.bincount(seating, column) for column in games.wins.T], axis=1)
+    # Luck-adjusted shares can add up to less than nothing, which no strength would explain.
+    possible = np.maximum(wins, 0)
+    possible *= (wins.sum(axis=1) / np.maximum(possible.sum(axis=1), 1e-12))[:, None].clip(0)
+    return _Tables(
+        np.concatenate([games.players[first], virtual.players]),
+        np.concatenate([games.seats[first], virtual.seats]),
+        np.concatenate([games.seated[first], virtual.seated]),
+        np.concatenate([possible, virtual.wins]),
+        games.size,
+    )
+
+
+def _spread_of_halves(virtual: _Tables, strengths: Floats) -> Floats:
+    """The squared surprises of the virtual games, with each seat's win counted on its own."""
+    misses = np.eye(MAX_SEATS) - virtual.chances(strengths)[:, None, :]
+    squares = np.einsum("tw,twi,twj->tij", virtual.wins, misses, misses)
+    cells = virtual.players[:, :, None] * virtual.size + virtual.players[:, None, :]
+    total = np.bincount(cells.ravel(), squares.ravel(), virtual.size**2)
+    return total.reshape(virtual.size, virtual.size).astype(float)

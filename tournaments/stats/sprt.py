@@ -1,0 +1,155 @@
+"""The sequential probability ratio test: is a candidate stronger than a baseline?
+
+A sample is one deal: the candidate's mean share of the win over all its games. At two players that
+is the pentanomial test of Fishtest and fastchess.
+"""
+
+import dataclasses
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from potion_ai.errors import InputError, quote, unknown
+from tournaments.stats.likelihood import Histogram
+
+MODELS = ("normalized", "logistic")
+MAX_ELO = 200
+NORMALIZED_ELO = 800 / math.log(10)
+
+_WHOLE_WIN = 12  # in units that two, three or four winners can share
+_LOOK_AFTER_GROWTH = 1.005
+
+Outcome = tuple[int, int, int]  # a game: its seats, and bit masks of the candidate's and winners'
+Parts = tuple[float, ...]  # a kind of deal: for each game, the part of the table that is candidate
+
+
+@dataclass(frozen=True)
+class Sprt:
+    """A test of H0, that the candidate gains `elo0`, against H1, that it gains `elo1`.
+
+    `alpha` is the chance of accepting H1 when H0 holds, and `beta` that of the opposite error.
+    """
+
+    elo0: float = 0.0
+    elo1: float = 10.0
+    alpha: float = 0.05
+    beta: float = 0.05
+    model: str = "normalized"
+
+    def __post_init__(self) -> None:
+        for key in ("elo0", "elo1"):
+            self._settle(key, -MAX_ELO, MAX_ELO)
+        for key in ("alpha", "beta"):
+            self._settle(key, 0.000001, 0.4)
+        if self.elo0 >= self.elo1:
+            raise InputError(f"SPRT: elo0 ({self.elo0:g}) must be below elo1 ({self.elo1:g})")
+        model = str(self.model).strip().lower().replace("normalised", "normalized")
+        if model not in MODELS:
+            raise InputError(f"SPRT: {unknown('model', model, MODELS)}")
+        object.__setattr__(self, "model", model)
+
+    @classmethod
+    def parse(cls, text: str) -> "Sprt":
+        """Read `0,10`, `0,10,model=logistic` or `elo0=0,elo1=10,alpha=0.01`."""
+        keys = [field.name for field in dataclasses.fields(cls)]
+        values: dict[str, Any] = {}
+        parts = text.split(",", len(keys))
+        if len(parts) > len(keys) or (len(parts) == 1 and "=" not in text):
+            raise InputError(f"SPRT: {quote(text)} should look like 0,10 or 0,10,model=logistic")
+        for usual, part in zip(keys, parts, strict=False):
+            key, is_named, value = part.rpartition("=")
+            key = key.strip().lower() if is_named else usual
+            if key not in keys:
+                raise InputError(f"SPRT: {unknown('setting', key, keys)}")
+            if key in values:
+                raise InputError(f"SPRT: {key} is given twice")
+            values[key] = value
+        return cls(**values)
+
+    @property
+    def bounds(self) -> tuple[float, float]:
+        """Wald's bounds: an LLR below the first accepts H0, and one above the second H1."""
+        return math.log(self.beta / (1 - self.alpha)), math.log((1 - self.beta) / self.alpha)
+
+    def llr(self, counts: Mapping[float, float], parts: Parts) -> float:
+        """The log-likelihood ratio for deals of one kind, from how often each score came up."""
+        steps = 2 * len(parts)
+        histogram = Histogram({step / steps: 0.0 for step in range(steps + 1)} | dict(counts))
+        return self._fit(histogram, parts, self.elo1) - self._fit(histogram, parts, self.elo0)
+
+    def _fit(self, histogram: Histogram, parts: Parts, elo: float) -> float:
+        if self.model == "normalized":
+            effect = elo / NORMALIZED_ELO * math.sqrt(len(parts))
+            return histogram.fit_effect(sum(parts) / len(parts), effect)
+        odds = 10 ** (elo / 400)
+        return histogram.fit_mean(sum(p * odds / (p * odds + 1 - p) for p in parts) / len(parts))
+
+    def _settle(self, key: str, low: float, high: float) -> None:
+        given = getattr(self, key)
+        try:
+            value = math.nan if isinstance(given, bool) else float(given)
+        except (TypeError, ValueError, OverflowError):
+            value = math.nan
+        if not low <= value <= high:
+            raise InputError(
+                f"SPRT: {key} must be a number from {low:g} to {high:g}, not {quote(given)}"
+            )
+        object.__setattr__(self, key, value)
+
+
+@dataclass(frozen=True)
+class SprtResult:
+    """Where a test stands. Once it has a verdict, later deals change nothing."""
+
+    test: Sprt
+    deals: int
+    llr: float
+    verdict: str | None  # "H0", "H1", or None while it is undecided
+
+    def to_json(self) -> dict[str, Any]:
+        lower, upper = self.test.bounds
+        state = {"deals": self.deals, "llr": self.llr, "verdict": self.verdict}
+        return dataclasses.asdict(self.test) | {"lower": lower, "upper": upper} | state
+
+
+class SprtTally:
+    """A test in progress. Give it whole deals in the order of the schedule.
+
+    It looks at the LLR after each of the first 200 deals, and then whenever the deals have grown
+    by half a percent, so a test of a million games costs about 2,000 fits.
+    """
+
+    def __init__(self, test: Sprt) -> None:
+        self._test = test
+        self._counts: defaultdict[Parts, Counter[float]] = defaultdict(Counter)
+        self._deals = 0
+        self._next_look = 1
+        self._verdict: str | None = None
+        self.path: list[tuple[int, float]] = []  # deals and LLR at each look
+
+    def add_deal(self, games: Iterable[Outcome]) -> bool:
+        """Count a deal, and say whether the test has its verdict."""
+        if self._verdict is None:
+            parts, won = [], 0
+            for seats, candidate, winners in games:
+                parts.append(candidate.bit_count() / seats)
+                won += _WHOLE_WIN * (candidate & winners).bit_count() // winners.bit_count()
+            self._counts[tuple(sorted(parts))][won / (_WHOLE_WIN * len(parts))] += 1
+            self._deals += 1
+            if self._deals >= self._next_look:
+                self._look()
+        return self._verdict is not None
+
+    def result(self) -> SprtResult:
+        return SprtResult(self._test, self._deals, self._llr(), self._verdict)
+
+    def _look(self) -> None:
+        llr, (lower, upper) = self._llr(), self._test.bounds
+        self._verdict = "H0" if llr <= lower else "H1" if llr >= upper else None
+        self._next_look = int(self._deals * _LOOK_AFTER_GROWTH)
+        self.path.append((self._deals, llr))
+
+    def _llr(self) -> float:
+        return sum((self._test.llr(counts, parts) for parts, counts in self._counts.items()), 0.0)
