@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from potion_ai.moves import Move
     from potion_ai.players import Bot, Candidate
     from potion_ai.position import Position
+    from potion_ai.records import DamageWarning, GameRecord, read_games
     from potion_ai.rules import Rules
 else:
     __getattr__ = lazy_names(
@@ -25,6 +26,7 @@ else:
             "moves": "Move",
             "players": "Bot Candidate",
             "position": "Position",
+            "records": "DamageWarning GameRecord read_games",
             "rules": "Rules",
         },
     )
@@ -33,7 +35,9 @@ __all__ = [
     "Bot",
     "Candidate",
     "Card",
+    "DamageWarning",
     "Game",
+    "GameRecord",
     "IllegalMoveError",
     "InputError",
     "Move",
@@ -41,4 +45,5 @@ __all__ = [
     "Position",
     "Rules",
     "RulesError",
+    "read_games",
 ]

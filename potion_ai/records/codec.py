@@ -1,0 +1,251 @@
+"""What the frames hold: headers, games and edits, as msgpack arrays that start with their kind."""
+
+import contextlib
+import functools
+import json
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple, get_args
+from zlib import crc32
+
+import msgpack
+
+from potion_ai.cards import Card
+from potion_ai.errors import InputError, quote
+from potion_ai.moves import Move
+from potion_ai.records.frames import frame
+from potion_ai.records.record import (
+    ENDINGS,
+    MARKS,
+    Annotation,
+    AnnotationKind,
+    Forfeit,
+    GameRecord,
+    Place,
+)
+from potion_ai.rules import CHOICES, RANGES, Rules
+
+VERSION = 1
+HEADER, GAME, EDIT = range(3)
+MAX_DETAIL = 20_000
+MAX_COUNT = 2**31 - 1  # of a deal or a slot
+MAX_SECONDS = 10**9
+
+_MICROSECONDS = 1_000_000
+_RULE_KEYS = (*RANGES, *CHOICES)
+
+
+class NewerFormatError(InputError):
+    """A file was written in a format that this version does not know."""
+
+
+class GameFields(NamedTuple):
+    """A game's array. All that the index needs comes before `start`."""
+
+    kind: int
+    rules_key: int
+    id: int
+    deal: int
+    slot: int
+    players: Sequence[str]
+    scores: Sequence[int]
+    winners: int
+    ending: int
+    forfeit_seat: int
+    move_count: int
+    seat_times: Sequence[int]
+    start: str
+    moves: str
+    times: Sequence[int]
+    extras: dict[str, Any]
+
+
+class Edit(NamedTuple):
+    """One step in the log of a game's annotations."""
+
+    added: Sequence[Annotation] = ()
+    removed: Sequence[int] = ()
+
+
+unpack = functools.partial(msgpack.unpackb, use_list=False)
+
+
+@contextlib.contextmanager
+def sense_of(what: str) -> Iterator[None]:
+    """Turn the faults of taking apart a payload of the wrong shape into bad input."""
+    try:
+        yield
+    except NewerFormatError:
+        raise
+    except InputError as error:
+        raise InputError(f"{what} makes no sense: {error}") from None
+    except (ValueError, TypeError, LookupError, OverflowError, RecursionError):
+        raise InputError(f"{what} makes no sense") from None
+
+
+def id_number(game_id: str) -> int:
+    if not re.fullmatch(r"[0-9a-fA-F]{16}", game_id):
+        raise InputError(f"a game's id is 16 hexadecimal digits, not {quote(game_id)}")
+    return int(game_id, 16)
+
+
+@functools.lru_cache(maxsize=64)
+def rules_key(rules: Rules) -> int:
+    """The number by which a game names the header that holds its rules."""
+    return crc32(_pack(_rule_fields(rules)))
+
+
+def encode_header(rules: Rules, about: Mapping[str, Any]) -> bytes:
+    return frame(_pack([HEADER, VERSION, rules_key(rules), *_rule_fields(rules), _plain(about)]))
+
+
+@functools.lru_cache(maxsize=64)
+def decode_header(payload: bytes) -> tuple[int, Rules]:
+    """A header's rules, after their key."""
+    with sense_of("a header"):
+        _, version, *rest = unpack(payload)
+        if _typed(version, int) > VERSION:
+            raise NewerFormatError(
+                f"written in record format {version}, and this version of Potion AI reads "
+                f"format {VERSION}: please upgrade"
+            )
+        key, settings, cards = rest[:3]
+        deck = [Card(*card[:4]) for card in cards]
+        return _typed(key, int), Rules(deck=deck, **{name: settings[name] for name in _RULE_KEYS})
+
+
+def encode_game(record: GameRecord) -> bytes:
+    """The frame of a game, without its annotations."""
+    _check(record)
+    tags = dict(record.tags)
+    deal, slot = (tags.pop(key) if _is_count(tags.get(key)) else -1 for key in ("deal", "slot"))
+    extras: dict[str, Any] = {"tags": _plain(tags)} if tags else {}
+    if record.forfeit:
+        extras |= {"reason": record.forfeit.reason, "detail": record.forfeit.detail[-MAX_DETAIL:]}
+    words = list(map(str, record.moves))
+    times = [round(seconds * _MICROSECONDS) for seconds in record.times]
+    seat, seat_times = record.start.mover, [0] * len(record.players)
+    for word, time in zip(words, times, strict=True):
+        seat_times[seat] += time
+        if word[0:2] == "en":
+            seat = (seat + 1) % len(seat_times)
+    fields = GameFields(
+        GAME,
+        rules_key(record.rules),
+        id_number(record.id),
+        deal,
+        slot,
+        record.players,
+        record.scores,
+        sum(1 << winner for winner in record.winners),
+        ENDINGS.index(record.ending),
+        record.forfeit.seat if record.forfeit else -1,
+        len(words),
+        seat_times,
+        str(record.start),
+        " ".join(words),
+        times,
+        extras,
+    )
+    return frame(_pack(fields))
+
+
+def decode_game(
+    payload: bytes, rules: Rules, annotations: tuple[Annotation, ...] = ()
+) -> GameRecord:
+    from potion_ai.position import Position
+
+    with sense_of("the game"):
+        game = GameFields._make(msgpack.unpackb(payload)[: len(GameFields._fields)])
+        extras = _typed(game.extras, dict)
+        tags = {key: n for key, n in (("deal", game.deal), ("slot", game.slot)) if n >= 0}
+        reasons = (_typed(extras.get(key, ""), str) for key in ("reason", "detail"))
+        record = GameRecord(
+            f"{game.id:016x}",
+            list(game.players),
+            Position.parse(game.start, rules),
+            list(map(Move.parse, _typed(game.moves, str).split())),
+            [time / _MICROSECONDS for time in game.times],
+            list(game.scores),
+            [seat for seat in range(rules.players) if game.winners >> seat & 1],
+            ENDINGS[game.ending],
+            Forfeit(game.forfeit_seat, *reasons) if game.forfeit_seat >= 0 else None,
+            tags | _plain(_typed(extras["tags"], dict)) if "tags" in extras else tags,
+            annotations,
+        )
+        _check(record)
+        return record
+
+
+def encode_edit(game_id: str, edit: Edit) -> bytes:
+    added = [
+        [item.id, item.kind, item.place.played, " ".join(map(str, item.line)), item.text, item.rank]
+        for item in edit.added
+    ]
+    return frame(_pack([EDIT, id_number(game_id), added, list(edit.removed)]))
+
+
+def decode_edit(payload: bytes) -> tuple[int, Edit]:
+    """An edit, after the id of its game."""
+    with sense_of("a note"):
+        _, game, added, removed = unpack(payload)[:4]
+        known = (item for item in added if item[1] in get_args(AnnotationKind))
+        return id_number(f"{game:016x}"), Edit(
+            [_annotation(*item[:6]) for item in known], [_typed(id, int) for id in removed]
+        )
+
+
+def _annotation(
+    id: int, kind: AnnotationKind, played: int, line: str, text: str, rank: int
+) -> Annotation:
+    if not _is_count(played) or abs(rank) > MAX_COUNT or (kind == "mark" and text not in MARKS):
+        raise ValueError
+    place = Place(played, tuple(map(Move.parse, _typed(line, str).split())))
+    return Annotation(kind, place, _typed(text, str), _typed(rank, int), _typed(id, int))
+
+
+def _check(record: GameRecord) -> None:
+    """Refuse a record whose parts do not fit together."""
+    seats = record.rules.players
+    if len(record.players) != seats or not _all_are(record.players, str):
+        raise InputError(f"a game of {seats} seats needs {seats} names")
+    if len(record.scores) != seats or not _all_are(record.scores, int):
+        raise InputError(f"a game of {seats} seats needs {seats} scores")
+    if len(record.times) != len(record.moves):
+        raise InputError(f"{len(record.moves)} moves cannot have {len(record.times)} times")
+    if not (min(record.times, default=0) >= 0 and sum(record.times) <= MAX_SECONDS):
+        raise InputError(f"thinking times must be from 0 to {MAX_SECONDS:,} seconds in all")
+    if (record.ending in ("forfeit", "resigned")) != (record.forfeit is not None):
+        raise InputError("a forfeit or a resignation, and nothing else, names the seat that lost")
+    if record.forfeit and record.forfeit.seat not in range(seats):
+        raise InputError(f"seats count from 0 to {seats - 1}, not {quote(record.forfeit.seat)}")
+
+
+def _rule_fields(rules: Rules) -> list[object]:
+    cards = [[card.needs, card.points, card.stars, card.name] for card in rules.deck]
+    return [{key: getattr(rules, key) for key in _RULE_KEYS}, cards]
+
+
+def _pack(value: object) -> bytes:
+    # `default` is what msgpack does with an integer past 64 bits, such as a long seed.
+    return msgpack.packb(value, default=str, unicode_errors="replace")
+
+
+def _plain(table: Mapping[str, Any]) -> dict[str, Any]:
+    """A table with only what JSON has, so that any language, and the text form, can hold it."""
+    plain: dict[str, Any] = json.loads(json.dumps(dict(table), default=str))
+    return plain
+
+
+def _typed(value: Any, kind: type) -> Any:
+    if type(value) is not kind:
+        raise TypeError
+    return value
+
+
+def _all_are(values: Iterable[object], kind: type) -> bool:
+    return all(isinstance(value, kind) for value in values)
+
+
+def _is_count(value: object) -> bool:
+    return type(value) is int and 0 <= value <= MAX_COUNT

@@ -1,0 +1,115 @@
+"""What one record file holds, and where: found by a scan that can go on when the file grows."""
+
+import functools
+from dataclasses import dataclass, field
+from typing import Any, BinaryIO
+
+import numpy as np
+
+from potion_ai.errors import InputError
+from potion_ai.records import codec, frames
+from potion_ai.records.rows import Rows, in_schedule_order, join, rows_of
+from potion_ai.rules import RANGES, Rules
+
+MAX_FAULTS = 20
+
+# Small enough for a batch's objects to stay in the processor's cache.
+_BATCH = 512
+
+
+@dataclass
+class Contents:
+    """The first `end` bytes of a file, which stop after a whole frame."""
+
+    end: int = 0
+    last_frame: tuple[int, bytes] = (0, b"")
+    rows: Rows = field(default_factory=lambda: join([]))
+    names: dict[str, int] = field(default_factory=dict)
+    headers: dict[int, bytes] = field(default_factory=dict)
+    # For each game's id, the ids of its annotations with the offset of the edit that added each.
+    annotations: dict[int, dict[int, int]] = field(default_factory=dict)
+    faults: list[str] = field(default_factory=list)
+    fault_count: int = 0
+
+    def extend(self, file: BinaryIO) -> None:
+        """Take in the frames after `end`."""
+        parts = [self.rows]
+        games: list[Any] = []
+        offsets: list[int] = []
+        unpack, payload = codec.unpack, b""
+        for offset, payload in frames.scan(file, self.end, self._note_gap):
+            try:
+                fields = unpack(payload)
+                kind = fields[0]
+            except (ValueError, TypeError, LookupError):
+                self._note_fault(f"the entry at byte {offset:,} makes no sense")
+                continue
+            if kind != codec.GAME:
+                self._take_other(kind, offset, payload)
+                continue
+            games.append(fields)
+            offsets.append(offset)
+            if len(games) == _BATCH:
+                parts += self._rows_of(games, offsets)
+                games, offsets = [], []
+        if not payload:
+            return
+        self.end, self.last_frame = offset + frames.HEAD_SIZE + len(payload), (offset, payload)
+        self.rows = in_schedule_order(join(parts + self._rows_of(games, offsets)))
+        if self.annotations:
+            annotated = [game for game, items in self.annotations.items() if items]
+            self.rows["has_notes"] = np.isin(self.rows["id"], np.array(annotated, np.uint64))
+
+    def continues_in(self, file: BinaryIO) -> bool:
+        """Whether the file has only grown since, as far as its last known frame tells."""
+        offset, payload = self.last_frame
+        return frames.frame_at(file, offset) == payload
+
+    def rules(self, key: int) -> Rules | None:
+        """The rules of this key. The standard ones are known even if every header is lost."""
+        if key in self.headers:
+            return codec.decode_header(self.headers[key])[1]
+        return _standard_rules().get(key)
+
+    def _take_other(self, kind: object, offset: int, payload: bytes) -> None:
+        try:
+            if kind == codec.HEADER:
+                self.headers[codec.decode_header(payload)[0]] = payload
+            elif kind == codec.EDIT:
+                game, edit = codec.decode_edit(payload)
+                items = self.annotations.setdefault(game, {})
+                for removed in edit.removed:
+                    items.pop(removed, None)
+                items.update((item.id, offset) for item in edit.added)
+        except codec.NewerFormatError:
+            raise
+        except InputError as error:
+            self._note_fault(f"at byte {offset:,}, {error}")
+
+    def _rows_of(self, games: list[Any], offsets: list[int]) -> list[Rows]:
+        """Rows for the games that make sense, found by halving a batch that does not."""
+        try:
+            with codec.sense_of("the game"):
+                return [rows_of(games, offsets, self.names)] if games else []
+        except InputError as error:
+            if len(games) == 1:
+                self._note_fault(f"at byte {offsets[0]:,}, {error}")
+                return []
+        half = len(games) // 2
+        first = self._rows_of(games[:half], offsets[:half])
+        return first + self._rows_of(games[half:], offsets[half:])
+
+    def _note_gap(self, start: int, end: int) -> None:
+        self._note_fault(f"{end - start:,} damaged bytes from byte {start:,} on were skipped")
+
+    def _note_fault(self, fault: str) -> None:
+        self.fault_count += 1
+        if len(self.faults) < MAX_FAULTS:
+            self.faults.append(fault)
+
+
+@functools.cache
+def _standard_rules() -> dict[int, Rules]:
+    fewest, most = RANGES["players"]
+    tables = (Rules(players=players) for players in range(fewest, most + 1))
+    return {codec.rules_key(rules): rules for rules in tables}

@@ -1,0 +1,136 @@
+"""The games of a file or a folder, as rows that can be filtered and counted unread."""
+
+import itertools
+import os
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+import numpy as np
+
+from potion_ai.errors import InputError, quote
+from potion_ai.records.codec import NewerFormatError, id_number
+from potion_ai.records.indexed_file import IndexedFile
+from potion_ai.records.record import GameRecord
+from potion_ai.records.rows import Rows, join
+from potion_ai.rules import Rules
+
+SUFFIX = ".potion"
+
+
+class GameIndex:
+    """Every whole game at `path`: file by file, and within a file in the order of the schedule.
+
+    `rows` has one `rows.ROW` per game, whose players are places in `names`. `damage` says what
+    could not be read. Nothing but loading a game imports the engine.
+    """
+
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        self.path = Path(path)
+        self.rows: Rows = join([])
+        self.names: list[str] = []
+        self.damage: list[str] = []
+        self._files: list[IndexedFile] = []
+        self.refresh()
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def refresh(self) -> bool:
+        """Take in what has been written since, and say whether there was anything."""
+        is_folder = os.path.isdir(self.path)  # noqa: PTH112 (Path's raises for too long a name)
+        paths = record_files(self.path) if is_folder else [self.path]
+        known = {file.path: file for file in self._files}
+        files, damage, has_changed = [], [], False
+        for path in paths:
+            file = known.get(path) or IndexedFile(path)
+            try:
+                has_changed |= file.refresh()
+            except InputError as error:
+                if not is_folder or (isinstance(error, NewerFormatError) and len(paths) == 1):
+                    raise
+                damage.append(str(error))
+            else:
+                files.append(file)
+                damage += file.damage
+        self.damage = damage
+        if has_changed := has_changed or files != self._files:
+            self._files = files
+            self._gather()
+        return has_changed
+
+    def load(self, row: int) -> GameRecord:
+        """The game of a row, from 0, with its annotations."""
+        file = self._file_at(row)
+        with file.opened() as opened:
+            return file.read(opened, self.rows[row])
+
+    def games(
+        self, rows: Iterable[int] | None = None, on_damage: Callable[[str], object] | None = None
+    ) -> Iterator[GameRecord]:
+        """The games of `rows`, or all. With `on_damage`, one that makes no sense is skipped."""
+        table, files = self.rows, self._files
+        chosen = table if rows is None else (table[row] for row in rows)
+        for number, group in itertools.groupby(chosen, lambda row: row["file"]):
+            with files[number].opened() as opened:
+                for row in group:
+                    try:
+                        record = files[number].read(opened, row)
+                    except InputError as error:
+                        if on_damage is None:
+                            raise
+                        on_damage(str(error))
+                    else:
+                        yield record
+
+    def find(self, game_id: str) -> int:
+        """The row of the game with this id."""
+        found = np.flatnonzero(self.rows["id"] == np.uint64(id_number(game_id)))
+        if not len(found):
+            raise InputError(f"{self.path}: there is no game with the id {game_id}")
+        return int(found[0])
+
+    def row_of(self, number: int | None) -> int:
+        """The row of a game as people number it, from 1. An only game needs no number."""
+        count = len(self)
+        if not count:
+            raise InputError("\n".join([f"{self.path}: there are no games in it", *self.damage]))
+        if number is None and count > 1:
+            raise InputError(f"{self.path} holds {count:,} games: choose one with --game N")
+        if number is not None and not 1 <= number <= count:
+            raise InputError(
+                f"{self.path}: there is no game {quote(number)}; its games are 1 to {count}"
+            )
+        return (number or 1) - 1
+
+    def file_of(self, row: int) -> Path:
+        return self._file_at(row).path
+
+    def rules_of(self, row: int) -> Rules:
+        rules = self._file_at(row).contents.rules(int(self.rows[row]["rules_key"]))
+        assert rules is not None
+        return rules
+
+    def _file_at(self, row: int) -> IndexedFile:
+        return self._files[int(self.rows[row]["file"])]
+
+    def _gather(self) -> None:
+        names: dict[str, int] = {}
+        parts = []
+        for number, file in enumerate(self._files):
+            places = [names.setdefault(name, len(names)) for name in file.contents.names]
+            rows = file.rows
+            if number:
+                rows = rows.copy()
+                rows["file"] = number
+                rows["players"] = np.array([*places, -1])[rows["players"]]
+            parts.append(rows)
+        self.rows, self.names = join(parts), list(names)
+
+
+def record_files(folder: Path) -> list[Path]:
+    """A folder's record files by name, without hidden ones, such as the `._` twins of macOS."""
+    try:
+        entries = sorted(folder.iterdir())
+    except OSError as error:
+        raise InputError(f"{folder}: cannot be read: {str(error.strerror).lower()}") from None
+    return [path for path in entries if path.suffix.lower() == SUFFIX and path.name[0] != "."]

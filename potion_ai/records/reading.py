@@ -1,0 +1,39 @@
+"""Reading games, for programs that need no index."""
+
+import os
+import warnings
+from collections.abc import Callable, Iterator
+
+from potion_ai.errors import InputError
+from potion_ai.records.index import SUFFIX, GameIndex, record_files
+from potion_ai.records.record import GameRecord
+
+
+class DamageWarning(UserWarning):
+    """Part of a record file could not be read. The whole games in it were."""
+
+
+def read_games(
+    path: str | os.PathLike[str], on_damage: Callable[[str], object] | None = None
+) -> Iterator[GameRecord]:
+    """Every whole game of a file or a results folder, one at a time, with its notes.
+
+    Damage is described to `on_damage`, or else in a `DamageWarning`.
+    """
+    index = GameIndex(path)
+    if not len(index) and index.path.is_dir() and not record_files(index.path):
+        raise InputError(f"{path}: there are no {SUFFIX} files in this folder")
+    report = on_damage or _warn
+    for message in index.damage:
+        report(message)
+    return index.games(on_damage=report)
+
+
+def load_game(path: str | os.PathLike[str], number: int | None = None) -> GameRecord:
+    """One game by its number, from 1. An only game needs no number."""
+    index = GameIndex(path)
+    return index.load(index.row_of(number))
+
+
+def _warn(message: str) -> None:
+    warnings.warn(message, DamageWarning, stacklevel=3)

@@ -1,0 +1,151 @@
+"""A recorded game, and what people have added to it."""
+
+import secrets
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, get_args
+
+from potion_ai.errors import IllegalMoveError
+from potion_ai.moves import Move
+from potion_ai.rules import Rules
+
+if TYPE_CHECKING:
+    from potion_ai.game import Game
+    from potion_ai.position import Position
+
+Ending = Literal["finished", "unfinished", "forfeit", "resigned"]
+AnnotationKind = Literal["comment", "mark", "variation"]
+
+ENDINGS: tuple[Ending, ...] = get_args(Ending)
+MARKS = ("!", "?", "!!", "??", "!?", "?!")
+
+
+class Forfeit(NamedTuple):
+    """Who lost without finishing, and why. `detail` is a traceback or a program's last output."""
+
+    seat: int
+    reason: str
+    detail: str = ""
+
+
+class Place(NamedTuple):
+    """A spot in a game: after `played` of its own moves, and then the moves of a variation."""
+
+    played: int = 0
+    line: tuple[Move, ...] = ()
+
+    @property
+    def move(self) -> int:
+        """The number of the move that leads here, or 0 at the start."""
+        return self.played + len(self.line)
+
+    @property
+    def parent(self) -> "Place":
+        """One move earlier. The start is its own parent."""
+        return Place(self.played, self.line[:-1]) if self.line else Place(max(0, self.played - 1))
+
+    def leads_to(self, other: "Place") -> bool:
+        """Whether `other` is this place, or lies beyond it."""
+        if not self.line:
+            return self.played <= other.played
+        return self.played == other.played and self.line == other.line[: len(self.line)]
+
+
+@dataclass(frozen=True, slots=True)
+class Annotation:
+    """A comment or a mark on the move that leads to `place`, or a variation that ends there.
+
+    Among comments on one move, and among variations from one position, the lowest `rank` is first.
+    """
+
+    kind: AnnotationKind
+    place: Place
+    text: str = ""
+    rank: int = field(default=0, compare=False)
+    id: int = field(default_factory=lambda: secrets.randbits(63), compare=False, repr=False)
+
+    @property
+    def move(self) -> int:
+        """The number of the move, or 0 for the whole game."""
+        return self.place.move
+
+    @property
+    def line(self) -> tuple[Move, ...]:
+        """The moves of the variation that this is in; none in the game itself."""
+        return self.place.line
+
+
+@dataclass(frozen=True)
+class GameRecord:
+    """A game as it was played. `times` holds the seconds spent on each move."""
+
+    id: str
+    players: list[str]
+    start: "Position"
+    moves: list[Move]
+    times: list[float]
+    scores: list[int]
+    winners: list[int]
+    ending: Ending = "finished"
+    forfeit: Forfeit | None = None
+    tags: dict[str, Any] = field(default_factory=dict)
+    annotations: tuple[Annotation, ...] = ()
+
+    @classmethod
+    def of(
+        cls,
+        game: "Game",
+        players: Iterable[str],
+        *,
+        times: Iterable[float] | None = None,
+        id: str | None = None,
+        tags: Mapping[str, Any] | None = None,
+        forfeit: Forfeit | None = None,
+        resigned: int | None = None,
+    ) -> "GameRecord":
+        """The record of a game so far. `resigned` is the seat that gave up, if one did."""
+        moves, last = list(game.moves), game.position
+        ending: Ending = "finished" if last.is_over else "unfinished"
+        if forfeit is not None:
+            ending = "forfeit"
+        elif resigned is not None:
+            ending, forfeit = "resigned", Forfeit(resigned, "resigned")
+        return cls(
+            id or secrets.token_hex(8),
+            list(players),
+            game.start,
+            moves,
+            [0.0] * len(moves) if times is None else list(times),
+            last.scores(),
+            winners_at(last, forfeit),
+            ending,
+            forfeit,
+            dict(tags or {}),
+        )
+
+    @property
+    def rules(self) -> Rules:
+        return self.start.rules
+
+    @property
+    def notes(self) -> list[Annotation]:
+        """People's comments, in the order of the moves."""
+        comments = (item for item in self.annotations if item.kind == "comment")
+        return sorted(comments, key=lambda note: (note.place.played, len(note.line), note.rank))
+
+    def positions(self) -> list["Position"]:
+        """The start, then the position after each move."""
+        positions = [self.start]
+        try:
+            for move in self.moves:
+                positions.append(positions[-1].after(move))
+        except IllegalMoveError as error:
+            raise IllegalMoveError(f"game {self.id}, move {len(positions)}: {error}") from None
+        return positions
+
+
+def winners_at(last: "Position", forfeit: Forfeit | None) -> list[int]:
+    """Who wins a game that stops at `last`. After a forfeit the other seats share the win."""
+    if forfeit is None:
+        return last.winners()
+    return [seat for seat in range(last.rules.players) if seat != forfeit.seat]

@@ -1,0 +1,106 @@
+"""One fixed-size row per game: all that lists and standings need, without decoding a move."""
+
+import itertools
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from potion_ai.records.codec import GameFields
+from potion_ai.records.record import ENDINGS
+
+MAX_SEATS = 4
+
+ROW = np.dtype(
+    [
+        ("id", "<u8"),
+        ("deal", "<i4"),  # -1 outside a tournament, like the slot
+        ("slot", "<i4"),
+        ("seats", "u1"),
+        ("players", "<i4", MAX_SEATS),  # places in the index's names; -1 for an empty seat
+        ("scores", "<i2", MAX_SEATS),
+        ("winners", "u1"),  # bit 0 is seat 0
+        ("ending", "u1"),  # a place in ENDINGS
+        ("forfeit", "i1"),  # the seat that forfeited or resigned, or -1
+        ("moves", "<u4"),
+        ("seconds", "<f4", MAX_SEATS),
+        ("has_notes", "?"),
+        ("rules_key", "<u4"),
+        ("file", "<u4"),
+        ("offset", "<u8"),
+    ]
+)
+
+Rows = NDArray[np.void]
+
+_SCALARS = {
+    "id": "id",
+    "deal": "deal",
+    "slot": "slot",
+    "winners": "winners",
+    "ending": "ending",
+    "forfeit": "forfeit_seat",
+    "moves": "move_count",
+    "rules_key": "rules_key",
+}
+
+
+def rows_of(games: Sequence[Sequence[Any]], offsets: Sequence[int], names: dict[str, int]) -> Rows:
+    """The rows of unpacked games, made column by column. New players are added to `names`.
+
+    Raises what NumPy raises if any game has the wrong shape.
+    """
+    column = GameFields(*itertools.islice(zip(*games, strict=False), len(GameFields._fields)))
+    columns: dict[str, Any] = column._asdict()
+    rows = np.zeros(len(games), ROW)
+    rows["offset"] = offsets
+    for name, field in _SCALARS.items():
+        rows[name] = np.fromiter(columns[field], ROW[name], len(games))
+    seats = np.fromiter(map(len, columns["players"]), np.int64)
+    seated = np.arange(MAX_SEATS) < seats[:, None]
+    rows["seats"] = seats
+    rows["scores"][seated] = _by_seat(columns["scores"], seats, np.int16)
+    rows["seconds"][seated] = _by_seat(columns["seat_times"], seats, np.uint64) / 1e6
+    players = list(itertools.chain.from_iterable(columns["players"]))
+    present = dict.fromkeys(players)
+    is_sound = (
+        (seats >= 2)
+        & (rows["winners"] >> seats == 0)
+        & (rows["ending"] < len(ENDINGS))
+        & ((rows["winners"] == 0) == (rows["ending"] == ENDINGS.index("unfinished")))
+        & (rows["forfeit"] >= -1)
+        & (rows["forfeit"] < seats)
+    )
+    if not is_sound.all() or not all(isinstance(name, str) for name in present):
+        raise ValueError
+    for name in present:
+        names.setdefault(name, len(names))
+    rows["players"] = -1
+    rows["players"][seated] = np.fromiter(map(names.__getitem__, players), np.int32)
+    return rows
+
+
+def join(parts: Sequence[Rows]) -> Rows:
+    """The rows of all `parts`. As plain bytes, NumPy copies them many times faster."""
+    filled = [part for part in parts if len(part)]
+    if len(filled) < 2:
+        return filled[0] if filled else np.zeros(0, ROW)
+    return np.concatenate([part.view(np.uint8) for part in filled]).view(ROW)
+
+
+def in_schedule_order(rows: Rows) -> Rows:
+    """A tournament's games by deal and slot; any other games as they were saved."""
+    if (rows["deal"] < 0).any():
+        key = rows["offset"].astype(np.int64)
+    else:
+        key = (rows["deal"].astype(np.int64) << 32) + rows["slot"]
+    if (key[:-1] <= key[1:]).all():
+        return rows
+    return rows.view(f"V{ROW.itemsize}")[np.argsort(key, kind="stable")].view(ROW)
+
+
+def _by_seat(column: Sequence[Any], seats: NDArray[np.int64], kind: type) -> NDArray[Any]:
+    if (np.fromiter(map(len, column), np.int64) != seats).any():
+        raise ValueError
+    return np.fromiter(itertools.chain.from_iterable(column), kind)

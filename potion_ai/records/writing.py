@@ -1,0 +1,186 @@
+"""Writing record files. Every write takes the file's lock, so many programs may share it."""
+
+import contextlib
+import io
+import os
+import shutil
+import time
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any, Self
+
+import filelock
+
+from potion_ai.errors import InputError
+from potion_ai.records import codec, frames
+from potion_ai.records.record import GameRecord
+from potion_ai.rules import Rules
+
+LOCK_SECONDS = 30
+
+_FIRST_REPEAT = 16  # games before the header is repeated, far enough to be on another disk block
+_REPEAT = 256
+_SYNC_SECONDS = 5.0
+
+
+class RecordWriter:
+    """Adds games under one set of rules to a file, which it makes if need be.
+
+    A game survives a kill once `append` returns, and a power cut from a few seconds later.
+    """
+
+    def __init__(
+        self, path: str | os.PathLike[str], rules: Rules, about: Mapping[str, Any] | None = None
+    ) -> None:
+        self.path = Path(path)
+        self._header = codec.encode_header(rules, about or {})
+        self._lock = _lock_of(self.path)
+        self._synced = time.monotonic()
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        with _held(self._lock, self.path):
+            _check_writable(self.path)
+            self._end = _append(self.path, b"")
+            # A file that has games already gets this header with the first game under it.
+            self._games_to_header = 0 if self._end else _FIRST_REPEAT
+            self._copies = 2 if self._end else 1
+            if not self._end:
+                self._end = _append(self.path, 2 * self._header, sync=True)
+
+    def append(self, *encoded: bytes) -> None:
+        """Add games from `encode_game`: all of them or, if the disk is full, none."""
+        is_header_due = self._games_to_header <= 0
+        data = b"".join((self._header * self._copies if is_header_due else b"", *encoded))
+        sync = time.monotonic() > self._synced + _SYNC_SECONDS
+        with _held(self._lock, self.path):
+            self._end = _append(self.path, data, sync=sync, sound_end=self._end)
+        if sync:
+            self._synced = time.monotonic()
+        if is_header_due:
+            self._games_to_header, self._copies = _REPEAT, 1
+        self._games_to_header -= len(encoded)
+
+    def close(self) -> None:
+        """Wait until all games are on the disk itself."""
+        with contextlib.suppress(FileNotFoundError), self.path.open("r+b") as file:
+            os.fsync(file.fileno())
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def append_edit(path: Path, game_id: str, edit: codec.Edit) -> None:
+    """Add to the log of a game's annotations."""
+    data = codec.encode_edit(game_id, edit)
+    with _held(_lock_of(path), path):
+        path.stat()  # notes alone must not bring back a file that was deleted
+        _append(path, data, sync=True)
+
+
+def save_game(path: str | os.PathLike[str], record: GameRecord) -> None:
+    """Put a game into a file, in place of the one with its id, all at once or not at all.
+
+    A game that is new to the file brings its annotations. One that is there keeps the file's.
+    """
+    path = Path(path).resolve()
+    header, game = codec.encode_header(record.rules, {}), codec.encode_game(record)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with _held(_lock_of(path), path):
+        _check_writable(path)
+        span, has_rules = _find(path, record)
+        data = game if has_rules else 2 * header + game
+        if span:
+            _replace(path, *span, data)
+            return
+        if record.annotations:
+            data += codec.encode_edit(record.id, codec.Edit(record.annotations))
+        _append(path, data, sync=True)
+
+
+def _lock_of(path: Path) -> filelock.BaseFileLock:
+    real = path.resolve()
+    return filelock.FileLock(real.with_name(f".{real.name}.lock"))
+
+
+@contextlib.contextmanager
+def _held(lock: filelock.BaseFileLock, path: Path) -> Iterator[None]:
+    """Hold a file's lock, and make every fault of the disk name the file."""
+    try:
+        with lock.acquire(timeout=LOCK_SECONDS, poll_interval=0.002):
+            yield
+    except filelock.Timeout:
+        raise InputError(f"{path}: another program has kept it locked for too long") from None
+    except OSError as error:
+        error.filename = str(path)
+        raise
+
+
+def _check_writable(path: Path) -> None:
+    """Refuse to add to a file of another kind, or of a newer format."""
+    if not path.exists():
+        return
+    if not path.is_file():
+        raise InputError(f"{path}: not an ordinary file")
+    with path.open("rb") as file:
+        first = next(frames.scan(file), None)
+        file.seek(0)
+        if first is None and not frames.is_stub(file.read(2 * frames.MAX_PAYLOAD)):
+            raise InputError(f"{path}: not a file of Potion games, so it is left as it is")
+    try:
+        if first and first[1][1:2] == bytes([codec.HEADER]):
+            codec.decode_header(first[1])
+    except codec.NewerFormatError as error:
+        raise codec.NewerFormatError(f"{path}: {error}") from None
+    except InputError:
+        pass
+
+
+def _append(path: Path, data: bytes, *, sync: bool = False, sound_end: int = 0) -> int:
+    """Write after the last whole frame, and return the new size. A failure leaves no stub."""
+    with path.open("a+b", buffering=0) as file:
+        size = file.seek(0, io.SEEK_END)
+        end = size if size == sound_end else frames.end_before_stub(file, size)
+        try:
+            if end < size:
+                file.truncate(end)
+            rest = memoryview(data)
+            while rest:
+                rest = rest[file.write(rest) :]
+            if sync:
+                os.fsync(file.fileno())
+        except OSError:
+            file.truncate(end)
+            raise
+    return end + len(data)
+
+
+def _find(path: Path, record: GameRecord) -> tuple[tuple[int, int] | None, bool]:
+    """The bytes that the file's version of this game takes, and whether its rules are there."""
+    span, has_rules = None, False
+    game, key = codec.id_number(record.id), codec.rules_key(record.rules)
+    with contextlib.suppress(FileNotFoundError), path.open("rb") as file:
+        for offset, payload in frames.scan(file):
+            with contextlib.suppress(InputError), codec.sense_of("an entry"):
+                kind, _, name = codec.unpack(payload)[:3]
+                has_rules |= (kind, name) == (codec.HEADER, key)
+                if (kind, name) == (codec.GAME, game):
+                    span = span or (offset, offset + frames.HEAD_SIZE + len(payload))
+    return span, has_rules
+
+
+def _replace(path: Path, start: int, end: int, data: bytes) -> None:
+    draft = path.with_name(f".{path.name}.draft")
+    try:
+        shutil.copy(path, draft)
+        with path.open("rb") as old, draft.open("r+b") as new:
+            old.seek(end)
+            new.seek(start)
+            new.write(data)
+            shutil.copyfileobj(old, new)
+            new.truncate()
+            os.fsync(new.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
