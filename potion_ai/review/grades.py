@@ -1,0 +1,134 @@
+"""Grading one decision against the other moves of its position, in winning chances."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Literal
+
+from potion_ai.moves import Move
+from potion_ai.players import Candidate, Evaluator
+from potion_ai.review.reasons import explain
+
+if TYPE_CHECKING:
+    from potion_ai.position import Position
+
+Verdict = Literal["best", "good", "inaccuracy", "mistake", "blunder", "forced", "unclear"]
+
+# The least loss that earns each name. benchmarks/review_verdicts.py shows how they fit the game.
+BANDS: dict[Verdict, float] = {"blunder": 0.15, "mistake": 0.08, "inaccuracy": 0.04}
+MARKS: dict[Verdict, str] = {"blunder": "??", "mistake": "?", "inaccuracy": "?!"}
+_EQUAL = 0.0005  # a smaller gap would be shown as 0.0 points
+_STANDARD_ERRORS = 2.0
+_ACCURACY_HALVES_AT = BANDS["mistake"]
+
+
+@dataclass(frozen=True, slots=True)
+class Grade:
+    """What a decision was worth. Values are the mover's winning chances, from 0 to 1."""
+
+    move: Move  # bare, so a draw is never part of a grade
+    best: Move
+    value: float
+    loss: float
+    verdict: Verdict
+    reason: str
+    line: tuple[Move, ...] = ()  # the best move and what should follow, up to the first draw
+    doubt: float = 0.0  # a loss this small could be the search's own error
+    stake: float = 0.0  # what the worst move would have lost
+
+    @property
+    def best_value(self) -> float:
+        return self.value + self.loss
+
+    @property
+    def is_error(self) -> bool:
+        return self.verdict in BANDS
+
+    @property
+    def mark(self) -> str:
+        """`?!`, `?` or `??` for an error, and otherwise nothing."""
+        return MARKS.get(self.verdict, "")
+
+
+def grade_move(position: "Position", move: Move | str, evaluator: Evaluator) -> Grade:
+    """Grade a legal move. Whatever an `end` drew is ignored."""
+    move = position.with_draw(Move.parse(move).bare).bare  # refuses an illegal move
+    if is_forced(position):
+        return forced_grade(move, evaluator.chances(position)[position.mover])
+    return grade_among(position, move, evaluator.candidates(position))
+
+
+def is_forced(position: "Position") -> bool:
+    """Whether there is no choice: one legal move, or takes that all come to the same."""
+    first, *others = position.legal_moves()
+    if first.kind != "take":
+        return not others
+    reached = position.after(first)
+    return all(position.after(move) == reached for move in others)
+
+
+def forced_grade(move: Move, value: float) -> Grade:
+    return Grade(move, move, value, 0.0, "forced", "There was no other choice.", (move,))
+
+
+def grade_among(position: "Position", move: Move, candidates: Sequence[Candidate]) -> Grade:
+    """Grade a bare move by a finished search of its position."""
+    best = candidates[0]
+    played = next(candidate for candidate in candidates if candidate.move == move)
+    stake = best.value - candidates[-1].value
+    loss = best.value - played.value
+    if loss < _EQUAL or _same_take(position, move, best.move):
+        reason = "The best move." if stake >= _EQUAL else "Every move comes to the same."
+        return Grade(move, move, best.value, 0.0, "best", reason, played.line or (move,), 0, stake)
+    doubt = _STANDARD_ERRORS * math.hypot(best.error, played.error)
+    verdict = verdict_for(loss, doubt)
+    reason = explain(position, played, best) if verdict in BANDS else _excuse(verdict, best.move)
+    line = best.line or (best.move,)
+    return Grade(move, best.move, played.value, loss, verdict, reason, line, doubt, stake)
+
+
+def verdict_for(loss: float, doubt: float) -> Verdict:
+    """The name for a move that is not the best."""
+    band = next((verdict for verdict, least in BANDS.items() if loss >= least), None)
+    return "good" if band is None else "unclear" if loss <= doubt else band
+
+
+def without_overlap(earlier: Grade, later: Grade) -> Grade:
+    """The earlier of two decisions in one turn, cleared of what the later one is charged with.
+
+    If the later search finds chances that the earlier one thought were gone, they were lost only
+    at the later decision.
+    """
+    overlap = min(later.best_value - earlier.value, later.loss, earlier.loss)
+    if not (earlier.is_error and later.is_error) or overlap < _EQUAL:
+        return earlier
+    loss = earlier.loss - overlap
+    verdict = verdict_for(loss, earlier.doubt)
+    reason = earlier.reason if verdict in BANDS else _excuse(verdict, earlier.best)
+    return replace(
+        earlier, value=earlier.value + overlap, loss=loss, verdict=verdict, reason=reason
+    )
+
+
+def accuracy(grades: Iterable[Grade]) -> float | None:
+    """From 0 to 1, or None without a decision. Forced moves are left out.
+
+    A decision counts less when little was at stake, or else any move in a lost game would shine.
+    """
+    earned = possible = 0.0
+    for grade in grades:
+        if grade.verdict != "forced":
+            weight = min(max(grade.stake, _EQUAL), BANDS["blunder"])
+            earned += weight * 0.5 ** (grade.loss / _ACCURACY_HALVES_AT)
+            possible += weight
+    return earned / possible if possible else None
+
+
+def _same_take(position: "Position", move: Move, other: Move) -> bool:
+    return move.kind == "take" and position.after(move) == position.after(other)
+
+
+def _excuse(verdict: Verdict, best: Move) -> str:
+    if verdict == "unclear":
+        return f"{best} may be better, but the gap is within the search's error."
+    return f"Nearly as good as {best}."

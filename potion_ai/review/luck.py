@@ -1,0 +1,54 @@
+"""Luck: winning chances after a draw, minus their mean over all that could have come.
+
+Whatever the evaluator's faults, this averages zero. A better evaluator only makes it explain more.
+"""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from potion_ai.moves import Move
+from potion_ai.players import Evaluator
+from potion_ai.rules import Rules
+from potion_ai.seeding import derive_seed
+
+if TYPE_CHECKING:
+    from potion_ai.position import Position
+
+BySeat = tuple[float, ...]
+
+_DEALS_AVERAGED = 2000
+
+
+def draw_luck(before: "Position", move: Move, evaluator: Evaluator) -> BySeat | None:
+    """What each seat gained by the draw of this move; None if it drew nothing."""
+    if not move.drawn_marbles and not move.drawn_cards:
+        return None
+    return _gain(evaluator.chances(before.after(move)), evaluator.chances_before_draw(before))
+
+
+def deal_luck(start: "Position", evaluator: Evaluator, par: BySeat) -> BySeat:
+    """What each seat gained by the set-up, against `par`. A position in mid-game has no such luck."""
+    return _gain(evaluator.chances(start), par) if _is_fresh(start) else (0.0,) * len(par)
+
+
+def par_chances(rules: Rules, evaluator: Evaluator) -> BySeat:
+    """Each seat's chances before the deal. The advantage of a seat is not luck."""
+    from potion_ai.game import Game
+
+    starts = (Game(rules, derive_seed("par", deal)).start for deal in range(_DEALS_AVERAGED))
+    by_seat = zip(*map(evaluator.chances, starts), strict=True)
+    return tuple(sum(chances) / _DEALS_AVERAGED for chances in by_seat)
+
+
+def _is_fresh(position: "Position") -> bool:
+    rules = position.rules
+    return (
+        (position.mover, position.phase) == (0, "take")
+        and all(len(track) == rules.depth for track in position.tracks)
+        and all(len(seat.hand) == rules.hand_size for seat in position.seats)
+        and not any(seat.cauldron or seat.brewed for seat in position.seats)
+    )
+
+
+def _gain(after: Sequence[float], expected: Sequence[float]) -> BySeat:
+    return tuple(got - mean for got, mean in zip(after, expected, strict=True))
