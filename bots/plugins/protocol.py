@@ -1,0 +1,70 @@
+"""The line protocol that a program speaks; docs/writing-a-bot.md describes it."""
+
+import functools
+from typing import TYPE_CHECKING
+
+from bots.plugins.faults import BotError
+from potion_ai.cards import LETTERS
+from potion_ai.errors import quote
+from potion_ai.rules import KEYS, Rules
+
+if TYPE_CHECKING:
+    from potion_ai import Position
+
+GREETING = "potion 1\n"
+MAX_LINE = 1000  # bytes in a reply
+
+
+def game_lines(seed: int, rules: Rules) -> str:
+    """What a program is told before its first move of a game. Every language can hold the seed."""
+    return f"game {seed % 2**31}\n{_rule_lines(rules)}"
+
+
+def clock_line(move: float, game: float | None, increment: float) -> str:
+    return f"clock {move:.3f} {'-' if game is None else f'{game:.3f}'} {increment:.3f}\n"
+
+
+def move_lines(position: "Position") -> str:
+    return f"position {position}\ngo {' '.join(map(str, position.legal_moves()))}\n"
+
+
+def version_in(reply: str) -> str:
+    """The version, if any, that a program states in its answer to the greeting."""
+    word, *version = reply.split(maxsplit=1)
+    if word.lower() != "ready":
+        raise BotError("nonsense", f'it answered {quote(reply)} to "potion 1"; expected "ready"')
+    return "".join(version)[:80]
+
+
+class Replies:
+    """Cuts a program's output into replies. Blank lines and lines that start with # are none."""
+
+    def __init__(self) -> None:
+        self._pending = bytearray()
+
+    def feed(self, data: bytes) -> None:
+        self._pending += data
+
+    def next(self) -> str | None:
+        """The next whole reply, if one has come."""
+        while True:
+            end = self._pending.find(b"\n")
+            line = self._pending[: end if end >= 0 else None]
+            text = line.decode("utf-8-sig", errors="replace").strip()
+            is_reply = bool(text) and not text.startswith("#")
+            if is_reply and len(line) > MAX_LINE:
+                raise BotError("nonsense", f"its answer {quote(text)} is over {MAX_LINE:,} bytes")
+            if end < 0:
+                return None
+            del self._pending[: end + 1]
+            if is_reply:
+                return text
+
+
+@functools.lru_cache(maxsize=4)
+def _rule_lines(rules: Rules) -> str:
+    lines = ["rules " + " ".join(f"{key}={getattr(rules, key)}" for key in KEYS if key != "deck")]
+    for number, card in enumerate(rules.deck, 1):
+        needs = "".join(letter * need for letter, need in zip(LETTERS, card.needs, strict=True))
+        lines.append(f"card {number} {needs} {card.points} {card.stars}")
+    return "\n".join(lines) + "\n"
