@@ -4,7 +4,7 @@ import importlib
 
 from potion_ai.engine import jit
 
-_MODULES = ("potion_ai.engine.calls",)
+_MODULES = ("potion_ai.engine.calls", "bots.search.deepening", "bots.search.mcts")
 
 
 def is_prepared() -> bool:

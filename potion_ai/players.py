@@ -49,5 +49,8 @@ class Evaluator(Protocol):
     def chances(self, position: "Position") -> list[float]:
         """Each seat's winning chances, which add up to 1. Quick; exact once the game is over."""
 
+    def chances_before_draw(self, position: "Position") -> list[float]:
+        """The mean of `chances` over what `end` could draw here, without bias."""
+
     def stop(self) -> None:
         """From any thread: make this search and every later one return at once."""

@@ -2,7 +2,7 @@
 
 import functools
 import hashlib
-import inspect
+import re
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -13,23 +13,32 @@ from numba.core import caching
 
 from potion_ai.folders import cache_folder
 
-_ENGINE = Path(__file__).parent
+_ROOT = Path(__file__).parents[2]
+_IMPORT = re.compile(rb"^from ((?:potion_ai|bots|tournaments)[\w.]*) import ", re.MULTILINE)
 
 
 @functools.cache
-def _digest(package: Path) -> str:
-    """Numba's own stamp covers one file, and so misses a change in a callee's file."""
+def _source(module: str) -> bytes:
+    path = _ROOT.joinpath(*module.split("."))
+    return (path / "__init__.py" if path.is_dir() else path.with_suffix(".py")).read_bytes()
+
+
+@functools.cache
+def _digest(module: str) -> str:
+    """Covers a module and all that it imports from; Numba's own stamp misses a callee's file."""
     digest = hashlib.sha256(f"{numba.__version__} {sys.version}".encode())
     digest.update(b"checked" if numba.config.BOUNDSCHECK else b"unchecked")
-    for folder in dict.fromkeys((_ENGINE, package)):
-        for source in sorted(folder.glob("*.py")):
-            digest.update(source.read_bytes())
+    modules = [module]
+    for name in modules:
+        digest.update(_source(name))
+        imported = dict.fromkeys(found.decode() for found in _IMPORT.findall(_source(name)))
+        modules.extend([other for other in imported if other not in modules])
     return digest.hexdigest()[:20]
 
 
 def folder_for(function: Callable[..., Any]) -> Path:
-    """Where `function` is kept. It may call kernels of its own folder and of the engine."""
-    return cache_folder() / "kernels" / _digest(Path(inspect.getfile(function)).parent)
+    """Where `function` is kept. Kernels must import each other as `from full.name import ...`."""
+    return cache_folder() / "kernels" / _digest(function.__module__)
 
 
 class _Locator(caching._CacheLocator):  # type: ignore[misc]

@@ -43,6 +43,11 @@ def routine(function: Function) -> Function:
     return cast(Function, _Kernel.build(function))
 
 
+def step(function: Function) -> Function:
+    """Paste a function into its caller, which it may call: Numba cannot cache mutual recursion."""
+    return cast(Function, numba.njit(inline="always", **_OPTIONS)(function))
+
+
 def entry(function: Function) -> Function:
     """Compile a short function that Python calls, and keep it in the user's cache."""
     return cast(Function, _cached(function, nogil=False))

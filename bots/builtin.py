@@ -1,0 +1,132 @@
+"""The built-in kinds of bot and their options. Nothing here imports Numba until a bot is built."""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from bots.weights import SHIPPED, weights_digest
+from potion_ai.errors import InputError, quote, unknown
+
+if TYPE_CHECKING:
+    from potion_ai.players import Analyst
+
+# Goes up whenever a built-in bot would choose other moves, so that no results folder mixes the two.
+REVISION = 1
+
+Settings = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Option:
+    """One `key=value` of a bot's spec."""
+
+    type: type[int] | type[float] | type[str]
+    help: str
+    low: float = 0
+    high: float = 0
+    choices: tuple[str, ...] = ()
+
+    def parse(self, key: str, text: str) -> int | float | str:
+        text = text.strip()
+        if self.choices:
+            if text.lower() not in self.choices:
+                raise InputError(f"{key} must be {' or '.join(self.choices)}, not {quote(text)}")
+            return text.lower()
+        if self.type is str:
+            return text
+        try:
+            number = float(self.type(text[:40]))
+        except ValueError:
+            number = math.nan
+        if len(text) > 40 or not self.low <= number <= self.high:
+            what = "a whole number" if self.type is int else "a number"
+            raise InputError(
+                f"{key} must be {what} from {self.low} to {self.high}, not {quote(text)}"
+            )
+        return int(number) if number.is_integer() else number
+
+
+@dataclass(frozen=True)
+class Kind:
+    """A kind of bot. `budget` holds for a spec that gives none of its own."""
+
+    summary: str
+    options: Mapping[str, Option]
+    budget: Settings
+    make: Callable[..., "Analyst"]
+
+    def settle(self, typed: Mapping[str, str]) -> Settings:
+        """Parse and check a spec's options."""
+        settings: Settings = {}
+        for key, text in typed.items():
+            if key.lower() not in self.options:
+                raise InputError(unknown("option", key, self.options))
+            settings[key.lower()] = self.options[key.lower()].parse(key.lower(), str(text))
+        return settings if settings.keys() & {"ms", "sims", "depth"} else self.budget | settings
+
+    def build(self, seed: int, settings: Settings) -> "Analyst":
+        return self.make(seed, **settings)
+
+    def version(self, settings: Settings) -> str:
+        """Changes with the code or the weights that decide this bot's moves."""
+        if "weights" not in self.options:
+            return str(REVISION)
+        return f"{REVISION}-{weights_digest(Path(settings.get('weights', SHIPPED)))}"
+
+
+def _random(seed: int) -> "Analyst":
+    from bots.simple import RandomBot
+
+    return RandomBot(seed)
+
+
+def _greedy(seed: int) -> "Analyst":
+    from bots.simple import Greedy
+
+    return Greedy(seed)
+
+
+def _expectimax(seed: int, **settings: Any) -> "Analyst":
+    from bots.expectimax import Expectimax
+
+    return Expectimax(seed, **settings)
+
+
+def _mcts(seed: int, **settings: Any) -> "Analyst":
+    from bots.mcts import Mcts
+
+    return Mcts(seed, **settings)
+
+
+_MS = Option(float, "milliseconds for one decision", 0.1, 3_600_000)
+_SIMS = Option(int, "simulations for one decision", 1, 1_000_000_000)
+_DEPTH = Option(int, "turns to look ahead, its own included", 1, 40)
+
+KINDS = {
+    "random": Kind("any legal move", {}, {}, _random),
+    "greedy": Kind("the best whole turn by a heuristic", {}, {}, _greedy),
+    "expectimax": Kind(
+        "looks some turns ahead, averaging over draws",
+        {
+            "depth": _DEPTH,
+            "ms": _MS,
+            "samples": Option(int, "draws tried where there are many", 2, 1024),
+            "margin": Option(float, "skip moves that look this much worse; 1 skips none", 0, 1),
+        },
+        {"depth": 3},
+        _expectimax,
+    ),
+    "mcts": Kind(
+        "Monte Carlo tree search",
+        {
+            "sims": _SIMS,
+            "ms": _MS,
+            "exploration": Option(float, "the constant of the upper confidence bound", 0, 4),
+            "leaves": Option(str, "what judges a new node", choices=("heuristic", "playouts")),
+        },
+        {"sims": 1000},
+        _mcts,
+    ),
+}

@@ -1,0 +1,31 @@
+"""One evaluation for every search: the network if there is one, else the heuristic."""
+
+from bots.evaluation.features import describe, local_features
+from bots.evaluation.heuristic import heuristic_logits
+from bots.evaluation.network import Network, network_logits
+from bots.evaluation.scene import Scene, look
+from bots.evaluation.values import Values, by_seat, softmax
+from potion_ai.engine.jit import routine
+from potion_ai.engine.state import State
+from potion_ai.engine.structs import Struct, field
+from potion_ai.engine.table import Table
+
+
+class Evaluation(Struct):
+    network: Network = field(Network.dtype)  # first, so that its rows start on cache lines
+    learned: int = field("i8")
+    scene: Scene = field(Scene.dtype)
+
+
+@routine
+def evaluate(state: State, table: Table, evaluation: Evaluation) -> Values:
+    """Winning chances at the start of a turn, or just before an `end` and whatever it draws."""
+    scene = evaluation.scene
+    look(state, table, scene)
+    if evaluation.learned:
+        features = local_features()
+        describe(state, table, scene, features)
+        logits = network_logits(evaluation.network, features)
+    else:
+        logits = heuristic_logits(state, table, scene)
+    return by_seat(softmax(logits, table.players), scene.first, table.players)

@@ -1,0 +1,86 @@
+"""The value network's inference: features, two hidden layers, and a logit for each seat."""
+
+from collections.abc import Callable
+from typing import Any, cast
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+from bots.evaluation.features import INPUTS, Features
+from bots.evaluation.values import Values
+from potion_ai.engine.jit import kernel
+from potion_ai.engine.state import MAX_SEATS
+from potion_ai.engine.structs import Struct, field, local
+
+WIDE, NARROW = 64, 32
+
+
+class Network(Struct):
+    weights1: Any = field("f4", INPUTS, WIDE)
+    weights2: Any = field("f4", WIDE, NARROW)
+    weights3: Any = field("f4", NARROW, MAX_SEATS)
+    bias1: Any = field("f4", WIDE)
+    bias2: Any = field("f4", NARROW)
+    bias3: Any = field("f4", MAX_SEATS)
+
+
+class _Layers(Struct):
+    wide: list[float] = field("f4", WIDE)
+    narrow: list[float] = field("f4", NARROW)
+    logits: list[float] = field("f4", MAX_SEATS)
+
+
+_local_layers = local(_Layers)
+
+
+def _type_layer(
+    typing_context: Any, out: Any, bias: Any, weights: Any, rows: Any, amounts: Any, size: Any
+) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        def data(index: int) -> Any:
+            return context.make_array(signature.args[index])(context, builder, args[index]).data
+
+        vector = ir.VectorType(ir.FloatType(), weights.shape[1])
+        lanes = ir.VectorType(ir.IntType(32), vector.count)
+        total = cgutils.alloca_once(builder, vector)
+        builder.store(builder.load(builder.bitcast(data(1), vector.as_pointer()), align=4), total)
+        matrix = builder.bitcast(data(2), vector.as_pointer())
+        with cgutils.for_range(builder, args[5]) as loop:
+            amount = builder.load(builder.gep(data(4), [loop.index]))
+            row = loop.index
+            if rows == types.none:
+                amount = builder.select(
+                    builder.fcmp_ordered(">", amount, amount.type(0)), amount, amount.type(0)
+                )
+            else:
+                row = builder.load(builder.gep(data(3), [loop.index]))
+            spread = builder.insert_element(vector(None), amount, ir.IntType(32)(0))
+            spread = builder.shuffle_vector(spread, spread, lanes(None))
+            term = builder.fmul(builder.load(builder.gep(matrix, [row]), align=4), spread)
+            builder.store(builder.fadd(builder.load(total), term), total)
+        builder.store(builder.load(total), builder.bitcast(data(0), vector.as_pointer()), align=4)
+        return context.get_dummy_value()
+
+    return types.none(out, bias, weights, rows, amounts, types.int64), generate
+
+
+# _layer(out, bias, weights, rows, amounts, size): out = bias + Σ amounts[i] × weights[rows[i]].
+# With no `rows` the amounts are a hidden layer: each has its own row, and is rectified first.
+# The sum is one LLVM vector, so that it stays in registers. It is added in a fixed order and never
+# fused, so every processor gets the same bits.
+_layer = cast(Callable[..., None], intrinsic(_type_layer))
+
+
+@kernel
+def network_logits(network: Network, features: Features) -> Values:
+    """Each seat's strength, in the order of play."""
+    layers = _local_layers()
+    _layer(
+        layers.wide, network.bias1, network.weights1, features.rows, features.amounts, features.size
+    )
+    _layer(layers.narrow, network.bias2, network.weights2, None, layers.wide, WIDE)
+    _layer(layers.logits, network.bias3, network.weights3, None, layers.narrow, NARROW)
+    logits = layers.logits
+    return logits[0] + 0.0, logits[1] + 0.0, logits[2] + 0.0, logits[3] + 0.0

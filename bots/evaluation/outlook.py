@@ -1,0 +1,137 @@
+"""What a seat could make of its cauldron: its plans, and the marbles that they still need.
+
+A plan is up to three of the cards on offer. Marbles come in twos, so its distance is counted in
+pairs. Cards enter only by their needs, points and stars, so any deck can be judged.
+"""
+
+from potion_ai.engine.bits import count, fold, lowest, without_lowest
+from potion_ai.engine.jit import kernel, routine
+from potion_ai.engine.marbles import ONE_OF_EACH, Marbles, lacking, total
+from potion_ai.engine.state import State
+from potion_ai.engine.structs import Struct, field, local
+from potion_ai.engine.table import Table
+
+HORIZON = 12  # pairs; a plan further off counts as this far
+NO_PLAN = -1
+PAIR_PRICE = 1.25  # points: what waiting for one more pair costs
+_SHORTLIST = 6
+
+
+class Outlook(Struct):
+    key: int = field("i8")
+    wants: Marbles = field("i8")  # missing for the best plan
+    needs_to_end: Marbles = field("i8")  # missing for the nearest plan that ends the game
+    worth: float = field("f4")  # the best plan's points, less the price of its pairs
+    own_worth: float = field("f4")  # the same, from the hand alone, which nobody can take away
+    pairs_wanted: int = field("i2")
+    pairs_to_end: int = field("i2")
+    own_now: int = field("i2")  # points that a last turn would bring
+    # The most points within so many pairs: without ending the game, and by ending it.
+    going_on: list[int] = field("i2", HORIZON)
+    ending: list[int] = field("i2", HORIZON)
+
+
+class _Offer(Struct):
+    """The most promising cards, best first, and who pays for them."""
+
+    cauldron: Marbles = field("i8")
+    whites: int = field("i8")
+    potions_left: int = field("i8")
+    size: int = field("i8")
+    merit: list[float] = field("f8", _SHORTLIST + 1)
+    cards: list[int] = field("i8", _SHORTLIST + 1)
+
+
+_local_offer = local(_Offer)
+
+
+@kernel
+def outlook_key(state: State, seat: int, cauldron: Marbles) -> int:
+    """Stands for all that `survey` reads, under one set of rules."""
+    held = cauldron ^ count(state.brewed[seat]) << 60
+    cards = fold(state.hands[seat] ^ 0x2D358DCCAA6C78A5, 0x4B33A62ED433D4A3 + state.whites[seat])
+    return fold(fold(held ^ cards, 0x61C8864680B583EB) ^ state.market, 0x4D5A2DA51DE1AA47) | 1
+
+
+@routine
+def survey(state: State, table: Table, seat: int, cauldron: Marbles, outlook: Outlook) -> None:
+    """Weigh every plan of a seat that holds `cauldron`."""
+    outlook.wants = outlook.needs_to_end = outlook.pairs_wanted = outlook.own_now = 0
+    outlook.worth = outlook.own_worth = 0.0
+    outlook.pairs_to_end = HORIZON
+    for pairs in range(HORIZON):
+        outlook.going_on[pairs] = 0
+        outlook.ending[pairs] = NO_PLAN
+    offer = _local_offer()
+    _shortlist(state, table, seat, cauldron, offer)
+    hand = state.hands[seat]
+    for a in range(offer.size):
+        first = 1 << offer.cards[a]
+        _weigh(table, offer, first, hand, outlook)
+        for b in range(a if offer.potions_left > 1 else 0):
+            both = first | 1 << offer.cards[b]
+            _weigh(table, offer, both, hand, outlook)
+            for c in range(b if offer.potions_left > 2 else 0):
+                _weigh(table, offer, both | 1 << offer.cards[c], hand, outlook)
+    for pairs in range(1, HORIZON):
+        outlook.going_on[pairs] = max(outlook.going_on[pairs], outlook.going_on[pairs - 1])
+        outlook.ending[pairs] = max(outlook.ending[pairs], outlook.ending[pairs - 1])
+
+
+@kernel
+def _shortlist(state: State, table: Table, seat: int, cauldron: Marbles, offer: _Offer) -> None:
+    offer.cauldron = cauldron
+    offer.whites = state.whites[seat]
+    offer.potions_left = table.potions_to_end - count(state.brewed[seat])
+    offer.size = 0
+    cards = state.hands[seat] | state.market
+    while cards:
+        card = lowest(cards)
+        cards = without_lowest(cards)
+        merit = table.points[card] + table.stars[card] + (state.hands[seat] >> card & 1) - 0.0
+        merit -= total(lacking(table.needs[card], cauldron))
+        place = offer.size
+        while place > 0 and offer.merit[place - 1] < merit:
+            offer.merit[place], offer.cards[place] = offer.merit[place - 1], offer.cards[place - 1]
+            place -= 1
+        offer.merit[place], offer.cards[place] = merit, card
+        offer.size = min(offer.size + 1, _SHORTLIST)
+
+
+@routine
+def _weigh(table: Table, offer: _Offer, plan: int, hand: int, outlook: Outlook) -> None:
+    """Enter one plan in the outlook, once for each number of whites that it could spend."""
+    needs = stars = 0
+    points = table.hand_penalty * count(plan & hand)
+    fewest_stars = 1 << 10
+    cards = plan
+    while cards:
+        card = lowest(cards)
+        cards = without_lowest(cards)
+        needs += table.needs[card]
+        points += table.points[card]
+        stars += table.stars[card]
+        fewest_stars = min(fewest_stars, table.stars[card])
+    missing = lacking(needs, offer.cauldron)
+    short, odd = total(missing), count(missing & ONE_OF_EACH)
+    ends = count(plan) == offer.potions_left
+    # The last card's stars come too late to pay for anything.
+    for spent in range(min(offer.whites + stars - fewest_stars, short) + 1):
+        pairs = (short + odd >> 1) - min(spent, odd) - (max(spent - odd, 0) >> 1)
+        gain = points + stars - spent
+        worth = gain - PAIR_PRICE * pairs
+        if worth > outlook.worth:
+            outlook.worth, outlook.wants, outlook.pairs_wanted = worth, missing, pairs
+        if plan & ~hand == 0:
+            outlook.own_worth = max(outlook.own_worth, worth)
+            outlook.own_now = max(outlook.own_now, gain if pairs == 0 else 0)
+        if pairs >= HORIZON:
+            continue
+        if not ends:
+            outlook.going_on[pairs] = max(outlook.going_on[pairs], gain)
+            continue
+        if pairs < outlook.pairs_to_end or (
+            pairs == outlook.pairs_to_end and gain > outlook.ending[pairs]
+        ):
+            outlook.pairs_to_end, outlook.needs_to_end = pairs, missing
+        outlook.ending[pairs] = max(outlook.ending[pairs], gain)

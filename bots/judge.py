@@ -1,0 +1,82 @@
+"""The evaluator behind hints, reviews and luck."""
+
+import statistics
+
+import numpy as np
+
+from bots.builtin import REVISION
+from bots.expectimax import Expectimax
+from bots.search import deepening
+from bots.weights import SHIPPED, Weights, load_weights, weights_digest
+from potion_ai.engine import jit
+from potion_ai.errors import InputError
+from potion_ai.moves import Move
+from potion_ai.players import Candidate, Evaluator
+from potion_ai.position import Position
+from potion_ai.seeding import derive_seed
+
+_SEARCHES = 4  # with different samples of the draws; how far they differ gives the error
+_WORK = 12_000  # positions that the first of them may visit at effort 1
+_DRAWS = 64
+
+
+def create_evaluator(effort: float = 1.0, seed: int = 0) -> Evaluator:
+    """A judge whose work grows with `effort`. Its answer depends only on the position and seed."""
+    if not 0 < effort <= 10_000:
+        raise InputError(f"effort must be above 0 and at most 10000, not {effort}")
+    return _Judge(effort, seed, load_weights(SHIPPED) if SHIPPED.exists() else None)
+
+
+def evaluator_version() -> str:
+    """Changes whenever the evaluator's answers may."""
+    return f"{REVISION}-{weights_digest(SHIPPED) if SHIPPED.exists() else 0}"
+
+
+class _Judge(Expectimax):
+    def __init__(self, effort: float, seed: int, weights: Weights | None) -> None:
+        samples = max(4, round(8 * effort**0.3))
+        super().__init__(
+            seed, work=int(_WORK * effort), samples=samples, margin=0.1, weights=weights
+        )
+        jit.load(deepening.look_ahead, deepening.mean_over_draws)
+        self._seed, self._budget = seed, self._work
+        self._errors: dict[object, float] = {}
+
+    def candidates(self, position: Position) -> list[Candidate]:
+        return [
+            Candidate(c.move, c.value, self._errors[self._outcome(position, c.move)], c.line)
+            for c in super().candidates(position)
+        ]
+
+    def rank(self, position: Position, *, every_move: bool = False) -> list[tuple[Move, float]]:
+        # The budget may cut a pass short, so a first search only finds the depth that it affords.
+        self._depth, self._work = deepening.MAX_DEPTH, self._budget
+        self._search_with(position, 0)
+        self._depth, self._work = max(2, self.depth_reached), 1000 * self._budget
+        values: dict[Move, list[float]] = {}
+        for number in range(_SEARCHES):
+            for move, value in self._search_with(position, number):
+                values.setdefault(move, []).append(value)
+        means = {move: statistics.fmean(found) for move, found in values.items()}
+        self._errors = {
+            self._outcome(position, move): float(np.std(found, ddof=1)) / _SEARCHES**0.5
+            for move, found in values.items()
+        }
+        return sorted(means.items(), key=lambda pair: -pair[1])
+
+    def chances(self, position: Position) -> list[float]:
+        self._begin(position)
+        values, _ = deepening.look_ahead(position._state, self._search, self._memory, 1)
+        return list(values[: position.rules.players])
+
+    def chances_before_draw(self, position: Position) -> list[float]:
+        position.with_draw("end")
+        self._begin(position)
+        self._search["seed"] = derive_seed(self._seed, str(position))
+        values = deepening.mean_over_draws(position._state, self._search, _DRAWS)
+        return list(values[: position.rules.players])
+
+    def _search_with(self, position: Position, number: int) -> list[tuple[Move, float]]:
+        self._memory.view(np.uint8).fill(0)
+        self._search["seed"] = derive_seed(self._seed, number)
+        return super().rank(position, every_move=True)

@@ -1,0 +1,78 @@
+"""What every search carries along: the rules, an evaluation, its settings and its budget."""
+
+import sys
+from collections.abc import Callable
+from typing import Any, cast
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+from bots.evaluation.evaluate import Evaluation
+from potion_ai.engine.bits import fold
+from potion_ai.engine.chance import Chance, seed_chance
+from potion_ai.engine.jit import kernel
+from potion_ai.engine.state import State
+from potion_ai.engine.structs import Struct, field
+from potion_ai.engine.table import Table
+
+UNLIMITED = 1 << 62
+
+
+class Search(Struct):
+    evaluation: Evaluation = field(Evaluation.dtype)
+    table: Table = field(Table.dtype)
+    chance: Chance = field(Chance.dtype)
+    seed: int = field("i8")
+    samples: int = field("i8")  # draws tried at a chance node that has more
+    margin: float = field("f8")  # moves that look this much worse than the best are left out
+    horizon: int = field("i8")  # the depth of the search at its root
+    deadline: int = field("i8")  # on the clock of `time.perf_counter_ns`
+    work_limit: int = field("i8")
+    stopped: int = field("i8")  # set from another thread
+    work: int = field("i8")  # positions visited
+    next_look: int = field("i8")  # the work at which to look at the clock again
+    spent: int = field("i8")  # the budget has run out, so values mean nothing any more
+    guesses: int = field("i8")  # estimates and samples used; none in a subtree makes it exact
+    best_move: int = field("i8")  # of the node that returned last
+
+
+def _type_now(typing_context: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        word = ir.IntType(64)
+        if sys.version_info < (3, 13):
+            kind, name = ir.FunctionType(word, []), "_PyTime_GetPerfCounter"
+            return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), [])
+        result = cgutils.alloca_once(builder, word)
+        kind, name = ir.FunctionType(ir.IntType(32), [result.type]), "PyTime_PerfCounterRaw"
+        builder.call(cgutils.get_or_insert_function(builder.module, kind, name), [result])
+        return builder.load(result)
+
+    return types.int64(), generate
+
+
+# Python's own clock, which needs no GIL and exists on every system.
+_now = cast(Callable[[], int], intrinsic(_type_now))
+
+
+@kernel
+def spend(search: Search) -> bool:
+    """Count one position, and tell whether the budget has run out."""
+    search.work += 1
+    if search.work >= search.next_look:
+        search.next_look = search.work + 128
+        if search.stopped or search.work >= search.work_limit or _now() >= search.deadline:
+            search.spent = 1
+    return search.spent != 0
+
+
+@kernel
+def use_sample(search: Search, state: State, number: int) -> None:
+    """Set `search.chance` to one of the search's own imagined futures.
+
+    Moves that leave the same bag meet the same samples, so that luck cancels when they are compared.
+    """
+    future = fold(search.seed ^ state.bag, 0x4B33A62ED433D4A3)
+    future = fold(future ^ number, 0x2D358DCCAA6C78A5)
+    seed_chance(search.chance, future, ~future)

@@ -1,0 +1,222 @@
+"""Monte Carlo tree search with proven results.
+
+A leaf is judged either by a random playout, or by expanding it and giving each edge the value of
+its best whole turn. Draws come from the search's own random stream.
+"""
+
+import math
+
+from bots.evaluation.evaluate import evaluate
+from bots.evaluation.values import Values, plus, shares
+from bots.search.choices import list_choices, state_key
+from bots.search.context import Search, spend, use_sample
+from bots.search.tree import Edge, Edges, Node, Nodes, Tree, slot_of
+from bots.search.turns import best_turn, is_last_full_turn, turn_value
+from potion_ai.engine.bits import count
+from potion_ai.engine.jit import kernel, long_entry, routine
+from potion_ai.engine.legal import MAX_MOVES, local_moves, play_out
+from potion_ai.engine.state import OVER, State, as_state
+from potion_ai.engine.structs import Struct, clone, field, local
+from potion_ai.engine.turn import END_MOVE, brewable, leaders, play
+
+_LONGEST_PATH = 128
+_MOST_VISITS = 2_000_000_000  # the counters have 32 bits
+_UNTRIED = 1e6
+_NOTHING = (0.0, 0.0, 0.0, 0.0)
+
+
+class _Step(Struct):
+    slot: int = field("i4")
+    edge: int = field("i4")
+    mover: int = field("i4")
+    drew: int = field("i4")  # a draw that matters lies between this edge and the next node
+    luck: list[float] = field("f8", 4)
+
+
+class _Path(Struct):
+    steps: list[_Step] = field(_Step.dtype, _LONGEST_PATH)
+
+
+_local_path = local(_Path)
+
+
+@long_entry
+def grow(position: bytes, search: Search, tree: Tree, nodes: Nodes, edges: Edges, sims: int) -> int:
+    """Run up to `sims` simulations, fewer if the root is proven; return how many were run."""
+    root = as_state(position)
+    key = state_key(root, search.table)
+    node = nodes[slot_of(nodes, key)]
+    tree.nodes_used += node.key == 0
+    node.key = key
+    if node.size == 0:
+        _expand(root, search, tree, node, edges)
+    for done in range(sims):
+        if node.winners or node.visits > _MOST_VISITS or (spend(search) and done):
+            return done
+        _simulate(root, search, tree, nodes, edges)
+    return sims
+
+
+@long_entry
+def node_at(position: bytes, search: Search, nodes: Nodes) -> tuple[int, int]:
+    """A position's first edge and number of edges; none if the tree does not have it."""
+    node = nodes[slot_of(nodes, state_key(as_state(position), search.table))]
+    return node.first + 0, node.size + 0
+
+
+@routine
+def _simulate(root: State, search: Search, tree: Tree, nodes: Nodes, edges: Edges) -> None:
+    table = search.table
+    state = clone(root)
+    path = _local_path()
+    length = 0
+
+    # 1. Descend to a proven result or to a new node.
+    while True:
+        if state.phase == OVER:
+            winners = leaders(state, table)
+            values = shares(winners)
+            break
+        key = state_key(state, table)
+        slot = slot_of(nodes, key)
+        node = nodes[slot]
+        winners = node.winners + 0
+        if winners:
+            values = shares(winners)
+            break
+        if node.size == 0 and node.key and tree.playouts and _has_room(tree, nodes, edges):
+            _expand(state, search, tree, node, edges)
+        if node.size == 0 or length == _LONGEST_PATH:
+            # 2. Add the node and judge it.
+            values = _judge_leaf(state, search, tree, nodes, edges, slot, key)
+            break
+        taken = path.steps[length]
+        taken.slot, taken.edge, taken.mover = slot, _select(node, edges, tree), state.mover
+        _follow(state, search, tree, edges[taken.edge], taken)
+        length += 1
+
+    # 3. Carry the values, and any proof, back to the root.
+    for index in range(length - 1, -1, -1):
+        taken = path.steps[index]
+        node, edge = nodes[taken.slot], edges[taken.edge]
+        if taken.drew:
+            winners = 0
+            if not tree.playouts:
+                luck = taken.luck
+                values = plus(values, (luck[0], luck[1], luck[2], luck[3]), -1.0)
+        node.visits += 1
+        _update(edge, values[taken.mover])
+        if winners:
+            edge.winners, edge.mean, edge.spread = winners, values[taken.mover], 0.0
+            winners = node.winners = _proven_result(node, edges, taken.mover)
+            values = shares(winners) if winners else values
+
+
+@kernel
+def _has_room(tree: Tree, nodes: Nodes, edges: Edges) -> bool:
+    return 4 * tree.nodes_used < 3 * len(nodes) and tree.edges_used + MAX_MOVES <= len(edges)
+
+
+@kernel
+def _select(node: Node, edges: Edges, tree: Tree) -> int:
+    """The edge with the highest upper confidence bound."""
+    if tree.playouts and node.visits < node.size:
+        return node.first + node.visits
+    reach = tree.exploration * math.sqrt(math.log(node.visits + 1.0))
+    best, highest = node.first + 0, -_UNTRIED
+    for index in range(node.first, node.first + node.size):
+        bound = edges[index].mean + reach * edges[index].spread
+        if bound > highest:
+            best, highest = index, bound
+    return best
+
+
+@kernel
+def _update(edge: Edge, value: float) -> None:
+    edge.visits += 1
+    if not edge.winners:
+        share = 1 / edge.visits
+        edge.mean = value if edge.visits == 1 else edge.mean + (value - edge.mean) * share
+        edge.spread = math.sqrt(share)
+
+
+@kernel
+def _follow(state: State, search: Search, tree: Tree, edge: Edge, taken: _Step) -> None:
+    """Play an edge's move, and then the `end` of the turn if there is nothing to brew."""
+    table = search.table
+    taken.drew = 0
+    if edge.move != END_MOVE:
+        play(state, table, search.chance, edge.move)
+        if state.phase == OVER or brewable(state, table):
+            return
+    matters = not is_last_full_turn(state, table)
+    before = clone(state)
+    if not tree.playouts:
+        use_sample(search, state, _sample_for(edge.visits - 1))
+    play(state, table, search.chance, END_MOVE)
+    taken.drew = matters and search.chance.marbles_drawn + search.chance.cards_drawn > 0
+    if taken.drew and not tree.playouts:
+        # How much better this draw looks than draws do: taken off again, a few samples go far.
+        expected = evaluate(before, table, search.evaluation)
+        luck = plus(evaluate(state, table, search.evaluation), expected, -1.0)
+        taken.luck[0], taken.luck[1], taken.luck[2], taken.luck[3] = luck
+
+
+@kernel
+def _sample_for(visits: int) -> int:
+    """Widen a chance node slowly: after n² visits, each of n draws has had n."""
+    width = int(math.sqrt(visits))
+    return min(visits - width * width, width)
+
+
+@routine
+def _judge_leaf(
+    state: State, search: Search, tree: Tree, nodes: Nodes, edges: Edges, slot: int, key: int
+) -> Values:
+    node = nodes[slot]
+    if node.key == 0 and _has_room(tree, nodes, edges):
+        node.key = key
+        tree.nodes_used += 1
+        if not tree.playouts:
+            return _expand(state, search, tree, node, edges)
+    if not tree.playouts:
+        return best_turn(state, search)
+    play_out(state, search.table, search.chance)
+    return shares(leaders(state, search.table))
+
+
+@routine
+def _expand(state: State, search: Search, tree: Tree, node: Node, edges: Edges) -> Values:
+    """Give a node its edges. Unless playouts judge, return the values of its best whole turn."""
+    listed = local_moves()
+    list_choices(state, search.table, listed)
+    node.first, node.size = tree.edges_used, listed.size
+    tree.edges_used += listed.size
+    best = _NOTHING
+    for index in range(listed.size):
+        edge = edges[node.first + index]
+        edge.move, edge.winners, edge.visits = listed.moves[index], 0, 0
+        edge.mean, edge.spread = _UNTRIED, 0.0
+        if not tree.playouts:
+            values = turn_value(state, search, edge.move)
+            _update(edge, values[state.mover])
+            if index == 0 or values[state.mover] > best[state.mover]:
+                best = values
+    return best
+
+
+@kernel
+def _proven_result(node: Node, edges: Edges, mover: int) -> int:
+    """The winners of a node, if the mover can win alone or all its best options agree."""
+    result, most, is_open = 0, -1.0, False
+    for index in range(node.first, node.first + node.size):
+        winners = edges[index].winners + 0
+        if winners == 1 << mover:
+            return winners
+        share = (winners >> mover & 1) / max(count(winners), 1)
+        is_open |= winners == 0
+        if share > most:
+            result, most = winners, share
+        elif share == most and winners != result:
+            result = 0
+    return 0 if is_open else result

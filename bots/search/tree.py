@@ -1,0 +1,53 @@
+"""The memory of MCTS: nodes in a hash table by position, and their edges in one pool.
+
+Keyed by position, it is a graph: lines that meet share a node, each draw gets its own, and the
+next decision finds its root already there.
+"""
+
+from typing import TYPE_CHECKING, Any
+
+from potion_ai.engine.jit import kernel
+from potion_ai.engine.structs import Struct, array_of, field
+
+
+class Node(Struct):
+    key: int = field("i8")  # zero in a free slot
+    first: int = field("i4")  # its first edge
+    visits: int = field("i4")
+    size: int = field("i2")  # its edges; none until it is expanded
+    winners: int = field("i2")  # the proven result, as bits; zero while there is none
+
+
+class Edge(Struct):
+    """Sixteen bytes, holding what selection needs ready-made."""
+
+    mean: float = field("f4")  # the mover's winning chances
+    spread: float = field("f4")  # 1 / √visits
+    visits: int = field("i4")
+    move: int = field("u2")
+    winners: int = field("i2")
+
+
+class Tree(Struct):
+    """Settings and counters. When a pool is full the search goes on without growing."""
+
+    exploration: float = field("f8")
+    playouts: int = field("i8")  # judge a leaf by a random playout, and not by the evaluation
+    nodes_used: int = field("i8")
+    edges_used: int = field("i8")
+
+
+if TYPE_CHECKING:
+    Nodes = Edges = Any
+else:
+    Nodes = array_of(Node)  # its length is a power of two
+    Edges = array_of(Edge)
+
+
+@kernel
+def slot_of(nodes: Nodes, key: int) -> int:
+    """Where a position's node is, or the free slot where it would go."""
+    slot = key >> 8 & len(nodes) - 1
+    while nodes[slot].key != key and nodes[slot].key != 0:
+        slot = slot + 1 & len(nodes) - 1
+    return slot

@@ -1,0 +1,111 @@
+"""The best way to finish the turn in hand. No draw happens in a turn, so this needs no samples."""
+
+from bots.evaluation.evaluate import evaluate
+from bots.evaluation.values import Values, shares
+from bots.search.choices import list_choices
+from bots.search.context import Search, spend, use_sample
+from potion_ai.engine.bits import count, lowest, without_lowest
+from potion_ai.engine.jit import kernel, routine
+from potion_ai.engine.legal import local_moves
+from potion_ai.engine.marbles import total
+from potion_ai.engine.state import BREW, OVER, TAKE, Cards, State
+from potion_ai.engine.structs import clone
+from potion_ai.engine.table import Table
+from potion_ai.engine.turn import (
+    BREW_MOVE,
+    END_MOVE,
+    brew,
+    brewable,
+    cards_due,
+    leaders,
+    play,
+)
+
+# Orders of brews followed in one turn. Three potions from ten cards stay within it; big hands with
+# many potions to go would otherwise take years.
+BREW_ORDERS = 1000
+
+
+@kernel
+def is_last_full_turn(state: State, table: Table) -> bool:
+    """Whether only last turns follow an `end`. They brew from the hand, so its draw is idle."""
+    if state.phase != BREW:
+        return True
+    return count(state.deck) == cards_due(state, table) or total(state.showing + state.bag) == 0
+
+
+@routine
+def cards_to_try(state: State, search: Search, orders: int) -> Cards:
+    """The cards that can be brewed; if there are more than `orders`, the richest of them."""
+    table = search.table
+    cards = brewable(state, table)
+    while count(cards) > max(orders, 1):
+        poorest, rest = lowest(cards), cards
+        while rest:
+            if table.points[lowest(rest)] < table.points[poorest]:
+                poorest = lowest(rest)
+            rest = without_lowest(rest)
+        cards ^= 1 << poorest
+        search.guesses += 1
+    return cards
+
+
+@routine
+def finish_turn(state: State, search: Search, orders: int) -> Values:
+    """The values after the mover's best brews and `end`. A final round is played to its result."""
+    table = search.table
+    if state.phase == OVER:
+        return shares(leaders(state, table))
+    spend(search)
+    cards = cards_to_try(state, search, orders)
+    orders_left = orders // max(count(cards), 1)
+    if is_last_full_turn(state, table):
+        after = clone(state)
+        use_sample(search, state, 0)
+        play(after, table, search.chance, END_MOVE)
+        best = finish_turn(after, search, orders_left)
+    else:
+        search.guesses += 1
+        best = evaluate(state, table, search.evaluation)
+    best_move = END_MOVE
+    while cards:
+        after = clone(state)
+        brew(after, table, lowest(cards))
+        values = finish_turn(after, search, orders_left)
+        # With the result settled either way, a potion is better than none, unless it loses at once.
+        is_level = values[state.mover] == best[state.mover] and values[state.mover] > 0
+        if values[state.mover] > best[state.mover] or (is_level and best_move == END_MOVE):
+            best, best_move = values, BREW_MOVE + lowest(cards)
+        cards = without_lowest(cards)
+    search.best_move = best_move
+    return best
+
+
+@routine
+def turn_value(state: State, search: Search, move: int) -> Values:
+    """The values of the best whole turn that starts with `move`."""
+    table = search.table
+    if move == END_MOVE and not is_last_full_turn(state, table):
+        search.guesses += 1
+        return evaluate(state, table, search.evaluation)
+    after = clone(state)
+    if move == END_MOVE:
+        use_sample(search, state, 0)
+    play(after, table, search.chance, move)
+    return finish_turn(after, search, BREW_ORDERS)
+
+
+@routine
+def best_turn(state: State, search: Search) -> Values:
+    """The values after the best whole turn, whose first move is left in `search.best_move`."""
+    if state.phase != TAKE:
+        return finish_turn(state, search, BREW_ORDERS)
+    listed = local_moves()
+    list_choices(state, search.table, listed)
+    best, best_move = shares(1), END_MOVE
+    for index in range(listed.size):
+        values = turn_value(state, search, listed.moves[index])
+        if index == 0 or values[state.mover] > best[state.mover]:
+            best, best_move = values, listed.moves[index]
+    search.best_move = best_move
+    return best

@@ -1,0 +1,114 @@
+"""The champion's weights file: a NumPy archive of plain arrays, with a network for each table size."""
+
+import functools
+import hashlib
+import io
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from potion_ai.errors import InputError
+
+if TYPE_CHECKING:
+    from bots.evaluation.network import Network
+
+SHIPPED = Path(__file__).with_name("champion.npz")
+FORMAT = 1
+MAX_BYTES = 8 << 20
+LAYERS = ("weights1", "bias1", "weights2", "bias2", "weights3", "bias3")
+
+Layers = Mapping[str, Any]
+
+
+class WeightsError(InputError):
+    """A file is not a champion's weights."""
+
+
+class Weights:
+    """Networks by the number of players."""
+
+    def __init__(self, layers: Mapping[int, Layers]) -> None:
+        self.layers = dict(layers)
+        self._networks: dict[int, Network] = {}
+
+    def network(self, players: int) -> "Network":
+        """The network for a table of this size; the shipped one if this file has none."""
+        from bots.evaluation.network import Network
+
+        if players not in self._networks:
+            layers = self.layers.get(players) or load_weights(SHIPPED).layers[players]
+            self._networks[players] = Network.new(**layers)
+        return self._networks[players]
+
+    def save(self, path: Path) -> None:
+        """Write the file, whole or not at all."""
+        import numpy as np
+
+        arrays: dict[str, Any] = {
+            f"{name}_{players}": np.asarray(layers[name], np.float32)
+            for players, layers in self.layers.items()
+            for name in LAYERS
+        }
+        partial = path.with_name(f".{path.name}.{os.getpid()}")
+        try:
+            with partial.open("wb") as file:
+                np.savez_compressed(file, format=FORMAT, **arrays)
+            partial.replace(path)
+        finally:
+            partial.unlink(missing_ok=True)
+
+
+def weights_digest(path: Path) -> str:
+    """Changes whenever the file does."""
+    return hashlib.sha256(_read(path)).hexdigest()[:16]
+
+
+def load_weights(path: Path) -> Weights:
+    try:
+        stamp = path.stat()
+    except (OSError, ValueError):
+        return _parse(path, None)
+    return _parse(path, (stamp.st_mtime_ns, stamp.st_size))
+
+
+def _read(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+    except (OSError, ValueError) as error:
+        reason = getattr(error, "strerror", None) or str(error)
+        raise WeightsError(f"{path}: the weights cannot be read: {reason.lower()}") from None
+    if len(data) > MAX_BYTES:
+        raise WeightsError(f"{path}: larger than the limit of {MAX_BYTES:,} bytes for weights")
+    return data
+
+
+@functools.lru_cache(maxsize=8)
+def _parse(path: Path, stamp: object) -> Weights:
+    import numpy as np
+
+    from bots.evaluation.network import Network
+
+    data = _read(path)
+    foreign = WeightsError(f"{path}: not a file of weights from `potion train`, or damaged")
+    try:
+        with np.load(io.BytesIO(data), allow_pickle=False) as archive:
+            if sum(member.file_size for member in archive.zip.infolist()) > MAX_BYTES:
+                raise foreign
+            version = int(archive["format"])
+            sizes = [players for players in (2, 3, 4) if f"bias1_{players}" in archive]
+            layers = {n: {name: archive[f"{name}_{n}"] for name in LAYERS} for n in sizes}
+    except Exception:  # NumPy, zipfile and zlib each have errors of their own for a bad archive
+        raise foreign from None
+    if version > FORMAT:
+        raise WeightsError(f"{path}: format {version} needs a newer release of Potion AI")
+    arrays = [(name, array) for network in layers.values() for name, array in network.items()]
+    if not arrays or not all(
+        array.shape == Network.dtype[name].shape
+        and array.dtype == np.float32
+        and (np.abs(array) < 1e4).all()
+        for name, array in arrays
+    ):
+        raise foreign
+    return Weights(layers)
