@@ -1,0 +1,84 @@
+"""Fixtures that drive the real app.
+
+async def test_something(start_app):
+    async with start_app(lambda: ReplayScreen(path, game_id)) as user:
+        await user.press("right")
+        await user.until(lambda: "brewed" in user.text)
+"""
+
+import asyncio
+import contextlib
+import time
+
+import pytest
+from textual.pilot import Pilot
+
+from bots.kernels import prepare
+from tui.app import PotionApp
+from tui.board import Board
+from tui.board.scene import targets_of
+from tui.shell.settings import Settings
+
+PATIENCE = 90  # seconds; only a failing test waits this long
+
+
+class User(Pilot):
+    """Textual's pilot, which can also read the screen, wait for something, and make moves."""
+
+    @property
+    def screen(self):
+        return self.app.screen
+
+    @property
+    def text(self):
+        """All that the top screen shows."""
+        return "\n".join(strip.text for strip in self.screen._compositor.render_strips())
+
+    async def until(self, condition):
+        deadline = time.monotonic() + PATIENCE
+        while not condition():
+            assert self.app.is_running, "the app has closed"
+            assert time.monotonic() < deadline, f"still waiting, and the screen shows\n{self.text}"
+            await asyncio.sleep(0.01)
+
+    async def sees(self, text):
+        await self.until(lambda: text in self.text)
+
+    async def reaches(self, screen_class):
+        """Wait until a screen of this class is on top and laid out, and return it."""
+        await self.until(lambda: isinstance(self.screen, screen_class) and self.screen.is_mounted)
+        await self.pause()
+        return self.screen
+
+    async def type_move(self, move):
+        await self.press(*str(move), "enter")
+
+    async def click_move(self, move):
+        board = self.screen.query_one(Board)
+        for target in targets_of(move):
+            await self.click(board, offset=board.offset_of(target))
+
+
+@pytest.fixture
+def start_app(monkeypatch):
+    """`start_app(first_screen, size=(80, 24), **settings)`; animations are off unless asked for."""
+    prepare()
+
+    async def next_turn_of_the_loop(*_, **__):
+        await asyncio.sleep(0)
+
+    # After each key the pilot sleeps until the process is idle, which a thinking bot never is.
+    monkeypatch.setattr("textual.app.wait_for_idle", next_turn_of_the_loop)
+    monkeypatch.setattr("textual.app.constants.TEXTUAL_ANIMATIONS", "none")
+
+    @contextlib.asynccontextmanager
+    async def start(first_screen=None, size=(80, 24), **settings):
+        Settings(**vars(Settings.load()) | {"animations": False} | settings).save()
+        app = PotionApp(first_screen)
+        async with app.run_test(size=size, notifications=True):
+            user = User(app)
+            await user.until(lambda: app.engine_is_ready and len(app.screen_stack) > 1)
+            await user.pause()
+            yield user
+
+    return start

@@ -1,0 +1,52 @@
+"""The frames between one position and the next."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from potion_ai.moves import Move, Spot
+from tui.board.scene import Mark
+
+if TYPE_CHECKING:
+    from potion_ai import Position
+
+
+class Frame(NamedTuple):
+    tracks: tuple[str, ...]
+    marks: dict[Spot, Mark]
+    seconds: float
+
+
+def frames_of(before: "Position", move: Move) -> Iterator[Frame]:
+    """A take and its explosions one by one, or the refills of an `end`. A brew has none."""
+    if move.spots:
+        left = [[Spot(t, p) for p in range(len(track))] for t, track in enumerate(before.tracks)]
+        yield from _remove(before, left, move.spots, Mark.PICKED)
+        for pair in before.explosions(move):
+            yield from _remove(before, left, pair, Mark.EXPLODES)
+    elif move.drawn_marbles:
+        full = before.after(move).tracks
+        for depth in range(1, before.rules.depth + 1):
+            tracks = tuple(old or new[:depth] for old, new in zip(before.tracks, full, strict=True))
+            fresh = (t for t, old in enumerate(before.tracks) if not old)
+            marks = {Spot(track, place): Mark.NEW for track in fresh for place in range(depth)}
+            yield Frame(tracks, marks, 0.4 / before.rules.depth)
+        yield Frame(tracks, marks, 0.2)
+
+
+def _remove(
+    before: "Position", left: list[list[Spot]], leaving: tuple[Spot, ...], mark: Mark
+) -> Iterator[Frame]:
+    """Light some marbles, show the gaps that they leave, and drop them from `left`."""
+
+    def letters(hidden: tuple[Spot, ...]) -> tuple[str, ...]:
+        return tuple(
+            "".join(" " if s in hidden else before.tracks[s.track][s.place] for s in track)
+            for track in left
+        )
+
+    lit = {Spot(spot.track, left[spot.track].index(spot)): mark for spot in leaving}
+    rest = {Spot(t, p): Mark.FADED for t, track in enumerate(left) for p in range(len(track))}
+    yield Frame(letters(()), rest | lit, 0.35)
+    yield Frame(letters(leaving), rest | lit, 0.2 if mark is Mark.EXPLODES else 0.12)
+    for spot in leaving:
+        left[spot.track].remove(spot)

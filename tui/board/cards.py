@@ -1,0 +1,144 @@
+"""Painting cards, each with what its player still lacks."""
+
+import functools
+from enum import Enum
+from typing import NamedTuple
+
+from textual.geometry import Region
+
+from potion_ai.cards import LETTERS, Card, Deck
+from potion_ai.text import printable
+from tui.board.canvas import Canvas, Ink, faded, shorten, width_of
+from tui.board.scene import Scene
+from tui.shell import theme
+
+MOST_PIPS = 5
+
+
+class Form(Enum):
+    """How much room a card gets, from most to least."""
+
+    TILE = "a box"
+    NAMED = "a line with its name"
+    LINE = "a line"
+    CHIP = "only what is missing"
+
+
+class _Look(NamedTuple):
+    number: int
+    card: Card
+    missing: str
+    short: int  # marbles that even the whites do not cover
+    is_ready: bool
+    pointer: str
+
+
+@functools.cache
+def card_size(form: Form, deck: Deck) -> tuple[int, int]:
+    """The cells that any card of the deck fits in."""
+    needs = [_needs(card, "") for card in deck]
+    worth = max(width_of(_worth(card)) for card in deck)
+    if form is Form.TILE:
+        widest = max(width_of(_joined(group[i : i + 2])) for group in needs for i in (0, 2, 4))
+        return max(17, widest + 4), 3 + (max(map(len, needs)) + 1) // 2
+    if form is Form.CHIP:
+        return 5 + max(width_of(_lacks(_letters(card))) for card in deck) + worth, 1
+    line = 8 + max(width_of(_joined(group)) for group in needs) + worth
+    return line + (13 if form is Form.NAMED else 0), 1
+
+
+def paint_card(
+    canvas: Canvas, area: Region, scene: Scene, form: Form, number: int, seat: int
+) -> None:
+    """Paint a card as `seat` could pay for it."""
+    position = scene.position
+    missing = position.missing(number, seat)
+    short = max(0, len(missing) - position.seats[seat].whites)
+    is_closed = position.is_over or (position.phase == "final" and number in position.market)
+    is_suggested = scene.suggested is not None and scene.suggested.card == number
+    is_new = any(number in move.drawn_cards for move in scene.last)
+    pointer = "▶" if scene.cursor == number else "!" if is_suggested else "+" if is_new else " "
+    card = position.rules.card(number)
+    look = _Look(number, card, missing, short, not short and not is_closed, pointer)
+    if form is Form.TILE:
+        _paint_tile(canvas, area, look)
+    else:
+        _paint_line(canvas, area, look, form)
+    canvas.targets[number] = area
+
+
+def _paint_tile(canvas: Canvas, area: Region, look: _Look) -> None:
+    if look.pointer == "▶":
+        canvas.frame(area, theme.ACCENT, "┏━┓┃┗┛")
+    else:
+        canvas.frame(area, theme.GOOD if look.is_ready else theme.LINE)
+    canvas.put(area.x + 1, area.y, _pointer(look), Ink(f"{look.number} ", theme.MUTED))
+    canvas.put_right(area.right - 1, area.y, Ink(" "), *_worth(look.card), Ink(" "))
+    canvas.put(area.x + 2, area.y + 1, _name(look, area.width - 4)._replace(bold=True))
+    needs = _needs(look.card, look.missing)
+    for y, first in enumerate(range(0, len(needs), 2), area.y + 2):
+        canvas.put(area.x + 2, y, *_joined(needs[first : first + 2]))
+    if look.is_ready:
+        canvas.put_right(area.right - 1, area.bottom - 1, Ink(" ✓ ready ", theme.GOOD, True))
+    elif look.short:
+        canvas.put_right(area.right - 1, area.bottom - 1, Ink(f" {look.short} more ", theme.MUTED))
+
+
+def _paint_line(canvas: Canvas, area: Region, look: _Look, form: Form) -> None:
+    colour = theme.GOOD if look.is_ready else theme.MUTED
+    line = [_pointer(look), Ink(f"{look.number:>2} ", colour, look.is_ready)]
+    worth = _worth(look.card)
+    if form is Form.CHIP:
+        line += [Ink("✓ ready", theme.GOOD, True)] if look.is_ready else _lacks(look.missing)
+    else:
+        status = " ✓" if look.is_ready else f"−{look.short}" if look.short else ""
+        worth = [*worth, Ink(" " * (3 - width_of(worth))), Ink(f"{status:>3}", colour)]
+        needs = _joined(_needs(look.card, look.missing))
+        if form is Form.NAMED:
+            room = min(max(13, area.width - 32), 20, area.width - 5 - width_of(needs + worth))
+            name = _name(look, room)
+            line += [name, Ink(" " * (room + 1 - width_of([name])))]
+        line += needs
+    line += [Ink(" " * (area.width - width_of(line + worth))), *worth]
+    paper = theme.PANEL if look.pointer == "▶" else theme.BACKGROUND
+    canvas.put(area.x, area.y, *(ink._replace(paper=paper) for ink in line))
+
+
+def _pointer(look: _Look) -> Ink:
+    return Ink(look.pointer, theme.ACCENT, True)
+
+
+def _name(look: _Look, width: int) -> Ink:
+    name = printable(look.card.name) or f"Card {look.number}"
+    return Ink(shorten(name, width), theme.GOOD if look.is_ready else theme.TEXT)
+
+
+def _worth(card: Card) -> list[Ink]:
+    stars = "★" * card.stars if card.stars <= 2 else f"★{card.stars}"
+    return [Ink(str(card.points), theme.ACCENT, True), Ink(stars, theme.MARBLES["W"])]
+
+
+def _needs(card: Card, missing: str) -> list[list[Ink]]:
+    """For each colour its letter, ● for a marble held and ○ for one missing."""
+    groups = []
+    for letter, need in zip(LETTERS, card.needs, strict=True):
+        colour, lacking = theme.MARBLES[letter], missing.count(letter)
+        if need > MOST_PIPS:
+            groups.append([Ink(f"{letter}{need - lacking}/{need}", colour, True)])
+        elif need:
+            held = Ink(letter + "●" * (need - lacking), colour, True)
+            groups.append([held, Ink("○" * lacking, faded(colour, 0.2))])
+    return groups
+
+
+def _lacks(missing: str) -> list[Ink]:
+    letters = dict.fromkeys(missing)
+    return [Ink(f"{letter}{missing.count(letter)}", theme.MARBLES[letter]) for letter in letters]
+
+
+def _letters(card: Card) -> str:
+    return "".join(letter * need for letter, need in zip(LETTERS, card.needs, strict=True))
+
+
+def _joined(groups: list[list[Ink]]) -> list[Ink]:
+    return [ink for group in groups for ink in (Ink(" "), *group)][1:]

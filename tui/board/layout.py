@@ -1,0 +1,100 @@
+"""Fitting a table of any house rules into the room that there is."""
+
+import functools
+import itertools
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from textual.geometry import Region
+
+from potion_ai.rules import Rules
+from tui.board.canvas import Canvas
+from tui.board.cards import Form
+from tui.board.panels import Shelf, paint_market, paint_seat
+from tui.board.scene import Scene
+from tui.board.tracks import SPRITES, Sprite, paint_tracks
+
+WIDEST = 170
+NARROWEST_SEAT = 29
+_FORM_MERIT = {Form.TILE: 13, Form.NAMED: 10, Form.LINE: 7, Form.CHIP: 0}
+_SPRITE_MERIT = dict(zip(SPRITES, (7, 5, 1, 0), strict=True))
+
+
+class Plan(NamedTuple):
+    sprite: Sprite
+    shelf: Shelf
+    tracks: Region
+    market: Region
+    seats: tuple[Region, ...]
+
+    @property
+    def height(self) -> int:
+        return max(area.bottom for area in (self.tracks, self.market, *self.seats))
+
+    @property
+    def merit(self) -> int:
+        return _FORM_MERIT[self.shelf.form] + _SPRITE_MERIT[self.sprite] + 2 * self.shelf.is_framed
+
+
+def paint(scene: Scene, width: int, height: int) -> Canvas:
+    """The scene in the middle of the room. If nothing fits, the canvas is taller than `height`."""
+    position = scene.position
+    rules = position.rules
+    hand = max(rules.hand_size, *(len(seat.hand) for seat in position.seats))
+    market = max(rules.market_size, len(position.market))
+    plan = _best_plan(rules, hand, market, min(width, WIDEST), height)
+    canvas = Canvas(width, max(height, plan.height))
+    right = max(area.right for area in (plan.market, *plan.seats))
+    margin = max(0, width - right) // 2, (canvas.height - plan.height) // 2
+    paint_tracks(canvas, plan.tracks.translate(margin), scene, plan.sprite)
+    paint_market(canvas, plan.market.translate(margin), scene, plan.shelf)
+    for seat, area in enumerate(plan.seats):
+        paint_seat(canvas, area.translate(margin), scene, plan.shelf, seat)
+    return canvas
+
+
+@functools.lru_cache(maxsize=64)
+def _best_plan(rules: Rules, hand: int, market: int, width: int, height: int) -> Plan:
+    """The richest plan that fits, or else the one that needs the least scrolling."""
+    plans = list(_plans(rules, hand, market, width)) or list(_plans(rules, hand, market, 80))
+    return max(plans, key=lambda plan: (-max(0, plan.height - height), plan.merit))
+
+
+def _plans(rules: Rules, hand: int, market: int, width: int) -> Iterator[Plan]:
+    for sprite, form, is_framed in itertools.product(SPRITES, Form, (True, False)):
+        shelf = Shelf(form, rules.deck, is_framed)
+        tracks = Region(0, 0, *sprite.panel_size(rules))
+        left = tracks.right + (not is_framed)
+        if shelf.columns(width - left) < 1:
+            continue
+        stall = Region(left, 0, width - left, shelf.height(width - left, market, is_seat=False))
+        # Seats go beside the tracks, or else below them; the market is beside them or below.
+        for across in (1, 2):
+            if seats := _seat_grid(rules, shelf, hand, left, stall.bottom, width, across):
+                tall = tracks._replace(height=max(tracks.height, seats[-1].bottom))
+                yield Plan(sprite, shelf, tall, stall, seats)
+            below = shelf.height(tracks.width, market, is_seat=False)
+            seats = _seat_grid(rules, shelf, hand, left, 0, width, across)
+            if seats and shelf.columns(tracks.width):
+                tall = tracks._replace(height=max(tracks.height, seats[-1].bottom - below))
+                yield Plan(sprite, shelf, tall, Region(0, tall.height, tall.width, below), seats)
+            top = max(tracks.height, stall.height)
+            if seats := _seat_grid(rules, shelf, hand, 0, top, width, across):
+                level = tracks._replace(height=top), stall._replace(height=top)
+                yield Plan(sprite, shelf, *level, seats)
+
+
+def _seat_grid(
+    rules: Rules, shelf: Shelf, hand: int, left: int, top: int, right: int, across: int
+) -> tuple[Region, ...]:
+    """The seats in rows of `across`; none if they would be too narrow."""
+    gap = not shelf.is_framed
+    width = (right - left + gap) // across - gap
+    if width < NARROWEST_SEAT or shelf.columns(width) < 1:
+        return ()
+    height = shelf.height(width, hand, is_seat=True)
+    places = (divmod(seat, across) for seat in range(rules.players))
+    return tuple(
+        Region(left + column * (width + gap), top + row * height, width, height)
+        for row, column in places
+    )

@@ -1,0 +1,138 @@
+"""Painting the market and the seats."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from textual.geometry import Region
+
+from potion_ai.cards import Deck
+from potion_ai.text import printable
+from tui.board.canvas import Canvas, Ink, faded, shorten, width_of
+from tui.board.cards import Form, card_size, paint_card
+from tui.board.scene import Scene
+from tui.shell import theme
+
+ONE_LINE_HEADING = 66  # from this width, a panel without a frame has the cauldron in its heading
+
+
+class Shelf(NamedTuple):
+    """How a panel holds its cards. Without a frame it has only a heading."""
+
+    form: Form
+    deck: Deck
+    is_framed: bool
+
+    def columns(self, width: int) -> int:
+        gap = self.form is not Form.TILE
+        return (width - 3 * self.is_framed + gap) // (card_size(self.form, self.deck)[0] + gap)
+
+    def height(self, width: int, cards: int, *, is_seat: bool) -> int:
+        rows = math.ceil(cards / max(1, self.columns(width))) * card_size(self.form, self.deck)[1]
+        return 1 + self.is_framed + rows + (is_seat and self.has_cauldron_row(width))
+
+    def has_cauldron_row(self, width: int) -> bool:
+        return self.is_framed or width < ONE_LINE_HEADING
+
+
+def paint_market(canvas: Canvas, area: Region, scene: Scene, shelf: Shelf) -> None:
+    position = scene.position
+    _paint_edge(canvas, area, shelf, theme.LINE)
+    canvas.put(area.x + 2, area.y, Ink(" Market ", theme.MUTED, True))
+    is_low = len(position.deck) <= 2
+    deck = Ink(f" Deck {len(position.deck)} ", theme.WARNING if is_low else theme.MUTED, is_low)
+    canvas.put_right(area.right - 2, area.y, deck)
+    _paint_cards(canvas, area, area.y + 1, scene, shelf, position.market, scene.market_seat)
+
+
+def paint_seat(canvas: Canvas, area: Region, scene: Scene, shelf: Shelf, seat: int) -> None:
+    position = scene.position
+    is_lit = seat in position.winners() if position.is_over else seat == position.mover
+    _paint_edge(canvas, area, shelf, theme.PRIMARY if is_lit else theme.LINE)
+    standing, cauldron = _standing(scene, seat), _cauldron(scene, seat)
+    canvas.put_right(area.right - 2, area.y, *standing)
+    room, top = area.width - width_of(standing) - 5, area.y + 1
+    if shelf.has_cauldron_row(area.width):
+        label = [Ink("Cauldron ", theme.MUTED)] if area.width >= width_of(cauldron) + 13 else []
+        end = canvas.put(area.x + 1 + shelf.is_framed, top, *label, *cauldron)
+        markers = Ink(f"✸{position.seats[seat].markers}", theme.MUTED)
+        if end + width_of([markers]) <= area.right - 2:
+            canvas.put_right(area.right - 2, top, markers)
+        top += 1
+    else:
+        room = min(room - width_of(cauldron) - 1, 18)
+        canvas.put(area.x + 2 + room, area.y, Ink(" "), *cauldron)
+    sign = ("♛ " if position.is_over else "▶ ") if is_lit else ""
+    name = shorten(sign + printable(scene.names[seat]), room - 2)
+    canvas.put(area.x + 2, area.y, Ink(f" {name} ", theme.PRIMARY if is_lit else theme.TEXT, True))
+    _paint_cards(canvas, area, top, scene, shelf, position.seats[seat].hand, seat)
+    if shelf.is_framed:
+        _paint_potions(canvas, area, scene, seat)
+
+
+def _paint_edge(canvas: Canvas, area: Region, shelf: Shelf, colour: str) -> None:
+    if shelf.is_framed:
+        canvas.frame(area, colour)
+    else:
+        canvas.put(area.x, area.y, Ink("─" * area.width, colour))
+
+
+def _paint_cards(
+    canvas: Canvas,
+    area: Region,
+    y: int,
+    scene: Scene,
+    shelf: Shelf,
+    cards: Sequence[int],
+    seat: int,
+) -> None:
+    columns = max(1, shelf.columns(area.width))
+    width, height = card_size(shelf.form, shelf.deck)
+    is_tile = shelf.form is Form.TILE
+    step = min((area.width - 3 * shelf.is_framed + (not is_tile)) // columns, width + 12)
+    left = area.x + shelf.is_framed + (is_tile and step * columns <= area.width - 4)
+    for index, number in enumerate(cards):
+        row, column = divmod(index, columns)
+        cell = Region(left + column * step, y + row * height, step - (not is_tile), height)
+        paint_card(canvas, cell, scene, shelf.form, number, seat)
+
+
+def _is_about_to_end(scene: Scene, seat: int) -> bool:
+    position = scene.position
+    brewed = len(position.seats[seat].brewed)
+    return not position.is_over and 0 < brewed == position.rules.potions_to_end - 1
+
+
+def _standing(scene: Scene, seat: int) -> list[Ink]:
+    position = scene.position
+    brewed, goal = len(position.seats[seat].brewed), position.rules.potions_to_end
+    potions = "◆" * brewed + "◇" * (goal - brewed) if goal <= 5 else f"◆{brewed}/{goal}"
+    is_close = _is_about_to_end(scene, seat)
+    return [
+        Ink(f" {potions}{'!' * is_close} ", theme.WARNING if is_close else theme.PRIMARY, True),
+        Ink(f"{position.scores()[seat]} pts ".replace("-", "−"), theme.ACCENT, True),
+    ]
+
+
+def _cauldron(scene: Scene, seat: int) -> list[Ink]:
+    held = scene.position.seats[seat].cauldron
+    line = []
+    for letter, colour in theme.MARBLES.items():
+        count = held.count(letter)
+        chip = Ink(f"{letter}{count}".center(4), theme.BACKGROUND, True, colour)
+        line.append(chip if count else Ink(f" {letter}· ", faded(colour, 0.45)))
+    return [*line, Ink(" ")]
+
+
+def _paint_potions(canvas: Canvas, area: Region, scene: Scene, seat: int) -> None:
+    position = scene.position
+    room = area.width - 6
+    if _is_about_to_end(scene, seat):
+        warning = Ink(f" {shorten('next potion ends the game', room)} ", theme.WARNING)
+        canvas.put_right(area.right - 2, area.bottom - 1, warning)
+        room -= width_of([warning]) + 1
+    cards = position.seats[seat].brewed
+    names = [printable(position.rules.card(card).name) or f"Card {card}" for card in cards]
+    if names and room > 8:
+        text = shorten("◆ " + ", ".join(names), room)
+        canvas.put(area.x + 2, area.bottom - 1, Ink(f" {text} ", theme.MUTED))

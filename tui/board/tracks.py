@@ -1,0 +1,98 @@
+"""Painting the tracks and their marbles."""
+
+from typing import NamedTuple
+
+from textual.geometry import Region
+
+from potion_ai.cards import LETTERS
+from potion_ai.moves import TRACK_LETTERS, Spot
+from potion_ai.rules import Rules
+from tui.board.canvas import Canvas, Ink, faded, width_of
+from tui.board.scene import Mark, Scene
+from tui.shell import theme
+
+
+class Sprite(NamedTuple):
+    """A marble's picture, and the rows from one place to the next."""
+
+    rows: tuple[str, ...]
+    pitch: int
+
+    @property
+    def width(self) -> int:
+        return len(self.rows[0])
+
+    def panel_size(self, rules: Rules) -> tuple[int, int]:
+        width = rules.tracks * (self.width + 1) + 5
+        return max(width, 19), (rules.depth - 1) * self.pitch + len(self.rows) + 3
+
+
+SPRITES = (
+    Sprite(("  ▄▄▄▄▄  ", "▗███████▖", "█████████", "▝███████▘", "  ▀▀▀▀▀  "), 5),
+    Sprite((" ▄▄▄ ", "█████", " ▀▀▀ "), 3),
+    Sprite(("███",), 2),
+    Sprite(("███",), 1),
+)
+
+
+def paint_tracks(canvas: Canvas, area: Region, scene: Scene, sprite: Sprite) -> None:
+    rules = scene.position.rules
+    canvas.frame(area)
+    canvas.put(area.x + 2, area.y, Ink(" Tracks ", theme.MUTED, True))
+    _paint_bag(canvas, area, scene.position.bag)
+    spare_rows = area.height - sprite.panel_size(rules)[1]
+    step = sprite.width + 1
+    left = area.x + (area.width - rules.tracks * step - 5) // 2 + 4
+    floor = area.bottom - 2 - spare_rows // 2
+    tops = [floor - len(sprite.rows) - place * sprite.pitch for place in range(rules.depth)]
+    for place, top in enumerate(tops, 1):
+        canvas.put(left - 2, top + len(sprite.rows) // 2, Ink(str(place), theme.MUTED))
+    touched = {spot.track for move in scene.last for spot in move.spots}
+    for track, marbles in enumerate(scene.tracks):
+        x, letter = left + track * step, TRACK_LETTERS[track]
+        label = Ink(f"‹{letter}›", theme.ACCENT) if track in touched else Ink(f" {letter}")
+        canvas.put(x + sprite.width // 2 - 1, floor, label._replace(bold=True))
+        for place, top in enumerate(tops):
+            cell = Region(x, top, sprite.width, len(sprite.rows))
+            _paint_place(
+                canvas, cell, scene, sprite, Spot(track, place), marbles[place : place + 1]
+            )
+
+
+def _paint_place(
+    canvas: Canvas, cell: Region, scene: Scene, sprite: Sprite, spot: Spot, marble: str
+) -> None:
+    centre, middle = cell.x + cell.width // 2, cell.y + cell.height // 2
+    mark = scene.marks.get(spot)
+    if not marble.strip():
+        if mark is Mark.EXPLODES:
+            for row, sparks in enumerate(("╲ ╱", "─✸─", "╱ ╲"), middle - 1):
+                if cell.y <= row < cell.bottom:
+                    canvas.put(centre - 1, row, Ink(sparks, theme.ACCENT, True))
+        else:
+            canvas.put(centre, middle, Ink("·", theme.LINE))
+        return
+    colour, text = theme.MARBLES[marble], theme.BACKGROUND
+    if mark is Mark.FADED:
+        colour, text = faded(colour, 0.72), theme.MUTED
+    paper = theme.LINE if spot == scene.cursor or mark is Mark.PICKED else theme.BACKGROUND
+    for y, row in enumerate(sprite.rows, cell.y):
+        inks = (Ink(" ", paper=colour) if c == "█" else Ink(c, colour, paper=paper) for c in row)
+        canvas.put(cell.x, y, *inks)
+    before, after = mark.value if mark else "  "
+    canvas.put(centre - 1, middle, Ink(before + marble + after, text, True, colour))
+    if spot == scene.cursor:
+        canvas.put(cell.x - 1, middle, Ink("▶", theme.TEXT, True))
+        canvas.put(cell.right, middle, Ink("◀", theme.TEXT, True))
+    canvas.targets[spot] = cell
+
+
+def _paint_bag(canvas: Canvas, area: Region, bag: str) -> None:
+    total = [Ink(f" Bag {len(bag)} ", theme.MUTED)]
+    colours = [Ink(f"{letter}{bag.count(letter)} ", theme.MARBLES[letter]) for letter in LETTERS]
+    if width_of(total + colours) <= area.width - 3:
+        canvas.put(area.x + 2, area.bottom - 1, *total, *colours)
+        return
+    canvas.put_right(area.right - 1, area.y, *total)
+    if width_of(colours) < area.width - 2:
+        canvas.put(area.x + 1, area.bottom - 1, Ink(" "), *colours)

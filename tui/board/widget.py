@@ -1,0 +1,250 @@
+"""The board widget."""
+
+import dataclasses
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, ClassVar
+
+from textual import events, getters
+from textual.binding import Binding, BindingType
+from textual.content import Content
+from textual.geometry import Offset, Region, Size
+from textual.message import Message
+from textual.scroll_view import ScrollView
+from textual.strip import Strip
+
+from potion_ai.moves import Move
+from potion_ai.text import printable
+from tui.board import words
+from tui.board.animation import Frame, frames_of
+from tui.board.canvas import Canvas, Ink, shorten, width_of
+from tui.board.entry import Entry
+from tui.board.layout import paint
+from tui.board.scene import Mark, Scene, Target
+from tui.shell import plain, theme
+
+if TYPE_CHECKING:
+    from potion_ai import Position
+    from tui.app import PotionApp
+
+
+class Board(ScrollView, can_focus=True, inherit_bindings=False):
+    """Shows any position in the room that it is given, with a line of words beneath.
+
+        board = Board(position, names=record.players)
+        board.show(position, last=[move], caption="Ada took 2 red")
+        board.show(position, ask=True)   # a person may move: handle `Board.Chosen`
+
+    The board never plays the move itself. While it asks, it takes the arrows, Enter, Space,
+    a to h and the digits; otherwise every key goes on to the screen. Two players fit in 56×16
+    and look best from 80×19; what does not fit scrolls.
+    """
+
+    DEFAULT_CSS = """
+    Board { width: 1fr; height: 1fr; overflow: hidden auto; background: $background; }
+    """
+    ALLOW_SELECT = False
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("left", "step(-1, 0)", "Move the cursor", show=False),
+        Binding("right", "step(1, 0)", "Move the cursor", show=False),
+        Binding("up", "step(0, 1)", "Move the cursor", show=False),
+        Binding("down", "step(0, -1)", "Move the cursor", show=False),
+        Binding("enter,space", "choose", "Pick a marble, or play the move", show=False),
+        Binding("backspace", "erase", "Take back what you picked or typed", show=False),
+        Binding("pageup", "page_up", show=False),
+        Binding("pagedown", "page_down", show=False),
+    ]
+
+    if TYPE_CHECKING:
+        app = getters.app(PotionApp)
+
+    @dataclasses.dataclass
+    class Chosen(Message):
+        """A person chose a legal move in `position`. An `end` is bare."""
+
+        position: "Position"
+        move: Move
+
+    def __init__(
+        self,
+        position: "Position | None" = None,
+        names: Sequence[str] = (),
+        *,
+        id: str | None = None,
+    ) -> None:
+        super().__init__(id=id)
+        self.position = position
+        self.names = names
+        self.viewer: int | None = None  # the seat whose needs the market shows; else the mover
+        self.entry: Entry | None = None
+        self.suggested: Move | None = None
+        self._last: Sequence[Move] = ()
+        self._caption = ""
+        self._frame: Frame | None = None
+        self._rested: Target | None = None
+        self._canvas = self._prompt = Canvas(0, 0)
+
+    def show(
+        self,
+        position: "Position",
+        *,
+        last: Sequence[Move] = (),
+        caption: str = "",
+        ask: bool = False,
+    ) -> None:
+        """Show a position, and mark what the `last` moves touched."""
+        self.position, self._last, self._caption = position, last, caption
+        self._frame = self.suggested = None
+        self.entry = Entry(position, self._rested) if ask and not position.is_over else None
+        self._repaint()
+        self._follow_cursor()
+
+    def suggest(self, move: Move | None, caption: str = "") -> None:
+        """Point out a move of the position shown. `caption` stays until the person acts."""
+        self.suggested, self._caption = move, caption
+        if self.entry and move:
+            self.entry.clear()
+            self.entry.point(move.spots[0] if move.spots else move.card or "end")
+        self._repaint()
+
+    async def play_out(self, before: "Position", move: Move, caption: str = "") -> bool:
+        """Animate a move, unless the settings say no; then call `show`. False if a key skipped."""
+        self.show(before, caption=caption)
+        for frame in frames_of(before, move) if self.app.settings.animations else ():
+            self._frame = frame
+            self._repaint()
+            if not await self.app.linger(frame.seconds):
+                return False
+        return True
+
+    def offset_of(self, target: Target) -> Offset:
+        """Where a click meets a marble's spot, a card's number or "end"."""
+        if target == "end":
+            return Offset(self._prompt.targets["end"].x + 1, self.size.height - 1)
+        x, y = self._canvas.targets[target].center
+        return Offset(int(x), int(y)) - self.scroll_offset
+
+    def render_line(self, y: int) -> Strip:
+        if y == self.size.height - 1:
+            return self._prompt.strip(0)
+        return self._canvas.strip(y + self.scroll_offset.y)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return self.max_scroll_y > 0 if action.startswith("page") else self.entry is not None
+
+    def action_step(self, across: int, up: int) -> None:
+        if self.entry:
+            self.entry.step(across, up)
+            self._acted()
+
+    def action_choose(self, target: Target | None = None) -> None:
+        if entry := self.entry:
+            if move := entry.choose(target):
+                self._rested = entry.cursor if move.spots else self._rested
+                self.entry = None
+                self.post_message(self.Chosen(entry.position, move))
+            self._acted()
+
+    def action_erase(self) -> None:
+        if self.entry:
+            self.entry.erase()
+            self._acted()
+
+    def on_key(self, event: events.Key) -> None:
+        if not self.entry:
+            return
+        if event.key == "escape":
+            is_ours = self.entry.clear()
+        else:
+            is_ours = event.is_printable and self.entry.type(event.character or "")
+        if is_ours:
+            event.stop()
+            self._acted()
+
+    def on_click(self, event: events.Click) -> None:
+        if (target := self._target_under(event)) is not None:
+            self.action_choose(target)
+
+    def on_mouse_move(self, event: events.MouseMove) -> None:
+        target = self._target_under(event)
+        self.tooltip = self._about(target) if isinstance(target, int) else None
+        if self.entry and target is not None and target != self.entry.cursor:
+            self.entry.point(target)
+            self._repaint()
+
+    def on_resize(self) -> None:
+        self._repaint()
+
+    def _target_under(self, event: events.MouseEvent) -> Target | None:
+        x, y = event.get_content_offset_capture(self)
+        if y == self.size.height - 1:
+            return self._prompt.target_at(x, 0)
+        return self._canvas.target_at(x, y + self.scroll_offset.y)
+
+    def _about(self, card: int) -> Content | None:
+        if self.position is None:
+            return None
+        name, worth = words.card_name(self.position, card), words.card_worth(self.position, card)
+        return plain(f"{name}: {worth}\nNeeds {words.card_needs(self.position, card)}", lines=True)
+
+    def _acted(self) -> None:
+        self._caption = ""
+        self._repaint()
+        self._follow_cursor()
+
+    def _follow_cursor(self) -> None:
+        if self.entry and (area := self._canvas.targets.get(self.entry.cursor)):
+            self.scroll_to_region(area.grow((1, 0, 2, 0)), animate=False, immediate=True)
+
+    def _repaint(self) -> None:
+        width, height = self.size
+        if self.position is None or not width:
+            return
+        scene = self._scene(self.position)
+        self._canvas = paint(scene, width, height - 1)
+        if self._canvas.height >= height:
+            width -= 1  # for the scroll bar
+            self._canvas = paint(scene, width, height - 1)
+        self._prompt = self._paint_prompt(scene, width)
+        self.virtual_size = Size(width, self._canvas.height + 1)
+        self.refresh()
+
+    def _scene(self, position: "Position") -> Scene:
+        names = self.names or [f"Seat {seat + 1}" for seat in range(position.rules.players)]
+        tracks, cursor = position.tracks, None
+        marks = dict.fromkeys(self.suggested.spots if self.suggested else (), Mark.SUGGESTED)
+        if self._frame:
+            tracks, marks = self._frame.tracks, self._frame.marks
+        elif self.entry:
+            previewed, cursor = self.entry.marks(), self.entry.cursor
+            marks = previewed | marks | {s: m for s, m in previewed.items() if m is Mark.PICKED}
+        return Scene(
+            position, names, tracks, marks, cursor, self.suggested, self._last, self.viewer
+        )
+
+    def _paint_prompt(self, scene: Scene, width: int) -> Canvas:
+        line, entry = Canvas(width, 1), self.entry
+        start = [Ink(" Final round ", theme.BACKGROUND, True, theme.WARNING)]
+        start = [*start[: scene.position.phase == "final"], Ink(" ")]
+        if entry is None:
+            text = Ink(self._caption or _status(scene), theme.MUTED)
+        else:
+            start.append(Ink(f"› {entry.typed}▏" if entry.typed else "› ", theme.ACCENT, True))
+            text = Ink(self._caption or entry.prompt())
+            text = Ink(entry.complaint, theme.BAD) if entry.complaint else text
+        if entry and ("end",) in entry.legal:
+            button = Ink("[ End turn ]", theme.TEXT, True, theme.PANEL)
+            if entry.cursor == "end":
+                button = Ink("▶ End turn ◀", theme.BACKGROUND, True, theme.ACCENT)
+            width -= len(button.text) + 1
+            line.targets["end"] = Region(width, 0, len(button.text), 1)
+            line.put(width, 0, button)
+        shown = shorten(printable(text.text), width - width_of(start))
+        line.put(0, 0, *start, text._replace(text=shown))
+        return line
+
+
+def _status(scene: Scene) -> str:
+    position = scene.position
+    if position.is_over:
+        return f"{words.describe_result(scene.names, position.winners())}."
+    return f"{scene.names[position.mover]} to {'take' if position.phase == 'take' else 'brew'}."

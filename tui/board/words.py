@@ -1,0 +1,106 @@
+"""Moves, turns and results in plain words. The text may hold users' names: show it with `plain`."""
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from potion_ai.cards import COLOURS, LETTERS, WHITE
+from potion_ai.moves import TRACK_LETTERS, Move
+
+if TYPE_CHECKING:
+    from potion_ai import Position
+
+_COLOUR = dict(zip(LETTERS + WHITE, (*COLOURS, "white"), strict=True))
+
+
+class Turn(NamedTuple):
+    before: "Position"
+    moves: list[Move]
+
+
+def split_turns(start: "Position", moves: Iterable[Move]) -> list[Turn]:
+    """A game's moves, turn by turn. The last turn may be unfinished."""
+    turns: list[Turn] = []
+    for move in moves:
+        if not turns or turns[-1].moves[-1].kind == "end":
+            turns.append(Turn(start, []))
+        turns[-1].moves.append(move)
+        start = start.after(move)
+    return turns
+
+
+def describe_move(before: "Position", move: Move) -> str:
+    """Such as "took 2 red (a1 c3) and exploded 2 blue", to follow a player's name."""
+    if move.spots:
+        taken = f"took {marbles_at(before, move)} ({' '.join(map(str, move.spots))})"
+        exploded = exploded_by(before, move)
+        return f"{taken} and exploded {exploded}" if exploded else taken
+    if move.card:
+        return f"brewed {card_name(before, move.card)} ({card_worth(before, move.card)})"
+    return "ended the turn" + _draws(before, move)
+
+
+def describe_turn(before: "Position", moves: Sequence[Move], name: str) -> str:
+    """A sentence for the moves of one turn, which began at `before`."""
+    deeds, draws = [], ""
+    for move in moves:
+        if move.kind == "end":
+            draws = _draws(before, move)
+        else:
+            deeds.append(describe_move(before, move))
+            before = before.after(move)
+    return f"{name} {', then '.join(deeds) or 'brewed nothing'}{draws}."
+
+
+def describe_result(names: Sequence[str], winners: Sequence[int]) -> str:
+    if len(winners) == 1:
+        name = names[winners[0]]
+        return f"{name} {'win' if name == 'You' else 'wins'}"
+    return f"{listed(names[seat] for seat in winners)} share the win"
+
+
+def marbles_at(position: "Position", take: Move) -> str:
+    return count_marbles("".join(position.tracks[track][place] for track, place in take.spots))
+
+
+def exploded_by(position: "Position", take: Move) -> str:
+    spots = (spot for pair in position.explosions(take) for spot in pair)
+    return count_marbles("".join(position.tracks[track][place] for track, place in spots))
+
+
+def count_marbles(letters: str) -> str:
+    return listed(f"{letters.count(c)} {_COLOUR[c]}" for c in dict.fromkeys(letters))
+
+
+def card_name(position: "Position", card: int) -> str:
+    return position.rules.card(card).name or f"card {card}"
+
+
+def card_worth(position: "Position", number: int) -> str:
+    card = position.rules.card(number)
+    whites = f", {counted(card.stars, 'white')}" if card.stars else ""
+    return counted(card.points, "point") + whites
+
+
+def card_needs(position: "Position", number: int) -> str:
+    needs = zip(COLOURS, position.rules.card(number).needs, strict=True)
+    return listed(f"{need} {colour}" for colour, need in needs if need)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def listed(words: Iterable[str]) -> str:
+    *most, last = list(words) or [""]
+    return f"{', '.join(most)} and {last}" if most else last
+
+
+def _draws(before: "Position", end: Move) -> str:
+    text = ""
+    if end.drawn_marbles:
+        pairs = zip(TRACK_LETTERS, before.tracks, before.after(end).tracks, strict=False)
+        tracks = [letter for letter, old, new in pairs if new and not old]
+        text += f"; track{'s' * (len(tracks) > 1)} {listed(tracks)} refilled"
+    if end.drawn_cards:
+        text += f"; the market got {listed(card_name(before, card) for card in end.drawn_cards)}"
+    return text

@@ -1,0 +1,28 @@
+"""Starting the terminal app from a command."""
+
+import signal
+import sys
+from typing import TYPE_CHECKING
+
+import typer
+
+from potion_ai.errors import InputError
+
+if TYPE_CHECKING:
+    from tui.app import MakeScreen
+
+
+def run_app(first_screen: "MakeScreen | None" = None) -> None:
+    """Run the app until it is closed. `first_screen` is called once the engine is compiled."""
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        raise InputError("the app needs a terminal; `potion --help` lists the other commands")
+    from tui.app import PotionApp
+
+    app = PotionApp(first_screen)
+    # Closing in good order restores the terminal, and ends the compiler and outside bots.
+    for name in ("SIGTERM", "SIGHUP"):
+        if number := getattr(signal, name, None):
+            signal.signal(number, lambda number, _: app.exit(return_code=128 + number))
+    app.run()
+    if app.return_code:
+        raise typer.Exit(app.return_code)

@@ -1,0 +1,122 @@
+"""Boxes that ask or tell something over a screen."""
+
+from typing import TYPE_CHECKING, ClassVar, TypeVar
+
+from textual import events, getters
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import HorizontalGroup, VerticalScroll
+from textual.screen import ModalScreen
+from textual.widgets import Button, Static
+
+from tui.shell.screen import TooSmall, plain
+
+if TYPE_CHECKING:
+    from tui.app import PotionApp
+
+Answer = TypeVar("Answer")
+
+
+class Dialog(ModalScreen[Answer | None]):
+    """A titled box. Write `compose_body`, and close with `answer(value)`; Escape answers None.
+
+    The box is `#dialog`, 64 columns wide unless a subclass's CSS says otherwise.
+    """
+
+    DEFAULT_CSS = """
+    Dialog { align: center middle; background: $background 60%; }
+    Dialog #dialog {
+        width: 64;
+        height: auto;
+        max-width: 100%;
+        max-height: 100%;
+        padding: 1 2;
+        background: $surface;
+        border: round $primary;
+        border-title-style: bold;
+        border-subtitle-color: $text-muted;
+    }
+    """
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("escape", "cancel", "Close"),
+        Binding("left,up", "app.focus_previous", show=False),
+        Binding("right,down", "app.focus_next", show=False),
+    ]
+
+    if TYPE_CHECKING:
+        app = getters.app(PotionApp)
+
+    def __init__(self, title: str = "") -> None:
+        super().__init__()
+        self.title = title
+
+    def compose(self) -> ComposeResult:
+        with VerticalScroll(id="dialog", can_focus=False) as box:
+            box.border_title = plain(self.title)
+            yield from self.compose_body()
+        yield TooSmall()
+
+    def compose_body(self) -> ComposeResult:
+        yield from ()
+
+    def on_resize(self, event: events.Resize) -> None:
+        for cover in self.query(TooSmall):
+            cover.fit(*event.size)
+
+    def answer(self, value: Answer | None) -> None:
+        """Close the dialog. A second key that was already on its way changes nothing."""
+        if self.is_active:
+            self.dismiss(value)
+
+    def action_cancel(self) -> None:
+        self.answer(None)
+
+
+def buttons(**labels: str) -> HorizontalGroup:
+    """A row of buttons from `id="Label"` pairs; the first is the usual choice."""
+    row = (
+        Button(plain(label), "default" if index else "primary", id=key, compact=True)
+        for index, (key, label) in enumerate(labels.items())
+    )
+    return HorizontalGroup(*row, classes="buttons")
+
+
+class Confirm(Dialog[bool]):
+    """A question. With `careful`, Enter alone says no."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("y", "reply(True)", "Yes"),
+        Binding("n", "reply(False)", "No"),
+    ]
+
+    def __init__(
+        self, title: str, text: str, yes: str = "Yes", no: str = "Cancel", *, careful: bool = False
+    ) -> None:
+        super().__init__(title)
+        self.text = text
+        self._labels = {"no": no, "yes": yes} if careful else {"yes": yes, "no": no}
+
+    def compose_body(self) -> ComposeResult:
+        yield Static(plain(self.text, lines=True))
+        yield buttons(**self._labels)
+
+    def on_button_pressed(self, event: Button.Pressed) -> None:
+        self.answer(event.button.id == "yes")
+
+    def action_reply(self, agreed: bool) -> None:
+        self.answer(agreed)
+
+
+class Notice(Dialog[None]):
+    """A message that is too long or too important for a toast."""
+
+    def __init__(self, title: str, text: object) -> None:
+        super().__init__(title)
+        self.text = str(text)
+
+    def compose_body(self) -> ComposeResult:
+        yield Static(plain(self.text, lines=True))
+        yield buttons(ok="OK")
+
+    def on_button_pressed(self) -> None:
+        self.answer(None)

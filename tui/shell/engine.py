@@ -1,0 +1,61 @@
+"""Getting the engine ready without holding up the interface."""
+
+import asyncio
+import contextlib
+import importlib
+import sys
+from collections.abc import Callable
+
+from textual.app import ComposeResult
+from textual.widgets import ProgressBar, Static
+
+from tui.shell.dialogs import Dialog
+from tui.shell.thinking import off_thread
+
+
+async def prepare_engine(progress: Callable[[int, int], None]) -> None:
+    """Load the engine. The one-time compile gets a process of its own, so that it can be ended."""
+    if await off_thread(lambda: importlib.import_module("bots.kernels").is_prepared()):
+        return
+    progress(0, 0)
+    compiler = await asyncio.create_subprocess_exec(
+        *(sys.executable, "-P", "-m", "bots.kernels"),
+        stdin=asyncio.subprocess.DEVNULL,
+        stdout=asyncio.subprocess.PIPE,
+        stderr=asyncio.subprocess.DEVNULL,
+    )
+    try:
+        assert compiler.stdout
+        async for line in compiler.stdout:
+            with contextlib.suppress(ValueError):
+                done, total = map(int, line.split())
+                progress(done, total)
+    except asyncio.CancelledError:
+        with contextlib.suppress(ProcessLookupError):
+            compiler.kill()
+        raise
+    finally:
+        await compiler.wait()
+    # With a cache that cannot be written, the other process's work is lost: compile here.
+    await off_thread(lambda: importlib.import_module("bots.kernels").prepare())
+
+
+class Compiling(Dialog[bool]):
+    """Shows the compile's progress, and answers True when it is done."""
+
+    def __init__(self) -> None:
+        super().__init__("Warming the cauldron")
+
+    def compose_body(self) -> ComposeResult:
+        yield Static("Compiling the engine. This happens once, and takes about a minute.\n")
+        yield ProgressBar(show_eta=False)
+
+    def on_mount(self) -> None:
+        self.query_one("#dialog").border_subtitle = "esc back · ctrl+q quit"
+        self.set_interval(0.1, self._follow)
+
+    def _follow(self) -> None:
+        done, total = self.app.compile_progress or (0, 0)
+        self.query_one(ProgressBar).update(total=total or None, progress=done)
+        if self.app.engine_is_ready:
+            self.answer(True)

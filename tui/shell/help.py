@@ -1,0 +1,103 @@
+"""The help key: the help card, the keys of the screen beneath, and the full rules."""
+
+from importlib import resources
+from pathlib import Path
+from typing import ClassVar
+
+from rich.table import Table
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import VerticalScroll
+from textual.widgets import Markdown, Static, TabbedContent, TabPane
+
+from tui.shell import theme
+from tui.shell.dialogs import Dialog
+from tui.shell.screen import PotionScreen
+
+HELP_CARD = """\
+[b $accent]1 Take[/]     two marbles of one colour, from anywhere on the tracks.
+           They go to your cauldron, and those above slide down.
+
+[b $accent]2 Explode[/]  Two neighbours of one colour in a track explode, and
+           you get them too. One explosion can set off the next.
+
+[b $accent]3 Brew[/]     any cards you can pay for, from your hand or the market.
+           Each star ★ gives a white marble, which pays for any colour.
+
+[b $accent]4 End[/]      Empty tracks and the market are refilled.
+
+[b $primary]The end[/]    A third potion ends the game at once. An empty deck brings
+           on a final round, in which you brew from your hand only.
+
+[b $primary]Score[/]      Your potions, +1 a white, −1 a card left in your hand.
+[$text-muted]           A card shows ● for a marble you have, ○ for one you lack.[/]"""
+
+
+def rules_text() -> str:
+    """The manual's page of rules: inside the package in a wheel, in docs/ in a checkout."""
+    packed = resources.files("tui") / "rules.md"
+    page = packed if packed.is_file() else Path(__file__).parents[2] / "docs" / "rules.md"
+    return page.read_text(encoding="utf-8")
+
+
+class HelpDialog(Dialog[None]):
+    """Opens on the screen's own help, or on `tab`: card, keys or rules."""
+
+    AUTO_FOCUS = ""
+    DEFAULT_CSS = """
+    HelpDialog #dialog { width: 96; height: 44; padding: 0 1; }
+    HelpDialog TabbedContent, HelpDialog ContentSwitcher, HelpDialog TabPane { height: 1fr; }
+    HelpDialog #card Static { margin-top: 1; }
+    HelpDialog Markdown { padding: 0; }
+    """
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("question_mark,f1,q", "cancel", "Close"),
+        Binding("left,shift+tab", "turn(-1)", priority=True),
+        Binding("right,tab", "turn(1)", priority=True),
+    ]
+    TABS = ("card", "keys", "rules")
+
+    def __init__(self, screen: PotionScreen, tab: str = "keys") -> None:
+        super().__init__("Help")
+        self._about = screen.HELP
+        self._tab = tab
+        self._keys = self._key_table(screen)
+
+    def compose_body(self) -> ComposeResult:
+        with TabbedContent(initial=self._tab):
+            with TabPane("Help card", id="card"), VerticalScroll():
+                yield Static(HELP_CARD)
+            with TabPane("Keys", id="keys"), VerticalScroll():
+                if self._about:
+                    yield Markdown(self._about, open_links=False)
+                yield Static(self._keys)
+            with TabPane("Full rules", id="rules"), VerticalScroll():
+                yield Markdown(id="rules-text", open_links=False)
+
+    def on_mount(self) -> None:
+        self.query_one("#dialog").border_subtitle = "←→ pages · ↑↓ scroll · esc close"
+
+    def on_tabbed_content_tab_activated(self, event: TabbedContent.TabActivated) -> None:
+        event.pane.query_one(VerticalScroll).focus()
+        rules = self.query_one("#rules-text", Markdown)
+        if event.pane.id == "rules" and not rules.source:
+            rules.update(rules_text())
+
+    def action_turn(self, step: int) -> None:
+        pages = self.query_one(TabbedContent)
+        self.set_focus(None)
+        pages.active = self.TABS[(self.TABS.index(pages.active) + step) % len(self.TABS)]
+
+    @staticmethod
+    def _key_table(screen: PotionScreen) -> Table:
+        keys: dict[str, dict[str, None]] = {}
+        for node, binding, _, _ in screen.active_bindings.values():
+            is_ours = not type(node).__module__.startswith("textual.")
+            is_textuals = binding.action.startswith(("app.focus", "screen.", "scroll", "page_"))
+            if is_ours and not is_textuals and (words := binding.tooltip or binding.description):
+                keys.setdefault(words, {})[screen.app.get_key_display(binding)] = None
+        table = Table.grid(padding=(0, 2))
+        for words, names in keys.items():
+            table.add_row(Text(" ".join(names), f"bold {theme.ACCENT}"), Text(words))
+        return table

@@ -1,0 +1,94 @@
+"""The base of every full screen."""
+
+from typing import TYPE_CHECKING, ClassVar
+
+from textual import events, getters
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.content import Content
+from textual.screen import Screen
+from textual.widget import Widget
+from textual.widgets import Footer, Static
+
+from potion_ai.text import printable
+
+if TYPE_CHECKING:
+    from tui.app import PotionApp
+
+SMALLEST = (80, 24)
+
+
+def plain(text: object, style: str = "", *, lines: bool = False) -> Content:
+    """Users' text for any widget, title or table cell: never markup, never an escape code."""
+    return Content.styled(printable(text, lines=lines), style)
+
+
+class TitleBar(Widget):
+    """The screen's `title` and `sub_title`, as text."""
+
+    def on_mount(self) -> None:
+        for name in ("title", "sub_title"):
+            self.watch(self.screen, name, lambda: self.refresh())
+
+    def render(self) -> Content:
+        return Content.assemble(
+            ("◆ Potion AI  ", "bold $primary"),
+            plain(self.screen.title or "", "bold"),
+            plain(f"  {self.screen.sub_title or ''}", "$text-muted"),
+        )
+
+
+class TooSmall(Static):
+    """Covers a screen while the terminal is too small for it."""
+
+    def fit(self, width: int, height: int) -> None:
+        self.display = width < SMALLEST[0] or height < SMALLEST[1]
+        self.update(
+            f"[b]The terminal is too small[/]\nIt is {width}×{height}; "
+            f"please make it {SMALLEST[0]}×{SMALLEST[1]}.\n[$text-muted]Ctrl+Q quits."
+        )
+
+
+class PotionScreen(Screen[None]):
+    """A title bar, a footer of keys, help, a way back, and a message in a small terminal.
+
+    Write `compose_body` in place of `compose`. Set `title` and `sub_title` to any text. `HELP` is
+    Markdown that `?` shows above the screen's keys, which it lists from the bindings (their
+    `tooltip`, or else their description). The screen has the class `-wide` from 120 columns,
+    `-huge` as well from 160, and `-tall` from 36 rows.
+    """
+
+    HELP: ClassVar[str] = ""
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("escape", "back", "Back", key_display="esc"),
+        Binding("question_mark,f1", "help", "Help", key_display="?"),
+        Binding("q", "app.quit", "Quit", show=False),
+    ]
+
+    if TYPE_CHECKING:
+        app = getters.app(PotionApp)
+
+    def compose(self) -> ComposeResult:
+        yield TitleBar()
+        yield from self.compose_body()
+        yield Footer(compact=True)
+        yield TooSmall()
+
+    def compose_body(self) -> ComposeResult:
+        yield from ()
+
+    def on_resize(self, event: events.Resize) -> None:
+        width, height = event.size
+        self.set_class(width >= 120, "-wide")
+        self.set_class(width >= 160, "-huge")
+        self.set_class(height >= 36, "-tall")
+        for cover in self.query(TooSmall):
+            cover.fit(width, height)
+
+    def action_back(self) -> None:
+        self.app.go_back()
+
+    def action_help(self) -> None:
+        from tui.shell.help import HelpDialog
+
+        self.app.push_screen(HelpDialog(self))

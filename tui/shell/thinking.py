@@ -1,0 +1,40 @@
+"""Slow work, kept off the interface's thread."""
+
+import asyncio
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import TypeVar
+
+Result = TypeVar("Result")
+
+
+async def off_thread(
+    work: Callable[[], Result], stop: Callable[[], object] | None = None
+) -> Result:
+    """Run `work` on a thread. Cancelling the caller calls `stop`, and does not wait.
+
+    Await it in a worker, which Textual cancels when its screen closes or a newer one starts:
+
+        @work(exclusive=True, group="hint")
+        async def hint(self, position: Position) -> None:
+            judge = create_evaluator()
+            self.show(await off_thread(lambda: judge.candidates(position), judge.stop))
+    """
+    outcome: Future[Result] = Future()
+    outcome.set_running_or_notify_cancel()
+
+    def run() -> None:
+        try:
+            outcome.set_result(work())
+        except BaseException as error:
+            outcome.set_exception(error)
+
+    # A daemon, unlike the threads of asyncio's pool, cannot keep a closed app's process alive.
+    threading.Thread(target=run, name="thinking", daemon=True).start()
+    try:
+        return await asyncio.wrap_future(outcome)
+    except asyncio.CancelledError:
+        if stop:
+            stop()
+        raise
