@@ -5,7 +5,7 @@ import functools
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple, get_args
+from typing import TYPE_CHECKING, Any, NamedTuple, get_args
 from zlib import crc32
 
 import msgpack
@@ -25,6 +25,9 @@ from potion_ai.records.record import (
 )
 from potion_ai.rules import CHOICES, RANGES, Rules
 
+if TYPE_CHECKING:
+    from potion_ai.position import Position
+
 VERSION = 1
 HEADER, GAME, EDIT = range(3)
 MAX_DETAIL = 20_000
@@ -40,7 +43,7 @@ class NewerFormatError(InputError):
 
 
 class GameFields(NamedTuple):
-    """A game's array. All that the index needs comes before `start`."""
+    """A game's array. The index needs nothing of `body`, which is why that stays packed."""
 
     kind: int
     rules_key: int
@@ -54,10 +57,7 @@ class GameFields(NamedTuple):
     forfeit_seat: int
     move_count: int
     seat_times: Sequence[int]
-    start: str
-    moves: str
-    times: Sequence[int]
-    extras: dict[str, Any]
+    body: bytes
 
 
 class Edit(NamedTuple):
@@ -127,7 +127,7 @@ def encode_game(record: GameRecord) -> bytes:
     seat, seat_times = record.start.mover, [0] * len(record.players)
     for word, time in zip(words, times, strict=True):
         seat_times[seat] += time
-        if word[0:2] == "en":
+        if word.startswith("end"):
             seat = (seat + 1) % len(seat_times)
     fields = GameFields(
         GAME,
@@ -142,10 +142,7 @@ def encode_game(record: GameRecord) -> bytes:
         record.forfeit.seat if record.forfeit else -1,
         len(words),
         seat_times,
-        str(record.start),
-        " ".join(words),
-        times,
-        extras,
+        _pack([str(record.start), " ".join(words), times, extras]),
     )
     return frame(_pack(fields))
 
@@ -153,19 +150,18 @@ def encode_game(record: GameRecord) -> bytes:
 def decode_game(
     payload: bytes, rules: Rules, annotations: tuple[Annotation, ...] = ()
 ) -> GameRecord:
-    from potion_ai.position import Position
-
     with sense_of("the game"):
-        game = GameFields._make(msgpack.unpackb(payload)[: len(GameFields._fields)])
-        extras = _typed(game.extras, dict)
+        game = GameFields._make(unpack(payload)[: len(GameFields._fields)])
+        start, moves, times, extras = unpack(game.body)[:4]
+        _typed(extras, dict)
         tags = {key: n for key, n in (("deal", game.deal), ("slot", game.slot)) if n >= 0}
         reasons = (_typed(extras.get(key, ""), str) for key in ("reason", "detail"))
         record = GameRecord(
             f"{game.id:016x}",
             list(game.players),
-            Position.parse(game.start, rules),
-            list(map(Move.parse, _typed(game.moves, str).split())),
-            [time / _MICROSECONDS for time in game.times],
+            _position(start, rules),
+            list(map(Move.parse, _typed(moves, str).split())),
+            [time / _MICROSECONDS for time in times],
             list(game.scores),
             [seat for seat in range(rules.players) if game.winners >> seat & 1],
             ENDINGS[game.ending],
@@ -193,6 +189,14 @@ def decode_edit(payload: bytes) -> tuple[int, Edit]:
         return id_number(f"{game:016x}"), Edit(
             [_annotation(*item[:6]) for item in known], [_typed(id, int) for id in removed]
         )
+
+
+@functools.lru_cache(maxsize=16)
+def _position(text: str, rules: Rules) -> "Position":
+    """Cached, because the games of a deal follow each other and share their start."""
+    from potion_ai.position import Position
+
+    return Position.parse(text, rules)
 
 
 def _annotation(

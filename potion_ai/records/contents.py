@@ -14,7 +14,7 @@ from potion_ai.rules import RANGES, Rules
 MAX_FAULTS = 20
 
 # Small enough for a batch's objects to stay in the processor's cache.
-_BATCH = 512
+_BATCH = 1024
 
 
 @dataclass

@@ -18,7 +18,7 @@ MAX_PAYLOAD = 4 << 20
 
 _HEAD = struct.Struct(">7sIBI")
 _BIN32 = 0xC6
-_CHUNK = 1 << 20
+_CHUNK = 1 << 16
 _LARGE_PAYLOAD = 4096
 
 HEAD_SIZE = _HEAD.size

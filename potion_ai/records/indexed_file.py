@@ -13,7 +13,7 @@ import numpy as np
 from potion_ai.errors import InputError
 from potion_ai.records import cache, codec, frames
 from potion_ai.records.contents import Contents
-from potion_ai.records.record import Annotation, GameRecord
+from potion_ai.records.record import Annotation, GameRecord, in_order
 
 # A file that changed this lately, and ends inside a frame, gets a moment for its writer to finish.
 _LIVE_SECONDS = 1.0
@@ -85,7 +85,7 @@ class IndexedFile:
 
     def _annotations(self, file: BinaryIO, game: int) -> tuple[Annotation, ...]:
         offset_of = self.contents.annotations.get(game, {})
-        return tuple(
+        return in_order(
             item
             for offset in sorted(set(offset_of.values()))
             for item in codec.decode_edit(frames.frame_at(file, offset) or b"")[1].added

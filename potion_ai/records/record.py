@@ -130,8 +130,7 @@ class GameRecord:
     @property
     def notes(self) -> list[Annotation]:
         """People's comments, in the order of the moves."""
-        comments = (item for item in self.annotations if item.kind == "comment")
-        return sorted(comments, key=lambda note: (note.place.played, len(note.line), note.rank))
+        return [item for item in self.annotations if item.kind == "comment"]
 
     def positions(self) -> list["Position"]:
         """The start, then the position after each move."""
@@ -142,6 +141,16 @@ class GameRecord:
         except IllegalMoveError as error:
             raise IllegalMoveError(f"game {self.id}, move {len(positions)}: {error}") from None
         return positions
+
+
+def in_order(annotations: Iterable[Annotation]) -> tuple[Annotation, ...]:
+    """Annotations by their place in the game, whenever they were written."""
+
+    def key(item: Annotation) -> tuple[object, ...]:
+        line = [] if item.kind == "variation" else list(map(str, item.line))
+        return item.place.played, line, item.kind, item.rank
+
+    return tuple(sorted(annotations, key=key))
 
 
 def winners_at(last: "Position", forfeit: Forfeit | None) -> list[int]:
