@@ -20,7 +20,7 @@ from tui.shell.theme import THEME
 
 INTERRUPTED = 130
 
-MakeScreen = Callable[[], Screen[Any]]
+MakeScreen = Callable[[], Screen[Any] | None]
 
 
 class PotionApp(App[None]):
@@ -64,7 +64,10 @@ class PotionApp(App[None]):
 
     @work(exclusive=True, group="open")
     async def open(self, make_screen: MakeScreen, *, replace: bool = False) -> None:
-        """Show a screen once the engine is ready. Bad input in making it becomes a message."""
+        """Show a screen once the engine is ready. Bad input in making it becomes a message.
+
+        `make_screen` may also open something by itself, and return nothing.
+        """
         await self._engine_checked.wait()
         if self.engine_is_ready or await self.push_screen_wait(Compiling()):
             try:
@@ -72,7 +75,8 @@ class PotionApp(App[None]):
             except (InputError, OSError) as error:
                 await self.push_screen_wait(Notice("That cannot be opened", error))
             else:
-                await (self.switch_screen(screen) if replace else self.push_screen(screen))
+                if screen:
+                    (self.switch_screen if replace else self.push_screen)(screen)
         if len(self.screen_stack) == 1:
             self.push_screen(_home())
 

@@ -17,12 +17,14 @@ class Frame(NamedTuple):
 
 
 def frames_of(before: "Position", move: Move) -> Iterator[Frame]:
-    """A take and its explosions one by one, or the refills of an `end`. A brew has none."""
+    """A take and its explosions one by one, or the refills of an `end`. A brew is a pause."""
     if move.spots:
         left = [[Spot(t, p) for p in range(len(track))] for t, track in enumerate(before.tracks)]
         yield from _remove(before, left, move.spots, Mark.PICKED)
         for pair in before.explosions(move):
             yield from _remove(before, left, pair, Mark.EXPLODES)
+    elif move.card:
+        yield Frame(before.tracks, {}, 0.6)
     elif move.drawn_marbles:
         full = before.after(move).tracks
         for depth in range(1, before.rules.depth + 1):

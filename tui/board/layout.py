@@ -3,7 +3,7 @@
 import functools
 import itertools
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from textual.geometry import Region
 
@@ -13,6 +13,9 @@ from tui.board.cards import Form
 from tui.board.panels import Shelf, paint_market, paint_seat
 from tui.board.scene import Scene
 from tui.board.tracks import SPRITES, Sprite, paint_tracks
+
+if TYPE_CHECKING:
+    from potion_ai import Position
 
 WIDEST = 170
 NARROWEST_SEAT = 29
@@ -38,11 +41,7 @@ class Plan(NamedTuple):
 
 def paint(scene: Scene, width: int, height: int) -> Canvas:
     """The scene in the middle of the room. If nothing fits, the canvas is taller than `height`."""
-    position = scene.position
-    rules = position.rules
-    hand = max(rules.hand_size, *(len(seat.hand) for seat in position.seats))
-    market = max(rules.market_size, len(position.market))
-    plan = _best_plan(rules, hand, market, min(width, WIDEST), height)
+    plan = plan_for(scene.position, width, height)
     canvas = Canvas(width, max(height, plan.height))
     right = max(area.right for area in (plan.market, *plan.seats))
     margin = max(0, width - right) // 2, (canvas.height - plan.height) // 2
@@ -51,6 +50,14 @@ def paint(scene: Scene, width: int, height: int) -> Canvas:
     for seat, area in enumerate(plan.seats):
         paint_seat(canvas, area.translate(margin), scene, plan.shelf, seat)
     return canvas
+
+
+def plan_for(position: "Position", width: int, height: int) -> Plan:
+    """Sized by the rules and not by what is left, so that nothing jumps during a game."""
+    rules = position.rules
+    hand = max(rules.hand_size, *(len(seat.hand) for seat in position.seats))
+    market = max(rules.market_size, len(position.market))
+    return _best_plan(rules, hand, market, min(width, WIDEST), height)
 
 
 @functools.lru_cache(maxsize=64)

@@ -18,7 +18,7 @@ from tui.board import words
 from tui.board.animation import Frame, frames_of
 from tui.board.canvas import Canvas, Ink, shorten, width_of
 from tui.board.entry import Entry
-from tui.board.layout import paint
+from tui.board.layout import paint, plan_for
 from tui.board.scene import Mark, Scene, Target
 from tui.shell import plain, theme
 
@@ -108,6 +108,8 @@ class Board(ScrollView, can_focus=True, inherit_bindings=False):
 
     async def play_out(self, before: "Position", move: Move, caption: str = "") -> bool:
         """Animate a move, unless the settings say no; then call `show`. False if a key skipped."""
+        if move.kind != "end" or move.drawn_marbles:
+            caption = caption or f"{self._name_of(before.mover)} {words.describe_move(before, move)}."
         self.show(before, caption=caption)
         for frame in frames_of(before, move) if self.app.settings.animations else ():
             self._frame = frame
@@ -115,6 +117,11 @@ class Board(ScrollView, can_focus=True, inherit_bindings=False):
             if not await self.app.linger(frame.seconds):
                 return False
         return True
+
+    def rows_used(self, width: int, height: int) -> int:
+        """How many of `height` rows the board would fill."""
+        needed = plan_for(self.position, width, height - 1).height + 1 if self.position else height
+        return max(1, min(height, needed))
 
     def offset_of(self, target: Target) -> Offset:
         """Where a click meets a marble's spot, a card's number or "end"."""
@@ -208,8 +215,11 @@ class Board(ScrollView, can_focus=True, inherit_bindings=False):
         self.virtual_size = Size(width, self._canvas.height + 1)
         self.refresh()
 
+    def _name_of(self, seat: int) -> str:
+        return self.names[seat] if self.names else f"Seat {seat + 1}"
+
     def _scene(self, position: "Position") -> Scene:
-        names = self.names or [f"Seat {seat + 1}" for seat in range(position.rules.players)]
+        names = [self._name_of(seat) for seat in range(position.rules.players)]
         tracks, cursor = position.tracks, None
         marks = dict.fromkeys(self.suggested.spots if self.suggested else (), Mark.SUGGESTED)
         if self._frame:

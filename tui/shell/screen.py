@@ -59,6 +59,7 @@ class PotionScreen(Screen[None]):
     """
 
     HELP: ClassVar[str] = ""
+    HELP_PAGE: ClassVar[str] = "keys"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape", "back", "Back", key_display="esc"),
         Binding("question_mark,f1", "help", "Help", key_display="?"),
@@ -88,7 +89,7 @@ class PotionScreen(Screen[None]):
     def action_back(self) -> None:
         self.app.go_back()
 
-    def action_help(self) -> None:
+    def action_help(self, page: str = "") -> None:
         from tui.shell.help import HelpDialog
 
-        self.app.push_screen(HelpDialog(self))
+        self.app.push_screen(HelpDialog(self, page or self.HELP_PAGE))

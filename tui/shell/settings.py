@@ -57,3 +57,8 @@ class Settings:
 
 def settings_file() -> Path:
     return data_folder() / "settings.json"
+
+
+def games_folder() -> Path:
+    """Where the app keeps its games, one file each."""
+    return data_folder() / "games"

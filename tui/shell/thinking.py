@@ -4,9 +4,15 @@ import asyncio
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
-from typing import TypeVar
+from typing import Protocol, TypeVar
+
+
+class Stoppable(Protocol):
+    def stop(self) -> None: ...
+
 
 Result = TypeVar("Result")
+Thinker = TypeVar("Thinker", bound=Stoppable)
 
 
 async def off_thread(
@@ -38,3 +44,17 @@ async def off_thread(
         if stop:
             stop()
         raise
+
+
+async def think(build: Callable[[], Thinker], ask: Callable[[Thinker], Result]) -> Result:
+    """Build a bot or an evaluator on a thread, and ask it there. Cancelling stops it at any point.
+
+    await think(create_evaluator, lambda judge: judge.candidates(position))
+    """
+    built: Future[Thinker] = Future()
+
+    def work() -> Result:
+        built.set_result(build())
+        return ask(built.result())
+
+    return await off_thread(work, lambda: built.add_done_callback(lambda _: built.result().stop()))

@@ -1,0 +1,73 @@
+"""`potion` and `potion play`."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from potion_ai.errors import InputError
+from tui.cli.launch import run_app
+from tui.cli.options import RuleFlags, Seed, rules_from
+
+if TYPE_CHECKING:
+    from tui.play import PlayScreen
+
+
+def home(context: typer.Context) -> None:
+    if context.invoked_subcommand is None:
+        run_app()
+
+
+def play(
+    bots: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[BOT]...",
+            help="Your opponents: levels such as beginner, or specs. Write person for a person "
+            "to list the whole table in order.  [default: the last table set up in the app]",
+        ),
+    ] = None,
+    seat: Annotated[
+        int | None, typer.Option(min=1, max=4, metavar="N", help="Your seat; 1 moves first.")
+    ] = None,
+    rule: RuleFlags = None,
+    seed: Seed = None,
+    position: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="Start from this position.")
+    ] = None,
+    move_timeout: Annotated[
+        float, typer.Option(min=0.1, metavar="SECONDS", help="How long your own bot may think.")
+    ] = 30,
+) -> None:
+    """Play a game in the terminal.
+
+    \b
+    Examples:
+      potion play beginner
+      potion play mcts:sims=1000 my_bot.py:MyBot --seat 2 --rule explosions=collision
+      potion play Ada=person Grace=person
+    """
+    from potion_ai.notation import read_layout
+    from tui.play.players import seat_players, table_for, usual_seats
+    from tui.shell.settings import Settings
+
+    try:
+        settings = Settings.load()
+    except InputError:
+        settings = Settings()  # the app says what is wrong with them
+    rules = rules_from(rule if bots or rule or position else settings.rules)
+    if position:
+        rules = read_layout(position, rules)[1]
+    is_sized = position or rules.players != 2 or any(f.startswith("players") for f in rule or ())
+    seats = table_for(bots or usual_seats(settings), rules.players if is_sized else None, seat)
+    players, rules = seat_players(seats, settings.name), rules.replace(players=len(seats))
+
+    def first_screen() -> "PlayScreen":
+        from potion_ai import Position
+        from tui.play import PlayScreen
+        from tui.play.sitting import Sitting
+
+        sitting = Sitting.begin(players, Position.parse(position, rules) if position else rules, seed)
+        sitting.move_timeout = move_timeout
+        return PlayScreen(sitting)
+
+    run_app(first_screen)

@@ -1,0 +1,5 @@
+"""The home screen."""
+
+from tui.home.screen import HomeScreen
+
+__all__ = ["HomeScreen"]

@@ -1,0 +1,169 @@
+"""The menu that leads everywhere. It imports each screen only when that is chosen."""
+
+from typing import Any, ClassVar
+
+from textual import getters, work
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Center, Vertical
+from textual.content import Content
+from textual.screen import Screen
+from textual.widgets import OptionList, Static
+from textual.widgets.option_list import Option
+
+from potion_ai.errors import InputError
+from tui.home.logo import logo
+from tui.home.unfinished import ContinueDialog, Unfinished, find_unfinished
+from tui.shell import PotionScreen, off_thread, plain
+from tui.shell.settings import games_folder
+
+MENU = {
+    "resume": ("c", "Continue", "No unfinished game"),
+    "play": ("p", "Play", "Against bots or friends, 2 to 4 players"),
+    "learn": ("l", "Learn", "New here? A guided game, in five minutes"),
+    "games": ("g", "Saved games", "Replay, review and annotate"),
+    "tournaments": ("t", "Tournaments", "Let bots compete, and watch them"),
+    "profile": ("o", "Your profile", "Your rating, accuracy and habits"),
+    "balance": ("b", "Balance", "Is a deck or a house rule fair?"),
+    "settings": ("s", "Settings", "Your name, animations, the tutor"),
+}
+
+
+class HomeScreen(PotionScreen):
+    HELP_PAGE = "card"
+    DEFAULT_CSS = """
+    HomeScreen #page { align: center middle; }
+    HomeScreen #logo { width: auto; }
+    HomeScreen #motto { text-align: center; margin: 1 0; }
+    HomeScreen #menu { width: 66; height: auto; padding: 1 1; text-wrap: nowrap; text-overflow: ellipsis; }
+    HomeScreen #menu:focus { background-tint: $background 0%; border: round $border-blurred; }
+    HomeScreen #menu > .option-list--option-highlighted {
+        background: $border-blurred;
+        color: $foreground;
+    }
+    HomeScreen #engine { height: 1; text-align: center; }
+    """
+    BINDINGS: ClassVar[list[BindingType]] = [
+        *(Binding(key, f"go('{name}')", label, show=False) for name, (key, label, _) in MENU.items()),
+        Binding("r", "help('rules')", "Rules"),
+        Binding("q", "app.quit", "Quit"),
+        Binding("escape", "back", show=False),
+    ]
+
+    menu = getters.query_one(OptionList)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.title = "Home"
+        self.unfinished: list[Unfinished] = []
+        self._damage: list[str] = []
+
+    def compose_body(self) -> ComposeResult:
+        with Vertical(id="page"):
+            yield Center(Static(logo(), id="logo"))
+            yield Static("Take marbles. Set off explosions. Brew potions.", id="motto", classes="muted")
+            options = (Option("", name, disabled=name == "resume") for name in MENU)
+            yield Center(OptionList(*options, id="menu", classes="panel"))
+            yield Static(id="engine", classes="muted")
+
+    def on_mount(self) -> None:
+        self._suggest()
+        self.set_interval(0.25, self._follow_compile)
+
+    @work(exclusive=True, group="unfinished")
+    async def on_screen_resume(self) -> None:
+        try:
+            found, damage = await off_thread(find_unfinished)
+        except (InputError, OSError) as error:
+            found, damage = [], [str(error)]
+        if damage and damage != self._damage:
+            self.notify("\n".join(damage[:3]), title="Damaged saved games", severity="warning")
+        was_untouched = self.menu.highlighted == self._usual_choice or found != self.unfinished
+        self.unfinished, self._damage = found, damage
+        (self.menu.enable_option if found else self.menu.disable_option)("resume")
+        if was_untouched:
+            self._suggest()
+
+    def on_option_list_option_highlighted(self) -> None:
+        self._write_menu()
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        self.action_go(str(event.option_id))
+
+    def action_back(self) -> None:
+        """There is nothing behind the home screen."""
+
+    def action_go(self, place: str) -> None:
+        if place == "settings":
+            from tui.shell.preferences import SettingsDialog
+
+            self.app.push_screen(SettingsDialog())
+        elif place == "resume" and len(self.unfinished) > 1:
+            self.app.push_screen(ContinueDialog(self.unfinished), self._resume)
+        elif place == "resume":
+            self._resume(next(iter(self.unfinished), None))
+        elif place in ("games", "profile") and not any(games_folder().glob("*.potion")):
+            self.notify("There are no saved games yet. Play one first: it is saved as you go.")
+        else:
+            self.app.open(lambda: self._screen_for(place))
+
+    def _screen_for(self, place: str) -> Screen[Any] | None:
+        if place == "games":
+            from tui.replay import GameListScreen
+
+            return GameListScreen(games_folder())
+        if place == "tournaments":
+            from tui.watch import TournamentsScreen
+
+            return TournamentsScreen()
+        if place == "profile":
+            from tui.review import ProfileScreen
+
+            return ProfileScreen(games_folder(), self.app.settings.name)
+        if place == "balance":
+            from tui.balance import BalanceScreen
+
+            return BalanceScreen()
+        from tui.play import choose_game, start_lesson
+
+        (start_lesson if place == "learn" else choose_game)(self.app)
+        return None
+
+    def _resume(self, game: Unfinished | None) -> None:
+        def go_on(game: Unfinished) -> None:
+            from tui.play import continue_game
+
+            continue_game(self.app, game.path, game.id)
+
+        if game:
+            self.app.open(lambda: go_on(game))
+
+    def _suggest(self) -> None:
+        settings = self.app.settings
+        fresh = "play" if settings.has_learned or settings.seats else "learn"
+        self._usual_choice = self.menu.get_option_index("resume" if self.unfinished else fresh)
+        self.menu.highlighted = self._usual_choice
+        self._write_menu()
+
+    def _write_menu(self) -> None:
+        for index, (name, (key, label, about)) in enumerate(MENU.items()):
+            is_off = name == "resume" and not self.unfinished
+            if name == "resume" and self.unfinished:
+                count = len(self.unfinished)
+                about = self.unfinished[0].summary if count == 1 else f"{count} unfinished games"
+            pointer = "▶" if index == self.menu.highlighted else " "
+            line = Content.assemble(
+                (f"{pointer} {key}  ", "" if is_off else "bold $accent"),
+                (f"{label:<15}", "" if is_off else "bold"),
+                plain(about, "" if is_off or pointer == "▶" else "$text-muted"),
+            )
+            self.menu.replace_option_prompt(name, line)
+
+    def _follow_compile(self) -> None:
+        line, progress = self.query_one("#engine", Static), self.app.compile_progress
+        text = ""
+        if progress:
+            filled = 20 * progress[0] // max(1, progress[1])
+            text = f"Compiling the engine, once only  {'█' * filled}{'░' * (20 - filled)}"
+        if text != line.content:
+            line.update(text)

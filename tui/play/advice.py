@@ -1,0 +1,48 @@
+"""Hints, the tutor's warnings, and a word after the game. The judge only ever sees a position."""
+
+from collections.abc import Sequence
+
+from bots.judge import create_evaluator
+from bots.levels import LEVELS
+from potion_ai import Position
+from potion_ai.moves import Move
+from potion_ai.review import grade_move
+from tui.board import words
+from tui.play.sitting import Sitting
+from tui.shell.thinking import think
+
+
+async def hint(position: Position) -> tuple[Move, str]:
+    best = (await think(create_evaluator, lambda judge: judge.candidates(position)))[0]
+    move = best.move
+    if move.spots:
+        deed = f"take {words.marbles_at(position, move)}, {move}"
+    else:
+        deed = f"brew {words.card_name(position, move.card)}" if move.card else "end the turn"
+    return move, f"Hint: {deed} ({best.value:.0%} to win)."
+
+
+async def warning(position: Position, move: Move) -> str | None:
+    """Why a move is a blunder, if it is one."""
+    grade = await think(create_evaluator, lambda judge: grade_move(position, move, judge))
+    if grade.verdict != "blunder":
+        return None
+    return (
+        f"{move} looks like a blunder: your winning chances would fall from "
+        f"{grade.best_value:.0%} to {grade.value:.0%}.\n\n{grade.reason}"
+    )
+
+
+def parting_words(sitting: Sitting, winners: Sequence[int]) -> str:
+    """What to try next."""
+    if len(sitting.people) != 1:
+        return "The review shows where the game turned, and what was luck."
+    if "lesson" in sitting.aids:
+        return "That is the whole game! Review it, or play a rematch with full hands of four cards."
+    if sitting.people[0] not in winners:
+        return "The review shows where it slipped away, and lets you retry your mistakes."
+    specs = [player.spec for player in sitting.players]
+    beaten = [rank for rank, level in enumerate(LEVELS) if level.spec in specs]
+    if beaten and beaten[-1] + 1 < len(LEVELS):
+        return f"Well brewed! Are you ready for {LEVELS[beaten[-1] + 1].name}?"
+    return "Well brewed! The review shows how much of it was skill."

@@ -1,0 +1,107 @@
+"""The dialogs at the end of a game, and for a bot that cannot go on."""
+
+from typing import ClassVar
+
+from rich.table import Table
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import VerticalScroll
+from textual.widgets import Button, Static
+
+from potion_ai.records import GameRecord
+from potion_ai.text import printable
+from tui.board import describe_result
+from tui.shell import Dialog, plain, theme
+from tui.shell.dialogs import buttons
+
+
+def result_line(record: GameRecord) -> str:
+    result = describe_result(record.players, record.winners)
+    if record.forfeit is None:
+        return result
+    how = "resigned" if record.ending == "resigned" else f"forfeited ({record.forfeit.reason})"
+    return f"{result}: {record.players[record.forfeit.seat]} {how}"
+
+
+class ResultDialog(Dialog[str]):
+    """The score sheet. It answers with the name of the play screen's action to run."""
+
+    DEFAULT_CSS = """
+    ResultDialog #dialog { width: 68; }
+    ResultDialog #headline { text-align: center; color: $accent; text-style: bold; }
+    ResultDialog #sheet { margin: 1 0; }
+    """
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("v", "choose('review')", "Review"),
+        Binding("m", "choose('rematch')", "Rematch"),
+        Binding("n", "choose('new_game')", "New game"),
+        Binding("q", "app.quit", "Quit"),
+    ]
+
+    def __init__(self, record: GameRecord, remark: str) -> None:
+        super().__init__("Game over")
+        self.record, self._remark = record, remark
+
+    def compose_body(self) -> ComposeResult:
+        yield Static(plain(f"♛  {result_line(self.record)}  ♛"), id="headline")
+        yield Static(self._sheet(), id="sheet")
+        yield Static(plain(self._remark), classes="muted")
+        yield buttons(review="Review", rematch="Rematch", new_game="New game", back="Home")
+
+    def on_mount(self) -> None:
+        self.query_one("#dialog").border_subtitle = "v review · m rematch · esc see the board"
+
+    def on_button_pressed(self, event: Button.Pressed) -> None:
+        self.answer(event.button.id)
+
+    def action_choose(self, action: str) -> None:
+        self.answer(action)
+
+    def _sheet(self) -> Table:
+        record, rules = self.record, self.record.rules
+        seats = record.positions()[-1].seats
+        parts = {
+            "Potions": [sum(rules.card(card).points for card in seat.brewed) for seat in seats],
+            "Whites": [seat.whites for seat in seats],
+            "Hand": [-rules.hand_penalty * len(seat.hand) for seat in seats],
+            "Markers": [rules.marker_points * seat.markers for seat in seats],
+            "Score": record.scores,
+        }
+        if not rules.marker_points:
+            del parts["Markers"]
+        sheet = Table(box=None, expand=True, header_style=theme.MUTED, pad_edge=False)
+        sheet.add_column(ratio=1, no_wrap=True)
+        for heading in parts:
+            sheet.add_column(heading, justify="right")
+        for seat in sorted(range(len(seats)), key=lambda seat: -record.scores[seat]):
+            numbers = (str(column[seat]).replace("-", "−") for column in parts.values())
+            style = f"bold {theme.ACCENT}" if seat in record.winners else ""
+            sheet.add_row(Text(printable(record.players[seat])), *numbers, style=style)
+        return sheet
+
+
+class FaultDialog(Dialog[str]):
+    """What a bot did wrong. It answers "retry", "forfeit", or nothing to leave the game saved."""
+
+    AUTO_FOCUS = "#retry"
+    DEFAULT_CSS = """
+    FaultDialog #dialog { width: 100; border: round $error; }
+    FaultDialog #detail { height: auto; max-height: 55vh; margin-top: 1; background: $background; }
+    """
+
+    def __init__(self, name: str, error: Exception) -> None:
+        super().__init__(f"{name} cannot move")
+        self._error = error
+
+    def compose_body(self) -> ComposeResult:
+        yield Static("The bot has been stopped. Trying again loads its code afresh.")
+        with VerticalScroll(id="detail"):
+            yield Static(plain(self._error, lines=True))
+        yield buttons(retry="Try again", forfeit="It forfeits", leave="Leave the game")
+
+    def on_mount(self) -> None:
+        self.query_one("#detail").scroll_end(animate=False)
+
+    def on_button_pressed(self, event: Button.Pressed) -> None:
+        self.answer(None if event.button.id == "leave" else event.button.id)

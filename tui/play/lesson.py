@@ -1,0 +1,103 @@
+"""The guided first game: its table, and what the coach says at each point."""
+
+from typing import NamedTuple
+
+from bots.levels import LEVELS
+from potion_ai import Game, Position, Rules
+from potion_ai.moves import Move
+from tui.board import split_turns, words
+from tui.play.players import PERSON, seat_players
+from tui.play.sitting import Sitting, has_nothing_to_brew
+
+# Taking the blues at a2 and c2 explodes four reds, which pay for Ember Tonic at once.
+START = "RBRG/YGPY/RBRP/GYBG/PGYB 4,13 -:1,7,12:-:0 -:9,15,28:-:0 1 take"
+FIRST_TAKE = "a2c2"
+_SEED = 5
+
+
+class Advice(NamedTuple):
+    topic: str
+    text: str
+    move: Move | None = None
+
+
+def start() -> Position:
+    return Position.parse(START, Rules(hand_size=3))
+
+
+def begin_lesson(name: str) -> Sitting:
+    game = Game(seed=_SEED, start=start())
+    return Sitting(game, seat_players([PERSON, LEVELS[0].name], name), ["lesson"])
+
+
+def advise(game: Game) -> Advice:
+    """What the learner, who sits first, should know now. It follows whatever they play."""
+    position = game.position
+    turns = [turn for turn in split_turns(game.start, game.moves) if turn.before.mover == 0]
+    if position.phase == "final":
+        return Advice(
+            "The final round",
+            "The deck or the tracks ran out. Everyone gets one last chance to brew, from the hand "
+            "only. Then the highest score wins.",
+        )
+    if position.phase == "take":
+        return _before_taking(position, len(turns))
+    before, (take, *brews) = turns[-1]
+    exploded = words.exploded_by(before, take)
+    if has_nothing_to_brew(position):
+        gain = "Each ★ on a potion gave you a white marble, which pays for any colour."
+        gain = gain if position.seats[0].whites else "You cannot pay for a card yet."
+        return Advice(
+            "End the turn",
+            f"{gain} Now press Enter, or click End turn. Empty tracks and the market are refilled.",
+        )
+    if len(position.seats[0].brewed) == position.rules.potions_to_end - 1:
+        return Advice(
+            "The end",
+            "Your third potion ends the game at once, so brew it only if you will be ahead. The "
+            "line under the board says who would win. You may also end the turn and wait.",
+        )
+    if exploded and len(turns) == 1 and not brews:
+        return Advice(
+            "Explode, then brew",
+            f"Boom! Neighbours of one colour explode, so you also got {exploded}. A card marked ✓ "
+            "is one that you can pay for: click it, or press Enter, to brew it.",
+        )
+    return Advice(
+        "Brew",
+        "You can pay for a card marked ✓: click it, or choose with the arrows and press Enter. "
+        "Cheap potions score little, so it can pay to end the turn and save up.",
+    )
+
+
+def _before_taking(position: Position, turns: int) -> Advice:
+    if turns == 0:
+        return Advice(
+            "Take",
+            "Collect marbles, brew potions, score the most. A turn starts with taking two marbles "
+            f"of one colour. Try the blues marked !B!: click both, or type {FIRST_TAKE} and Enter.",
+            Move.parse(FIRST_TAKE),
+        )
+    if any(len(seat.brewed) == position.rules.potions_to_end - 1 for seat in position.seats):
+        return Advice(
+            "The end",
+            "◆◆◇! means one potion from the end: anyone's third stops the game. You score your "
+            "potions, +1 for each white, and −1 for each card left in your hand.",
+        )
+    if turns == 1:
+        return Advice(
+            "Your cards",
+            "On a card, ● is a marble that you have and ○ one that you lack. The gold number is "
+            "its points. Take colours that your cards lack; the market's are open to both of you.",
+        )
+    if turns == 2:
+        return Advice(
+            "Explosions",
+            "When you take a marble, those above slide down. Once you have picked one marble, "
+            "point at its partners: marbles marked *R* would explode, and be yours for free.",
+        )
+    return Advice(
+        "Over to you",
+        "Look for explosions in the colours you need, and try to leave none for your opponent. "
+        "Press i for a hint, u to undo, and ? for the help card.",
+    )

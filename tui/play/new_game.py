@@ -1,0 +1,151 @@
+"""The form that sets up a game."""
+
+from textual import getters, on
+from textual.app import ComposeResult
+from textual.containers import HorizontalGroup
+from textual.widgets import Button, Input, Label, Select, Static
+
+from bots.levels import LEVELS
+from potion_ai import Position
+from potion_ai.rules import RANGES
+from tui.play.players import PERSON, seat_players, usual_seats
+from tui.play.sitting import Sitting
+from tui.shell import plain
+from tui.shell.forms import Field, Form, Tick, row
+from tui.shell.house_rules import HouseRulesRow
+
+OTHER = "other"
+FEWEST, MOST = RANGES["players"]
+_LEVELS = {level.name: level for level in LEVELS}
+
+
+class SeatRow(HorizontalGroup):
+    """Who takes one seat. `value` is what `seat_players` reads."""
+
+    DEFAULT_CSS = """
+    SeatRow.row > Select { max-width: 22; }
+    SeatRow > .about { width: 1fr; height: 1; color: $text-muted; text-overflow: ellipsis; }
+    """
+    menu = getters.query_one(Select)
+    field = getters.query_one(Field)
+
+    def __init__(self, number: int) -> None:
+        super().__init__(classes="row", id=f"seat-{number}")
+        self._number = number
+
+    def compose(self) -> ComposeResult:
+        levels = [(f"{rank} {name}", name) for rank, name in enumerate(_LEVELS, 1)]
+        choices = [("A person", PERSON), *levels, ("Another bot…", OTHER)]
+        yield Label(f"Seat {self._number}")
+        yield Select(choices, allow_blank=False, compact=True)
+        yield Field(f"who-{self._number}")
+        yield Static(classes="about")
+
+    @property
+    def value(self) -> str:
+        kind, text = str(self.menu.value), self.field.value.strip()
+        return text if kind == OTHER else f"{text}={kind}" if text and kind == PERSON else kind
+
+    @value.setter
+    def value(self, seat: str) -> None:
+        name, _, word = seat.rpartition("=")
+        kind = PERSON if word == PERSON else seat if seat in _LEVELS else OTHER
+        with self.menu.prevent(Select.Changed):
+            self.menu.value = kind
+        self._adapt({PERSON: name, OTHER: seat}.get(kind, ""))
+
+    def on_select_changed(self) -> None:
+        if self.menu.value != self._kind:
+            self._adapt("")
+
+    def _adapt(self, text: str) -> None:
+        self._kind = kind = str(self.menu.value)
+        about = self.query_one(".about", Static)
+        about.display, self.field.display = kind in _LEVELS, kind not in _LEVELS
+        about.update(plain(_LEVELS[kind].about if kind in _LEVELS else ""))
+        self.field.value = text
+        self.field.placeholder = "name" if kind == PERSON else "mcts:sims=500 or my_bot.py:MyBot"
+
+
+class NewGameDialog(Form[Sitting]):
+    """With `start`, the position and its rules are settled, and the person has the move."""
+
+    DEFAULT_CSS = """
+    NewGameDialog #dialog { width: 96; }
+    NewGameDialog .row > #players { max-width: 22; }
+    """
+
+    def __init__(self, start: Position | None = None) -> None:
+        super().__init__("Play from here" if start else "New game")
+        self._start = start
+
+    def compose_body(self) -> ComposeResult:
+        counts = [(f"{count} players", count) for count in range(FEWEST, MOST + 1)]
+        menu = Select(
+            counts,
+            value=len(self._first_seats()),
+            allow_blank=False,
+            compact=True,
+            id="players",
+            disabled=bool(self._start),
+        )
+        yield row("Table", menu, Button("Swap seats", id="swap", compact=True))
+        yield from (SeatRow(number) for number in range(1, MOST + 1))
+        yield Static()
+        if not self._start:
+            yield HouseRulesRow(self.app.settings.rules)
+            yield row("Position", Field("position", "", "paste one here, or leave it for a new deal"))
+        yield row("Seed", Field("seed", "", "the same number gives the same draws"))
+        yield row("Tutor", Tick("tutor", "Warn me before a blunder", self.app.settings.tutor))
+        yield from self.closing("Start")
+
+    def on_mount(self) -> None:
+        seats = self._first_seats()
+        for seat, text in zip(self.query(SeatRow), seats + [LEVELS[0].name] * MOST, strict=False):
+            seat.value = text
+        self._show_seats()
+
+    @on(Select.Changed, "#players")
+    def _show_seats(self) -> None:
+        players = self.query_one("#players", Select).selection or FEWEST
+        for number, seat in enumerate(self.query(SeatRow)):
+            seat.display = number < players
+        for rules in self.query(HouseRulesRow):
+            rules.players = players
+
+    @on(Input.Changed, "#position")
+    def _count_seats(self) -> None:
+        seats = sum(":" in word for word in self.text("position").split())
+        if FEWEST <= seats <= MOST:
+            self.query_one("#players", Select).value = seats
+
+    @on(Button.Pressed, "#swap")
+    def _swap_seats(self) -> None:
+        seats = self._seats()
+        for seat, text in zip(self.query(SeatRow), seats[-1:] + seats[:-1], strict=False):
+            seat.value = text
+
+    def read(self) -> Sitting:
+        seats, seed = self._seats(), self.number("seed")
+        players = seat_players(seats, self.app.settings.name)
+        changes: dict[str, object] = {"tutor": self.query_one(Tick).value}
+        if self._start:
+            sitting = Sitting.begin(players, self._start, seed)
+        else:
+            house = self.query_one(HouseRulesRow)
+            rules, pasted = house.read(), self.text("position")
+            sitting = Sitting.begin(players, Position.parse(pasted, rules) if pasted else rules, seed)
+            changes |= {"seats": seats, "rules": house.flags}
+        self.app.remember(**changes)
+        return sitting
+
+    def _seats(self) -> list[str]:
+        return [seat.value for seat in self.query(SeatRow) if seat.display]
+
+    def _first_seats(self) -> list[str]:
+        seats = usual_seats(self.app.settings)
+        if self._start is None:
+            return seats
+        bot = next((seat for seat in seats if not seat.endswith(PERSON)), LEVELS[0].name)
+        mover = self._start.mover
+        return [PERSON if seat == mover else bot for seat in range(self._start.rules.players)]

@@ -1,0 +1,119 @@
+"""Who sits at the table, and getting moves from those that are bots."""
+
+import itertools
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from bots.builtin import KINDS
+from bots.hosted import HostedBot
+from bots.levels import LEVELS
+from bots.sources import BuiltIn
+from bots.spec import MAX_NAME, parse_spec
+from potion_ai.errors import InputError, quote
+from potion_ai.moves import Move
+from potion_ai.rules import RANGES
+from tui.shell.settings import Settings
+from tui.shell.thinking import off_thread, think
+
+if TYPE_CHECKING:
+    from potion_ai import Position
+
+PERSON = "person"
+MOVE_TIMEOUT = 30.0
+
+
+class Player(NamedTuple):
+    name: str
+    spec: str  # a bot's spec, or PERSON
+
+    @property
+    def is_person(self) -> bool:
+        return self.spec == PERSON
+
+
+def usual_seats(settings: Settings) -> list[str]:
+    """The table of the last new game, or for a first game a person and the weakest level."""
+    fewest, most = RANGES["players"]
+    return settings.seats if fewest <= len(settings.seats) <= most else [PERSON, LEVELS[0].name]
+
+
+def table_for(named: Sequence[str], size: int | None, own_seat: int | None) -> list[str]:
+    """The seats in order. A person joins unless one is named, and the bots fill the rest."""
+    seats = list(named)
+    bots = [seat for seat in seats if seat.rpartition("=")[2].strip().lower() != PERSON]
+    if bots == seats:
+        seats.insert(0, PERSON)
+    seats += itertools.islice(itertools.cycle(bots or [PERSON]), max(0, (size or 2) - len(seats)))
+    if len(seats) > (most := size or RANGES["players"][1]):
+        raise InputError(f"{len(seats)} players do not fit a table of {most}")
+    if own_seat is not None:
+        if own_seat > len(seats):
+            raise InputError(f"there is no seat {own_seat} at a table of {len(seats)}")
+        person = next(seat for seat in seats if seat not in bots)
+        seats.remove(person)
+        seats.insert(own_seat - 1, person)
+    return seats
+
+
+def seat_players(seats: Sequence[str], own_name: str) -> list[Player]:
+    """Players from `person`, a level's name or a bot's spec, each with an optional `NAME=`."""
+    players: list[Player] = []
+    for number, text in enumerate(seats, 1):
+        has_person = any(player.is_person for player in players)
+        name, spec = _read_seat(text, f"Player {number}" if has_person else own_name)
+        taken = {player.name for player in players}
+        numbered = (name, *(f"{name} {count}" for count in range(2, len(seats) + 2)))
+        players.append(Player(next(free for free in numbered if free not in taken), spec))
+    return players
+
+
+def _read_seat(text: str, person: str) -> Player:
+    name, _, word = (part.strip() for part in text.rpartition("="))
+    known = {level.name.lower(): Player(level.name, level.spec) for level in LEVELS}
+    known[PERSON] = Player(person, PERSON)
+    if word.lower() not in known or (":" in name and word.lower() != PERSON):
+        bot = parse_spec(text)
+        return Player(bot.name, bot.text)
+    usual, spec = known[word.lower()]
+    if len(name or usual) > MAX_NAME:
+        raise InputError(f"the name {quote(name or usual)} is longer than {MAX_NAME} characters")
+    return Player((name or usual).encode(errors="replace").decode(), spec)
+
+
+def is_built_in(spec: str) -> bool:
+    """Whether a spec surely runs only the product's own code."""
+    try:
+        return isinstance(parse_spec(spec).source, BuiltIn)
+    except InputError:
+        return False
+
+
+class Opponent:
+    """A bot in its seat. Cancelling `choose` stops the search, or ends the bot's process."""
+
+    def __init__(self, spec: str, folder: Path, seconds: float = MOVE_TIMEOUT) -> None:
+        self._spec, self._folder, self._seconds = spec, folder, seconds
+        self._hosted: HostedBot | None = None
+
+    async def choose(self, position: "Position", seed: int) -> Move:
+        if self._hosted is None:
+            source = parse_spec(self._spec, self._folder).source
+            if isinstance(source, BuiltIn):
+                # Built anew for each move, so that it answers the same after an undo or a restart.
+                return await think(
+                    lambda: KINDS[source.kind].build(seed, source.options),
+                    lambda bot: bot.choose(position),
+                )
+            self._hosted = HostedBot(source, seed, self._seconds)
+        hosted = self._hosted
+        try:
+            return await off_thread(lambda: hosted.choose(position))
+        except BaseException:
+            self.close()
+            raise
+
+    def close(self) -> None:
+        if self._hosted:
+            self._hosted.stop()
+            self._hosted = None

@@ -1,0 +1,271 @@
+"""The screen on which a game is played."""
+
+import asyncio
+import time
+from typing import Any, ClassVar
+
+from textual import events, getters, work
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.content import Content
+from textual.screen import Screen
+from textual.widgets import Static
+
+from bots import BotError
+from potion_ai.errors import InputError
+from potion_ai.moves import Move
+from potion_ai.records import Forfeit
+from tui.board import Board, split_turns
+from tui.play import advice, lesson
+from tui.play.endings import FaultDialog, ResultDialog, result_line
+from tui.play.players import Opponent
+from tui.play.sitting import Sitting, has_nothing_to_brew
+from tui.play.story import LogDialog, Story
+from tui.shell import Confirm, PotionScreen, plain
+from tui.shell.preferences import SettingsDialog
+
+
+class PlayScreen(PotionScreen):
+    HELP = """\
+Click two marbles, use the arrows and Enter, or type a move and Enter: `a1c3`, `17` (or
+`brew17`), `end`. A marble shows `[R]` when picked, `(R)` when it could be the partner, `*R*` when
+it would explode and `!R!` when suggested. Every move is saved as it is made.
+"""
+    HELP_PAGE = "card"
+    DEFAULT_CSS = """
+    PlayScreen { align-horizontal: center; }
+    PlayScreen Board { max-width: 170; }
+    PlayScreen #coach {
+        height: 3;
+        max-width: 170;
+        padding: 0 1;
+        background: $panel;
+        border-left: outer $accent;
+    }
+    """
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("i", "hint", "Hint"),
+        Binding("u", "undo", "Undo", tooltip="Undo your last choice; the draws stay the same"),
+        Binding("x", "resign", "Resign"),
+        Binding("v", "review", "Review"),
+        Binding("m", "rematch", "Rematch", tooltip="Rematch, with the seats swapped"),
+        Binding("n", "new_game", "New", tooltip="New game"),
+        Binding("l", "log", "Log", tooltip="Every turn so far, in words"),
+        Binding("s", "settings", "Settings"),
+        Binding("r", "help('rules')", "Rules"),
+        Binding("y", "copy_position", "Copy the position", show=False),
+    ]
+
+    board = getters.query_one(Board)
+
+    def __init__(self, sitting: Sitting) -> None:
+        super().__init__()
+        sitting.claim()
+        self.sitting = sitting
+        self._opponents = {
+            seat: Opponent(player.spec, sitting.folder, sitting.move_timeout)
+            for seat, player in enumerate(sitting.players)
+            if not player.is_person
+        }
+        self._is_lesson = "lesson" in sitting.aids and sitting.game.start == lesson.start()
+        self._asked_at = time.monotonic()
+        self._is_hurried = self._save_has_failed = False
+
+    def compose_body(self) -> ComposeResult:
+        yield Board(self.sitting.position, self.sitting.names)
+        if self._is_lesson:
+            yield Static(id="coach")
+        yield Story()
+
+    def on_mount(self) -> None:
+        self.title = " vs ".join(self.sitting.names)
+        if len(self.sitting.people) == 1:
+            self.board.viewer = self.sitting.people[0]
+        if self._is_lesson:
+            self.app.remember(has_learned=True)
+        self._go_on()
+
+    def on_unmount(self) -> None:
+        self._close_opponents()
+        self.sitting.release()
+
+    def on_resize(self, event: events.Resize) -> None:
+        """The board takes the rows that it can use, and the story gets the rest."""
+        width, height = event.size
+        rows = height - 2 - 3 * self._is_lesson
+        self.board.styles.height = used = self.board.rows_used(width, rows - 3 + self._is_lesson)
+        self.query_one(Story).set_class(rows - used >= 6, "panel")
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        sitting = self.sitting
+        if action in ("review", "rematch"):
+            return sitting.is_over
+        if action in ("hint", "resign"):
+            return bool(sitting.people) and not sitting.is_over
+        return (sitting.can_undo or None) if action == "undo" else True
+
+    def on_board_chosen(self, chosen: Board.Chosen) -> None:
+        if chosen.position is self.sitting.position and not self.sitting.is_over:
+            self._go_on(chosen.move)
+
+    @work(exclusive=True, group="hint")
+    async def action_hint(self) -> None:
+        if entry := self.board.entry:
+            self.board.suggest(None, "Looking for a good move…")
+            move, words = await advice.hint(entry.position)
+            if self.board.entry is entry:
+                self.sitting.aids.add("hint")
+                self._save()
+                self.board.suggest(move, words)
+
+    def action_undo(self) -> None:
+        self.sitting.undo()
+        self._save()
+        self._go_on()
+
+    @work(exclusive=True, group="question")
+    async def action_resign(self) -> None:
+        sitting, mover = self.sitting, self.sitting.position.mover
+        seat = min(sitting.people, key=lambda seat: (seat - mover) % len(sitting.players))
+        question = Confirm("Resign", f"End this game as a loss for {sitting.names[seat]}?", "Resign")
+        if await self.app.push_screen_wait(question) and not sitting.is_over:
+            sitting.forfeit = Forfeit(seat, "resigned")
+            self._save()
+            self._go_on()
+
+    def action_review(self) -> None:
+        def review() -> Screen[Any]:
+            from tui.review import ReviewScreen
+
+            return ReviewScreen(self.sitting.path, self.sitting.id)
+
+        self.app.open(review)
+
+    def action_rematch(self) -> None:
+        self.app.open(lambda: PlayScreen(self.sitting.rematch()), replace=True)
+
+    def action_new_game(self) -> None:
+        from tui.play.starting import choose_game
+
+        choose_game(self.app, replace=True)
+
+    def action_log(self) -> None:
+        self.app.push_screen(LogDialog(self.sitting.game, self.sitting.names))
+
+    def action_settings(self) -> None:
+        self.app.push_screen(SettingsDialog())
+
+    def action_copy_position(self) -> None:
+        self.app.copy_to_clipboard(str(self.sitting.position))
+        self.notify(str(self.sitting.position), title="Position copied")
+
+    @work(exclusive=True, group="game")
+    async def _go_on(self, chosen: Move | None = None) -> None:
+        """Play a person's move, then all moves up to the next choice of a person, or the end."""
+        sitting, self._is_hurried = self.sitting, False
+        self.workers.cancel_group(self, "hint")
+        if chosen:
+            seconds = time.monotonic() - self._asked_at
+            if await self._passes_tutor(chosen):
+                await self._play(chosen, seconds)
+        while not sitting.is_over:
+            if sitting.position.mover in self._opponents:
+                if not await self._let_bot_move():
+                    return
+            elif has_nothing_to_brew(sitting.position) and not self._is_first_lesson_turn():
+                await self._play(Move.parse("end"), 0.0)
+            else:
+                self._ask()
+                return
+        await self._finish()
+
+    def _ask(self) -> None:
+        self._show(ask=True)
+        self._asked_at = time.monotonic()
+        if self._is_lesson:
+            topic, text, move = lesson.advise(self.sitting.game)
+            said = Content.assemble((f"{topic}. ", "bold $accent"), plain(text))
+            self.query_one("#coach", Static).update(said)
+            self.board.suggest(move)
+
+    async def _passes_tutor(self, move: Move) -> bool:
+        if not self.app.settings.tutor:
+            return True
+        self.sitting.aids.add("tutor")
+        self._show(caption="The tutor is looking…")
+        warning = await advice.warning(self.sitting.position, move)
+        return warning is None or bool(
+            await self._ask_in_dialog(
+                Confirm("Are you sure?", warning, "Play it anyway", "Think again", careful=True)
+            )
+        )
+
+    async def _let_bot_move(self) -> bool:
+        """False if the bot failed and the person chose to leave."""
+        sitting, seat = self.sitting, self.sitting.position.mover
+        self._show(caption=f"{sitting.names[seat]} is thinking…")
+        began = time.monotonic()
+        try:
+            move = await self._opponents[seat].choose(sitting.position, sitting.bot_seed())
+        except InputError as error:
+            answer = await self._ask_in_dialog(FaultDialog(sitting.names[seat], error))
+            if answer == "forfeit":
+                reason = error.reason if isinstance(error, BotError) else "exception"
+                sitting.forfeit = Forfeit(seat, reason, str(error))
+                self._save()
+            elif answer is None:
+                self.call_later(self.action_back)
+            return answer is not None
+        await self._play(move, time.monotonic() - began)
+        return True
+
+    async def _play(self, move: Move, seconds: float) -> None:
+        before = self.sitting.position
+        played = self.sitting.play(move, seconds)
+        self._save()
+        self.refresh_bindings()
+        if self.app.settings.animations and not self._is_hurried:
+            # One key skips everything up to a person's next choice.
+            is_skipped = not await self.board.play_out(before, played)
+            self._is_hurried = is_skipped and bool(self.sitting.people)
+
+    async def _finish(self) -> None:
+        record = self.sitting.record()
+        self._close_opponents()
+        self._show(caption=f"{result_line(record)}.")
+        self.query("#coach").set(display=False)
+        remark = advice.parting_words(self.sitting, record.winners)
+        if action := await self._ask_in_dialog(ResultDialog(record, remark)):
+            self.call_later(self.run_action, action)
+
+    async def _ask_in_dialog(self, dialog: Screen[Any]) -> Any:
+        while not self.is_active:  # the person is reading the help, or filling in a form
+            await asyncio.sleep(0.05)
+        return await self.app.push_screen_wait(dialog)
+
+    def _show(self, *, caption: str = "", ask: bool = False) -> None:
+        game = self.sitting.game
+        turns = split_turns(game.start, game.moves)
+        last = turns[-1].moves if turns else []
+        number = len(turns) + (not last or last[-1].kind == "end")
+        self.sub_title = "game over" if self.sitting.is_over else f"turn {number}"
+        self.board.show(game.position, last=last, caption=caption, ask=ask)
+        self.query_one(Story).tell(game, self.sitting.names)
+        self.refresh_bindings()
+
+    def _save(self) -> None:
+        try:
+            self.sitting.save()
+        except (InputError, OSError) as error:
+            if not self._save_has_failed:
+                self.notify(str(error), title="The game is not saved", severity="error", timeout=15)
+            self._save_has_failed = True
+        else:
+            self._save_has_failed = False
+
+    def _is_first_lesson_turn(self) -> bool:
+        return self._is_lesson and all(move.kind != "end" for move in self.sitting.game.moves)
+
+    def _close_opponents(self) -> None:
+        for opponent in self._opponents.values():
+            opponent.close()

@@ -1,0 +1,172 @@
+"""A game with its players, saved at every move."""
+
+import contextlib
+import secrets
+from collections.abc import Iterable, Sequence
+from datetime import UTC, datetime
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from potion_ai import Game, Position, Rules
+from potion_ai.errors import InputError
+from potion_ai.folders import cache_folder
+from potion_ai.moves import Move
+from potion_ai.records import Forfeit, GameRecord, save_game
+from potion_ai.seeding import derive_seed
+from tui.play.players import MOVE_TIMEOUT, PERSON, Player, is_built_in
+from tui.shell.settings import games_folder
+
+
+class Sitting:
+    """`aids` names whatever makes the result no fair measure of the people who played."""
+
+    def __init__(self, game: Game, players: Sequence[Player], aids: Iterable[str] = ()) -> None:
+        if len(players) != game.rules.players:
+            raise InputError(f"{len(players)} players cannot fill {game.rules.players} seats")
+        now = datetime.now(UTC)
+        self.game = game
+        self.players = list(players)
+        self.aids = set(aids)
+        self.id = secrets.token_hex(8)
+        self.path = games_folder() / f"{now:%Y-%m-%d-%H%M%S}-{self.id[:6]}.potion"
+        self.folder = Path.cwd()  # where the files of users' bots are sought
+        self.move_timeout = MOVE_TIMEOUT
+        self.forfeit: Forfeit | None = None
+        self._date = now.isoformat(timespec="seconds")
+        self._times: list[float] = []
+        self._before: list[Position] = []
+        self._lock: FileLock | None = None
+
+    @classmethod
+    def begin(
+        cls, players: Sequence[Player], start: Rules | Position, seed: int | None = None
+    ) -> "Sitting":
+        """A new deal under some rules, or a game from a position."""
+        if isinstance(start, Rules):
+            return cls(Game(start, seed), players, ["seed"] * (seed is not None))
+        if start.is_over:
+            raise InputError("the game is over in that position")
+        return cls(Game(seed=seed, start=start), players, ["position"])
+
+    @classmethod
+    def resume(cls, record: GameRecord, path: Path) -> "Sitting":
+        """A saved game, where it stopped. This runs no bot."""
+        tags = record.tags
+        try:
+            specs = map(str, tags["specs"])
+            players = [Player(*pair) for pair in zip(record.players, specs, strict=True)]
+            game = Game(seed=int(tags["seed"]), start=record.start)
+            sitting = cls(game, players, map(str, tags.get("aids", ())))
+            sitting.folder = Path(tags.get("folder", ""))
+        except (KeyError, TypeError, ValueError, OverflowError):
+            raise InputError(f"{path}: this game lacks the seed or the players to go on") from None
+        sitting.id, sitting.path, sitting._date = record.id, path, str(tags.get("date", ""))
+        for move, seconds in zip(record.moves, record.times, strict=True):
+            if sitting.play(move.bare, seconds) != move:
+                raise InputError(f"{path}: the draws of this game do not follow from its seed")
+        return sitting
+
+    @property
+    def position(self) -> Position:
+        return self.game.position
+
+    @property
+    def names(self) -> list[str]:
+        return [player.name for player in self.players]
+
+    @property
+    def people(self) -> list[int]:
+        return [seat for seat, player in enumerate(self.players) if player.is_person]
+
+    @property
+    def own_bots(self) -> list[str]:
+        """The specs that name code from outside the product."""
+        specs = (player.spec for player in self.players)
+        return [spec for spec in specs if spec != PERSON and not is_built_in(spec)]
+
+    @property
+    def is_over(self) -> bool:
+        return self.position.is_over or self.forfeit is not None
+
+    @property
+    def can_undo(self) -> bool:
+        return self.forfeit is None and any(map(self._is_decision, self._before))
+
+    def bot_seed(self) -> int:
+        """For the next move: a hash, never the seed of the deal."""
+        return derive_seed(self.game.seed, "bot", len(self._before))
+
+    def play(self, move: Move, seconds: float) -> Move:
+        before = self.position
+        played = self.game.play(move)
+        self._before.append(before)
+        self._times.append(seconds)
+        return played
+
+    def undo(self) -> None:
+        """Go back to the last real choice that a person had."""
+        self.aids.add("undo")
+        while self._before:
+            self.game.undo()
+            self._times.pop()
+            if self._is_decision(self._before.pop()):
+                return
+
+    def rematch(self) -> "Sitting":
+        """Everyone moves one seat on. A chosen seed or position stays; otherwise the deal is new."""
+        start = self.game.start if "position" in self.aids else self.game.rules
+        seed = self.game.seed if "seed" in self.aids else None
+        if "lesson" in self.aids:
+            start, seed = Rules(), None
+        again = Sitting.begin(self.players[1:] + self.players[:1], start, seed)
+        again.folder, again.move_timeout = self.folder, self.move_timeout
+        return again
+
+    def record(self) -> GameRecord:
+        seed = self.game.seed
+        tags = {
+            "date": self._date,
+            "specs": [player.spec for player in self.players],
+            "people": self.people,
+            "seed": seed if seed.bit_length() < 64 else str(seed),
+            "aids": sorted(self.aids),
+        } | ({"folder": str(self.folder)} if self.own_bots else {})
+        forfeit = self.forfeit
+        resigned = forfeit.seat if forfeit and forfeit.reason == "resigned" else None
+        return GameRecord.of(
+            self.game,
+            self.names,
+            times=self._times,
+            id=self.id,
+            tags=tags,
+            forfeit=forfeit if resigned is None else None,
+            resigned=resigned,
+        )
+
+    def save(self) -> None:
+        """Write the game, unless nothing has ever happened in it."""
+        if self._before or self.forfeit or self.path.exists():
+            save_game(self.path, self.record())
+
+    def claim(self) -> None:
+        """Keep other windows from playing on in this game, which would lose the moves of one."""
+        self._lock = FileLock(cache_folder() / "playing" / f"{self.id}.lock")
+        with contextlib.suppress(OSError):
+            try:
+                self._lock.acquire(blocking=False)
+            except Timeout:
+                raise InputError("this game is being played in another window") from None
+
+    def release(self) -> None:
+        if self._lock and self._lock.is_locked:
+            with contextlib.suppress(OSError):
+                Path(self._lock.lock_file).unlink()
+            self._lock.release()
+
+    def _is_decision(self, position: Position) -> bool:
+        return self.players[position.mover].is_person and not has_nothing_to_brew(position)
+
+
+def has_nothing_to_brew(position: Position) -> bool:
+    return [move.kind for move in position.legal_moves()] == ["end"]

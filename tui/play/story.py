@@ -1,0 +1,67 @@
+"""The game so far, in words."""
+
+from collections.abc import Sequence
+
+from textual.app import ComposeResult
+from textual.containers import VerticalScroll
+from textual.content import Content
+from textual.widgets import Static
+
+from potion_ai import Game
+from tui.board import describe_turn, split_turns
+from tui.shell import Dialog, plain
+
+RECENT = 40  # turns kept under the board; the rest are one key away
+
+
+def tell_turns(game: Game, names: Sequence[str], latest: int | None = None) -> Content:
+    """A line for each of the `latest` turns, or for all. The last round stands out."""
+    turns = list(enumerate(split_turns(game.start, game.moves), 1))
+    lines = []
+    for number, (before, moves) in turns[-latest if latest else None :]:
+        style = "" if len(turns) - number < len(names) - 1 else "$text-muted"
+        sentence = plain(describe_turn(before, moves, names[before.mover]), style)
+        lines.append(Content.assemble((f"{number:>2} ", "$text-muted"), sentence))
+    return Content("\n").join(lines)
+
+
+class Story(VerticalScroll, can_focus=False):
+    """The latest turns, under the board."""
+
+    DEFAULT_CSS = """
+    Story { height: 1fr; padding: 0 1; max-width: 170; }
+    """
+
+    def compose(self) -> ComposeResult:
+        yield Static()
+
+    def on_resize(self) -> None:
+        self.scroll_end(animate=False)
+
+    def tell(self, game: Game, names: Sequence[str]) -> None:
+        told = tell_turns(game, names, RECENT) or plain("No moves yet.", "$text-muted")
+        self.query_one(Static).update(told)
+        self.scroll_end(animate=False)
+
+
+class LogDialog(Dialog[None]):
+    """Every turn, and the position's line."""
+
+    DEFAULT_CSS = """
+    LogDialog #dialog { width: 110; }
+    LogDialog #turns { height: auto; max-height: 75vh; }
+    """
+
+    def __init__(self, game: Game, names: Sequence[str]) -> None:
+        super().__init__("The game so far")
+        self._text = Content("\n\n").join(
+            [tell_turns(game, names), plain(f"Position: {game.position}", "$text-muted")]
+        )
+
+    def compose_body(self) -> ComposeResult:
+        with VerticalScroll(id="turns"):
+            yield Static(self._text)
+
+    def on_mount(self) -> None:
+        self.query_one("#turns").scroll_end(animate=False)
+        self.query_one("#dialog").border_subtitle = "↑↓ scroll · esc close"
