@@ -109,7 +109,9 @@ class Board(ScrollView, can_focus=True, inherit_bindings=False):
     async def play_out(self, before: "Position", move: Move, caption: str = "") -> bool:
         """Animate a move, unless the settings say no; then call `show`. False if a key skipped."""
         if move.kind != "end" or move.drawn_marbles:
-            caption = caption or f"{self._name_of(before.mover)} {words.describe_move(before, move)}."
+            caption = (
+                caption or f"{self._name_of(before.mover)} {words.describe_move(before, move)}."
+            )
         self.show(before, caption=caption)
         for frame in frames_of(before, move) if self.app.settings.animations else ():
             self._frame = frame

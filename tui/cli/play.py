@@ -66,7 +66,9 @@ def play(
         from tui.play import PlayScreen
         from tui.play.sitting import Sitting
 
-        sitting = Sitting.begin(players, Position.parse(position, rules) if position else rules, seed)
+        sitting = Sitting.begin(
+            players, Position.parse(position, rules) if position else rules, seed
+        )
         sitting.move_timeout = move_timeout
         return PlayScreen(sitting)
 

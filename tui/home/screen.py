@@ -35,7 +35,15 @@ class HomeScreen(PotionScreen):
     HomeScreen #page { align: center middle; }
     HomeScreen #logo { width: auto; }
     HomeScreen #motto { text-align: center; margin: 1 0; }
-    HomeScreen #menu { width: 66; height: auto; padding: 1 1; text-wrap: nowrap; text-overflow: ellipsis; }
+    HomeScreen #menu {
+        width: 66;
+        height: auto;
+        padding: 1;
+        background: $background;
+        border: round $border-blurred;
+        text-wrap: nowrap;
+        text-overflow: ellipsis;
+    }
     HomeScreen #menu:focus { background-tint: $background 0%; border: round $border-blurred; }
     HomeScreen #menu > .option-list--option-highlighted {
         background: $border-blurred;
@@ -44,7 +52,10 @@ class HomeScreen(PotionScreen):
     HomeScreen #engine { height: 1; text-align: center; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
-        *(Binding(key, f"go('{name}')", label, show=False) for name, (key, label, _) in MENU.items()),
+        *(
+            Binding(key, f"go('{name}')", label, show=False)
+            for name, (key, label, _) in MENU.items()
+        ),
         Binding("r", "help('rules')", "Rules"),
         Binding("q", "app.quit", "Quit"),
         Binding("escape", "back", show=False),
@@ -61,9 +72,11 @@ class HomeScreen(PotionScreen):
     def compose_body(self) -> ComposeResult:
         with Vertical(id="page"):
             yield Center(Static(logo(), id="logo"))
-            yield Static("Take marbles. Set off explosions. Brew potions.", id="motto", classes="muted")
+            yield Static(
+                "Take marbles. Set off explosions. Brew potions.", id="motto", classes="muted"
+            )
             options = (Option("", name, disabled=name == "resume") for name in MENU)
-            yield Center(OptionList(*options, id="menu", classes="panel"))
+            yield Center(OptionList(*options, id="menu"))
             yield Static(id="engine", classes="muted")
 
     def on_mount(self) -> None:

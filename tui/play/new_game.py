@@ -31,7 +31,7 @@ class SeatRow(HorizontalGroup):
 
     def __init__(self, number: int) -> None:
         super().__init__(classes="row", id=f"seat-{number}")
-        self._number = number
+        self._number, self._kind = number, PERSON
 
     def compose(self) -> ComposeResult:
         levels = [(f"{rank} {name}", name) for rank, name in enumerate(_LEVELS, 1)]
@@ -94,7 +94,9 @@ class NewGameDialog(Form[Sitting]):
         yield Static()
         if not self._start:
             yield HouseRulesRow(self.app.settings.rules)
-            yield row("Position", Field("position", "", "paste one here, or leave it for a new deal"))
+            yield row(
+                "Position", Field("position", "", "paste one here, or leave it for a new deal")
+            )
         yield row("Seed", Field("seed", "", "the same number gives the same draws"))
         yield row("Tutor", Tick("tutor", "Warn me before a blunder", self.app.settings.tutor))
         yield from self.closing("Start")
@@ -134,7 +136,9 @@ class NewGameDialog(Form[Sitting]):
         else:
             house = self.query_one(HouseRulesRow)
             rules, pasted = house.read(), self.text("position")
-            sitting = Sitting.begin(players, Position.parse(pasted, rules) if pasted else rules, seed)
+            sitting = Sitting.begin(
+                players, Position.parse(pasted, rules) if pasted else rules, seed
+            )
             changes |= {"seats": seats, "rules": house.flags}
         self.app.remember(**changes)
         return sitting

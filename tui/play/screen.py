@@ -127,7 +127,9 @@ it would explode and `!R!` when suggested. Every move is saved as it is made.
     async def action_resign(self) -> None:
         sitting, mover = self.sitting, self.sitting.position.mover
         seat = min(sitting.people, key=lambda seat: (seat - mover) % len(sitting.players))
-        question = Confirm("Resign", f"End this game as a loss for {sitting.names[seat]}?", "Resign")
+        question = Confirm(
+            "Resign", f"End this game as a loss for {sitting.names[seat]}?", "Resign"
+        )
         if await self.app.push_screen_wait(question) and not sitting.is_over:
             sitting.forfeit = Forfeit(seat, "resigned")
             self._save()

@@ -114,7 +114,7 @@ class Sitting:
                 return
 
     def rematch(self) -> "Sitting":
-        """Everyone moves one seat on. A chosen seed or position stays; otherwise the deal is new."""
+        """Everyone moves one seat on. A chosen seed or position stays; else the deal is new."""
         start = self.game.start if "position" in self.aids else self.game.rules
         seed = self.game.seed if "seed" in self.aids else None
         if "lesson" in self.aids:

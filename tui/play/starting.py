@@ -54,7 +54,8 @@ def continue_game(app: "PotionApp", path: Path, game_id: str) -> None:
         listed = "\n".join(f"  {' '.join(spec.split())}" for spec in dict.fromkeys(specs))
         text = (
             f"This saved game names a bot that is not built in:\n\n{listed}\n\nfrom the folder "
-            f"{sitting.folder}\n\nIts code would run with all your rights. Go on only if you trust it."
+            f"{sitting.folder}\n\nIts code would run with all your rights. "
+            "Go on only if you trust it."
         )
         app.push_screen(Confirm("Run this code?", text, "Run it", careful=True), begin)
     else:

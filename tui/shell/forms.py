@@ -36,7 +36,7 @@ class Tick(Checkbox):
 
     @property
     def BUTTON_INNER(self) -> str:  # type: ignore[override]
-        return "✓" if self.value else " "
+        return "✓" if self.value else "·"
 
 
 def row(label: str, *widgets: Widget, id: str | None = None) -> HorizontalGroup:

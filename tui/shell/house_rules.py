@@ -43,7 +43,9 @@ class HouseRulesDialog(Form[list[str]]):
                 yield row(label, Field(key, self._given.get(key, ""), usual))
             for key, choices in CHOICES.items():
                 value = self._given[key] if self._given.get(key) in choices else choices[0]
-                menu = Select.from_values(choices, value=value, allow_blank=False, compact=True, id=key)
+                menu = Select.from_values(
+                    choices, value=value, allow_blank=False, compact=True, id=key
+                )
                 yield row(key.capitalize(), menu)
         yield row("Deck", Field("deck", self._given.get("deck", ""), "standard, or a deck file"))
         yield Static(
@@ -73,7 +75,7 @@ class HouseRulesRow(HorizontalGroup):
     """A form's line that names the house rules, with a button to change them."""
 
     DEFAULT_CSS = """
-    HouseRulesRow > #house-rules { width: 1fr; height: 1; text-wrap: nowrap; text-overflow: ellipsis; }
+    HouseRulesRow > #house-rules { width: 1fr; text-wrap: nowrap; text-overflow: ellipsis; }
     """
 
     def __init__(self, flags: Sequence[str] = ()) -> None:

@@ -19,7 +19,9 @@ class SettingsDialog(Form[None]):
     def compose_body(self) -> ComposeResult:
         settings = self.app.settings
         yield row("Your name", Field("name", settings.name))
-        yield row("Animations", Tick("animations", "Show explosions and refills", settings.animations))
+        yield row(
+            "Animations", Tick("animations", "Show explosions and refills", settings.animations)
+        )
         yield row("Tutor", Tick("tutor", "Warn me before a blunder", settings.tutor))
         yield Static(plain(f"Settings and games are kept in {data_folder()}"), classes="muted gap")
         yield from self.closing("Save")
