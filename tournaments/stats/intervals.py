@@ -13,7 +13,7 @@ Ints = NDArray[np.int64]
 Z95 = NormalDist().inv_cdf(0.975)
 
 # A few deals say little about their own spread, so the spread of independent games is mixed in
-# with the weight of this many deals. benchmarks/coverage.py shows what that achieves.
+# with the weight of this many deals. benchmarks/coverage_of_ratings.py checks the outcome.
 _TRUST_IN_MODEL = 4
 
 
@@ -35,9 +35,14 @@ class Estimate:
         return (self.high - self.low) / 2
 
 
-def steadied(observed: Floats, modelled: Floats, deals: Floats) -> Floats:
-    """A variance from the one `observed` between deals and the one of independent games."""
-    return (deals * observed + _TRUST_IN_MODEL * modelled) / (deals - 1 + _TRUST_IN_MODEL)
+def steadied(observed: float, modelled: float, deals: float) -> float:
+    """A variance from the one `observed` between deals and the one of independent games.
+
+    The second can only raise the first: a few deals may happen to agree. The first is widened as
+    Student's t would widen it, and for the mean that it was measured about.
+    """
+    mixed = (deals * observed + _TRUST_IN_MODEL * modelled) / (deals - 1 + _TRUST_IN_MODEL)
+    return max(mixed, observed * (deals + 1) / max(deals - 1, 2))
 
 
 def estimate_share(hits: Floats, trials: Floats) -> Estimate:
@@ -52,9 +57,8 @@ def estimate_share(hits: Floats, trials: Floats) -> Estimate:
     share = min(max(float(hits.sum()) / total, 0.0), 1.0)
     # One more hit and one more miss keep both variances above zero.
     modelled = total * share * (1 - share) + 0.5
-    observed = np.square(hits - share * trials).sum() + 0.5
-    deals = np.array(np.count_nonzero(trials), float)
-    worth = total * modelled / float(steadied(np.array(observed), np.array(modelled), deals))
+    observed = float(np.square(hits - share * trials).sum()) + 0.5
+    worth = total * modelled / steadied(observed, modelled, int(np.count_nonzero(trials)))
     pull = Z95**2 / worth
     middle = (share + pull / 2) / (1 + pull)
     margin = math.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)

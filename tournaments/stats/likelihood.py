@@ -15,7 +15,7 @@ _MAX_ROUNDS = 200
 
 
 class Histogram:
-    """How often each score came up. A score that is listed but never came up stays possible."""
+    """How often each score came up. 0, 1 and any other that is listed stay possible."""
 
     def __init__(self, counts: Mapping[float, float]) -> None:
         self._scores = np.array(list(counts), float)
@@ -31,11 +31,16 @@ class Histogram:
 
         The condition is made linear about the last fit, until the fit no longer moves.
         """
-        fit = np.full(len(self._scores), 1 / len(self._scores))
+        fit = better = np.full(len(self._scores), 1 / len(self._scores))
+        extreme = self._scores == (1 if effect > 0 else 0)
         for round_ in range(_MAX_ROUNDS):
             squares = np.square(self._scores - fit @ self._scores)
             sd = np.sqrt(fit @ squares)
-            better = self._balance(self._scores - par - effect * (sd + squares / sd) / 2)
+            excess = self._scores - par - effect * (sd + squares / sd) / 2
+            if not excess.min() < 0 < excess.max():  # a large effect is out of reach from here
+                fit = (fit + extreme) / 2
+                continue
+            better = self._balance(excess)
             if np.abs(better - fit).max() < 1e-10:
                 break
             fit = better if round_ < 10 else (fit + better) / 2  # halving ends a see-saw

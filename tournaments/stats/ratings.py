@@ -60,7 +60,7 @@ class Ratings:
             return 0.0, 2 * ELO
         deals = max(min(self.deals[one], self.deals[others].max()), 1.0)
         observed, modelled = weights @ self.observed @ weights, weights @ self.modelled @ weights
-        variance = steadied(observed, modelled, np.array(deals))
+        variance = steadied(float(observed), float(modelled), deals)
         return ELO * float(weights @ self.strengths), ELO * math.sqrt(variance)
 
 
