@@ -166,11 +166,18 @@ def decode_game(
             [seat for seat in range(rules.players) if game.winners >> seat & 1],
             ENDINGS[game.ending],
             Forfeit(game.forfeit_seat, *reasons) if game.forfeit_seat >= 0 else None,
-            tags | _plain(_typed(extras["tags"], dict)) if "tags" in extras else tags,
+            tags | decode_tags(payload) if "tags" in extras else tags,
             annotations,
         )
         _check(record)
         return record
+
+
+def decode_tags(payload: bytes) -> dict[str, Any]:
+    """A game's tags besides its deal and slot. Unlike `decode_game`, this needs no engine."""
+    with sense_of("the game"):
+        extras = unpack(unpack(payload)[GameFields._fields.index("body")])[3]
+        return _plain(_typed(extras, dict).get("tags", {}))
 
 
 def encode_edit(game_id: str, edit: Edit) -> bytes:

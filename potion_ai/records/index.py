@@ -1,5 +1,6 @@
 """The games of a file or a folder, as rows that can be filtered and counted unread."""
 
+import contextlib
 import itertools
 import os
 from collections.abc import Callable, Iterable, Iterator
@@ -8,7 +9,8 @@ from pathlib import Path
 import numpy as np
 
 from potion_ai.errors import InputError, quote
-from potion_ai.records.codec import NewerFormatError, id_number
+from potion_ai.records.codec import NewerFormatError, decode_tags, id_number
+from potion_ai.records.frames import frame_at
 from potion_ai.records.indexed_file import IndexedFile
 from potion_ai.records.record import GameRecord
 from potion_ai.records.rows import Rows, join
@@ -82,12 +84,15 @@ class GameIndex:
                     else:
                         yield record
 
-    def find(self, game_id: str) -> int:
+    def rows_with(self, game_id: str) -> list[int]:
+        """The rows with this id. There are several where a folder holds copies of a file."""
+        return np.flatnonzero(self.rows["id"] == np.uint64(id_number(game_id))).tolist()
+
+    def find(self, game_id: str, copy: int = 0) -> int:
         """The row of the game with this id."""
-        found = np.flatnonzero(self.rows["id"] == np.uint64(id_number(game_id)))
-        if not len(found):
+        if not (found := self.rows_with(game_id)):
             raise InputError(f"{self.path}: there is no game with the id {game_id}")
-        return int(found[0])
+        return found[min(copy, len(found) - 1)]
 
     def row_of(self, number: int | None) -> int:
         """The row of a game as people number it, from 1. An only game needs no number."""
@@ -109,6 +114,12 @@ class GameIndex:
         rules = self._file_at(row).contents.rules(int(self.rows[row]["rules_key"]))
         assert rules is not None
         return rules
+
+    def date_of(self, row: int) -> str:
+        """A game's `date` tag, if it has one and can still be read."""
+        with contextlib.suppress(InputError), self._file_at(row).opened() as file:
+            return str(decode_tags(frame_at(file, self.rows[row]["offset"]) or b"").get("date", ""))
+        return ""
 
     def _file_at(self, row: int) -> IndexedFile:
         return self._files[int(self.rows[row]["file"])]

@@ -11,6 +11,7 @@ import typer
 
 from potion_ai.errors import InputError
 from potion_ai.text import printable
+from tui.cli import records
 
 BAD_INPUT = 2
 INTERRUPTED = 130
@@ -22,6 +23,10 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+app.command()(records.replay)
+app.command()(records.annotate)
+app.command()(records.export)
+app.command("import")(records.import_)
 
 
 def main() -> None:

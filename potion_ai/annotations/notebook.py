@@ -1,0 +1,185 @@
+"""Editing one saved game's annotations. Every change is on the disk when its call returns."""
+
+import contextlib
+import dataclasses
+from collections.abc import Callable, Iterable, Iterator
+
+from potion_ai.annotations.tree import MAX_LINE, GameTree
+from potion_ai.errors import InputError, quote
+from potion_ai.moves import Move
+from potion_ai.records.codec import Edit
+from potion_ai.records.index import GameIndex
+from potion_ai.records.record import MARKS, Annotation, Place
+from potion_ai.records.writing import append_edit
+
+MAX_COMMENT = 100_000  # characters
+
+
+class Notebook:
+    """The annotations of the game in a row of `index`.
+
+    A change removes only items that this notebook has seen, and adds new ones. So when two windows
+    rewrite one comment, both versions stay.
+    """
+
+    def __init__(self, index: GameIndex, row: int) -> None:
+        self.index = index
+        self.row = row
+        self.tree = GameTree(index.load(row))
+        self._copy = index.rows_with(self.tree.record.id).index(row)
+        self._done: list[Edit] = []
+        self._undone: list[Edit] = []
+        self._held: list[Edit] | None = None
+
+    def reload(self) -> bool:
+        """Take in what other programs have saved, and say whether this game had changed."""
+        old = self.tree.record
+        self.index.refresh()
+        self.row = self.index.find(old.id, self._copy)
+        new = self.index.load(self.row)
+        if new == old and _ids(new.annotations) == _ids(old.annotations):
+            return False
+        self.tree = GameTree(new)
+        return True
+
+    def comment(self, place: Place, text: str, replacing: Annotation | None = None) -> None:
+        """Add a comment, or rewrite one. Rewriting it to nothing deletes it."""
+        if len(text) > MAX_COMMENT:
+            raise InputError(f"a comment has at most {MAX_COMMENT:,} characters, not {len(text):,}")
+        if not text.strip() and replacing is None:
+            raise InputError("the comment is empty")
+        if replacing and replacing.text == text:
+            return
+        ranks = [note.rank + 1 for note in self.tree.comments(place)]
+        rank = replacing.rank if replacing else max(ranks, default=0)
+        added = [Annotation("comment", place, text, rank)] if text.strip() else []
+        self._save(Edit(added, [replacing.id] if replacing else []))
+
+    def mark(self, place: Place, mark: str) -> None:
+        """Set a move's mark, or with "" clear it."""
+        if mark and mark not in MARKS:
+            raise InputError(f"a mark is one of {' '.join(MARKS)}, not {quote(mark)}")
+        if place == Place():
+            raise InputError("a mark belongs to a move, not to the whole game")
+        old = [item.id for item in self._items if item.kind == "mark" and item.place == place]
+        self._save(Edit([Annotation("mark", place, mark)] if mark else [], old))
+
+    def play(self, place: Place, *moves: Move | str) -> Place:
+        """Follow moves from a place, saving those that are new as a variation."""
+        tree = self.tree
+        if place not in tree:
+            tree = GameTree(tree.record, [Annotation("variation", place)])
+        for move in moves:
+            place = tree.after(place, move)
+            if len(place.line) > MAX_LINE:
+                raise InputError(f"a variation has at most {MAX_LINE} moves")
+            if place not in tree:
+                tree = GameTree(tree.record, [Annotation("variation", place)])
+        if place not in self.tree:
+            self._save(self._lines_edit(place.played, tree.branches))
+        return place
+
+    def promote(self, place: Place) -> None:
+        """Make a variation the first choice at the nearest fork where it is not."""
+        branches = self.tree.branches
+        while place.line and place in branches(place.parent)[:1]:
+            place = place.parent
+        if not place.line or place not in self.tree:
+            raise InputError(
+                "there is nothing to promote: the game as it was played stays the main line"
+            )
+        self._save(
+            self._lines_edit(place.played, lambda at: sorted(branches(at), key=place.__ne__))
+        )
+
+    def delete(self, place: Place) -> None:
+        """Delete a variation from this move on, with all that is written on it."""
+        if not place.line:
+            raise InputError("the moves of the game itself cannot be deleted")
+        if place not in self.tree:
+            raise InputError("this variation is not saved, so there is nothing to delete")
+        branches = self.tree.branches
+        lines = self._lines_edit(place.played, lambda at: [b for b in branches(at) if b != place])
+        inside = (item.id for item in self._items if place.leads_to(item.place))
+        self._save(Edit(lines.added, list({*lines.removed, *inside})))
+
+    def merge(self, annotations: Iterable[Annotation]) -> int:
+        """Add those of `annotations` that the game lacks, and count them."""
+        present = set(self._items)
+        rank = max((item.rank + 1 for item in present), default=0)
+        added = [
+            dataclasses.replace(item, rank=rank + item.rank)
+            for item in annotations
+            if item not in present
+            and not (item.kind == "variation" and item.place in self.tree)
+            and not (item.kind == "mark" and self.tree.mark(item.place))
+        ]
+        self._save(Edit(added))
+        return len(added)
+
+    @contextlib.contextmanager
+    def all_or_nothing(self) -> Iterator[None]:
+        """Hold back the changes made inside, which do not see each other, and save them as one."""
+        held: list[Edit] = []
+        self._held = held
+        try:
+            yield
+        finally:
+            self._held = None
+        added = [item for edit in held for item in edit.added]
+        self._save(Edit(added, [id for edit in held for id in edit.removed]))
+
+    def undo(self) -> Place | None:
+        """Take back this notebook's last change, and say where it was."""
+        return self._reverse(self._done, self._undone)
+
+    def redo(self) -> Place | None:
+        return self._reverse(self._undone, self._done)
+
+    @property
+    def _items(self) -> tuple[Annotation, ...]:
+        return self.tree.record.annotations
+
+    def _lines_edit(self, played: int, branches: Callable[[Place], list[Place]]) -> Edit:
+        """The edit that stores one line for each leaf of `branches`, ranked in reading order."""
+        old = [i for i in self._items if i.kind == "variation" and i.place.played == played]
+        stored = {(item.place, item.rank): item for item in old}
+        lines: list[Annotation] = []
+        waiting = [Place(played)]
+        while waiting:
+            place = waiting.pop()
+            waiting += reversed(further := branches(place))
+            if place.line and not further:
+                line = Annotation("variation", place, rank=len(lines))
+                lines.append(stored.get((place, line.rank), line))
+        had, has = _ids(old), _ids(lines)
+        return Edit([line for line in lines if line.id not in had], list(had - has))
+
+    def _save(self, edit: Edit) -> None:
+        if self._held is not None:
+            self._held.append(edit)
+        elif edit.added or edit.removed:
+            self._done.append(self._write(edit))
+            self._undone.clear()
+            self.reload()
+
+    def _reverse(self, source: list[Edit], target: list[Edit]) -> Place | None:
+        if not source:
+            return None
+        target.append(self._write(source[-1]))
+        touched = [*source.pop().added, *target[-1].added]
+        # A line that only changed its rank is on both sides, and is not where the change was.
+        touched.sort(key=touched[:].count)
+        self.reload()
+        return touched[0].place if touched else Place()
+
+    def _write(self, edit: Edit) -> Edit:
+        """Append an edit to the game's file, and return the edit that takes it back."""
+        removed = [item for item in self._items if item.id in edit.removed]
+        game_id = self.tree.record.id
+        append_edit(self.index.file_of(self.index.find(game_id, self._copy)), game_id, edit)
+        return Edit(removed, list(_ids(edit.added)))
+
+
+def _ids(items: Iterable[Annotation]) -> set[int]:
+    return {item.id for item in items}

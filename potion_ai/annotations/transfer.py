@@ -1,0 +1,83 @@
+"""Carrying a game between a record file and a text file."""
+
+import dataclasses
+from pathlib import Path
+from typing import NamedTuple
+
+from potion_ai.annotations.notebook import Notebook
+from potion_ai.annotations.text_reader import MAX_TEXT_BYTES, content_id, read_game
+from potion_ai.annotations.text_writer import write_game
+from potion_ai.errors import InputError
+from potion_ai.records.frames import MARKER
+from potion_ai.records.index import SUFFIX, GameIndex
+from potion_ai.records.record import GameRecord
+from potion_ai.records.writing import save_game
+from potion_ai.user_files import read_text
+
+
+class Imported(NamedTuple):
+    """Where a game is now. `new_notes` counts the annotations that were not there before."""
+
+    file: Path
+    number: int
+    is_new: bool
+    new_notes: int
+
+
+def export_game(record: GameRecord, target: Path) -> None:
+    """Write a game's text form, but never over a file of records."""
+    if target.suffix.lower() == SUFFIX or _is_record_file(target):
+        raise InputError(f"{target}: that is a name for records; export to a text file instead")
+    target.write_text(write_game(record), encoding="utf-8")
+
+
+def import_game(source: Path, target: Path) -> Imported:
+    """Put the game of a text file into a record file, or into a file of its own in a folder.
+
+    If the game is there already, it gains the annotations that it lacks, and loses none.
+    """
+    if _is_record_file(source):
+        raise InputError(f"{source}: these are records, not text; `potion replay` opens them")
+    text = read_text(source, MAX_TEXT_BYTES)
+    try:
+        record = read_game(text)
+    except InputError as error:
+        raise type(error)(f"{source}: {error}") from None
+    if target.is_dir() or (target.is_file() and target.stat().st_size):
+        index = GameIndex(target)
+        for game_id in (record.id, content_id(record)):
+            record = dataclasses.replace(record, id=game_id)
+            if not (rows := index.rows_with(game_id)):
+                break
+            if merged := _merge(record, index, rows[0]):
+                return merged
+        else:
+            raise InputError(f"{target}: another game there has the id {record.id}")
+    is_folder = target.is_dir() or not (target.suffix or target.exists())
+    file = target / f"imported-{record.id}{SUFFIX}" if is_folder else target
+    if (file.parent / "tournament.json").exists() and file.suffix.lower() == SUFFIX:
+        raise InputError(
+            f"{target}: this game is not of that tournament, and would skew its results"
+        )
+    save_game(file, record)
+    return Imported(file, GameIndex(file).find(record.id) + 1, True, len(record.annotations))
+
+
+def _merge(record: GameRecord, index: GameIndex, row: int) -> Imported | None:
+    """Add to the game in `row`, unless it only shares its id with `record`."""
+    known, file = index.load(row), index.file_of(row)
+    if (known.players, known.start) != (record.players, record.start):
+        return None
+    if known.moves != record.moves:
+        if known.ending != "unfinished" or known.moves != record.moves[: len(known.moves)]:
+            return None
+        save_game(file, record)
+    notebook = Notebook(fresh := GameIndex(file), fresh.find(record.id))
+    return Imported(file, notebook.row + 1, False, notebook.merge(record.annotations))
+
+
+def _is_record_file(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return MARKER in file.read(1 << 16)

@@ -1,0 +1,180 @@
+"""Commands on saved games: replay, annotate, export and import."""
+
+import shlex
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from potion_ai.errors import InputError
+from tui.cli.options import GameNumber
+from tui.cli.output import tell
+
+if TYPE_CHECKING:
+    from potion_ai.records import GameIndex
+
+Games = Annotated[
+    Path, typer.Argument(metavar="PATH", help="A file of games, or a folder of them.")
+]
+
+
+def replay(
+    path: Annotated[
+        Path | None,
+        typer.Argument(metavar="[PATH]", help="A file or a folder.  [default: your saved games]"),
+    ] = None,
+    game: GameNumber = None,
+    move: Annotated[int, typer.Option(min=0, metavar="K", help="Start after this move.")] = 0,
+) -> None:
+    """Step through saved games, and write on them.
+
+    \b
+    Example: potion replay results/night --game 12
+    """
+    from tui.cli.launch import run_app
+
+    index = _open(path or _saved_games())
+    if game is None and not move and (len(index) != 1 or index.damage):
+        from tui.replay import GameListScreen
+
+        if path and not len(index) and not (path / "tournament.json").exists():
+            index.row_of(None)  # says that there are none
+        run_app(GameListScreen(index))
+        return
+    from tui.replay import ReplayScreen
+
+    row = _row(index, game)
+    _check_move(move, int(index.rows[row]["moves"]))
+    run_app(lambda: ReplayScreen.of_row(index, row, move))
+
+
+def annotate(
+    path: Games,
+    game: GameNumber = None,
+    move: Annotated[
+        int, typer.Option(min=0, metavar="K", help="Which move, from 1; 0 is the whole game.")
+    ] = 0,
+    text: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="A comment. It may have many lines.")
+    ] = None,
+    mark: Annotated[
+        str | None,
+        typer.Option("--mark", metavar="MARK", help="One of ! ? !! ?? !? ?!, or '' for none."),
+    ] = None,
+    variation: Annotated[
+        str | None, typer.Option(metavar="MOVES", help="Moves to play instead, from move K on.")
+    ] = None,
+) -> None:
+    """Add a comment, a mark or a variation to a saved game.
+
+    The game's tournament may still be running.
+
+    \b
+    Example: potion annotate results/night --game 12 --move 7 --text "Too greedy" --mark "?"
+    """
+    from potion_ai.annotations.notebook import Notebook
+    from potion_ai.records import Place
+    from tui.cli.output import compile_kernels
+
+    if text is None and mark is None and variation is None:
+        raise InputError("say what to add: --text, --mark or --variation")
+    if variation is not None and not (move and variation.split()):
+        raise InputError('--variation needs --move K and what to play instead, such as "a1c3 end"')
+    index = _open(path)
+    row = _row(index, game)
+    _check_move(move, int(index.rows[row]["moves"]))
+    compile_kernels()
+    notebook = Notebook(index, row)
+    with notebook.all_or_nothing():
+        if text is not None:
+            notebook.comment(Place(move), text)
+        if mark is not None:
+            notebook.mark(Place(move), mark.strip())
+        if variation is not None:
+            notebook.play(Place(move - 1), *variation.split())
+    print(f"Saved on {f'move {move} of ' if move else ''}game {row + 1}.")
+
+
+def export(
+    path: Games,
+    game: GameNumber = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Where to write.  [default: the terminal]")
+    ] = None,
+) -> None:
+    """Write a game and all its notes as readable text.
+
+    \b
+    Example: potion export results/night --game 12 --out upset.txt
+    """
+    from potion_ai.annotations.text_writer import write_game
+    from potion_ai.annotations.transfer import export_game
+    from tui.cli.output import compile_kernels
+
+    index = _open(path)
+    row = _row(index, game)
+    compile_kernels()
+    if out is None:
+        sys.stdout.buffer.write(write_game(index.load(row)).encode())
+        sys.stdout.flush()
+    else:
+        export_game(index.load(row), out)
+        tell(f"Game {row + 1} is written to {out}.")
+
+
+def import_(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A game from `potion export`.")],
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="PATH", help="A file or a folder.  [default: your saved games]"),
+    ] = None,
+) -> None:
+    """Read a game and its notes back from text.
+
+    A game that is there already gains the notes that it lacks.
+
+    \b
+    Example: potion import upset.txt
+    """
+    from potion_ai.annotations.transfer import import_game
+    from potion_ai.text import printable
+    from tui.cli.output import compile_kernels
+
+    compile_kernels()
+    done = import_game(file, out or _saved_games())
+    notes = (
+        f"{done.new_notes} {'' if done.is_new else 'new '}annotation{'s' * (done.new_notes != 1)}"
+    )
+    print(
+        f"{'Imported' if done.is_new else 'The game was there already,'} with {notes}. To see it:"
+    )
+    print(printable(f"potion replay {shlex.quote(str(done.file))} --game {done.number}"))
+
+
+def _saved_games() -> Path:
+    from potion_ai.folders import data_folder
+
+    folder = data_folder() / "games"
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder
+
+
+def _open(path: Path) -> "GameIndex":
+    from potion_ai.records import GameIndex
+
+    index = GameIndex(path)
+    for message in index.damage if len(index) else ():
+        tell(f"warning: {message}")
+    return index
+
+
+def _row(index: "GameIndex", game: int | None) -> int:
+    if game is None and len(index) > 1:
+        tell(f"This is the first of {len(index):,} games; --game N chooses another.")
+    return index.row_of(game or 1)
+
+
+def _check_move(move: int, moves: int) -> None:
+    if move > moves:
+        raise InputError(f"there is no move {move}: the game has {moves} moves")

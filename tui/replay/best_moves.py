@@ -1,0 +1,95 @@
+"""A bot's best moves for the position on screen."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from textual import work
+from textual.content import Content
+from textual.message import Message
+
+from potion_ai.moves import Move
+from potion_ai.players import Candidate
+from tui.replay.lines import Lines
+from tui.shell import off_thread, plain
+
+if TYPE_CHECKING:
+    from potion_ai import Position
+
+SHOWN = 5
+_EFFORTS = (0.3, 3.0)  # a quick answer, then a better one
+_REST_SECONDS = 0.12  # while a key is held, positions pass too quickly to be worth a search
+
+
+class BestMoves(Lines, can_focus=False):
+    """`candidates` are always those of `position`: a new position empties them at once."""
+
+    DEFAULT_CSS = f"BestMoves {{ height: {SHOWN + 2}; }}"
+
+    @dataclass
+    class Picked(Message):
+        position: "Position"
+        move: Move
+
+    def __init__(self, names: Sequence[str]) -> None:
+        super().__init__(classes="panel")
+        self._names = names
+        self.display = False
+        self.cursor = -1
+        self.position: Position | None = None
+        self.candidates: list[Candidate] = []
+
+    def ask(self, position: "Position") -> None:
+        wanted = position if self.display else None
+        if wanted == self.position:
+            return
+        self.position = wanted
+        self.workers.cancel_node(self)
+        self.border_title = plain(f"Best for {self._names[position.mover]}")
+        self._show([], "the game is over" if position.is_over else "thinking…")
+        if wanted and not position.is_over:
+            self._think(position)
+
+    def line(self, number: int, width: int) -> Content:
+        candidate = self.candidates[number]
+        room = width - len("brew12  100% ")
+        filled = round(room * candidate.value)
+        return Content.assemble(
+            f"{candidate.move!s:<7}",
+            ("━" * filled, "$success"),
+            ("┈" * (room - filled), "$border-blurred"),
+            f"{candidate.value:>5.0%}",
+        )
+
+    def on_lines_clicked(self, event: Lines.Clicked) -> None:
+        if self.position and event.line < len(self.candidates):
+            self.post_message(self.Picked(self.position, self.candidates[event.line].move))
+
+    @work
+    async def _think(self, position: "Position") -> None:
+        await asyncio.sleep(_REST_SECONDS)
+        for effort in _EFFORTS:
+            candidates = await _search(position, effort)
+            if position == self.position:
+                self._show(_distinct(position, candidates)[:SHOWN], "winning chances")
+
+    def _show(self, candidates: list[Candidate], caption: str) -> None:
+        self.candidates, self.border_subtitle = candidates, caption
+        self.set_count(len(candidates))
+
+
+async def _search(position: "Position", effort: float) -> list[Candidate]:
+    from bots.judge import create_evaluator
+
+    judge = await off_thread(lambda: create_evaluator(effort))
+    return await off_thread(lambda: judge.candidates(position), judge.stop)
+
+
+def _distinct(position: "Position", candidates: list[Candidate]) -> list[Candidate]:
+    """Of the takes that lead to one position, only the first."""
+    first: dict[object, Candidate] = {}
+    for candidate in candidates:
+        move = candidate.move
+        first.setdefault(position.after(move) if move.spots else move, candidate)
+    return list(first.values())

@@ -1,0 +1,207 @@
+"""The list of a file's or a folder's games, with its filters."""
+
+import contextlib
+import os
+from pathlib import Path
+from typing import ClassVar, get_args
+
+from textual import on, work
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import HorizontalGroup, Vertical
+from textual.content import Content
+from textual.widget import Widget
+from textual.widgets import Checkbox, Input, Label, Static
+
+from potion_ai.errors import InputError
+from potion_ai.folders import data_folder
+from potion_ai.records import GameIndex
+from potion_ai.records.selection import Order, Selection
+from potion_ai.text import printable
+from tui.replay.dialogs import NumberDialog
+from tui.replay.following import follow
+from tui.replay.game_table import GameTable
+from tui.shell import Notice, PotionScreen, off_thread, plain
+
+_ORDERS: dict[Order, str] = {
+    "first": "in order",
+    "last": "latest first",
+    "margin": "widest margin first",
+    "length": "longest first",
+}
+
+
+class Heading(Widget):
+    """The names of the table's columns."""
+
+    def render(self) -> Content:
+        table = self.screen.query_one(GameTable)
+        return Content(" ") + table.heading(table.scrollable_content_region.width - 1)
+
+
+class NotesFilter(Checkbox):
+    """Empty while it is off. Textual's own box tells on from off by colour alone."""
+
+    def render(self) -> Content:
+        self.BUTTON_INNER = "✓" if self.value else " "
+        return super().render()
+
+
+class GameListScreen(PotionScreen):
+    """The games at `source`: a record file, a folder of them, or their index."""
+
+    HELP = """\
+**Player** and **Winner** take a name or a part of one; `mcts vs greedy` asks for both at the table.
+**Margin** is the winner's lead in points: `10` (or more), `<3`, `=0` or `3-5`. ★ marks a winner.
+"""
+    AUTO_FOCUS = "GameTable"
+    DEFAULT_CSS = """
+    GameListScreen #filters { margin: 1 1 0 1; }
+    GameListScreen #filters Label { color: $text-muted; padding: 0 1; }
+    GameListScreen #filters Input { width: 1fr; max-width: 40; background: $panel; }
+    GameListScreen #filters #margin { width: 8; }
+    GameListScreen #filters Checkbox { margin-left: 1; background: $background; }
+    GameListScreen #games { padding: 0; }
+    GameListScreen Heading { height: 1; color: $text-muted; text-wrap: nowrap; }
+    GameListScreen GameTable { height: 1fr; scrollbar-gutter: stable; }
+    GameListScreen #nothing { padding: 1 2; }
+    GameListScreen #damage { height: 1; padding: 0 1; color: $warning; display: none; }
+    """
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("slash", "filter", "Filter", key_display="/"),
+        Binding("n", "notes", "Has notes", tooltip="Only the games with notes"),
+        Binding("s", "sort", "Sort", tooltip="Sort by number, margin or length"),
+        Binding("g", "go_to", "Go to", tooltip="Open a game by its number"),
+        Binding("d", "damage", "Damage", tooltip="What could not be read"),
+    ]
+
+    def __init__(self, source: str | os.PathLike[str] | GameIndex) -> None:
+        super().__init__()
+        self.index = source if isinstance(source, GameIndex) else None
+        self.path = source.path if isinstance(source, GameIndex) else Path(source)
+        self._is_own = self.path == data_folder() / "games"
+        self.order: Order = "last" if self._is_own else "first"
+        self.table = GameTable()
+        self.title = "Saved games" if self._is_own else "Games"
+        self.sub_title = "" if self._is_own else str(self.path)
+
+    def compose_body(self) -> ComposeResult:
+        with HorizontalGroup(id="filters"):
+            for name, example in (("player", "anyone"), ("winner", "anyone"), ("margin", "any")):
+                yield Label(name.capitalize())
+                yield Input(id=name, placeholder=example, compact=True, max_length=200)
+            yield NotesFilter("Has notes", compact=True)
+        with Vertical(id="games", classes="panel"):
+            yield Heading()
+            yield Static("Reading the games…", id="nothing", classes="muted")
+            yield self.table
+        yield Static(id="damage")
+
+    def on_mount(self) -> None:
+        if self.index is None:
+            self._read()
+        else:
+            self._show()
+        follow(self, self._catch_up)
+
+    def on_screen_resume(self) -> None:
+        self._catch_up()
+        self._show(keep_cursor=True)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "damage" or bool(self.index is not None and self.index.damage)
+
+    def action_filter(self) -> None:
+        self.query_one("#player").focus()
+
+    def action_notes(self) -> None:
+        self.query_one(Checkbox).toggle()
+
+    def action_sort(self) -> None:
+        orders = get_args(Order)
+        self.order = orders[(orders.index(self.order) + 1) % len(orders)]
+        self._show()
+
+    def action_go_to(self) -> None:
+        def chosen(number: int | None) -> None:
+            if number is not None:
+                self._open(number - 1)
+
+        if self.index:
+            self.app.push_screen(NumberDialog("Go to game", 1, len(self.index)), chosen)
+
+    def action_damage(self) -> None:
+        if self.index is not None:
+            self.app.push_screen(Notice("Damage", "\n".join(self.index.damage[:100])))
+
+    def action_back(self) -> None:
+        if isinstance(self.focused, Input | Checkbox):
+            self.table.focus()
+        else:
+            super().action_back()
+
+    def on_input_changed(self, event: Input.Changed) -> None:
+        event.input.value = printable(event.value)
+        self._show()
+
+    def on_checkbox_changed(self) -> None:
+        self._show()
+
+    def on_input_submitted(self) -> None:
+        self.table.focus()
+
+    @on(GameTable.Opened)
+    def _on_opened(self, event: GameTable.Opened) -> None:
+        self._open(event.row)
+
+    def _open(self, row: int) -> None:
+        def replay() -> PotionScreen:
+            from tui.replay.screen import ReplayScreen
+
+            assert self.index is not None
+            return ReplayScreen.of_row(self.index, row)
+
+        self.app.open(replay)
+
+    @work
+    async def _read(self) -> None:
+        try:
+            self.index = await off_thread(lambda: GameIndex(self.path))
+        except InputError as error:
+            is_new = self._is_own and not self.path.exists()
+            self._say("There are no games here yet." if is_new else error)
+        self._show()
+
+    def _catch_up(self) -> None:
+        with contextlib.suppress(InputError):
+            if self.index is not None and self.index.refresh():
+                self._show(keep_cursor=True)
+
+    def _show(self, *, keep_cursor: bool = False) -> None:
+        if (index := self.index) is None:
+            return
+        player, winner, margin = (field.value for field in self.query(Input))
+        selection = Selection(player, winner, margin, self.query_one(Checkbox).value, self.order)
+        box = self.query_one("#games")
+        try:
+            rows = selection.rows(index)
+        except InputError as error:
+            box.border_subtitle = plain(error, "$error")
+            return
+        self.table.show(index, rows, keep_cursor=keep_cursor)
+        self.query_one(Heading).refresh()
+        some = f"{len(rows):,} of " if len(rows) < len(index) else ""
+        box.border_title = f"{some}{len(index):,} game{'s' * (len(index) != 1)}"
+        box.border_subtitle = _ORDERS[self.order]
+        nothing = "No game passes these filters." if index else "There are no games here yet."
+        self._say("" if len(rows) else nothing)
+        warning = self.query_one("#damage", Static)
+        warning.display = bool(index.damage)
+        warning.update("⚠ Some of this is damaged. Every whole game is listed; d tells more.")
+        self.refresh_bindings()
+
+    def _say(self, message: object) -> None:
+        line = self.query_one("#nothing", Static)
+        line.update(plain(message, lines=True))
+        line.display = bool(message)
+        self.query_one(Heading).display = not message

@@ -1,0 +1,91 @@
+"""The list of a game's moves, with its marks, comments and variations."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from textual.content import Content
+from textual.message import Message
+
+from potion_ai.annotations.tree import GameTree
+from potion_ai.moves import Move
+from potion_ai.records import Place
+from tui.replay.lines import Lines, fitted
+from tui.shell import plain
+
+MARK_STYLES = {
+    "!": "bold $success",
+    "!!": "bold $success",
+    "!?": "bold $secondary",
+    "?!": "bold $accent",
+    "?": "bold $warning",
+    "??": "bold $error",
+}
+_DEEPEST = 4  # variations nested further are indented no more
+
+
+class Entry(NamedTuple):
+    """A line of the list: a move, or the start of a comment on it."""
+
+    place: Place
+    indent: str
+    comment: str | None = None
+
+
+class MoveList(Lines, can_focus=False):
+    """Follows the screen's place; a click asks the screen to go to another."""
+
+    @dataclass
+    class Picked(Message):
+        place: Place
+
+    def __init__(self, game: GameTree) -> None:
+        super().__init__(classes="panel")
+        self.border_title = "Moves"
+        self.show(game)
+
+    def show(self, game: GameTree) -> None:
+        self._game = game
+        self._entries: list[Entry] = []
+        self._line_of: dict[Place, int] = {}
+        depth, is_first = 0, False
+        for step in (Place(), *game.walk()):
+            if isinstance(step, str):
+                depth, is_first = depth + (1 if step == "(" else -1), step == "("
+                continue
+            rails = "│" * min(depth, _DEEPEST)
+            self._line_of[step] = len(self._entries)
+            self._entries.append(Entry(step, f"{rails[1:]}┌" if is_first else rails))
+            self._entries += (Entry(step, rails, note.text[:200]) for note in game.comments(step))
+            is_first = False
+        self.set_count(len(self._entries))
+
+    def line_of(self, place: Place) -> int:
+        return self._line_of[place]
+
+    def line(self, number: int, width: int) -> Content:
+        place, indent, comment = self._entries[number]
+        rails, move = Content.styled(indent, "$primary"), self._game.move_to(place)
+        if comment is not None:
+            return rails + plain(f"  ✎ {comment}", "italic $accent")
+        if move is None:
+            return Content.styled("   start", "$text-muted")
+        mark = self._game.mark(place)
+        words = Content.assemble(
+            rails,
+            (f"{place.move:>2} ", "$text-muted"),
+            (_short(move), "$text-muted" if move.kind == "end" else ""),
+            (mark, MARK_STYLES.get(mark, "")),
+        )
+        before = self._game.move_to(place.parent)
+        if before and before.kind != "end":
+            return words
+        name = self._game.record.players[self._game.position(place.parent).mover]
+        return fitted(words, max(11, words.cell_length + 1)) + plain(name[:width], "$text-muted")
+
+    def on_lines_clicked(self, event: Lines.Clicked) -> None:
+        self.post_message(self.Picked(self._entries[event.line].place))
+
+
+def _short(move: Move) -> str:
+    cards = (f"+{card}" for card in move.drawn_cards)
+    return " ".join(filter(None, (str(move.bare), move.drawn_marbles, *cards)))

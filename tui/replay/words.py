@@ -1,0 +1,67 @@
+"""What the replay says about a place in a game."""
+
+from textual.content import Content
+
+from potion_ai.annotations.tree import GameTree
+from potion_ai.records import GameRecord, Place
+from tui.board import describe_move, describe_result
+from tui.shell import plain
+
+MARK_NAMES = {
+    "!": "good",
+    "?": "mistake",
+    "!!": "brilliant",
+    "??": "blunder",
+    "!?": "interesting",
+    "?!": "dubious",
+}
+
+
+def caption(game: GameTree, place: Place) -> str:
+    """The move that leads to a place, in words."""
+    if (move := game.move_to(place)) is None:
+        return ""
+    before = game.position(place.parent)
+    return f"{game.record.players[before.mover]} {describe_move(before, move)}."
+
+
+def heading(game: GameTree, place: Place) -> str:
+    if place == Place():
+        return f"Start · {game.end.move} moves"
+    parts = [
+        f"Variation, move {place.move}" if place.line else f"Move {place.move} of {game.end.move}"
+    ]
+    if mark := game.mark(place):
+        parts.append(f"{mark} {MARK_NAMES[mark]}")
+    if not place.line and (seconds := game.record.times[place.played - 1]) >= 0.001:
+        parts.append(f"{seconds:.1f} s" if seconds >= 1 else f"{1000 * seconds:.0f} ms")
+    return " · ".join(parts)
+
+
+def notes(game: GameTree, place: Place) -> Content:
+    """The comments on a place, and at the game's two ends what else there is to know."""
+    record = game.record
+    parts = [plain(note.text, lines=True) for note in game.comments(place)]
+    if place == game.end:
+        parts.append(plain(result(record), "bold"))
+        if record.forfeit and record.forfeit.detail:
+            parts.append(plain(record.forfeit.detail, "$text-muted", lines=True))
+    if place == Place() and (rules := record.rules.differences()):
+        rules |= {"deck": f"{len(record.rules.deck)} cards"} if "deck" in rules else {}
+        listed = ", ".join(f"{key}={value}" for key, value in rules.items())
+        parts.append(plain(f"House rules: {listed}", "$text-muted"))
+    if not parts:
+        about = "the whole game" if place == Place() else "this move"
+        parts.append(plain(f"c comments on {about}; t tries another line.", "$text-muted"))
+    return Content("\n").join(parts)
+
+
+def result(record: GameRecord) -> str:
+    if record.ending == "unfinished":
+        return "The game stops here, unfinished."
+    outcome = describe_result(record.players, record.winners)
+    if record.forfeit is None:
+        return f"{outcome}, {' : '.join(map(str, record.scores))}."
+    loser = record.players[record.forfeit.seat]
+    deed = "resigned" if record.ending == "resigned" else f"forfeited: {record.forfeit.reason}"
+    return f"{loser} {deed.rstrip('.')}. {outcome}."
