@@ -91,7 +91,7 @@ def _paint_line(canvas: Canvas, area: Region, look: _Look, form: Form) -> None:
     if form is Form.CHIP:
         line += [Ink("✓ ready", theme.GOOD, True)] if look.is_ready else _lacks(look.missing)
     else:
-        status = " ✓" if look.is_ready else f"−{look.short}" if look.short else ""
+        status = " ✓" if look.is_ready else f"○{look.short}" if look.short else ""
         worth = [*worth, Ink(" " * (3 - width_of(worth))), Ink(f"{status:>3}", colour)]
         needs = _joined(_needs(look.card, look.missing))
         if form is Form.NAMED:

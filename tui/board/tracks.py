@@ -1,5 +1,6 @@
 """Painting the tracks and their marbles."""
 
+import functools
 from typing import NamedTuple
 
 from textual.geometry import Region
@@ -13,26 +14,45 @@ from tui.shell import theme
 
 
 class Sprite(NamedTuple):
-    """A marble's picture, and the rows from one place to the next."""
+    """A marble from its top row to its middle, and the rows from one place to the next."""
 
-    rows: tuple[str, ...]
+    top: tuple[str, ...]
     pitch: int
 
     @property
     def width(self) -> int:
-        return len(self.rows[0])
+        return len(self.top[0])
+
+    @property
+    def height(self) -> int:
+        return 2 * len(self.top) - 1
 
     def panel_size(self, rules: Rules) -> tuple[int, int]:
         width = rules.tracks * (self.width + 1) + 5
-        return max(width, 19), (rules.depth - 1) * self.pitch + len(self.rows) + 3
+        return max(width, 19), (rules.depth - 1) * self.pitch + self.height + 3
 
 
 SPRITES = (
-    Sprite(("  ▄▄▄▄▄  ", "▗███████▖", "█████████", "▝███████▘", "  ▀▀▀▀▀  "), 5),
-    Sprite((" ▄▄▄ ", "█████", " ▀▀▀ "), 3),
+    Sprite((" ▁▄▆▆▆▄▁ ", "▄███████▄", "█████████"), 5),
+    Sprite(("▂▅▆▅▂", "█████"), 3),
     Sprite(("███",), 2),
     Sprite(("███",), 1),
 )
+_EIGHTHS = " ▁▂▃▄▅▆▇█"
+
+
+@functools.cache
+def _picture(sprite: Sprite, colour: str, paper: str) -> list[list[Ink]]:
+    """Block characters only grow from below, so the lower half is drawn in negative."""
+
+    def cell(eighths: int, below: str, above: str) -> Ink:
+        if eighths in (0, 8):
+            return Ink(" ", paper=below if eighths else above)
+        return Ink(_EIGHTHS[eighths], below, paper=above)
+
+    heights = [[_EIGHTHS.index(block) for block in row] for row in sprite.top]
+    upper = [[cell(height, colour, paper) for height in row] for row in heights]
+    return upper + [[cell(8 - height, paper, colour) for height in row] for row in heights[-2::-1]]
 
 
 def paint_tracks(canvas: Canvas, area: Region, scene: Scene, sprite: Sprite) -> None:
@@ -44,16 +64,16 @@ def paint_tracks(canvas: Canvas, area: Region, scene: Scene, sprite: Sprite) -> 
     step = sprite.width + 1
     left = area.x + (area.width - rules.tracks * step - 5) // 2 + 4
     floor = area.bottom - 2 - spare_rows // 2
-    tops = [floor - len(sprite.rows) - place * sprite.pitch for place in range(rules.depth)]
+    tops = [floor - sprite.height - place * sprite.pitch for place in range(rules.depth)]
     for place, top in enumerate(tops, 1):
-        canvas.put(left - 2, top + len(sprite.rows) // 2, Ink(str(place), theme.MUTED))
+        canvas.put(left - 2, top + sprite.height // 2, Ink(str(place), theme.MUTED))
     touched = {spot.track for move in scene.last for spot in move.spots}
     for track, marbles in enumerate(scene.tracks):
         x, letter = left + track * step, TRACK_LETTERS[track]
         label = Ink(f"‹{letter}›", theme.ACCENT) if track in touched else Ink(f" {letter}")
         canvas.put(x + sprite.width // 2 - 1, floor, label._replace(bold=True))
         for place, top in enumerate(tops):
-            cell = Region(x, top, sprite.width, len(sprite.rows))
+            cell = Region(x, top, sprite.width, sprite.height)
             _paint_place(
                 canvas, cell, scene, sprite, Spot(track, place), marbles[place : place + 1]
             )
@@ -76,9 +96,8 @@ def _paint_place(
     if mark is Mark.FADED:
         colour, text = faded(colour, 0.72), theme.MUTED
     paper = theme.LINE if spot == scene.cursor or mark is Mark.PICKED else theme.BACKGROUND
-    for y, row in enumerate(sprite.rows, cell.y):
-        inks = (Ink(" ", paper=colour) if c == "█" else Ink(c, colour, paper=paper) for c in row)
-        canvas.put(cell.x, y, *inks)
+    for y, row in enumerate(_picture(sprite, colour, paper), cell.y):
+        canvas.put(cell.x, y, *row)
     before, after = mark.value if mark else "  "
     canvas.put(centre - 1, middle, Ink(before + marble + after, text, True, colour))
     if spot == scene.cursor:

@@ -41,13 +41,17 @@ def describe_move(before: "Position", move: Move) -> str:
 
 def describe_turn(before: "Position", moves: Sequence[Move], name: str) -> str:
     """A sentence for the moves of one turn, which began at `before`."""
-    deeds, draws = [], ""
+    deeds, potions, draws = [], [], ""
     for move in moves:
         if move.kind == "end":
             draws = _draws(before, move)
+            break
+        if move.card:
+            potions.append(f"{card_name(before, move.card)} (+{before.rules.card(move.card).points})")
         else:
             deeds.append(describe_move(before, move))
-            before = before.after(move)
+        before = before.after(move)
+    deeds += [f"brewed {listed(potions)}"] if potions else []
     return f"{name} {', then '.join(deeds) or 'brewed nothing'}{draws}."
 
 

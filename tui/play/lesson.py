@@ -75,7 +75,7 @@ def _before_taking(position: Position, turns: int) -> Advice:
         return Advice(
             "Take",
             "Collect marbles, brew potions, score the most. A turn starts with taking two marbles "
-            f"of one colour. Try the blues marked !B!: click both, or type {FIRST_TAKE} and Enter.",
+            f"of one colour. Click the two blues marked !B!, or type {FIRST_TAKE} and press Enter.",
             Move.parse(FIRST_TAKE),
         )
     if any(len(seat.brewed) == position.rules.potions_to_end - 1 for seat in position.seats):

@@ -24,7 +24,7 @@ class SeatRow(HorizontalGroup):
 
     DEFAULT_CSS = """
     SeatRow.row > Select { max-width: 22; }
-    SeatRow > .about { width: 1fr; height: 1; color: $text-muted; text-overflow: ellipsis; }
+    SeatRow > .about { width: 1fr; color: $text-muted; }
     """
     menu = getters.query_one(Select)
     field = getters.query_one(Field)

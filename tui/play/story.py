@@ -17,6 +17,8 @@ RECENT = 40  # turns kept under the board; the rest are one key away
 def tell_turns(game: Game, names: Sequence[str], latest: int | None = None) -> Content:
     """A line for each of the `latest` turns, or for all. The last round stands out."""
     turns = list(enumerate(split_turns(game.start, game.moves), 1))
+    if latest and game.position.phase == "brew":
+        turns = turns[:-1]  # a turn in progress would push the bot's last one out of sight
     lines = []
     for number, (before, moves) in turns[-latest if latest else None :]:
         style = "" if len(turns) - number < len(names) - 1 else "$text-muted"
@@ -39,7 +41,7 @@ class Story(VerticalScroll, can_focus=False):
         self.scroll_end(animate=False)
 
     def tell(self, game: Game, names: Sequence[str]) -> None:
-        told = tell_turns(game, names, RECENT) or plain("No moves yet.", "$text-muted")
+        told = tell_turns(game, names, RECENT) or plain("Each turn will be told here.", "$text-muted")
         self.query_one(Static).update(told)
         self.scroll_end(animate=False)
 

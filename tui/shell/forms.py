@@ -52,7 +52,7 @@ class Form(Dialog[Answer]):
     Form .row > Label { width: 13; color: $text-muted; }
     Form .row > Input, Form .row > Select { width: 1fr; margin-right: 1; }
     Form .row Input, Form .row SelectCurrent, Form .row Button { background: $panel; }
-    Form .row Input, Form .row SelectCurrent { padding: 0 1; }
+    Form .row Input, Form .row SelectCurrent { padding: 0 1 !important; }
     Form .row Input:focus, Form .row Select:focus > SelectCurrent, Form .row Button:focus {
         background: $border-blurred;
         text-style: underline;
