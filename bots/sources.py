@@ -25,6 +25,7 @@ class Loaded(NamedTuple):
 
     build: Callable[[int], Bot]  # from a seed
     version: str  # changes whenever the bot's code does
+    files: tuple[Path, ...] = ()  # that the version covers, and that a later load reads again
 
 
 class Source(Protocol):
@@ -94,12 +95,15 @@ class Program:
 
         return load_program(self)
 
-    def files_digest(self) -> str:
-        """Of the program, if it is given by its path, and of the first argument that is a file."""
+    @property
+    def files(self) -> tuple[Path, ...]:
+        """The program, if it is given by its path, and the first argument that is a file."""
         first, *arguments = self.command
         scripts = [word for word in arguments if _is_file(self.folder / word)]
-        names = [first] * (os.sep in first) + scripts[:1]
-        return digest(b"".join(file_digest(self.folder / name) for name in names))
+        return tuple(self.folder / name for name in [first] * (os.sep in first) + scripts[:1])
+
+    def files_digest(self) -> str:
+        return digest(b"".join(map(file_digest, self.files)))
 
 
 def built_in_or_installed(word: str, options: dict[str, str]) -> Source:

@@ -7,7 +7,7 @@ import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from bots.sources import Source, built_in_or_installed, program_in, python_file
+from bots.sources import BuiltIn, Source, built_in_or_installed, program_in, python_file
 from potion_ai.errors import InputError, quote
 from potion_ai.players import Bot
 from potion_ai.seeding import fresh_seed
@@ -30,6 +30,11 @@ class BotSpec:
     text: str  # the spec without its name
     source: Source
     is_named: bool = False  # whether the user chose the name
+
+    @property
+    def is_foreign(self) -> bool:
+        """Whether its code is somebody else's."""
+        return not isinstance(self.source, BuiltIn)
 
     def named(self, name: str) -> "BotSpec":
         return replace(self, name=name)

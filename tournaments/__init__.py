@@ -1,1 +1,16 @@
 """Tournaments. The names in `__all__` are public; submodules are private."""
+
+from typing import TYPE_CHECKING
+
+from potion_ai.lazy import lazy_names
+
+if TYPE_CHECKING:
+    from tournaments.folder import Status
+    from tournaments.plan import Plan
+    from tournaments.runner import run_tournament
+else:
+    __getattr__ = lazy_names(
+        __name__, {"folder": "Status", "plan": "Plan", "runner": "run_tournament"}
+    )
+
+__all__ = ["Plan", "Status", "run_tournament"]

@@ -63,8 +63,8 @@ def load_file(source: PythonFile) -> Loaded:
         classes = [name for name, value in vars(module).items() if hasattr(value, "choose")]
         fault = unknown("class", source.class_name, classes)
         raise BotError("exception", f"{source.path.name}: {fault}")
-    files = digest(source.code + b"".join(map(file_digest, helpers)))
-    return _loaded(getattr(module, source.class_name), source.options, files)
+    code = digest(source.code + b"".join(map(file_digest, helpers)))
+    return _loaded(getattr(module, source.class_name), source.options, code, helpers)
 
 
 def load_installed(source: Installed) -> Loaded:
@@ -74,11 +74,12 @@ def load_installed(source: Installed) -> Loaded:
     except (Exception, SystemExit) as error:
         raise fault_of(error) from error
     # An editable install changes without a new version number.
-    code = digest(file_digest(Path(_file_of(point.module) or "")))
-    return _loaded(factory, source.options, f"{point.dist and point.dist.version} {code}")
+    file = Path(_file_of(point.module) or "")
+    code = f"{point.dist and point.dist.version} {digest(file_digest(file))}"
+    return _loaded(factory, source.options, code, [file])
 
 
-def _loaded(factory: Any, options: dict[str, Any], files: str) -> Loaded:
+def _loaded(factory: Any, options: dict[str, Any], code: str, files: list[Path]) -> Loaded:
     def build(seed: int) -> Bot:
         try:
             bot = factory(**options)
@@ -89,9 +90,8 @@ def _loaded(factory: Any, options: dict[str, Any], files: str) -> Loaded:
         return bot  # type: ignore[no-any-return]
 
     stated = getattr(factory, "version", None)
-    return Loaded(
-        build, f"{stated} {files}"[-100:] if isinstance(stated, str | int | float) else files
-    )
+    version = f"{str(stated)[:80]} {code}" if isinstance(stated, str | int | float) else code
+    return Loaded(build, version, tuple(files))
 
 
 def _remember_lines(source: PythonFile) -> None:

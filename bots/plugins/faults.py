@@ -70,6 +70,10 @@ def too_slow(seconds: float) -> BotError:
     return BotError("timeout", f"it gave no answer within {seconds:.3g} s")
 
 
+def too_large(megabytes: int) -> BotError:
+    return BotError("memory", f"it grew by more than {megabytes:,} MB in one game")
+
+
 def flooded() -> BotError:
     return BotError("output flood", f"it printed more than {MAX_OUTPUT:,} bytes in one game")
 

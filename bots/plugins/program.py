@@ -168,4 +168,4 @@ class ProgramBot:
 def load_program(program: Program) -> Loaded:
     launcher = _Launcher(program)
     launcher.session()
-    return Loaded(lambda seed: ProgramBot(launcher, seed), launcher.version)
+    return Loaded(lambda seed: ProgramBot(launcher, seed), launcher.version, program.files)

@@ -11,7 +11,7 @@ import typer
 
 from potion_ai.errors import InputError
 from potion_ai.text import printable
-from tui.cli import records
+from tui.cli import check_bot, records, tournament
 
 BAD_INPUT = 2
 INTERRUPTED = 130
@@ -23,6 +23,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+app.command()(tournament.tournament)
+app.command()(check_bot.check_bot)
 app.command()(records.replay)
 app.command()(records.annotate)
 app.command()(records.export)

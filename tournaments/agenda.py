@@ -1,0 +1,118 @@
+"""What is left to play: the schedule, less what the folder holds, up to where the run stops."""
+
+from collections import deque
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from tournaments.plan import MAX_DEALS, Plan
+from tournaments.schedule import Fixture, Schedule
+
+if TYPE_CHECKING:
+    from potion_ai.records.rows import Rows
+    from tournaments.stats.sprt import Outcome, Sprt
+
+
+class Agenda:
+    """Hands out the missing games in the order of the schedule, and counts them back in."""
+
+    def __init__(self, plan: Plan, schedule: Schedule, saved: "Rows") -> None:
+        self._schedule = schedule
+        self._end = plan.deals or MAX_DEALS
+        self._ready: deque[Fixture] = deque()
+        self._playing = 0
+        self._test = _Test(plan.sprt, len(schedule.slots)) if plan.sprt else None
+
+        deals, slots = saved["deal"], saved["slot"]
+        counts = (deals >= 0) & (deals < self._end) & np.isin(slots, schedule.slots)
+        keys = (deals[counts].astype(np.int64) << 32) + slots[counts]
+        self._saved, firsts = np.unique(keys, return_index=True)
+        self._saved_winners = saved["winners"][counts][firsts]
+        self.done = len(self._saved)
+        self._next = 0 if self._test else self._whole_deals()
+
+    @property
+    def is_finished(self) -> bool:
+        return not self._playing and not self._fill()
+
+    @property
+    def has_verdict(self) -> bool:
+        return self._test is not None and self._test.is_decided
+
+    def take(self, count: int) -> list[Fixture]:
+        """Up to `count` games to play. Under an SPRT there may be more once others finish."""
+        taken: list[Fixture] = []
+        while len(taken) < count and self._fill():
+            taken.append(self._ready.popleft())
+        self._playing += len(taken)
+        return taken
+
+    def finish(self, fixture: Fixture, winners: int) -> None:
+        """Count a game that is safely in the folder. `winners` has a bit for each seat."""
+        self._playing -= 1
+        self.done += 1
+        if self._test:
+            self._test.add(fixture, winners)
+
+    def stop_after_this_deal(self) -> None:
+        is_untouched = len(self._ready) == len(self._schedule.slots)
+        if is_untouched:
+            self._ready.clear()
+            self._next -= 1
+        self._end = self._next
+
+    def _fill(self) -> bool:
+        while not self._ready:
+            if self._next >= self._end or (self._test and self._next >= self._test.horizon):
+                return False
+            saved = self._saved_of(self._next)
+            for fixture in self._schedule.deal(self._next):
+                if fixture.slot not in saved:
+                    self._ready.append(fixture)
+                elif self._test:
+                    self._test.add(fixture, saved[fixture.slot])
+            self._next += 1
+        return True
+
+    def _saved_of(self, deal: int) -> dict[int, int]:
+        """The winners of the deal's games that the folder had at the start, by slot."""
+        if not len(self._saved) or deal << 32 > self._saved[-1]:
+            return {}
+        span = slice(*np.searchsorted(self._saved, [deal << 32, (deal + 1) << 32]))
+        slots = (self._saved[span] & 0xFFFFFFFF).tolist()
+        return dict(zip(slots, self._saved_winners[span].tolist(), strict=True))
+
+    def _whole_deals(self) -> int:
+        """How many deals from the first on are complete."""
+        size = len(self._schedule.slots)
+        last_games = self._saved[size - 1 :: size] >> 32
+        return int(np.count_nonzero(last_games == np.arange(len(last_games))))
+
+
+class _Test:
+    """An SPRT that sees whole deals in order, however the workers finish them."""
+
+    def __init__(self, sprt: "Sprt", games_per_deal: int) -> None:
+        from tournaments.stats.sprt import SprtTally
+
+        self._tally = SprtTally(sprt)
+        self._size = games_per_deal
+        self._open: dict[int, list[Outcome]] = {}
+        self._judged = 0
+        self.is_decided = False
+
+    @property
+    def horizon(self) -> int:
+        """The first deal that must wait.
+
+        Workers need some deals ahead of the test. That lead follows from the deals judged alone,
+        and is played out after the verdict, so any number of workers leaves the same games.
+        """
+        return self._judged + 8 + self._judged // 16
+
+    def add(self, fixture: Fixture, winners: int) -> None:
+        candidate = sum(1 << seat for seat, bot in enumerate(fixture.seats) if bot == 0)
+        self._open.setdefault(fixture.deal, []).append((len(fixture.seats), candidate, winners))
+        while not self.is_decided and len(self._open.get(self._judged, ())) == self._size:
+            self.is_decided = self._tally.add_deal(self._open.pop(self._judged))
+            self._judged += 1

@@ -1,0 +1,127 @@
+"""Trying a bot on varied positions, under the same watch as in a tournament."""
+
+import contextlib
+import dataclasses
+import random
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from bots.spec import parse_spec
+from potion_ai import Game, Position, Rules
+from potion_ai.records import GameRecord, codec, frames
+from tournaments.plan import Plan
+from tournaments.schedule import Fixture
+from tournaments.workers.supervisor import Supervisor
+
+SECONDS = 30.0  # after which a slow bot is given no further game
+_ENOUGH_FAULTS = 3
+
+_MOMENTS: dict[str, Callable[[Position], bool]] = {
+    "a brew on offer": lambda position: position.legal_moves()[0].kind == "brew",
+    "nothing to brew": lambda position: position.legal_moves()[0].kind == "end",
+    "a single marble to take": lambda position: len(position.legal_moves()[0].spots) == 1,
+    "the final round": lambda position: position.phase == "final",
+    "an empty track": lambda position: "" in position.tracks,
+    "white marbles": lambda position: "W" in position.seats[position.mover].cauldron,
+}
+_TABLES = {
+    "two players": Rules(),
+    "three players": Rules(players=3),
+    "four players": Rules(players=4),
+    "explosions=collision": Rules(explosions="collision", opening="as-drawn"),
+    "the largest board": Rules(tracks=8, depth=9, marbles_per_colour=40),
+    "the smallest board": Rules(tracks=2, depth=2, marbles_per_colour=4),
+    "no hand": Rules(hand_size=0),
+    "no market": Rules(market_size=0),
+}
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A game that the bot would have forfeited."""
+
+    situation: str
+    position: str
+    reason: str
+    detail: str
+
+
+@dataclass
+class Checkup:
+    bot: str
+    version: str
+    games: int = 0
+    moves: int = 0
+    seconds: float = 0.0
+    slowest: float = 0.0  # seconds for one move
+    untried: int = 0  # situations for which there was no time, or no need after the faults
+    is_repeatable: bool | None = None  # whether one game, played twice, had the same moves
+    faults: list[Finding] = dataclasses.field(default_factory=list)
+
+
+def check_bot(
+    spec: str,
+    move_timeout: float | None = None,
+    progress: Callable[[int, int], object] = lambda done, total: None,
+) -> Checkup:
+    """Play the bot against `random`, from each situation to the end of the game."""
+    bot = parse_spec(spec)
+    trials = list(_situations())
+    plan = Plan.of([bot, parse_spec("random").named(f"not {bot.name}")], move_timeout=move_timeout)
+    plan = dataclasses.replace(plan, openings=tuple(position for _, position in trials))
+    with contextlib.closing(Supervisor(plan, 1)) as supervisor:
+        checkup = Checkup(bot.name, supervisor.load_bots()[0], untried=len(trials))
+        deadline = time.monotonic() + SECONDS
+        for number, (situation, start) in enumerate(trials):
+            record = _play(supervisor, number, start)
+            _count(checkup, situation, record)
+            if number == 0 and not record.forfeit:
+                checkup.is_repeatable = _play(supervisor, number, start).moves == record.moves
+            progress(number + 1, len(trials))
+            has_hung = record.forfeit and record.forfeit.reason in ("timeout", "memory", "killed")
+            if has_hung or len(checkup.faults) >= _ENOUGH_FAULTS or time.monotonic() > deadline:
+                break
+    return checkup
+
+
+def _situations() -> Iterator[tuple[str, Position]]:
+    """Each with the bot to move."""
+    yield "the first move", Game(Rules(), 0).position
+    for name, holds in _MOMENTS.items():
+        yield name, next(position for position in _random_play(Rules()) if holds(position))
+    for name, rules in _TABLES.items():
+        play = _random_play(rules)
+        for seat in (rules.players - 1, 0):
+            yield name, next(position for position in play if position.mover == seat)
+
+
+def _random_play(rules: Rules) -> Iterator[Position]:
+    rng = random.Random(0)
+    while True:
+        game = Game(rules, rng.getrandbits(32))
+        while not game.position.is_over:
+            yield game.position
+            game.play(rng.choice(game.position.legal_moves()))
+
+
+def _play(supervisor: Supervisor, deal: int, start: Position) -> GameRecord:
+    seats = tuple(int(seat != start.mover) for seat in range(start.rules.players))
+    waiting = [Fixture(deal, 0, seats, 0)]
+    while not (played := supervisor.step(lambda count: [waiting.pop()] if waiting else [])):
+        pass
+    return codec.decode_game(played[0].record[frames.HEAD_SIZE :], start.rules)
+
+
+def _count(checkup: Checkup, situation: str, record: GameRecord) -> None:
+    *before, last = record.positions()
+    moves = zip(before, record.times, strict=True)
+    times = [seconds for position, seconds in moves if position.mover == record.start.mover]
+    checkup.games += 1
+    checkup.untried -= 1
+    checkup.moves += len(times)
+    checkup.seconds += sum(times)
+    checkup.slowest = max([checkup.slowest, *times])
+    if record.forfeit:
+        _, reason, detail = record.forfeit
+        checkup.faults.append(Finding(situation, str(last), reason, detail))

@@ -1,0 +1,86 @@
+"""A game as a pure function of the plan and a fixture: its seeds, its id and its record."""
+
+import hashlib
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from potion_ai.records import Forfeit
+from potion_ai.rules import KEYS, Rules
+from potion_ai.seeding import derive_seed
+from tournaments.plan import Plan
+from tournaments.schedule import Fixture
+
+if TYPE_CHECKING:
+    from potion_ai import Game
+
+
+class Played(NamedTuple):
+    """A game that is ready for the results folder."""
+
+    fixture: Fixture
+    winners: int  # a bit for each seat
+    record: bytes
+
+
+class Match:
+    """A plan whose bots have loaded and told their versions."""
+
+    def __init__(self, plan: Plan, versions: Sequence[str]) -> None:
+        self.plan, self.versions = plan, versions
+        self._names = plan.names
+        self._key = derive_seed(plan.seed, *map(str, conditions(plan).values()))
+        self._bot_keys = [
+            derive_seed(bot.name, bot.source.settings, version)
+            for bot, version in zip(plan.bots, versions, strict=True)
+        ]
+
+    def deal(self, fixture: Fixture) -> "Game":
+        from potion_ai.game import Game
+
+        openings = self.plan.openings
+        seed = derive_seed(self.plan.seed, "deal", fixture.deal)
+        if openings:
+            return Game(seed=seed, start=openings[fixture.deal % len(openings)])
+        return Game(self.plan.rules, seed)
+
+    def seed_for(self, fixture: Fixture, seat: int) -> int:
+        """A bot's seed. It is a hash of its own, so the deal's seed does not follow from it."""
+        name = self._names[fixture.seats[seat]]
+        return derive_seed(self.plan.seed, "bot", fixture.deal, fixture.repeat, seat, name)
+
+    def record(
+        self, fixture: Fixture, game: "Game", times: Sequence[float], forfeit: Forfeit | None = None
+    ) -> Played:
+        from potion_ai.records.codec import encode_game
+        from potion_ai.records.record import GameRecord
+
+        bots = [self._bot_keys[bot] for bot in fixture.seats]
+        record = GameRecord.of(
+            game,
+            [self._names[bot] for bot in fixture.seats],
+            times=times,
+            id=f"{derive_seed(self._key, fixture.deal, fixture.repeat, *bots):016x}",
+            tags={"deal": fixture.deal, "slot": fixture.slot},
+            forfeit=forfeit,
+        )
+        return Played(fixture, sum(1 << seat for seat in record.winners), encode_game(record))
+
+
+def conditions(plan: Plan) -> dict[str, object]:
+    """What all games of one results folder have in common, as `tournament.json` holds it."""
+    return {
+        "seed": plan.seed,
+        "rules": _plain_rules(plan.rules),
+        "openings": _summary(list(map(str, plan.openings)), "positions") if plan.openings else None,
+        "clock": plan.clock and str(plan.clock),
+    }
+
+
+def _plain_rules(rules: Rules) -> dict[str, object]:
+    cards = [f"{card.needs} {card.points} {card.stars}" for card in rules.deck]
+    return {key: getattr(rules, key) for key in KEYS} | {"deck": _summary(cards, "cards")}
+
+
+def _summary(lines: list[str], noun: str) -> str:
+    digest = hashlib.sha256("\n".join(lines).encode()).hexdigest()
+    return f"{len(lines)} {noun}, {digest[:12]}"

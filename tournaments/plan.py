@@ -1,0 +1,153 @@
+"""The plan of a tournament: who plays, under what conditions, and for how long."""
+
+import datetime
+import os
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from bots.spec import BotSpec, parse_sweep
+from potion_ai.errors import InputError, quote
+from potion_ai.rules import Rules
+from potion_ai.text import printable
+from tournaments.schedule import count_games
+from tournaments.times import MAX_SECONDS, Clock, parse_clock, parse_duration, parse_time_of_day
+
+if TYPE_CHECKING:
+    from potion_ai import Position
+    from tournaments.stats.sprt import Sprt
+
+DEFAULT_DEALS = 100
+DEFAULT_MOVE_TIMEOUT = 10.0  # for users' bots; a built-in one keeps to the budget in its spec
+DEFAULT_MEMORY_LIMIT = 2048
+MAX_BOTS = 64
+MAX_DEALS = 1_000_000_000
+MAX_GAMES_PER_DEAL = 100_000
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A checked tournament. Make one with `Plan.of` or `Plan.load`."""
+
+    bots: tuple[BotSpec, ...]
+    rules: Rules
+    deals: int | None  # None: until the time is up or the SPRT has its verdict
+    seed: int
+    gauntlet: bool
+    openings: tuple["Position", ...]
+    move_timeout: float | None
+    clock: Clock | None
+    memory_limit: int  # megabytes
+    sprt: "Sprt | None"
+    duration: float | None
+    until: datetime.time | None
+
+    @classmethod
+    def of(
+        cls,
+        bots: Iterable[str | BotSpec],
+        *,
+        rules: Rules | None = None,
+        deals: int | None = None,
+        seed: int = 0,
+        gauntlet: bool = False,
+        openings: str | os.PathLike[str] | None = None,
+        move_timeout: float | None = None,
+        clock: str | float | None = None,
+        memory_limit: int = DEFAULT_MEMORY_LIMIT,
+        sprt: "str | Sprt | None" = None,
+        duration: str | float | None = None,
+        until: str | datetime.time | None = None,
+    ) -> "Plan":
+        """A plan from bot specs. The keywords are the flags of `potion tournament`."""
+        specs, rules = _roster(bots), rules or Rules()
+        if deals is None and sprt is None and duration is None and until is None:
+            deals = DEFAULT_DEALS
+        if deals is not None:
+            _check("deals", deals, 1, MAX_DEALS)
+        if move_timeout is not None:
+            _check("the move timeout", move_timeout, 0.001, MAX_SECONDS, float)
+        _check("the seed", seed, -(2**127), 2**127)
+        _check("the memory limit, in megabytes,", memory_limit, 16, 1 << 24)
+        if (games := count_games(len(specs), rules.players, gauntlet)) > MAX_GAMES_PER_DEAL:
+            raise InputError(
+                f"{len(specs)} bots at {rules.players} seats make {games:,} games of each deal, "
+                f"and the limit is {MAX_GAMES_PER_DEAL:,}: enter fewer bots"
+            )
+        return cls(
+            specs,
+            rules,
+            deals,
+            seed,
+            gauntlet,
+            () if openings is None else _openings(openings, rules),
+            move_timeout,
+            None if clock is None else parse_clock(clock),
+            memory_limit,
+            None if sprt is None else _sprt(sprt, len(specs)),
+            None if duration is None else parse_duration(duration),
+            None if until is None else parse_time_of_day(until),
+        )
+
+    @classmethod
+    def load(cls, name: str | os.PathLike[str], **overrides: Any) -> "Plan":
+        """A plan from a tournament file, or from a ready one by its name."""
+        from tournaments.plan_file import read_plan_file
+
+        return read_plan_file(name).plan(**overrides)
+
+    @property
+    def names(self) -> list[str]:
+        return [bot.name for bot in self.bots]
+
+    @property
+    def games_per_deal(self) -> int:
+        return count_games(len(self.bots), self.rules.players, self.gauntlet)
+
+    @property
+    def games(self) -> int | None:
+        """The games of all deals, unless there is no last deal."""
+        return self.deals and self.deals * self.games_per_deal
+
+
+def _roster(entries: Iterable[str | BotSpec]) -> tuple[BotSpec, ...]:
+    """The bots, each under a name of its own: a spec that is entered again gets a number."""
+    bots: dict[str, BotSpec] = {}
+    entered: Counter[str] = Counter()
+    for entry in [entries] if isinstance(entries, str) else entries:
+        for bot in [entry] if isinstance(entry, BotSpec) else parse_sweep(entry):
+            entered[bot.name] += 1
+            if entered[bot.name] > 1 and not bot.is_named:
+                bot = bot.named(f"{bot.name}#{entered[bot.name]}")
+            if bots.setdefault(printable(bot.name), bot) is not bot or (
+                bot.is_named and entered[bot.name] > 1
+            ):
+                raise InputError(f"two bots are named {quote(bot.name)}: give each its own name")
+            if len(bots) > MAX_BOTS:
+                raise InputError(f"a tournament has at most {MAX_BOTS} bots")
+    if len(bots) < 2:
+        raise InputError("a tournament needs two bots or more, such as: greedy mcts:sims=1000")
+    return tuple(bots.values())
+
+
+def _check(what: str, value: object, low: float, high: float, kind: type = int) -> None:
+    is_number = isinstance(value, int | kind) and not isinstance(value, bool)
+    if not is_number or not low <= value <= high:  # type: ignore[operator]
+        limits = f" from {low:,} to {high:,}" if low > 0 else " of at most 38 digits"
+        number = "a whole number" if kind is int else "a number of seconds"
+        raise InputError(f"{what} must be {number}{limits}, not {quote(value)}")
+
+
+def _openings(name: str | os.PathLike[str], rules: Rules) -> tuple["Position", ...]:
+    from tournaments.openings import load_openings
+
+    return load_openings(name, rules)
+
+
+def _sprt(test: "str | Sprt", bots: int) -> "Sprt":
+    from tournaments.stats.sprt import Sprt
+
+    if bots != 2:
+        raise InputError(f"an SPRT takes two bots, the candidate and then its baseline, not {bots}")
+    return test if isinstance(test, Sprt) else Sprt.parse(test)

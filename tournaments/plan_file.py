@@ -1,0 +1,93 @@
+"""The tournament file: its keys, and the plan that it describes."""
+
+import contextlib
+import datetime
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+
+from bots.spec import parse_sweep
+from potion_ai.errors import InputError
+from potion_ai.folders import find_file
+from potion_ai.rules import Rules
+from potion_ai.user_files import read_toml, validate
+from tournaments.plan import MAX_BOTS, Plan
+
+
+def _as_text(value: object) -> object:
+    """TOML has forms of its own for what a flag takes as text: `until = 07:00:00`, `clock = 10`."""
+    if isinstance(value, dict):
+        return ",".join(f"{key}={item}" for key, item in value.items()) or "elo0=0"
+    if isinstance(value, list):
+        return ",".join(map(str, value))
+    return str(value) if type(value) in (int, float, datetime.time) else value
+
+
+_Text = Annotated[str | None, BeforeValidator(_as_text)]
+
+
+class _File(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True)
+
+    bots: list[str] = Field(max_length=MAX_BOTS)
+    deals: int | None = None
+    seed: int | None = None
+    rules: Any = None
+    gauntlet: bool | None = None
+    openings: str | None = None
+    move_timeout: float | None = None
+    clock: _Text = None
+    memory_limit: int | None = None
+    sprt: _Text = None
+    duration: _Text = Field(None, alias="for")
+    until: _Text = None
+    out: str | None = None
+    jobs: int | None = Field(None, ge=1, le=256)
+
+
+@dataclass(frozen=True)
+class PlanFile:
+    """What a tournament file says. `settings` are arguments of `Plan.of`."""
+
+    path: Path
+    settings: dict[str, Any]
+    out: Path | None
+    jobs: int | None
+
+    def plan(self, **overrides: Any) -> Plan:
+        with _blaming(self.path):
+            return Plan.of(**self.settings | overrides)
+
+
+def read_plan_file(name: str | os.PathLike[str]) -> PlanFile:
+    """Read a tournament file, or a ready one by its name. Paths in it start at its folder."""
+    path = find_file(name, "tournaments")
+    file = validate(_File, read_toml(path), path)
+    settings = file.model_dump(exclude_none=True, exclude={"out", "jobs"})
+    with _blaming(path):
+        settings["bots"] = [bot for spec in file.bots for bot in parse_sweep(spec, path.parent)]
+        settings["rules"] = _rules(file.rules, path.parent)
+    if file.openings is not None:
+        settings["openings"] = find_file(file.openings, "openings", path.parent)
+    out = path.parent / os.path.expanduser(file.out) if file.out else None  # noqa: PTH111
+    return PlanFile(path, settings, out, file.jobs)
+
+
+def _rules(given: object, beside: Path) -> Rules:
+    if isinstance(given, str):
+        return Rules.load(find_file(given, "rules", beside))
+    if given is None or isinstance(given, dict):
+        return Rules.from_settings(given or {}, beside)
+    raise InputError("rules should be a [rules] table, or the name of a file of house rules")
+
+
+@contextlib.contextmanager
+def _blaming(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None

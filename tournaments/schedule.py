@@ -1,0 +1,74 @@
+"""Who sits where in each game of a deal."""
+
+import itertools
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+
+class Fixture(NamedTuple):
+    """One game of the schedule."""
+
+    deal: int
+    slot: int  # its place within the deal; slots rise, with gaps
+    seats: tuple[int, ...]  # each seat's bot, by its place in the plan
+    repeat: int  # how often the deal has had this seating before: A B A B has only two rotations
+
+
+class Schedule:
+    """Every table plays every deal from every seat.
+
+    `roster` lists the names in the order in which they first entered the results folder. A slot
+    follows from its bots' places there alone, so it stays as it is when a bot is added. The order
+    around a table follows from the names alone, so the games are the same in any roster.
+    """
+
+    def __init__(
+        self, names: Sequence[str], roster: Sequence[str], seats: int, gauntlet: bool
+    ) -> None:
+        self._names, self._seats = names, seats
+        self._places = [roster.index(name) for name in names]
+        tables = (table for table in _tables(len(names), seats) if not gauntlet or 0 in table)
+        self._tables = sorted((self._rank(table), table) for table in tables)
+        self._orders = [(0, *rest) for rest in itertools.permutations(range(1, seats))]
+        self._seatings: dict[int, list[tuple[int, tuple[int, ...], int]]] = {}
+        self.slots = [slot for _, slot, _, _ in self.deal(0)]
+
+    def deal(self, number: int) -> list[Fixture]:
+        """The games of a deal, by slot. Deals take the orders around the table in turn."""
+        turn = number % len(self._orders)
+        if turn not in self._seatings:
+            self._seatings[turn] = list(self._seat(self._orders[turn]))
+        return [Fixture(number, *seating) for seating in self._seatings[turn]]
+
+    def _seat(self, order: tuple[int, ...]) -> Iterator[tuple[int, tuple[int, ...], int]]:
+        for rank, table in self._tables:
+            by_name = sorted(table, key=self._names.__getitem__)
+            ring = [by_name[place] for place in order]
+            first = ring.index(min(table, key=self._places.__getitem__))
+            seen: Counter[tuple[int, ...]] = Counter()
+            for rotation in range(self._seats):
+                start = (first + rotation) % self._seats
+                seats = tuple(ring[start:] + ring[:start])
+                yield rank * self._seats + rotation, seats, seen[seats]
+                seen[seats] += 1
+
+    def _rank(self, table: tuple[int, ...]) -> int:
+        """The table's number in the combinatorial number system, which later bots only extend."""
+        places = sorted(self._places[bot] for bot in table)
+        return sum(math.comb(place + k, k + 1) for k, place in enumerate(places))
+
+
+def count_games(bots: int, seats: int, gauntlet: bool) -> int:
+    """The games of one deal."""
+    if bots < seats:
+        return seats * math.comb(bots, seats % bots)
+    return seats * (math.comb(bots - 1, seats - 1) if gauntlet else math.comb(bots, seats))
+
+
+def _tables(bots: int, seats: int) -> Iterator[tuple[int, ...]]:
+    """With too few bots, all of them sit, and they take the spare seats in equal turns."""
+    rounds, spare = divmod(seats, bots)
+    everyone = tuple(range(bots)) * rounds
+    return (everyone + others for others in itertools.combinations(range(bots), spare))

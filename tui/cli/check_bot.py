@@ -1,0 +1,81 @@
+"""`potion check-bot`."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from potion_ai.errors import InputError
+from potion_ai.text import printable
+from tui.cli.options import AsJson
+from tui.cli.output import compile_kernels, print_json, progress_line
+from tui.cli.tournament import MoveTimeout
+
+if TYPE_CHECKING:
+    from tournaments.checkup import Checkup
+
+_ADVICE = {
+    "illegal move": "Answer with one of position.legal_moves(), or of the moves after `go`.",
+    "nonsense": "Answer with a move or its text, such as a1c3, brew17 or end.",
+    "timeout": "Look for an endless loop, or allow more time with --move-timeout.",
+    "output flood": "Print less: a bot may print a megabyte in each game.",
+    "memory": "Use less memory, or give the tournament a higher --memory-limit.",
+    "exit": "A bot must not exit. A program runs until its input ends.",
+}
+
+
+def check_bot(
+    spec: Annotated[
+        str, typer.Argument(metavar="SPEC", help="FILE.py:ClassName, exec:COMMAND or a bot's name.")
+    ],
+    move_timeout: MoveTimeout = None,
+    as_json: AsJson = False,
+) -> None:
+    """Try a bot on varied positions and explain what is wrong.
+
+    \b
+    Examples:
+      potion check-bot my_bot.py:MyBot
+      potion check-bot "exec:node my_bot.js"
+    """
+    import dataclasses
+
+    compile_kernels()
+    from tournaments import checkup
+
+    with progress_line("Trying the bot") as report:
+        result = checkup.check_bot(spec, move_timeout, report)
+    if as_json:
+        print_json({"ok": not result.faults} | dataclasses.asdict(result))
+    else:
+        print(printable("\n".join(_lines(result)), lines=True), flush=True)
+    if result.faults:
+        raise InputError(
+            f"the bot would forfeit {len(result.faults)} of {result.games} games tried"
+        )
+
+
+def _lines(result: "Checkup") -> list[str]:
+    lines = [f"{result.bot}, version {result.version}"]
+    told = set()
+    for fault in result.faults:
+        lines += ["", f"Fault: {fault.reason}, in the game with {fault.situation}"]
+        if fault.position not in fault.detail:
+            lines.append(f"  Position: {fault.position}")
+        is_new = fault.detail not in told
+        told.add(fault.detail)
+        lines += [f"  {line}" for line in fault.detail.splitlines()] if is_new else ["  As above."]
+    reasons = dict.fromkeys(fault.reason for fault in result.faults)
+    lines += ["", *(_ADVICE[reason] for reason in reasons if reason in _ADVICE)]
+    if result.moves:
+        mean, slowest = 1000 * result.seconds / result.moves, 1000 * result.slowest
+        lines.append(f"A move takes {mean:,.2f} ms on average; the slowest took {slowest:,.2f} ms.")
+    if result.is_repeatable is False:
+        lines.append(
+            "Note: one game, played twice, gave other moves, so its tournaments will not repeat "
+            "exactly. To change that, use the `random` module's own functions or the seed after "
+            "`game`, and no time limit."
+        )
+    if not result.faults:
+        untried = f" It is too slow for the other {result.untried}." * bool(result.untried)
+        lines.append(f"OK: {result.moves:,} legal moves in {result.games} varied games.{untried}")
+    return lines

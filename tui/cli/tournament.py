@@ -1,0 +1,202 @@
+"""`potion tournament`."""
+
+import contextlib
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from tui.cli.options import AsJson, Jobs, RuleFlags, rules_from
+from tui.cli.output import compile_kernels, console, tell
+
+if TYPE_CHECKING:
+    from tournaments.folder import Status
+
+_LINE_EVERY = 10.0  # seconds between lines of progress where there is no terminal
+
+
+def _option(metavar: str, help: str, *names: str) -> Any:
+    return typer.Option(*names, metavar=metavar, help=help, show_default=False)
+
+
+MoveTimeout = Annotated[
+    float | None, _option("SECONDS", "The time for one move.  [default: 10 for your own bots]")
+]
+
+
+def tournament(
+    bots: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="(FILE.toml | BOT BOT...)",
+            help="Bot specs, a tournament file, or a ready one: quick, overnight, four-players.",
+        ),
+    ],
+    deals: Annotated[
+        int | None, _option("N", "Deals, each played from every seat.  [default: 100]")
+    ] = None,
+    out: Annotated[
+        Path | None, _option("DIR", "The results folder.  [default: one in your data folder]")
+    ] = None,
+    jobs: Jobs = None,
+    seed: Annotated[
+        int | None, _option("N", "The same seed gives the same games.  [default: 0]")
+    ] = None,
+    rule: RuleFlags = None,
+    gauntlet: Annotated[
+        bool, typer.Option("--gauntlet", help="Play only the tables of the first bot.")
+    ] = False,
+    sprt: Annotated[
+        str | None, _option("ELO0,ELO1", "Test the first bot against the second, until decided.")
+    ] = None,
+    duration: Annotated[
+        str | None, _option("TIME", "Stop on a whole deal after 8h, 90m, 45s…", "--for")
+    ] = None,
+    until: Annotated[str | None, _option("HH:MM", "Stop on a whole deal at this time.")] = None,
+    openings: Annotated[
+        str | None, _option("SUITE", "Start the deals from a suite's positions.")
+    ] = None,
+    move_timeout: MoveTimeout = None,
+    clock: Annotated[
+        str | None, _option("SECONDS+INC", "Each bot's time for a game, such as 10+0.1.")
+    ] = None,
+    memory_limit: Annotated[
+        int | None, _option("MB", "How much your bot may grow in a game.  [default: 2048]")
+    ] = None,
+    scheduler: Annotated[str | None, _option("ADDRESS", "Play on this Dask cluster.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Play bots against each other, save every game and print the standings.
+
+    Ctrl-C loses no finished game, and the same command resumes.
+
+    \b
+    Examples:
+      potion tournament quick
+      potion tournament mcts:sims=100,400,1600 greedy --deals 200 --out sweep
+      potion tournament my_bot.py:MyBot greedy mcts --until 07:00 --out night
+      potion tournament new.py:MyBot old.py:MyBot --sprt 0,10
+    """
+    from tournaments.plan import Plan
+    from tournaments.runner import run_tournament
+
+    flags = {
+        "deals": deals,
+        "seed": seed,
+        "gauntlet": gauntlet or None,
+        "sprt": sprt,
+        "duration": duration,
+        "until": until,
+        "openings": openings,
+        "move_timeout": move_timeout,
+        "clock": clock,
+        "memory_limit": memory_limit,
+    }
+    given: dict[str, Any] = {key: value for key, value in flags.items() if value is not None}
+    if _is_file(bots):
+        from tournaments.plan_file import read_plan_file
+
+        file = read_plan_file(bots[0])
+        plan = file.plan(rules=rules_from(rule, file.settings["rules"]), **given)
+        out, jobs = out or file.out, jobs or file.jobs
+    else:
+        plan = Plan.of(bots, rules=rules_from(rule), **given)
+    with _progress() as show:
+        status = run_tournament(
+            plan,
+            out,
+            jobs=jobs,
+            scheduler=scheduler,
+            progress=show,
+            prepare=compile_kernels,
+            report=False,
+        )
+    _conclude(status.folder, as_json)
+
+
+def _is_file(words: list[str]) -> bool:
+    from potion_ai.errors import InputError
+    from potion_ai.folders import find_file
+
+    if len(words) == 1:
+        return find_file(words[0], "tournaments").suffix.lower() == ".toml"
+    if words[0].lower().endswith(".toml") and ":" not in words[0]:
+        raise InputError("give either one tournament file or the bots, not both")
+    return False
+
+
+def _conclude(folder: Path, as_json: bool) -> None:
+    from tournaments.reports import write_report
+    from tournaments.stats.standings import read_standings
+
+    from tui.cli.standings import print_standings
+
+    standings = read_standings(folder)
+    print_standings(standings, as_json)
+    tell(f"Report: {write_report(folder, standings)}")
+
+
+@contextlib.contextmanager
+def _progress() -> Iterator[Callable[["Status"], None]]:
+    """Yield what shows a run's status: where it goes, how it stands, and how it ended."""
+    with contextlib.ExitStack() as live:
+        shown: list[Callable[[Status], None]] = []
+
+        def show(status: "Status") -> None:
+            if not shown:
+                saved = status.games - status.played
+                tell(
+                    f"Results: {status.folder}" + f" (resuming after {saved:,} games)" * bool(saved)
+                )
+                shown.append(live.enter_context(_status_line()))
+            if status.running:
+                shown[0](status)
+            else:
+                live.close()
+                tell(_ending(status))
+
+        yield show
+
+
+@contextlib.contextmanager
+def _status_line() -> Iterator[Callable[["Status"], None]]:
+    from rich.progress import BarColumn, Progress, TextColumn
+
+    errors, told = console(stderr=True), time.monotonic() - _LINE_EVERY + 1
+    if errors.is_terminal:
+        columns = BarColumn(20), TextColumn("{task.description}", markup=False)
+        with Progress(*columns, console=errors, transient=True, refresh_per_second=4) as bar:
+            task = bar.add_task("", total=None)
+            yield lambda status: bar.update(
+                task, description=_describe(status), completed=status.games, total=status.planned
+            )
+        return
+
+    def tell_now_and_then(status: "Status") -> None:
+        nonlocal told
+        if time.monotonic() - told >= _LINE_EVERY:
+            told = time.monotonic()
+            tell(_describe(status))
+
+    yield tell_now_and_then
+
+
+def _describe(status: "Status") -> str:
+    from tournaments.times import format_duration
+
+    parts = [f"{status.games:,}" + (f" of {status.planned:,}" if status.planned else "") + " games"]
+    if status.rate:
+        parts.append(
+            f"{status.rate:,.{0 if status.rate >= 100 else 1 + (status.rate < 1)}f} games/s"
+        )
+    if status.seconds_left is not None:
+        parts.append(f"{format_duration(status.seconds_left)} left")
+    return ", ".join(parts)
+
+
+def _ending(status: "Status") -> str:
+    if status.state == "finished":
+        return f"{_describe(status)}: {status.message}."
+    return f"Stopped with {status.games:,} games saved. The same command resumes."
