@@ -14,8 +14,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from potion_ai.records.rows import MAX_SEATS
 from tournaments.stats.ratings import fit_ratings
-from tournaments.stats.results import MAX_SEATS, NOBODY, Results
+from tournaments.stats.results import NOBODY, Results
 
 SEAT_ELO = np.array([50.0, 10.0, -20.0, -40.0])
 

@@ -1,8 +1,9 @@
 """95% intervals that treat the games of one deal as one sample."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, is_dataclass
 from statistics import NormalDist
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -64,3 +65,18 @@ def estimate_share(hits: Floats, trials: Floats) -> Estimate:
     margin = math.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
     low, high = max(middle - margin, 0.0), min(middle + margin, 1.0)
     return Estimate(share, min(low, share), max(high, share))
+
+
+def plain_figures(figures: Any) -> Any:
+    """Dataclasses and tuples as JSON has them. An estimate `x` gives `x`, `x_low` and `x_high`."""
+    if isinstance(figures, tuple):
+        return [plain_figures(item) for item in figures]
+    if not is_dataclass(figures):
+        return figures
+    plain = {}
+    for key, value in vars(figures).items():
+        if isinstance(value, Estimate):
+            plain |= {key: value.value, f"{key}_low": value.low, f"{key}_high": value.high}
+        else:
+            plain[key] = plain_figures(value)
+    return plain

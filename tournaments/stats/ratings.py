@@ -12,8 +12,9 @@ from statistics import NormalDist
 
 import numpy as np
 
+from potion_ai.records.rows import MAX_SEATS
 from tournaments.stats.intervals import Estimate, Floats, Ints, steadied
-from tournaments.stats.results import MAX_SEATS, NOBODY, Results
+from tournaments.stats.results import NOBODY, Results
 
 ELO = 400 / math.log(10)  # Elo points in one unit of strength
 

@@ -1,14 +1,17 @@
 """The finished games of a tournament as plain arrays, which is all that the statistics read."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
+from potion_ai.errors import InputError
+from potion_ai.records.rows import MAX_SEATS, Rows
 from tournaments.stats.intervals import Floats, Ints
 
-MAX_SEATS = 4
+MAX_PLAYERS = 256
 NOBODY = -1
 
 
@@ -35,7 +38,8 @@ class Results:
     @cached_property
     def copies(self) -> Ints:
         """For each seat, how many seats of that game its player holds."""
-        return np.sum([self.players == self.players[:, [seat]] for seat in range(MAX_SEATS)], 0)
+        copies: Ints = np.sum([self.players == seat[:, None] for seat in self.players.T], axis=0)
+        return copies
 
     def by_player(self, values: Floats | None = None) -> Floats:
         """The sum for each player of a value for each seat; without values, the seats held."""
@@ -52,3 +56,28 @@ def win_shares(winners: Ints) -> Floats:
     won = winners[:, None] >> np.arange(MAX_SEATS) & 1
     shares: Floats = won / np.maximum(won.sum(axis=1, keepdims=True), 1)
     return shares
+
+
+def counted_rows(rows: Rows) -> Ints:
+    """The rows of an index that have a result. A game that two files hold counts once."""
+    counted = np.flatnonzero(rows["winners"])
+    if rows["file"].any():
+        counted = counted[np.sort(np.unique(rows["id"][counted], return_index=True)[1])]
+    return counted
+
+
+def results_of(rows: Rows, names: Sequence[str]) -> Results:
+    """The results in rows of an index. A game outside any tournament is a deal of its own."""
+    deals = rows["deal"].astype(np.int64)
+    deals = np.where(deals < 0, -1 - np.arange(len(rows)), deals)
+    present = np.flatnonzero(np.bincount(rows["players"].ravel() + 1)[1:])
+    if len(present) > MAX_PLAYERS:
+        raise InputError(f"standings take at most {MAX_PLAYERS} players, not {len(present):,}")
+    places = np.full(len(names) + 1, NOBODY)
+    places[present] = np.arange(len(present))
+    return Results(
+        tuple(names[place] for place in present),
+        places[rows["players"]],
+        win_shares(rows["winners"].astype(np.int64)),
+        np.unique(deals, return_inverse=True)[1],
+    )

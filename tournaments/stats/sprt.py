@@ -5,14 +5,21 @@ is the pentanomial test of Fishtest and fastchess.
 """
 
 import dataclasses
+import itertools
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
 
 from potion_ai.errors import InputError, quote, unknown
 from tournaments.stats.likelihood import Histogram
+from tournaments.stats.results import counted_rows
+
+if TYPE_CHECKING:
+    from potion_ai.records import GameIndex
 
 MODELS = ("normalized", "logistic")
 MAX_ELO = 200
@@ -107,6 +114,7 @@ class SprtResult:
     deals: int
     llr: float
     verdict: str | None  # "H0", "H1", or None while it is undecided
+    path: tuple[tuple[int, float], ...] = ()  # the deals and the LLR at each look
 
     def to_json(self) -> dict[str, Any]:
         lower, upper = self.test.bounds
@@ -127,7 +135,7 @@ class SprtTally:
         self._deals = 0
         self._next_look = 1
         self._verdict: str | None = None
-        self.path: list[tuple[int, float]] = []  # deals and LLR at each look
+        self._path: list[tuple[int, float]] = []
 
     def add_deal(self, games: Iterable[Outcome]) -> bool:
         """Count a deal, and say whether the test has its verdict."""
@@ -143,13 +151,30 @@ class SprtTally:
         return self._verdict is not None
 
     def result(self) -> SprtResult:
-        return SprtResult(self._test, self._deals, self._llr(), self._verdict)
+        return SprtResult(self._test, self._deals, self._llr(), self._verdict, tuple(self._path))
 
     def _look(self) -> None:
         llr, (lower, upper) = self._llr(), self._test.bounds
         self._verdict = "H0" if llr <= lower else "H1" if llr >= upper else None
         self._next_look = int(self._deals * _LOOK_AFTER_GROWTH)
-        self.path.append((self._deals, llr))
+        self._path.append((self._deals, llr))
 
     def _llr(self) -> float:
         return sum((self._test.llr(counts, parts) for parts, counts in self._counts.items()), 0.0)
+
+
+def tally_games(test: Sprt, index: "GameIndex", candidate: str, games_per_deal: int) -> SprtTally:
+    """The tally of a results folder, up to the first deal that is not whole."""
+    tally = SprtTally(test)
+    rows = index.rows[counted_rows(index.rows)]
+    rows = rows[np.argsort(rows["deal"], kind="stable")]
+    rows = rows[rows["deal"] >= 0]
+    is_in_place = rows["deal"] == np.arange(len(rows)) // max(games_per_deal, 1)
+    deals = int(np.append(is_in_place, False).argmin()) // max(games_per_deal, 1)
+    if candidate in index.names and deals:
+        held = (rows["players"] == index.names.index(candidate)) @ (1 << np.arange(4))
+        games = zip(rows["seats"].tolist(), held.tolist(), rows["winners"].tolist(), strict=True)
+        for _ in range(deals):
+            if tally.add_deal(itertools.islice(games, games_per_deal)):
+                break
+    return tally

@@ -1,0 +1,119 @@
+"""What a report is made of. Every string is plain text: whatever shows it keeps it so.
+
+A report is a list of blocks. `page.write_page` makes HTML of it, `text.to_markdown` Markdown, and
+the interface prints it; only HTML shows the plots.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+Tone = Literal["", "good", "bad", "muted"]
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+    anchor: str = ""  # what a cell's `link` names to lead here
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: str
+    tone: Tone = ""
+
+
+@dataclass(frozen=True)
+class Code:
+    """Lines in a fixed font, such as a command or a traceback."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Facts:
+    """Headline figures, each a label and a value."""
+
+    items: Sequence[tuple[str, str]]
+
+
+class Cell(NamedTuple):
+    text: str
+    tone: Tone = ""
+    link: str = ""
+
+
+@dataclass(frozen=True)
+class Table:
+    """The columns numbered in `left` hold words, and the others figures."""
+
+    columns: Sequence[str]
+    rows: Sequence[Sequence[str | Cell]]
+    left: Sequence[int] = (0,)
+    note: str = ""
+
+    def cells(self) -> list[list[Cell]]:
+        return [
+            [Cell(cell) if isinstance(cell, str) else cell for cell in row] for row in self.rows
+        ]
+
+
+class Span(NamedTuple):
+    """A row of an interval plot. Rows of one `series` have one colour."""
+
+    label: str
+    value: float
+    low: float
+    high: float
+    series: int = 0
+
+
+@dataclass(frozen=True)
+class IntervalPlot:
+    """A dot and its interval for each row. In every plot, `style` formats the axis of values."""
+
+    title: str
+    rows: Sequence[Span]
+    reference: float | None = None  # a dashed line, such as "no effect"
+    style: str = "{:g}"
+    legend: Sequence[str] = ()  # the names of the series
+
+
+class Line(NamedTuple):
+    label: str
+    points: Sequence[tuple[float, float]]
+
+
+class Mark(NamedTuple):
+    """A point to draw the eye to; its text shows on hover."""
+
+    x: float
+    y: float
+    text: str
+    tone: Tone = "bad"
+
+
+@dataclass(frozen=True)
+class LinePlot:
+    title: str
+    lines: Sequence[Line]
+    x_label: str = ""
+    style: str = "{:g}"
+    limits: tuple[float, float] | None = None  # of the values; without it they follow the data
+    references: Sequence[float] = ()
+    marks: Sequence[Mark] = ()
+
+
+@dataclass(frozen=True)
+class BarPlot:
+    """Upright bars. Each series has a name, and a value for each label."""
+
+    title: str
+    labels: Sequence[str]
+    series: Sequence[tuple[str, Sequence[float]]]
+    x_label: str = ""
+    style: str = "{:g}"
+
+
+Plot = IntervalPlot | LinePlot | BarPlot
+Block = Heading | Paragraph | Code | Facts | Table | Plot

@@ -1,0 +1,38 @@
+"""Numbers as every report writes them."""
+
+from tournaments.reports.blocks import Span, Tone
+from tournaments.stats.intervals import Estimate
+
+
+def signed(value: float) -> str:
+    """A whole number with its sign, and zero without one."""
+    return f"{round(value):+d}" if round(value) else "0"
+
+
+def percent(share: float | None) -> str:
+    return "" if share is None else f"{share:.1%}"
+
+
+def with_margin(estimate: Estimate, style: str = "{:.1%}") -> str:
+    """`52.1% ± 2.2%`."""
+    return f"{style.format(estimate.value)} ± {style.format(estimate.margin).lstrip('+')}"
+
+
+def duration(seconds: float) -> str:
+    for unit, size in (("h", 3600), ("min", 60), ("s", 1)):
+        if seconds >= size:
+            return f"{seconds / size:,.1f} {unit}"
+    return f"{seconds * 1000:.{0 if seconds >= 0.01 else 2}f} ms"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def tone_of(estimate: Estimate, neutral: float = 0.0) -> Tone:
+    """Good or bad only where the whole interval lies to one side."""
+    return "good" if estimate.low > neutral else "bad" if estimate.high < neutral else ""
+
+
+def span_of(label: str, estimate: Estimate, series: int = 0) -> Span:
+    return Span(label, estimate.value, estimate.low, estimate.high, series)

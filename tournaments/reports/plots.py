@@ -1,0 +1,164 @@
+"""Plots as inline SVG. Colours come from the page's style, so they follow light and dark."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from xml.etree import ElementTree
+
+from potion_ai.text import printable
+from tournaments.reports.blocks import BarPlot, IntervalPlot, LinePlot, Plot
+
+COLOURS = 6  # the classes s0, s1, ... that the page's style defines
+
+_WIDTH, _HEIGHT = 760, 260
+_LEFT, _RIGHT, _TOP, _BOTTOM = 56, 24, 12, 44
+_ROW = 24
+_LETTER = 7.5  # the width to allow for a letter of a label
+_LONGEST_LABEL = 34
+
+
+@dataclass(frozen=True)
+class _Axis:
+    """Maps values from `low` to `high` onto the pixels from `start` to `end`."""
+
+    low: float
+    high: float
+    start: float
+    end: float
+
+    @classmethod
+    def over(cls, values: Iterable[float], start: float, end: float, pad: float = 0.05) -> "_Axis":
+        known = list(values) or [0.0]
+        low, high = min(known), max(known)
+        margin = (high - low) * pad if high - low > 1e-9 else 0.5
+        return cls(low - margin, high + margin, start, end)
+
+    def __call__(self, value: float) -> float:
+        return self.start + (value - self.low) / (self.high - self.low) * (self.end - self.start)
+
+    def ticks(self, least_step: float = 0.0) -> list[float]:
+        """A handful of round values."""
+        rough = max((self.high - self.low) / 7, least_step)
+        power = 10.0 ** math.floor(math.log10(rough))
+        step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough)
+        first, last = math.ceil(self.low / step - 1e-9), math.floor(self.high / step + 1e-9)
+        return [round(count * step, 12) for count in range(first, last + 1)]
+
+
+class _Canvas:
+    def __init__(self, title: str, height: float) -> None:
+        about = {"viewBox": f"0 0 {_WIDTH} {height}", "role": "img", "aria-label": printable(title)}
+        self.root = ElementTree.Element("svg", about)
+
+    def add(self, tag: str, style: str, hint: str = "", **where: float | str) -> None:
+        shape = self._shape(tag, style, where)
+        if hint:
+            ElementTree.SubElement(shape, "title").text = printable(hint)
+
+    def write(self, text: str, x: float, y: float, align: str = "middle") -> None:
+        self._shape("text", align, {"x": x, "y": y}).text = printable(text)
+
+    def value_axis(self, y: _Axis, style: str) -> None:
+        for tick in y.ticks():
+            self.add("line", "grid", x1=_LEFT, x2=_WIDTH - _RIGHT, y1=y(tick), y2=y(tick))
+            self.write(style.format(tick), _LEFT - 8, y(tick) + 4, "end")
+
+    def _shape(self, tag: str, style: str, where: dict[str, float | str]) -> ElementTree.Element:
+        texts = {key: at if isinstance(at, str) else f"{at:.1f}" for key, at in where.items()}
+        return ElementTree.SubElement(self.root, tag, {"class": style} | texts)
+
+
+def draw(plot: Plot) -> str:
+    """The plot's SVG, with all its text escaped."""
+    if isinstance(plot, IntervalPlot):
+        canvas = _draw_intervals(plot)
+    else:
+        canvas = _draw_lines(plot) if isinstance(plot, LinePlot) else _draw_bars(plot)
+    return ElementTree.tostring(canvas.root, encoding="unicode")
+
+
+def legend_of(plot: Plot) -> Sequence[str]:
+    """The names of the series, if there are several."""
+    if isinstance(plot, IntervalPlot):
+        names = list(plot.legend)
+    else:
+        names = [name for name, _ in (plot.lines if isinstance(plot, LinePlot) else plot.series)]
+    return names if len(names) > 1 else []
+
+
+def _draw_intervals(plot: IntervalPlot) -> _Canvas:
+    bottom = _TOP + _ROW * len(plot.rows)
+    canvas = _Canvas(plot.title, bottom + 26)
+    labels = [_shorten(row.label) for row in plot.rows]
+    left = 24 + _LETTER * max(map(len, labels), default=0)
+    references = [] if plot.reference is None else [plot.reference]
+    ends = [end for row in plot.rows for end in (row.low, row.value, row.high)]
+    x = _Axis.over(ends + references, left, _WIDTH - _RIGHT)
+    for tick in x.ticks():
+        canvas.add("line", "grid", x1=x(tick), x2=x(tick), y1=_TOP, y2=bottom)
+        canvas.write(plot.style.format(tick), x(tick), bottom + 18)
+    for value in references:
+        canvas.add("line", "reference", x1=x(value), x2=x(value), y1=_TOP, y2=bottom)
+    for number, (row, label) in enumerate(zip(plot.rows, labels, strict=True)):
+        y, colour = _TOP + _ROW * (number + 0.5), _colour(row.series)
+        figures = map(plot.style.format, (row.value, row.low, row.high))
+        hint = "{}: {} ({} to {})".format(row.label, *figures)
+        canvas.write(label, left - 10, y + 4, "end label")
+        canvas.add("line", f"span {colour}", hint, x1=x(row.low), x2=x(row.high), y1=y, y2=y)
+        canvas.add("circle", colour, hint, cx=x(row.value), cy=y, r=4.5)
+    return canvas
+
+
+def _draw_lines(plot: LinePlot) -> _Canvas:
+    canvas, bottom = _Canvas(plot.title, _HEIGHT), _HEIGHT - _BOTTOM
+    points = [point for line in plot.lines for point in line.points]
+    x = _Axis.over((along for along, _ in points), _LEFT, _WIDTH - _RIGHT, pad=0)
+    values = plot.limits or [*(value for _, value in points), *plot.references]
+    y = _Axis.over(values, bottom, _TOP, pad=0 if plot.limits else 0.05)
+    canvas.value_axis(y, plot.style)
+    for tick in x.ticks(1 if all(along == int(along) for along, _ in points) else 0):
+        canvas.write(f"{tick:,.10g}", x(tick), bottom + 18)
+    canvas.write(plot.x_label, (x.start + x.end) / 2, _HEIGHT - 6)
+    for value in plot.references:
+        canvas.add("line", "reference", x1=x.start, x2=x.end, y1=y(value), y2=y(value))
+    for number, line in enumerate(plot.lines):
+        path = " ".join(f"{x(along):.1f},{y(value):.1f}" for along, value in line.points)
+        canvas.add("polyline", _colour(number), line.label, points=path)
+        if len(line.points) == 1:
+            canvas.add(
+                "circle", _colour(number), cx=x(line.points[0][0]), cy=y(line.points[0][1]), r=3
+            )
+    for mark in plot.marks:
+        canvas.add("circle", f"mark {mark.tone}", mark.text, cx=x(mark.x), cy=y(mark.y), r=5)
+    return canvas
+
+
+def _draw_bars(plot: BarPlot) -> _Canvas:
+    canvas, bottom = _Canvas(plot.title, _HEIGHT), _HEIGHT - _BOTTOM
+    y = _Axis.over([0, *(value for _, values in plot.series for value in values)], bottom, _TOP, 0)
+    canvas.value_axis(y, plot.style)
+    place = (_WIDTH - _LEFT - _RIGHT) / max(len(plot.labels), 1)
+    width = min(0.8 * place / max(len(plot.series), 1), 64)
+    labels = [_shorten(label) for label in plot.labels]
+    stride = math.ceil(_LETTER * (max(map(len, labels), default=0) + 1) / place)
+    for column, label in enumerate(labels):
+        middle = _LEFT + place * (column + 0.5)
+        if column % stride == 0:
+            canvas.write(label, middle, bottom + 18)
+        for number, (name, values) in enumerate(plot.series):
+            left = middle + width * (number - len(plot.series) / 2)
+            top, base = sorted((y(values[column]), y(0)))
+            hint = f"{name}, {plot.labels[column]}: {plot.style.format(values[column])}"
+            canvas.add("rect", _colour(number), hint, x=left, y=top, width=width, height=base - top)
+    canvas.write(plot.x_label, (_LEFT + _WIDTH - _RIGHT) / 2, _HEIGHT - 6)
+    return canvas
+
+
+def _colour(series: int) -> str:
+    return f"s{series % COLOURS}"
+
+
+def _shorten(label: str) -> str:
+    """Cut the middle: the names of one sweep differ only at their ends."""
+    half = _LONGEST_LABEL // 2
+    return label if len(label) <= _LONGEST_LABEL else f"{label[: half - 1]}…{label[-half:]}"

@@ -1,0 +1,151 @@
+"""Standings as tables and plots."""
+
+from collections.abc import Callable
+
+from tournaments.reports.blocks import (
+    Block,
+    Cell,
+    Heading,
+    IntervalPlot,
+    Line,
+    LinePlot,
+    Paragraph,
+    Span,
+    Table,
+    Tone,
+)
+from tournaments.reports.figures import counted, duration, percent, signed, tone_of, with_margin
+from tournaments.reports.text import to_csv
+from tournaments.stats.sprt import SprtResult
+from tournaments.stats.standings import Standing, Standings
+
+_CSV_COLUMNS = (
+    *("name", "games", "wins", "score", "par", "elo", "elo_low", "elo_high", "los"),
+    *("forfeits", "seconds", "seconds_per_game"),
+)
+
+
+def standings_blocks(standings: Standings, widest: int | None = None) -> list[Block]:
+    """Everything in the standings. The head-to-head table keeps to the `widest` best opponents."""
+    blocks: list[Block] = [Paragraph(warning, "bad") for warning in standings.warnings]
+    if not standings.games:
+        return [*blocks, Paragraph("No game has finished yet.")]
+    spans = [Span(p.name, p.elo, p.elo_low, p.elo_high) for p in standings.players]
+    blocks += [
+        Heading(
+            f"Standings after {counted(standings.games, 'game')} of {counted(standings.deals, 'deal')}"
+        ),
+        _ratings_table(standings),
+        IntervalPlot("Elo, with 95% intervals", spans, 0, "{:.0f}"),
+    ]
+    if len(standings.players) > 1:
+        blocks += [Heading("Head to head"), _head_to_head(standings, widest), *_match(standings)]
+    blocks += [Heading("Wins by seat"), _seats_table(standings)]
+    if standings.sprt:
+        blocks += _sprt_blocks(standings.sprt, standings.candidate or "")
+    return blocks
+
+
+def standings_csv(standings: Standings) -> str:
+    rows = ([getattr(player, key) for key in _CSV_COLUMNS] for player in standings.players)
+    rounded = ([round(it, 6) if isinstance(it, float) else it for it in row] for row in rows)
+    return to_csv(("rank", *_CSV_COLUMNS), ([rank, *row] for rank, row in enumerate(rounded, 1)))
+
+
+def sprt_line(result: SprtResult) -> str:
+    """Where the test stands, with the model beside the LLR."""
+    test, (lower, upper) = result.test, result.test.bounds
+    return (
+        f"LLR {result.llr:.2f} ({test.model}), bounds {lower:.2f} and {upper:.2f}, "
+        f"after {counted(result.deals, 'deal')}"
+    )
+
+
+def _ratings_table(standings: Standings) -> Table:
+    players = standings.players
+    columns: dict[str, Callable[[Standing], str | Cell]] = {
+        "Bot": lambda p: p.name,
+        "Elo": lambda p: signed(p.elo),
+        "±": lambda p: f"{max((p.elo_high - p.elo_low) / 2, 1):.0f}",
+        "LOS": lambda p: "" if p.los is None else f"{p.los:.0%}",
+        "Games": lambda p: f"{p.games:,}",
+        "Score": lambda p: percent(p.score),
+    }
+    note = "±: 95% interval. LOS: likelihood of being stronger than the next bot."
+    if any(abs(player.par - 0.5) > 1e-6 for player in players):
+        columns["Par"] = lambda p: percent(p.par)
+        note += " Par: the score among equals, given the seats that the bot held."
+    columns["Time"] = lambda p: duration(p.seconds_per_game)
+    if any(player.forfeits for player in players):
+        columns["Forfeits"] = lambda p: Cell(f"{p.forfeits:,}", "bad" if p.forfeits else "muted")
+    rows = [
+        [str(rank), *(show(player) for show in columns.values())]
+        for rank, player in enumerate(players, 1)
+    ]
+    return Table(["#", *columns], rows, (1,), f"{note} Time: thinking per game.")
+
+
+def _head_to_head(standings: Standings, widest: int | None) -> Table:
+    names = [player.name for player in standings.players]
+    cells = {
+        (met.name, met.opponent): Cell(percent(met.score), tone_of(met.elo))
+        for met in standings.meetings
+    }
+    opponents = names[:widest]
+    rows = [
+        [str(rank), name, *(cells.get((name, other), Cell("·", "muted")) for other in opponents)]
+        for rank, name in enumerate(names, 1)
+    ]
+    note = ""
+    if any(seat.players > 2 for seat in standings.seats):
+        note = "Each row's part of the wins that went to either of the two, seat for seat. "
+    if len(opponents) < len(names):
+        note += f"Against the best {len(opponents)}; the HTML report has all."
+    columns = ["#", "Bot", *(f"vs {rank}" for rank in range(1, len(opponents) + 1))]
+    return Table(columns, rows, (1,), note.strip())
+
+
+def _match(standings: Standings) -> list[Block]:
+    if not standings.pairs:
+        return []
+    counts = ", ".join(map(str, standings.pairs))
+    text = f"Deals worth 0, ½, 1, 1½ and 2 points to {standings.players[0].name}: {counts}."
+    if match := standings.match:
+        text += (
+            f"\nWith no allowance for seats: Elo {match.elo:+.1f} ± {match.error:.1f}, "
+            f"normalized {match.normalized:+.1f}, LOS {match.los:.1%}."
+        )
+    return [Paragraph(text)]
+
+
+def _seats_table(standings: Standings) -> Table:
+    sizes = sorted({seat.players for seat in standings.seats})
+    rows: list[list[str]] = [[p.name, *map(percent, p.by_seat)] for p in standings.players]
+    for size in sizes:
+        seats = [seat for seat in standings.seats if seat.players == size]
+        where, blanks = f", {size} players" * (len(sizes) > 1), [""] * (sizes[-1] - size)
+        rows += [
+            [f"All{where}", *(with_margin(seat.score) for seat in seats), *blanks],
+            [f"Seat's Elo{where}", *(with_margin(seat.elo, "{:+z.0f}") for seat in seats), *blanks],
+        ]
+    return Table(["Bot", *(f"Seat {seat + 1}" for seat in range(sizes[-1]))], rows)
+
+
+def _sprt_blocks(result: SprtResult, candidate: str) -> list[Block]:
+    test = result.test
+    unit = "normalized Elo" if test.model == "normalized" else "Elo"
+    verdicts: dict[str | None, tuple[str, Tone]] = {
+        "H1": (f"H1 accepted: {candidate} gains more than {test.elo0:g} {unit}.", "good"),
+        "H0": (f"H0 accepted: {candidate} gains less than {test.elo1:g} {unit}.", "bad"),
+        None: ("No verdict yet: the test needs more deals.", ""),
+    }
+    line = Line("LLR", [(0, 0.0), *result.path])
+    return [
+        Heading(f"SPRT of {candidate}"),
+        Paragraph(
+            f"H0: {test.elo0:g}, H1: {test.elo1:g} {unit}; alpha {test.alpha:g}, beta {test.beta:g}"
+        ),
+        Paragraph(sprt_line(result)),
+        Paragraph(*verdicts[result.verdict]),
+        LinePlot("Log-likelihood ratio", [line], "Deals", references=test.bounds),
+    ]

@@ -1,0 +1,79 @@
+"""Reports as Markdown and CSV, in which a name is never markup or a formula."""
+
+import csv
+import io
+import os
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from potion_ai.errors import InputError, quote
+from potion_ai.text import printable
+from tournaments.reports.blocks import Block, Code, Facts, Heading, Paragraph, Table
+
+_MARKDOWN = re.compile(
+    r"[\\`*_\[\]<>|&~$@#!]|^[-+=](?![\d.])|(?<=^\d)[.)](?= )|:(?=//|\w+:)|(?<=www)\."
+)
+# A spreadsheet may split a field at a semicolon or a comma too, whatever the quotes around it.
+_FORMULA = re.compile(r"(^|[;,])(?=[\s\"]*[-+=@＝＋－＠])")
+
+
+def to_markdown(blocks: Iterable[Block]) -> str:
+    """The blocks but for the plots."""
+    parts = []
+    for block in blocks:
+        match block:
+            case Heading(text):
+                parts.append(f"## {_escape(text)}")
+            case Paragraph(text):
+                parts.append(_escape(text))
+            case Code(text):
+                lines = printable(text, lines=True).splitlines()
+                parts.append("\n".join(f"    {line}" for line in lines))
+            case Facts(items):
+                parts.append("\n".join(f"- {_escape(key)}: {_escape(it)}" for key, it in items))
+            case Table():
+                parts += [_markdown_table(block), _escape(block.note)]
+    return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def to_csv(columns: Sequence[str], rows: Iterable[Sequence[str | float | None]]) -> str:
+    """Numbers stay numbers. Text that a spreadsheet would run gets an apostrophe before it."""
+    out = io.StringIO()
+    writer = csv.writer(out, lineterminator="\n")
+    for row in [columns, *rows]:
+        writer.writerow(
+            _FORMULA.sub(r"\1'", printable(c)) if isinstance(c, str) else c for c in row
+        )
+    return out.getvalue()
+
+
+def write_file(path: str | os.PathLike[str], text: str) -> Path:
+    """Replace a file in one step, so that a full disk or a kill leaves the old one whole."""
+    path = Path(path)
+    draft = path.parent / f".report-{os.getpid()}.draft"
+    try:
+        if path.exists() and not path.is_file():
+            path.write_text(text, encoding="utf-8")  # a pipe or a device must not be replaced
+        else:
+            draft.write_text(text, encoding="utf-8")
+            draft.replace(path)
+    except ValueError:
+        raise InputError(f"{quote(path)} cannot be a file's name") from None
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from None
+    finally:
+        if os.path.lexists(draft):
+            draft.unlink()
+    return path
+
+
+def _markdown_table(table: Table) -> str:
+    rules = [":--" if number in table.left else "--:" for number in range(len(table.columns))]
+    rows = [[_escape(cell.text) for cell in row] for row in table.cells()]
+    lines = [list(map(_escape, table.columns)), rules, *rows]
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+
+def _escape(text: str) -> str:
+    return _MARKDOWN.sub(r"\\\g<0>", printable(text).strip())

@@ -1,0 +1,96 @@
+"""The HTML report of a tournament."""
+
+import contextlib
+import json
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from potion_ai.errors import InputError
+from potion_ai.records import ENDINGS, GameIndex
+from tournaments.folder import read_plan
+from tournaments.reports.blocks import Block, Code, Facts, Heading, Paragraph, Table
+from tournaments.reports.figures import counted, duration, percent, signed
+from tournaments.reports.page import write_page
+from tournaments.reports.standings import standings_blocks
+from tournaments.stats.standings import Standings, read_standings
+
+REPORT = "report.html"
+_EXAMPLES = 3  # forfeits shown for each bot
+_CONDITIONS = ("seed", "deals", "gauntlet", "openings", "clock", "move_timeout")
+
+
+def write_report(
+    path: str | os.PathLike[str],
+    standings: Standings | None = None,
+    out: str | os.PathLike[str] | None = None,
+) -> Path:
+    """Write the report on the games at `path`, by default into that results folder."""
+    path = Path(path)
+    standings = standings or read_standings(path)
+    blocks = [*_headline(standings), *standings_blocks(standings), *_time_used(standings)]
+    if any(player.forfeits for player in standings.players):
+        blocks += _forfeits(GameIndex(path), standings)
+    with contextlib.suppress(InputError):  # any folder of games has a report; few have a plan
+        blocks += _plan(path)
+    return write_page(out or path / REPORT, "Tournament report", blocks, path.resolve().name)
+
+
+def _headline(standings: Standings) -> Iterator[Block]:
+    if standings.players:
+        best = standings.players[0]
+        yield Facts(
+            [
+                ("Leader", best.name),
+                ("Its Elo", f"{signed(best.elo)} ± {(best.elo_high - best.elo_low) / 2:.0f}"),
+                ("Bots", str(len(standings.players))),
+                ("Games", f"{standings.games:,}"),
+                ("Forfeits", f"{sum(player.forfeits for player in standings.players):,}"),
+            ]
+        )
+
+
+def _time_used(standings: Standings) -> Iterator[Block]:
+    if total := sum(player.seconds for player in standings.players):
+        rows = [
+            [p.name, duration(p.seconds_per_game), duration(p.seconds), percent(p.seconds / total)]
+            for p in standings.players
+        ]
+        yield Heading("Time used")
+        yield Table(["Bot", "Per game", "In all", "Part of all thinking"], rows)
+
+
+def _forfeits(index: GameIndex, standings: Standings) -> Iterator[Block]:
+    lost = np.flatnonzero(index.rows["ending"] == ENDINGS.index("forfeit"))
+    losers = index.rows["players"][lost, index.rows["forfeit"][lost]]
+    yield Heading("Forfeits")
+    for player in (player for player in standings.players if player.forfeits):
+        yield Paragraph(f"{player.name} forfeited {counted(player.forfeits, 'game')}.", "bad")
+        details = set()
+        for row in lost[losers == index.names.index(player.name)][:_EXAMPLES].tolist():
+            for record in index.games([row], on_damage=lambda _: None):
+                if forfeit := record.forfeit:
+                    yield Paragraph(
+                        f"Game {row + 1}, move {len(record.moves) + 1}: {forfeit.reason}"
+                    )
+                    if forfeit.detail and forfeit.detail not in details:
+                        details.add(forfeit.detail)
+                        yield Code(forfeit.detail)
+
+
+def _plan(folder: Path) -> list[Block]:
+    plan = read_plan(folder)
+    conditions = {key: plan.get(key) for key in _CONDITIONS} | plan["rules"]
+    settings = [
+        [key, value if isinstance(value, str) else json.dumps(value)]
+        for key, value in conditions.items()
+        if value is not None
+    ]
+    bots = [[bot["name"], bot["spec"], bot["version"]] for bot in plan["bots"]]
+    return [
+        Heading("Conditions"),
+        Table(["Bot", "Spec", "Version"], bots, (0, 1, 2)),
+        Table(["Setting", "Value"], settings, (0, 1)),
+    ]

@@ -1,0 +1,52 @@
+"""A match of two bots at two seats, in the figures that fastchess and Fishtest print."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import NormalDist
+
+import numpy as np
+
+from tournaments.stats.intervals import Z95
+from tournaments.stats.results import Results
+from tournaments.stats.sprt import NORMALIZED_ELO
+
+
+@dataclass(frozen=True)
+class MatchElo:
+    """The first bot's lead, with no allowance for seats."""
+
+    elo: float
+    error: float  # half the 95% interval
+    normalized: float
+    los: float  # the likelihood of superiority, 0 to 1
+
+
+def match_elo(counts: Sequence[int]) -> MatchElo | None:
+    """From games as losses, draws and wins, or from pairs of games worth 0, ½, 1, 1½ and 2.
+
+    There are no figures while all samples are alike, or the interval reaches a score of 0 or 1.
+    """
+    if np.count_nonzero(counts) < 2:
+        return None
+    scores = np.linspace(0, 1, len(counts))
+    mean = float(np.average(scores, weights=counts))
+    variance = float(np.average(np.square(scores - mean), weights=counts))
+    error = math.sqrt(variance / sum(counts))
+    low, high = mean - Z95 * error, mean + Z95 * error
+    if low <= 0 or high >= 1:
+        return None
+    normalized = NORMALIZED_ELO * (mean - 0.5) / math.sqrt(variance * (len(counts) // 2))
+    los = NormalDist().cdf((mean - 0.5) / error)
+    return MatchElo(_elo(mean), (_elo(high) - _elo(low)) / 2, normalized, los)
+
+
+def count_pairs(results: Results, player: int) -> list[int]:
+    """How many deals of two games gave `player` 0, ½, 1, 1½ and 2 points."""
+    points = results.by_deal((results.shares * (results.players == player)).sum(axis=1))
+    is_pair = np.bincount(results.deals) == 2
+    return list(map(int, np.bincount(np.rint(2 * points[is_pair]).astype(int), minlength=5)))
+
+
+def _elo(score: float) -> float:
+    return 400 * math.log10(score / (1 - score))

@@ -1,0 +1,238 @@
+"""The standings of a file or a folder of games."""
+
+import dataclasses
+import itertools
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from potion_ai.errors import InputError
+from potion_ai.records import ENDINGS, GameIndex
+from potion_ai.records.rows import MAX_SEATS, Rows
+from tournaments.folder import PLAN, read_plan
+from tournaments.stats.intervals import Estimate, Floats, estimate_share, plain_figures
+from tournaments.stats.pairs import MatchElo, count_pairs, match_elo
+from tournaments.stats.ratings import Ratings, fit_ratings
+from tournaments.stats.results import Results, counted_rows, results_of
+from tournaments.stats.sprt import Sprt, SprtResult, tally_games
+
+
+@dataclass(frozen=True)
+class Standing:
+    """One player's line."""
+
+    name: str
+    games: int  # those it sat in; a game counts once, however many seats it held
+    wins: float  # a shared win counts in part
+    score: float  # wins per game
+    par: float  # the score that it would expect among equals
+    elo: float
+    elo_low: float
+    elo_high: float
+    los: float | None  # the likelihood that it is stronger than the player below
+    forfeits: int
+    seconds: float  # spent thinking, in all
+    seconds_per_game: float  # for each seat that it held
+    by_seat: tuple[float | None, ...]  # its share of wins from each seat
+
+
+@dataclass(frozen=True)
+class Meeting:
+    """How a player did against another, in the games that both sat in."""
+
+    name: str
+    opponent: str
+    games: int
+    score: float  # its part of the wins that went to either, seat for seat
+    elo: Estimate  # its lead in the joint fit
+
+
+@dataclass(frozen=True)
+class SeatStanding:
+    """What a seat is worth at one size of table."""
+
+    players: int
+    seat: int  # from 1
+    games: int
+    score: Estimate
+    elo: Estimate
+
+
+@dataclass(frozen=True)
+class Standings:
+    """All figures of a tournament. `players` is sorted by rating, best first."""
+
+    games: int
+    deals: int
+    players: tuple[Standing, ...] = ()
+    meetings: tuple[Meeting, ...] = ()
+    seats: tuple[SeatStanding, ...] = ()
+    pairs: tuple[int, ...] | None = None  # two bots at two seats: the leader's deals by points
+    match: MatchElo | None = None
+    candidate: str | None = None
+    sprt: SprtResult | None = None
+    warnings: tuple[str, ...] = ()
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "games": self.games,
+            "deals": self.deals,
+            "standings": plain_figures(self.players),
+            "head_to_head": plain_figures(self.meetings),
+            "seats": plain_figures(self.seats),
+            "pairs": plain_figures(self.pairs),
+            "match": plain_figures(self.match),
+            "sprt": self.sprt and {"candidate": self.candidate} | self.sprt.to_json(),
+            "warnings": list(self.warnings),
+        }
+
+
+def read_standings(path: str | os.PathLike[str]) -> Standings:
+    """The standings of a results folder, of any folder of record files, or of one such file."""
+    index = GameIndex(path)
+    if not len(index) and Path(path).is_dir() and not (Path(path) / PLAN).exists():
+        raise InputError("\n".join([f"{path}: there are no games in this folder", *index.damage]))
+    return with_plan(compute_standings(index), index)
+
+
+def with_plan(standings: Standings, index: GameIndex) -> Standings:
+    """Add what only the plan of a results folder tells: its SPRT, and bots yet to play."""
+    if not (index.path / PLAN).exists():
+        return standings
+    try:
+        plan = read_plan(index.path)
+        test = Sprt(**plan["sprt"]) if plan.get("sprt") else None
+    except (InputError, TypeError) as error:
+        problem = error if isinstance(error, InputError) else f"{PLAN}: its SPRT is damaged"
+        return dataclasses.replace(standings, warnings=(*standings.warnings, str(problem)))
+    if waiting := [bot["name"] for bot in plan["bots"] if bot["name"] not in index.names]:
+        warning = f"Yet to finish a game: {', '.join(waiting)}."
+        standings = dataclasses.replace(standings, warnings=(*standings.warnings, warning))
+    if test is None:
+        return standings
+    candidate = str(plan.get("candidate"))
+    result = tally_games(test, index, candidate, plan["games_per_deal"]).result()
+    return dataclasses.replace(standings, candidate=candidate, sprt=result)
+
+
+def compute_standings(index: GameIndex, shares: Floats | None = None) -> Standings:
+    """The standings of the games that have a result.
+
+    `shares` replaces each seat's share of the win, as luck-adjusted standings do. It has a row for
+    each row of the index and a column for each of four seats, and may stray beyond 0 and 1.
+    """
+    counted = counted_rows(index.rows)
+    rows = index.rows[counted]
+    warnings = (*index.damage, *_doubts(index.rows, rows))
+    if not len(rows):
+        return Standings(0, 0, warnings=warnings)
+    results = results_of(rows, index.names)
+    if shares is not None:
+        results = dataclasses.replace(results, shares=np.asarray(shares, float)[counted])
+    ratings = fit_ratings(results)
+    order = sorted(
+        range(len(results.names)),
+        key=lambda player: (-round(ratings.strengths[player], 7), results.names[player]),
+    )
+    is_match = len(order) == 2 and results.seats.max() == 2 and shares is None
+    pairs = count_pairs(results, order[0]) if is_match else []
+    return Standings(
+        len(rows),
+        int(results.deals.max()) + 1,
+        tuple(_standings(results, rows, ratings, order)),
+        tuple(_meetings(results, ratings, order)),
+        tuple(seat_standings(results, ratings)),
+        tuple(pairs) if any(pairs) else None,
+        match_elo(pairs),
+        warnings=warnings,
+    )
+
+
+def seat_standings(results: Results, ratings: Ratings) -> list[SeatStanding]:
+    """Each seat's share of wins and its advantage, for each size of table that was played."""
+    seats = []
+    for size in np.flatnonzero(np.bincount(results.seats)).tolist():
+        at_table = (results.seats == size).astype(float)
+        games = results.by_deal(at_table)
+        for seat in range(size):
+            score = estimate_share(results.by_deal(at_table * results.shares[:, seat]), games)
+            elo = ratings.of_seat(size, seat)
+            seats.append(SeatStanding(size, seat + 1, int(games.sum()), score, elo))
+    return seats
+
+
+def _standings(results: Results, rows: Rows, ratings: Ratings, order: list[int]) -> list[Standing]:
+    games = np.rint(results.by_player(1 / results.copies))
+    wins, held = results.by_player(results.shares), results.by_player()
+    par = results.by_player(results.seated / results.seats[:, None]) / games
+    forfeited = np.where(rows["ending"] == ENDINGS.index("forfeit"), rows["forfeit"], -1)
+    forfeits = results.by_player(1.0 * (forfeited[:, None] == np.arange(MAX_SEATS)))
+    seconds = results.by_player(np.nan_to_num(rows["seconds"].astype(float), posinf=0))
+    by_seat = [
+        (results.by_player(results.shares * is_seat), results.by_player(results.seated * is_seat))
+        for is_seat in np.eye(MAX_SEATS)[: results.seats.max()]
+    ]
+    lines = []
+    for player, below in itertools.pairwise([*order, -1]):
+        elo = ratings.of_player(player)
+        line = Standing(
+            name=results.names[player],
+            games=int(games[player]),
+            wins=round(float(wins[player]), 6),
+            score=_share(wins[player], games[player]),
+            par=round(float(par[player]), 9),
+            elo=elo.value,
+            elo_low=elo.low,
+            elo_high=elo.high,
+            los=None if below < 0 else ratings.superiority(player, below),
+            forfeits=int(forfeits[player]),
+            seconds=float(seconds[player]),
+            seconds_per_game=float(seconds[player] / held[player]),
+            by_seat=tuple(_share(w[player], n[player]) if n[player] else None for w, n in by_seat),
+        )
+        lines.append(line)
+    return lines
+
+
+def _meetings(results: Results, ratings: Ratings, order: list[int]) -> list[Meeting]:
+    count = len(results.names)
+    games, wins = np.zeros((2, count**2))
+    for seat, other in itertools.permutations(range(results.seats.max()), 2):
+        met = results.seats > max(seat, other)
+        cells = (results.players[:, seat] * count + results.players[:, other])[met]
+        # Each pair of bots counts a game once, and a bot with two seats gets the mean of both.
+        weights = 1 / (results.copies[:, seat] * results.copies[:, other])[met]
+        games += np.bincount(cells, weights, count**2)
+        wins += np.bincount(cells, weights * results.shares[:, seat][met], count**2)
+    games, wins = np.rint(games).reshape(count, count), wins.reshape(count, count)
+    return [
+        Meeting(
+            results.names[one],
+            results.names[two],
+            int(games[one, two]),
+            _share(wins[one, two], both) if (both := wins[one, two] + wins[two, one]) > 0 else 0.5,
+            ratings.gap(one, two),
+        )
+        for one, two in itertools.permutations(order, 2)
+        if games[one, two]
+    ]
+
+
+def _doubts(rows: Rows, counted: Rows) -> list[str]:
+    unfinished = int(np.count_nonzero(rows["winners"] == 0))
+    copies = len(rows) - unfinished - len(counted)
+    doubts = {
+        f"Unfinished games are left out: {unfinished:,}.": unfinished,
+        f"Copies of a game are counted once: {copies:,} left out.": copies,
+        "These games were played under more than one set of rules.": (
+            counted["rules_key"][1:] != counted["rules_key"][:1]
+        ).any(),
+    }
+    return [doubt for doubt, holds in doubts.items() if holds]
+
+
+def _share(part: float, whole: float) -> float:
+    return min(max(float(part / whole), 0.0), 1.0)

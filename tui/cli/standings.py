@@ -1,0 +1,66 @@
+"""`potion standings`."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from potion_ai.errors import InputError
+from tui.cli.options import AsJson
+from tui.cli.output import console, print_json, tell
+
+if TYPE_CHECKING:
+    from tournaments.stats.standings import Standings
+
+_NAME_WIDTH, _OPPONENT_WIDTH = 30, 8
+
+
+def standings(
+    path: Annotated[Path, typer.Argument(metavar="DIR", help="A results folder or a record file.")],
+    as_json: AsJson = False,
+    as_csv: Annotated[bool, typer.Option("--csv", help="Print the ratings as CSV.")] = False,
+    as_markdown: Annotated[bool, typer.Option("--markdown", help="Print Markdown.")] = False,
+    html: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also write the HTML report there.")
+    ] = None,
+) -> None:
+    """Show ratings, head-to-head results and wins by seat.
+
+    It works while the tournament is still running.
+
+    \b
+    Examples:
+      potion standings results/night
+      potion standings results/night --csv > night.csv
+    """
+    if as_json + as_csv + as_markdown > 1:
+        raise InputError("choose one of --json, --csv and --markdown")
+    from tournaments.reports.standings import standings_blocks, standings_csv
+    from tournaments.reports.text import to_markdown
+    from tournaments.stats.standings import read_standings
+
+    found = read_standings(path)
+    if html:
+        from tournaments.reports import write_report
+
+        tell(f"Report: {write_report(path, found, html)}")
+    if as_csv or as_markdown:
+        text = standings_csv(found) if as_csv else to_markdown(standings_blocks(found))
+        sys.stdout.buffer.write(text.encode())
+        for warning in found.warnings if as_csv else ():
+            tell(warning)
+    else:
+        print_standings(found, as_json)
+
+
+def print_standings(standings: "Standings", as_json: bool = False) -> None:
+    if as_json:
+        print_json(standings.to_json())
+        return
+    from tournaments.reports.standings import standings_blocks
+    from tui.blocks import render_blocks
+
+    out = console()
+    opponents = max((out.width - _NAME_WIDTH) // _OPPONENT_WIDTH, 2)
+    out.print(render_blocks(standings_blocks(standings, opponents)))
