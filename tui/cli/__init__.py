@@ -11,7 +11,7 @@ import typer
 
 from potion_ai.errors import InputError
 from potion_ai.text import printable
-from tui.cli import check_bot, records, tournament
+from tui.cli import check_bot, records, standings, tournament
 
 BAD_INPUT = 2
 INTERRUPTED = 130
@@ -24,6 +24,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.command()(tournament.tournament)
+app.command()(standings.standings)
 app.command()(check_bot.check_bot)
 app.command()(records.replay)
 app.command()(records.annotate)
