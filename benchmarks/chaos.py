@@ -1,0 +1,152 @@
+"""Kill a tournament's runner and workers at random moments, then compare it with a clean run.
+
+    python benchmarks/chaos.py --kills 1000
+
+The run has no last deal while the killing lasts, so every kill meets a live tournament.
+"""
+
+import argparse
+import contextlib
+import json
+import random
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+from collections import Counter
+from pathlib import Path
+
+import psutil
+
+from potion_ai import read_games
+from potion_ai.records import GameIndex, codec
+from potion_ai.records.frames import scan
+
+EXAMPLES = Path(__file__).parents[1] / "examples"
+BOTS = [
+    "mcts:sims=200",
+    "greedy",
+    f"class={EXAMPLES / 'hoarder.py'}:Hoarder",
+    f"program=exec:perl '{EXAMPLES / 'collector.pl'}'",
+]
+RUNNER_SIGNALS = [signal.SIGKILL, signal.SIGKILL, signal.SIGTERM, signal.SIGINT]
+
+
+def start(folder: Path, deals: int, jobs: int) -> subprocess.Popen[bytes]:
+    flags = ["tournament", *BOTS, f"--deals={deals}", f"--jobs={jobs}", f"--out={folder}"]
+    command = [sys.executable, "-P", "-c", "from tui.cli import main; main()", *flags]
+    return subprocess.Popen(
+        command,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # as from a terminal
+    )
+
+
+def family(runner: subprocess.Popen[bytes], word: str = "") -> list[psutil.Process]:
+    """The runner's living descendants whose command line holds `word`."""
+    found = []
+    for process in psutil.Process(runner.pid).children(recursive=True):
+        with contextlib.suppress(psutil.Error):
+            if is_alive(process) and word in " ".join(process.cmdline()):
+                found.append(process)
+    return found
+
+
+def is_alive(process: psutil.Process) -> bool:
+    with contextlib.suppress(psutil.Error):
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    return False
+
+
+def wait_for_a_game(folder: Path, runner: subprocess.Popen[bytes]) -> None:
+    def size() -> int:
+        return sum(file.stat().st_size for file in folder.glob("games.potion"))
+
+    before = size()
+    while size() <= before:
+        if runner.poll() is not None:
+            sys.exit(f"the runner ended by itself, with status {runner.returncode}")
+        time.sleep(0.005)
+
+
+def kill_runner(runner: subprocess.Popen[bytes], number: int) -> float:
+    """Signal the runner, and return the seconds until it and all that it started were gone."""
+    processes, sent = [psutil.Process(runner.pid), *family(runner)], time.monotonic()
+    runner.send_signal(number)
+    while any(map(is_alive, processes)):
+        if time.monotonic() - sent > 60:
+            sys.exit(f"left behind: {[p.cmdline() for p in processes if is_alive(p)]}")
+        time.sleep(0.005)
+    runner.wait()
+    return time.monotonic() - sent
+
+
+def wreak_havoc(folder: Path, kills: int, rng: random.Random) -> tuple[Counter[str], float]:
+    """Return the kills by kind, and the longest that a dead runner's processes lived on."""
+    done: Counter[str] = Counter()
+    longest, runner = 0.0, start(folder, 10**6, 2)
+    try:
+        while done.total() < kills:
+            # Most kills come during play; the others hit processes that are still starting.
+            if rng.random() < 0.75:
+                wait_for_a_game(folder, runner)
+            time.sleep(rng.uniform(0, 0.15))
+            kind = rng.choices(["runner", "worker", "program"], [20, 65, 15])[0]
+            if kind == "runner" or done.total() == kills - 1:
+                number = rng.choice(RUNNER_SIGNALS)
+                longest = max(longest, kill_runner(runner, number))
+                done[f"runner {number.name}"] += 1
+                runner = start(folder, 10**6, 2)
+                continue
+            word = "tournaments.workers.child" if kind == "worker" else "collector.pl"
+            with contextlib.suppress(psutil.Error, IndexError):
+                rng.choice(family(runner, word)).kill()
+                done[kind] += 1
+    finally:
+        runner.kill()
+        runner.wait()
+    return done, longest
+
+
+def games_in(folder: Path) -> list[tuple[object, ...]]:
+    return [
+        (game.id, game.players, str(game.start), list(map(str, game.moves)), game.ending)
+        for game in read_games(folder)
+    ]
+
+
+def frames_of_games(folder: Path) -> int:
+    """Counted in the file itself, where a doubled game cannot hide behind a reader."""
+    with (folder / "games.potion").open("rb") as file:
+        return sum(codec.unpack(payload)[0] == codec.GAME for _, payload in scan(file))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--kills", type=int, default=1000)
+    parser.add_argument("--seed", type=int, default=1)
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        battered, clean = Path(scratch, "battered"), Path(scratch, "clean")
+        kills, longest = wreak_havoc(battered, arguments.kills, random.Random(arguments.seed))
+        before = GameIndex(battered).rows if battered.exists() else []
+        deals = int(max((row["deal"] for row in before), default=0)) + 1
+        statuses = [start(battered, deals, 2).wait(), start(clean, deals, 1).wait()]
+        games, expected = games_in(battered), games_in(clean)
+        result = {
+            "kills": dict(kills),
+            "games_played_under_fire": len(before),
+            "games": len(games),
+            "games_in_the_file": frames_of_games(battered),
+            "same_as_a_clean_run": games == expected and statuses == [0, 0],
+            "forfeits": sum(game[-1] == "forfeit" for game in games),
+            "longest_seconds_until_all_processes_were_gone": round(longest, 2),
+        }
+    print(json.dumps(result, indent=2))
+    sys.exit(not result["same_as_a_clean_run"] or result["games_in_the_file"] != len(expected))
+
+
+if __name__ == "__main__":
+    main()
