@@ -1,7 +1,10 @@
 import os
+import shutil
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+from potion_ai.folders import cache_folder
 
 # Compiled code checks no bounds in use, so the tests turn the checks on, for subprocesses too.
 os.environ["NUMBA_BOUNDSCHECK"] = "1"
@@ -22,4 +25,18 @@ def home(tmp_path_factory, monkeypatch):
     """An empty folder in place of the user's settings and saved games."""
     folder = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("POTION_HOME", str(folder))
+    return folder
+
+
+@pytest.fixture
+def fresh_cache(tmp_path_factory, monkeypatch):
+    """A cache folder with the compiled kernels, but no kept review or count."""
+    kernels = cache_folder() / "kernels"
+    kernels.mkdir(parents=True, exist_ok=True)
+    folder = tmp_path_factory.mktemp("cache")
+    try:
+        (folder / "kernels").symlink_to(kernels, target_is_directory=True)
+    except OSError:  # Windows keeps links for administrators
+        shutil.copytree(kernels, folder / "kernels")
+    monkeypatch.setenv("POTION_CACHE", str(folder))
     return folder

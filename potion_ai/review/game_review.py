@@ -98,9 +98,12 @@ def review_game(
         grades.append(grade)
         if progress:
             progress(len(grades), len(moves))
+    stages = _stages(moves)
     steps = list(zip(positions, moves, grades, strict=False))
     reviewed = (
-        ReviewedMove(number, at.mover, move, stage_of(at), grade, draw_luck(at, move, evaluator))
+        ReviewedMove(
+            number, at.mover, move, stages[number - 1], grade, draw_luck(at, move, evaluator)
+        )
         for number, (at, move, grade) in enumerate(steps, 1)
     )
     chances = [_chances(position, grade.best_value, evaluator) for position, _, grade in steps]
@@ -111,12 +114,10 @@ def review_game(
     )
 
 
-def stage_of(position: "Position") -> str:
-    """Early until the first potion; late once one more could end the game, or in the final round."""
-    most = max(len(seat.brewed) for seat in position.seats)
-    if position.phase == "final" or most + 1 >= position.rules.potions_to_end:
-        return "late"
-    return "middle" if most else "early"
+def _stages(moves: Sequence[Move]) -> list[str]:
+    """Each move's third of the game, by turns. Potions tell nothing: many are brewed at the end."""
+    turns = list(itertools.accumulate((move.kind == "end" for move in moves[:-1]), initial=0))
+    return [STAGES[len(STAGES) * turn // (turns[-1] + 1)] for turn in turns]
 
 
 def _chances(position: "Position", searched: float, evaluator: Evaluator) -> BySeat:

@@ -111,17 +111,23 @@ def without_overlap(earlier: Grade, later: Grade) -> Grade:
 
 
 def accuracy(grades: Iterable[Grade]) -> float | None:
-    """From 0 to 1, or None without a decision. Forced moves are left out.
+    """From 0 to 1, or None without a decision. Forced moves are left out."""
+    earned, possible = accuracy_parts(grades)
+    return earned / possible if possible else None
 
-    A decision counts less when little was at stake, or else any move in a lost game would shine.
+
+def accuracy_parts(grades: Iterable[Grade]) -> tuple[float, float]:
+    """The credit earned, and the number of decisions.
+
+    A decision counts in part when little was at stake, or else any move in a lost game would shine.
     """
     earned = possible = 0.0
     for grade in grades:
         if grade.verdict != "forced":
-            weight = min(max(grade.stake, _EQUAL), BANDS["blunder"])
+            weight = min(max(grade.stake, _EQUAL) / BANDS["blunder"], 1.0)
             earned += weight * 0.5 ** (grade.loss / _ACCURACY_HALVES_AT)
             possible += weight
-    return earned / possible if possible else None
+    return earned, possible
 
 
 def _same_take(position: "Position", move: Move, other: Move) -> bool:

@@ -27,7 +27,7 @@ def draw_luck(before: "Position", move: Move, evaluator: Evaluator) -> BySeat | 
 
 
 def deal_luck(start: "Position", evaluator: Evaluator, par: BySeat) -> BySeat:
-    """What each seat gained by the set-up, against `par`. A position in mid-game has no such luck."""
+    """What each seat gained by the set-up, against `par`; nothing for a start in mid-game."""
     return _gain(evaluator.chances(start), par) if _is_fresh(start) else (0.0,) * len(par)
 
 

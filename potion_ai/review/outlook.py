@@ -1,5 +1,6 @@
 """Where a move leads: the rest of the mover's turn, and what the next player can then do."""
 
+import itertools
 import random
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -11,6 +12,7 @@ if TYPE_CHECKING:
 
 # A reply counts only if it is there after each of this many draws, so that no reason rests on luck.
 _DRAWS_TRIED = 6
+_POSITIONS_TRIED = 2000
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,7 +20,8 @@ class Replies:
     """What the next player can do in their turn."""
 
     cards: frozenset[int] = frozenset()  # any one of these can be brewed
-    winning_cards: frozenset[int] = frozenset()  # these end the game in their favour
+    can_win: bool = False
+    winning_cards: tuple[int, ...] = ()  # brewed in this order; none if they depend on the draw
     explosions: int = 0
 
 
@@ -53,7 +56,8 @@ def _sure_replies(position: "Position") -> Replies:
     hidden = frozenset(position.deck)
     return Replies(
         frozenset.intersection(*(replies.cards for replies in seen)) - hidden,
-        frozenset.intersection(*(replies.winning_cards for replies in seen)) - hidden,
+        all(replies.can_win for replies in seen),
+        seen[0].winning_cards if len({replies.winning_cards for replies in seen}) == 1 else (),
         min(replies.explosions for replies in seen),
     )
 
@@ -61,15 +65,25 @@ def _sure_replies(position: "Position") -> Replies:
 def _replies(position: "Position") -> Replies:
     seat = position.mover
     takes = [move for move in position.legal_moves() if move.kind == "take"]
-    taken = {position.after(move) for move in takes} or {position}
-    brews = [
-        (move.card, start.after(move))
-        for start in taken
-        for move in start.legal_moves()
-        if move.card is not None
-    ]
+    taken = list(dict.fromkeys(map(position.after, takes))) or [position]
+    winning_cards = _shortest_win(taken, seat)
     return Replies(
-        frozenset(card for card, _ in brews),
-        frozenset(card for card, reached in brews if reached.winners() == [seat]),
+        frozenset(move.card for start in taken for move in start.legal_moves() if move.card),
+        bool(winning_cards),
+        winning_cards,
         max(start.seats[seat].markers for start in taken) - position.seats[seat].markers,
     )
+
+
+def _shortest_win(starts: list["Position"], seat: int) -> tuple[int, ...]:
+    """The fewest brews that win from any of these positions; none if none are found."""
+    brews: dict[Position, tuple[int, ...]] = dict.fromkeys(starts, ())
+    queue = list(starts)
+    for position in itertools.islice(queue, _POSITIONS_TRIED):
+        if position.winners() == [seat]:
+            return brews[position]
+        for move in position.legal_moves():
+            if move.card and (reached := position.after(move)) not in brews:
+                brews[reached] = (*brews[position], move.card)
+                queue.append(reached)
+    return ()

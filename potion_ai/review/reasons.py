@@ -33,10 +33,8 @@ def explain(position: "Position", played: Candidate, best: Candidate) -> str:
 
 def card_name(rules: Rules, number: int) -> str:
     """A card as a sentence names it."""
-    card = rules.card(number)
-    if not card.name:
-        return f"card {number} ({_count(card.points, 'point')})"
-    return f"{printable(card.name)} (card {number}, {_count(card.points, 'point')})"
+    name = printable(rules.card(number).name)
+    return f"{name} (card {number})" if name else f"card {number}"
 
 
 @dataclass(frozen=True)
@@ -50,16 +48,17 @@ class _Contrast:
 
     def endings(self) -> Iterator[str]:
         seat, played, best = self.position.mover, self.played.reached, self.best.reached
-        if best.winners() == [seat] and played.winners() != [seat]:
+        if self.best.brewed and best.winners() == [seat] and played.winners() != [seat]:
             yield f"{self.better} wins at once, with {self._cards(self.best.brewed)}."
         if played.is_over and played.winners() != [seat]:
             scores = played.scores()
             own = scores.pop(seat)
             how = "in a shared win" if seat in played.winners() else "and loses it"
             yield f"It ends the game {how}, {own} to {max(scores)}."
-        if self.played.replies.winning_cards and not self.best.replies.winning_cards:
-            card = self._cards([self._dearest(self.played.replies.winning_cards)])
-            yield f"It lets {self._rival} brew {card} and win; {self.better} does not."
+        if self.played.replies.can_win and not self.best.replies.can_win:
+            cards = self.played.replies.winning_cards
+            how = f"brew {self._cards(cards)} and win" if cards else "win next turn"
+            yield f"It lets {self._rival} {how}; {self.better} may prevent that."
 
     def threats(self) -> Iterator[str]:
         allowed, anyway = self.played.replies.cards, self.best.replies.cards
@@ -122,7 +121,8 @@ class _Contrast:
         return "the opponent" if self.position.rules.players == 2 else "the next player"
 
     def _cards(self, cards: Iterable[int]) -> str:
-        return " and ".join(card_name(self.position.rules, card) for card in cards)
+        *others, last = (card_name(self.position.rules, card) for card in cards)
+        return f"{', '.join(others)} and {last}" if others else last
 
     def _dearest(self, cards: Iterable[int]) -> int:
         return max(sorted(cards), key=lambda card: self._worth([card]))

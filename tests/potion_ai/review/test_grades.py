@@ -1,0 +1,94 @@
+import pytest
+
+from potion_ai import IllegalMoveError, Move, Position
+from potion_ai.review import grade_move, review_game
+from potion_ai.review.grades import BANDS
+
+OPEN = Position.parse("RB/RG/BY/GP/YP 26,27 -:21,22:-:0 -:23,24:-:0 1 take")
+CAN_BREW = Position.parse("RB/RG/BY/GP/YP 26,27 RRR:1,22:-:0 -:23,24:-:0 1 take")
+
+
+def moves(words):
+    return [Move.parse(word) for word in words.split()]
+
+
+@pytest.mark.parametrize(
+    ("loss", "verdict"),
+    [
+        (0.0, "best"),
+        (BANDS["inaccuracy"] - 0.001, "good"),
+        (BANDS["inaccuracy"] + 0.001, "inaccuracy"),
+        (BANDS["mistake"] + 0.001, "mistake"),
+        (BANDS["blunder"] + 0.001, "blunder"),
+    ],
+)
+def test_the_loss_is_the_gap_to_the_best_move_and_names_the_verdict(scripted, loss, verdict):
+    grade = grade_move(OPEN, "A2C1", scripted({"a1b1": 0.6, "a2c1": 0.6 - loss}))
+    assert (grade.verdict, grade.loss) == (verdict, pytest.approx(loss))
+    assert str(grade.best) == ("a1b1" if loss else "a2c1")
+
+
+def test_a_gap_within_the_searchs_error_is_unclear_and_no_error(scripted):
+    grade = grade_move(OPEN, "a2c1", scripted({"a1b1": 0.6, "a2c1": 0.5}, error=0.1))
+    assert (grade.verdict, grade.is_error, grade.mark) == ("unclear", False, "")
+
+
+def test_a_take_that_leads_where_the_best_one_does_is_best_whatever_the_search_says(scripted):
+    position = Position.parse("RR/RB/BY/GP/YP 26,27 -:21,22:-:0 -:23,24:-:0 1 take")
+    grade = grade_move(position, "a2b1", scripted({"a1b1": 0.9, "a2b1": 0.1}))
+    assert (grade.verdict, grade.loss) == ("best", 0)
+
+
+@pytest.mark.parametrize(
+    ("text", "move"),
+    [
+        ("RB/RG/BY/GP/YP 26,27 -:21,22:-:0 -:23,24:-:0 1 brew", "end"),
+        ("RRR/-/-/-/- 26,27 -:21,22:-:0 -:23,24:-:0 1 take", "a1a3"),
+    ],
+)
+def test_a_move_without_a_real_choice_is_forced(scripted, text, move):
+    grade = grade_move(Position.parse(text), move, scripted())
+    assert (grade.verdict, grade.loss) == ("forced", 0)
+
+
+def test_an_end_is_graded_alike_whatever_it_drew(scripted):
+    position = Position.parse("-/RG/BY/GP/YP 26,27 RRR:1,22:-:0 -:23,24:-:0 1 brew")
+    search = {"brew1": 0.6, "end": 0.5}
+    first, second = (
+        grade_move(position, end, scripted(search)) for end in ("end:RRRR:-", "end:RGBY:-")
+    )
+    assert first == second
+    assert str(first.move) == "end"
+
+
+def test_an_illegal_move_is_refused(scripted):
+    with pytest.raises(IllegalMoveError):
+        grade_move(OPEN, "a1a2", scripted({}))
+
+
+def test_chances_that_outlive_the_take_are_charged_to_the_brew_alone(scripted):
+    judge = scripted({"a1b1": 0.7, "a2c1": 0.4}, {"brew1": 0.7, "end": 0.4})
+    take, end = review_game(CAN_BREW, moves("a2c1 end"), judge, par=(0.5, 0.5)).moves
+    assert not take.grade.is_error
+    assert (take.grade.loss, end.grade.loss) == pytest.approx((0, 0.3))
+
+
+def test_two_faults_of_one_turn_are_both_charged(scripted):
+    judge = scripted({"a1b1": 0.7, "a2c1": 0.5}, {"brew1": 0.5, "end": 0.2})
+    review = review_game(CAN_BREW, moves("a2c1 end"), judge, par=(0.5, 0.5))
+    assert [move.grade.loss for move in review.errors()] == pytest.approx([0.2, 0.3])
+    assert [chances[0] for chances in review.chances[:2]] == pytest.approx([0.7, 0.5])
+
+
+def test_accuracy_leaves_out_forced_moves_and_is_none_without_a_decision(scripted):
+    judge = scripted({"a1b1": 0.6, "a2c1": 0.6 - BANDS["mistake"]})
+    review = review_game(OPEN, moves("a2c1 end"), judge, par=(0.5, 0.5))
+    assert review.player(0).accuracy == pytest.approx(0.5)
+    assert review.player(1).accuracy is None
+
+
+def test_moves_in_a_lost_position_do_not_raise_accuracy(scripted):
+    judge = scripted({"a1b1": 0.6, "a2c1": 0.0}, {}, {})
+    review = review_game(OPEN, moves("a2c1 end c1e1 end b2d1"), judge, par=(0.5, 0.5))
+    assert review.player(0).verdicts["best"] == 1
+    assert review.player(0).accuracy < 0.05

@@ -1,0 +1,49 @@
+"""How games are judged: which evaluator, at what effort, from what seed."""
+
+import functools
+from dataclasses import dataclass
+
+from potion_ai.errors import InputError
+from potion_ai.players import Evaluator
+from potion_ai.review.luck import BySeat, par_chances
+from potion_ai.rules import Rules
+
+LEAST_EFFORT, MOST_EFFORT = 0.01, 10_000
+
+
+@dataclass(frozen=True)
+class Method:
+    """The same method gives the same review."""
+
+    effort: float = 1.0
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        if not LEAST_EFFORT <= self.effort <= MOST_EFFORT:
+            raise InputError(
+                f"effort must be from {LEAST_EFFORT} to {MOST_EFFORT:,}, not {self.effort:g}"
+            )
+
+    @property
+    def key(self) -> tuple[str, float, int]:
+        """Tells apart the kept results of different methods."""
+        return _evaluator_version(), float(self.effort), self.seed
+
+    def evaluator(self) -> Evaluator:
+        """A new one: an evaluator serves one thread, and stays stopped once it is stopped."""
+        from bots.judge import create_evaluator
+
+        return create_evaluator(self.effort, self.seed)
+
+
+@functools.lru_cache(maxsize=16)
+def par_of(rules: Rules) -> BySeat:
+    """Each seat's chances before the deal, by the quick estimate, which knows no effort."""
+    return par_chances(rules, Method().evaluator())
+
+
+@functools.cache
+def _evaluator_version() -> str:
+    from bots.judge import evaluator_version
+
+    return evaluator_version()

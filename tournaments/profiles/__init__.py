@@ -1,0 +1,1 @@
+"""How a player plays, beside the field, and the weaknesses that the games support."""

@@ -1,0 +1,81 @@
+"""The reviewed part of a profile: accuracy, luck, and errors by stage and by kind of decision."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from potion_ai.review import ReviewedMove
+from potion_ai.review.game_review import STAGES
+from potion_ai.review.grades import accuracy_parts
+from tournaments.analysis.reviews import ReviewedGame
+from tournaments.profiles.counts import MOST_EXAMPLES, Example, Sides
+from tournaments.profiles.estimates import Ratio
+from tournaments.profiles.figures import Figure
+
+Count = Callable[[ReviewedGame, int], tuple[float, float]]
+
+# The decisions that an error rate can be about, by the word that names them.
+SORTS: dict[str, Callable[[ReviewedMove], bool]] = {
+    **{stage: lambda move, stage=stage: move.stage == stage for stage in STAGES},  # type: ignore[misc]
+    "take": lambda move: move.move.kind == "take",
+    "brew": lambda move: move.move.kind != "take",
+}
+WHEN = {
+    "early": "in the first third",
+    "middle": "in the middle third",
+    "late": "in the last third",
+    "take": "in takes",
+    "brew": "in what to brew",
+}
+
+
+def reviewed_figures(games: Sequence[ReviewedGame], name: str) -> Iterator[Figure]:
+    def figure(key: str, label: str, count: Count, *, is_share: bool = True) -> Figure:
+        return Figure(key, "Reviewed games", label, is_share, _sides(games, name, count))
+
+    def rate(is_of_sort: Callable[[ReviewedMove], bool]) -> Count:
+        def count(game: ReviewedGame, seat: int) -> tuple[float, float]:
+            grades = [move.grade for move in _decisions(game, seat) if is_of_sort(move)]
+            return sum(grade.is_error for grade in grades), len(grades)
+
+        return count
+
+    yield figure(
+        "accuracy", "Accuracy", lambda *at: accuracy_parts(move.grade for move in _decisions(*at))
+    )
+    yield figure("errors", "Errors in all decisions", rate(lambda move: True))
+    for sort, is_of_sort in SORTS.items():
+        yield figure(f"errors_{sort}", f"Errors {WHEN[sort]}", rate(is_of_sort))
+    yield figure(
+        "luck",
+        "Luck for each game",
+        lambda game, seat: (game.review.player(seat).luck, 1),
+        is_share=False,
+    )
+
+
+def worst_errors(games: Sequence[ReviewedGame], name: str, sort: str) -> list[Example]:
+    """The player's dearest errors in one sort of decision."""
+    errors = [
+        Example(move.grade.loss, game.number, move.number)
+        for game in games
+        for move in game.review.errors()
+        if game.record.players[move.seat] == name and SORTS[sort](move)
+    ]
+    return sorted(errors, reverse=True)[:MOST_EXAMPLES]
+
+
+def _decisions(game: ReviewedGame, seat: int) -> list[ReviewedMove]:
+    return [m for m in game.review.moves if m.seat == seat and m.grade.verdict != "forced"]
+
+
+def _sides(games: Sequence[ReviewedGame], name: str, count: Count) -> Sides:
+    def side(is_own: bool) -> Ratio:
+        deals: dict[object, tuple[float, float]] = {}
+        for game in games:
+            deal = str(game.record.tags.get("deal", game.record.id))
+            for seat, player in enumerate(game.record.players):
+                if (player == name) == is_own:
+                    (top, bottom), so_far = count(game, seat), deals.get(deal, (0, 0))
+                    deals[deal] = so_far[0] + top, so_far[1] + bottom
+        return Ratio.of(deals.values())
+
+    return Sides(side(True), side(False))

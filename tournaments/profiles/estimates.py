@@ -1,0 +1,67 @@
+"""Rates with intervals, from sums that take the same room for any number of games.
+
+Every figure of a profile is a ratio of two counts. The games of one deal meet the same luck, so a
+deal is one sample, and the ratio's variance is estimated from how much deals differ.
+"""
+
+import math
+from collections.abc import Iterable
+from dataclasses import astuple, dataclass
+
+import numpy as np
+from scipy import special
+
+from tournaments.stats.intervals import Estimate, Floats
+
+
+@dataclass(frozen=True, slots=True)
+class Ratio:
+    """Sums over samples, each of which has a count `top` out of a count `bottom`."""
+
+    samples: float = 0.0
+    top: float = 0.0
+    bottom: float = 0.0
+    top_squared: float = 0.0
+    product: float = 0.0
+    bottom_squared: float = 0.0
+
+    @classmethod
+    def of(cls, samples: Iterable[tuple[float, float]]) -> "Ratio":
+        pairs = np.array(list(samples), dtype=np.float64).reshape(-1, 2)
+        return cls(*ratio_sums(pairs[:, :1], pairs[:, 1:])[0].tolist())
+
+    def __add__(self, other: "Ratio") -> "Ratio":
+        return Ratio(*(a + b for a, b in zip(astuple(self), astuple(other), strict=True)))
+
+    def mean(self, risk: float = 0.05) -> Estimate | None:
+        """The ratio, with Student's interval that misses the truth with probability `risk`."""
+        if not self.bottom:
+            return None
+        value = self.top / self.bottom
+        errors = special.stdtrit(self.samples - 1, 1 - risk / 2) if self.samples > 1 else math.inf
+        reach = float(errors) * math.sqrt(self._variance())
+        return Estimate(value, value - reach, value + reach)
+
+    def share(self, risk: float = 0.05) -> Estimate | None:
+        """A ratio from 0 to 1, with Clopper and Pearson's interval, which holds for rare events."""
+        if not self.bottom:
+            return None
+        share = min(1.0, self.top / self.bottom)
+        # As many independent trials as would vary this much: from one a sample, to all of them.
+        trials = min(max(share * (1 - share) / self._variance(), self.samples), self.bottom)
+        hits, misses = share * trials, (1 - share) * trials
+        low = special.betaincinv(hits, misses + 1, risk / 2) if hits else 0.0
+        high = special.betaincinv(hits + 1, misses, 1 - risk / 2) if misses else 1.0
+        return Estimate(share, float(low), float(high))
+
+    def _variance(self) -> float:
+        ratio = self.top / self.bottom
+        scatter = self.top_squared - 2 * ratio * self.product + ratio**2 * self.bottom_squared
+        # Samples that all agree prove no constancy, so half a count always stays in doubt.
+        return max(scatter, 0.25) * self.samples / max(1.0, self.samples - 1) / self.bottom**2
+
+
+def ratio_sums(tops: Floats, bottoms: Floats) -> Floats:
+    """The fields of a `Ratio` for each column, from one row of counts for each sample."""
+    terms = (bottoms > 0, tops, bottoms, tops * tops, tops * bottoms, bottoms * bottoms)
+    return np.stack([term.sum(axis=0, dtype=np.float64) for term in terms], axis=1)
