@@ -16,7 +16,7 @@ from tournaments.profiles.profile import build_profile
 
 TABLES = (("sound", "homebody"), ("sound", "hoarder"), ("banker", "rusher"))
 PLANTABLE = ("ignores_market", "hoards_", "ends_while_behind")
-WATCHED = ("market_used", "takes_red", "losing_ends")
+WATCHED = ("market_used", "liking_red", "losing_ends")
 
 
 def main():

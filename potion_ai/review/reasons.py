@@ -97,7 +97,7 @@ class _Contrast:
         short = {card: (_short(best, card), _short(played, card)) for card in sorted(open_cards)}
         gains = [card for card, (near, far) in short.items() if near < far]
         if gains:
-            card = min(gains, key=lambda card: short[card][0] - self._worth([card]) / 2)
+            card = min(gains, key=lambda card: short[card][0] - self._worth([card]) / 4)
             near, far = short[card]
             state = f"{_count(near, 'marble')} short of" if near else "able to pay for"
             yield (

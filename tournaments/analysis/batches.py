@@ -2,6 +2,7 @@
 
 import copy
 import functools
+import itertools
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
@@ -9,10 +10,15 @@ from typing import Any, NamedTuple, TypeVar
 from potion_ai.records import GameIndex, GameRecord
 from potion_ai.records.rows import Rows
 from tournaments.analysis import cache
+from tournaments.pool import map_jobs
 
 Progress = Callable[[int, int], None]
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+
+
+def no_progress(done: int, total: int) -> None:
+    """For callers who do not watch."""
 
 
 class Batch(NamedTuple):
@@ -40,7 +46,7 @@ def map_batches(
     *,
     size: int,
     jobs: int | None = None,
-    progress: Progress | None = None,
+    progress: Progress = no_progress,
 ) -> Iterator[Any]:
     """The plain data that `work` makes of each batch of about `size` games, in any order.
 
@@ -54,25 +60,27 @@ def map_batches(
         else:
             done += len(batch.rows)
             yield kept
-    if due and progress:
-        progress(done, len(index))
-    results = spread(functools.partial(_work_and_keep, work, key), due, jobs)
-    for batch, result in zip(due, results, strict=True):
-        done += len(batch.rows)
-        if progress:
-            progress(done, len(index))
-        yield result
+    reached = list(itertools.accumulate((len(batch.rows) for batch in due), initial=done))
+    work = functools.partial(_work_and_keep, work, key)
+    yield from spread(work, due, jobs, lambda batches: progress(reached[batches], len(index)))
 
 
 def spread(
-    work: Callable[[Item], Result], items: Sequence[Item], jobs: int | None
+    work: Callable[[Item], Result],
+    items: Sequence[Item],
+    jobs: int | None,
+    report: Callable[[int], object],
 ) -> Iterator[Result]:
-    """The results in order: from the pool, or from this process if starting one would not pay."""
-    if jobs == 1 or len(items) < 2:
-        return map(work, items)
-    from tournaments.pool import map_jobs
+    """The results in order: from the pool, or from this process if starting one would not pay.
 
-    return iter(map_jobs(work, items, jobs, None))
+    `report` hears how many are done, and cancels the work if it raises.
+    """
+    if jobs != 1 and len(items) > 1:
+        yield from map_jobs(work, items, jobs, lambda done, total: report(done))
+        return
+    for done, item in enumerate(items):
+        report(done)
+        yield work(item)
 
 
 def _work_and_keep(work: Callable[[Batch], Any], key: tuple[object, ...], batch: Batch) -> Any:

@@ -13,7 +13,7 @@ from potion_ai.records.codec import rules_key
 from potion_ai.review import Grade, Review, ReviewedMove, review_game
 from potion_ai.review.grades import is_forced
 from tournaments.analysis import cache
-from tournaments.analysis.batches import Progress, spread
+from tournaments.analysis.batches import Progress, no_progress, spread
 from tournaments.analysis.method import Method, par_of
 
 # Below these, starting workers takes longer than they save.
@@ -33,7 +33,7 @@ def review_record(
     *,
     evaluator: Evaluator | None = None,
     jobs: int | None = 1,
-    progress: Progress | None = None,
+    progress: Progress = no_progress,
 ) -> Review:
     """The kept review of a game, or a new one.
 
@@ -45,11 +45,9 @@ def review_record(
     searched = {}
     if jobs != 1 and method.effort >= _EFFORT_FOR_POOL:
         open_ones = [position for position in positions if not is_forced(position)]
-        results = spread(functools.partial(_search, method), open_ones, jobs)
-        for done, (position, candidates) in enumerate(zip(open_ones, results, strict=True), 1):
-            searched[position] = candidates
-            if progress:
-                progress(done, len(open_ones))
+        search = functools.partial(_search, method)
+        results = spread(search, open_ones, jobs, lambda done: progress(done, len(open_ones)))
+        searched = dict(zip(open_ones, results, strict=True))
     review = review_game(
         record.start,
         record.moves,
@@ -58,8 +56,7 @@ def review_record(
         searched=searched,
         progress=None if searched else progress,
     )
-    if progress:
-        progress(len(positions), len(positions))  # a stopped search must not be kept
+    progress(len(positions), len(positions))  # a stopped search must not be kept
     cache.keep(_flatten(review), *_key_of(record, method))
     return review
 
@@ -75,22 +72,17 @@ def review_rows(
     method: Method,
     *,
     jobs: int | None = None,
-    progress: Progress | None = None,
+    progress: Progress = no_progress,
     damage: list[str],
 ) -> list[ReviewedGame]:
     """Review the games of these rows. One that cannot be replayed is told of in `damage`."""
     records = dict(_replayable(index, rows, damage))
     reviews = {row: kept_review(record, method) for row, record in records.items()}
     due = [row for row, review in reviews.items() if review is None]
-    if due and progress:
-        progress(0, len(due))
     work = functools.partial(review_record, method=method)
     jobs = jobs if len(due) * method.effort >= _GAMES_FOR_POOL else 1
-    results = spread(work, [records[row] for row in due], jobs)
-    for done, (row, review) in enumerate(zip(due, results, strict=True), 1):
-        reviews[row] = review
-        if progress:
-            progress(done, len(due))
+    results = spread(work, [records[row] for row in due], jobs, lambda n: progress(n, len(due)))
+    reviews.update(zip(due, results, strict=True))
     return [ReviewedGame(row + 1, records[row], done) for row, done in reviews.items() if done]
 
 

@@ -10,7 +10,7 @@ from typing import Any, get_args
 from potion_ai.records import GameIndex, GameRecord
 from potion_ai.review import ReviewedMove, Verdict
 from potion_ai.review.grades import accuracy
-from tournaments.analysis.batches import Progress
+from tournaments.analysis.batches import Progress, no_progress
 from tournaments.analysis.method import Method
 from tournaments.analysis.reviews import ReviewedGame, review_record, review_rows, sample_rows
 
@@ -83,7 +83,7 @@ def analyze(
     *,
     most: int,
     jobs: int | None = None,
-    progress: Progress | None = None,
+    progress: Progress = no_progress,
 ) -> Analysis:
     """Review the game of this number, or with none a sample of at most `most` games."""
     damage = list(index.damage)

@@ -10,13 +10,14 @@ import numpy as np
 from potion_ai import Move
 from potion_ai.cards import LETTERS, Deck
 from potion_ai.records import GameIndex, GameRecord
-from tournaments.analysis.batches import Batch, Progress, map_batches
+from potion_ai.records.rows import MAX_SEATS
+from tournaments.analysis.batches import Batch, Progress, map_batches, no_progress
 from tournaments.profiles.counting import columns as c
 from tournaments.profiles.counting.replay import count_game
 from tournaments.profiles.estimates import Ratio, ratio_sums
 from tournaments.profiles.traits import TRAITS
 from tournaments.stats.intervals import Floats
-from tournaments.stats.results import MAX_SEATS, win_shares
+from tournaments.stats.results import win_shares
 
 _BATCH = 1000
 MOST_EXAMPLES = 3
@@ -55,7 +56,7 @@ def count_games(
     deck: Deck,
     *,
     jobs: int | None = None,
-    progress: Progress | None = None,
+    progress: Progress = no_progress,
 ) -> Counts:
     """Count every game for `name` and for the field. Cards count only in games with `deck`."""
     counts = Counts()

@@ -48,7 +48,9 @@ class Ratio:
             return None
         share = min(1.0, self.top / self.bottom)
         # As many independent trials as would vary this much: from one a sample, to all of them.
-        trials = min(max(share * (1 - share) / self._variance(), self.samples), self.bottom)
+        # At 0% and 100% nothing varies, and the count lies midway between the two.
+        trials = share * (1 - share) / self._variance() or math.sqrt(self.samples * self.bottom)
+        trials = min(max(trials, self.samples), self.bottom)
         hits, misses = share * trials, (1 - share) * trials
         low = special.betaincinv(hits, misses + 1, risk / 2) if hits else 0.0
         high = special.betaincinv(hits + 1, misses, 1 - risk / 2) if misses else 1.0

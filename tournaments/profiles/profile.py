@@ -13,7 +13,7 @@ from potion_ai.records import GameIndex
 from potion_ai.review.reasons import card_name
 from potion_ai.rules import Rules
 from potion_ai.text import printable
-from tournaments.analysis.batches import Progress
+from tournaments.analysis.batches import Progress, no_progress
 from tournaments.analysis.method import Method
 from tournaments.analysis.reviews import ReviewedGame, review_rows, sample_rows
 from tournaments.profiles.counting import columns
@@ -87,8 +87,8 @@ def build_profile(
     *,
     reviews: int,
     jobs: int | None = None,
-    counting: Progress | None = None,
-    reviewing: Progress | None = None,
+    counting: Progress = no_progress,
+    reviewing: Progress = no_progress,
 ) -> Profile:
     """Count all the games, and review at most `reviews` of the player's."""
     name = _known_name(index, name)

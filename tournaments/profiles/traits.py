@@ -83,7 +83,13 @@ TRAITS = (
         for n, colour in enumerate(COLOURS)
     ),
     *(
-        Trait(f"liking_{colour}", DETAIL, f"Takes of {colour} over those by chance", c.TAKEN + n, c.TAKEN_BY_CHANCE + n)
+        Trait(
+            f"liking_{colour}",
+            DETAIL,
+            f"Takes of {colour} over those by chance",
+            c.TAKEN + n,
+            c.TAKEN_BY_CHANCE + n,
+        )
         for n, colour in enumerate(COLOURS)
     ),
     *(

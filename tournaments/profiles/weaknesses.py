@@ -25,7 +25,7 @@ _RISK = 2 * 0.05 / _CLAIMS_TRIED
 # The bars. benchmarks/planted_habits.py shows where bots with and without the habits stand.
 _LOSING_ENDS = 0.25
 _LOSING_ENDS_A_GAME = 0.005  # rarer ones are no habit, and no way to beat anybody
-_MARKET_USED = 0.15
+_MARKET_USED = 0.20
 _WINS_MISSED = 0.15
 _FORFEITS = 0.02
 _HOARD_TAKEN = 1.6  # times what chance, and the deck's need for the colour, would explain

@@ -11,7 +11,7 @@ import typer
 
 from potion_ai.errors import InputError
 from potion_ai.text import printable
-from tui.cli import check_bot, records, standings, tournament
+from tui.cli import analysis, check_bot, records, standings, tournament
 
 BAD_INPUT = 2
 INTERRUPTED = 130
@@ -27,6 +27,8 @@ app.command()(tournament.tournament)
 app.command()(standings.standings)
 app.command()(check_bot.check_bot)
 app.command()(records.replay)
+app.command()(analysis.analyze)
+app.command()(analysis.profile)
 app.command()(records.annotate)
 app.command()(records.export)
 app.command("import")(records.import_)

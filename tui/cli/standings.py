@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from potion_ai.errors import InputError
-from tui.cli.options import AsJson
-from tui.cli.output import console, print_json, tell
+from tui.cli.options import AsJson, Jobs
+from tui.cli.output import compile_kernels, console, print_json, progress_line, tell
 
 if TYPE_CHECKING:
     from tournaments.stats.standings import Standings
@@ -24,6 +24,10 @@ def standings(
     html: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Also write the HTML report there.")
     ] = None,
+    luck: Annotated[
+        bool, typer.Option("--luck", help="Take the luck of deals and draws out of the results.")
+    ] = False,
+    jobs: Jobs = None,
 ) -> None:
     """Show ratings, head-to-head results and wins by seat.
 
@@ -40,7 +44,7 @@ def standings(
     from tournaments.reports.text import to_markdown
     from tournaments.stats.standings import read_standings
 
-    found = read_standings(path)
+    found = _without_luck(path, jobs) if luck else read_standings(path)
     if html:
         from tournaments.reports import write_report
 
@@ -64,3 +68,13 @@ def print_standings(standings: "Standings", as_json: bool = False) -> None:
     out = console()
     opponents = max((out.width - _NAME_WIDTH) // _OPPONENT_WIDTH, 2)
     out.print(render_blocks(standings_blocks(standings, opponents)))
+
+
+def _without_luck(path: Path, jobs: int | None) -> "Standings":
+    from potion_ai.records import GameIndex
+    from tournaments.analysis.luck_standings import adjusted_standings
+
+    index = GameIndex(path)
+    compile_kernels()
+    with progress_line("Weighing the draws") as progress:
+        return adjusted_standings(index, jobs=jobs, progress=progress)

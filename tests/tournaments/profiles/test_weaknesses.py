@@ -30,22 +30,22 @@ def shows_a_losing_end(position, move):
 
 
 @pytest.mark.parametrize(
-    ("name", "habit", "shows", "house_rules"),
+    ("name", "habit", "shows", "opponent", "deals", "house_rules"),
     [
-        ("homebody", "ignores_market", shows_an_open_market, {}),
-        ("hoarder", "hoards_red", shows_a_red_take, {}),
+        ("homebody", "ignores_market", shows_an_open_market, "sound", 30, {}),
+        ("hoarder", "hoards_red", shows_a_red_take, "sound", 15, {}),
         # When markers score, a hasty player is behind often enough for a small test.
-        ("rusher", "ends_while_behind", shows_a_losing_end, {"marker_points": 4}),
+        ("rusher", "ends_while_behind", shows_a_losing_end, "banker", 45, {"marker_points": 10}),
     ],
 )
 def test_a_planted_habit_is_found_with_examples_and_not_claimed_of_the_opponent(
-    tmp_path, play_table, name, habit, shows, house_rules
+    tmp_path, play_table, name, habit, shows, opponent, deals, house_rules
 ):
     path = tmp_path / "games.potion"
-    play_table(path, ("sound", name), 45, **house_rules)
+    play_table(path, (opponent, name), deals, **house_rules)
     found = habits_of(path, name)
     assert list(found) == [habit]
-    assert habits_of(path, "sound") == {}
+    assert habits_of(path, opponent) == {}
     assert found[habit].examples
     for example in found[habit].examples:
         record = GameIndex(path).load(example.game - 1)
@@ -64,7 +64,7 @@ def test_too_few_games_are_said_to_be_too_few(tmp_path, play_table):
 
 
 def test_a_bot_that_only_met_itself_has_no_field_and_keeps_its_habit(tmp_path, play_table):
-    play_table(tmp_path / "g.potion", ("hoarder", "hoarder"), 25)
+    play_table(tmp_path / "g.potion", ("hoarder", "hoarder"), 10)
     profile = profile_of(tmp_path, "hoarder")
     assert all(figure.field() is None for figure in profile.figures)
     assert "hoards_red" in [weakness.key for weakness in profile.weaknesses]

@@ -176,7 +176,9 @@ def _count_colours_on_offer(state: State, tally: Tally) -> None:
         for colour in range(COLOURS):
             colours |= lane(state.showing, colour) << colour
     for colour in range(COLOURS):
-        tally[state.mover, c.TAKEN_BY_CHANCE + colour, 0] += (colours >> colour & 1) / count(colours)
+        tally[state.mover, c.TAKEN_BY_CHANCE + colour, 0] += (colours >> colour & 1) / count(
+            colours
+        )
 
 
 @routine

@@ -1,0 +1,116 @@
+"""The profile screen: a player's weaknesses with their games, progress, and every figure."""
+
+import os
+from collections.abc import Iterable, Iterator
+from typing import ClassVar
+
+from textual import on
+from textual.binding import Binding, BindingType
+from textual.widget import Widget
+from textual.widgets import OptionList, Static
+from textual.widgets.option_list import Option
+
+from bots.kernels import prepare
+from potion_ai.records import GameIndex
+from tournaments.analysis.method import Method
+from tournaments.analysis.report import Report
+from tournaments.profiles import report as blocks
+from tournaments.profiles.profile import Profile, build_profile
+from tui.blocks import render_blocks
+from tui.cli.analysis import REVIEWED_GAMES
+from tui.replay.dialogs import ChoiceDialog
+from tui.review.graph import Graph
+from tui.review.reports import LuckScreen, ReportScreen
+from tui.review.screen import ReviewScreen
+from tui.review.watched import Stage
+from tui.shell import plain
+
+
+class ProfileScreen(ReportScreen):
+    """The profile of `name` in the games at `path`. What there is to act on comes first."""
+
+    KIND = "profile"
+    HELP = """\
+A weakness is named only when the games leave little doubt. Tab reaches its example games, and Enter
+opens one at the move in question. Below, each figure stands beside that of all the other players.
+"""
+    DEFAULT_CSS = """
+    ProfileScreen #report > * { margin-top: 1; max-width: 100; }
+    ProfileScreen #report > OptionList { margin-top: 0; background: $background; }
+    ProfileScreen Graph { height: 8; }
+    """
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("o", "other_player", "Other player"),
+        Binding("l", "luck", "Luck", tooltip="The standings of these games without their luck"),
+    ]
+
+    def __init__(self, path: str | os.PathLike[str], name: str) -> None:
+        super().__init__(path)
+        self.title = f"Profile of {name}"
+        self.profile: Profile | None = None
+        self._player = name
+        self._index: GameIndex | None = None
+
+    def prepare(self, stage: Stage) -> Report:
+        self._index = GameIndex(self.path)
+        prepare(stage("Compiling the counter (once only)"))
+        self.profile = build_profile(
+            self._index,
+            self._player,
+            Method(),
+            reviews=REVIEWED_GAMES,
+            counting=stage("Counting"),
+            reviewing=stage("Reviewing"),
+        )
+        return blocks.profile_report(self.profile)
+
+    def compose_report(self, report: Report) -> Iterable[Widget]:
+        profile = self.profile
+        assert profile is not None
+        self.sub_title = blocks.extent(profile)
+        yield Static(plain(profile.conclusion, "bold"))
+        for weakness in profile.weaknesses:
+            yield Static(render_blocks(blocks.weakness_blocks(weakness)))
+            examples = (
+                Option(f"▶ game {at.game:,}, move {at.move}", f"{at.game} {at.move}")
+                for at in dict.fromkeys(at._replace(weight=0) for at in weakness.examples)
+            )
+            yield OptionList(*examples, compact=True)
+        yield from self._graphs(profile)
+        every_table = [*blocks.history_blocks(profile.history), *blocks.figure_blocks(profile)]
+        yield Static(render_blocks(every_table))
+
+    def action_other_player(self) -> None:
+        def chosen(number: int | None) -> None:
+            if number is not None:
+                self.app.open(lambda: ProfileScreen(self.path, names[number]), replace=True)
+
+        if names := sorted(self._index.names if self._index else ()):
+            self.app.push_screen(ChoiceDialog("Whose profile?", names), chosen)
+
+    def action_luck(self) -> None:
+        self.app.open(lambda: LuckScreen(self.path))
+
+    @on(OptionList.OptionSelected)
+    def _on_example_chosen(self, event: OptionList.OptionSelected) -> None:
+        game, move = map(int, str(event.option_id).split())
+        if (index := self._index) is not None:
+            self.app.open(lambda: ReviewScreen.of_row(GameIndex(index.path), game - 1, move))
+
+    def _graphs(self, profile: Profile) -> Iterator[Graph]:
+        ratings = [moment.rating.value for moment in profile.history if moment.rating]
+        accuracies = [at.accuracy for at in profile.history if at.accuracy is not None]
+        if len(ratings) > 1:
+            low, high = min(ratings) - 50, max(ratings) + 50
+            title = f"Rating, game by game: from {ratings[0]:.0f} to {ratings[-1]:.0f}"
+            yield _graph(title, [(rating - low) / (high - low) for rating in ratings])
+        if len(accuracies) > 1:
+            title = f"Accuracy, game by game: from {accuracies[0]:.0%} to {accuracies[-1]:.0%}"
+            yield _graph(title, accuracies)
+
+
+def _graph(title: str, values: list[float]) -> Graph:
+    graph = Graph()
+    graph.border_title = title
+    graph.show(values, {})
+    return graph

@@ -1,0 +1,68 @@
+"""What a review adds to a replay: words under the board, marks, and better lines."""
+
+import random
+from collections.abc import Iterator
+
+from textual.content import Content
+
+from potion_ai.annotations.tree import GameTree
+from potion_ai.records import Annotation, GameRecord, Place
+from potion_ai.review import Grade, Review
+from tournaments.analysis.report import points, signed_points, whole_percent
+from tui.replay.move_list import MARK_STYLES
+from tui.shell import plain
+
+
+def annotations_of(review: Review, game: GameTree) -> list[Annotation]:
+    """A mark on each error, and its better line. The line's last `end` gets a random draw."""
+    annotations = []
+    for move in review.errors():
+        played, rng = move.number - 1, random.Random(move.number)
+        position, line = game.position(Place(played)), []
+        for step in move.grade.line:
+            line.append(position.with_draw(step, rng))
+            position = position.after(line[-1])
+        annotations += [
+            Annotation("mark", Place(move.number), move.grade.mark),
+            Annotation("variation", Place(played, tuple(line))),
+        ]
+    return annotations
+
+
+def about(review: Review, record: GameRecord, place: Place) -> Content:
+    """The review's words for a place; none in a person's own variation."""
+    return Content("\n").join(_lines(review, record, place))
+
+
+def _verdict(grade: Grade) -> Content:
+    if not grade.is_error:
+        return plain(grade.reason, "$success" if grade.verdict == "best" else "")
+    return Content.assemble(
+        (f"{grade.verdict.capitalize()}: ", MARK_STYLES[grade.mark]),
+        f"loses {points(grade.loss)} points; best was {grade.best}.",
+    )
+
+
+def _lines(review: Review, record: GameRecord, place: Place) -> Iterator[Content]:
+    if place == Place():
+        for seat, name in enumerate(record.players):
+            player = review.player(seat)
+            errors = sum(move.seat == seat for move in review.errors())
+            yield plain(f"{name[:12]}: ", "bold") + Content(
+                f"accuracy {whole_percent(player.accuracy)}, luck {signed_points(player.luck)}, "
+                f"{errors} error{'s' * (errors != 1)}"
+            )
+        yield plain("n goes to the next mistake; r retries them as puzzles.", "$text-muted")
+    elif place.line and place.played < len(review.moves):
+        grade = review.moves[place.played].grade
+        if grade.is_error and place.line[0].bare == grade.best:
+            chances = f"{grade.best_value:.0%} against {grade.value:.0%} after {grade.move}"
+            yield plain(f"The better line: {chances}.", "$success")
+    elif not place.line:
+        move = review.moves[place.played - 1]
+        yield _verdict(move.grade)
+        if move.grade.is_error:
+            yield plain(move.grade.reason)
+        if move.luck:
+            luck = f"{signed_points(move.luck[move.seat])} points for {record.players[move.seat]}"
+            yield plain(f"Luck of the draw: {luck}.", "$secondary")

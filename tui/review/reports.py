@@ -1,0 +1,116 @@
+"""Reports in the app: as a screen, as a dialog, and written to a file."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import ClassVar
+
+from textual import work
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import VerticalScroll
+from textual.widget import Widget
+from textual.widgets import Static
+
+from potion_ai.errors import InputError
+from potion_ai.folders import data_folder
+from potion_ai.records import GameIndex
+from potion_ai.seeding import derive_seed
+from tournaments.analysis.luck_standings import adjusted_standings
+from tournaments.analysis.report import Report, player_blocks
+from tournaments.analysis.summary import Analysis
+from tournaments.reports.standings import standings_blocks
+from tui.blocks import render_blocks
+from tui.review.watched import Stage, watched
+from tui.shell import Dialog, Notice, PotionScreen, plain
+
+
+def save_report(screen: PotionScreen, stem: str, report: Report) -> None:
+    """Write a report among the user's files, and say where."""
+    try:
+        folder = data_folder() / "reports"
+        folder.mkdir(parents=True, exist_ok=True)
+        path = report.write(folder / f"{stem}.html")
+    except (InputError, OSError) as error:
+        screen.app.push_screen(Notice("The report is not written", error))
+    else:
+        screen.app.push_screen(Notice("The report is written", f"Open it in a browser:\n{path}"))
+
+
+class SummaryDialog(Dialog[None]):
+    """Each player's accuracy and luck."""
+
+    DEFAULT_CSS = "SummaryDialog #dialog { width: 72; padding: 0 2; }"
+
+    def __init__(self, analysis: Analysis) -> None:
+        super().__init__("Was it skill, or luck?")
+        self._analysis = analysis
+
+    def compose_body(self) -> ComposeResult:
+        yield Static(render_blocks(player_blocks(self._analysis)))
+
+
+class ReportScreen(PotionScreen):
+    """Long work on the games at `path`, then its report. Write `prepare`."""
+
+    KIND: ClassVar[str]  # how the name of the report's file starts
+    AUTO_FOCUS = "#report"
+    DEFAULT_CSS = "ReportScreen #report { padding: 0 1; }"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("w", "write_report", "Write", tooltip="Write this as an HTML report, with plots"),
+    ]
+
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        super().__init__()
+        self.path = Path(path)
+        self.report: Report | None = None
+        self._status = Static("Reading the games…", classes="muted")
+        self._body = VerticalScroll(self._status, id="report")
+
+    def prepare(self, stage: Stage) -> Report:
+        """Do the work. This runs on a thread."""
+        raise NotImplementedError
+
+    def compose_report(self, report: Report) -> Iterable[Widget]:
+        yield Static(render_blocks(report.blocks))
+
+    def compose_body(self) -> ComposeResult:
+        yield self._body
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "write_report" or self.report is not None
+
+    @work(exclusive=True, group="report")
+    async def on_mount(self) -> None:
+        try:
+            report = await watched(self.prepare, lambda text: self._status.update(plain(text)))
+        except (InputError, OSError) as error:
+            self._status.update(plain(error, "$error", lines=True))
+            return
+        self._status.display = False
+        await self._body.mount_all(self.compose_report(report))
+        self.report = report
+        self.refresh_bindings()
+
+    def action_write_report(self) -> None:
+        assert self.report is not None
+        tag = derive_seed(str(self.path.absolute()), self.report.title) % 16**8
+        save_report(self, f"{self.KIND}-{tag:08x}", self.report)
+
+
+class LuckScreen(ReportScreen):
+    """The luck-adjusted standings of a file or a folder."""
+
+    KIND = "standings"
+    HELP = """\
+Each game counts its result minus the luck of its deal and draws. Luck averages zero, so the ratings
+are the same in the long run, but they settle in fewer games.
+"""
+
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        super().__init__(path)
+        self.title, self.sub_title = "Standings without luck", self.path.name
+
+    def prepare(self, stage: Stage) -> Report:
+        standings = adjusted_standings(GameIndex(self.path), progress=stage("Weighing the draws"))
+        return Report("Standings without luck", standings_blocks(standings, 5), str(self.path))

@@ -1,0 +1,170 @@
+"""The review screen: the replay, with grades, luck and a graph of winning chances."""
+
+import os
+from collections.abc import Iterable
+from typing import ClassVar
+
+from textual import on, work
+from textual.binding import Binding, BindingType
+from textual.content import Content
+from textual.widget import Widget
+
+from potion_ai.records import GameIndex, Place
+from potion_ai.review import Review, ReviewedMove
+from tournaments.analysis.method import Method
+from tournaments.analysis.report import analysis_report
+from tournaments.analysis.reviews import ReviewedGame, review_record
+from tournaments.analysis.summary import Analysis
+from tui.replay.screen import ReplayScreen
+from tui.review import remarks
+from tui.review.graph import Graph
+from tui.review.puzzles import PuzzleScreen
+from tui.review.reports import SummaryDialog, save_report
+from tui.review.watched import watched
+from tui.shell import plain
+
+
+class ReviewScreen(ReplayScreen):
+    """What the review adds is only shown: the game's file and its notes are left as they are."""
+
+    HELP = """\
+Each move is graded against the other moves of its position, in points of winning chances:
+`?!` is an inaccuracy, `?` a mistake and `??` a blunder. What a draw gives or takes is luck, and
+never a mistake. Click the graph to go to a move; at a mistake, `]` enters the better line.
+"""
+    DEFAULT_CSS = """
+    ReviewScreen #narrow-graph { height: 8; }
+    ReviewScreen #wide-graph { height: 10; display: none; }
+    ReviewScreen.-tall #narrow-graph, ReviewScreen.-tall.-zoomed #wide-graph { display: none; }
+    ReviewScreen.-tall #wide-graph { display: block; }
+    ReviewScreen #notes, ReviewScreen.-crowded #notes, ReviewScreen.-tall #notes { height: 6; }
+    """
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("n", "mistake(1)", "Mistake", tooltip="Go to the next mistake"),
+        Binding("N", "mistake(-1)", "Go to the previous mistake", show=False),
+        Binding("r", "retry", "Retry", tooltip="Retry this player's mistakes as puzzles"),
+        Binding("s", "summary", "Summary", tooltip="Accuracy and luck of each player"),
+        Binding("f", "flip", "Side", tooltip="See the game from the next player's side"),
+        Binding("o", "profile", "This player's profile", show=False),
+        Binding("w", "write_report", "Write the review as an HTML report", show=False),
+        Binding("c", "comment", "Add a comment", show=False),
+        Binding("m", "choose_mark", "Choose a mark for the move", show=False),
+        Binding("p", "play_from_here", "Play from here, as a new game", show=False),
+    ]
+
+    def __init__(
+        self,
+        source: str | os.PathLike[str] | GameIndex,
+        game_id: str,
+        move: int = 0,
+        *,
+        copy: int = 0,
+    ) -> None:
+        super().__init__(source, game_id, move, copy=copy)
+        self.title = f"Review of game {self.notebook.row + 1}"
+        self.method = Method()
+        self.review: Review | None = None
+        people = self.record.tags.get("people")
+        seats = range(self.record.rules.players)
+        self.seat = next((s for s in seats if isinstance(people, list) and s in people), 0)
+        self._reviewed = self.record  # the game may go on in another window
+        self._graphs = Graph(id="narrow-graph"), Graph(id="wide-graph")
+        self._status = "Reviewing…"
+
+    def compose_below(self) -> Iterable[Widget]:
+        yield from super().compose_below()
+        yield self._graphs[1]
+
+    def compose_side(self) -> Iterable[Widget]:
+        yield self._graphs[0]
+        yield from super().compose_side()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action in ("mistake", "retry", "summary", "write_report"):
+            return self.review is not None
+        return action != "review"
+
+    def show_place(self) -> None:
+        if self.record.moves != self._reviewed.moves:
+            self._reviewed, self.review = self.record, None
+            self.set_extra(())
+            self._make_review()
+        super().show_place()
+        chances = [by_seat[self.seat] for by_seat in self.review.chances] if self.review else []
+        marks = {move.number: move.grade.mark for move in self._own_errors()}
+        now = f"{chances[self.place.played]:.0%} for " if chances else ""
+        for graph in self._graphs:
+            graph.border_title = plain(f"{now}{self.record.players[self.seat]}")
+            graph.show(chances, marks, self.place.played)
+
+    def notes_here(self) -> Content:
+        if self.review is None:
+            return plain(self._status, "$text-muted")
+        said = remarks.about(self.review, self.record, self.place)
+        if said and not self.game.comments(self.place) and self.place != self.game.end:
+            return said
+        return Content("\n").join(filter(None, (said, super().notes_here())))
+
+    def on_mount(self) -> None:
+        self._make_review()
+
+    def action_mistake(self, step: int) -> None:
+        errors = self.review.errors() if self.review else []
+        here = self.place.played + bool(self.place.line)  # a variation replaces the next move
+        beyond = [move.number for move in errors[::step] if (move.number - here) * step > 0]
+        if beyond:
+            self.go_to(Place(beyond[0]))
+        else:
+            where = "" if not errors else " after this" if step > 0 else " before this"
+            self.notify(f"There is no mistake{where}.")
+
+    def action_retry(self) -> None:
+        if errors := self._own_errors():
+            self.app.push_screen(PuzzleScreen(self.record, errors, self.method))
+        else:
+            name = self.record.players[self.seat]
+            self.notify(f"No mistakes by {name}; f turns to another player.")
+
+    def action_summary(self) -> None:
+        self.app.push_screen(SummaryDialog(self._analysis()))
+
+    def action_flip(self) -> None:
+        self.seat = (self.seat + 1) % self.record.rules.players
+        self.show_place()
+
+    def action_profile(self) -> None:
+        from tui.review.profile_screen import ProfileScreen
+
+        self.app.open(lambda: ProfileScreen(self.path, self.record.players[self.seat]))
+
+    def action_write_report(self) -> None:
+        save_report(self, f"review-{self.record.id}", analysis_report(self._analysis()))
+
+    @on(Graph.Picked)
+    def _on_graph_picked(self, event: Graph.Picked) -> None:
+        self.go_to(Place(event.point))
+
+    @work(exclusive=True, group="review")
+    async def _make_review(self) -> None:
+        record, judge = self._reviewed, self.method.evaluator()
+        self.review = await watched(
+            lambda stage: review_record(
+                record, self.method, evaluator=judge, progress=stage("Reviewing")
+            ),
+            self._show_status,
+            judge.stop,
+        )
+        self.set_extra(remarks.annotations_of(self.review, self.game))
+        self.refresh_bindings()
+
+    def _show_status(self, text: str) -> None:
+        self._status = text
+        self._note_text.update(self.notes_here())
+
+    def _own_errors(self) -> list[ReviewedMove]:
+        return [m for m in self.review.errors() if m.seat == self.seat] if self.review else []
+
+    def _analysis(self) -> Analysis:
+        assert self.review is not None
+        game = ReviewedGame(self.notebook.row + 1, self._reviewed, self.review)
+        return Analysis(self.path, [game], len(self.notebook.index), self.method)

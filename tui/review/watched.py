@@ -1,0 +1,40 @@
+"""Long work on a thread, whose progress a screen shows and whose end a screen can force."""
+
+import asyncio
+import threading
+from collections.abc import Callable
+from typing import TypeVar
+
+from tournaments.analysis.batches import Progress
+from tui.shell import off_thread
+
+Result = TypeVar("Result")
+Stage = Callable[[str], Progress]
+
+
+async def watched(
+    work: Callable[[Stage], Result],
+    show: Callable[[str], object],
+    stop: Callable[[], object] | None = None,
+) -> Result:
+    """Run `work(stage)`, where `stage("Counting")` makes the progress function of one step.
+
+    Once the caller is cancelled, the next report of progress raises in the thread.
+    """
+    loop, cancelled = asyncio.get_running_loop(), threading.Event()
+
+    def stage(label: str) -> Progress:
+        def report(done: int, total: int) -> None:
+            if cancelled.is_set():
+                raise InterruptedError
+            text = f"{label}… {done:,} of {total:,}"
+            loop.call_soon_threadsafe(lambda: cancelled.is_set() or show(text))
+
+        return report
+
+    try:
+        return await off_thread(lambda: work(stage))
+    finally:
+        cancelled.set()  # first, so that what a stopped search leaves is never taken for a result
+        if stop:
+            stop()
