@@ -19,7 +19,7 @@ from tui.board import Board
 from tui.board.scene import targets_of
 from tui.shell.settings import Settings
 
-PATIENCE = 90  # seconds; only a failing test waits this long
+PATIENCE = 15  # seconds; only a failing test waits this long
 
 
 class User(Pilot):
@@ -52,6 +52,22 @@ class User(Pilot):
 
     async def type_move(self, move):
         await self.press(*str(move), "enter")
+
+    async def is_asked(self):
+        """Wait until the board asks for a move, and return its position."""
+        await self.until(lambda: any(board.entry for board in self.screen.query(Board)))
+        return self.screen.query_one(Board).position
+
+    async def play_to_the_end(self, choose, enter=None):
+        """Make the people's moves of a play screen, as `choose(position)` says, up to the result."""
+        screen = self.screen
+        while True:
+            await self.until(lambda: screen.board.entry or self.screen is not screen)
+            if self.screen is not screen:
+                return await self.pause()
+            entry = screen.board.entry
+            await (enter or self.type_move)(choose(entry.position))
+            await self.until(lambda entry=entry: screen.board.entry is not entry)
 
     async def click_move(self, move):
         board = self.screen.query_one(Board)

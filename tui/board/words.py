@@ -47,7 +47,9 @@ def describe_turn(before: "Position", moves: Sequence[Move], name: str) -> str:
             draws = _draws(before, move)
             break
         if move.card:
-            potions.append(f"{card_name(before, move.card)} (+{before.rules.card(move.card).points})")
+            potions.append(
+                f"{card_name(before, move.card)} (+{before.rules.card(move.card).points})"
+            )
         else:
             deeds.append(describe_move(before, move))
         before = before.after(move)

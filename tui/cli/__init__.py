@@ -11,7 +11,7 @@ import typer
 
 from potion_ai.errors import InputError
 from potion_ai.text import printable
-from tui.cli import analysis, check_bot, records, standings, tournament
+from tui.cli import analysis, check_bot, play, records, standings, tournament
 
 BAD_INPUT = 2
 INTERRUPTED = 130
@@ -26,6 +26,8 @@ app = typer.Typer(
 app.command()(tournament.tournament)
 app.command()(standings.standings)
 app.command()(check_bot.check_bot)
+app.callback(invoke_without_command=True)(play.home)
+app.command()(play.play)
 app.command()(records.replay)
 app.command()(analysis.analyze)
 app.command()(analysis.profile)

@@ -2,17 +2,19 @@
 
 import signal
 import sys
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import typer
 
 from potion_ai.errors import InputError
 
 if TYPE_CHECKING:
+    from textual.screen import Screen
+
     from tui.app import MakeScreen
 
 
-def run_app(first_screen: "MakeScreen | None" = None) -> None:
+def run_app(first_screen: "Screen[Any] | MakeScreen | None" = None) -> None:
     """Run the app until it is closed. `first_screen` is called once the engine is compiled."""
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise InputError("the app needs a terminal; `potion --help` lists the other commands")

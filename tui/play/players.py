@@ -1,5 +1,6 @@
 """Who sits at the table, and getting moves from those that are bots."""
 
+import difflib
 import itertools
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,7 +11,7 @@ from bots.hosted import HostedBot
 from bots.levels import LEVELS
 from bots.sources import BuiltIn
 from bots.spec import MAX_NAME, parse_spec
-from potion_ai.errors import InputError, quote
+from potion_ai.errors import InputError, quote, unknown
 from potion_ai.moves import Move
 from potion_ai.rules import RANGES
 from tui.shell.settings import Settings
@@ -73,7 +74,12 @@ def _read_seat(text: str, person: str) -> Player:
     known = {level.name.lower(): Player(level.name, level.spec) for level in LEVELS}
     known[PERSON] = Player(person, PERSON)
     if word.lower() not in known or (":" in name and word.lower() != PERSON):
-        bot = parse_spec(text)
+        try:
+            bot = parse_spec(text)
+        except InputError:
+            if difflib.get_close_matches(text[:MAX_NAME].lower(), known, cutoff=0.8):
+                raise InputError(unknown("level", text, known)) from None
+            raise
         return Player(bot.name, bot.text)
     usual, spec = known[word.lower()]
     if len(name or usual) > MAX_NAME:
@@ -81,10 +87,10 @@ def _read_seat(text: str, person: str) -> Player:
     return Player((name or usual).encode(errors="replace").decode(), spec)
 
 
-def is_built_in(spec: str) -> bool:
+def is_built_in(spec: str, folder: Path) -> bool:
     """Whether a spec surely runs only the product's own code."""
     try:
-        return isinstance(parse_spec(spec).source, BuiltIn)
+        return isinstance(parse_spec(spec, folder).source, BuiltIn)
     except InputError:
         return False
 

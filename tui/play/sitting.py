@@ -83,7 +83,7 @@ class Sitting:
     def own_bots(self) -> list[str]:
         """The specs that name code from outside the product."""
         specs = (player.spec for player in self.players)
-        return [spec for spec in specs if spec != PERSON and not is_built_in(spec)]
+        return [spec for spec in specs if spec != PERSON and not is_built_in(spec, self.folder)]
 
     @property
     def is_over(self) -> bool:

@@ -41,7 +41,9 @@ class Story(VerticalScroll, can_focus=False):
         self.scroll_end(animate=False)
 
     def tell(self, game: Game, names: Sequence[str]) -> None:
-        told = tell_turns(game, names, RECENT) or plain("Each turn will be told here.", "$text-muted")
+        told = tell_turns(game, names, RECENT) or plain(
+            "Each turn will be told here.", "$text-muted"
+        )
         self.query_one(Static).update(told)
         self.scroll_end(animate=False)
 
