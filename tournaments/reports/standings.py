@@ -30,11 +30,10 @@ def standings_blocks(standings: Standings, widest: int | None = None) -> list[Bl
     blocks: list[Block] = [Paragraph(warning, "bad") for warning in standings.warnings]
     if not standings.games:
         return [*blocks, Paragraph("No game has finished yet.")]
+    played = f"{counted(standings.games, 'game')} of {counted(standings.deals, 'deal')}"
     spans = [Span(p.name, p.elo, p.elo_low, p.elo_high) for p in standings.players]
     blocks += [
-        Heading(
-            f"Standings after {counted(standings.games, 'game')} of {counted(standings.deals, 'deal')}"
-        ),
+        Heading(f"Standings after {played}"),
         _ratings_table(standings),
         IntervalPlot("Elo, with 95% intervals", spans, 0, "{:.0f}"),
     ]
@@ -71,7 +70,7 @@ def _ratings_table(standings: Standings) -> Table:
         "Games": lambda p: f"{p.games:,}",
         "Score": lambda p: percent(p.score),
     }
-    note = "±: 95% interval. LOS: likelihood of being stronger than the next bot."
+    note = "±: 95% interval. LOS: chance of being better than the next."
     if any(abs(player.par - 0.5) > 1e-6 for player in players):
         columns["Par"] = lambda p: percent(p.par)
         note += " Par: the score among equals, given the seats that the bot held."
@@ -82,7 +81,7 @@ def _ratings_table(standings: Standings) -> Table:
         [str(rank), *(show(player) for show in columns.values())]
         for rank, player in enumerate(players, 1)
     ]
-    return Table(["#", *columns], rows, (1,), f"{note} Time: thinking per game.")
+    return Table(["#", *columns], rows, (1,), f"{note} Time: per game.")
 
 
 def _head_to_head(standings: Standings, widest: int | None) -> Table:

@@ -48,6 +48,14 @@ def to_csv(columns: Sequence[str], rows: Iterable[Sequence[str | float | None]])
     return out.getvalue()
 
 
+def check_place(path: Path) -> None:
+    """Refuse a file that has no place, before the long work that it is to hold."""
+    if path.is_dir():
+        raise InputError(f"{path}: this is a folder; name a file")
+    if not path.parent.is_dir():
+        raise InputError(f"{path}: there is no folder {path.parent}")
+
+
 def write_file(path: str | os.PathLike[str], text: str) -> Path:
     """Replace a file in one step, so that a full disk or a kill leaves the old one whole."""
     path = Path(path)

@@ -33,7 +33,8 @@ class Estimate:
 
     @property
     def margin(self) -> float:
-        return (self.high - self.low) / 2
+        """The longer side of the interval, so that value ± margin holds all of it."""
+        return max(self.high - self.value, self.value - self.low)
 
 
 def steadied(observed: float, modelled: float, deals: float) -> float:
@@ -65,6 +66,16 @@ def estimate_share(hits: Floats, trials: Floats) -> Estimate:
     margin = math.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
     low, high = max(middle - margin, 0.0), min(middle + margin, 1.0)
     return Estimate(share, min(low, share), max(high, share))
+
+
+def estimate_mean(values: Floats) -> Estimate:
+    """The mean of one value for each deal, of two deals or more.
+
+    One more deal that differs by a whole unit keeps the interval from having no width.
+    """
+    squares = float(np.square(values - values.mean()).sum()) + 1
+    variance = steadied(squares / len(values) ** 2, 0, len(values))
+    return Estimate.around(float(values.mean()), math.sqrt(variance))
 
 
 def plain_figures(figures: Any) -> Any:

@@ -1,4 +1,4 @@
-"""The log-likelihood ratio of the generalized SPRT, after Michel Van den Bergh's notes for Fishtest.
+"""The log-likelihood ratio of the generalized SPRT, as Fishtest and fastchess use it.
 
 A sample is a score from 0 to 1. Each hypothesis stands for the likeliest distribution of scores
 that meets it, so nothing is assumed about draws or about how the games of a deal hang together.

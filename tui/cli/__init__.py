@@ -11,7 +11,17 @@ import typer
 
 from potion_ai.errors import InputError
 from potion_ai.text import printable
-from tui.cli import analysis, check_bot, play, records, standings, tournament
+from tui.cli import (
+    analysis,
+    balance,
+    check_bot,
+    openings,
+    play,
+    records,
+    standings,
+    tournament,
+    tune,
+)
 
 BAD_INPUT = 2
 INTERRUPTED = 130
@@ -26,11 +36,14 @@ app = typer.Typer(
 app.command()(tournament.tournament)
 app.command()(standings.standings)
 app.command()(check_bot.check_bot)
+app.command()(tune.tune)
+app.command()(openings.openings)
 app.callback(invoke_without_command=True)(play.home)
 app.command()(play.play)
 app.command()(records.replay)
 app.command()(analysis.analyze)
 app.command()(analysis.profile)
+app.command()(balance.balance)
 app.command()(records.annotate)
 app.command()(records.export)
 app.command("import")(records.import_)

@@ -1,0 +1,41 @@
+"""Quick games between built-in bots, for studies that keep figures and no records."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from bots.spec import BotSpec, parse_spec
+from potion_ai.errors import InputError, quote
+from potion_ai.seeding import derive_seed
+
+if TYPE_CHECKING:
+    from potion_ai import Game, Position
+
+
+def built_in(spec: str) -> BotSpec:
+    """Read the spec of a bot for self-play. Only a tournament has a referee for other bots."""
+    bot = parse_spec(spec)
+    if bot.is_foreign:
+        raise InputError(
+            f"self-play takes a built-in bot, such as mcts:sims=200, not {quote(spec)}; "
+            "your own bot plays in `potion tournament`"
+        )
+    return bot
+
+
+def play_out(game: "Game", bots: Sequence[BotSpec]) -> list["Position"]:
+    """Play to the end with a bot in each seat, and return every position, the first included."""
+    seated = [
+        bot.source.load().build(derive_seed(game.seed, "bot", seat))
+        for seat, bot in enumerate(bots)
+    ]
+    positions = [game.position]
+    while not game.position.is_over:
+        game.play(seated[game.position.mover].choose(game.position))
+        positions.append(game.position)
+    return positions
+
+
+def shares_at(end: "Position") -> list[float]:
+    """Each seat's share of the win."""
+    winners = end.winners()
+    return [(seat in winners) / len(winners) for seat in range(end.rules.players)]

@@ -1,0 +1,186 @@
+"""The balance screen: is this deck or house rule fair?"""
+
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import ClassVar
+
+from textual import work
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import VerticalScroll
+from textual.message import Message
+from textual.suggester import SuggestFromList
+from textual.widgets import ProgressBar, Select, Static
+
+from potion_ai.errors import InputError
+from potion_ai.folders import data_folder
+from potion_ai.rules import Rules
+from tournaments.balance.rule_sets import read_rule_set, ready_rule_sets
+from tournaments.balance.study import DEFAULT_BOT, DEFAULT_DEALS, Study, check_size, study_balance
+from tournaments.reports.balance import balance_blocks, describe_study, write_balance_report
+from tournaments.self_play import built_in
+from tui.blocks import render_blocks
+from tui.cli.options import rules_from
+from tui.shell import PotionScreen, off_thread, plain
+from tui.shell.forms import Field, Form, row
+
+
+@dataclass(frozen=True)
+class Question:
+    """What the form asks for, as it was typed."""
+
+    first: str = "standard"
+    second: str = ""
+    players: int = 0  # 0: as the rule sets have it
+    bot: str = DEFAULT_BOT
+    deals: int = DEFAULT_DEALS
+
+    def rule_sets(self) -> list[tuple[str, Rules]]:
+        common = [f"players={self.players}"] if self.players else []
+        chosen = map(read_rule_set, filter(None, (self.first, self.second)))
+        return [(name, rules_from([*flags, *common])) for name, flags in chosen]
+
+
+@dataclass(frozen=True)
+class Asked:
+    question: Question
+    rule_sets: list[tuple[str, Rules]]
+
+
+class BalanceForm(Form[Asked]):
+    AUTO_FOCUS = "#first"
+
+    def __init__(self, question: Question) -> None:
+        super().__init__("Is it fair?")
+        self._question = question
+
+    def compose_body(self) -> ComposeResult:
+        asked, ready = self._question, ready_rule_sets()
+        first, second = Field("first", asked.first), Field("second", asked.second, "nothing")
+        first.suggester = second.suggester = SuggestFromList(ready, case_sensitive=False)
+        yield row("Rule set", first)
+        yield row("Compare with", second)
+        sizes = [("as the rule set says", 0), *((str(size), size) for size in (2, 3, 4))]
+        menu = Select(sizes, value=asked.players, allow_blank=False, compact=True, id="players")
+        yield row("Players", menu)
+        yield row("Bot", Field("bot", asked.bot, DEFAULT_BOT))
+        yield row("Deals", Field("deals", asked.deals, str(DEFAULT_DEALS)))
+        yield Static(
+            "A rule set is a deck file, a file of house rules, rules such as depth=6,hand_size=3, "
+            f"or a ready one: {', '.join(ready)}.",
+            classes="muted gap",
+        )
+        yield from self.closing("Study")
+
+    def read(self) -> Asked:
+        players, deals = self.query_one("#players", Select).value, self.number("deals")
+        question = Question(
+            self.text("first") or "standard",
+            self.text("second"),
+            int(str(players)),
+            self.text("bot") or DEFAULT_BOT,
+            DEFAULT_DEALS if deals is None else deals,
+        )
+        rule_sets = question.rule_sets()
+        check_size(len(rule_sets), question.deals)
+        built_in(question.bot)
+        return Asked(question, rule_sets)
+
+
+class _Stopped(Exception):
+    """Ends a study that nobody waits for any more."""
+
+
+class BalanceScreen(PotionScreen):
+    """Asks for one or two rule sets, plays them on the process pool, and shows the study."""
+
+    HELP = (
+        "A bot plays the rules against itself, and the figures show whether a seat or a card "
+        "decides too much. Each ± is a 95% interval: more deals make it narrower. The games are "
+        "kept, so leaving loses nothing and a second look is instant. `potion balance` does the "
+        "same on the command line."
+    )
+    DEFAULT_CSS = """
+    BalanceScreen VerticalScroll { padding: 0 1; }
+    BalanceScreen #study { max-width: 110; }
+    BalanceScreen ProgressBar { margin: 1 2 0 1; display: none; }
+    BalanceScreen Bar { width: 1fr; }
+    """
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "ask", "New study"),
+        Binding("r", "report", "HTML report", tooltip="Write the study, with plots, as HTML"),
+    ]
+
+    @dataclass
+    class Progressed(Message):
+        done: int
+        total: int
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.title = "Balance"
+        self.study: Study | None = None
+        self._question = Question()
+
+    def compose_body(self) -> ComposeResult:
+        yield ProgressBar()
+        with VerticalScroll():
+            yield Static(id="study")
+
+    def on_mount(self) -> None:
+        self.action_ask()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "report" or self.study is not None
+
+    def action_ask(self) -> None:
+        self.app.push_screen(BalanceForm(self._question), self._begin)
+
+    def action_report(self) -> None:
+        assert self.study is not None
+        path = data_folder() / "balance" / "report.html"
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            self.notify(f"Written to {write_balance_report(path, self.study)}", timeout=20)
+        except OSError as error:
+            self.notify(f"{path}: {error.strerror}", severity="error")
+
+    def on_balance_screen_progressed(self, message: Progressed) -> None:
+        self.query_one(ProgressBar).update(total=message.total, progress=message.done)
+
+    def _begin(self, asked: Asked | None) -> None:
+        if asked:
+            self._question = asked.question
+            self._run(asked)
+        elif not self.study and not self.query_one(ProgressBar).display:
+            self.action_back()
+
+    @work(exclusive=True, group="balance")
+    async def _run(self, asked: Asked) -> None:
+        bar, shown = self.query_one(ProgressBar), self.query_one("#study", Static)
+        self.study, self.sub_title, bar.display = None, "", True
+        self.refresh_bindings()
+        bar.update(total=None, progress=0)
+        shown.update(
+            plain(f"\nPlaying {' and '.join(name for name, _ in asked.rule_sets)}…", lines=True)
+        )
+        stopped = threading.Event()
+        try:
+            self.study = await off_thread(self._studying(asked, stopped), stopped.set)
+        except (InputError, OSError) as error:
+            shown.update(plain(f"✗ {error}", "$error", lines=True))
+        else:
+            self.sub_title = describe_study(self.study)
+            shown.update(render_blocks(balance_blocks(self.study)))
+        bar.display = False
+        self.refresh_bindings()
+
+    def _studying(self, asked: Asked, stopped: threading.Event) -> Callable[[], Study]:
+        def report(done: int, total: int) -> None:
+            if stopped.is_set():
+                raise _Stopped
+            self.post_message(self.Progressed(done, total))
+
+        bot, deals = asked.question.bot, asked.question.deals
+        return lambda: study_balance(asked.rule_sets, bot=bot, deals=deals, progress=report)
