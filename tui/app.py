@@ -16,7 +16,7 @@ from potion_ai.text import printable
 from tui.shell.dialogs import Notice
 from tui.shell.engine import Compiling, prepare_engine
 from tui.shell.settings import Settings
-from tui.shell.theme import THEME
+from tui.shell.theme import NAMED_COLOURS, THEME
 
 INTERRUPTED = 130
 
@@ -42,6 +42,7 @@ class PotionApp(App[None]):
         super().__init__()
         self.register_theme(THEME)
         self.theme = THEME.name
+        self.ansi_theme_dark = NAMED_COLOURS
         self.settings = Settings()
         self.engine_is_ready = False
         self.compile_progress: tuple[int, int] | None = None

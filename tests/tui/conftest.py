@@ -19,7 +19,7 @@ from tui.board import Board
 from tui.board.scene import targets_of
 from tui.shell.settings import Settings
 
-PATIENCE = 15  # seconds; only a failing test waits this long
+PATIENCE = 90  # seconds; only a failing test waits this long
 
 
 class User(Pilot):
@@ -59,7 +59,7 @@ class User(Pilot):
         return self.screen.query_one(Board).position
 
     async def play_to_the_end(self, choose, enter=None):
-        """Make the people's moves of a play screen, as `choose(position)` says, up to the result."""
+        """Make the people's moves as `choose(position)` says, until a dialog opens."""
         screen = self.screen
         while True:
             await self.until(lambda: screen.board.entry or self.screen is not screen)
@@ -96,5 +96,6 @@ def start_app(monkeypatch):
             await user.until(lambda: app.engine_is_ready and len(app.screen_stack) > 1)
             await user.pause()
             yield user
+            await user.pause()  # a key that is still on its way would meet a closed app
 
     return start

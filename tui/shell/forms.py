@@ -100,7 +100,10 @@ class Form(Dialog[Answer]):
         try:
             self.answer(self.read())
         except (InputError, OSError) as error:
-            complaint = self.query_one("#complaint", Static)
-            complaint.update(Content.assemble("✗ ", plain(error, lines=True)))
-            complaint.display = True
-            self.call_after_refresh(complaint.scroll_visible, animate=False)
+            self.complain(error)
+
+    def complain(self, error: Exception) -> None:
+        complaint = self.query_one("#complaint", Static)
+        complaint.update(Content.assemble("✗ ", plain(error, lines=True)))
+        complaint.display = True
+        self.call_after_refresh(complaint.scroll_visible, animate=False)

@@ -55,6 +55,17 @@ class HelpDialog(Dialog[None]):
         Binding("question_mark,f1,q", "cancel", "Close"),
         Binding("left,shift+tab", "turn(-1)", priority=True),
         Binding("right,tab", "turn(1)", priority=True),
+        *(
+            Binding(keys, f"read('{scroll}')", priority=True)
+            for keys, scroll in {
+                "up": "scroll_up",
+                "down": "scroll_down",
+                "pageup": "page_up",
+                "pagedown,space": "page_down",
+                "home": "scroll_home",
+                "end": "scroll_end",
+            }.items()
+        ),
     ]
     TABS = ("card", "keys", "rules")
 
@@ -66,27 +77,29 @@ class HelpDialog(Dialog[None]):
 
     def compose_body(self) -> ComposeResult:
         with TabbedContent(initial=self._tab):
-            with TabPane("Help card", id="card"), VerticalScroll():
+            with TabPane("Help card", id="card"), VerticalScroll(can_focus=False):
                 yield Static(HELP_CARD)
-            with TabPane("Keys", id="keys"), VerticalScroll():
+            with TabPane("Keys", id="keys"), VerticalScroll(can_focus=False):
                 if self._about:
                     yield Markdown(self._about, open_links=False)
                 yield Static(self._keys)
-            with TabPane("Full rules", id="rules"), VerticalScroll():
+            with TabPane("Full rules", id="rules"), VerticalScroll(can_focus=False):
                 yield Markdown(id="rules-text", open_links=False)
 
     def on_mount(self) -> None:
         self.query_one("#dialog").border_subtitle = "←→ pages · ↑↓ scroll · esc close"
 
     def on_tabbed_content_tab_activated(self, event: TabbedContent.TabActivated) -> None:
-        event.pane.query_one(VerticalScroll).focus()
         rules = self.query_one("#rules-text", Markdown)
         if event.pane.id == "rules" and not rules.source:
             rules.update(rules_text())
 
+    async def action_read(self, scroll: str) -> None:
+        page = self.query_one(TabbedContent).active
+        await self.query_one(f"#{page} VerticalScroll").run_action(scroll)
+
     def action_turn(self, step: int) -> None:
         pages = self.query_one(TabbedContent)
-        self.set_focus(None)
         pages.active = self.TABS[(self.TABS.index(pages.active) + step) % len(self.TABS)]
 
     @staticmethod

@@ -1,5 +1,7 @@
 """The app's colours. Stylesheets use the theme's variables, and painted widgets these names."""
 
+from rich.color import parse_rgb_hex
+from rich.terminal_theme import TerminalTheme
 from textual.theme import Theme
 
 BACKGROUND = "#16141f"
@@ -13,6 +15,7 @@ ACCENT = "#ffcf70"
 GOOD = "#6fdc9b"
 WARNING = "#ffa657"
 BAD = "#ff7085"
+CYAN = "#5fd7d7"
 
 MARBLES = {
     "R": "#ff5f6d",
@@ -45,3 +48,10 @@ THEME = Theme(
         "scrollbar-background": BACKGROUND,
     },
 )
+
+# What Rich's named colours, such as "red" in a report's table, look like inside the app.
+_paper, _ink, *_named = (
+    parse_rgb_hex(colour[1:])
+    for colour in (BACKGROUND, TEXT, PANEL, BAD, GOOD, ACCENT, MARBLES["B"], PRIMARY, CYAN, TEXT)
+)
+NAMED_COLOURS = TerminalTheme(_paper, _ink, list(_named))

@@ -1,0 +1,29 @@
+import pytest
+
+from potion_ai import Position, Rules, read_games
+from tui.play import PlayScreen
+from tui.play.players import seat_players
+from tui.play.sitting import Sitting
+
+
+@pytest.fixture
+def table():
+    """`table("person", "greedy")` is a first screen for `start_app`."""
+
+    def first_screen(*seats, seed=7, position=None, move_timeout=60, **house_rules):
+        def make():
+            rules = Rules(players=len(seats), **house_rules)
+            start = Position.parse(position, rules) if position else rules
+            sitting = Sitting.begin(seat_players(seats, "You"), start, seed)
+            sitting.move_timeout = move_timeout
+            return PlayScreen(sitting)
+
+        return make
+
+    return first_screen
+
+
+@pytest.fixture
+def saved(home):
+    """The saved games, read afresh."""
+    return lambda: list(read_games(home / "games")) if (home / "games").exists() else []

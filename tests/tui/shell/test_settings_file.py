@@ -1,0 +1,60 @@
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from potion_ai import InputError
+from tui.app import PotionApp
+from tui.shell.preferences import SettingsDialog
+from tui.shell.settings import Settings, settings_file
+
+
+async def test_settings_are_remembered(start_app):
+    async with start_app() as user:
+        await user.press("s")
+        await user.reaches(SettingsDialog)
+        await user.press(*"Ada", "tab", "tab", "space", "ctrl+s")
+    assert Settings.load() == Settings(name="Ada", animations=False, tutor=True)
+
+
+def test_the_first_versions_file_still_opens():
+    shutil.copy(Path(__file__).with_name("settings-v1.json"), settings_file())
+    assert Settings.load() == Settings(
+        "Ada", False, True, True, ["person", "greedy"], ["tracks=6"], ["runs/night"]
+    )
+
+
+def test_a_file_with_a_bom_crlf_and_capitals_reads_like_a_clean_one():
+    settings_file().write_bytes(b'\xef\xbb\xbf{\r\n"Name": "Ada",\r\n\r\n"TUTOR": true}\r\n')
+    assert Settings.load() == Settings(name="Ada", tutor=True)
+
+
+async def test_a_damaged_file_gets_a_message_and_the_usual_settings():
+    settings_file().write_text('{"tutor": "[/x]"}')
+    async with (app := PotionApp()).run_test(notifications=True) as pilot:
+        await pilot.pause()
+        assert ['"tutor" should look like false' in n.message for n in app._notifications] == [True]
+        assert app.settings == Settings()
+
+
+values = st.recursive(st.none() | st.booleans() | st.integers() | st.text(), st.lists, max_leaves=4)
+documents = st.dictionaries(st.sampled_from(list(vars(Settings()))), values) | values
+
+
+@given(documents.map(lambda document: json.dumps(document).encode()) | st.binary())
+def test_any_file_gives_settings_or_an_input_error(data):
+    settings_file().write_bytes(data)
+    try:
+        settings = Settings.load()
+    except InputError:
+        return
+    assert list(map(type, vars(settings).values())) == list(map(type, vars(Settings()).values()))
+
+
+def test_nesting_without_end_is_refused():
+    settings_file().write_text("[" * 100_000)
+    with pytest.raises(InputError):
+        Settings.load()

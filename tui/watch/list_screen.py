@@ -1,0 +1,126 @@
+"""The tournaments that the app knows of."""
+
+import contextlib
+from collections.abc import Iterable
+from pathlib import Path
+from typing import ClassVar
+
+from textual import getters, work
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.content import Content
+from textual.widgets import OptionList
+from textual.widgets.option_list import Option
+
+from tournaments.folder import PLAN, Status, read_status, tournaments_folder
+from tui.shell import PotionScreen, off_thread, plain
+from tui.watch.forms import NewTournamentDialog, OpenFolderDialog
+from tui.watch.screen import WatchScreen, progress_words
+
+POLL_SECONDS = 2
+
+
+def known_runs(remembered: Iterable[str]) -> list[Status]:
+    """Those in the usual place, below the current folder, or watched before; the latest first."""
+    plans = [*tournaments_folder().glob(f"*/{PLAN}"), *Path().glob(f"*/{PLAN}")]
+    runs = {}
+    for plan in [*plans, *(Path(folder, PLAN) for folder in remembered)]:
+        with contextlib.suppress(ValueError, OSError):
+            folder = plan.parent.resolve()
+            runs[folder] = plan.stat().st_mtime, read_status(folder)
+    return [status for _, status in sorted(runs.values(), key=lambda run: -run[0])]
+
+
+class TournamentsScreen(PotionScreen):
+    HELP = """\
+Listed here are the runs that were given no `--out`, those in the current folder, and those that you
+have watched before. A tournament goes on when the app is closed.
+"""
+    DEFAULT_CSS = """
+    TournamentsScreen #runs { height: 1fr; text-wrap: nowrap; text-overflow: ellipsis; }
+    TournamentsScreen #runs:focus { background-tint: $background 0%; }
+    TournamentsScreen #runs > .option-list--option-highlighted {
+        background: $border-blurred;
+        color: $foreground;
+    }
+    """
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("n", "new", "New tournament"),
+        Binding("o", "open", "Open a folder"),
+    ]
+
+    menu = getters.query_one(OptionList)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.title = "Tournaments"
+        self.runs: list[Status] = []
+
+    def compose_body(self) -> ComposeResult:
+        yield OptionList(id="runs", classes="panel")
+
+    def on_mount(self) -> None:
+        self._fill()
+        self.set_interval(POLL_SECONDS, self._poll)
+
+    def on_screen_resume(self) -> None:
+        self._poll()
+
+    def on_option_list_option_highlighted(self) -> None:
+        self._write()
+
+    async def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        if event.option_id in ("new", "open"):
+            await self.run_action(event.option_id)
+        else:
+            self._watch(Path(str(event.option_id)))
+
+    def action_open(self) -> None:
+        self.app.push_screen(OpenFolderDialog(), self._watch)
+
+    def action_new(self) -> None:
+        self.app.push_screen(NewTournamentDialog(), self._watch)
+
+    def _watch(self, folder: Path | None) -> None:
+        if folder:
+            self.app.open(lambda: WatchScreen(folder))
+
+    def _poll(self) -> None:
+        if self.is_active and not any(w.group == "list" for w in self.workers if w.node is self):
+            self._read()
+
+    @work(group="list")
+    async def _read(self) -> None:
+        runs = await off_thread(lambda: known_runs(self.app.settings.tournaments))
+        is_same = [run.folder for run in runs] == [run.folder for run in self.runs]
+        self.runs = runs
+        (self._write if is_same else self._fill)()
+
+    def _fill(self) -> None:
+        place = self.menu.highlighted or 0
+        runs = (Option("", str(run.folder)) for run in self.runs)
+        self.menu.set_options([Option("", "new"), Option("", "open"), None, *runs])
+        self.menu.highlighted = min(place, self.menu.option_count - 1)
+        self._write()
+
+    def _write(self) -> None:
+        entries = [
+            ("New tournament…", "Choose bots, rules and a number of deals"),
+            ("Open a folder…", "Watch a run from another terminal, or an old one"),
+            *(
+                (
+                    " · ".join(bot["name"] for bot in run.plan["bots"]),
+                    f"{progress_words(run)} · {run.folder.name}",
+                )
+                for run in self.runs
+            ),
+        ]
+        for index, (title, about) in enumerate(entries):
+            is_here = index == self.menu.highlighted
+            lines = Content.assemble(
+                ("▶ " if is_here else "  ", "$accent"),
+                plain(title, "bold"),
+                "\n  ",
+                plain(about, "" if is_here else "$text-muted"),
+            )
+            self.menu.replace_option_prompt_at_index(index, lines)

@@ -1,0 +1,207 @@
+"""One tournament, live."""
+
+import asyncio
+import time
+from pathlib import Path
+from typing import ClassVar
+
+import numpy as np
+from textual import getters, on, work
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Container, HorizontalGroup, Vertical, VerticalScroll
+from textual.content import Content
+from textual.widgets import ProgressBar, Static, Tab, Tabs
+
+from potion_ai.errors import InputError
+from tournaments.detach import stop_run
+from tournaments.folder import Status
+from tournaments.live import Glance, LiveFolder, check_results_folder
+from tournaments.reports.blocks import Heading
+from tournaments.reports.standings import sprt_line, standings_blocks
+from tournaments.times import format_duration
+from tui.blocks import render_blocks
+from tui.replay import GameListScreen, ReplayScreen
+from tui.replay.game_table import GameTable
+from tui.replay.list_screen import Heading as GameHeading
+from tui.shell import Confirm, PotionScreen, off_thread, plain
+from tui.watch.plots import RatingPlot, StandingsTable
+
+PANELS = {"games": "Games", "meetings": "Head to head", "ratings": "Ratings", "log": "Log"}
+POLL_SECONDS = 0.5
+REMEMBERED = 30
+
+
+def progress_words(status: Status) -> str:
+    games = f"{status.games:,}" + (f" of {status.planned:,}" if status.planned else "") + " games"
+    words = [status.state.capitalize(), games]
+    if status.running:
+        words.append(f"{status.rate:,.{int(status.rate < 100)}f} a second")
+        if status.seconds_left is not None:
+            words.append(f"{format_duration(status.seconds_left)} left")
+    return " · ".join(words)
+
+
+class WatchScreen(PotionScreen):
+    HELP = """\
+The tournament runs in a process of its own: leaving this screen or the app does not stop it.
+Ratings are in Elo. Where two intervals overlap much, more games are needed to tell the bots apart.
+"""
+    AUTO_FOCUS = "GameTable"
+    DEFAULT_CSS = """
+    WatchScreen #progress { padding: 0 1; }
+    WatchScreen #state { width: auto; margin-right: 2; }
+    WatchScreen ProgressBar, WatchScreen Bar { width: 1fr; }
+    WatchScreen #remark { padding: 0 1; max-height: 3; color: $warning; }
+    WatchScreen #standings { height: auto; max-height: 40%; }
+    WatchScreen Tabs, WatchScreen Tabs #tabs-list { height: 1; }
+    WatchScreen Tabs Underline { display: none; }
+    WatchScreen Tab.-active { background: $primary; color: $background; text-style: bold; }
+    WatchScreen #panels > * { display: none; height: 1fr; }
+    WatchScreen #panels > .current { display: block; }
+    WatchScreen.-wide.-tall Tabs { display: none; }
+    WatchScreen.-wide.-tall #panels { layout: grid; grid-size: 2 2; }
+    WatchScreen.-wide.-tall #panels > * { display: block; }
+    WatchScreen #games Heading { height: 1; color: $text-muted; text-wrap: nowrap; }
+    WatchScreen #log Static { min-height: 100%; }
+    WatchScreen GameTable { height: 1fr; scrollbar-gutter: stable; }
+    """
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "replay", "Replay", tooltip="Replay the game"),
+        Binding("tab,right", "turn(1)", "Next panel", key_display="tab", priority=True),
+        Binding("shift+tab,left", "turn(-1)", "Previous panel", show=False, priority=True),
+        *(
+            Binding(str(number), f"show('{name}')", "Go to a panel", show=False)
+            for number, name in enumerate(PANELS, 1)
+        ),
+        Binding("shift+up", "scroll_standings(-1)", "Scroll the standings", show=False),
+        Binding("shift+down", "scroll_standings(1)", "Scroll the standings", show=False),
+        Binding("slash", "find", "Filter", tooltip="Filter and sort all games", key_display="/"),
+        Binding("x", "stop", "Stop", tooltip="Stop the tournament; it can be resumed"),
+    ]
+
+    games = getters.query_one(GameTable)
+    tabs = getters.query_one(Tabs)
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__()
+        check_results_folder(folder)
+        self.folder = folder.absolute()
+        self.glance: Glance | None = None
+        self.title, self.sub_title = "Tournament", str(folder)
+
+    def compose_body(self) -> ComposeResult:
+        with HorizontalGroup(id="progress"):
+            yield Static("Reading the games…", id="state")
+            yield ProgressBar(1, show_eta=False, show_percentage=False)
+        yield Static(id="remark")
+        yield VerticalScroll(StandingsTable(), id="standings", classes="panel", can_focus=False)
+        tabs = Tabs(
+            *(
+                Tab(f"{n} {label}", id=f"to-{name}")
+                for n, (name, label) in enumerate(PANELS.items(), 1)
+            )
+        )
+        tabs.can_focus = False
+        yield tabs
+        with Container(id="panels"):
+            yield Vertical(GameHeading(), GameTable(), id="games", classes="panel current")
+            yield VerticalScroll(Static(), id="meetings", classes="panel")
+            yield VerticalScroll(RatingPlot(), id="ratings", classes="panel")
+            yield VerticalScroll(Static(), id="log", classes="panel")
+
+    def on_mount(self) -> None:
+        for name, label in (PANELS | {"standings": "Standings"}).items():
+            self.query_one(f"#{name}").border_title = label
+        self.query_one("#log").anchor()
+        known = dict.fromkeys([str(self.folder), *self.app.settings.tournaments])
+        self.app.remember(tournaments=list(known)[:REMEMBERED])
+        self._follow()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "stop" or bool(self.glance and self.glance.status.running)
+
+    def on_tabs_tab_activated(self, event: Tabs.TabActivated) -> None:
+        for name in PANELS:
+            panel = self.query_one(f"#{name}")
+            panel.set_class(event.tab.id == f"to-{name}", "current")
+            if panel.has_class("current"):
+                (self.games if name == "games" else panel).focus()
+
+    def action_show(self, name: str) -> None:
+        self.tabs.active = f"to-{name}"
+
+    def action_turn(self, step: int) -> None:
+        (self.tabs.action_next_tab if step > 0 else self.tabs.action_previous_tab)()
+
+    def action_scroll_standings(self, lines: int) -> None:
+        self.query_one("#standings").scroll_relative(y=lines, animate=False)
+
+    def action_replay(self) -> None:
+        self.games.action_open()
+
+    @on(GameTable.Opened)
+    def _replay(self) -> None:
+        game_id = f"{self.games.game_id:016x}"
+        self.app.open(lambda: ReplayScreen(self.folder, game_id))
+
+    def action_find(self) -> None:
+        self.app.push_screen(GameListScreen(self.folder))
+
+    @work(exclusive=True, group="stop")
+    async def action_stop(self) -> None:
+        text = "Every finished game is kept. Starting the same tournament again resumes it."
+        if await self.app.push_screen_wait(Confirm("Stop the tournament?", text, "Stop")):
+            try:
+                await off_thread(lambda: stop_run(self.folder))
+            except (InputError, OSError) as error:
+                self.notify(str(error), title="It cannot be stopped", severity="error")
+
+    @work(exclusive=True, group="follow")
+    async def _follow(self) -> None:
+        live = LiveFolder(self.folder)
+        while True:
+            began = time.monotonic()
+            if self.is_current:
+                try:
+                    self._show(await off_thread(live.look))
+                except (InputError, OSError) as error:
+                    self._remark(str(error))
+            # Watching a long run must not take much of a core from its games.
+            await asyncio.sleep(min(10, max(POLL_SECONDS, 5 * (time.monotonic() - began))))
+
+    def _show(self, glance: Glance) -> None:
+        last, self.glance = self.glance, glance
+        status, standings = glance.status, glance.standings
+        sign = {"running": ("▶ ", "$success"), "finished": ("✓ ", "$primary")}
+        words = Content.assemble(
+            sign.get(status.state, ("■ ", "$warning")), plain(progress_words(status))
+        )
+        self.query_one("#state", Static).update(words)
+        bar = self.query_one(ProgressBar)
+        bar.update(total=status.planned or 1, progress=status.games)
+        bar.display = bool(status.planned)
+        sprt = [f"SPRT: {sprt_line(standings.sprt)}"] if standings.sprt else []
+        self._remark("\n".join(filter(None, [status.message, *sprt, *standings.warnings])))
+        if last is None or last.log != glance.log:
+            self.query_one("#log Static", Static).update(plain(glance.log, lines=True))
+        if last is None or last.standings is not standings:
+            self._show_results(glance)
+        if last is None or last.status.state != status.state:
+            self.refresh_bindings()
+
+    def _show_results(self, glance: Glance) -> None:
+        self.query_one(StandingsTable).show(glance.standings.players)
+        self.query_one(RatingPlot).show(glance.history)
+        blocks = standings_blocks(glance.standings, widest=6)
+        headings = [place for place, block in enumerate(blocks) if isinstance(block, Heading)]
+        details = blocks[headings[1] + 1 :] if len(headings) > 1 else blocks
+        self.query_one("#meetings Static", Static).update(render_blocks(details))
+        latest_first = np.arange(len(glance.index))[::-1]
+        self.games.show(glance.index, latest_first, keep_cursor=self.games.cursor > 0)
+        self.query_one(GameHeading).refresh()
+
+    def _remark(self, text: str) -> None:
+        remark = self.query_one("#remark", Static)
+        remark.update(plain(text, lines=True))
+        remark.display = bool(text)
