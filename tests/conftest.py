@@ -1,4 +1,5 @@
 import os
+import random
 import shutil
 
 import pytest
@@ -40,3 +41,19 @@ def fresh_cache(tmp_path_factory, monkeypatch):
         shutil.copytree(kernels, folder / "kernels")
     monkeypatch.setenv("POTION_CACHE", str(folder))
     return folder
+
+
+@pytest.fixture(scope="session")
+def make_record():
+    """`make_record(seed, rules, players, stop_after, **fields)`: a game of random moves."""
+    from potion_ai import Game, GameRecord, Rules
+
+    def make(seed=0, rules=None, players=None, stop_after=None, **fields):
+        game, dice = Game(rules or Rules(), seed), random.Random(seed)
+        while not game.position.is_over and len(game.moves) != stop_after:
+            game.play(dice.choice(game.position.legal_moves()))
+        players = players or ["Ada", "Bo", "Cy", "Di"][: game.rules.players]
+        times = [dice.randrange(3000) / 1e6 for _ in game.moves]
+        return GameRecord.of(game, players, **{"times": times, "id": f"{seed:016x}"} | fields)
+
+    return make

@@ -19,6 +19,11 @@ def escape(text: str) -> str:
     return _DOUBTFUL.sub(spell, text)
 
 
+def escape_name(text: str) -> str:
+    """The same for a value that readers trim at both ends."""
+    return re.sub(r"\A ", r"\\u0020", escape(text))
+
+
 def unescape(text: str) -> str:
     spelt = _ESCAPE.sub(lambda found: chr(int(found[1], 16)), text)
     return spelt.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

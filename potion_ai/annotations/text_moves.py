@@ -12,6 +12,7 @@ from potion_ai.position import Position
 from potion_ai.records.record import MARKS, Annotation, Place, in_order
 
 MAX_VARIATION_MOVES = 5000  # in all of a game's variations
+MAX_NOTES = 10_000  # comments and marks
 
 _MOVE = re.compile(
     r"(?:([0-9]{1,9})\.\s*+)?([^\s!?]++)\s*+([!?]++)?\s*+(?:([0-9]{1,9}(?:\.[0-9]{1,9})?)[sS])?"
@@ -31,6 +32,8 @@ class MoveReader:
         self._notes: list[Annotation] = []
         self._returns: list[Place] = []  # where each open variation goes back to
         self._has_just_opened = False
+        self._may_go_on = False  # with the comment on the line before
+        self._variation_moves = 0
 
     def read(self, line: str) -> None:
         """Take one line that is not blank, without the spaces around it."""
@@ -47,6 +50,9 @@ class MoveReader:
             self._place = self._returns.pop()
         else:
             self._read_move(line)
+        self._may_go_on = line[0] in ">|"
+        if len(self._notes) > MAX_NOTES:
+            raise NotationError(f"a game has at most {MAX_NOTES:,} comments and marks")
 
     def finish(self) -> tuple[tuple[Annotation, ...], Position]:
         """The annotations, and the position where the game stops."""
@@ -65,7 +71,8 @@ class MoveReader:
     def _read_comment(self, sign: str, text: str) -> None:
         if sign == ">":
             self._notes.append(Annotation("comment", self._place, text, len(self._notes)))
-        elif self._notes and (last := self._notes[-1]).kind == "comment":
+        elif self._may_go_on:
+            last = self._notes[-1]
             self._notes[-1] = dataclasses.replace(last, text=f"{last.text}\n{text}")
         else:
             raise NotationError('"|" goes on with a comment, but none was begun with ">"')
@@ -100,7 +107,8 @@ class MoveReader:
         place = Place(before.played, (*before.line, move))
         if len(place.line) > MAX_LINE:
             raise NotationError(f"a variation has at most {MAX_LINE} moves")
-        if len(self._positions) - len(self.moves) > MAX_VARIATION_MOVES:
+        self._variation_moves += 1
+        if self._variation_moves > MAX_VARIATION_MOVES:
             raise NotationError(f"a game's variations have at most {MAX_VARIATION_MOVES:,} moves")
         if place not in self._positions:
             self._branches.setdefault(before, []).append(place)

@@ -20,7 +20,7 @@ from potion_ai.rules import Rules
 from potion_ai.seeding import derive_seed
 
 MAX_TEXT_BYTES = 4 << 20
-MAX_LINES = 20_000
+MAX_LINES = 200_000
 MAX_TAGS = 10_000  # characters
 
 _REPEATED = ("player", "rule", "card", "detail")
@@ -111,12 +111,12 @@ def _card(number: int, text: str) -> Card:
         if not (card := _CARD.fullmatch(text)):
             raise NotationError(f"a card reads like RRRGG 5 0 Name, not {quote(text)}")
         needs = tuple(map(card[1].upper().count, LETTERS))
-        return Card(needs, int(card[2]), int(card[3]), unescape(card[4] or ""))
+        return Card(needs, int(card[2]), int(card[3]), unescape((card[4] or "").strip()))
 
 
 def _record(facts: Facts, moves: MoveReader) -> GameRecord:
     annotations, last = moves.finish()
-    players = [unescape(name) for _, name in facts["player"]]
+    players = [unescape(name.strip()) for _, name in facts["player"]]
     if len(players) != last.rules.players:
         seats = last.rules.players
         raise NotationError(f'{seats} seats need {seats} "player:" lines, not {len(players)}')
@@ -165,7 +165,7 @@ def _forfeit(facts: Facts, ending: Ending, seats: int) -> Forfeit | None:
         return None
     if not losers or losers[0] not in map(str, range(1, seats + 1)):
         raise NotationError(f'the ending "{ending}" needs a "loser:", a seat from 1 to {seats}')
-    reason = unescape(facts["reason"][0][1]) if facts["reason"] else ending
+    reason = unescape(facts["reason"][0][1].strip()) if facts["reason"] else ending
     return Forfeit(int(losers[0]) - 1, reason, "\n".join(unescape(d) for _, d in facts["detail"]))
 
 

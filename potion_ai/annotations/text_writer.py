@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator
 
-from potion_ai.annotations.escapes import escape
+from potion_ai.annotations.escapes import escape, escape_name
 from potion_ai.annotations.tree import GameTree
 from potion_ai.cards import LETTERS
 from potion_ai.records.record import GameRecord, Place
@@ -22,18 +22,18 @@ def write_game(record: GameRecord) -> str:
 
 def _facts(record: GameRecord) -> Iterator[tuple[str, object]]:
     yield "id", record.id
-    yield from (("player", escape(name)) for name in record.players)
+    yield from (("player", escape_name(name)) for name in record.players)
     rules = record.rules.differences()
     deck = rules.pop("deck", ())
     yield from (("rule", f"{key}={value}") for key, value in rules.items())
     for card in deck:
         needs = "".join(letter * need for letter, need in zip(LETTERS, card.needs, strict=True))
-        yield "card", f"{needs} {card.points} {card.stars} {escape(card.name)}"
+        yield "card", f"{needs} {card.points} {card.stars} {escape_name(card.name)}"
     yield "start", record.start
     yield "ending", record.ending
     if record.forfeit:
         yield "loser", record.forfeit.seat + 1
-        yield "reason", escape(record.forfeit.reason)
+        yield "reason", escape_name(record.forfeit.reason)
         if record.forfeit.detail:
             yield from (("detail", escape(line)) for line in record.forfeit.detail.split("\n"))
     yield "scores", " ".join(map(str, record.scores))

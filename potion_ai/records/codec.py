@@ -5,6 +5,7 @@ import functools
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from numbers import Integral
 from typing import TYPE_CHECKING, Any, NamedTuple, get_args
 from zlib import crc32
 
@@ -35,6 +36,7 @@ MAX_COUNT = 2**31 - 1  # of a deal or a slot
 MAX_SECONDS = 10**9
 
 _MICROSECONDS = 1_000_000
+_SCHEDULE = ("deal", "slot")
 _RULE_KEYS = (*RANGES, *CHOICES)
 
 
@@ -118,7 +120,7 @@ def encode_game(record: GameRecord) -> bytes:
     """The frame of a game, without its annotations."""
     _check(record)
     tags = dict(record.tags)
-    deal, slot = (tags.pop(key) if _is_count(tags.get(key)) else -1 for key in ("deal", "slot"))
+    deal, slot = (int(tags.pop(key)) if _is_count(tags.get(key)) else -1 for key in _SCHEDULE)
     extras: dict[str, Any] = {"tags": _plain(tags)} if tags else {}
     if record.forfeit:
         extras |= {"reason": record.forfeit.reason, "detail": record.forfeit.detail[-MAX_DETAIL:]}
@@ -226,6 +228,10 @@ def _check(record: GameRecord) -> None:
         raise InputError(f"{len(record.moves)} moves cannot have {len(record.times)} times")
     if not (min(record.times, default=0) >= 0 and sum(record.times) <= MAX_SECONDS):
         raise InputError(f"thinking times must be from 0 to {MAX_SECONDS:,} seconds in all")
+    if bool(record.winners) == (record.ending == "unfinished"):
+        raise InputError("a game has winners unless it is unfinished")
+    if any(winner not in range(seats) for winner in record.winners):
+        raise InputError(f"winners are seats from 0 to {seats - 1}")
     if (record.ending in ("forfeit", "resigned")) != (record.forfeit is not None):
         raise InputError("a forfeit or a resignation, and nothing else, names the seat that lost")
     if record.forfeit and record.forfeit.seat not in range(seats):
@@ -259,4 +265,4 @@ def _all_are(values: Iterable[object], kind: type) -> bool:
 
 
 def _is_count(value: object) -> bool:
-    return type(value) is int and 0 <= value <= MAX_COUNT
+    return isinstance(value, Integral) and not isinstance(value, bool) and 0 <= int(value) <= MAX_COUNT

@@ -1,0 +1,31 @@
+import pytest
+
+from potion_ai import Rules
+from potion_ai.records import RecordWriter, encode_game
+
+
+@pytest.fixture(scope="module")
+def games(make_record):
+    tables = [["Ada", "Bo"], ["Bo", "Cy"], ["Cy", "Ada"]] * 10
+    return [make_record(n, players=t, tags={"deal": n, "slot": 0}) for n, t in enumerate(tables)]
+
+
+@pytest.fixture
+def file(tmp_path, games):
+    with RecordWriter(tmp_path / "games.potion", Rules()) as writer:
+        writer.append(*map(encode_game, games))
+    return writer.path
+
+
+@pytest.fixture
+def replay(start_app, file, games):
+    """`async with replay(move) as user`: the first game, on the replay screen."""
+    from tui.replay import ReplayScreen
+
+    return lambda move=0, **how: start_app(lambda: ReplayScreen(file, games[0].id, move), **how)
+
+
+@pytest.fixture(autouse=True)
+def quick_clocks(monkeypatch):
+    monkeypatch.setattr("tui.replay.following.PERIOD", 0.05)
+    monkeypatch.setattr("tui.replay.following._MOST_OF_THE_TIME", 0.5)
