@@ -265,4 +265,6 @@ def _all_are(values: Iterable[object], kind: type) -> bool:
 
 
 def _is_count(value: object) -> bool:
-    return isinstance(value, Integral) and not isinstance(value, bool) and 0 <= int(value) <= MAX_COUNT
+    return (
+        isinstance(value, Integral) and not isinstance(value, bool) and 0 <= int(value) <= MAX_COUNT
+    )

@@ -153,9 +153,9 @@ def import_(
 
 
 def _saved_games() -> Path:
-    from potion_ai.folders import data_folder
+    from tui.shell.settings import games_folder
 
-    folder = data_folder() / "games"
+    folder = games_folder()
     folder.mkdir(parents=True, exist_ok=True)
     return folder
 

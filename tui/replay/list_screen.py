@@ -14,7 +14,6 @@ from textual.widget import Widget
 from textual.widgets import Checkbox, Input, Label, Static
 
 from potion_ai.errors import InputError
-from potion_ai.folders import data_folder
 from potion_ai.records import GameIndex
 from potion_ai.records.selection import Order, Selection
 from potion_ai.text import printable
@@ -22,6 +21,7 @@ from tui.replay.dialogs import NumberDialog
 from tui.replay.following import follow
 from tui.replay.game_table import GameTable
 from tui.shell import Notice, PotionScreen, off_thread, plain
+from tui.shell.settings import games_folder
 
 _ORDERS: dict[Order, str] = {
     "first": "in order",
@@ -79,7 +79,7 @@ class GameListScreen(PotionScreen):
         super().__init__()
         self.index = source if isinstance(source, GameIndex) else None
         self.path = source.path if isinstance(source, GameIndex) else Path(source)
-        self._is_own = self.path == data_folder() / "games"
+        self._is_own = self.path == games_folder()
         self.order: Order = "last" if self._is_own else "first"
         self.table = GameTable()
         self.title = "Saved games" if self._is_own else "Games"

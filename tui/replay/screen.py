@@ -144,11 +144,7 @@ side. `[` and `]` switch between a move and its alternatives. The game itself st
     def action_play_from_here(self) -> None:
         from tui.play import play_from
 
-        position = self.game.position(self.place)
-        if position.is_over:
-            self.notify("The game is over here: step back to play on.")
-        else:
-            play_from(self.app, position)
+        play_from(self.app, self.game.position(self.place))
 
     def action_review(self) -> None:
         from tui.review import ReviewScreen

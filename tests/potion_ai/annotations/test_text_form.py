@@ -27,7 +27,9 @@ awkward = st.lists(
 @given(st.data())
 def test_any_study_comes_back_unchanged(tmp_path_factory, make_record, open_notebook, data):
     file = tmp_path_factory.mktemp("study") / "a.potion"
-    deck = [Card((1, n % 3, 0, 0, 1), n, n % 2, data.draw(awkward) if n < 2 else "") for n in range(20)]
+    deck = [
+        Card((1, n % 3, 0, 0, 1), n, n % 2, data.draw(awkward) if n < 2 else "") for n in range(20)
+    ]
     record = make_record(
         data.draw(st.integers(0, 9)),
         data.draw(st.sampled_from([Rules(), Rules(deck=deck, explosions="collision")])),
@@ -113,7 +115,8 @@ lines = st.sampled_from(TEXT.split("\n")) | st.text(max_size=12)
 facts = st.builds(
     "{}: {}".format,
     st.sampled_from(["id", "rule", "card", "start", "ending", "loser", "reason", "tags", "scores"]),
-    st.text(max_size=9) | st.sampled_from(["forfeit", "1", "RR 1 1", "depth=9", '{"a": 1e999}', "[" * 5000]),
+    st.text(max_size=9)
+    | st.sampled_from(["forfeit", "1", "RR 1 1", "depth=9", '{"a": 1e999}', "[" * 5000]),
 )
 
 

@@ -11,7 +11,15 @@ from hypothesis import strategies as st
 from potion_ai import DamageWarning, InputError, Rules, read_games
 from potion_ai.annotations.notebook import Notebook
 from potion_ai.annotations.text_writer import write_game
-from potion_ai.records import Annotation, Forfeit, GameIndex, Place, RecordWriter, encode_game, frames
+from potion_ai.records import (
+    Annotation,
+    Forfeit,
+    GameIndex,
+    Place,
+    RecordWriter,
+    encode_game,
+    frames,
+)
 from potion_ai.records.codec import Edit, encode_edit, encode_header
 from potion_ai.records.selection import Selection
 
@@ -154,7 +162,10 @@ def spoil(value, data):
 def test_nonsense_under_a_good_checksum_is_only_ever_bad_input(tmp_path, make_record, data):
     rules = Rules(depth=5)
     game = make_record(1, rules, stop_after=4, tags={"date": "x"}, forfeit=Forfeit(0, "slow"))
-    notes = [Annotation("comment", Place(1, (game.moves[1],)), "a"), Annotation("mark", Place(1), "!")]
+    notes = [
+        Annotation("comment", Place(1, (game.moves[1],)), "a"),
+        Annotation("mark", Place(1), "!"),
+    ]
     parts = [encode_header(rules, {}), encode_game(game), encode_edit(game.id, Edit(notes, [5]))]
     chosen = data.draw(st.sampled_from([0, 1, 1, 2]))
     fields = msgpack.unpackb(parts[chosen][frames.HEAD_SIZE :])
@@ -168,7 +179,8 @@ def test_nonsense_under_a_good_checksum_is_only_ever_bad_input(tmp_path, make_re
 
 
 @pytest.mark.parametrize(
-    "payload", [b"\xdd\xff\xff\xff\xff", b"\x91" * 100_000, b"\xdf\xff\xff\xff\xff", b"\xc6\xff\xff"]
+    "payload",
+    [b"\xdd\xff\xff\xff\xff", b"\x91" * 100_000, b"\xdf\xff\xff\xff\xff", b"\xc6\xff\xff"],
 )
 def test_a_payload_that_claims_to_be_huge_takes_no_memory(file, games, read, payload):
     file.write_bytes(file.read_bytes() + frames.frame(payload))

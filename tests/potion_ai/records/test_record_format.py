@@ -128,7 +128,11 @@ def test_a_newer_format_is_refused_by_readers_and_writers(tmp_path, games):
 def test_the_stored_file_of_format_1_still_opens(read):
     (first, second), damage = read(STORED)
     assert damage == []
-    assert (first.id, first.players, first.ending) == ("0000000000000001", ["Ada", "بهار"], "finished")
+    assert (first.id, first.players, first.ending) == (
+        "0000000000000001",
+        ["Ada", "بهار"],
+        "finished",
+    )
     assert first.positions()[-1].scores() == first.scores
     assert [(note.move, note.text) for note in first.notes] == [(0, "Two\nlines"), (3, "Better")]
     assert [item.text for item in first.annotations if item.kind == "mark"] == ["?!"]

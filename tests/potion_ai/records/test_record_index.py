@@ -92,7 +92,9 @@ def test_a_stored_index_does_not_hide_new_damage(stored, file, games, read):
     assert damage
 
 
-@pytest.mark.parametrize("spoil", [lambda data: data[:-9], lambda data: data[:-9] + bytes(9), bytes])
+@pytest.mark.parametrize(
+    "spoil", [lambda data: data[:-9], lambda data: data[:-9] + bytes(9), bytes]
+)
 def test_a_spoilt_or_unwritable_cache_only_costs_time(stored, file, games, spoil, monkeypatch):
     GameIndex(file)
     (index,) = stored.iterdir()

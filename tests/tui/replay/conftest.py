@@ -1,7 +1,10 @@
 import pytest
+from textual.pilot import Pilot
 
 from potion_ai import Rules
 from potion_ai.records import RecordWriter, encode_game
+
+KEY_HOPS = 6  # from the focused widget up to the app, and on to what its message starts
 
 
 @pytest.fixture(scope="module")
@@ -29,3 +32,17 @@ def replay(start_app, file, games):
 def quick_clocks(monkeypatch):
     monkeypatch.setattr("tui.replay.following.PERIOD", 0.05)
     monkeypatch.setattr("tui.replay.following._MOST_OF_THE_TIME", 0.5)
+
+
+@pytest.fixture(autouse=True)
+def unhurried_keys(monkeypatch):
+    """Each key has done its work, on whatever screen it opens, before the next is pressed."""
+    press = Pilot.press
+
+    async def one_by_one(pilot, *keys):
+        for key in keys:
+            await press(pilot, key)
+            for _ in range(KEY_HOPS):
+                await pilot._wait_for_screen()
+
+    monkeypatch.setattr(Pilot, "press", one_by_one)

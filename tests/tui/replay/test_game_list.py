@@ -66,7 +66,9 @@ async def test_the_cursor_stays_on_its_game_while_a_tournament_runs(start_app, f
     ("content", "message"),
     [(None, "cannot be read"), (b"", "is empty"), (b"hello", "not a file of Potion games")],
 )
-async def test_a_file_without_games_gets_a_message(start_app, tmp_path, monkeypatch, content, message):
+async def test_a_file_without_games_gets_a_message(
+    start_app, tmp_path, monkeypatch, content, message
+):
     monkeypatch.chdir(tmp_path)
     if content is not None:
         (tmp_path / "[b.potion").write_bytes(content)

@@ -152,8 +152,6 @@ async def test_another_windows_note_appears(replay, file):
 
 
 async def test_playing_from_here_leaves_the_game_untouched(replay, file, games):
-    from tui.board import Board
-
     before = file.read_bytes()
     async with replay(2) as user:
         old = user.screen
@@ -161,8 +159,7 @@ async def test_playing_from_here_leaves_the_game_untouched(replay, file, games):
         await user.until(lambda: user.screen is not old)
         await user.pause()
         await user.press("ctrl+s")
-        await user.until(lambda: any(board.entry for board in user.screen.query(Board)))
-        assert user.screen.query_one(Board).position == games[0].positions()[2]
+        assert await user.is_asked() == games[0].positions()[2]
     assert file.read_bytes() == before
 
 
