@@ -91,7 +91,7 @@ def _head_to_head(standings: Standings, widest: int | None) -> Table:
         for met in standings.meetings
     }
     opponents = names[:widest]
-    rows = [
+    rows: list[list[str | Cell]] = [
         [str(rank), name, *(cells.get((name, other), Cell("·", "muted")) for other in opponents)]
         for rank, name in enumerate(names, 1)
     ]

@@ -41,7 +41,7 @@ class Histogram:
                 fit = (fit + extreme) / 2
                 continue
             better = self._balance(excess)
-            if np.abs(better - fit).max() < 1e-10:
+            if np.abs(better - fit).max() < 1e-7:
                 break
             fit = better if round_ < 10 else (fit + better) / 2  # halving ends a see-saw
         return float(self._counts @ np.log(better))
@@ -50,8 +50,11 @@ class Histogram:
         """The likeliest distribution under which `values` average zero."""
         from scipy.optimize import brentq
 
-        def tilted(tilt: float) -> Floats:
-            return self._shares / (1 + tilt * values)
+        bins = list(zip(self._shares.tolist(), values.tolist(), strict=True))
+
+        def mean(tilt: float) -> float:  # for so few bins, plain floats are faster than arrays
+            total: float = sum([share * value / (1 + tilt * value) for share, value in bins])
+            return total
 
         low, high = (-(1 - 1e-14) / float(end) for end in (values.max(), values.min()))
-        return tilted(brentq(lambda tilt: tilted(tilt) @ values, low, high, xtol=1e-15))
+        return self._shares / (1 + brentq(mean, low, high, xtol=1e-15) * values)

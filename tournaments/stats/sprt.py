@@ -26,7 +26,7 @@ MAX_ELO = 200
 NORMALIZED_ELO = 800 / math.log(10)
 
 _WHOLE_WIN = 12  # in units that two, three or four winners can share
-_LOOK_AFTER_GROWTH = 1.005
+_LOOK_AFTER_GROWTH = 1.01
 
 Outcome = tuple[int, int, int]  # a game: its seats, and bit masks of the candidate's and winners'
 Parts = tuple[float, ...]  # a kind of deal: for each game, the part of the table that is candidate
@@ -126,7 +126,7 @@ class SprtTally:
     """A test in progress. Give it whole deals in the order of the schedule.
 
     It looks at the LLR after each of the first 200 deals, and then whenever the deals have grown
-    by half a percent, so a test of a million games costs about 2,000 fits.
+    by one percent, so a test of a million games costs about a thousand fits.
     """
 
     def __init__(self, test: Sprt) -> None:

@@ -135,7 +135,7 @@ def compute_standings(index: GameIndex, shares: Floats | None = None) -> Standin
     ratings = fit_ratings(results)
     order = sorted(
         range(len(results.names)),
-        key=lambda player: (-round(ratings.strengths[player], 7), results.names[player]),
+        key=lambda player: (-round(float(ratings.strengths[player]), 7), results.names[player]),
     )
     is_match = len(order) == 2 and results.seats.max() == 2 and shares is None
     pairs = count_pairs(results, order[0]) if is_match else []
