@@ -1,4 +1,4 @@
-"""The soak's bots. Each plays at random, at a gentle pace, and has a vice that shows now and then."""
+"""The soak's bots. Each plays slowly and at random, and now and then shows its vice."""
 
 import ctypes
 import os

@@ -2,8 +2,7 @@
 
     python benchmarks/throughput.py [rate] [scaling] [memory] [start]
 
-Rates are games over the time between the first and the last saved game that a run reports, so
-they include the records but not the start of the workers.
+Rates count games that are saved in the results folder, once the workers have started.
 """
 
 import json
@@ -19,6 +18,7 @@ from bots.kernels import prepare
 from tournaments import Plan, Status, run_tournament
 
 POTION = [sys.executable, "-P", "-c", "from tui.cli import main; main()", "tournament"]
+WARM_UP = 0.5  # seconds after the first game, by which every worker has loaded its bots
 PARTS = ("rate", "scaling", "memory", "start")
 
 
@@ -30,8 +30,9 @@ def games_per_second(bots: list[str], jobs: int, seconds: float) -> float:
             seen.append((time.perf_counter(), status.games))
 
     with tempfile.TemporaryDirectory() as folder:
-        plan = Plan.of(bots, duration=seconds)
+        plan = Plan.of(bots, duration=seconds + WARM_UP)
         run_tournament(plan, folder, jobs=jobs, progress=note, report=False)
+    seen = [(time, games) for time, games in seen if time >= seen[0][0] + WARM_UP]
     return (seen[-1][1] - seen[0][1]) / (seen[-1][0] - seen[0][0])
 
 
@@ -48,8 +49,9 @@ def rate() -> dict[str, float]:
 
 
 def scaling() -> dict[str, float]:
+    """In the order one, two, two, one, so that a drift in the machine's speed cancels."""
     bots = ["mcts:sims=1000"] * 2
-    rates = [games_per_second(bots, jobs, 4) for jobs in (1, 2, 2, 1)]
+    rates = [games_per_second(bots, jobs, 6) for jobs in (1, 2, 2, 1)]
     one, two = statistics.mean(rates[::3]), statistics.mean(rates[1:3])
     return {"mcts_one_worker": one, "mcts_two_workers": two, "two_workers_ratio": two / one}
 

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from potion_ai.records import Forfeit
+from potion_ai.records import Forfeit, GameRecord, encode_game
 from potion_ai.rules import KEYS, Rules
 from potion_ai.seeding import derive_seed
 from tournaments.plan import Plan
@@ -48,18 +48,18 @@ class Match:
         name = self._names[fixture.seats[seat]]
         return derive_seed(self.plan.seed, "bot", fixture.deal, fixture.repeat, seat, name)
 
+    def id_of(self, fixture: Fixture) -> str:
+        bots = [self._bot_keys[bot] for bot in fixture.seats]
+        return f"{derive_seed(self._key, fixture.deal, fixture.repeat, *bots):016x}"
+
     def record(
         self, fixture: Fixture, game: "Game", times: Sequence[float], forfeit: Forfeit | None = None
     ) -> Played:
-        from potion_ai.records.codec import encode_game
-        from potion_ai.records.record import GameRecord
-
-        bots = [self._bot_keys[bot] for bot in fixture.seats]
         record = GameRecord.of(
             game,
             [self._names[bot] for bot in fixture.seats],
             times=times,
-            id=f"{derive_seed(self._key, fixture.deal, fixture.repeat, *bots):016x}",
+            id=self.id_of(fixture),
             tags={"deal": fixture.deal, "slot": fixture.slot},
             forfeit=forfeit,
         )

@@ -117,13 +117,13 @@ def _roster(entries: Iterable[str | BotSpec]) -> tuple[BotSpec, ...]:
     entered: Counter[str] = Counter()
     for entry in [entries] if isinstance(entries, str) else entries:
         for bot in [entry] if isinstance(entry, BotSpec) else parse_sweep(entry):
-            entered[bot.name] += 1
-            if entered[bot.name] > 1 and not bot.is_named:
-                bot = bot.named(f"{bot.name}#{entered[bot.name]}")
-            if bots.setdefault(printable(bot.name), bot) is not bot or (
-                bot.is_named and entered[bot.name] > 1
-            ):
+            if not bot.is_named:
+                entered[bot.name] += 1
+                if entered[bot.name] > 1:
+                    bot = bot.named(f"{bot.name}#{entered[bot.name]}")
+            if (shown := printable(bot.name)) in bots:
                 raise InputError(f"two bots are named {quote(bot.name)}: give each its own name")
+            bots[shown] = bot
             if len(bots) > MAX_BOTS:
                 raise InputError(f"a tournament has at most {MAX_BOTS} bots")
     if len(bots) < 2:

@@ -11,9 +11,9 @@ from typing import Annotated, Any
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from bots.spec import parse_sweep
-from potion_ai.errors import InputError
+from potion_ai.errors import InputError, quote
 from potion_ai.folders import find_file
-from potion_ai.rules import Rules
+from potion_ai.rules import KEYS, Rules
 from potion_ai.user_files import read_toml, validate
 from tournaments.plan import MAX_BOTS, Plan
 
@@ -66,7 +66,10 @@ class PlanFile:
 def read_plan_file(name: str | os.PathLike[str]) -> PlanFile:
     """Read a tournament file, or a ready one by its name. Paths in it start at its folder."""
     path = find_file(name, "tournaments")
-    file = validate(_File, read_toml(path), path)
+    tables = read_toml(path)
+    with _blaming(path):
+        _check_places(tables)
+    file = validate(_File, tables, path)
     settings = file.model_dump(exclude_none=True, exclude={"out", "jobs"})
     with _blaming(path):
         settings["bots"] = [bot for spec in file.bots for bot in parse_sweep(spec, path.parent)]
@@ -75,6 +78,15 @@ def read_plan_file(name: str | os.PathLike[str]) -> PlanFile:
         settings["openings"] = find_file(file.openings, "openings", path.parent)
     out = path.parent / os.path.expanduser(file.out) if file.out else None  # noqa: PTH111
     return PlanFile(path, settings, out, file.jobs)
+
+
+def _check_places(tables: dict[str, Any]) -> None:
+    """Explain a good key in the wrong place, such as one that was added at the end of the file."""
+    for key in sorted(tables.keys() & KEYS):
+        raise InputError(f"the house rule {quote(key)} belongs under [rules]")
+    if isinstance(tables.get("rules"), dict):
+        for key in sorted(tables["rules"].keys() & {"for", *_File.model_fields}):
+            raise InputError(f"the key {quote(key)} belongs above [rules]")
 
 
 def _rules(given: object, beside: Path) -> Rules:

@@ -45,36 +45,36 @@ class _Session:
             os.set_blocking(descriptor, False)
         self._replies = protocol.Replies()
         self._tail = b""
+        self._was_asked = False
         self.printed = 0
         self.is_stopped = False
 
     def ask(self, lines: str, seconds: float) -> str:
         """Send `lines` and wait for one reply."""
         clock, unsent = WakingClock(), lines.encode()
-        self._read()
-        if stray := self._replies.next():
-            raise BotError("nonsense", f"it said {quote(stray)} unasked; start remarks with #")
+        if self._was_asked:  # a program may say that it is ready before it is greeted
+            self._read()
+            if stray := self._replies.next():
+                raise BotError("nonsense", f"it said {quote(stray)} unasked; start remarks with #")
+        self._was_asked = True
         with selectors.PollSelector() as selector:
             selector.register(self._output, selectors.EVENT_READ)
             selector.register(self._errors, selectors.EVENT_READ)
-            while (reply := self._replies.next()) is None:
-                if self.is_stopped:
-                    raise BotError("killed", "it was stopped")
-                if clock.read() > seconds:
-                    fault = faults.too_slow(seconds)
-                    raise BotError(fault.reason, f"{fault} (does it flush each line?)")
+            while not self.is_stopped:
                 with contextlib.suppress(BlockingIOError, BrokenPipeError):
                     unsent = unsent[os.write(self._input, unsent) :] if unsent else unsent
                 status = self.process.poll()
                 selector.select(_TICK if status is None else 0)
-                ended = self._read()
-                for descriptor in ended & selector.get_map().keys():
+                for descriptor in self._read() & selector.get_map().keys():
                     selector.unregister(descriptor)
-                if status is not None and (reply := self._replies.next()) is None:
+                if reply := self._replies.next():
+                    return reply
+                if status is not None:
                     raise faults.fault_of_exit(status)
-                if reply:
-                    break
-        return reply
+                if clock.read() > seconds:
+                    fault = faults.too_slow(seconds)
+                    raise BotError(fault.reason, f"{fault} (does it flush each line?)")
+        raise BotError("killed", "it was stopped")
 
     def fail(self, fault: BotError) -> BotError:
         """End the program, and add its last output to the fault."""

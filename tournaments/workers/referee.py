@@ -97,24 +97,24 @@ class Referee:
         left = [clock.seconds if clock else math.inf for _ in seats]
         increment = clock.increment if clock else 0.0
         times: list[float] = []
-        position = game.position
+        position, place = game.position, LOG
         cells[MOVES] = 0
         while not position.is_over:
-            seat = position.mover
-            bot, allowed = bots[seat], min(timeouts[seat], left[seat])
-            cells[SEAT], cells[ALLOWED] = seat, allowed
-            if isinstance(bot, _Guest):
+            cells[SEAT] = seat = position.mover
+            cells[ALLOWED] = allowed = left[seat] if left[seat] < timeouts[seat] else timeouts[seat]
+            bot = bots[seat]
+            if type(bot) is _Guest:
                 move, seconds = bot.move(position, allowed, left[seat], increment)
             else:
                 start = now()
-                move = bot.choose(position)  # type: ignore[assignment]
+                move = bot.choose(position)  # type: ignore[union-attr,assignment]
                 seconds = now() - start
             if seconds > allowed:
                 raise faults.too_slow(allowed)
             left[seat] += increment - seconds
             game.play(move)
-            place = LOG + 2 * len(times)
             cells[place], cells[place + 1] = move._code, seconds
+            place += 2
             times.append(seconds)
             cells[MOVES] = len(times)
             position = game.position

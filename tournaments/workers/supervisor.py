@@ -26,7 +26,7 @@ DEATHS_ON_ONE_MOVE = 3
 DEATHS_IN_ONE_GAME = 20
 
 _TICK = 0.05
-_GATHER = 0.01  # seconds for which quick games pile up, so that the parent wakes and writes seldom
+_GATHER = 0.025  # seconds for which quick games pile up, so that the parent wakes and writes seldom
 _BATCH_SECONDS = 0.15
 _MAX_BATCH = 512
 _MAX_OWN_CRASHES = 5

@@ -130,7 +130,6 @@ def _is_file(words: list[str]) -> bool:
 def _conclude(folder: Path, as_json: bool) -> None:
     from tournaments.reports import write_report
     from tournaments.stats.standings import read_standings
-
     from tui.cli.standings import print_standings
 
     standings = read_standings(folder)

@@ -1,0 +1,91 @@
+import contextlib
+import signal
+import subprocess
+import sys
+import textwrap
+import time
+from pathlib import Path
+
+import psutil
+import pytest
+
+from potion_ai import read_games
+
+ROOT = Path(__file__).parents[3]
+
+
+@pytest.fixture(scope="session")
+def examples():
+    return ROOT / "examples"
+
+
+@pytest.fixture(scope="session")
+def games_of():
+    """A folder's games, without their thinking times."""
+
+    def read(folder):
+        return [
+            (game.id, game.players, str(game.start), list(map(str, game.moves)), game.ending)
+            for game in read_games(folder)
+        ]
+
+    return read
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write_file(name, text):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(textwrap.dedent(text))
+        return path
+
+    return write_file
+
+
+@pytest.fixture(scope="session")
+def wait_until():
+    def wait(condition, seconds=120):
+        deadline = time.monotonic() + seconds
+        while not (value := condition()):
+            assert time.monotonic() < deadline, "the condition never held"
+            time.sleep(0.01)
+        return value
+
+    return wait
+
+
+@pytest.fixture(scope="session")
+def is_alive():
+    def check(process):
+        with contextlib.suppress(psutil.Error):
+            return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+        return False
+
+    return check
+
+
+@pytest.fixture
+def potion(tmp_path, monkeypatch):
+    """Start the command in `tmp_path`, which is not on its import path, as when installed."""
+    monkeypatch.setenv("PYTHONPATH", str(ROOT))
+    started = []
+
+    def start(*arguments, before=""):
+        code = f"{before}\nfrom tui.cli import main; main()"
+        process = psutil.Popen(
+            [sys.executable, "-P", "-c", code, *map(str, arguments)],
+            cwd=tmp_path,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            text=True,
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        )
+        started.append(process)
+        return process
+
+    yield start
+    for process in started:
+        if process.poll() is None:
+            process.kill()
+            process.communicate()

@@ -1,0 +1,149 @@
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from potion_ai import Game, InputError, Rules, read_games
+from tournaments import Plan, run_tournament
+from tournaments.detach import start_detached, stop_run
+from tournaments.folder import default_folder, locked, read_plan, read_status, settle_plan
+from tournaments.openings import load_openings
+from tournaments.stats.standings import read_standings
+
+BOTS = ["greedy", "random", "fast=mcts:sims=20"]
+STORED = Path(__file__).parent / "stored"
+
+
+@pytest.fixture(scope="module")
+def clean(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("clean")
+    run_tournament(Plan.of(BOTS, deals=10), folder, jobs=1)
+    return folder
+
+
+def test_a_run_saves_games_that_replay_with_a_log_and_a_report(clean):
+    games = list(read_games(clean))
+    assert [game.tags["deal"] for game in games] == sorted(list(range(10)) * 6)
+    assert all(game.positions()[-1].winners() == game.winners != [] for game in games)
+    assert len({game.id for game in games}) == 60
+    assert len({game.start for game in games}) == 10
+    assert "loaded fast" in (clean / "log.txt").read_text()
+    assert "fast" in (clean / "report.html").read_text()
+    status = read_status(clean)
+    assert (status.state, status.games, status.planned) == ("finished", 60, 60)
+
+
+def test_added_deals_and_bots_play_only_what_is_new_on_any_number_of_workers(
+    clean, tmp_path, games_of
+):
+    run_tournament(Plan.of(BOTS[:2], deals=4), tmp_path, jobs=1, report=False)
+    status = run_tournament(Plan.of(BOTS[::-1], deals=10), tmp_path, jobs=2, report=False)
+    assert (status.played, status.games) == (52, 60)
+    assert games_of(tmp_path) == games_of(clean)
+
+
+def test_games_that_a_cut_or_damage_took_are_played_again(clean, tmp_path, games_of):
+    folder = shutil.copytree(clean, tmp_path / "copy")
+    data = bytearray((folder / "games.potion").read_bytes())
+    data[len(data) // 2] ^= 1
+    (folder / "games.potion").write_bytes(data[:-10])
+    assert run_tournament(Plan.of(BOTS, deals=10), folder, jobs=1, report=False).played == 2
+    with pytest.warns(match="damage"):
+        assert games_of(folder) == games_of(clean)
+
+
+@pytest.mark.parametrize(
+    ("bots", "settings", "message"),
+    [
+        (BOTS, {"seed": 1}, "with seed 0, not 1"),
+        (BOTS, {"rules": Rules(depth=5)}, "other rules: depth 4, not 5"),
+        (BOTS, {"rules": Rules(deck=Rules().deck[:-1])}, "other rules: deck"),
+        (BOTS, {"clock": "5+1"}, 'clock "none", not "5\\+1"'),
+        (BOTS[:2], {}, 'the bot "fast", which is missing'),
+        ([*BOTS[:2], "fast=mcts:sims=21"], {}, '"mcts:sims=20", not "mcts:sims=21"'),
+    ],
+)
+def test_another_tournament_on_the_same_folder_is_refused(clean, bots, settings, message):
+    before = read_plan(clean)
+    plan = Plan.of(bots, **settings)
+    with pytest.raises(InputError, match=message):
+        settle_plan(clean, plan, [bot.source.load().version for bot in plan.bots])
+    assert read_plan(clean) == before
+
+
+def test_a_bot_whose_helper_has_changed_is_not_mixed_with_its_earlier_self(tmp_path, write):
+    write("taste.py", "FAVOURITE = 0")
+    code = (
+        "import taste\nclass Mine:\n def choose(self, p): return p.legal_moves()[taste.FAVOURITE]"
+    )
+    plan = Plan.of([f"mine={write('mine.py', code)}:Mine", "random"], deals=1)
+    run_tournament(plan, tmp_path / "out", jobs=1, report=False)
+    write("taste.py", "FAVOURITE = -1")
+    with pytest.raises(InputError, match='another version of the bot "mine"'):
+        run_tournament(plan, tmp_path / "out", jobs=1, report=False)
+
+
+def test_a_second_runner_is_refused(tmp_path):
+    with locked(tmp_path), pytest.raises(InputError, match="another tournament is running"):
+        run_tournament(Plan.of(BOTS), tmp_path, jobs=1)
+    assert not (tmp_path / "games.potion").exists()
+
+
+def test_the_default_folder_follows_what_a_resume_must_keep(home):
+    folder = default_folder(Plan.of(BOTS))
+    assert folder.is_relative_to(home)
+    assert folder == default_folder(Plan.of(BOTS[::-1], deals=5))
+    assert folder != default_folder(Plan.of(BOTS, seed=1))
+
+
+def test_a_timed_run_stops_on_whole_deals_which_start_from_the_openings(tmp_path, write):
+    rules = Rules(players=3)
+    suite = write("suite.txt", "\n".join(str(Game(rules, seed).position) for seed in range(3)))
+    plan = Plan.of(BOTS[:2], rules=rules, duration=0.3, openings=suite)
+    status = run_tournament(plan, tmp_path / "out", jobs=1, report=False)
+    openings = load_openings(suite, rules)
+    starts = [game.start for game in read_games(status.folder)]
+    assert starts == [openings[deal % 3] for deal in range(status.games // 6) for _ in range(6)]
+    assert status.games >= 6
+    assert status.message == "the time is up"
+
+
+def test_an_sprt_at_three_players_stops_with_its_verdict(tmp_path):
+    plan = Plan.of(BOTS[:2], rules=Rules(players=3), sprt="0,100")
+    status = run_tournament(plan, tmp_path, jobs=1, report=False)
+    assert status.message == "the SPRT has its verdict"
+    assert read_standings(tmp_path).to_json()["sprt"]["verdict"] == "H1"
+
+
+def test_a_detached_run_can_be_watched_and_stopped(tmp_path, wait_until):
+    folder = start_detached(Plan.of(BOTS, duration="2m"), tmp_path, jobs=1)
+    try:
+        assert wait_until(lambda: read_status(folder).games and read_status(folder)).running
+    finally:
+        stop_run(folder)
+    wait_until(lambda: not read_status(folder).running)
+    assert read_status(folder).state == "interrupted"
+    assert read_status(folder).games == len(list(read_games(folder)))
+
+
+def test_a_stored_plan_of_version_one_still_opens_and_resumes(tmp_path):
+    folder = shutil.copytree(STORED, tmp_path / "old")
+    assert read_status(folder).planned == 6
+    stored = settle_plan(folder, Plan.of(["random", "greedy"], seed=7, clock="10+0.1"), ["1", "1"])
+    assert [bot["name"] for bot in stored["bots"]] == ["greedy", "random"]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"), [("", "damaged"), ("[]", "damaged"), ('{"version": 2}', "newer version")]
+)
+def test_a_plan_that_cannot_be_read_gets_a_message(write, text, message):
+    with pytest.raises(InputError, match=message):
+        read_status(write("tournament.json", text).parent)
+
+
+def test_a_note_of_a_run_whose_process_is_gone_is_not_believed(clean, tmp_path):
+    folder = shutil.copytree(clean, tmp_path / "copy")
+    noted = json.loads((folder / ".status.json").read_text())
+    (folder / ".status.json").write_text(json.dumps(noted | {"state": "running", "born": -5}))
+    assert read_status(folder).state == "finished"

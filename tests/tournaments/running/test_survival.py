@@ -1,0 +1,84 @@
+import contextlib
+import json
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import psutil
+import pytest
+
+from potion_ai import read_games
+from tournaments import Plan, run_tournament
+
+HERE = Path(__file__).parent
+STUBBORN = """
+    trap '' INT TERM HUP
+    echo ready
+    sleep 600 &
+    while read word rest; do [ "$word" = go ] && touch thinking && sleep 600; done
+"""
+
+
+@pytest.mark.parametrize(
+    ("number", "status"), [(signal.SIGINT, 130), (signal.SIGTERM, 143), (signal.SIGKILL, -9)]
+)
+def test_a_signal_leaves_no_process_behind_not_even_a_programs_children(
+    tmp_path, write, potion, wait_until, is_alive, number, status
+):
+    write("stubborn.sh", STUBBORN)
+    runner = potion("tournament", "exec:sh stubborn.sh", "random", "--jobs=1", "--move-timeout=600")
+    wait_until((tmp_path / "thinking").exists)
+    family = runner.children(recursive=True)
+    assert "sleep" in [process.name() for process in family if is_alive(process)]
+    runner.send_signal(number)
+    output, errors = runner.communicate()
+    wait_until(lambda: not any(map(is_alive, family)), 30)
+    assert (runner.returncode, output) == (status, "")
+    assert "Traceback" not in errors
+
+
+def test_a_suspended_machine_forfeits_nobody(tmp_path, potion, wait_until):
+    flag = tmp_path / "on-move"
+    bot = f"{HERE / 'unruly_bots.py'}:Waits:flag={flag}"
+    runner = potion(
+        "tournament", bot, "random", "--deals=1", "--jobs=1", "--out=out", "--clock=1.5"
+    )
+    wait_until(flag.exists)
+    family = [runner, *runner.children(recursive=True)]
+    for process in family:
+        process.suspend()
+    time.sleep(2)
+    flag.unlink()
+    for process in reversed(family):
+        with contextlib.suppress(psutil.NoSuchProcess):
+            process.resume()
+    runner.communicate()
+    assert [game.ending for game in read_games(tmp_path / "out")] == ["finished"] * 2
+
+
+def test_a_full_disk_stops_with_a_message_and_resumes(tmp_path, potion, games_of):
+    limit = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, 200_000))"
+    plan = Plan.of(["random", "random"], deals=350)
+    run_tournament(plan, tmp_path / "clean", jobs=1, report=False)
+    runner = potion(
+        "tournament", "random", "random", "--deals=350", "--jobs=1", "--out=out", before=limit
+    )
+    _, errors = runner.communicate()
+    assert runner.returncode == 1
+    assert "the disk is full" in errors
+    assert "Traceback" not in errors
+    assert 0 < run_tournament(plan, tmp_path / "out", jobs=1, report=False).played < 700
+    assert games_of(tmp_path / "out") == games_of(tmp_path / "clean")
+
+
+def test_seeded_chaos_ends_with_the_games_of_a_clean_run(monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(HERE.parents[2]))
+    script = HERE.parents[2] / "benchmarks" / "chaos.py"
+    ended = subprocess.run([sys.executable, script, "--kills=5"], capture_output=True, text=True)
+    assert ended.returncode == 0, ended.stdout + ended.stderr
+    result = json.loads(ended.stdout)
+    assert result["games"] == result["games_in_the_file"] >= result["games_played_under_fire"] > 0
+    assert result["kills"]["worker"] > 0
+    assert result["forfeits"] == 0
