@@ -42,21 +42,25 @@ class Weights:
         return self._networks[players]
 
     def save(self, path: Path) -> None:
-        """Write the file, whole or not at all."""
-        import numpy as np
-
-        arrays: dict[str, Any] = {
-            f"{name}_{players}": np.asarray(layers[name], np.float32)
+        arrays = {
+            f"{name}_{players}": layers[name]
             for players, layers in self.layers.items()
             for name in LAYERS
         }
-        partial = path.with_name(f".{path.name}.{os.getpid()}")
-        try:
-            with partial.open("wb") as file:
-                np.savez_compressed(file, format=FORMAT, **arrays)
-            partial.replace(path)
-        finally:
-            partial.unlink(missing_ok=True)
+        write_arrays(path, arrays | {"format": FORMAT})
+
+
+def write_arrays(path: Path, arrays: Mapping[str, Any]) -> None:
+    """Write a NumPy archive, whole or not at all."""
+    import numpy as np
+
+    partial = path.with_name(f".{path.name}.{os.getpid()}")
+    try:
+        with partial.open("wb") as file:
+            np.savez_compressed(file, allow_pickle=False, **arrays)
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
 
 
 def weights_digest(path: Path) -> str:

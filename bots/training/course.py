@@ -1,0 +1,111 @@
+"""A whole training run: rounds of self-play and fitting, with a checkpoint after each."""
+
+import hashlib
+import math
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from bots.weights import Weights, load_weights, write_arrays
+from potion_ai import Rules
+from potion_ai.errors import InputError
+from potion_ai.seeding import derive_seed
+
+if TYPE_CHECKING:
+    from bots.training.learner import Learner
+
+_CHECKPOINT_FORMAT = 1
+_FIRST_RATE, _LAST_RATE = 2e-3, 3e-5
+_DEEP_SHARE = 0.25  # the last rounds look two turns ahead: slower, but with better targets
+
+
+@dataclass(frozen=True)
+class Course:
+    """What decides the weights that come out."""
+
+    rules: Rules
+    rounds: int = 200
+    positions: int = 65536  # in each round
+    varied: bool = False
+    seed: int = 0
+
+    def fingerprint(self) -> str:
+        return hashlib.sha256(f"{self!r} {self.rules.deck!r}".encode(errors="replace")).hexdigest()
+
+
+class Round(NamedTuple):
+    number: int  # from 1
+    games: int
+    error: float  # root mean square, in winning chances, against this round's targets
+
+
+def checkpoint_for(out: Path) -> Path:
+    return out.with_name(f"{out.name}.checkpoint")
+
+
+def train(
+    course: Course, out: Path, *, jobs: int | None = None, report: Callable[[Round], None] | None = None
+) -> None:
+    """Train from nothing, or from this course's checkpoint, and put the network into `out`.
+
+    Networks that `out` holds for other numbers of players stay in it.
+    """
+    try:
+        from bots.training.learner import Learner
+    except ImportError as error:
+        raise InputError(
+            f'training needs {error.name}: in the project\'s folder, run pip install ".[train]"'
+        ) from None
+    from bots.training.games import play_round
+
+    players = course.rules.players
+    if out.exists():
+        load_weights(out)  # a file of another kind is refused now, and not overwritten at the end
+    out.parent.mkdir(parents=True, exist_ok=True)
+    learner = Learner(players, derive_seed(course.seed, "start"))
+    for number in range(_resume(course, checkpoint_for(out), learner), course.rounds):
+        progress = number / course.rounds
+        seed = derive_seed(course.seed, number)
+        lessons = play_round(
+            course.rules,
+            Weights({players: learner.layers()}),
+            size=course.positions,
+            depth=2 if progress >= 1 - _DEEP_SHARE else 1,
+            varied=course.varied,
+            seed=seed,
+            jobs=jobs or os.cpu_count() or 1,
+        )
+        rate = _LAST_RATE + (_FIRST_RATE - _LAST_RATE) * (1 + math.cos(math.pi * progress)) / 2
+        error = learner.learn(lessons.inputs, lessons.targets, rate, seed)
+        write_arrays(
+            checkpoint_for(out),
+            {f"array{index}": array for index, array in enumerate(learner.arrays())}
+            | {"format": _CHECKPOINT_FORMAT, "course": course.fingerprint(), "rounds": number + 1},
+        )
+        if report:
+            report(Round(number + 1, lessons.games, error))
+    others = load_weights(out).layers if out.exists() else {}
+    Weights(others | {players: learner.layers()}).save(out)
+    checkpoint_for(out).unlink()
+
+
+def _resume(course: Course, checkpoint: Path, learner: "Learner") -> int:
+    """Load the checkpoint, if there is one, and return the rounds that it has behind it."""
+    if not checkpoint.exists():
+        return 0
+    remedy = "delete it, or choose another --out"
+    try:
+        with np.load(checkpoint, allow_pickle=False) as saved:
+            found = int(saved["format"]), str(saved["course"])
+            if found == (_CHECKPOINT_FORMAT, course.fingerprint()):
+                learner.restore([saved[f"array{i}"] for i in range(len(learner.arrays()))])
+                return int(saved["rounds"])
+    except Exception:  # NumPy, zipfile and zlib each have errors of their own for a bad archive
+        raise InputError(f"{checkpoint}: not a checkpoint, or damaged; {remedy}") from None
+    raise InputError(
+        f"{checkpoint}: from a run with other rules or settings; repeat that command, {remedy}"
+    )

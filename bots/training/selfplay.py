@@ -1,0 +1,152 @@
+"""Self-play in compiled code: positions between turns, each with the chances to learn for it.
+
+The target is a λ-return of the search's own values. Each draw is valued over several samples, and
+the luck of the one that was played is taken out, so the targets carry little of the game's noise.
+"""
+
+from typing import Annotated
+
+import numpy as np
+from numba import types
+from numpy.typing import NDArray
+
+from bots.evaluation.features import describe, local_features
+from bots.evaluation.scene import look
+from bots.evaluation.values import Values, plus, seat_after
+from bots.search.context import Search, use_sample
+from bots.search.expectimax import HIGHEST, LOWEST, NO_MOVE, value_of
+from bots.search.memory import Memory
+from bots.search.turns import best_turn, is_last_full_turn
+from potion_ai.engine.bits import scaled
+from potion_ai.engine.chance import Chance, random_bits
+from potion_ai.engine.jit import kernel, long_entry, routine
+from potion_ai.engine.legal import random_brew, random_take
+from potion_ai.engine.state import OVER, TAKE, State, as_state
+from potion_ai.engine.structs import Struct, clone, field, local
+from potion_ai.engine.turn import END_MOVE, cards_due, marbles_due, play, set_up
+
+Matrix = Annotated[NDArray[np.float32], types.float32[:, ::1]]
+
+_LAMBDA = 0.7
+_DRAWS = 3
+_WANDER = 12  # one turn in so many is played at random, since searches must judge bad turns too
+_LONGEST_GAME = 512  # rows; the rest of a longer game is not learnt from
+
+
+class _Row(Struct):
+    first: int = field("i8")  # the seat that the features start from
+    follows: int = field("i8")  # the next row shows where this row's best play led
+    draws: int = field("i8")  # a draw lies between this row and the next
+    values: list[float] = field("f8", 4)
+
+
+class _Trace(Struct):
+    size: int = field("i8")
+    rows: list[_Row] = field(_Row.dtype, _LONGEST_GAME)
+
+
+_local_trace = local(_Trace)
+
+
+@long_entry
+def self_play(
+    blank: bytes,
+    search: Search,
+    memory: Memory,
+    dice: Chance,
+    depth: int,
+    inputs: Matrix,
+    targets: Matrix,
+) -> int:
+    """Fill zeroed `inputs`, and `targets` in the order of play; return the number of games."""
+    games = filled = 0
+    while filled < len(inputs) and not search.stopped:
+        state = clone(as_state(blank))
+        set_up(state, search.table, dice)
+        trace = _local_trace()
+        trace.size = 0
+        search.seed = random_bits(dice)
+        room = min(_LONGEST_GAME, len(inputs) - filled)
+        while state.phase == TAKE and trace.size < room:
+            _play_turn(state, search, memory, dice, depth, trace, inputs[filled:])
+        _write_targets(trace, search.table.players, targets[filled:])
+        filled += trace.size
+        games += 1
+    return games
+
+
+@routine
+def _play_turn(
+    state: State,
+    search: Search,
+    memory: Memory,
+    dice: Chance,
+    depth: int,
+    trace: _Trace,
+    inputs: Matrix,
+) -> None:
+    table = search.table
+    wanders = scaled(random_bits(dice), 32, _WANDER) == 0
+    values = _best(state, search, memory, depth)
+    move = random_take(state, random_bits(dice)) if wanders else search.best_move
+    _note(state, search, trace, inputs, values, not wanders)
+    while move != END_MOVE:
+        play(state, table, dice, move)
+        if state.phase == OVER:
+            trace.rows[trace.size - 1].follows = 0
+            return
+        best_turn(state, search)
+        move = search.best_move
+        if wanders and random_bits(dice) & 1:
+            move = random_brew(state, table, dice)
+    if is_last_full_turn(state, table):
+        trace.rows[trace.size - 1].follows = 0
+    elif marbles_due(state, table) + cards_due(state, table) > 0:
+        mean = (0.0, 0.0, 0.0, 0.0)
+        for number in range(_DRAWS):
+            after = clone(state)
+            use_sample(search, state, number)
+            play(after, table, search.chance, END_MOVE)
+            mean = plus(mean, _best(after, search, memory, depth), 1 / _DRAWS)
+        _note(state, search, trace, inputs, mean, True)
+    play(state, table, dice, END_MOVE)
+
+
+@kernel
+def _best(state: State, search: Search, memory: Memory, depth: int) -> Values:
+    search.horizon = depth
+    return value_of(state, search, memory, NO_MOVE, depth, LOWEST, HIGHEST)
+
+
+@routine
+def _note(
+    state: State, search: Search, trace: _Trace, inputs: Matrix, values: Values, follows: bool
+) -> None:
+    if trace.size == min(_LONGEST_GAME, len(inputs)):
+        return
+    scene, features = search.evaluation.scene, local_features()
+    look(state, search.table, scene)
+    describe(state, search.table, scene, features)
+    for index in range(features.size):
+        inputs[trace.size, features.rows[index]] += features.amounts[index]
+    row = trace.rows[trace.size]
+    row.first, row.follows, row.draws = scene.first, follows, state.phase != TAKE
+    row.values[0], row.values[1], row.values[2], row.values[3] = values
+    trace.size += 1
+
+
+@routine
+def _write_targets(trace: _Trace, players: int, targets: Matrix) -> None:
+    later = later_values = (0.0, 0.0, 0.0, 0.0)
+    for index in range(trace.size - 1, -1, -1):
+        row = trace.rows[index]
+        values = target = row.values[0], row.values[1], row.values[2], row.values[3]
+        if row.follows and index + 1 < trace.size:
+            if row.draws:
+                target = plus(values, plus(later, later_values, -1.0), 1.0)
+            else:
+                target = plus(values, plus(later, values, -1.0), _LAMBDA)
+        later, later_values = target, values
+        # A target may stray outside 0 to 1: clipping it would bias the mean that is learnt.
+        for turn in range(players):
+            targets[index, turn] = target[seat_after(row.first, turn, players)]
