@@ -41,13 +41,12 @@ class Mcts(Searcher):
         size = min(1 << (3 * self._expected + 64).bit_length(), _MOST_NODES)
         self._nodes = np.zeros(size, Node.dtype)
         self._edges = np.empty(_EDGES_PER_NODE * size + 4 * MAX_MOVES, Edge.dtype)
-        self.simulations = 0
 
     def rank(self, position: Position, *, every_move: bool = False) -> list[tuple[Move, float]]:
         self._begin(position, self._ms)
         if self._is_crowded():
             self._forget()
-        self.simulations += mcts.grow(
+        mcts.grow(
             position._state, self._search, self._tree, self._nodes, self._edges, self._sims
         )
         return self._ranked_edges(position)

@@ -43,6 +43,11 @@ class Searcher(ABC):
         self._weights = weights
         self._rules: Rules | None = None
 
+    @property
+    def work(self) -> int:
+        """The positions that the last search visited; in plain MCTS, its simulations."""
+        return int(self._search["work"])
+
     def choose(self, position: Position) -> Move:
         moves = moves_of(position)
         if len(moves) == 1:

@@ -33,7 +33,7 @@ _PHASES = {"take": TAKE, "brew": BREW, "over": OVER, "final": OVER}
 _PHASE_NAMES = ("take", "brew", "over", *["final"] * MAX_SEATS)
 _MARBLE = {letter: 1 << LANE * colour for colour, letter in enumerate(LETTERS)}
 _LETTER = {marble: letter for letter, marble in _MARBLE.items()}
-_CHANCE_HEAD = struct.Struct("=5q")
+_CHANCE_HEAD = struct.Struct("=3q2I")
 _MARBLES_AT, _CARDS_AT = _offset("marbles"), _offset("cards")
 
 

@@ -17,8 +17,8 @@ class Chance(Struct):
     marble_stream: int = field("i8")
     card_stream: int = field("i8")
     scripted: int = field("i8")
-    marbles_drawn: int = field("i8")
-    cards_drawn: int = field("i8")
+    marbles_drawn: int = field("u4")
+    cards_drawn: int = field("u4")
     marbles: list[Marbles] = field("i8", MAX_TRACKS * MAX_DEPTH)
     cards: list[int] = field("i8", MAX_CARDS)
 

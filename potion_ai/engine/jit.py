@@ -12,6 +12,7 @@ from numba import types
 from numpy.typing import NDArray
 
 from potion_ai.engine.cache import KernelCache
+from potion_ai.engine.linking import LinkedKernel
 from potion_ai.folders import cache_folder
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -35,12 +36,12 @@ _entries: list[Any] = []
 
 def kernel(function: Function) -> Function:
     """Compile a small function that other kernels call, and inline it there."""
-    return cast(Function, _Kernel.build(function, forceinline=True))
+    return cast(Function, _linked(function, inline=True))
 
 
 def routine(function: Function) -> Function:
     """Compile a large or recursive function that other kernels call."""
-    return cast(Function, _Kernel.build(function))
+    return cast(Function, _linked(function, inline=False))
 
 
 def step(function: Function) -> Function:
@@ -86,19 +87,8 @@ def load(*functions: Any) -> None:
             function.compile(_signature(function.py_func).args)
 
 
-class _Kernel(numba.core.registry.CPUDispatcher):  # type: ignore[misc]
-    """Compiles once, for the annotated types, and not anew for each constant or narrow integer."""
-
-    @classmethod
-    def build(cls, function: Callable[..., Any], **options: bool) -> "_Kernel":
-        options |= {"nopython": True, "no_cpython_wrapper": True}
-        return cls(function, targetoptions=_OPTIONS | options)
-
-    def get_call_template(self, args: Any, keywords: Any) -> Any:
-        if not self.overloads:
-            self.compile(_signature(self.py_func))
-            self.disable_compile()
-        return super().get_call_template(args, keywords)
+def _linked(function: Callable[..., Any], *, inline: bool) -> Any:
+    return LinkedKernel(function, lambda: _signature(function), _OPTIONS | {"forceinline": inline})
 
 
 def _cached(function: Callable[..., Any], *, nogil: bool) -> Any:

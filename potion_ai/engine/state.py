@@ -27,7 +27,7 @@ class State(Struct):
     showing: Marbles = field("i8")  # all that lies on the tracks
     whites: list[int] = field("i2", MAX_SEATS)
     markers: list[int] = field("i2", MAX_SEATS)
-    mover: int = field("i4")
+    mover: int = field("u4")  # unsigned, so that indexing by it needs no test for a negative
     phase: int = field("i4")
 
 

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from potion_ai.rules import Rules
 
 MAX_NEED = 15
+MAX_PER_COLOUR = 40
 
 
 class Table(Struct):
@@ -34,7 +35,7 @@ class Table(Struct):
     points: list[int] = field("i8", MAX_CARDS)
     stars: list[int] = field("i8", MAX_CARDS)
     # content[colour, n]: the cards that need at most n marbles of that colour
-    content: "NDArray[np.int64]" = field("i8", COLOURS, MAX_NEED + 1)
+    content: "NDArray[np.int64]" = field("i8", COLOURS, MAX_PER_COLOUR + MAX_NEED + 1)
 
 
 def heap(counts: Iterable[int]) -> Marbles:

@@ -9,6 +9,7 @@ from potion_ai.engine.chance import Chance, draw_card, draw_marbles
 from potion_ai.engine.jit import kernel, routine
 from potion_ai.engine.marbles import (
     COLOURS,
+    ONE_OF_EACH,
     Places,
     explode,
     lacking,
@@ -18,7 +19,7 @@ from potion_ai.engine.marbles import (
     total,
     without,
 )
-from potion_ai.engine.state import BREW, OVER, TAKE, Cards, State
+from potion_ai.engine.state import BREW, MAX_TRACKS, OVER, TAKE, Cards, State
 from potion_ai.engine.table import MAX_NEED, Table
 
 BREW_MOVE = 1 << 14
@@ -77,14 +78,25 @@ def seams(table: Table, move: int, track: int) -> Places:
 
 
 @kernel
+def restless_tracks(state: State) -> int:
+    """A bit for each track that has a pair. A loop of fixed length unrolls, and needs no branch."""
+    restless = 0
+    for track in range(MAX_TRACKS):
+        restless |= (pairs(state.tracks[track]) != 0) << track
+    return restless
+
+
+@kernel
 def take(state: State, table: Table, move: int) -> None:
     """Steps 1 and 2: take marbles, and explode every track."""
     gained = lift(state, move)
-    for track in range(table.tracks):
-        if pairs(state.tracks[track]):
-            state.tracks[track], burst, _ = explode(state.tracks[track], seams(table, move, track))
-            state.markers[state.mover] += total(burst) >> 1
-            gained += burst
+    restless = restless_tracks(state)
+    while restless:
+        track = lowest(restless) & MAX_TRACKS - 1
+        restless = without_lowest(restless)
+        state.tracks[track], burst, _ = explode(state.tracks[track], seams(table, move, track))
+        state.markers[state.mover] += total(burst) >> 1
+        gained += burst
     state.cauldrons[state.mover] += gained
     state.showing -= gained
     state.phase = BREW
@@ -93,8 +105,9 @@ def take(state: State, table: Table, move: int) -> None:
 @kernel
 def affordable(table: Table, cards: Cards, cauldron: int, whites: int) -> Cards:
     """Those of `cards` that a cauldron and some whites can pay for."""
+    hoped = cauldron + min(whites, MAX_NEED) * ONE_OF_EACH
     for colour in range(COLOURS):
-        cards &= table.content[colour, min(lane(cauldron, colour) + whites, MAX_NEED)]
+        cards &= table.content[colour, lane(hoped, colour)]
     # So far each colour has counted on all the whites; now they have to be shared.
     doubtful = cards if whites else 0
     while doubtful:
@@ -132,9 +145,9 @@ def brew(state: State, table: Table, card: int) -> None:
 def empty_tracks(state: State, table: Table) -> int:
     """A bit for each track that has no marble."""
     empty = 0
-    for track in range(table.tracks):
+    for track in range(MAX_TRACKS):
         empty |= (state.tracks[track] == 0) << track
-    return empty
+    return empty & (1 << table.tracks) - 1
 
 
 @kernel

@@ -1,0 +1,62 @@
+"""Fixed work for the engine and the searches: how fast it goes, and a signature of what it did."""
+
+import hashlib
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from bots.expectimax import Expectimax
+from bots.mcts import Mcts
+from bots.search.playouts import play_outs
+from bots.searcher import Searcher
+from bots.weights import SHIPPED, load_weights
+from potion_ai import Game
+from potion_ai.engine import jit
+
+_PLAYOUTS_PER_DEAL = 1000
+_SIMULATIONS = 10_000
+
+
+@dataclass(frozen=True)
+class Bench:
+    """Rates on one core. The signature changes only when a search behaves differently."""
+
+    playouts_per_second: float
+    simulations_per_second: float
+    expectimax_positions_per_second: float
+    champion_positions_per_second: float
+    moves_per_playout: float
+    signature: str
+
+
+def run_bench(scale: float = 1.0) -> Bench:
+    """At scale 1: a million playouts, and 50 plain searches of 10,000 simulations."""
+    jit.load(play_outs)
+    seen: list[object] = []
+    deals = max(1, round(1000 * scale))
+    start, moves = time.process_time(), 0
+    for deal in range(deals):
+        position = Game(seed=deal).position
+        seen.append(counts := play_outs(position._state, position.rules._table, _PLAYOUTS_PER_DEAL, deal))
+        moves += counts[0]
+    seconds = time.process_time() - start
+
+    def rate(make: Callable[[int], Searcher], searches: int) -> float:
+        make(0)  # loads the kernels
+        start, work = time.process_time(), 0
+        for deal in range(max(1, round(searches * scale))):
+            bot = make(deal)
+            ranked = bot.rank(Game(seed=deal).position)
+            seen.append((bot.work, [(str(move), f"{value:.4f}") for move, value in ranked]))
+            work += bot.work
+        return work / (time.process_time() - start)
+
+    weights = load_weights(SHIPPED)
+    return Bench(
+        deals * _PLAYOUTS_PER_DEAL / seconds,
+        rate(lambda seed: Mcts(seed, sims=_SIMULATIONS, leaves="playouts"), 50),
+        rate(lambda seed: Expectimax(seed, depth=3), 50),
+        rate(lambda seed: Mcts(seed, sims=1000, weights=weights), 50),
+        moves / (deals * _PLAYOUTS_PER_DEAL),
+        hashlib.sha256(repr(seen).encode()).hexdigest()[:12],
+    )
