@@ -21,11 +21,11 @@ class Evaluation(Struct):
 def evaluate(state: State, table: Table, evaluation: Evaluation) -> Values:
     """Winning chances at the start of a turn, or just before an `end` and whatever it draws."""
     scene = evaluation.scene
-    look(state, table, scene)
+    look(state, table, scene, evaluation.learned)
     if evaluation.learned:
         features = local_features()
         describe(state, table, scene, features)
-        logits = network_logits(evaluation.network, features)
+        logits = network_logits(evaluation.network, features, table.players)
     else:
         logits = heuristic_logits(state, table, scene)
     return by_seat(softmax(logits, table.players), scene.first, table.players)

@@ -1,15 +1,17 @@
-"""The network's inputs: a short list of (row, amount), out of `INPUTS` rows.
+"""The network's inputs: a short list of (row, amount) out of `INPUTS` rows, and a list per colour.
 
-No row names a card, a colour or a track. Colours and tracks each add to shared rows, and seats
-come in the order of play, so positions that differ by any of those symmetries look the same.
+No row names a card, a colour or a track. Tracks add to shared rows, colours pass through shared
+weights, and seats come in the order of play, so positions that differ by a symmetry look the same.
+A change here makes all weights useless, and so needs a new format of their file.
 """
 
 import itertools
+from typing import Any
 
-from bots.evaluation.outlook import HORIZON, NO_PLAN
+from bots.evaluation.outlook import HORIZON, NO_PLAN, VIEWS, pairs_for
 from bots.evaluation.scene import Scene
 from bots.evaluation.values import seat_after
-from potion_ai.engine.bits import count
+from potion_ai.engine.bits import count, lowest, without_lowest
 from potion_ai.engine.jit import kernel
 from potion_ai.engine.marbles import COLOURS, ONE_OF_EACH, lacking, lane, occupied, total
 from potion_ai.engine.state import MAX_SEATS, State
@@ -17,8 +19,8 @@ from potion_ai.engine.structs import Struct, field, local
 from potion_ai.engine.table import Table
 from potion_ai.engine.turn import cards_due, marbles_due
 
-VERSION = 1  # of the meaning of the rows: weights made for another cannot be used
 _NEAR = 6  # pairs: plans this near get rows of their own
+_MOST_CONTESTS = 10
 _MOST_ACTIVE = 224
 
 
@@ -26,13 +28,15 @@ def _starts(*sizes: int) -> list[int]:
     return [0, *itertools.accumulate(sizes)]
 
 
-# The first row of each group. A colour's rows cross what two seats want of it (3 × 3) with a count.
-_RULES, _BAG, _LAST_MARBLES, _REFILLS, _DECK, _TRACK, _SHOWING, _IN_BAG, _BURSTS, _SEATS = _starts(
-    7, 12, 16, 4, 4, 18, 45, 36, 54
+# The first row of each group.
+_RULES, _BAG, _LAST_MARBLES, _REFILLS, _DECK, _TRACK, _CONTEST, _SEATS = _starts(
+    7, 12, 16, 4, 4, 18, 25
 )
-_AMOUNTS, _POTIONS, _TO_END, _WANTED, _GOING_ON, _MARGIN, _VERDICT, SEAT_ROWS = _starts(
-    12, 5, HORIZON + 1, 8, _NEAR, _NEAR + 2, 2 * _NEAR
+_AMOUNTS, _POTIONS, _TO_END, _PROSPECTS, _GOING_ON, _MARGIN, _VERDICT, SEAT_ROWS = _starts(
+    10, 5, HORIZON + 1, VIEWS, _NEAR, _NEAR + 2, 2 * _NEAR
 )
+_ON_BOARD, _FOR_SEAT = 10, VIEWS + 2
+COLOUR_INPUTS = _ON_BOARD + MAX_SEATS * _FOR_SEAT
 INPUTS = _SEATS + MAX_SEATS * SEAT_ROWS
 
 
@@ -40,13 +44,20 @@ class Features(Struct):
     size: int = field("i8")
     rows: list[int] = field("i4", _MOST_ACTIVE)
     amounts: list[float] = field("f4", _MOST_ACTIVE)
+    colours: Any = field("f4", COLOURS, COLOUR_INPUTS)  # none is negative
 
 
 local_features = local(Features)
 
 
-def inputs_used(players: int) -> int:
-    return _SEATS + players * SEAT_ROWS
+def inputs_used(players: int) -> tuple[int, int]:
+    """The rows, and the inputs of each colour, that a table of this size uses."""
+    return _SEATS + players * SEAT_ROWS, _ON_BOARD + players * _FOR_SEAT
+
+
+@kernel
+def colour_inputs(players: int) -> int:
+    return _ON_BOARD + players * _FOR_SEAT
 
 
 @kernel
@@ -61,6 +72,7 @@ def _add(features: Features, at: int, row: int, amount: float) -> int:
 def describe(state: State, table: Table, scene: Scene, features: Features) -> None:
     at = _describe_supplies(state, table, features, 0)
     at = _describe_board(state, table, scene, features, at)
+    at = _describe_market(state, table, scene, features, at)
     for turn in range(table.players):
         at = _describe_seat(state, table, scene, turn, features, at)
     features.size = at
@@ -86,21 +98,46 @@ def _describe_supplies(state: State, table: Table, features: Features, at: int) 
 @kernel
 def _describe_board(state: State, table: Table, scene: Scene, features: Features, at: int) -> int:
     fillings = crusts = 0  # marbles between two of one colour, and the lower ones of those two
+    lonely = 0  # marbles whose take would empty a track
     for index in range(table.tracks):
         track = state.tracks[index]
         split = track & track >> 2
         fillings += _heap(track & occupied(split) * 2 * ONE_OF_EACH)
         crusts += _heap(split)
-        height = min(count(track), 5)
-        at = _add(features, at, _TRACK + 3 * height + min(count(split), 2), 1)
+        lonely += track if count(track) == 1 else 0
+        at = _add(features, at, _TRACK + 3 * min(count(track), 5) + min(count(split), 2), 1)
+    incoming = min(marbles_due(state, table), 16) / max(total(state.bag), 1)
     for colour in range(COLOURS):
-        wanted = 3 * min(lane(scene.outlooks[0].wants, colour) + 1 >> 1, 2)
-        wanted += min(lane(scene.outlooks[1].wants, colour) + 1 >> 1, 2)
-        showing = lane(state.showing - scene.free, colour)
-        bursts = 2 * min(lane(fillings, colour), 2) * (showing > 1) + (lane(crusts, colour) > 0)
-        at = _add(features, at, _SHOWING + 5 * wanted + min(showing, 4), 1)
-        at = _add(features, at, _IN_BAG + 4 * wanted + min(lane(state.bag, colour) + 1 >> 1, 3), 1)
-        at = _add(features, at, _BURSTS + 6 * wanted + bursts, bursts > 0)
+        inputs = features.colours[colour]
+        showing, bag = lane(state.showing - scene.free, colour), lane(state.bag, colour)
+        inputs[0], inputs[1], inputs[2] = showing > 0, showing > 1, min(showing, 12) / 4
+        inputs[3], inputs[4] = min(bag, 16) / 6, min(bag + showing, 6) / 4
+        inputs[5] = bag * incoming / 2
+        inputs[6] = min(lane(fillings, colour), 2) * (showing > 1)
+        inputs[7] = min(lane(crusts, colour), 2)
+        inputs[8], inputs[9] = min(lane(lonely, colour), 2), min(lane(scene.free, colour), 4) / 2
+        for turn in range(table.players):
+            first = _ON_BOARD + turn * _FOR_SEAT
+            for view in range(VIEWS + 1):
+                inputs[first + view] = scene.outlooks[turn].desires[view, colour]
+            held = state.cauldrons[seat_after(scene.first, turn, table.players)]
+            inputs[first + VIEWS + 1] = min(lane(held, colour), 16) / 6
+    return at
+
+
+@kernel
+def _describe_market(state: State, table: Table, scene: Scene, features: Features, at: int) -> int:
+    """The race for each market card, between the seat that takes next and the one that just did."""
+    last = seat_after(scene.first, table.players - 1, table.players)
+    cards = state.market
+    for _ in range(min(count(cards), _MOST_CONTESTS)):
+        card = lowest(cards)
+        cards = without_lowest(cards)
+        first = lacking(table.needs[card], state.cauldrons[scene.first] + scene.free)
+        second = lacking(table.needs[card], state.cauldrons[last])
+        near = min(pairs_for(first, state.whites[scene.first]), 4)
+        far = min(pairs_for(second, state.whites[last]), 4)
+        at = _add(features, at, _CONTEST + 5 * near + far, min(table.points[card] + 2, 24) / 8)
     return at
 
 
@@ -133,16 +170,15 @@ def _describe_seat(
     at = _add(features, at, row + 3, min(outlook.worth, 64) / 12)
     at = _add(features, at, row + 4, min(outlook.worth - outlook.own_worth, 32) / 4)
     at = _add(features, at, row + 5, min(outlook.own_now, 64) / 12)
-    at = _add(features, at, row + 6, total(lacking(outlook.wants, showing)) / 6)
     at = _add(features, at, row + 7, total(lacking(outlook.wants, showing + state.bag)) / 2)
     at = _add(features, at, row + 8, total(lacking(outlook.needs_to_end, showing)) / 4)
     at = _add(features, at, row + 9, total(lacking(outlook.needs_to_end, showing + state.bag)) / 2)
-    at = _add(features, at, row + 10, total(outlook.wants) / 8)
-    at = _add(features, at, row + 11, min(count(state.hands[seat]), 8) / 4)
+    at = _add(features, at, row + 6, min(count(state.hands[seat]), 8) / 4)
     potions_left = table.potions_to_end - count(state.brewed[seat])
     at = _add(features, at, first + _POTIONS + min(potions_left, 5) - 1, 1)
     at = _add(features, at, first + _TO_END + outlook.pairs_to_end, 1)
-    at = _add(features, at, first + _WANTED + min(outlook.pairs_wanted, 7), 1)
+    for view in range(VIEWS):
+        at = _add(features, at, first + _PROSPECTS + view, outlook.prospects[view] / 6)
     before = 0
     for pairs in range(_NEAR):
         gain = min(outlook.going_on[pairs], 64)

@@ -1,32 +1,39 @@
-"""The value network's inference: features, two hidden layers, and a logit for each seat."""
+"""The value network's inference: a layer shared by the colours, two more, and a logit per seat."""
 
 from collections.abc import Callable
 from typing import Any, cast
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from bots.evaluation.features import INPUTS, Features
+from bots.evaluation.features import COLOUR_INPUTS, INPUTS, Features, colour_inputs
 from bots.evaluation.values import Values
 from potion_ai.engine.jit import kernel
+from potion_ai.engine.marbles import COLOURS
 from potion_ai.engine.state import MAX_SEATS
 from potion_ai.engine.structs import Struct, field, local
 
-WIDE, NARROW = 64, 32
+PER_COLOUR, WIDE, NARROW = 32, 64, 32
 
 
 class Network(Struct):
+    weights0: Any = field("f4", COLOUR_INPUTS, PER_COLOUR)
+    pooling: Any = field("f4", PER_COLOUR, WIDE)
     weights1: Any = field("f4", INPUTS, WIDE)
     weights2: Any = field("f4", WIDE, NARROW)
     weights3: Any = field("f4", NARROW, MAX_SEATS)
+    bias0: Any = field("f4", PER_COLOUR)
     bias1: Any = field("f4", WIDE)
     bias2: Any = field("f4", NARROW)
     bias3: Any = field("f4", MAX_SEATS)
 
 
 class _Layers(Struct):
+    colour: list[float] = field("f4", PER_COLOUR)
+    colours: list[float] = field("f4", PER_COLOUR)
     wide: list[float] = field("f4", WIDE)
     narrow: list[float] = field("f4", NARROW)
     logits: list[float] = field("f4", MAX_SEATS)
@@ -74,12 +81,20 @@ _layer = cast(Callable[..., None], intrinsic(_type_layer))
 
 
 @kernel
-def network_logits(network: Network, features: Features) -> Values:
+def network_logits(network: Network, features: Features, players: int) -> Values:
     """Each seat's strength, in the order of play."""
     layers = _local_layers()
+    for unit in range(PER_COLOUR):
+        layers.colours[unit] = 0
+    for colour in range(COLOURS):
+        inputs = features.colours[colour]
+        _layer(layers.colour, network.bias0, network.weights0, None, inputs, colour_inputs(players))
+        for unit in range(PER_COLOUR):
+            layers.colours[unit] += max(layers.colour[unit], np.float32(0))
     _layer(
         layers.wide, network.bias1, network.weights1, features.rows, features.amounts, features.size
     )
+    _layer(layers.wide, layers.wide, network.pooling, None, layers.colours, PER_COLOUR)
     _layer(layers.narrow, network.bias2, network.weights2, None, layers.wide, WIDE)
     _layer(layers.logits, network.bias3, network.weights3, None, layers.narrow, NARROW)
     logits = layers.logits

@@ -4,9 +4,14 @@ A plan is up to three of the cards on offer. Marbles come in twos, so its distan
 pairs. Cards enter only by their needs, points and stars, so any deck can be judged.
 """
 
+import math
+from typing import Any
+
+import numpy as np
+
 from potion_ai.engine.bits import count, fold, lowest, without_lowest
 from potion_ai.engine.jit import kernel, routine
-from potion_ai.engine.marbles import ONE_OF_EACH, Marbles, lacking, total
+from potion_ai.engine.marbles import COLOURS, ONE_OF_EACH, Marbles, lacking, lane, total
 from potion_ai.engine.state import State
 from potion_ai.engine.structs import Struct, field, local
 from potion_ai.engine.table import Table
@@ -16,6 +21,11 @@ NO_PLAN = -1
 PAIR_PRICE = 1.25  # points: what waiting for one more pair costs
 _SHORTLIST = 6
 
+# For the network, plans are also averaged, each with a weight that doubles with every three steps
+# of merit. There are three views of merit: patient, hurried, and bent on ending the game.
+VIEWS = 3
+_WEIGHTS = np.exp2(np.arange(-128, 128) / 3)
+
 
 class Outlook(Struct):
     key: int = field("i8")
@@ -23,12 +33,14 @@ class Outlook(Struct):
     needs_to_end: Marbles = field("i8")  # missing for the nearest plan that ends the game
     worth: float = field("f4")  # the best plan's points, less the price of its pairs
     own_worth: float = field("f4")  # the same, from the hand alone, which nobody can take away
-    pairs_wanted: int = field("i2")
     pairs_to_end: int = field("i2")
     own_now: int = field("i2")  # points that a last turn would bring
     # The most points within so many pairs: without ending the game, and by ending it.
     going_on: list[int] = field("i2", HORIZON)
     ending: list[int] = field("i2", HORIZON)
+    prospects: list[float] = field("f4", VIEWS)  # by view: the sum of the plans' weights, then its log
+    # By view, how likely a colour is to be missing; last, how many pairs of it in the patient view.
+    desires: Any = field("f4", VIEWS + 1, COLOURS)
 
 
 class _Offer(Struct):
@@ -37,6 +49,7 @@ class _Offer(Struct):
     cauldron: Marbles = field("i8")
     whites: int = field("i8")
     potions_left: int = field("i8")
+    averages: int = field("i8")
     size: int = field("i8")
     merit: list[float] = field("f8", _SHORTLIST + 1)
     cards: list[int] = field("i8", _SHORTLIST + 1)
@@ -53,16 +66,28 @@ def outlook_key(state: State, seat: int, cauldron: Marbles) -> int:
     return fold(fold(held ^ cards, 0x61C8864680B583EB) ^ state.market, 0x4D5A2DA51DE1AA47) | 1
 
 
+@kernel
+def pairs_for(missing: Marbles, whites: int) -> int:
+    """The pairs that would still be missing after spending whites, first on odd marbles."""
+    odd = count(missing & ONE_OF_EACH)
+    return max((total(missing) + odd >> 1) - min(whites, odd) - (max(whites - odd, 0) >> 1), 0)
+
+
 @routine
-def survey(state: State, table: Table, seat: int, cauldron: Marbles, outlook: Outlook) -> None:
-    """Weigh every plan of a seat that holds `cauldron`."""
-    outlook.wants = outlook.needs_to_end = outlook.pairs_wanted = outlook.own_now = 0
+def survey(state: State, table: Table, seat: int, cauldron: Marbles, averages: int, outlook: Outlook) -> None:
+    """Weigh every plan of a seat that holds `cauldron`; only the network needs the `averages`."""
+    outlook.wants = outlook.needs_to_end = outlook.own_now = 0
     outlook.worth = outlook.own_worth = 0.0
     outlook.pairs_to_end = HORIZON
     for pairs in range(HORIZON):
         outlook.going_on[pairs] = 0
         outlook.ending[pairs] = NO_PLAN
+    for view in range(VIEWS + 1):
+        outlook.prospects[view % VIEWS] = 1e-12
+        for colour in range(COLOURS):
+            outlook.desires[view, colour] = 0
     offer = _local_offer()
+    offer.averages = averages
     _shortlist(state, table, seat, cauldron, offer)
     hand = state.hands[seat]
     for a in range(offer.size):
@@ -76,6 +101,13 @@ def survey(state: State, table: Table, seat: int, cauldron: Marbles, outlook: Ou
     for pairs in range(1, HORIZON):
         outlook.going_on[pairs] = max(outlook.going_on[pairs], outlook.going_on[pairs - 1])
         outlook.ending[pairs] = max(outlook.ending[pairs], outlook.ending[pairs - 1])
+    if averages:
+        for view in range(VIEWS + 1):
+            scale = 1 / outlook.prospects[view % VIEWS]
+            for colour in range(COLOURS):
+                outlook.desires[view, colour] *= scale
+        for view in range(VIEWS):
+            outlook.prospects[view] = math.log(outlook.prospects[view])
 
 
 @kernel
@@ -113,15 +145,18 @@ def _weigh(table: Table, offer: _Offer, plan: int, hand: int, outlook: Outlook) 
         stars += table.stars[card]
         fewest_stars = min(fewest_stars, table.stars[card])
     missing = lacking(needs, offer.cauldron)
-    short, odd = total(missing), count(missing & ONE_OF_EACH)
     ends = count(plan) == offer.potions_left
+    patient = hurried = closing = -128
     # The last card's stars come too late to pay for anything.
-    for spent in range(min(offer.whites + stars - fewest_stars, short) + 1):
-        pairs = (short + odd >> 1) - min(spent, odd) - (max(spent - odd, 0) >> 1)
+    for spent in range(min(offer.whites + stars - fewest_stars, total(missing)) + 1):
+        pairs = pairs_for(missing, spent)
         gain = points + stars - spent
+        patient = max(patient, 3 * gain - 5 * pairs - 24)
+        hurried = max(hurried, 3 * gain - 10 * pairs - 12)
+        closing = max(closing, gain - 6 * pairs + 12 if ends else -128)
         worth = gain - PAIR_PRICE * pairs
         if worth > outlook.worth:
-            outlook.worth, outlook.wants, outlook.pairs_wanted = worth, missing, pairs
+            outlook.worth, outlook.wants = worth, missing
         if plan & ~hand == 0:
             outlook.own_worth = max(outlook.own_worth, worth)
             outlook.own_now = max(outlook.own_now, gain if pairs == 0 else 0)
@@ -135,3 +170,21 @@ def _weigh(table: Table, offer: _Offer, plan: int, hand: int, outlook: Outlook) 
         ):
             outlook.pairs_to_end, outlook.needs_to_end = pairs, missing
         outlook.ending[pairs] = max(outlook.ending[pairs], gain)
+    if offer.averages:
+        _average(outlook, missing, patient, hurried, closing)
+
+
+@kernel
+def _average(outlook: Outlook, missing: Marbles, patient: int, hurried: int, closing: int) -> None:
+    weights = (
+        _WEIGHTS[min(patient, 127) + 128],
+        _WEIGHTS[min(hurried, 127) + 128],
+        _WEIGHTS[min(closing, 127) + 128],
+    )
+    for view in range(VIEWS):
+        outlook.prospects[view] += weights[view]
+    for colour in range(COLOURS):
+        pairs = lane(missing, colour) + 1 >> 1
+        for view in range(VIEWS):
+            outlook.desires[view, colour] += weights[view] * min(pairs, 1)
+        outlook.desires[VIEWS, colour] += weights[0] * min(pairs, 6) / 2

@@ -24,7 +24,7 @@ class Scene(Struct):
 
 
 @kernel
-def look(state: State, table: Table, scene: Scene) -> None:
+def look(state: State, table: Table, scene: Scene, averages: int) -> None:
     """Fill the scene. In any phase but `take`, the mover is about to end its turn."""
     scene.first = seat_after(state.mover, state.phase != TAKE, table.players)
     scene.free = 0
@@ -38,7 +38,7 @@ def look(state: State, table: Table, scene: Scene) -> None:
         key = outlook_key(state, seat, cauldron)
         outlook = scene.remembered[key >> 8 & _REMEMBERED - 1]
         if outlook.key != key:
-            survey(state, table, seat, cauldron, outlook)
+            survey(state, table, seat, cauldron, averages, outlook)
             outlook.key = key
         assign(scene.outlooks[turn], outlook)
         scene.scores[turn] = score(state, table, seat)

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 _CHECKPOINT_FORMAT = 1
 _FIRST_RATE, _LAST_RATE = 2e-3, 3e-5
-_DEEP_SHARE = 0.25  # the last rounds look two turns ahead: slower, but with better targets
+_DEEP_SHARE = 0.1  # the last rounds look two turns ahead: slower, but with better targets
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Course:
     """What decides the weights that come out."""
 
     rules: Rules
-    rounds: int = 200
+    rounds: int = 100
     positions: int = 65536  # in each round
     varied: bool = False
     seed: int = 0

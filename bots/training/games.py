@@ -42,7 +42,8 @@ def play_round(
 ) -> Lessons:
     """`size` positions from games that `weights` plays against itself. `jobs` changes none."""
     jit.load(self_play)
-    inputs = np.zeros((size, inputs_used(rules.players)), np.float32)
+    rows, each = inputs_used(rules.players)
+    inputs = np.zeros((size, rows + len(COLOURS) * each), np.float32)
     targets = np.zeros((size, rules.players), np.float32)
 
     def fill(start: int) -> int:

@@ -9,7 +9,7 @@ import numpy as np
 import optax
 
 from bots.evaluation.features import inputs_used
-from bots.evaluation.network import NARROW, WIDE, Network
+from bots.evaluation.network import NARROW, PER_COLOUR, WIDE, Network
 from bots.weights import LAYERS, Layers
 
 BATCH = 512
@@ -21,11 +21,20 @@ class Learner:
 
     def __init__(self, players: int, seed: int) -> None:
         dice = np.random.default_rng(seed)
-        sizes = (inputs_used(players), WIDE), (WIDE, NARROW), (NARROW, players)
+        rows, each = inputs_used(players)
         self._parameters = [
-            part.astype(np.float32)
-            for (rows, columns), scale in zip(sizes, (0.1, 0.17, 0.05), strict=True)
-            for part in (dice.normal(0, scale, (rows, columns)), np.zeros(columns))
+            dice.normal(0, spread, shape).astype(np.float32)
+            for shape, spread in (
+                ((each, PER_COLOUR), 0.3),
+                (PER_COLOUR, 0.2),
+                ((PER_COLOUR, WIDE), 0.05),
+                ((rows, WIDE), 0.1),
+                (WIDE, 0),
+                ((WIDE, NARROW), 0.17),
+                (NARROW, 0),
+                ((NARROW, players), 0.05),
+                (players, 0),
+            )
         ]
         self._state = _OPTIMISER.init(self._parameters)
 
@@ -58,8 +67,11 @@ class Learner:
 
 
 def logits_of(parameters: Sequence[Any], inputs: Any) -> Any:
-    weights1, bias1, weights2, bias2, weights3, bias3 = parameters
-    wide = jax.nn.relu(inputs @ weights1 + bias1)
+    weights0, bias0, pooling, weights1, bias1, weights2, bias2, weights3, bias3 = parameters
+    rows = len(weights1)
+    colours = jax.nn.relu(inputs[:, rows:].reshape(-1, len(weights0)) @ weights0 + bias0)
+    pooled = colours.reshape(len(inputs), -1, len(pooling)).sum(axis=1)
+    wide = jax.nn.relu(inputs[:, :rows] @ weights1 + pooled @ pooling + bias1)
     return jax.nn.relu(wide @ weights2 + bias2) @ weights3 + bias3
 
 

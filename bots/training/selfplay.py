@@ -10,7 +10,7 @@ import numpy as np
 from numba import types
 from numpy.typing import NDArray
 
-from bots.evaluation.features import describe, local_features
+from bots.evaluation.features import colour_inputs, describe, local_features
 from bots.evaluation.scene import look
 from bots.evaluation.values import Values, plus, seat_after
 from bots.search.context import Search, use_sample
@@ -21,6 +21,7 @@ from potion_ai.engine.bits import scaled
 from potion_ai.engine.chance import Chance, random_bits
 from potion_ai.engine.jit import kernel, long_entry, routine
 from potion_ai.engine.legal import random_brew, random_take
+from potion_ai.engine.marbles import COLOURS
 from potion_ai.engine.state import OVER, TAKE, State, as_state
 from potion_ai.engine.structs import Struct, clone, field, local
 from potion_ai.engine.turn import END_MOVE, cards_due, marbles_due, play, set_up
@@ -125,10 +126,13 @@ def _note(
     if trace.size == min(_LONGEST_GAME, len(inputs)):
         return
     scene, features = search.evaluation.scene, local_features()
-    look(state, search.table, scene)
+    look(state, search.table, scene, True)
     describe(state, search.table, scene, features)
     for index in range(features.size):
         inputs[trace.size, features.rows[index]] += features.amounts[index]
+    each = colour_inputs(search.table.players)
+    for index in range(COLOURS * each):  # the colours' inputs come last
+        inputs[trace.size, index - COLOURS * each] = features.colours[index // each, index % each]
     row = trace.rows[trace.size]
     row.first, row.follows, row.draws = scene.first, follows, state.phase != TAKE
     row.values[0], row.values[1], row.values[2], row.values[3] = values
