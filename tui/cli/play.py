@@ -47,6 +47,7 @@ def play(
       potion play Ada=person Grace=person
     """
     from potion_ai.notation import read_layout
+    from potion_ai.user_files import plain_key
     from tui.play.players import seat_players, table_for, usual_seats
     from tui.shell.settings import Settings
 
@@ -57,7 +58,8 @@ def play(
     rules = rules_from(rule if bots or rule or position else settings.rules)
     if position:
         rules = read_layout(position, rules)[1]
-    is_sized = position or rules.players != 2 or any(f.startswith("players") for f in rule or ())
+    keys = [plain_key(flag.partition("=")[0]) for flag in rule or ()]
+    is_sized = position or rules.players != 2 or "players" in keys
     seats = table_for(bots or usual_seats(settings), rules.players if is_sized else None, seat)
     players, rules = seat_players(seats, settings.name), rules.replace(players=len(seats))
 

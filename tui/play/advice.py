@@ -2,18 +2,18 @@
 
 from collections.abc import Sequence
 
-from bots.judge import create_evaluator
 from bots.levels import LEVELS
 from potion_ai import Position
 from potion_ai.moves import Move
 from potion_ai.review import grade_move
+from tournaments.analysis.method import Method
 from tui.board import words
 from tui.play.sitting import Sitting
 from tui.shell.thinking import think
 
 
 async def hint(position: Position) -> tuple[Move, str]:
-    best = (await think(create_evaluator, lambda judge: judge.candidates(position)))[0]
+    best = (await think(Method().evaluator, lambda judge: judge.candidates(position)))[0]
     move = best.move
     if move.spots:
         deed = f"take {words.marbles_at(position, move)}, {move}"
@@ -24,7 +24,7 @@ async def hint(position: Position) -> tuple[Move, str]:
 
 async def warning(position: Position, move: Move) -> str | None:
     """Why a move is a blunder, if it is one."""
-    grade = await think(create_evaluator, lambda judge: grade_move(position, move, judge))
+    grade = await think(Method().evaluator, lambda judge: grade_move(position, move, judge))
     if grade.verdict != "blunder":
         return None
     return (

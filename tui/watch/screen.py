@@ -24,6 +24,7 @@ from tui.blocks import render_blocks
 from tui.replay import GameListScreen, ReplayScreen
 from tui.replay.game_table import GameTable
 from tui.replay.list_screen import Heading as GameHeading
+from tui.review import LuckScreen, ProfileScreen
 from tui.shell import Confirm, PotionScreen, off_thread, plain
 from tui.watch.plots import RatingPlot, StandingsTable
 
@@ -68,7 +69,9 @@ Ratings are in Elo. Where two intervals overlap much, more games are needed to t
     """
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "replay", "Replay", tooltip="Replay the game"),
-        Binding("tab,right", "turn(1)", "Next panel", key_display="tab", priority=True),
+        Binding(
+            "tab,right", "turn(1)", "Panel", tooltip="Next panel", key_display="tab", priority=True
+        ),
         Binding("shift+tab,left", "turn(-1)", "Previous panel", show=False, priority=True),
         *(
             Binding(str(number), f"show('{name}')", "Go to a panel", show=False)
@@ -77,6 +80,8 @@ Ratings are in Elo. Where two intervals overlap much, more games are needed to t
         Binding("shift+up", "scroll_standings(-1)", "Scroll the standings", show=False),
         Binding("shift+down", "scroll_standings(1)", "Scroll the standings", show=False),
         Binding("slash", "find", "Filter", tooltip="Filter and sort all games", key_display="/"),
+        Binding("o", "profile", "Profile", tooltip="How a bot plays, and how to beat it"),
+        Binding("l", "luck", "Luck", tooltip="The standings without the luck of the draws"),
         Binding("x", "stop", "Stop", tooltip="Stop the tournament; it can be resumed"),
     ]
 
@@ -119,20 +124,23 @@ Ratings are in Elo. Where two intervals overlap much, more games are needed to t
         self._follow()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action in ("profile", "luck"):
+            return bool(self.glance and self.glance.standings.games)
         return action != "stop" or bool(self.glance and self.glance.status.running)
 
-    def on_tabs_tab_activated(self, event: Tabs.TabActivated) -> None:
-        for name in PANELS:
-            panel = self.query_one(f"#{name}")
-            panel.set_class(event.tab.id == f"to-{name}", "current")
-            if panel.has_class("current"):
-                (self.games if name == "games" else panel).focus()
+    def on_tabs_tab_activated(self) -> None:
+        self.action_show(self.tabs.active.removeprefix("to-"))
 
     def action_show(self, name: str) -> None:
         self.tabs.active = f"to-{name}"
+        for other in PANELS:
+            self.query_one(f"#{other}").set_class(other == name, "current")
+        self.set_focus(self.games if name == "games" else self.query_one(f"#{name}"))
 
     def action_turn(self, step: int) -> None:
-        (self.tabs.action_next_tab if step > 0 else self.tabs.action_previous_tab)()
+        names = list(PANELS)
+        here = names.index(self.tabs.active.removeprefix("to-") or names[0])
+        self.action_show(names[(here + step) % len(names)])
 
     def action_scroll_standings(self, lines: int) -> None:
         self.query_one("#standings").scroll_relative(y=lines, animate=False)
@@ -144,6 +152,13 @@ Ratings are in Elo. Where two intervals overlap much, more games are needed to t
     def _replay(self) -> None:
         game_id = f"{self.games.game_id:016x}"
         self.app.open(lambda: ReplayScreen(self.folder, game_id))
+
+    def action_profile(self) -> None:
+        leader = self.query_one(StandingsTable).players[0].name
+        self.app.open(lambda: ProfileScreen(self.folder, leader))
+
+    def action_luck(self) -> None:
+        self.app.open(lambda: LuckScreen(self.folder))
 
     def action_find(self) -> None:
         self.app.push_screen(GameListScreen(self.folder))
@@ -187,7 +202,7 @@ Ratings are in Elo. Where two intervals overlap much, more games are needed to t
             self.query_one("#log Static", Static).update(plain(glance.log, lines=True))
         if last is None or last.standings is not standings:
             self._show_results(glance)
-        if last is None or last.status.state != status.state:
+        if last is None or last.status.state != status.state or not last.standings.games:
             self.refresh_bindings()
 
     def _show_results(self, glance: Glance) -> None:

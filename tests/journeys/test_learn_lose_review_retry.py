@@ -1,0 +1,66 @@
+"""A newcomer types `potion`, learns the game, loses to a bot, and retries the mistakes."""
+
+from textual.widgets import Input, Select
+
+from bots import create_bot
+from bots.levels import LEVELS
+from potion_ai import read_games
+from tests.tui.conftest import start_app  # noqa: F401
+from tui.play import PlayScreen
+from tui.play.endings import ResultDialog
+from tui.play.new_game import NewGameDialog
+from tui.review import ProfileScreen, ReviewScreen
+from tui.review.puzzles import PuzzleScreen
+
+
+def carelessly(position):
+    """Never brew, and so never win."""
+    return position.legal_moves()[-1]
+
+
+async def test_learn_lose_review_and_retry(start_app, home):  # noqa: F811
+    async with start_app() as user:
+        await user.sees("▶ l  Learn")
+        await user.press("enter")
+        await user.sees("a2c2 and press Enter")
+        await user.type_move("a2c2")
+        await user.sees("you also got 4")
+        await user.press("enter")
+        await user.sees("gave you a white marble")
+        await user.press("enter")
+        await user.sees("Your cards.")
+        await user.play_to_the_end(create_bot("greedy", 1).choose)
+        await user.reaches(ResultDialog)
+        assert "That is the whole game" in user.text
+
+        await user.press("n")
+        form = await user.reaches(NewGameDialog)
+        form.query_one("#seat-2 Select", Select).value = LEVELS[2].name
+        form.query_one("#seed", Input).value = "4"
+        await user.press("enter")
+        await user.until(lambda: isinstance(user.screen, PlayScreen) and "turn 1" in user.text)
+        await user.play_to_the_end(carelessly)
+        await user.sees(f"{LEVELS[2].name} wins")
+
+        await user.press("enter")
+        screen = await user.reaches(ReviewScreen)
+        await user.until(lambda: screen.review)
+        mistakes = [move for move in screen.review.errors() if move.seat == 0]
+        assert mistakes
+        await user.press("r")
+        puzzles = await user.reaches(PuzzleScreen)
+        for mistake in mistakes:
+            await user.is_asked()
+            await user.type_move(mistake.grade.best)
+            await user.sees("Solved")
+            await user.press("enter")
+        await user.reaches(ReviewScreen)
+        assert sum(puzzles.solved.values()) == len(mistakes)
+
+        await user.press("escape", "escape", "o")
+        profile = await user.reaches(ProfileScreen)
+        await user.until(lambda: profile.profile)
+
+    games = {"lesson" in game.tags["aids"]: game for game in read_games(home / "games")}
+    assert games[True].ending == "finished"
+    assert (games[False].players[0], games[False].winners) == ("You", [1])

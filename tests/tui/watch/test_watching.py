@@ -1,0 +1,96 @@
+import time
+
+import pytest
+from textual.widgets import Input, TextArea
+
+from potion_ai import read_games
+from tournaments import Plan, run_tournament
+from tournaments.detach import stop_run
+from tournaments.folder import read_status
+from tournaments.live import LiveFolder
+from tournaments.stats.standings import read_standings
+from tui.replay import ReplayScreen
+from tui.shell import Confirm
+from tui.watch import TournamentsScreen, WatchScreen
+from tui.watch.forms import NewTournamentDialog, OpenFolderDialog
+
+BOTS = ["[/x]=greedy", "玩家 [b=random"]
+
+
+@pytest.fixture(scope="module")
+def finished(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("run")
+    run_tournament(Plan.of(BOTS, deals=20), folder, jobs=1, report=False)
+    return folder
+
+
+async def test_a_finished_run_shows_every_panel_and_replays_a_game(start_app, finished):
+    async with start_app(TournamentsScreen) as user:
+        await user.press("o")
+        await user.reaches(OpenFolderDialog)
+        user.screen.query_one(Input).value = str(finished)
+        await user.press("enter")
+        await user.sees("Finished · 40 of 40 games")
+        games = list(read_games(finished))
+        wins = sum(game.players[seat] == "[/x]" for game in games for seat in game.winners)
+        line = next(line for line in user.text.splitlines() if " 1  [/x]" in line)
+        assert f"{wins / 40:.1%}" in line and "├" in line and "┤" in line
+        for shown in ["vs 2", "40 games", "started with 0 games"]:
+            await user.press("tab")
+            await user.until(lambda shown=shown: shown in user.text.split("4 Log")[1])
+        await user.press("1", "down", "enter")
+        assert (await user.reaches(ReplayScreen)).record.id == games[-2].id
+        await user.press("escape")
+        await user.reaches(WatchScreen)
+        await user.resize_terminal(140, 44)
+        await user.until(lambda: "vs 2" in user.text and "started with" in user.text)
+        await user.press("escape")
+        await user.sees("[/x] · 玩家 [b")
+
+
+def test_the_rating_plot_shows_what_a_shorter_run_would_have_said(finished, tmp_path):
+    run_tournament(Plan.of(BOTS, deals=5), tmp_path, jobs=1, report=False)
+    live, early = LiveFolder(finished), read_standings(tmp_path).players[0]
+    history = dict(live.look().history[early.name])
+    assert history[10] == pytest.approx(early.elo)
+    assert history[40] == pytest.approx(read_standings(finished).players[0].elo)
+
+
+async def test_a_run_started_from_the_form_outlives_the_app(start_app, tmp_path):
+    folder = tmp_path / "night"
+    try:
+        async with start_app(TournamentsScreen) as user:
+            await user.press("enter")
+            form = await user.reaches(NewTournamentDialog)
+            form.query_one(TextArea).text = "greedy\n\ngredy"
+            for name, value in {"duration": "5m", "jobs": "1", "out": str(folder)}.items():
+                form.query_one(f"#{name}", Input).value = value
+            await user.press("ctrl+s")
+            await user.sees('did you mean "greedy"')
+            form.query_one(TextArea).text = "greedy\nmcts:ms=5"
+            await user.press("ctrl+s")
+            await user.sees("Running")
+            assert " left" in user.text
+        seen, deadline = read_status(folder).games, time.monotonic() + 90
+        while read_status(folder).games <= seen:
+            assert time.monotonic() < deadline
+            time.sleep(0.05)
+        async with start_app(WatchScreen(folder)) as user:
+            await user.sees("Running")
+            await user.press("x")
+            await user.reaches(Confirm)
+            await user.press("enter")
+            await user.sees("Interrupted")
+    finally:
+        if folder.exists():
+            stop_run(folder)
+
+
+async def test_a_folder_that_is_damaged_while_watched_gets_a_message(start_app, finished, tmp_path):
+    (tmp_path / "tournament.json").write_bytes((finished / "tournament.json").read_bytes())
+    async with start_app(WatchScreen(tmp_path)) as user:
+        await user.sees("No game has finished yet")
+        await user.press("enter", "o", "3")
+        await user.sees("The ratings appear with the first games")
+        (tmp_path / "tournament.json").write_text("[/x")
+        await user.sees("damaged")
