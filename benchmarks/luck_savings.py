@@ -1,31 +1,22 @@
 """How many games luck-adjusted standings save for the same interval, and that luck averages zero.
 
-python benchmarks/luck_savings.py [BOT BOT] [--deals 300]
+python benchmarks/luck_savings.py [BOT BOT] [--deals 500]
 
 An interval's square shrinks with the number of games, so the share saved is one minus the ratio of
-the variances of a deal's score. Each deal is played from both seats, as in a tournament.
+the variances of a deal's score. Each deal is played from both seats, as in any tournament.
 """
 
 import argparse
+import tempfile
 import time
+from pathlib import Path
 
 import numpy as np
 
-from bots import create_bot
-from potion_ai import Game
-from potion_ai.records import GameRecord
-from potion_ai.seeding import derive_seed
-from tournaments.analysis.luck_standings import game_luck
-from tournaments.analysis.method import Method
-from tournaments.analysis.summary import share_of
-
-
-def play(specs, deal):
-    game = Game(seed=800_000 + deal)
-    bots = [create_bot(spec, seed=derive_seed(deal, spec)) for spec in specs]
-    while not game.position.is_over:
-        game.play(bots[game.position.mover].choose(game.position))
-    return GameRecord.of(game, specs)
+from potion_ai.records import GameIndex
+from tournaments import Plan, run_tournament
+from tournaments.analysis.luck_standings import adjusted_shares, luck_by_row
+from tournaments.stats.results import win_shares
 
 
 def saving(plain, adjusted):
@@ -42,22 +33,22 @@ def mean(values):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("bots", nargs="*", default=["expectimax:depth=2", "greedy"])
-    parser.add_argument("--deals", type=int, default=300)
+    parser.add_argument("--deals", type=int, default=500)
     options = parser.parse_args()
-    judge, seconds = Method().evaluator(), 0.0
-    shares, luck = np.zeros((2, options.deals, 2))
-    for deal in range(options.deals):
-        for seat, specs in enumerate((options.bots, options.bots[::-1])):
-            record, began = play(specs, deal), time.process_time()
-            shares[deal, seat] = share_of(record, seat)
-            luck[deal, seat] = game_luck(record, judge)[seat]
-            seconds += time.process_time() - began
-    plain, adjusted = shares.mean(1), (shares - luck).mean(1)
+    with tempfile.TemporaryDirectory() as folder:
+        run_tournament(Plan.of(options.bots, deals=options.deals, seed=1), Path(folder), jobs=1)
+        index, began = GameIndex(folder), time.process_time()
+        tables = luck_by_row(index, jobs=1), adjusted_shares(index, jobs=1)
+        seconds = time.process_time() - began
+    is_first = index.rows["players"] == index.names.index(options.bots[0])
+    tables = *tables, win_shares(index.rows["winners"].astype(int))
+    luck, adjusted, plain = (table[is_first].reshape(-1, 2).mean(1) for table in tables)
+    unpaired = tables[2][is_first].var() / 2
     print(f"{' against '.join(options.bots)}, {options.deals} deals")
-    print(f"score {mean(plain)}, adjusted {mean(adjusted)}, luck {mean(luck.mean(1))}")
+    print(f"score {mean(plain)}, adjusted {mean(adjusted)}, luck {mean(luck)}")
     print(f"games saved: {saving(plain, adjusted)}")
-    print(f"games saved against unpaired games: {1 - adjusted.var() / (shares.var() / 2):.0%}")
-    print(f"luck took {1000 * seconds / shares.size:.1f} ms a game")
+    print(f"games saved against a fresh deal for every game: {1 - adjusted.var() / unpaired:.0%}")
+    print(f"luck took {1000 * seconds / len(index):.1f} ms a game, unless it was kept")
 
 
 if __name__ == "__main__":

@@ -27,6 +27,7 @@ from tournaments.reports.page import write_page
 from tournaments.reports.text import to_csv
 
 _WORST_ERRORS = 10
+_NO_ERROR = Paragraph("No move was an error.", "good")
 _TONES: dict[str, Tone] = {"blunder": "bad", "mistake": "bad", "best": "good", "forced": "muted"}
 
 
@@ -138,8 +139,8 @@ def _game_blocks(game: ReviewedGame, *, with_headings: bool) -> Iterator[Block]:
         )
         yield Heading("Errors")
     rows = [[str(m.number), names[m.seat], *_error_cells(m)] for m in review.errors()]
-    columns = ["#", "Player", "Move", "Loss", "Why"]
-    yield Table(columns, rows, (1, 2, 4)) if rows else Paragraph("No move was an error.", "good")
+    columns = ["#", "Player", "Move", "Best", "Loss", "Why"]
+    yield Table(columns, rows, (1, 2, 3, 5)) if rows else _NO_ERROR
     notes = [[str(note.move or "game"), note.text] for note in game.record.notes if not note.line]
     if notes:
         yield Table(["Move", "Note"], notes, (1,))
@@ -186,7 +187,7 @@ def _move_row(game: ReviewedGame, move: ReviewedMove) -> list[str | Cell]:
 def _error_cells(move: ReviewedMove) -> list[str | Cell]:
     grade = move.grade
     played = Cell(f"{grade.move}{grade.mark}", _TONES.get(grade.verdict, ""))
-    return [played, points(grade.loss), grade.reason]
+    return [played, str(grade.best), points(grade.loss), grade.reason]
 
 
 def _worst_errors(analysis: Analysis) -> Block:
@@ -197,8 +198,8 @@ def _worst_errors(analysis: Analysis) -> Block:
         ]
         for game, move in analysis.worst_errors(_WORST_ERRORS)
     ]
-    columns = ["Game", "#", "Player", "Move", "Loss", "Why"]
-    return Table(columns, rows, (2, 3, 5)) if rows else Paragraph("No move was an error.", "good")
+    columns = ["Game", "#", "Player", "Move", "Best", "Loss", "Why"]
+    return Table(columns, rows, (2, 3, 4, 6)) if rows else _NO_ERROR
 
 
 def _notes_on(game: ReviewedGame, number: int) -> str:

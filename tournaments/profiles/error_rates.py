@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from potion_ai.review import ReviewedMove
-from potion_ai.review.game_review import STAGES
 from potion_ai.review.grades import accuracy_parts
 from tournaments.analysis.reviews import ReviewedGame
 from tournaments.profiles.counts import MOST_EXAMPLES, Example, Sides
@@ -12,13 +11,8 @@ from tournaments.profiles.figures import Figure
 
 Count = Callable[[ReviewedGame, int], tuple[float, float]]
 
-# The decisions that an error rate can be about, by the word that names them.
-SORTS: dict[str, Callable[[ReviewedMove], bool]] = {
-    **{stage: lambda move, stage=stage: move.stage == stage for stage in STAGES},  # type: ignore[misc]
-    "take": lambda move: move.move.kind == "take",
-    "brew": lambda move: move.move.kind != "take",
-}
-WHEN = {
+# The stages and the kinds of decision that an error rate can be about, and how a sentence says so.
+SORTS = {
     "early": "in the first third",
     "middle": "in the middle third",
     "late": "in the last third",
@@ -31,9 +25,9 @@ def reviewed_figures(games: Sequence[ReviewedGame], name: str) -> Iterator[Figur
     def figure(key: str, label: str, count: Count, *, is_share: bool = True) -> Figure:
         return Figure(key, "Reviewed games", label, is_share, _sides(games, name, count))
 
-    def rate(is_of_sort: Callable[[ReviewedMove], bool]) -> Count:
+    def rate(sort: str | None) -> Count:
         def count(game: ReviewedGame, seat: int) -> tuple[float, float]:
-            grades = [move.grade for move in _decisions(game, seat) if is_of_sort(move)]
+            grades = [move.grade for move in _decisions(game, seat) if _is_of(move, sort)]
             return sum(grade.is_error for grade in grades), len(grades)
 
         return count
@@ -41,9 +35,9 @@ def reviewed_figures(games: Sequence[ReviewedGame], name: str) -> Iterator[Figur
     yield figure(
         "accuracy", "Accuracy", lambda *at: accuracy_parts(move.grade for move in _decisions(*at))
     )
-    yield figure("errors", "Errors in all decisions", rate(lambda move: True))
-    for sort, is_of_sort in SORTS.items():
-        yield figure(f"errors_{sort}", f"Errors {WHEN[sort]}", rate(is_of_sort))
+    yield figure("errors", "Errors in all decisions", rate(None))
+    for sort, when in SORTS.items():
+        yield figure(f"errors_{sort}", f"Errors {when}", rate(sort))
     yield figure(
         "luck",
         "Luck for each game",
@@ -58,9 +52,13 @@ def worst_errors(games: Sequence[ReviewedGame], name: str, sort: str) -> list[Ex
         Example(move.grade.loss, game.number, move.number)
         for game in games
         for move in game.review.errors()
-        if game.record.players[move.seat] == name and SORTS[sort](move)
+        if game.record.players[move.seat] == name and _is_of(move, sort)
     ]
     return sorted(errors, reverse=True)[:MOST_EXAMPLES]
+
+
+def _is_of(move: ReviewedMove, sort: str | None) -> bool:
+    return sort in (None, move.stage, "take" if move.move.kind == "take" else "brew")
 
 
 def _decisions(game: ReviewedGame, seat: int) -> list[ReviewedMove]:

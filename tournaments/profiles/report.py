@@ -40,7 +40,7 @@ def figure_blocks(profile: Profile) -> Iterator[Block]:
     yield from (Paragraph(fault, "bad") for fault in profile.damage)
     yield Paragraph(_KEY, "muted")
     for heading, figures in profile.groups().items():
-        rows = [
+        rows: list[list[str | Cell]] = [
             [f.label, f.describe(f.own()), f.direction, Cell(f.describe(f.field()), "muted")]
             for f in figures
         ]

@@ -155,7 +155,7 @@ class Evidence:
             sort = max(gaps, key=gaps.__getitem__)
             yield Weakness(
                 f"errs_{sort}",
-                f"Goes wrong {error_rates.WHEN[sort]}",
+                f"Goes wrong {error_rates.SORTS[sort]}",
                 self._tell(f"errors_{sort}", "{} of these decisions are errors"),
                 "Keep the game open there, and give it choices to get wrong.",
                 error_rates.worst_errors(self.reviewed, self.name, sort),

@@ -61,7 +61,7 @@ class Graph(Widget):
         return range(first, max(end, first + 1))
 
     def _cell(self, point: int, row: int, height: int) -> tuple[str, str]:
-        filled = max(0, min(8, round(8 * (self.values[point] * height - row))))
+        filled = max(row == 0, min(8, round(8 * (self.values[point] * height - row))))
         if not filled:
             return "┈" if row == height // 2 else " ", "$border-blurred"
         is_upper = self.values[point] >= 0.5

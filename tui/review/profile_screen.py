@@ -37,6 +37,7 @@ opens one at the move in question. Below, each figure stands beside that of all 
     DEFAULT_CSS = """
     ProfileScreen #report > * { margin-top: 1; max-width: 100; }
     ProfileScreen #report > OptionList { margin-top: 0; background: $background; }
+    ProfileScreen OptionList:blur > .option-list--option-highlighted { background: $background; }
     ProfileScreen Graph { height: 8; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [

@@ -12,9 +12,11 @@ from tournaments.analysis.report import points, signed_points, whole_percent
 from tui.replay.move_list import MARK_STYLES
 from tui.shell import plain
 
+_TURNS_SHOWN = 2  # of a better line: longer ones would bury the game in the list of moves
+
 
 def annotations_of(review: Review, game: GameTree) -> list[Annotation]:
-    """A mark on each error, and its better line. The line's last `end` gets a random draw."""
+    """A mark on each error, and its better line. Its last `end` may get a random draw."""
     annotations = []
     for move in review.errors():
         played, rng = move.number - 1, random.Random(move.number)
@@ -22,6 +24,8 @@ def annotations_of(review: Review, game: GameTree) -> list[Annotation]:
         for step in move.grade.line:
             line.append(position.with_draw(step, rng))
             position = position.after(line[-1])
+            if sum(step.kind == "end" for step in line) == _TURNS_SHOWN:
+                break
         annotations += [
             Annotation("mark", Place(move.number), move.grade.mark),
             Annotation("variation", Place(played, tuple(line))),
@@ -52,7 +56,7 @@ def _lines(review: Review, record: GameRecord, place: Place) -> Iterator[Content
                 f"accuracy {whole_percent(player.accuracy)}, luck {signed_points(player.luck)}, "
                 f"{errors} error{'s' * (errors != 1)}"
             )
-        yield plain("n goes to the next mistake; r retries them as puzzles.", "$text-muted")
+        yield plain("n goes to the next mistake; r retries them.", "$text-muted")
     elif place.line and place.played < len(review.moves):
         grade = review.moves[place.played].grade
         if grade.is_error and place.line[0].bare == grade.best:

@@ -2,12 +2,10 @@ import dataclasses
 import json
 import random
 
-import numpy as np
 import pytest
 
 from potion_ai import Game, InputError, Rules
 from potion_ai.records import Forfeit, GameIndex, GameRecord, save_game
-from tournaments.analysis.luck_standings import adjusted_shares
 from tournaments.analysis.method import Method
 from tournaments.analysis.reviews import kept_review, review_record
 from tournaments.analysis.summary import analyze
@@ -99,16 +97,6 @@ def test_several_games_are_summed_up_by_name_from_the_last_ones(tmp_path):
     analysis = analyze(GameIndex(tmp_path), None, QUICK, most=2)
     assert [game.number for game in analysis.games] == [2, 3]
     assert {player.name: player.games for player in analysis.players()} == {"a": 2, "b": 2}
-
-
-def test_adjusted_shares_are_results_less_the_luck_that_reviews_show(tmp_path):
-    records = [played(seed=seed) for seed in range(3)]
-    for seed, record in enumerate(records):
-        save_game(tmp_path / f"{seed}.potion", record)
-    shares = adjusted_shares(GameIndex(tmp_path))
-    luck = [review_record(record, QUICK).player(0).luck for record in records]
-    assert shares[:, 0] == pytest.approx(np.subtract([r.winners == [0] for r in records], luck))
-    assert shares.sum(axis=1) == pytest.approx(1)
 
 
 @pytest.mark.parametrize("effort", [0, -1, float("nan"), 1e9])

@@ -1,0 +1,150 @@
+import threading
+
+from potion_ai.annotations.notebook import Notebook
+from potion_ai.records import GameIndex, Place
+from tournaments import Plan, run_tournament
+from tournaments.analysis.method import Method
+from tournaments.analysis.reviews import kept_review
+from tui.review import LuckScreen, ProfileScreen, ReviewScreen
+from tui.review.graph import Graph
+from tui.review.puzzles import PuzzleScreen
+
+
+async def reviewed(user):
+    screen = await user.reaches(ReviewScreen)
+    await user.until(lambda: screen.review)
+    await user.pause()
+    return screen
+
+
+async def test_the_next_mistake_shows_its_reason_and_its_better_line(start_app, lost_game):
+    path, record = lost_game
+    async with start_app(lambda: ReviewScreen(path, record.id)) as user:
+        screen = await reviewed(user)
+        await user.press("n")
+        await user.sees("a1b1 wins at once")
+        assert (screen.place, screen.game.mark(screen.place)) == (Place(1), "??")
+        await user.press("right_square_bracket", "right")
+        await user.until(lambda: screen.game.position(screen.place).winners() == [0])
+        await user.press("home", "end", "N")
+        await user.until(lambda: screen.place == Place(1))
+
+
+async def test_a_review_leaves_the_file_and_a_persons_marks_alone(start_app, lost_game):
+    path, record = lost_game
+    notebook = Notebook(GameIndex(path), 0)
+    notebook.mark(Place(1), "!")
+    notebook.comment(Place(1), "my idea")
+    saved = path.read_bytes()
+    async with start_app(lambda: ReviewScreen(path, record.id, 1)) as user:
+        screen = await reviewed(user)
+        assert screen.game.mark(Place(1)) == "!"
+        assert "my idea" in screen.notes_here().plain
+    assert path.read_bytes() == saved
+
+
+async def test_a_click_in_the_graph_goes_to_that_move_at_any_size(start_app, lost_game):
+    path, record = lost_game
+    async with start_app(lambda: ReviewScreen(path, record.id)) as user:
+        screen = await reviewed(user)
+        for size, move in (((80, 24), 4), ((140, 45), 1)):
+            await user.resize_terminal(*size)
+            (graph,) = (graph for graph in screen.query(Graph) if graph.display)
+            column = int((move + 0.5) * graph.size.width / 5)
+            await user.click(graph, offset=(graph.gutter.left + column, 2))
+            await user.until(lambda move=move: screen.place == Place(move))
+        await user.press("f")
+        await user.until(lambda: (graph.values[0], graph.values[-1]) == (0, 1))
+        await user.resize_terminal(40, 10)
+        await user.sees("too small")
+
+
+async def test_a_puzzle_refuses_another_blunder_and_accepts_the_win(start_app, lost_game):
+    path, record = lost_game
+    async with start_app(lambda: ReviewScreen(path, record.id)) as user:
+        await reviewed(user)
+        await user.press("r")
+        puzzles = await user.reaches(PuzzleScreen)
+        await user.type_move("c2e1")
+        await user.sees("Not c2e1")
+        assert puzzles.solved == {}
+        await user.type_move("a1b1")
+        await user.sees("Solved")
+        await user.press("enter")
+        await user.reaches(ReviewScreen)
+        await user.sees("You solved 1 of 1")
+
+
+async def test_a_puzzle_whose_answer_was_shown_is_not_solved(start_app, lost_game):
+    path, record = lost_game
+    async with start_app(lambda: ReviewScreen(path, record.id)) as user:
+        await reviewed(user)
+        await user.press("r")
+        puzzles = await user.reaches(PuzzleScreen)
+        await user.press("i")
+        await user.sees("a1b1 is best")
+        assert puzzles.solved == {0: False}
+
+
+async def test_the_summary_and_the_report_keep_names_as_text(start_app, lost_game, home):
+    path, record = lost_game
+    async with start_app(lambda: ReviewScreen(path, record.id)) as user:
+        await reviewed(user)
+        await user.press("s")
+        await user.sees("Without luck")
+        assert "[/x]<b>\ufffd[2J" in user.text
+        await user.press("escape", "w")
+        await user.sees("The report is written")
+    (report,) = (home / "reports").iterdir()
+    assert "[/x]&lt;b&gt;" in report.read_text(encoding="utf-8")
+
+
+async def test_leaving_stops_a_long_review_and_keeps_nothing(start_app, lost_game, monkeypatch):
+    path, record = lost_game
+    began, stopped = threading.Event(), threading.Event()
+    judge = Method().evaluator()
+
+    def endless(position, search=judge.candidates):
+        began.set()
+        stopped.wait()
+        return search(position)
+
+    judge.candidates, judge.stop = endless, stopped.set
+    monkeypatch.setattr(Method, "evaluator", lambda method: judge)
+    async with start_app(lambda: ReviewScreen(path, record.id)) as user:
+        await user.until(began.is_set)
+        await user.press("escape")
+        await user.until(lambda: all(t.name != "thinking" for t in threading.enumerate()))
+    assert kept_review(record, Method()) is None
+
+
+async def test_a_person_sees_their_history_and_the_luck_of_their_games(start_app, lost_game):
+    path, record = lost_game
+    async with start_app(lambda: ProfileScreen(path, record.players[0])) as user:
+        await user.sees("Too few games")
+        await user.sees("2030-01-02")
+        await user.press("l")
+        await user.reaches(LuckScreen)
+        await user.sees("Standings after 1 game")
+
+
+async def test_an_unknown_player_gets_a_message_and_a_choice(start_app, lost_game):
+    async with start_app(lambda: ProfileScreen(lost_game[0], "nobody")) as user:
+        await user.sees("unknown player")
+        await user.press("o")
+        await user.sees("Whose profile?")
+        await user.press("enter")
+        await user.sees("Profile of =1+1")
+        await user.sees("Too few games")
+
+
+async def test_a_weakness_opens_its_example_game_at_the_move(start_app, tmp_path, monkeypatch):
+    run_tournament(Plan.of(["greedy", "random"], deals=20, seed=1), tmp_path, jobs=1, report=False)
+    monkeypatch.setattr("tui.review.profile_screen.REVIEWED_GAMES", 0)
+    async with start_app(lambda: ProfileScreen(tmp_path, "random")) as user:
+        screen = await user.reaches(ProfileScreen)
+        await user.until(lambda: screen.report)
+        example = screen.profile.weaknesses[0].examples[0]
+        await user.press("tab", "enter")
+        review = await user.reaches(ReviewScreen)
+        assert (review.notebook.row + 1, review.place) == (example.game, Place(example.move))
