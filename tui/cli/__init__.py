@@ -21,8 +21,8 @@ from tui.cli import (
     standings,
     tournament,
     tune,
+    watch,
 )
-from tui.cli import analysis, check_bot, play, records, standings, tournament, watch
 
 BAD_INPUT = 2
 INTERRUPTED = 130
@@ -41,10 +41,7 @@ app.command()(tune.tune)
 app.command()(openings.openings)
 app.callback(invoke_without_command=True)(play.home)
 app.command()(play.play)
-app.command()(tournament.tournament)
 app.command()(watch.watch)
-app.command()(standings.standings)
-app.command()(check_bot.check_bot)
 app.command()(records.replay)
 app.command()(analysis.analyze)
 app.command()(analysis.profile)
