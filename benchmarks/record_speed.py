@@ -129,7 +129,8 @@ def main(counts):
                 indexing.append(time.perf_counter() - began)
             (first, _), (second, memory) = open_list(path), open_list(path)
             print(
-                f"{count:,} games: index built in {indexing[0]:.2f} s, loaded in {indexing[1]:.2f} s; "
+                f"{count:,} games: index built in {indexing[0]:.2f} s, "
+                f"loaded in {indexing[1]:.2f} s; "
                 f"list in {first:.2f} s at first, then {second:.2f} s; {memory:.0f} MB"
             )
         print(f"a held key: {1000 * lag_of_a_held_key(path, real):.0f} ms behind at the end")

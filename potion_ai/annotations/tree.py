@@ -102,10 +102,12 @@ class GameTree:
         """The last place on the way to `place` that exists."""
         if place.played > self.end.played:
             return self.end
-        place = Place(place.played, place.line[:MAX_LINE])
-        while place not in self:
-            place = place.parent
-        return place
+        if place in self:
+            return place
+        reached = Place(place.played)
+        while (step := Place(place.played, place.line[: len(reached.line) + 1])) in self:
+            reached = step
+        return reached
 
     def after(self, place: Place, move: Move | str) -> Place:
         """Where a move leads, in the tree already or not.

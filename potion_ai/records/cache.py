@@ -19,7 +19,7 @@ from potion_ai.records.rows import ROW
 # A scan of fewer bytes than this is as quick as the cache.
 WORTH_STORING = 2 << 20
 
-_VERSION = 1
+_VERSION = 2
 _KEPT_FILES = 24
 
 

@@ -40,8 +40,8 @@ _SCHEDULE = ("deal", "slot")
 _RULE_KEYS = (*RANGES, *CHOICES)
 
 
-class NewerFormatError(InputError):
-    """A file was written in a format that this version does not know."""
+class UnreadableFileError(InputError):
+    """A file is refused as a whole, as one of a newer format is."""
 
 
 class GameFields(NamedTuple):
@@ -77,7 +77,7 @@ def sense_of(what: str) -> Iterator[None]:
     """Turn the faults of taking apart a payload of the wrong shape into bad input."""
     try:
         yield
-    except NewerFormatError:
+    except UnreadableFileError:
         raise
     except InputError as error:
         raise InputError(f"{what} makes no sense: {error}") from None
@@ -107,7 +107,7 @@ def decode_header(payload: bytes) -> tuple[int, Rules]:
     with sense_of("a header"):
         _, version, *rest = unpack(payload)
         if _typed(version, int) > VERSION:
-            raise NewerFormatError(
+            raise UnreadableFileError(
                 f"written in record format {version}, and this version of Potion AI reads "
                 f"format {VERSION}: please upgrade"
             )

@@ -11,7 +11,8 @@ from potion_ai.records import codec, frames
 from potion_ai.records.rows import Rows, in_schedule_order, join, rows_of
 from potion_ai.rules import RANGES, Rules
 
-MAX_FAULTS = 20
+MAX_FAULTS = 20  # that are told one by one
+MAX_NONSENSE = 1000  # games with a good checksum and a wrong shape, which are slow to single out
 
 # Small enough for a batch's objects to stay in the processor's cache.
 _BATCH = 1024
@@ -30,6 +31,7 @@ class Contents:
     annotations: dict[int, dict[int, int]] = field(default_factory=dict)
     faults: list[str] = field(default_factory=list)
     fault_count: int = 0
+    nonsense_count: int = 0
 
     def extend(self, file: BinaryIO) -> None:
         """Take in the frames after `end`."""
@@ -81,7 +83,7 @@ class Contents:
                 for removed in edit.removed:
                     items.pop(removed, None)
                 items.update((item.id, offset) for item in edit.added)
-        except codec.NewerFormatError:
+        except codec.UnreadableFileError:
             raise
         except InputError as error:
             self._note_fault(f"at byte {offset:,}, {error}")
@@ -94,6 +96,10 @@ class Contents:
         except InputError as error:
             if len(games) == 1:
                 self._note_fault(f"at byte {offsets[0]:,}, {error}")
+                self.nonsense_count += 1
+                if self.nonsense_count > MAX_NONSENSE:
+                    message = f"more than {MAX_NONSENSE:,} of its games make no sense"
+                    raise codec.UnreadableFileError(message) from None
                 return []
         half = len(games) // 2
         first = self._rows_of(games[:half], offsets[:half])

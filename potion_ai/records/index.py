@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from potion_ai.errors import InputError, quote
-from potion_ai.records.codec import NewerFormatError, decode_tags, id_number
+from potion_ai.records.codec import UnreadableFileError, decode_tags, id_number
 from potion_ai.records.frames import frame_at
 from potion_ai.records.indexed_file import IndexedFile
 from potion_ai.records.record import GameRecord
@@ -48,7 +48,7 @@ class GameIndex:
             try:
                 has_changed |= file.refresh()
             except InputError as error:
-                if not is_folder or (isinstance(error, NewerFormatError) and len(paths) == 1):
+                if not is_folder or (isinstance(error, UnreadableFileError) and len(paths) == 1):
                     raise
                 damage.append(str(error))
             else:

@@ -40,8 +40,8 @@ class IndexedFile:
         except OSError as error:
             reason = (error.strerror or str(error)).lower()
             raise InputError(f"{self.path}: cannot be read: {reason}") from None
-        except codec.NewerFormatError as error:
-            raise codec.NewerFormatError(f"{self.path}: {error}") from None
+        except codec.UnreadableFileError as error:
+            raise codec.UnreadableFileError(f"{self.path}: {error}") from None
 
     def refresh(self) -> bool:
         """Catch up with the file, and say whether it had changed."""
@@ -99,7 +99,8 @@ class IndexedFile:
         if untold := contents.fault_count - len(faults):
             faults.append(f"{untold:,} more damaged places were skipped")
         keys = self.rows["rules_key"]
-        if lost := [key for key in np.unique(keys).tolist() if contents.rules(key) is None]:
+        present = {*keys[:1].tolist(), *keys[1:][keys[1:] != keys[:-1]].tolist()}
+        if lost := [key for key in present if contents.rules(key) is None]:
             self.rows = self.rows[~np.isin(keys, lost)]
             faults.append(f"the rules of {len(keys) - len(self.rows):,} of its games are lost")
         if size > contents.end:

@@ -131,8 +131,8 @@ def _check_writable(path: Path) -> None:
     try:
         if first and first[1][1:2] == bytes([codec.HEADER]):
             codec.decode_header(first[1])
-    except codec.NewerFormatError as error:
-        raise codec.NewerFormatError(f"{path}: {error}") from None
+    except codec.UnreadableFileError as error:
+        raise codec.UnreadableFileError(f"{path}: {error}") from None
     except InputError:
         pass
 

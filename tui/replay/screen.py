@@ -17,7 +17,8 @@ from potion_ai.records.record import MARKS
 from tui.board import Board
 from tui.replay import words
 from tui.replay.best_moves import BestMoves
-from tui.replay.dialogs import ChoiceDialog, CommentDialog
+from tui.replay.comment_dialog import CommentDialog
+from tui.replay.dialogs import ChoiceDialog
 from tui.replay.following import follow
 from tui.replay.viewer import GameViewer
 
@@ -149,7 +150,8 @@ side. `[` and `]` switch between a move and its alternatives. The game itself st
     def action_review(self) -> None:
         from tui.review import ReviewScreen
 
-        self.app.open(lambda: ReviewScreen(self.path, self.record.id), replace=True)
+        index, row, move = self.notebook.index, self.notebook.row, self.place.played
+        self.app.open(lambda: ReviewScreen.of_row(index, row, move), replace=True)
 
     def action_back(self) -> None:
         if self.is_asking:

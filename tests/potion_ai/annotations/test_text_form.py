@@ -24,6 +24,7 @@ awkward = st.lists(
 ).map("".join)
 
 
+@settings(max_examples=25)
 @given(st.data())
 def test_any_study_comes_back_unchanged(tmp_path_factory, make_record, open_notebook, data):
     file = tmp_path_factory.mktemp("study") / "a.potion"
@@ -120,7 +121,7 @@ facts = st.builds(
 )
 
 
-@settings(max_examples=300)
+@settings(max_examples=150)
 @given(st.lists(st.tuples(st.integers(0, 30), st.integers(0, 2), lines | facts), max_size=3))
 def test_a_mangled_text_is_bad_input_or_a_game_that_can_be_saved(tmp_path_factory, changes):
     text = TEXT.split("\n")

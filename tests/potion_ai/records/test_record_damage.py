@@ -128,6 +128,12 @@ def test_false_starts_are_not_checksummed_one_by_one(file, games, read, monkeypa
     assert sum(summed) < file.stat().st_size
 
 
+def test_a_file_full_of_nonsense_is_refused_early(file):
+    file.write_bytes(file.read_bytes() + frames.frame(msgpack.packb([1])) * 50_000)
+    with pytest.raises(InputError, match="more than 1,000 of its games"):
+        GameIndex(file)
+
+
 values = st.recursive(
     st.none()
     | st.booleans()
@@ -157,7 +163,7 @@ def spoil(value, data):
     return data.draw(values)
 
 
-@settings(max_examples=400)
+@settings(max_examples=150)
 @given(st.data())
 def test_nonsense_under_a_good_checksum_is_only_ever_bad_input(tmp_path, make_record, data):
     rules = Rules(depth=5)

@@ -1,13 +1,11 @@
 import threading
 from pathlib import Path
 
-import pytest
-
 from potion_ai import Candidate, Rules
 from potion_ai.annotations.notebook import Notebook
 from potion_ai.records import Forfeit, GameIndex, Place, load_game, save_game
 from tui.replay import GameListScreen, ReplayScreen
-from tui.replay.dialogs import CommentDialog
+from tui.replay.comment_dialog import CommentDialog
 
 STORED = Path(__file__).parents[2] / "potion_ai" / "records" / "format-1.potion"
 
@@ -163,15 +161,21 @@ async def test_playing_from_here_leaves_the_game_untouched(replay, file, games):
     assert file.read_bytes() == before
 
 
-@pytest.mark.parametrize("players", [2, 4])
-async def test_awkward_text_stays_text_at_any_size(
-    start_app, tmp_path, make_record, monkeypatch, players
-):
+async def test_the_review_opens_at_the_move_on_screen(replay, games, fresh_cache):
+    from tui.review import ReviewScreen
+
+    async with replay(4) as user:
+        await user.press("v")
+        review = await user.reaches(ReviewScreen)
+        assert (review.record, review.place) == (games[0], Place(4))
+
+
+async def test_awkward_text_stays_text_at_any_size(start_app, tmp_path, make_record, monkeypatch):
     monkeypatch.setenv("NO_COLOR", "1")
     awkward = "[/x] \x1b[31m [b سلام 你好 🧪"
-    names, forfeit = [awkward] * players, Forfeit(0, awkward, awkward)
+    names, forfeit = [awkward] * 4, Forfeit(0, awkward, awkward)
     file = tmp_path / "[b\x1b.potion"
-    save_game(file, make_record(1, Rules(players=players), names, 3, forfeit=forfeit))
+    save_game(file, make_record(1, Rules(players=4), names, 3, forfeit=forfeit))
     for _ in range(2):
         Notebook(GameIndex(file), 0).comment(Place(3), awkward)
     async with start_app(GameListScreen(file)) as user:

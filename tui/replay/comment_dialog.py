@@ -1,0 +1,79 @@
+"""Writing a comment."""
+
+from collections.abc import Callable
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.widgets import Button, Static, TextArea
+
+from potion_ai.errors import InputError
+from potion_ai.text import printable
+from tui.shell import Confirm, Dialog, plain
+from tui.shell.dialogs import buttons
+
+
+class CommentDialog(Dialog[bool]):
+    """Edits `text` and hands it to `save`. If that fails, the dialog and its text stay."""
+
+    DEFAULT_CSS = """
+    CommentDialog #dialog { width: 76; }
+    CommentDialog TextArea { height: 12; background: $panel; }
+    """
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+s", "save", "Save", priority=True)]
+
+    def __init__(self, title: str, text: str, save: Callable[[str], object]) -> None:
+        super().__init__(title)
+        self._shown = printable(text, lines=True)
+        self._save = save
+        self._editor = TextArea(self._shown, compact=True, highlight_cursor_line=False)
+
+    def compose_body(self) -> ComposeResult:
+        yield self._editor
+        yield Static(id="fault", classes="error")
+        yield buttons(save="Save", cancel="Cancel")
+
+    def on_mount(self) -> None:
+        emptied = " · saving it empty deletes it" if self._shown else ""
+        self.query_one("#dialog").border_subtitle = f"ctrl+s saves{emptied}"
+        self._editor.move_cursor(self._editor.document.end)
+
+    def on_text_area_changed(self) -> None:
+        """What is pasted may hold escape codes, which the editor would pass to the terminal."""
+        editor = self._editor
+        if (safe := printable(editor.text, lines=True)) != editor.text:
+            cursor, editor.text = editor.cursor_location, safe
+            editor.move_cursor(cursor)
+
+    def on_button_pressed(self, event: Button.Pressed) -> None:
+        if event.button.id == "save":
+            self.action_save()
+        else:
+            self.action_cancel()
+
+    def action_save(self) -> None:
+        if not self.is_active:
+            return
+        try:
+            if self._has_changed:
+                self._save(self._editor.text.rstrip())
+        except (InputError, OSError) as error:
+            self.query_one("#fault", Static).update(plain(f"Not saved: {error}"))
+        else:
+            self.answer(self._has_changed)
+
+    def action_cancel(self) -> None:
+        def decided(discard: bool | None) -> None:
+            if discard:
+                self.call_later(self.answer, None)
+
+        if not self._has_changed:
+            self.answer(None)
+            return
+        question = "Throw away what you wrote?"
+        confirm = Confirm("Not saved", question, "Throw away", "Keep writing", careful=True)
+        self.app.push_screen(confirm, decided)
+
+    @property
+    def _has_changed(self) -> bool:
+        return self._editor.text.rstrip() != self._shown.rstrip()
