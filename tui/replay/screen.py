@@ -13,7 +13,6 @@ from potion_ai.annotations.tree import GameTree
 from potion_ai.errors import InputError
 from potion_ai.moves import Move
 from potion_ai.records import Annotation, GameIndex, Place
-from potion_ai.records.record import MARKS
 from tui.board import Board
 from tui.replay import words
 from tui.replay.best_moves import BestMoves
@@ -84,6 +83,10 @@ side. `[` and `]` switch between a move and its alternatives. The game itself st
         self._extra = annotations
         self._show_notebook()
 
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        """While the board asks for a move it takes these keys, so the footer dims them."""
+        return None if self.is_asking and action in ("comment", "autoplay") else True
+
     def action_comment(self) -> None:
         self._write_comment(None)
 
@@ -103,9 +106,10 @@ side. `[` and `]` switch between a move and its alternatives. The game itself st
         def chosen(number: int | None) -> None:
             if number is not None:
                 with self._editing():
-                    self.notebook.mark(self.place, (*MARKS, "")[number])
+                    self.notebook.mark(self.place, (*words.MARK_NAMES, "")[number])
 
-        choices = [f"{mark:<2}  {words.MARK_NAMES[mark]}" for mark in MARKS] + ["    no mark"]
+        named = enumerate(words.MARK_NAMES.items(), 1)
+        choices = [f"{mark:<4}{name:<14}key {key}" for key, (mark, name) in named] + ["    no mark"]
         if self.place == Place():
             self.notify("A mark belongs to a move: step to one first.")
         else:
@@ -124,6 +128,7 @@ side. `[` and `]` switch between a move and its alternatives. The game itself st
         self.stop_autoplay()
         self.is_asking = not self.is_asking
         self.board.focus()
+        self.refresh_bindings()
         self.show_place()
 
     def action_promote(self) -> None:

@@ -158,7 +158,6 @@ class GameViewer(PotionScreen):
         if self._autoplay:
             self.stop_autoplay()
             return
-        self.is_asking = False
         self._autoplay = self.set_interval(AUTOPLAY_SECONDS, self._play_on)
         self.place = self.game.following(self.place) or Place()
         self.show_place()
@@ -184,5 +183,12 @@ class GameViewer(PotionScreen):
             self.stop_autoplay()
 
     def _show_mode(self) -> None:
-        mode = "▶ playing · space stops" if self._autoplay else "←→ move · ↑↓ turn"
-        self._note_box.border_subtitle = "play on the board · esc stops" if self.is_asking else mode
+        if self.is_asking:
+            keys = "play on the board · , steps back · esc stops"
+        elif self._autoplay:
+            keys = "▶ playing · space stops"
+        elif self.place.line:
+            keys = "[ ] other lines · + promote · x delete"
+        else:
+            keys = "←→ move · ↑↓ turn"
+        self._note_box.border_subtitle = plain(keys)
