@@ -6,6 +6,7 @@ Rates count games that are saved in the results folder, once the workers have st
 """
 
 import json
+import os
 import statistics
 import subprocess
 import sys
@@ -75,15 +76,19 @@ def memory() -> dict[str, float]:
 
 
 def start() -> dict[str, float]:
-    """A whole tournament of one deal: start, play, standings and report."""
+    """A whole tournament of one deal: start, play, standings and report.
+
+    A first run, which is not timed, fills Python's bytecode cache as an install does.
+    """
     times = []
-    for _ in range(5):
-        with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as scratch:
+        env = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": scratch}
+        for number in range(6):
             begun = time.perf_counter()
-            flags = ["mcts:sims=100", "greedy", "--deals=1", f"--out={folder}"]
-            subprocess.run(POTION + flags, capture_output=True, check=True)
+            flags = ["mcts:sims=100", "greedy", "--deals=1", f"--out={scratch}/{number}"]
+            subprocess.run(POTION + flags, capture_output=True, check=True, env=env)
             times.append(time.perf_counter() - begun)
-    return {"warm_start_seconds": statistics.median(times)}
+    return {"warm_start_seconds": statistics.median(times[1:])}
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 
 from bots.plugins import faults
 from bots.plugins.faults import BotError
-from bots.plugins.program import START_SECONDS, _Session
+from bots.plugins.program import START_SECONDS, Session
 from bots.sources import Program, Source
 from potion_ai.moves import Move
 
@@ -25,7 +25,7 @@ class HostedBot:
     """Loads the bot at its first move. After a fault or `stop`, nothing of it is left running."""
 
     def __init__(self, source: Source, seed: int, seconds: float) -> None:
-        self._session = _Session(Program((sys.executable, "-P", "-m", __name__), Path(), ""))
+        self._session = Session(Program((sys.executable, "-P", "-m", __name__), Path(), ""))
         self._unloaded: tuple[Source, int] | None = (source, seed)
         self._seconds = seconds
         self._asking = threading.Lock()

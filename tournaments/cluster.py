@@ -134,7 +134,8 @@ class Cluster:
 def play_batch(order: bytes, pickled_fixtures: bytes) -> Batch:
     """A task: play some games on this machine. Running it twice gives the same games twice."""
     waiting: deque[Fixture] = deque(pickle.loads(pickled_fixtures))
-    count, games = len(waiting), []
+    count = len(waiting)
+    games: list[Played] = []
 
     def take(wanted: int) -> list[Fixture]:
         return [waiting.popleft() for _ in range(min(wanted, len(waiting)))]

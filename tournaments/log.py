@@ -66,5 +66,7 @@ class RunLog(logging.Handler):
     def close(self) -> None:
         _log.removeHandler(self)
         if self._writer:
+            # Its thread sees that it is closed only after a record, or after 0.2 s without one.
+            self._writer.emit(logging.makeLogRecord({"msg": "closed the log"}))
             self._writer.close()
         super().close()

@@ -110,6 +110,7 @@ class _Pool:
 
 
 def _serve(function: Callable[[Any], Any], link: Link) -> None:
+    link.imports_are_done()
     while True:
         item = link.receive()
         try:

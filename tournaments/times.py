@@ -61,7 +61,8 @@ def next_time(time: datetime.time, now: float) -> float:
 
 def format_duration(seconds: float) -> str:
     """The two largest units: `7h 05m`, `12s`."""
-    left, parts = math.ceil(seconds), []
+    left = math.ceil(seconds)
+    parts: list[str] = []
     for unit, size in _UNITS.items():
         count, left = divmod(left, size)
         if parts or count or unit == "s":

@@ -25,7 +25,7 @@ _TICK = 0.05
 log = logging.getLogger("potion.program")
 
 
-class _Session:
+class Session:
     """One run of a program. Any fault ends it."""
 
     def __init__(self, program: Program) -> None:
@@ -112,13 +112,13 @@ class _Launcher:
 
     def __init__(self, program: Program) -> None:
         self._program = program
-        self._session: _Session | None = None
+        self._session: Session | None = None
         self.version = ""
 
-    def session(self) -> _Session:
+    def session(self) -> Session:
         if self._session is None or self._session.process.poll() is not None:
             files = self._program.files_digest()
-            session = _Session(self._program)
+            session = Session(self._program)
             try:
                 stated = protocol.version_in(session.ask(protocol.GREETING, START_SECONDS))
             except BotError as fault:

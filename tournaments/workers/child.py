@@ -2,6 +2,7 @@
 
 import faulthandler
 import fcntl
+import gc
 import logging
 import os
 import resource
@@ -39,6 +40,11 @@ class Link:
             os._exit(0)
         return self._inbox.popleft()
 
+    def imports_are_done(self) -> None:
+        """Collect garbage again, but never among the objects that exist by now."""
+        gc.freeze()
+        gc.enable()
+
     def wait_until_read(self) -> None:
         """Let the parent take all that was printed, so that it knows which bot printed it."""
         while any(fcntl.ioctl(self._output, termios.FIONREAD, bytes(4))):
@@ -68,5 +74,7 @@ def main(channel: int, beacon: int, output: int) -> None:
     log.addHandler(_LogSender(link))
     log.setLevel(logging.INFO)
     log.propagate = False
+    # Importing Numba makes many objects and no garbage: searching them would cost a fifth more.
+    gc.disable()
     link.receive()(link)
     os._exit(0)  # a bot's threads and exit handlers are not waited for

@@ -1,6 +1,5 @@
 """Inside a worker: seats the bots, runs their clocks and plays the games that it is sent."""
 
-import gc
 import logging
 import math
 import random
@@ -33,7 +32,7 @@ def serve(link: Link) -> None:
     referee = Referee(link, link.receive())
     link.send(("ready", kernels.is_prepared()))
     log.info("ready")
-    gc.freeze()  # Numba's many objects need never be searched for garbage again
+    link.imports_are_done()
     while True:
         kind, content = link.receive()
         if kind == "versions":
