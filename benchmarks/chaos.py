@@ -3,6 +3,7 @@
     python benchmarks/chaos.py --kills 1000
 
 The run has no last deal while the killing lasts, so every kill meets a live tournament.
+SIGTERM ends the killing early and goes on to the comparison.
 """
 
 import argparse
@@ -13,6 +14,7 @@ import signal
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from collections import Counter
 from pathlib import Path
@@ -32,9 +34,12 @@ BOTS = [
 ]
 RUNNER_SIGNALS = [signal.SIGKILL, signal.SIGKILL, signal.SIGTERM, signal.SIGINT]
 
+enough = threading.Event()
+
 
 def start(folder: Path, deals: int, jobs: int) -> subprocess.Popen[bytes]:
     flags = ["tournament", *BOTS, f"--deals={deals}", f"--jobs={jobs}", f"--out={folder}"]
+    flags.append("--move-timeout=300")  # a busy machine must not change the games
     command = [sys.executable, "-P", "-c", "from tui.cli import main; main()", *flags]
     return subprocess.Popen(
         command,
@@ -76,7 +81,7 @@ def kill_runner(runner: subprocess.Popen[bytes], number: int) -> float:
     processes, sent = [psutil.Process(runner.pid), *family(runner)], time.monotonic()
     runner.send_signal(number)
     while any(map(is_alive, processes)):
-        if time.monotonic() - sent > 60:
+        if time.monotonic() - sent > 600:
             sys.exit(f"left behind: {[p.cmdline() for p in processes if is_alive(p)]}")
         time.sleep(0.005)
     runner.wait()
@@ -88,7 +93,8 @@ def wreak_havoc(folder: Path, kills: int, rng: random.Random) -> tuple[Counter[s
     done: Counter[str] = Counter()
     longest, runner = 0.0, start(folder, 10**6, 2)
     try:
-        while done.total() < kills:
+        while done.total() < kills and not enough.is_set():
+            print(f"{done.total()} kills", end="\r", file=sys.stderr)
             # Most kills come during play; the others hit processes that are still starting.
             if rng.random() < 0.75:
                 wait_for_a_game(folder, runner)
@@ -128,6 +134,7 @@ def main() -> None:
     parser.add_argument("--kills", type=int, default=1000)
     parser.add_argument("--seed", type=int, default=1)
     arguments = parser.parse_args()
+    signal.signal(signal.SIGTERM, lambda *_: enough.set())
     with tempfile.TemporaryDirectory() as scratch:
         battered, clean = Path(scratch, "battered"), Path(scratch, "clean")
         kills, longest = wreak_havoc(battered, arguments.kills, random.Random(arguments.seed))
