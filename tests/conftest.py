@@ -1,6 +1,8 @@
+import dataclasses
 import os
 import random
 import shutil
+import sys
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -57,3 +59,51 @@ def make_record():
         return GameRecord.of(game, players, **{"times": times, "id": f"{seed:016x}"} | fields)
 
     return make
+
+
+@pytest.fixture
+def save_results(tmp_path, make_record):
+    """`save_results([(deal, players, winners, fields), ...])` gives their index."""
+    from potion_ai import Rules
+    from potion_ai.records import GameIndex, RecordWriter, encode_game
+
+    def save(games, file="games.potion"):
+        played = {n: make_record(0, Rules(players=n)) for n in {len(game[1]) for game in games}}
+        for slot, (deal, players, winners, *fields) in enumerate(games):
+            tags = {} if deal is None else {"deal": deal, "slot": slot}
+            given = {"players": list(players), "winners": winners, "tags": tags, **dict(*fields)}
+            record = dataclasses.replace(played[len(players)], id=f"{slot:016x}", **given)
+            with RecordWriter(tmp_path / file, record.rules) as writer:
+                writer.append(encode_game(record))
+        return GameIndex(tmp_path)
+
+    return save
+
+
+@pytest.fixture
+def run_potion(monkeypatch, capsys):
+    """`run_potion(*arguments)` gives the exit status, standard output and standard error."""
+    from tui.cli import main
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["potion", *map(str, arguments)])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        return stop.value.code, *capsys.readouterr()
+
+    return run
+
+
+@pytest.fixture
+def in_process(monkeypatch):
+    """Do the pool's jobs here, which saves starting workers. The list collects their items."""
+    done = []
+
+    def map_jobs(function, items, jobs=None, progress=None):
+        for number, item in enumerate(items):
+            progress(number, len(items))
+            done.append(item)
+            yield function(item)
+
+    monkeypatch.setattr("tournaments.pool.map_jobs", map_jobs)
+    return done

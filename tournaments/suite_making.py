@@ -10,8 +10,8 @@ from bots.spec import BotSpec
 from potion_ai import Game, Position, Rules
 from potion_ai.errors import InputError
 from potion_ai.seeding import derive_seed
+from tournaments import pool
 from tournaments.openings import MAX_OPENINGS
-from tournaments.pool import map_jobs
 from tournaments.self_play import built_in, play_out, shares_at
 from tournaments.stats.intervals import Estimate, Floats, estimate_share
 
@@ -54,7 +54,9 @@ def make_suite(
             progress(stage * games * len(starts) + done * each, total)
 
         trials = [(starts[number], derive_seed(seed, stage, number)) for number in chosen]
-        return np.array(list(map_jobs(functools.partial(_wins, spec, each), trials, jobs, report)))
+        return np.array(
+            list(pool.map_jobs(functools.partial(_wins, spec, each), trials, jobs, report))
+        )
 
     left, wins = list(dealt), np.zeros((len(starts), rules.players))
     for stage in range(_HALVINGS):

@@ -7,13 +7,20 @@ import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from potion_ai.errors import InputError, quote
+from potion_ai.errors import InputError
+from potion_ai.records.frames import MARKER
 from potion_ai.text import printable
 from tournaments.reports.blocks import Block, Code, Facts, Heading, Paragraph, Table
 
 _MARKDOWN = re.compile(
-    r"[\\`*_\[\]<>|&~$@#!]|^[-+=](?![\d.])|(?<=^\d)[.)](?= )|:(?=//|\w+:)|(?<=www)\."
+    r"""
+    [\\`*_\[\]<>|&~$@\#!]          # markup anywhere
+    | ^[-+=](?![\d.])              # a list or a rule, but not a number's sign
+    | :(?=//|\w+:) | (?<=www)\.    # a bare link or an emoji
+    """,
+    re.VERBOSE,
 )
+_LIST_NUMBER = re.compile(r"^(\d+)([.)])(?= |$)")
 # A spreadsheet may split a field at a semicolon or a comma too, whatever the quotes around it.
 _FORMULA = re.compile(r"(^|[;,])(?=[\s\"]*[-+=@＝＋－＠])")
 
@@ -49,16 +56,21 @@ def to_csv(columns: Sequence[str], rows: Iterable[Sequence[str | float | None]])
 
 
 def check_place(path: Path) -> None:
-    """Refuse a file that has no place, before the long work that it is to hold."""
+    """Refuse a file that cannot or must not be written. Call it before long work, too."""
     if path.is_dir():
         raise InputError(f"{path}: this is a folder; name a file")
     if not path.parent.is_dir():
         raise InputError(f"{path}: there is no folder {path.parent}")
+    if path.is_file():
+        with path.open("rb") as file:
+            if path.suffix.lower() == ".potion" or file.read(len(MARKER)) == MARKER:
+                raise InputError(f"{path} holds the games: name another file to write")
 
 
 def write_file(path: str | os.PathLike[str], text: str) -> Path:
     """Replace a file in one step, so that a full disk or a kill leaves the old one whole."""
     path = Path(path)
+    check_place(path)
     draft = path.parent / f".report-{os.getpid()}.draft"
     try:
         if path.exists() and not path.is_file():
@@ -66,8 +78,6 @@ def write_file(path: str | os.PathLike[str], text: str) -> Path:
         else:
             draft.write_text(text, encoding="utf-8")
             draft.replace(path)
-    except ValueError:
-        raise InputError(f"{quote(path)} cannot be a file's name") from None
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(path)) from None
     finally:
@@ -84,4 +94,4 @@ def _markdown_table(table: Table) -> str:
 
 
 def _escape(text: str) -> str:
-    return _MARKDOWN.sub(r"\\\g<0>", printable(text).strip())
+    return _LIST_NUMBER.sub(r"\1\\\2", _MARKDOWN.sub(r"\\\g<0>", printable(text).strip()))

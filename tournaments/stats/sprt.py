@@ -68,6 +68,8 @@ class Sprt:
         for usual, part in zip(keys, parts, strict=False):
             key, is_named, value = part.rpartition("=")
             key = key.strip().lower() if is_named else usual
+            if not is_named and value.strip().lower() in MODELS:
+                key = "model"
             if key not in keys:
                 raise InputError(f"SPRT: {unknown('setting', key, keys)}")
             if key in values:

@@ -43,7 +43,10 @@ def balance(
     from tournaments.balance.rule_sets import read_rule_set
     from tournaments.balance.study import study_balance
     from tournaments.reports.balance import balance_blocks, describe_study, write_balance_report
+    from tournaments.reports.text import check_place
 
+    if html:
+        check_place(html)
     common = rule or []
     chosen = list(map(read_rule_set, rule_sets or ())) or [
         ("house rules" if rule else "standard", [])
