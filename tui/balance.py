@@ -104,7 +104,7 @@ class BalanceScreen(PotionScreen):
     DEFAULT_CSS = """
     BalanceScreen VerticalScroll { padding: 0 1; }
     BalanceScreen #study { max-width: 110; }
-    BalanceScreen ProgressBar { margin: 1 2 0 1; display: none; }
+    BalanceScreen ProgressBar { width: 100%; padding: 1 2 0 1; display: none; }
     BalanceScreen Bar { width: 1fr; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [

@@ -34,14 +34,18 @@ class Mine:
 """
 
 
-def potion(*words, status=0):
-    done = subprocess.run([*POTION, *map(str, words)], capture_output=True, encoding="utf-8")
-    assert done.returncode == status, done.stderr
-    return done.stdout + done.stderr * bool(status)
+@pytest.fixture
+def potion(run_potion, fresh_cache):
+    def run(*words, status=0):
+        found, out, err = run_potion(*words)
+        assert found == status, err
+        return out + err * bool(status)
+
+    return run
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends Ctrl-C as a POSIX signal")
-def test_a_bot_is_written_run_studied_and_proven_better(tmp_path, monkeypatch, fresh_cache):
+def test_a_bot_is_written_run_studied_and_proven_better(tmp_path, monkeypatch, potion):
     monkeypatch.chdir(tmp_path)
     bot, hold, games = (tmp_path / name for name in ("mine.py", "hold", "night/games.potion"))
     bot.write_text(FIRST_DRAFT.replace("legal_moves", "moves"))

@@ -42,7 +42,7 @@ class Balance:
         return {
             "name": self.name,
             "rules": rules | {"cards": len(self.rules.deck)},
-            "figures": {key: vars(figure) for key, figure in self.figures.items()},
+            "figures": plain_figures(self.figures),
             "games_by_turns": {str(turns): games for turns, games in self.turns.items()},
             "cards": plain_figures(self.cards),
             "recipes": plain_figures(self.recipes),
@@ -63,7 +63,7 @@ class Study:
             "deals": self.deals,
             "seed": self.seed,
             "rule_sets": [balance.to_json() for balance in self.rule_sets],
-            "differences": {key: vars(figure) for key, figure in self.differences.items()},
+            "differences": plain_figures(self.differences),
         }
 
 

@@ -79,13 +79,15 @@ def estimate_mean(values: Floats) -> Estimate:
 
 
 def plain_figures(figures: Any) -> Any:
-    """Dataclasses and tuples as JSON has them. An estimate `x` gives `x`, `x_low` and `x_high`."""
+    """Figures as JSON has them. An estimate `x` gives `x`, `x_low` and `x_high`."""
     if isinstance(figures, tuple):
         return [plain_figures(item) for item in figures]
-    if not is_dataclass(figures):
+    if is_dataclass(figures):
+        figures = vars(figures)
+    if not isinstance(figures, dict):
         return figures
     plain = {}
-    for key, value in vars(figures).items():
+    for key, value in figures.items():
         if isinstance(value, Estimate):
             plain |= {key: value.value, f"{key}_low": value.low, f"{key}_high": value.high}
         else:

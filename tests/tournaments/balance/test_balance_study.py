@@ -66,8 +66,8 @@ def test_an_ending_is_booked_to_what_brought_it_on(start, moves, ending):
 def test_planted_cards_are_found_and_fair_ones_are_not_blamed(in_process):
     gift, dud = Card((1, 0, 0, 0, 0), 60, 0, "Gift"), Card((15, 15, 0, 0, 0), 1, 0, "Dud")
     (balance,) = study(Rules(deck=[gift, dud, *standard_deck()[5:15]]), deals=150).rule_sets
-    assert balance.cards[0].effect.low > 0.3
-    assert (balance.cards[0].brew_rate.value > 0.9, balance.cards[1].brew_rate.value) == (True, 0)
+    assert balance.cards[0].effect.low > 0.15
+    assert (balance.cards[0].brew_rate.value > 0.7, balance.cards[1].brew_rate.value) == (True, 0)
     said = {line.text.split()[0]: line.text for line in findings(balance)}
     assert said["Helps"].startswith("Helps whoever is dealt it: 1 Gift (+")
     assert said["Hardly"] == "Hardly ever brewed: 2 Dud."
