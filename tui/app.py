@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import signal
 from collections.abc import Callable
 from typing import Any, ClassVar
 
@@ -15,7 +16,7 @@ from potion_ai.errors import InputError
 from potion_ai.text import printable
 from tui.shell.dialogs import Notice
 from tui.shell.engine import Compiling, prepare_engine
-from tui.shell.settings import Settings
+from tui.shell.settings import Settings, settings_file
 from tui.shell.theme import NAMED_COLOURS, THEME
 
 INTERRUPTED = 130
@@ -51,6 +52,10 @@ class PotionApp(App[None]):
         self._touched = asyncio.Event()
 
     def on_mount(self) -> None:
+        if not self.is_headless:
+            # Closing in good order restores the terminal, and ends the compiler and users' bots.
+            for number in (signal.SIGTERM, signal.SIGHUP, signal.SIGINT):
+                asyncio.get_running_loop().add_signal_handler(number, self.exit, None, 128 + number)
         try:
             self.settings = Settings.load()
         except InputError as error:
@@ -90,8 +95,11 @@ class PotionApp(App[None]):
 
     def remember(self, **changes: Any) -> None:
         """Change settings and save them, keeping what another window has saved meanwhile."""
-        with contextlib.suppress(InputError):
+        try:
             self.settings = Settings.load()
+        except InputError:
+            with contextlib.suppress(OSError):
+                settings_file().replace(settings_file().with_suffix(".damaged"))
         for key, value in changes.items():
             setattr(self.settings, key, value)
         try:

@@ -69,6 +69,8 @@ def _best_plan(rules: Rules, hand: int, market: int, width: int, height: int) ->
 
 def _plans(rules: Rules, hand: int, market: int, width: int) -> Iterator[Plan]:
     for sprite, form, is_framed in itertools.product(SPRITES, Form, (True, False)):
+        if form is Form.TILE and not is_framed:
+            continue  # it would be hard to tell whose cards are whose
         shelf = Shelf(form, rules.deck, is_framed)
         tracks = Region(0, 0, *sprite.panel_size(rules))
         left = tracks.right + (not is_framed)

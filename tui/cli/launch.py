@@ -1,6 +1,5 @@
 """Starting the terminal app from a command."""
 
-import signal
 import sys
 from typing import TYPE_CHECKING, Any
 
@@ -21,10 +20,6 @@ def run_app(first_screen: "Screen[Any] | MakeScreen | None" = None) -> None:
     from tui.app import PotionApp
 
     app = PotionApp(first_screen)
-    # Closing in good order restores the terminal, and ends the compiler and outside bots.
-    for name in ("SIGTERM", "SIGHUP"):
-        if number := getattr(signal, name, None):
-            signal.signal(number, lambda number, _: app.exit(return_code=128 + number))
     app.run()
     if app.return_code:
         raise typer.Exit(app.return_code)

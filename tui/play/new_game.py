@@ -62,7 +62,8 @@ class SeatRow(HorizontalGroup):
         self._kind = kind = str(self.menu.value)
         about = self.query_one(".about", Static)
         about.display, self.field.display = kind in _LEVELS, kind not in _LEVELS
-        about.update(plain(_LEVELS[kind].about if kind in _LEVELS else ""))
+        if level := _LEVELS.get(kind):
+            about.update(plain(f"{level.about} Elo\N{NO-BREAK SPACE}{level.rating}."))
         self.field.value = text
         self.field.placeholder = "name" if kind == PERSON else "mcts:sims=500 or my_bot.py:MyBot"
 

@@ -29,7 +29,10 @@ class PlayScreen(PotionScreen):
     HELP = """\
 Click two marbles, use the arrows and Enter, or type a move and Enter: `a1c3`, `17` (or
 `brew17`), `end`. A marble shows `[R]` when picked, `(R)` when it could be the partner, `*R*` when
-it would explode and `!R!` when suggested. Every move is saved as it is made.
+it would explode and `!R!` when suggested.
+
+A card shows its points, its stars, and `○4` if four marbles are missing once your whites are
+counted. On a crowded table it shows only what is missing: `R2B1` is two red and one blue.
 """
     HELP_PAGE = "card"
     DEFAULT_CSS = """
@@ -235,7 +238,6 @@ it would explode and `!R!` when suggested. Every move is saved as it is made.
         record = self.sitting.record()
         self._close_opponents()
         self._show(caption=f"{result_line(record)}.")
-        self.query("#coach").set(display=False)
         remark = advice.parting_words(self.sitting, record.winners)
         if action := await self._ask_in_dialog(ResultDialog(record, remark)):
             self.call_later(self.run_action, action)
@@ -251,6 +253,7 @@ it would explode and `!R!` when suggested. Every move is saved as it is made.
         last = turns[-1].moves if turns else []
         number = len(turns) + (not last or last[-1].kind == "end")
         self.sub_title = "game over" if self.sitting.is_over else f"turn {number}"
+        self.query("#coach").set(display=not self.sitting.is_over)
         self.board.show(game.position, last=last, caption=caption, ask=ask)
         self.query_one(Story).tell(game, self.sitting.names)
         self.refresh_bindings()

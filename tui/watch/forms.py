@@ -10,6 +10,7 @@ from textual.widgets import Button, Select, Static, TextArea
 
 from potion_ai.errors import InputError
 from potion_ai.rules import RANGES
+from potion_ai.text import printable
 from tournaments.detach import start_detached
 from tournaments.live import check_results_folder
 from tournaments.plan import DEFAULT_DEALS, Plan
@@ -54,6 +55,10 @@ class NewTournamentDialog(Form[Path]):
 
     def on_select_changed(self, event: Select.Changed) -> None:
         self.query_one(HouseRulesRow).players = event.select.selection or RANGES["players"][0]
+
+    def on_text_area_changed(self, event: TextArea.Changed) -> None:
+        if (text := printable(event.text_area.text, lines=True)) != event.text_area.text:
+            event.text_area.text = text
 
     def action_submit(self) -> None:
         if not self.query_one("#submit").disabled:

@@ -197,7 +197,9 @@ Ratings are in Elo. Where two intervals overlap much, more games are needed to t
         bar.update(total=status.planned or 1, progress=status.games)
         bar.display = bool(status.planned)
         sprt = [f"SPRT: {sprt_line(standings.sprt)}"] if standings.sprt else []
-        self._remark("\n".join(filter(None, [status.message, *sprt, *standings.warnings])))
+        is_plain_end = status.state == "finished" and status.games == status.planned
+        ending = "" if is_plain_end else status.message
+        self._remark("\n".join(filter(None, [ending, *sprt, *standings.warnings])))
         if last is None or last.log != glance.log:
             self.query_one("#log Static", Static).update(plain(glance.log, lines=True))
         if last is None or last.standings is not standings:

@@ -38,6 +38,8 @@ async def test_a_damaged_file_gets_a_message_and_the_usual_settings():
         await pilot.pause()
         assert ['"tutor" should look like false' in n.message for n in app._notifications] == [True]
         assert app.settings == Settings()
+        app.remember(name="Ada")
+    assert settings_file().with_suffix(".damaged").read_text() == '{"tutor": "[/x]"}'
 
 
 values = st.recursive(st.none() | st.booleans() | st.integers() | st.text(), st.lists, max_leaves=4)

@@ -1,0 +1,115 @@
+"""Make the pictures in docs/images by driving the real app: `python docs/screenshots.py`."""
+
+import asyncio
+import contextlib
+import os
+import tempfile
+from collections.abc import AsyncIterator, Callable
+from pathlib import Path
+
+from picture import picture_of
+from textual.pilot import Pilot
+
+from bots import create_bot
+from bots.kernels import prepare
+from potion_ai import Rules
+from potion_ai.annotations.notebook import Notebook
+from potion_ai.records import GameIndex, Place
+from tournaments import Plan, run_tournament
+from tui.app import MakeScreen, PotionApp
+from tui.play import PlayScreen
+from tui.play.lesson import begin_lesson
+from tui.play.players import seat_players
+from tui.play.sitting import Sitting
+from tui.replay import ReplayScreen
+from tui.review import ReviewScreen
+from tui.watch import WatchScreen
+
+IMAGES = Path(__file__).resolve().parent / "images"
+LARGE, SMALL = (128, 36), (80, 24)
+
+
+@contextlib.asynccontextmanager
+async def scene(
+    name: str, first_screen: MakeScreen | None, size: tuple[int, int] = LARGE
+) -> AsyncIterator[Pilot[None]]:
+    """Open a screen, let the caller press keys, and save the picture."""
+    app = PotionApp(first_screen)
+    async with app.run_test(size=size) as pilot:
+        await until(pilot, lambda: app.engine_is_ready and len(app.screen_stack) > 1)
+        yield pilot
+        await pilot.pause(0.5)
+        (IMAGES / f"{name}.svg").write_text(picture_of(app), encoding="utf-8")
+    print(f"{name}.svg")
+
+
+async def until(pilot: Pilot[None], condition: Callable[[], object]) -> None:
+    async with asyncio.timeout(120):
+        while not condition():
+            await pilot.pause(0.05)
+    await pilot.pause(0.2)
+
+
+def game_until(is_enough: Callable[[Sitting], bool], seed: int) -> Sitting:
+    """A game in which a simple bot stands in for the person."""
+    sitting = Sitting.begin(
+        seat_players(["person", "Adept=expectimax:depth=2"], "You"), Rules(), seed
+    )
+    bots = create_bot("greedy", seed), create_bot("expectimax:depth=2", seed)
+    while not sitting.is_over and not is_enough(sitting):
+        sitting.play(bots[sitting.position.mover].choose(sitting.position), 1.0)
+    return sitting
+
+
+def looks_lively(sitting: Sitting) -> bool:
+    position = sitting.position
+    return (
+        (position.mover, position.phase) == (0, "take")
+        and len("".join(position.tracks)) >= 14
+        and len(sitting.game.moves) >= 12
+        and any(map(position.explosions, position.legal_moves()))
+    )
+
+
+async def main() -> None:
+    async with scene("home", None, SMALL):
+        pass
+    async with scene("lesson", lambda: PlayScreen(begin_lesson("You")), SMALL) as pilot:
+        await pilot.press(*"a2c2")
+
+    lively = next(s for seed in range(99) if not (s := game_until(looks_lively, seed)).is_over)
+    position = lively.position
+    take = max(position.legal_moves(), key=lambda move: len(position.explosions(move)))
+    async with scene("play", lambda: PlayScreen(lively)) as pilot:
+        await pilot.press(*str(take))
+
+    whole = game_until(lambda _: False, lively.game.seed)
+    whole.save()
+    async with scene("review", lambda: ReviewScreen(whole.path, whole.id)) as pilot:
+        await until(pilot, lambda: pilot.app.screen.review)
+        await pilot.press("n")
+
+    here = 8
+    position = whole.record().positions()[here]
+    notebook = Notebook(GameIndex(whole.path), 0)
+    notebook.comment(Place(here), "A hard choice.\nWhich take leaves the least behind?")
+    notebook.mark(Place(here + 1), "!?")
+    other = next(move for move in position.legal_moves() if move != whole.game.moves[here])
+    notebook.play(Place(here), str(other))
+    async with scene("replay", lambda: ReplayScreen(whole.path, whole.id, here)) as pilot:
+        await pilot.press("i")
+        await pilot.pause(3)
+
+    folder = Path("night")
+    plan = Plan.of(["mcts:sims=300", "expectimax:depth=2", "greedy"], deals=100)
+    await asyncio.to_thread(run_tournament, plan, folder, report=False)
+    async with scene("watch", lambda: WatchScreen(folder)) as pilot:
+        await until(pilot, lambda: pilot.app.screen.glance)
+
+
+if __name__ == "__main__":
+    prepare()
+    with tempfile.TemporaryDirectory() as home, contextlib.chdir(home):
+        os.environ["POTION_HOME"] = home
+        os.environ.pop("NO_COLOR", None)
+        asyncio.run(main())
