@@ -20,7 +20,9 @@ SOURCE = Path(__file__).parent / "baseline" / "baseline.c"
 def c_rate(program: Path, *arguments: str) -> float:
     rows = ((*card.needs, card.points, card.stars) for card in Rules().deck)
     deck = "\n".join(" ".join(map(str, row)) for row in rows)
-    done = subprocess.run([program, *arguments], input=deck, text=True, capture_output=True, check=True)
+    done = subprocess.run(
+        [program, *arguments], input=deck, text=True, capture_output=True, check=True
+    )
     return float(done.stdout.split()[0])
 
 
@@ -31,8 +33,12 @@ def main(rounds: int) -> None:
         subprocess.run(["gcc", "-O3", "-march=native", SOURCE, "-o", program, "-lm"], check=True)
         for _ in range(rounds):
             ours = run_bench()
-            rates["playouts"].append((ours.playouts_per_second, c_rate(program, "playouts", "1000000")))
-            rates["simulations"].append((ours.simulations_per_second, c_rate(program, "sims", "10000")))
+            rates["playouts"].append(
+                (ours.playouts_per_second, c_rate(program, "playouts", "1000000"))
+            )
+            rates["simulations"].append(
+                (ours.simulations_per_second, c_rate(program, "sims", "10000"))
+            )
     for work, pairs in rates.items():
         engine, baseline = map(statistics.median, zip(*pairs, strict=True))
         ratios = sorted(mine / theirs for mine, theirs in pairs)

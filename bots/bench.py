@@ -37,7 +37,9 @@ def run_bench(scale: float = 1.0) -> Bench:
     start, moves = time.process_time(), 0
     for deal in range(deals):
         position = Game(seed=deal).position
-        seen.append(counts := play_outs(position._state, position.rules._table, _PLAYOUTS_PER_DEAL, deal))
+        seen.append(
+            counts := play_outs(position._state, position.rules._table, _PLAYOUTS_PER_DEAL, deal)
+        )
         moves += counts[0]
     seconds = time.process_time() - start
 

@@ -1,12 +1,13 @@
 """The built-in kinds of bot and their options. Nothing here imports Numba until a bot is built."""
 
 import math
+import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from bots.weights import SHIPPED, weights_digest
+from bots.weights import SHIPPED, load_weights, weights_digest
 from potion_ai.errors import InputError, quote, unknown
 
 if TYPE_CHECKING:
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 REVISION = 1
 
 Settings = dict[str, Any]
+_SEARCH_OF = {"depth": "expectimax", "sims": "mcts"}
 
 
 @dataclass(frozen=True)
@@ -57,13 +59,19 @@ class Kind:
     budget: Settings
     make: Callable[..., "Analyst"]
 
-    def settle(self, typed: Mapping[str, str]) -> Settings:
-        """Parse and check a spec's options."""
+    def settle(self, typed: Mapping[str, str], beside: Path = Path()) -> Settings:
+        """Parse and check a spec's options; a file that they name is sought from `beside`."""
         settings: Settings = {}
         for key, text in typed.items():
             if key.lower() not in self.options:
                 raise InputError(unknown("option", key, self.options))
             settings[key.lower()] = self.options[key.lower()].parse(key.lower(), str(text))
+        implied = {_SEARCH_OF[key] for key in settings.keys() & _SEARCH_OF}
+        if len(implied | {settings[key] for key in settings.keys() & {"search"}}) > 1:
+            raise InputError("depth belongs to expectimax and sims to mcts: give one search only")
+        if "weights" in settings:
+            settings["weights"] = str(beside / os.path.expanduser(settings["weights"]))  # noqa: PTH111
+            load_weights(Path(settings["weights"]))
         return settings if settings.keys() & {"ms", "sims", "depth"} else self.budget | settings
 
     def build(self, seed: int, settings: Settings) -> "Analyst":
@@ -100,12 +108,30 @@ def _mcts(seed: int, **settings: Any) -> "Analyst":
     return Mcts(seed, **settings)
 
 
+def _novice(seed: int, **settings: Any) -> "Analyst":
+    from bots.novice import Novice
+
+    return Novice(seed, **settings)
+
+
+def _champion(seed: int, **settings: Any) -> "Analyst":
+    from bots.champion import create_champion
+
+    return create_champion(seed, **settings)
+
+
 _MS = Option(float, "milliseconds for one decision", 0.1, 3_600_000)
 _SIMS = Option(int, "simulations for one decision", 1, 1_000_000_000)
 _DEPTH = Option(int, "turns to look ahead, its own included", 1, 40)
 
 KINDS = {
     "random": Kind("any legal move", {}, {}, _random),
+    "novice": Kind(
+        "a beginner's habits",
+        {"care": Option(float, "the share of decisions that it thinks about", 0, 1)},
+        {},
+        _novice,
+    ),
     "greedy": Kind("the best whole turn by a heuristic", {}, {}, _greedy),
     "expectimax": Kind(
         "looks some turns ahead, averaging over draws",
@@ -128,5 +154,18 @@ KINDS = {
         },
         {"sims": 1000},
         _mcts,
+    ),
+    "champion": Kind(
+        "a network that learned by self-play, under a search",
+        {
+            "ms": _MS,
+            "depth": _DEPTH,
+            "sims": _SIMS,
+            "search": Option(str, "the search under ms", choices=("expectimax", "mcts")),
+            "threads": Option(int, "searches side by side; 0 is one for each core", 0, 256),
+            "weights": Option(str, "a file from `potion train`"),
+        },
+        {"ms": 50},
+        _champion,
     ),
 }

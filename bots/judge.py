@@ -24,16 +24,16 @@ def create_evaluator(effort: float = 1.0, seed: int = 0) -> Evaluator:
     """A judge whose work grows with `effort`. Its answer depends only on the position and seed."""
     if not 0 < effort <= 10_000:
         raise InputError(f"effort must be above 0 and at most 10000, not {effort}")
-    return _Judge(effort, seed, load_weights(SHIPPED) if SHIPPED.exists() else None)
+    return _Judge(effort, seed, load_weights(SHIPPED))
 
 
 def evaluator_version() -> str:
     """Changes whenever the evaluator's answers may."""
-    return f"{REVISION}-{weights_digest(SHIPPED) if SHIPPED.exists() else 0}"
+    return f"{REVISION}-{weights_digest(SHIPPED)}"
 
 
 class _Judge(Expectimax):
-    def __init__(self, effort: float, seed: int, weights: Weights | None) -> None:
+    def __init__(self, effort: float, seed: int, weights: Weights) -> None:
         samples = max(4, round(8 * effort**0.3))
         super().__init__(
             seed, work=int(_WORK * effort), samples=samples, margin=0.1, weights=weights

@@ -4,7 +4,12 @@ import importlib
 
 from potion_ai.engine import jit
 
-_MODULES = ("potion_ai.engine.calls", "bots.search.deepening", "bots.search.mcts", "bots.search.playouts")
+_MODULES = (
+    "potion_ai.engine.calls",
+    "bots.search.deepening",
+    "bots.search.mcts",
+    "bots.search.playouts",
+)
 
 
 def is_prepared() -> bool:

@@ -46,9 +46,7 @@ class Mcts(Searcher):
         self._begin(position, self._ms)
         if self._is_crowded():
             self._forget()
-        mcts.grow(
-            position._state, self._search, self._tree, self._nodes, self._edges, self._sims
-        )
+        mcts.grow(position._state, self._search, self._tree, self._nodes, self._edges, self._sims)
         return self._ranked_edges(position)
 
     def _ranked_edges(self, position: Position) -> list[tuple[Move, float]]:

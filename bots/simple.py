@@ -19,7 +19,8 @@ class RandomBot:
         self._random = random.Random(seed)
 
     def choose(self, position: Position) -> Move:
-        return self._random.choice(moves_of(position))
+        codes = position._move_codes()
+        return move_of(self._random.choice(codes)) if codes else moves_of(position)[0]
 
     def candidates(self, position: Position) -> list[Candidate]:
         even = 1 / position.rules.players

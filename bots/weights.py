@@ -1,4 +1,4 @@
-"""The champion's weights file: a NumPy archive of plain arrays, with a network for each table size."""
+"""The champion's weights file: a NumPy archive of plain arrays, a network for each table size."""
 
 import functools
 import hashlib
@@ -16,7 +16,17 @@ if TYPE_CHECKING:
 SHIPPED = Path(__file__).with_name("champion.npz")
 FORMAT = 1
 MAX_BYTES = 8 << 20
-LAYERS = ("weights0", "bias0", "pooling", "weights1", "bias1", "weights2", "bias2", "weights3", "bias3")
+LAYERS = (
+    "weights0",
+    "bias0",
+    "pooling",
+    "weights1",
+    "bias1",
+    "weights2",
+    "bias2",
+    "weights3",
+    "bias3",
+)
 
 Layers = Mapping[str, Any]
 

@@ -35,7 +35,7 @@ class Game:
         self._chance = self._chance_for("play")
         self._positions = [start]
         self._moves: list[Move] = []
-        self._streams: list[tuple[int, int]] = []
+        self._streams = [packing.streams_of(self._chance)]  # at the start, and after each draw
 
     @property
     def seed(self) -> int:
@@ -60,26 +60,31 @@ class Game:
 
     def play(self, move: Move | str) -> Move:
         """Play a move and return it with what it drew. Nobody chooses a draw: play `end` bare."""
-        move = Move.parse(move)
-        streams = packing.streams_of(self._chance)
+        if type(move) is not Move:
+            move = Move.parse(move)
         position, played = self._positions[-1]._play(move, self._chance)
-        if (move.drawn_marbles or move.drawn_cards) and (
-            move != played or packing.streams_of(self._chance) == streams
-        ):
-            self._chance = packing.random_chance(*streams)
-            raise IllegalMoveError(f"{move} cannot be played: the game draws, so play a bare end")
+        if played is not move or move.drawn_marbles or move.drawn_cards:
+            self._note_draw(move, played)
         self._positions.append(position)
         self._moves.append(played)
-        self._streams.append(streams)
         return played
 
     def undo(self) -> Move:
         """Take back the last move. Its draws go back on top of the bag and the deck."""
         if not self._moves:
             raise IllegalMoveError("there is no move to undo")
-        self._chance = packing.random_chance(*self._streams.pop())
+        if self._moves[-1] != self._moves[-1].bare:
+            self._streams.pop()
+            self._chance = packing.random_chance(*self._streams[-1])
         self._positions.pop()
         return self._moves.pop()
+
+    def _note_draw(self, move: Move, played: Move) -> None:
+        """Keep the place in the streams, or refuse a move that names another draw than the game's."""
+        if played is move or ((move.drawn_marbles or move.drawn_cards) and move != played):
+            self._chance = packing.random_chance(*self._streams[-1])
+            raise IllegalMoveError(f"{move} cannot be played: the game draws, so play a bare end")
+        self._streams.append(packing.streams_of(self._chance))
 
     def _chance_for(self, stage: str) -> bytearray:
         return packing.random_chance(

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     import numpy as np
 
 _NO_CHANCE = bytearray()
+_MOVES_BYTES = Moves.dtype.itemsize
 
 
 class Position:
@@ -85,9 +86,7 @@ class Position:
 
     def legal_moves(self) -> list[Move]:
         """Every legal move; `end` is listed bare."""
-        listed = bytearray(Moves.dtype.itemsize)
-        size = calls.legal_moves(self._state, self._rules._table, listed)
-        return [move_of(code) for code in sorted(memoryview(listed)[8:].cast("i")[:size])]
+        return list(map(move_of, sorted(self._move_codes())))
 
     def after(self, move: Move | str) -> "Position":
         """The position that a move leads to. An `end` has to name what it draws."""
@@ -162,6 +161,11 @@ class Position:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Position.parse, (str(self), self._rules)
+
+    def _move_codes(self) -> memoryview:
+        listed = bytearray(_MOVES_BYTES)
+        size = calls.legal_moves(self._state, self._rules._table, listed)
+        return memoryview(listed).cast("i")[2 : 2 + size]  # the count takes the first two places
 
     def _unpack(self) -> tuple[Layout, str, tuple[int, ...]]:
         if self._unpacked is None:

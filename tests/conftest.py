@@ -107,3 +107,20 @@ def in_process(monkeypatch):
 
     monkeypatch.setattr("tournaments.pool.map_jobs", map_jobs)
     return done
+
+
+@pytest.fixture(scope="session")
+def random_game():
+    """`random_game(rules, seed)` yields every position of a game of random moves."""
+    import random
+
+    from potion_ai import Game
+
+    def positions(rules, seed):
+        game, dice = Game(rules, seed), random.Random(seed)
+        yield game.position
+        while not game.position.is_over:
+            game.play(dice.choice(game.position.legal_moves()))
+            yield game.position
+
+    return positions

@@ -38,7 +38,9 @@ class Outlook(Struct):
     # The most points within so many pairs: without ending the game, and by ending it.
     going_on: list[int] = field("i2", HORIZON)
     ending: list[int] = field("i2", HORIZON)
-    prospects: list[float] = field("f4", VIEWS)  # by view: the sum of the plans' weights, then its log
+    prospects: list[float] = field(
+        "f4", VIEWS
+    )  # by view: the sum of the plans' weights, then its log
     # By view, how likely a colour is to be missing; last, how many pairs of it in the patient view.
     desires: Any = field("f4", VIEWS + 1, COLOURS)
 
@@ -74,7 +76,9 @@ def pairs_for(missing: Marbles, whites: int) -> int:
 
 
 @routine
-def survey(state: State, table: Table, seat: int, cauldron: Marbles, averages: int, outlook: Outlook) -> None:
+def survey(
+    state: State, table: Table, seat: int, cauldron: Marbles, averages: int, outlook: Outlook
+) -> None:
     """Weigh every plan of a seat that holds `cauldron`; only the network needs the `averages`."""
     outlook.wants = outlook.needs_to_end = outlook.own_now = 0
     outlook.worth = outlook.own_worth = 0.0

@@ -71,7 +71,7 @@ def spend(search: Search) -> bool:
 def use_sample(search: Search, state: State, number: int) -> None:
     """Set `search.chance` to one of the search's own imagined futures.
 
-    Moves that leave the same bag meet the same samples, so that luck cancels when they are compared.
+    Moves that leave the same bag meet the same samples, so luck cancels when they are compared.
     """
     future = fold(search.seed ^ state.bag, 0x4B33A62ED433D4A3)
     future = fold(future ^ number, 0x2D358DCCAA6C78A5)

@@ -45,7 +45,7 @@ def deepen(
     ranking.depth = 1
     ranking.solved = search.guesses == guesses or ranking.values[0] == 1.0
     while ranking.depth < depth and not search.spent:
-        if slack < 1 and (ranking.size == 1 or ranking.solved) or search.guesses == guesses:
+        if (slack < 1 and (ranking.size == 1 or ranking.solved)) or search.guesses == guesses:
             return
         guesses = search.guesses
         search.horizon = ranking.depth + 1
@@ -91,7 +91,7 @@ def look_ahead(position: bytes, search: Search, memory: Memory, depth: int) -> t
 
 @long_entry
 def mean_over_draws(position: bytes, search: Search, samples: int) -> Values:
-    """The mean of `best_turn` after `end`: over every draw, unless there are more than `samples`."""
+    """The mean of `best_turn` after `end`: over every draw, or `samples` if they are more."""
     state, table = as_state(position), search.table
     outcomes = count_outcomes(state, table)
     mean = (0.0, 0.0, 0.0, 0.0)

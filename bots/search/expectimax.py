@@ -47,7 +47,7 @@ _local_looks = local(_Looks)
 def value_of(
     state: State, search: Search, memory: Memory, move: int, depth: int, alpha: float, beta: float
 ) -> Values:
-    """The values of a move, or with `NO_MOVE` of the position, `depth` turns ahead, this included."""
+    """The values of a move, or with `NO_MOVE` of the position, over `depth` turns from this one."""
     if move == NO_MOVE:
         return _decide(state, search, memory, depth, alpha, beta)
     if (
@@ -133,7 +133,7 @@ def _expect(
         after = clone(state)
         play(after, table, search.chance, END_MOVE)
         left = max(left - probability, 0.0)
-        # This draw decides the matter if it is worth at most `low`, or at least `high`, to the mover.
+        # This draw settles it if its worth to the mover is at most `low`, or at least `high`.
         low = (alpha - mean[mover] - left) / probability
         high = (beta - mean[mover]) / probability
         floor = 1 - high if table.players == 2 else LOWEST
@@ -156,7 +156,7 @@ def samples_at(search: Search, depth: int) -> int:
 
 @routine
 def _luck_of_samples(state: State, search: Search, samples: int) -> Values:
-    """How much worse the samples look than all draws do. Added to their mean, it cancels their luck."""
+    """How much worse the samples look than all draws: added to their mean, it cancels luck."""
     search.guesses += 1
     luck = evaluate(state, search.table, search.evaluation)
     for number in range(samples):

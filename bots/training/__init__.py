@@ -1,1 +1,1 @@
-"""Making the champion's weights by self-play. Fitting needs the `train` extra; playing never does."""
+"""Making the champion's weights by self-play. Only fitting needs the `train` extra."""

@@ -38,7 +38,7 @@ class Course:
 
 
 class Round(NamedTuple):
-    number: int  # from 1
+    number: int  # from 1; the first report has no games, and tells where the run starts
     games: int
     error: float  # root mean square, in winning chances, against this round's targets
 
@@ -48,7 +48,11 @@ def checkpoint_for(out: Path) -> Path:
 
 
 def train(
-    course: Course, out: Path, *, jobs: int | None = None, report: Callable[[Round], None] | None = None
+    course: Course,
+    out: Path,
+    *,
+    jobs: int | None = None,
+    report: Callable[[Round], None] | None = None,
 ) -> None:
     """Train from nothing, or from this course's checkpoint, and put the network into `out`.
 
@@ -67,7 +71,10 @@ def train(
         load_weights(out)  # a file of another kind is refused now, and not overwritten at the end
     out.parent.mkdir(parents=True, exist_ok=True)
     learner = Learner(players, derive_seed(course.seed, "start"))
-    for number in range(_resume(course, checkpoint_for(out), learner), course.rounds):
+    done = _resume(course, checkpoint_for(out), learner)
+    if report:
+        report(Round(done, 0, 0.0))
+    for number in range(done, course.rounds):
         progress = number / course.rounds
         seed = derive_seed(course.seed, number)
         lessons = play_round(

@@ -61,7 +61,7 @@ def play_round(
 
 
 def _variation(rules: Rules, dice: random.Random) -> Rules:
-    """Other house rules for the same players: each kind of change comes with a chance of its own."""
+    """Other house rules for the same players: each kind of change has odds of its own."""
     while True:
         options: Sequence[tuple[float, dict[str, Any]]] = (
             (0.3, {"explosions": "collision"}),
@@ -73,7 +73,9 @@ def _variation(rules: Rules, dice: random.Random) -> Rules:
             (0.1, {"opening": "as-drawn"}),
             (0.05, {"marker_points": dice.randint(1, 2), "hand_penalty": dice.randint(0, 3)}),
         )
-        changes = {k: v for odds, change in options if dice.random() < odds for k, v in change.items()}
+        changes = {
+            k: v for odds, change in options if dice.random() < odds for k, v in change.items()
+        }
         with contextlib.suppress(RulesError):
             return rules.replace(**changes)
 

@@ -19,7 +19,7 @@ from bots.search.memory import Memory
 from bots.search.turns import best_turn, is_last_full_turn
 from potion_ai.engine.bits import scaled
 from potion_ai.engine.chance import Chance, random_bits
-from potion_ai.engine.jit import kernel, long_entry, routine
+from potion_ai.engine.jit import entry, kernel, long_entry, routine
 from potion_ai.engine.legal import random_brew, random_take
 from potion_ai.engine.marbles import COLOURS
 from potion_ai.engine.state import OVER, TAKE, State, as_state
@@ -125,18 +125,29 @@ def _note(
 ) -> None:
     if trace.size == min(_LONGEST_GAME, len(inputs)):
         return
+    _write_inputs(state, search, inputs, trace.size)
+    row = trace.rows[trace.size]
+    row.first, row.follows, row.draws = search.evaluation.scene.first, follows, state.phase != TAKE
+    row.values[0], row.values[1], row.values[2], row.values[3] = values
+    trace.size += 1
+
+
+@entry
+def inputs_of(position: bytes, search: Search, inputs: Matrix) -> None:
+    """Write one position into the first row of zeroed `inputs`, as self-play would."""
+    _write_inputs(as_state(position), search, inputs, 0)
+
+
+@routine
+def _write_inputs(state: State, search: Search, inputs: Matrix, row: int) -> None:
     scene, features = search.evaluation.scene, local_features()
     look(state, search.table, scene, True)
     describe(state, search.table, scene, features)
     for index in range(features.size):
-        inputs[trace.size, features.rows[index]] += features.amounts[index]
+        inputs[row, features.rows[index]] += features.amounts[index]
     each = colour_inputs(search.table.players)
     for index in range(COLOURS * each):  # the colours' inputs come last
-        inputs[trace.size, index - COLOURS * each] = features.colours[index // each, index % each]
-    row = trace.rows[trace.size]
-    row.first, row.follows, row.draws = scene.first, follows, state.phase != TAKE
-    row.values[0], row.values[1], row.values[2], row.values[3] = values
-    trace.size += 1
+        inputs[row, index - COLOURS * each] = features.colours[index // each, index % each]
 
 
 @routine

@@ -15,6 +15,7 @@ from tui.cli import (
     analysis,
     balance,
     check_bot,
+    engine,
     openings,
     play,
     records,
@@ -34,21 +35,22 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-app.command()(tournament.tournament)
-app.command()(standings.standings)
-app.command()(check_bot.check_bot)
-app.command()(tune.tune)
-app.command()(openings.openings)
 app.callback(invoke_without_command=True)(play.home)
 app.command()(play.play)
 app.command()(watch.watch)
+app.command()(standings.standings)
 app.command()(records.replay)
-app.command()(analysis.analyze)
-app.command()(analysis.profile)
-app.command()(balance.balance)
 app.command()(records.annotate)
 app.command()(records.export)
 app.command("import")(records.import_)
+app.command()(analysis.analyze)
+app.command()(analysis.profile)
+app.command()(balance.balance)
+app.command()(check_bot.check_bot)
+app.command()(openings.openings)
+app.command()(tune.tune)
+app.command()(engine.train)
+app.command()(engine.bench)
 
 
 def main() -> None:

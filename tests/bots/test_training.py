@@ -1,0 +1,97 @@
+import numpy as np
+import pytest
+
+from bots import create_bot
+from bots.bench import run_bench
+from bots.evaluation.features import inputs_used
+from bots.training.course import Course, checkpoint_for, train
+from bots.training.games import play_round
+from bots.training.learner import Learner, logits_of
+from bots.training.selfplay import inputs_of
+from bots.weights import LAYERS, SHIPPED, Weights, load_weights, write_arrays
+from potion_ai import Game, InputError, Rules
+
+SMALL = Course(Rules(players=3), rounds=3, positions=2048, varied=True)
+
+
+def stop_after_one(done):
+    if done.number == 1:
+        raise KeyboardInterrupt
+
+
+def test_an_interrupted_run_resumes_to_the_weights_of_an_unbroken_one(tmp_path):
+    whole, broken = tmp_path / "whole.npz", tmp_path / "broken.npz"
+    train(SMALL, whole, jobs=2)
+    Weights({2: load_weights(SHIPPED).layers[2]}).save(broken)
+    with pytest.raises(KeyboardInterrupt):
+        train(SMALL, broken, jobs=1, report=stop_after_one)
+    with pytest.raises(InputError, match="other rules or settings"):
+        train(Course(Rules()), broken)
+    rounds = []
+    train(SMALL, broken, jobs=1, report=rounds.append)
+
+    assert [done.number for done in rounds] == [1, 2, 3]
+    assert not checkpoint_for(broken).exists()
+    assert sorted(load_weights(broken).layers) == [2, 3]
+    for name in LAYERS:
+        assert (load_weights(broken).layers[3][name] == load_weights(whole).layers[3][name]).all()
+
+
+def test_compiled_inference_agrees_with_the_training_library(tmp_path):
+    learner = Learner(3, seed=1)
+    Weights({3: learner.layers()}).save(tmp_path / "raw.npz")
+    bot = create_bot(f"champion:depth=1,weights={tmp_path / 'raw.npz'}")
+    position = Game(SMALL.rules, seed=2).position
+    for candidate in bot.candidates(position)[:5]:
+        rows, each = inputs_used(3)
+        inputs = np.zeros((1, rows + 5 * each), np.float32)
+        inputs_of(position.after(candidate.move)._state, bot._search, inputs)
+        weights = np.exp(np.asarray(logits_of(learner.arrays()[: len(LAYERS)], inputs))[0])
+        assert candidate.value == pytest.approx(weights[-1] / weights.sum(), abs=5e-4)
+
+
+def test_fitting_lowers_the_error_on_positions_it_has_not_seen():
+    def lessons(seed):
+        return play_round(
+            Rules(), load_weights(SHIPPED), size=8192, depth=1, varied=False, seed=seed, jobs=1
+        )[:2]
+
+    learner, seen, unseen = Learner(2, seed=1), lessons(1), lessons(2)
+    before = learner.learn(*unseen, rate=0.0, seed=0)
+    for seed in range(4):
+        learner.learn(*seen, rate=2e-3, seed=seed)
+    assert learner.learn(*unseen, rate=0.0, seed=0) < 0.8 * before
+
+
+def test_the_shipped_weights_are_small_and_serve_every_table():
+    assert SHIPPED.stat().st_size < 2_000_000
+    assert sorted(load_weights(SHIPPED).layers) == [2, 3, 4]
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"format": 2}, "needs a newer release"),
+        ({"bias1_2": np.zeros(3, np.float32)}, "not a file of weights"),
+        ({"bias1_2": np.full(64, np.nan, np.float32)}, "not a file of weights"),
+        ({"padding": np.zeros(20_000_000, np.int8)}, "not a file of weights"),
+    ],
+)
+def test_unusable_weights_are_refused(tmp_path, change, cause):
+    with np.load(SHIPPED) as shipped:
+        write_arrays(tmp_path / "odd.npz", dict(shipped) | change)
+    with pytest.raises(InputError, match=cause):
+        load_weights(tmp_path / "odd.npz")
+
+
+def test_training_never_overwrites_a_file_of_another_kind(tmp_path):
+    (tmp_path / "notes.txt").write_text("mine")
+    with pytest.raises(InputError, match="not a file of weights"):
+        train(SMALL, tmp_path / "notes.txt")
+    assert (tmp_path / "notes.txt").read_text() == "mine"
+
+
+def test_the_bench_plays_games_as_long_as_the_baseline_and_repeats_its_signature():
+    first, second = run_bench(0.04), run_bench(0.04)
+    assert first.moves_per_playout == pytest.approx(40.7, abs=1.5)
+    assert first.signature == second.signature != run_bench(0.02).signature

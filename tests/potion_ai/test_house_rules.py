@@ -1,0 +1,86 @@
+import pickle
+
+import pytest
+
+from potion_ai import Card, Rules, RulesError
+
+DECK = """cards = [
+  { name = "Épice", needs = { red = 2, purple = 1 }, points = 4, stars = 1 },
+
+  { needs = { blue = 15 }, points = 0 },
+]
+"""
+CARDS = (Card((2, 0, 0, 0, 1), 4, 1, "Épice"), Card((0, 15, 0, 0, 0), 0))
+
+
+def deck_from(tmp_path, data):
+    path = tmp_path / "deck.toml"
+    path.write_bytes(data if isinstance(data, bytes) else data.encode())
+    return Rules(deck=path, hand_size=0, market_size=1).deck
+
+
+@pytest.mark.parametrize(
+    ("rules", "cause"),
+    [
+        ({"players": 5}, "players must be a whole number from 2 to 4, not 5"),
+        ({"depth": 4.0}, "depth must be a whole number"),
+        ({"potions_to_end": True}, "potions_to_end must be a whole number"),
+        ({"tracks": 10**5000}, "not a huge number"),
+        ({"explosions": "big"}, 'sweep or collision, not "big"'),
+        ({"marbles_per_colour": 4, "depth": 5}, "20 marbles, too few to fill 5 tracks"),
+        ({"players": 4, "market_size": 6}, "take 30 cards, which leaves none"),
+        ({"deck": "nowhere.toml"}, "nowhere.toml: cannot be read"),
+        ({"deck": [1, 2]}, "a deck file or a list of cards"),
+        ({"deck": CARDS * 33}, "from 1 to 64, not 66"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_an_impossible_house_rule_is_refused_with_its_cause(rules, cause):
+    with pytest.raises(RulesError, match=cause):
+        Rules(**rules)
+
+
+def test_hand_and_market_follow_the_players_unless_given():
+    assert Rules().replace(players=4) == Rules(players=4, hand_size=6, market_size=4)
+    assert pickle.loads(pickle.dumps(Rules(hand_size=4))).replace(players=3).hand_size == 4
+
+
+def test_typed_settings_are_read_in_any_spelling():
+    typed = {"Hand-Size": " 3", "OPENING": "As_Drawn"}
+    assert Rules.from_settings(typed) == Rules(hand_size=3, opening="as-drawn")
+    with pytest.raises(RulesError, match='did you mean "tracks"'):
+        Rules.from_settings({"track": 3})
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        DECK,
+        DECK.replace("\n", "\r\n").encode("utf-8-sig"),
+        DECK.encode("utf-16"),
+        DECK.replace("cards", "Cards").replace("red", "RED"),
+    ],
+)
+def test_a_deck_reads_the_same_however_it_was_saved(tmp_path, saved):
+    assert deck_from(tmp_path, saved) == CARDS
+
+
+@pytest.mark.parametrize(
+    ("saved", "cause"),
+    [
+        (DECK.replace("purple", "purpel"), 'cards #1, needs: unknown key "purpel" .did you mean'),
+        (DECK.replace(", points = 0", ""), 'cards #2: the key "points" is missing'),
+        (DECK.replace("15", "16"), "card 2: the need for blue must be a whole number from 0 to 15"),
+        (DECK.replace("15", "0"), "card 2: the marbles needed must be a whole number from 1 to 30"),
+        (DECK.replace("= 4", '= "four"'), 'points: should be a valid integer, not "four"'),
+        (DECK.replace("red = 2", "red = 2, Red = 1"), 'the key "Red" is given twice'),
+        (DECK.replace("},\n\n", "}\n\n"), "line 4"),
+        (DECK.encode("cp1252"), "line 2 is not UTF-8"),
+        ("cards = " + "[" * 5000, "nested too deeply"),
+        ("#" * 2**21, "larger than the limit"),
+    ],
+    ids=lambda value: str(value)[-24:],
+)
+def test_a_faulty_deck_is_refused_with_its_place(tmp_path, saved, cause):
+    with pytest.raises(RulesError, match=cause):
+        deck_from(tmp_path, saved)
