@@ -75,7 +75,9 @@ class PotionApp(App[None]):
         `make_screen` may also open something by itself, and return nothing.
         """
         await self._engine_checked.wait()
-        if self.engine_is_ready or await self.push_screen_wait(Compiling()):
+        if not self.engine_is_ready:
+            await self.push_screen_wait(Compiling())
+        if self.engine_is_ready:
             try:
                 screen = make_screen()
             except (InputError, OSError) as error:

@@ -96,8 +96,8 @@ def _paint_place(
     if mark is Mark.FADED:
         colour, text = faded(colour, 0.72), theme.MUTED
     paper = theme.LINE if spot == scene.cursor or mark is Mark.PICKED else theme.BACKGROUND
-    for y, row in enumerate(_picture(sprite, colour, paper), cell.y):
-        canvas.put(cell.x, y, *row)
+    for y, inks in enumerate(_picture(sprite, colour, paper), cell.y):
+        canvas.put(cell.x, y, *inks)
     before, after = mark.value if mark else "  "
     canvas.put(centre - 1, middle, Ink(before + marble + after, text, True, colour))
     if spot == scene.cursor:

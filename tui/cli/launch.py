@@ -1,5 +1,6 @@
 """Starting the terminal app from a command."""
 
+import gc
 import sys
 from typing import TYPE_CHECKING, Any
 
@@ -21,5 +22,6 @@ def run_app(first_screen: "Screen[Any] | MakeScreen | None" = None) -> None:
 
     app = PotionApp(first_screen)
     app.run()
+    gc.freeze()  # or the prompt would wait while Python collects all of Numba's objects
     if app.return_code:
         raise typer.Exit(app.return_code)

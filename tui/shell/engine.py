@@ -10,6 +10,7 @@ from textual.app import ComposeResult
 from textual.widgets import ProgressBar, Static
 
 from tui.shell.dialogs import Dialog
+from tui.shell.help_card import HELP_CARD
 from tui.shell.thinking import off_thread
 
 
@@ -40,15 +41,22 @@ async def prepare_engine(progress: Callable[[int, int], None]) -> None:
     await off_thread(lambda: importlib.import_module("bots.kernels").prepare())
 
 
-class Compiling(Dialog[bool]):
-    """Shows the compile's progress, and answers True when it is done."""
+class Compiling(Dialog[None]):
+    """Shows the compile's progress above the help card, and closes when it is done."""
+
+    DEFAULT_CSS = """
+    Compiling #dialog { width: 78; }
+    Compiling ProgressBar { width: 1fr; margin-bottom: 1; }
+    Compiling Bar { width: 1fr; }
+    """
 
     def __init__(self) -> None:
         super().__init__("Warming the cauldron")
 
     def compose_body(self) -> ComposeResult:
-        yield Static("Compiling the engine. This happens once, and takes about a minute.\n")
+        yield Static("Compiling the engine, once only. It takes about a minute.")
         yield ProgressBar(show_eta=False)
+        yield Static(HELP_CARD)
 
     def on_mount(self) -> None:
         self.query_one("#dialog").border_subtitle = "esc back · ctrl+q quit"
@@ -58,4 +66,4 @@ class Compiling(Dialog[bool]):
         done, total = self.app.compile_progress or (0, 0)
         self.query_one(ProgressBar).update(total=total or None, progress=done)
         if self.app.engine_is_ready:
-            self.answer(True)
+            self.answer(None)

@@ -28,7 +28,10 @@ class TitleBar(Widget):
 
     def on_mount(self) -> None:
         for name in ("title", "sub_title"):
-            self.watch(self.screen, name, lambda: self.refresh())
+            self.watch(self.screen, name, self._retitle)
+
+    def _retitle(self) -> None:
+        self.refresh()
 
     def render(self) -> Content:
         return Content.assemble(

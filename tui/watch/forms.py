@@ -54,7 +54,7 @@ class NewTournamentDialog(Form[Path]):
         yield from self.closing("Start")
 
     def on_select_changed(self, event: Select.Changed) -> None:
-        self.query_one(HouseRulesRow).players = event.select.selection or RANGES["players"][0]
+        self.query_one(HouseRulesRow).players = int(str(event.value))
 
     def on_text_area_changed(self, event: TextArea.Changed) -> None:
         if (text := printable(event.text_area.text, lines=True)) != event.text_area.text:
@@ -76,7 +76,7 @@ class NewTournamentDialog(Form[Path]):
 
     def _order(self) -> tuple[Plan, Path | None, int | None]:
         plan = Plan.of(
-            filter(str.strip, self.query_one(TextArea).text.splitlines()),
+            [line for line in self.query_one(TextArea).text.splitlines() if line.strip()],
             rules=self.query_one(HouseRulesRow).read(),
             deals=self.number("deals"),
             seed=self.number("seed") or 0,

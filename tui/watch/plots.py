@@ -95,7 +95,8 @@ class RatingPlot(Widget):
         ranks: dict[int, Text] = {}
         colours = colours_of(list(self.history))
         for rank, (name, line) in reversed(list(enumerate(self.history.items(), 1))):
-            along = np.interp(np.linspace(*span, 2 * width + 1), *zip(*line, strict=True))
+            games, elos = np.array(line).T
+            along = np.interp(np.linspace(*span, 2 * width + 1), games, elos)
             ys = np.interp(along, scale, (4 * height - 1, 0)).round().astype(int).tolist()
             for x, pair in enumerate(itertools.pairwise(ys)):
                 for y in range(min(pair), max(pair) + 1):
