@@ -37,6 +37,7 @@ app = typer.Typer(
 )
 app.callback(invoke_without_command=True)(play.home)
 app.command()(play.play)
+app.command()(tournament.tournament)
 app.command()(watch.watch)
 app.command()(standings.standings)
 app.command()(records.replay)
