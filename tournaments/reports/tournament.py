@@ -15,6 +15,7 @@ from tournaments.reports.blocks import Block, Code, Facts, Heading, Paragraph, T
 from tournaments.reports.figures import counted, duration, percent, signed
 from tournaments.reports.page import write_page
 from tournaments.reports.standings import standings_blocks
+from tournaments.stats.namesakes import tell_apart
 from tournaments.stats.standings import Standings, read_standings
 
 REPORT = "report.html"
@@ -63,13 +64,14 @@ def _time_used(standings: Standings) -> Iterator[Block]:
 
 
 def _forfeits(index: GameIndex, standings: Standings) -> Iterator[Block]:
-    lost = np.flatnonzero(index.rows["ending"] == ENDINGS.index("forfeit"))
-    losers = index.rows["players"][lost, index.rows["forfeit"][lost]]
+    rows, names = tell_apart(index)
+    lost = np.flatnonzero(rows["ending"] == ENDINGS.index("forfeit"))
+    losers = rows["players"][lost, rows["forfeit"][lost]]
     yield Heading("Forfeits")
     for player in (player for player in standings.players if player.forfeits):
         yield Paragraph(f"{player.name} forfeited {counted(player.forfeits, 'game')}.", "bad")
         details = set()
-        for row in lost[losers == index.names.index(player.name)][:_EXAMPLES].tolist():
+        for row in lost[losers == names.index(player.name)][:_EXAMPLES].tolist():
             for record in index.games([row], on_damage=lambda _: None):
                 if forfeit := record.forfeit:
                     yield Paragraph(

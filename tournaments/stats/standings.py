@@ -14,6 +14,7 @@ from potion_ai.records import ENDINGS, GameIndex
 from potion_ai.records.rows import MAX_SEATS, Rows
 from tournaments.folder import PLAN, read_plan
 from tournaments.stats.intervals import Estimate, Floats, estimate_share, plain_figures
+from tournaments.stats.namesakes import tell_apart
 from tournaments.stats.pairs import MatchElo, count_pairs, match_elo
 from tournaments.stats.ratings import Ratings, fit_ratings
 from tournaments.stats.results import Results, counted_rows, results_of
@@ -125,11 +126,12 @@ def compute_standings(index: GameIndex, shares: Floats | None = None) -> Standin
     each row of the index and a column for each of four seats, and may stray beyond 0 and 1.
     """
     counted = counted_rows(index.rows)
-    rows = index.rows[counted]
+    rows, names = tell_apart(index)
+    rows = rows[counted]
     warnings = (*index.damage, *_doubts(index.rows, rows))
     if not len(rows):
         return Standings(0, 0, warnings=warnings)
-    results = results_of(rows, index.names)
+    results = results_of(rows, names)
     if shares is not None:
         results = dataclasses.replace(results, shares=np.asarray(shares, float)[counted])
     ratings = fit_ratings(results)

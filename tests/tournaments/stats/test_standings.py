@@ -4,8 +4,8 @@ import shutil
 import numpy as np
 import pytest
 
-from potion_ai import InputError
-from potion_ai.records import Forfeit, GameIndex
+from potion_ai import InputError, Rules
+from potion_ai.records import Forfeit, GameIndex, RecordWriter, encode_game
 from tournaments.stats.standings import compute_standings, read_standings
 
 PLAN = {
@@ -143,3 +143,12 @@ def test_the_plans_sprt_is_shown_unless_it_is_damaged(save_results, tmp_path, sp
         shown = [document["sprt"][key] for key in ("candidate", "model", "deals", "verdict")]
         assert shown == ["b", "logistic", 1, None]
         assert document["sprt"]["llr"] > 0
+
+
+def test_two_bots_under_one_name_are_never_merged(make_record, tmp_path):
+    for number, (spec, version) in enumerate([("x", 1), ("y", 1), ("x", 2), ("x", 1)]):
+        about = {"bots": {"new": spec, "old": "greedy"}, "versions": {"new": version, "old": 1}}
+        with RecordWriter(tmp_path / f"{number}.potion", Rules(), {"tournament": about}) as writer:
+            writer.append(encode_game(make_record(number, players=["new", "old"])))
+    games = {player.name: player.games for player in read_standings(tmp_path).players}
+    assert games == {"old": 4, "new (0.potion)": 2, "new (1.potion)": 1, "new (2.potion)": 1}
