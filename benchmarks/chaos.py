@@ -27,7 +27,7 @@ from potion_ai.records.frames import scan
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 BOTS = [
-    "mcts:sims=200",
+    "mcts:sims=50",
     "greedy",
     f"class={EXAMPLES / 'hoarder.py'}:Hoarder",
     f"program=exec:perl '{EXAMPLES / 'collector.pl'}'",
@@ -78,6 +78,8 @@ def wait_for_a_game(folder: Path, runner: subprocess.Popen[bytes]) -> None:
 
 def kill_runner(runner: subprocess.Popen[bytes], number: int) -> float:
     """Signal the runner, and return the seconds until it and all that it started were gone."""
+    if runner.poll() is not None:
+        sys.exit(f"the runner ended by itself, with status {runner.returncode}")
     processes, sent = [psutil.Process(runner.pid), *family(runner)], time.monotonic()
     runner.send_signal(number)
     while any(map(is_alive, processes)):
@@ -88,31 +90,41 @@ def kill_runner(runner: subprocess.Popen[bytes], number: int) -> float:
     return time.monotonic() - sent
 
 
+def kill_one(runner: subprocess.Popen[bytes], kind: str, folder: Path, rng: random.Random) -> str:
+    """Kill a worker or a program, if there is one, and say what it was doing."""
+    victims = family(runner, "tournaments.workers.child" if kind == "worker" else "collector.pl")
+    with contextlib.suppress(psutil.Error, IndexError):
+        (victim := rng.choice(victims)).kill()
+        log = "".join(file.read_text() for file in folder.glob("log.txt"))
+        is_starting = kind == "worker" and f"[{victim.pid}] ready" not in log
+        return f"{kind}, while starting" if is_starting else kind
+    return ""
+
+
 def wreak_havoc(folder: Path, kills: int, rng: random.Random) -> tuple[Counter[str], float]:
-    """Return the kills by kind, and the longest that a dead runner's processes lived on."""
+    """Return the kills by kind, and the longest that a dead runner's processes lived on.
+
+    Kills come in bursts. Each begins during play, and goes on into the recovery.
+    """
     done: Counter[str] = Counter()
     longest, runner = 0.0, start(folder, 10**6, 2)
     try:
         while done.total() < kills and not enough.is_set():
             print(f"{done.total()} kills", end="\r", file=sys.stderr)
-            # Most kills come during play; the others hit processes that are still starting.
-            if rng.random() < 0.75:
-                wait_for_a_game(folder, runner)
-            time.sleep(rng.uniform(0, 0.15))
-            kind = rng.choices(["runner", "worker", "program"], [20, 65, 15])[0]
-            if kind == "runner" or done.total() == kills - 1:
+            wait_for_a_game(folder, runner)
+            burst = rng.sample(["program", "program", "worker", "worker"], rng.randint(2, 4))
+            burst += ["worker"] * rng.randint(0, 3) + ["runner"] * rng.choice([0, 0, 1, 2, 3])
+            for place, kind in enumerate(burst[: kills - done.total()]):
+                time.sleep(rng.uniform(0, 0.1))
+                if kind != "runner":
+                    done.update(filter(None, [kill_one(runner, kind, folder, rng)]))
+                    continue
                 number = rng.choice(RUNNER_SIGNALS)
                 longest = max(longest, kill_runner(runner, number))
-                done[f"runner {number.name}"] += 1
+                done["runner, while starting" if burst[place - 1] == kind else "runner"] += 1
                 runner = start(folder, 10**6, 2)
-                continue
-            word = "tournaments.workers.child" if kind == "worker" else "collector.pl"
-            with contextlib.suppress(psutil.Error, IndexError):
-                rng.choice(family(runner, word)).kill()
-                done[kind] += 1
     finally:
-        runner.kill()
-        runner.wait()
+        longest = max(longest, kill_runner(runner, signal.SIGKILL))
     return done, longest
 
 
@@ -143,7 +155,7 @@ def main() -> None:
         statuses = [start(battered, deals, 2).wait(), start(clean, deals, 1).wait()]
         games, expected = games_in(battered), games_in(clean)
         result = {
-            "kills": dict(kills),
+            "kills": dict(sorted(kills.items())),
             "games_played_under_fire": len(before),
             "games": len(games),
             "games_in_the_file": frames_of_games(battered),

@@ -106,13 +106,13 @@ class Program:
         return digest(b"".join(map(file_digest, self.files)))
 
 
-def built_in_or_installed(word: str, options: dict[str, str]) -> Source:
+def built_in_or_installed(word: str, options: dict[str, str], beside: Path) -> Source:
     """The bot of this name, among the product's own and then among installed packages."""
     if (kind := word.lower()) in KINDS:
         lowered = {key.lower(): value for key, value in options.items()}
         if len(lowered) < len(options):
             raise InputError(f"{kind}: an option is given twice")
-        return BuiltIn(kind, KINDS[kind].settle(lowered))
+        return BuiltIn(kind, KINDS[kind].settle(lowered, beside))
     from importlib.metadata import entry_points
 
     installed = {name.lower(): name for name in sorted(entry_points(group=ENTRY_POINTS).names)}

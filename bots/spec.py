@@ -75,7 +75,7 @@ def parse_sweep(spec: str, beside: Path = Path()) -> list[BotSpec]:
         if file:
             source = python_file(file[1], (file[2] or "").strip(), chosen, beside)
         else:
-            source = built_in_or_installed(head.strip(), chosen)
+            source = built_in_or_installed(head.strip(), chosen, beside)
         own_text = f"{head}:{_join(chosen)}" if swept else text
         suffix = f":{_join({key: chosen[key] for key in swept})}" if swept else ""
         bots.append(BotSpec(name + suffix if name else own_text, own_text, source, bool(name)))

@@ -185,7 +185,8 @@ class Supervisor:
         setbacks[seat, moves] += 1
         if sum(count for key, count in setbacks.items() if key[0] == seat) >= DEATHS_IN_ONE_GAME:
             return False
-        is_suspect = self._plan.bots[fixture.seats[seat]].is_foreign
+        # Kills that fall at random meet a bot that is loading more often than any one move.
+        is_suspect = self._plan.bots[fixture.seats[seat]].is_foreign and moves != BUILDING
         return not is_suspect or setbacks[seat, moves] < DEATHS_ON_ONE_MOVE
 
     def _changed(self, bot: int, how: str) -> ChangedError:
