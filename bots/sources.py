@@ -43,7 +43,8 @@ class BuiltIn:
 
     @property
     def settings(self) -> str:
-        return _describe(self.kind, self.options)
+        """The version covers a file of weights, wherever it lies."""
+        return _describe(self.kind, {k: v for k, v in self.options.items() if k != "weights"})
 
     def load(self) -> Loaded:
         kind = KINDS[self.kind]

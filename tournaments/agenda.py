@@ -39,6 +39,10 @@ class Agenda:
     def has_verdict(self) -> bool:
         return self._test is not None and self._test.is_decided
 
+    @property
+    def test_so_far(self) -> str:
+        return str(self._test or "")
+
     def take(self, count: int) -> list[Fixture]:
         """Up to `count` games to play. Under an SPRT there may be more once others finish."""
         taken: list[Fixture] = []
@@ -95,11 +99,15 @@ class _Test:
     def __init__(self, sprt: "Sprt", games_per_deal: int) -> None:
         from tournaments.stats.sprt import SprtTally
 
-        self._tally = SprtTally(sprt)
+        self._sprt, self._tally = sprt, SprtTally(sprt)
         self._size = games_per_deal
         self._open: dict[int, list[Outcome]] = {}
         self._judged = 0
         self.is_decided = False
+
+    def __str__(self) -> str:
+        llr, (lower, upper) = self._tally.path[-1][1] if self._tally.path else 0, self._sprt.bounds
+        return f"LLR {llr:.2f} ({lower:.2f}, {upper:.2f}) {self._sprt.model}"
 
     @property
     def horizon(self) -> int:

@@ -37,7 +37,7 @@ class Status:
     played: int = 0  # of `games`, those of the latest start
     rate: float = 0.0  # games a second
     seconds_left: float | None = None
-    message: str = ""  # why it ended
+    message: str = ""  # why it ended, or while it runs how its SPRT stands
     pid: int = 0
     plan: dict[str, Any] = field(default_factory=dict, repr=False)  # as in tournament.json
 
@@ -65,7 +65,7 @@ def default_folder(plan: "Plan") -> Path:
 def read_plan(folder: Path) -> dict[str, Any]:
     """The plan of a folder's latest run."""
     path = folder / PLAN
-    text = read_text(path)
+    text = read_text(path, 4 << 20)
     try:
         plan: dict[str, Any] = json.loads(text)
         is_newer = plan["version"] > VERSION

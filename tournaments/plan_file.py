@@ -59,8 +59,15 @@ class PlanFile:
     jobs: int | None
 
     def plan(self, **overrides: Any) -> Plan:
-        with _blaming(self.path):
-            return Plan.of(**self.settings | overrides)
+        """The file's plan but for `overrides`, where either limit of time replaces both."""
+        is_timed = overrides.keys() & {"duration", "until"}
+        untimed = {"duration": None, "until": None} if is_timed else {}
+        try:
+            return Plan.of(**self.settings | untimed | overrides)
+        except InputError:
+            with _blaming(self.path):
+                Plan.of(**self.settings)
+            raise  # the file alone is sound, so the fault is not told as its own
 
 
 def read_plan_file(name: str | os.PathLike[str]) -> PlanFile:

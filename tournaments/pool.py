@@ -75,7 +75,7 @@ class _Pool:
         self._hand_out()
         wait_for(self._held, 0.1)
         for worker, held in list(self._held.items()):
-            status = worker.process.poll()
+            status = worker.poll()
             self._output[worker] = self._output[worker][-faults.MAX_DETAIL :] + worker.read_output()
             for kind, content in worker.channel.receive():
                 if kind != "log":

@@ -13,11 +13,11 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 from tournaments import folder as folders
 from tournaments.folder import Status
-from tournaments.log import RunLog
 from tournaments.match import Played
 from tournaments.plan import Plan
 from tournaments.schedule import Schedule
 from tournaments.times import next_time
+from tournaments.workers.log import RunLog
 from tournaments.workers.process import count_jobs
 from tournaments.workers.supervisor import Prepare, Supervisor, Take
 
@@ -79,7 +79,7 @@ def _hire(plan: Plan, jobs: int | None, scheduler: str | None, prepare: Prepare 
     if scheduler is None:
         jobs = count_jobs(jobs)
         return Supervisor(plan, min(jobs, plan.games or jobs), prepare)
-    from tournaments.cluster import Cluster
+    from tournaments.workers.cluster import Cluster
 
     return Cluster(plan, scheduler, prepare)
 
@@ -118,12 +118,11 @@ class _Run:
         log.info("started with %d games saved: %s", self._resumed, ", ".join(self._plan.names))
         try:
             with _deferring_signals() as signals:
-                while not signals and not self._agenda.is_finished:
-                    self._show()
-                    self._save(crew.step(self._agenda.take))
-                    if self._deadline and time.time() >= self._deadline:
-                        self._agenda.stop_after_this_deal()
-                self._save(crew.close())
+                try:
+                    while not signals and not self._agenda.is_finished:
+                        self._step(crew)
+                finally:
+                    self._save(crew.close())
         except (KeyboardInterrupt, SystemExit):
             self._end("interrupted", "interrupted")
             raise
@@ -135,6 +134,12 @@ class _Run:
         is_complete = self._agenda.done == self._plan.games
         return self._end("finished", "all deals are played" if is_complete else "the time is up")
 
+    def _step(self, crew: Crew) -> None:
+        self._show()
+        self._save(crew.step(self._agenda.take))
+        if self._deadline and time.time() >= self._deadline:
+            self._agenda.stop_after_this_deal()
+
     def _save(self, games: list[Played]) -> None:
         if games:
             self._writer.append(*(game.record for game in games))
@@ -144,7 +149,7 @@ class _Run:
     def _show(self) -> None:
         now = time.monotonic()
         if now - self._shown >= _SHOW_EVERY:
-            self._shown, status = now, self._status("running")
+            self._shown, status = now, self._status("running", self._agenda.test_so_far)
             if now - self._noted >= _NOTE_EVERY:
                 self._noted = now
                 folders.write_status(status)

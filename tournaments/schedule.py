@@ -6,6 +6,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+TRIAL = -1  # as a fixture's deal: play nothing, but load the one bot that it seats
+
 
 class Fixture(NamedTuple):
     """One game of the schedule."""

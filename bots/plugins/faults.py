@@ -23,7 +23,7 @@ Reason = Literal[
 _OWN_FOLDERS = tuple(
     f"{Path(__file__).parents[2] / package}/" for package in ("bots/plugins", "tournaments")
 )
-_FROM_OUTSIDE = (signal.SIGKILL, signal.SIGTERM, signal.SIGHUP, signal.SIGINT)
+_FROM_OUTSIDE = ("SIGKILL", "SIGTERM", "SIGHUP", "SIGINT")
 
 
 class BotError(InputError):
@@ -61,7 +61,7 @@ def fault_of_exit(status: int) -> BotError:
     if not 0 < number < 32:
         return BotError("exit", f"its process exited with status {status}")
     name = signal.Signals(number).name
-    if number in _FROM_OUTSIDE:
+    if name in _FROM_OUTSIDE:
         return BotError("killed", f"its process was killed by {name}")
     return BotError("crash", f"its process crashed with {name}")
 
@@ -98,7 +98,7 @@ def legal_move(reply: object, position: "Position") -> Move:
         position.with_draw(move, _AnyDraw())  # type: ignore[arg-type]
     except InputError as error:
         raise BotError("illegal move", f"{error}\nPosition: {position}") from None
-    return move
+    return move.bare
 
 
 def shorten(text: str) -> str:

@@ -57,13 +57,13 @@ class Session:
             if stray := self._replies.next():
                 raise BotError("nonsense", f"it said {quote(stray)} unasked; start remarks with #")
         self._was_asked = True
-        with selectors.PollSelector() as selector:
+        with selectors.DefaultSelector() as selector:
             selector.register(self._output, selectors.EVENT_READ)
             selector.register(self._errors, selectors.EVENT_READ)
             while not self.is_stopped:
                 with contextlib.suppress(BlockingIOError, BrokenPipeError):
                     unsent = unsent[os.write(self._input, unsent) :] if unsent else unsent
-                status = self.process.poll()
+                status = self._child.poll()
                 selector.select(_TICK if status is None else 0)
                 for descriptor in self._read() & selector.get_map().keys():
                     selector.unregister(descriptor)

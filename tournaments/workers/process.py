@@ -58,6 +58,10 @@ class Worker:
         os.set_blocking(self.output, False)
         self.channel.send(serve)
 
+    def poll(self) -> int | None:
+        """The exit status, once the process has ended."""
+        return self._group.poll()
+
     def read_output(self) -> bytes:
         try:
             return os.read(self.output, 1 << 16)
@@ -77,7 +81,7 @@ class Worker:
 
 def wait_for(workers: Iterable[Worker], seconds: float) -> None:
     """Sleep until a worker sends or prints something, or ends."""
-    with selectors.PollSelector() as selector:
+    with selectors.DefaultSelector() as selector:
         for worker in workers:
             worker.channel.flush()
             if worker.channel.is_closed:

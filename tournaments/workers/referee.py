@@ -19,10 +19,10 @@ from potion_ai.players import Bot
 from potion_ai.position import Position
 from tournaments.match import Match, Played
 from tournaments.plan import DEFAULT_MOVE_TIMEOUT, Plan
-from tournaments.schedule import Fixture
+from tournaments.schedule import TRIAL, Fixture
 from tournaments.workers.beacon import ALLOWED, BUILDING, DEAL, LOG, MOVES, NOBODY, SEAT, SLOT
 from tournaments.workers.child import Link
-from tournaments.workers.messages import TRIAL, Failure
+from tournaments.workers.failure import Failure
 
 log = logging.getLogger("potion.worker")
 

@@ -15,7 +15,7 @@ from tournaments.plan import Plan
 from tournaments.schedule import Fixture
 from tournaments.workers.beacon import NOBODY, Turn
 from tournaments.workers.child import STACK_SIGNAL, Link
-from tournaments.workers.messages import Failure
+from tournaments.workers.failure import Failure
 from tournaments.workers.process import Worker
 
 # A bot that answers late is caught exactly by its worker. This is for one that never answers.
@@ -61,45 +61,51 @@ class Station:
         turn = self.worker.beacon.turn
         if turn != self._turn:
             self._turn, self._turn_began, self._weighed, self._first_weight = turn, now, now, None
-        if turn.seat == NOBODY:
+        if turn.seat == NOBODY or not (fault := self._broken_limit(turn, now)):
             return None
-        fault = self._broken_limit(turn, now)
-        if fault is None or not self._freeze(turn, show_stack=fault.reason == "timeout"):
-            return None
-        return self.failure(fault, turn)
+        if fault.reason == "timeout":
+            self._ask_for_stack()
+            if self.worker.beacon.turn != turn:
+                return None  # it has answered after all, and its worker will rule on the time
+        return self._end(fault, turn)
 
-    def failure(self, fault: BotError, turn: Turn) -> Failure:
-        self.worker.kill()
-        self._read_output()
-        return Failure.at(self.worker.beacon, turn, fault, time.monotonic())
+    def autopsy(self, status: int) -> Failure:
+        """Where and how a worker that has ended with `status` did so."""
+        return self._end(faults.fault_of_exit(status), self.worker.beacon.turn)
 
     def last_output(self, turn: Turn) -> bytes:
         return self._printed.get(turn[:2], {}).get(turn.seat, (0, b""))[1]
 
+    def _end(self, fault: BotError, turn: Turn) -> Failure:
+        self.worker.kill()
+        self._read_output()
+        return Failure.at(self.worker.beacon, turn, fault, time.monotonic())
+
     def _broken_limit(self, turn: Turn, now: float) -> BotError | None:
-        if self._printed.get(turn[:2], {}).get(turn.seat, (0, b""))[0] > faults.MAX_OUTPUT:
-            return faults.flooded()
         if now - self._turn_began > (allowed := self.worker.beacon.allowed) + _GRACE:
             if self._is_stopped():
                 return BotError("killed", "its process was stopped")
             return faults.too_slow(allowed)
-        if now - self._weighed > _WEIGH_EVERY and self._seats_a_guest(turn):
+        if not self._seats_a_guest(turn):
+            return None
+        if self._printed.get(turn[:2], {}).get(turn.seat, (0, b""))[0] > faults.MAX_OUTPUT:
+            return faults.flooded()
+        if now - self._weighed > _WEIGH_EVERY:
             self._weighed, weight = now, self._weigh(now)
             self._first_weight = self._first_weight or weight
             if weight - self._first_weight > self._plan.memory_limit << 20:
                 return faults.too_large(self._plan.memory_limit)
         return None
 
-    def _freeze(self, turn: Turn, *, show_stack: bool) -> bool:
-        """Have the worker print where it hangs; say whether it is still on that move."""
-        if show_stack:
-            self.worker.process.send_signal(STACK_SIGNAL)
-            for _ in range(20):
-                time.sleep(0.005)
-                if self._read_output():
-                    time.sleep(0.005)
-                    break
-        return not show_stack or self.worker.beacon.turn == turn
+    def _ask_for_stack(self) -> None:
+        """Have the worker print where it hangs."""
+        self._read_output()
+        self.worker.process.send_signal(STACK_SIGNAL)
+        for _ in range(40):
+            time.sleep(0.005)
+            if self._read_output():
+                time.sleep(0.01)  # for the rest of its lines
+                return
 
     def _read_output(self) -> bool:
         turn = self.worker.beacon.turn

@@ -16,9 +16,9 @@ from potion_ai.moves import move_of
 from potion_ai.records import Forfeit
 from tournaments.match import Match, Played
 from tournaments.plan import Plan
-from tournaments.schedule import Fixture
+from tournaments.schedule import TRIAL, Fixture
 from tournaments.workers.beacon import BUILDING, NOBODY
-from tournaments.workers.messages import TRIAL, Failure
+from tournaments.workers.failure import Failure
 from tournaments.workers.process import WorkerError, allow_files_for, wait_for
 from tournaments.workers.station import Station
 
@@ -111,12 +111,11 @@ class Supervisor:
 
     def _attend(self, station: Station, now: float) -> bool:
         """Deal with all that a worker has done. Say whether it lives on."""
-        status = station.worker.process.poll()
+        status = station.worker.poll()
         if self._hear_all(station):
             return False
-        if status is not None:
-            failure = station.failure(faults.fault_of_exit(status), station.worker.beacon.turn)
-        elif not (failure := station.inspect(now)):  # type: ignore[assignment]
+        failure = station.inspect(now) if status is None else station.autopsy(status)
+        if failure is None:
             return True
         self._hear_all(station)
         turn = failure.turn
@@ -177,17 +176,23 @@ class Supervisor:
 
     def _deserves_replay(self, fixture: Fixture, failure: Failure) -> bool:
         """Whether the cause may lie outside the bot, and has not come too often to believe that."""
-        was_suspended = failure.fault.reason == "timeout" and self._clock.woke_at > failure.started
-        if failure.fault.reason != "killed" and not was_suspended:
+        reason, (_, _, seat, moves) = failure.fault.reason, failure.turn
+        is_foreign = self._plan.bots[fixture.seats[seat]].is_foreign
+        if reason == "killed":
+            # Kills that fall at random meet a bot that is loading more often than any one move.
+            on_one_move = (
+                DEATHS_ON_ONE_MOVE if is_foreign and moves != BUILDING else DEATHS_IN_ONE_GAME
+            )
+        elif reason == "timeout" and self._clock.woke_at > failure.started:
+            on_one_move = DEATHS_ON_ONE_MOVE
+        elif reason in ("crash", "exit") and not is_foreign:
+            on_one_move = DEATHS_ON_ONE_MOVE  # most likely a thread that another bot left running
+        else:
             return False
         setbacks = self._setbacks.setdefault(fixture, Counter())
-        seat, moves = failure.turn.seat, failure.turn.moves
         setbacks[seat, moves] += 1
-        if sum(count for key, count in setbacks.items() if key[0] == seat) >= DEATHS_IN_ONE_GAME:
-            return False
-        # Kills that fall at random meet a bot that is loading more often than any one move.
-        is_suspect = self._plan.bots[fixture.seats[seat]].is_foreign and moves != BUILDING
-        return not is_suspect or setbacks[seat, moves] < DEATHS_ON_ONE_MOVE
+        in_this_game = sum(count for key, count in setbacks.items() if key[0] == seat)
+        return setbacks[seat, moves] < on_one_move and in_this_game < DEATHS_IN_ONE_GAME
 
     def _changed(self, bot: int, how: str) -> ChangedError:
         return ChangedError(

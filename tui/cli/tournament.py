@@ -192,6 +192,8 @@ def _describe(status: "Status") -> str:
         )
     if status.seconds_left is not None:
         parts.append(f"{format_duration(status.seconds_left)} left")
+    if status.running and status.message:
+        parts.append(status.message)
     return ", ".join(parts)
 
 

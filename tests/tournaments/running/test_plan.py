@@ -109,6 +109,13 @@ def test_a_file_finds_its_bots_beside_it_and_takes_tomls_own_forms(write):
     assert (plan.sprt.elo1, plan.sprt.model, plan.seed) == (5, "logistic", 4)
 
 
+def test_a_flag_overrides_a_file_and_answers_for_its_own_faults():
+    plan = Plan.load("overnight", until="07:00")
+    assert (plan.duration, plan.until) == (None, datetime.time(7))
+    with pytest.raises(InputError, match=r"^deals must be"):
+        Plan.load("quick", deals=0)
+
+
 def test_the_ready_files_load_by_name():
     plans = {file.stem: Plan.load(file.stem) for file in (seeds_folder() / "tournaments").iterdir()}
     assert {name.split(":")[0] for name in plans["quick"].names} == {"mcts", "expectimax", "greedy"}

@@ -21,6 +21,12 @@ STUBBORN = """
 """
 
 
+def guards(runner):
+    with contextlib.suppress(psutil.Error):
+        return [child for child in runner.children() if "potion-guard" in child.cmdline()]
+    return []
+
+
 @pytest.mark.parametrize(
     ("number", "status"), [(signal.SIGINT, 130), (signal.SIGTERM, 143), (signal.SIGKILL, -9)]
 )
@@ -30,6 +36,10 @@ def test_a_signal_leaves_no_process_behind_not_even_a_programs_children(
     write("stubborn.sh", STUBBORN)
     runner = potion("tournament", "exec:sh stubborn.sh", "random", "--jobs=1", "--move-timeout=600")
     wait_until((tmp_path / "thinking").exists)
+    if number == signal.SIGKILL:  # even if the worker's guard was killed first
+        [guard] = guards(runner)
+        guard.kill()
+        wait_until(lambda: set(guards(runner)) - {guard})
     family = runner.children(recursive=True)
     assert "sleep" in [process.name() for process in family if is_alive(process)]
     runner.send_signal(number)
@@ -42,14 +52,12 @@ def test_a_signal_leaves_no_process_behind_not_even_a_programs_children(
 def test_a_suspended_machine_forfeits_nobody(tmp_path, potion, wait_until):
     flag = tmp_path / "on-move"
     bot = f"{HERE / 'unruly_bots.py'}:Waits:flag={flag}"
-    runner = potion(
-        "tournament", bot, "random", "--deals=1", "--jobs=1", "--out=out", "--clock=1.5"
-    )
+    runner = potion("tournament", bot, "random", "--deals=1", "--jobs=1", "--out=out", "--clock=3")
     wait_until(flag.exists)
     family = [runner, *runner.children(recursive=True)]
     for process in family:
         process.suspend()
-    time.sleep(2)
+    time.sleep(3.3)
     flag.unlink()
     for process in reversed(family):
         with contextlib.suppress(psutil.NoSuchProcess):

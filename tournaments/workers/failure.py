@@ -5,8 +5,6 @@ from typing import NamedTuple
 from bots.plugins.faults import BotError
 from tournaments.workers.beacon import Beacon, Turn
 
-TRIAL = -1  # as a fixture's deal: play nothing, but load the one bot that it seats
-
 
 class Failure(NamedTuple):
     turn: Turn
