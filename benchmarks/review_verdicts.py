@@ -39,12 +39,12 @@ def decision_of(number):
     return rng.choice(decisions)
 
 
-def search_deeply(path, positions):
+def search_deeply(path, first, positions):
     """Each position with the long search's value for every move, best first."""
     lines = path.read_text().splitlines() if path.exists() else []
     judge = Method(effort=100, seed=1).evaluator()
     for number in range(len(lines), positions):
-        position, began = decision_of(number), time.process_time()
+        position, began = decision_of(first + number), time.process_time()
         values = {str(c.move): c.value for c in judge.candidates(position)}
         entry = {"position": str(position), "values": values, "evaluator": evaluator_version()}
         lines.append(json.dumps(entry | {"seconds": time.process_time() - began}))
@@ -66,8 +66,9 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("file", type=Path)
     parser.add_argument("--positions", type=int, default=300)
+    parser.add_argument("--first", type=int, default=0, help="tuning used 10000 and up")
     options = parser.parse_args()
-    entries = search_deeply(options.file, options.positions)
+    entries = search_deeply(options.file, options.first, options.positions)
     judge, rng = Method().evaluator(), random.Random(0)
     planted, accused, every_blunder, gaps, seconds = [], [], Counter(), [], 0.0
     for entry in entries:

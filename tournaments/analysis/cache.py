@@ -16,7 +16,7 @@ from potion_ai.records.rows import Rows
 # Part of every key. Raise it when a grade, a reason, a count or their stored form changes.
 _REVISION = 1
 _KEPT_PER_SHELF = 64  # on each of 256 shelves
-_FIELDS_OF_A_GAME = ("id", "deal", "rules_key", "moves", "ending", "scores", "seconds")
+_NOT_OF_THE_GAME = ("has_notes", "file", "offset")
 
 
 def recall(*key: object) -> Any:
@@ -45,8 +45,9 @@ def keep(result: object, *key: object) -> None:
 def fingerprint(rows: Rows) -> str:
     """Stands for these games in a key. A note on a game leaves it as it is."""
     digest = hashlib.blake2b(digest_size=16)
-    for field in _FIELDS_OF_A_GAME:
-        digest.update(rows[field].tobytes())
+    for field in rows.dtype.names or ():
+        if field not in _NOT_OF_THE_GAME:
+            digest.update(rows[field].tobytes())
     return digest.hexdigest()
 
 

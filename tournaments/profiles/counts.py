@@ -60,7 +60,7 @@ def count_games(
 ) -> Counts:
     """Count every game for `name` and for the field. Cards count only in games with `deck`."""
     counts = Counts()
-    work, key = functools.partial(_count_batch, name, deck), ("counts", name, deck)
+    work, key = functools.partial(_count_batch, name, deck), ("counts", name, deck, index.names)
     for batch in map_batches(work, key, index, size=_BATCH, jobs=jobs, progress=progress):
         for trait, sums in zip(TRAITS, batch["traits"], strict=True):
             counts.traits[trait.key] = counts.traits.get(trait.key, Sides()).plus(sums)

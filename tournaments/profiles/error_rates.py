@@ -40,7 +40,7 @@ def reviewed_figures(games: Sequence[ReviewedGame], name: str) -> Iterator[Figur
         yield figure(f"errors_{sort}", f"Errors {when}", rate(sort))
     yield figure(
         "luck",
-        "Luck for each game",
+        "Luck, in wins a game",
         lambda game, seat: (game.review.player(seat).luck, 1),
         is_share=False,
     )

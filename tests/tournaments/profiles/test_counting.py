@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from potion_ai import Game, Move, Position, Rules
-from potion_ai.records import GameIndex, GameRecord, RecordWriter, encode_game
+from potion_ai.records import GameIndex, GameRecord, RecordWriter, encode_game, save_game
 from tournaments.profiles.counting import columns as c
 from tournaments.profiles.counts import count_games, count_record
 
@@ -114,3 +114,13 @@ def test_batches_on_the_pool_add_up_to_one_batch(tmp_path, monkeypatch):
     assert count_games(GameIndex(tmp_path), "a", Rules().deck, jobs=2) == whole
     wins = sum(1 / len(record.winners) for record in records if 0 in record.winners)
     assert (whole.against["b"].own.top, whole.traits["seat_2"].field.top) == (wins, 30 - wins)
+
+
+def test_kept_counts_are_not_used_for_the_same_games_under_other_names(tmp_path):
+    record = random_game(Rules(), 0)
+    for names in ("ab", "ba", "ac"):
+        path = tmp_path / f"{names}.potion"
+        save_game(path, dataclasses.replace(record, players=list(names)))
+        counts = count_games(GameIndex(path), "a", Rules().deck)
+        assert list(counts.against) == [names.replace("a", "")]
+        assert counts.traits["score"].own.top == (record.winners == [names.index("a")])
