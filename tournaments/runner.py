@@ -65,7 +65,8 @@ def run_tournament(
         stack.enter_context(folders.locked(folder))
         stored = folders.settle_plan(folder, plan, versions)
         run_log.write_to(folder / folders.LOG)
-        about = {"tournament": {"bots": {bot.name: bot.text for bot in plan.bots}}}
+        specs = {bot.name: bot.text for bot in plan.bots}
+        about = {"tournament": {"bots": specs, "versions": dict(zip(specs, versions, strict=True))}}
         writer = stack.enter_context(RecordWriter(folder / folders.GAMES, plan.rules, about))
         status = _Run(plan, folder, stored, writer, progress).play(crew)
         if report:

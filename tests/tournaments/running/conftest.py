@@ -9,6 +9,7 @@ from pathlib import Path
 import psutil
 import pytest
 
+from bots.kernels import prepare
 from potion_ai import read_games
 
 ROOT = Path(__file__).parents[3]
@@ -69,6 +70,7 @@ def is_alive():
 def potion(tmp_path, monkeypatch):
     """Start the command in `tmp_path`, which is not on its import path, as when installed."""
     monkeypatch.setenv("PYTHONPATH", str(ROOT))
+    prepare()  # so that no wait for the command is a wait for the compiler
     started = []
 
     def start(*arguments, before=""):
