@@ -11,6 +11,7 @@ from potion_ai.text import printable
 from tui.board.canvas import Canvas, Ink, faded, shorten, width_of
 from tui.board.cards import Form, card_size, paint_card
 from tui.board.scene import Scene
+from tui.board.words import deck_warning
 from tui.shell import theme
 
 ONE_LINE_HEADING = 66  # from this width, a panel without a frame has the cauldron in its heading
@@ -39,12 +40,10 @@ def paint_market(canvas: Canvas, area: Region, scene: Scene, shelf: Shelf) -> No
     position = scene.position
     _paint_edge(canvas, area, shelf, theme.LINE)
     canvas.put(area.x + 2, area.y, Ink(" Market ", theme.MUTED, True))
-    deck = f" Deck {len(position.deck)} "
-    fitting = (f"{deck}· {warning} " for warning in _deck_warnings(scene))
-    if warned := next((text for text in fitting if len(text) <= area.width - 12), None):
-        canvas.put_right(area.right - 2, area.y, Ink(warned, theme.WARNING, True))
-    else:
-        canvas.put_right(area.right - 2, area.y, Ink(deck, theme.MUTED))
+    deck = Ink(f" Deck {len(position.deck)} ", theme.MUTED)
+    if deck_warning(position):
+        deck = Ink(f" Deck {len(position.deck)}! ", theme.WARNING, True)
+    canvas.put_right(area.right - 2, area.y, deck)
     _paint_cards(canvas, area, area.y + 1, scene, shelf, position.market, scene.market_seat)
 
 
@@ -71,18 +70,6 @@ def paint_seat(canvas: Canvas, area: Region, scene: Scene, shelf: Shelf, seat: i
     _paint_cards(canvas, area, top, scene, shelf, position.seats[seat].hand, seat)
     if shelf.is_framed:
         _paint_potions(canvas, area, scene, seat)
-
-
-def _deck_warnings(scene: Scene) -> tuple[str, ...]:
-    """Ways to say that the deck is about to run out, the longest first."""
-    position = scene.position
-    left = len(position.deck) - position.draws_due()[1]
-    if position.phase not in ("take", "brew") or not position.rules.market_size or left > 2:
-        return ()
-    if left == 0:
-        return "the final round is next", "final round next", "!"
-    brews = "1 brew here starts" if left == 1 else "2 brews here start"
-    return f"{brews} the final round", f"final round in {left}", "!"
 
 
 def _paint_edge(canvas: Canvas, area: Region, shelf: Shelf, colour: str) -> None:

@@ -64,6 +64,19 @@ def describe_result(names: Sequence[str], winners: Sequence[int]) -> str:
     return f"{listed(names[seat] for seat in winners)} share the win"
 
 
+def deck_warning(position: "Position") -> str:
+    """A sentence when the deck is about to run out, and otherwise nothing."""
+    if position.phase not in ("take", "brew"):
+        return ""
+    warnings = {
+        0: "The deck runs out with this turn: the final round follows.",
+        1: "One more brew from the market empties the deck and starts the final round.",
+        2: "Two more brews from the market empty the deck and start the final round.",
+    }
+    left = len(position.deck) - position.draws_due()[1]
+    return warnings.get(left, "") if position.rules.market_size or not left else ""
+
+
 def marbles_at(position: "Position", take: Move) -> str:
     return count_marbles("".join(position.tracks[track][place] for track, place in take.spots))
 

@@ -9,6 +9,7 @@ from textual.widgets import Static
 
 from potion_ai import Game
 from tui.board import describe_turn, split_turns
+from tui.board.words import deck_warning
 from tui.shell import Dialog, plain
 
 RECENT = 40  # turns kept under the board; the rest are one key away
@@ -44,6 +45,8 @@ class Story(VerticalScroll, can_focus=False):
         told = tell_turns(game, names, RECENT) or plain(
             "Each turn will be told here.", "$text-muted"
         )
+        if warning := deck_warning(game.position):
+            told = Content.assemble(told, "\n", plain(f" ! {warning}", "$warning"))
         self.query_one(Static).update(told)
         self.scroll_end(animate=False)
 

@@ -123,8 +123,9 @@ async def test_four_players_are_warned_of_the_final_round(start_app, table):
     seats = f"RRRBBB:{hands[0]}:-:0 " + " ".join(f"-:{hand}:-:0" for hand in hands[1:])
     position = f"{'/'.join(track[:1] for track in dealt.tracks)} 1,2,3,4 {seats} 1 brew"
     async with start_app(table("person", *["random"] * 3, position=position)) as user:
-        await user.sees("final round")
+        await user.sees("Two more brews from the market empty the deck")
         await user.press("1")
         await user.sees("Enter brews Ember Tonic: 2 points, 1 white.")
         await user.press("enter")
         await user.sees("Enter brews Tide Tonic: the final round follows!")
+        assert "One more brew from the market" in user.text
