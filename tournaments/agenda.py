@@ -106,7 +106,7 @@ class _Test:
         self.is_decided = False
 
     def __str__(self) -> str:
-        llr, (lower, upper) = self._tally.path[-1][1] if self._tally.path else 0, self._sprt.bounds
+        llr, (lower, upper) = self._tally.result().llr, self._sprt.bounds
         return f"LLR {llr:.2f} ({lower:.2f}, {upper:.2f}) {self._sprt.model}"
 
     @property

@@ -65,8 +65,9 @@ class RunLog(logging.Handler):
 
     def close(self) -> None:
         _log.removeHandler(self)
-        if self._writer:
+        writer, self._writer = self._writer, None  # `logging` closes every handler again at exit
+        if writer:
             # Its thread sees that it is closed only after a record, or after 0.2 s without one.
-            self._writer.emit(logging.makeLogRecord({"msg": "closed the log"}))
-            self._writer.close()
+            writer.emit(logging.makeLogRecord({"msg": "closed the log"}))
+            writer.close()
         super().close()

@@ -111,7 +111,9 @@ def test_a_timed_run_stops_on_whole_deals_which_start_from_the_openings(tmp_path
 
 def test_an_sprt_at_three_players_stops_with_its_verdict(tmp_path):
     plan = Plan.of(BOTS[:2], rules=Rules(players=3), sprt="0,100")
-    status = run_tournament(plan, tmp_path, jobs=1, report=False)
+    seen = []
+    status = run_tournament(plan, tmp_path, jobs=1, progress=seen.append, report=False)
+    assert seen[0].message == "LLR 0.00 (-2.94, 2.94) normalized"
     assert status.message == "the SPRT has its verdict"
     assert read_standings(tmp_path).to_json()["sprt"]["verdict"] == "H1"
 
