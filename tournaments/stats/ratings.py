@@ -128,11 +128,14 @@ def _maximize(tables: _Tables, gauge: Floats) -> Floats:
     """Newton's method. The intervals need the Hessian anyway, and SciPy is slow to import."""
     strengths = np.zeros(tables.size)
     for _ in range(_MAX_STEPS):
-        step = np.linalg.solve(tables.information(strengths) + gauge, tables.slope(strengths))
-        longest = float(np.abs(step).max())
-        strengths += step / max(longest / _LONGEST_STEP, 1)
-        if longest < 1e-8:
-            break
+        slope = tables.slope(strengths)
+        step = np.linalg.solve(tables.information(strengths) + gauge, slope)
+        if (longest := float(np.abs(step).max())) < 1e-6:
+            return strengths + step
+        step /= max(longest / _LONGEST_STEP, 1)
+        while tables.slope(strengths + step) @ step < -abs(slope @ step) / 2:  # far past the top
+            step /= 2
+        strengths += step
     return strengths
 
 
