@@ -159,6 +159,9 @@ class Position:
     def __hash__(self) -> int:
         return hash(self._state)
 
+    def __deepcopy__(self, memo: object) -> "Position":
+        return self
+
     def __reduce__(self) -> tuple[Any, ...]:
         return Position.parse, (str(self), self._rules)
 

@@ -128,6 +128,9 @@ class Rules:
             shown["deck"] = f"<{len(self.deck)} cards>"
         return f"Rules({', '.join(f'{key}={value}' for key, value in shown.items())})"
 
+    def __deepcopy__(self, memo: object) -> "Rules":
+        return self
+
     def __reduce__(self) -> tuple[Any, ...]:
         return functools.partial(Rules, **self._given), ()
 

@@ -19,6 +19,7 @@ from potion_ai.engine.table import Table
 HORIZON = 12  # pairs; a plan further off counts as this far
 NO_PLAN = -1
 PAIR_PRICE = 1.25  # points: what waiting for one more pair costs
+_RACE_PRICE = 4  # the same, when it is speed that counts
 _SHORTLIST = 6
 
 # For the network, plans are also averaged, each with a weight that doubles with every three steps
@@ -35,6 +36,8 @@ class Outlook(Struct):
     own_worth: float = field("f4")  # the same, from the hand alone, which nobody can take away
     pairs_to_end: int = field("i2")
     own_now: int = field("i2")  # points that a last turn would bring
+    soon: int = field("i2")  # at the price of a race, the best plan that does not end the game
+    closing: int = field("i2")  # and the best that does
     # The most points within so many pairs: without ending the game, and by ending it.
     going_on: list[int] = field("i2", HORIZON)
     ending: list[int] = field("i2", HORIZON)
@@ -53,7 +56,7 @@ class _Offer(Struct):
     potions_left: int = field("i8")
     averages: int = field("i8")
     size: int = field("i8")
-    merit: list[float] = field("f8", _SHORTLIST + 1)
+    merit: list[int] = field("i8", _SHORTLIST + 1)
     cards: list[int] = field("i8", _SHORTLIST + 1)
 
 
@@ -105,6 +108,7 @@ def survey(
     for pairs in range(1, HORIZON):
         outlook.going_on[pairs] = max(outlook.going_on[pairs], outlook.going_on[pairs - 1])
         outlook.ending[pairs] = max(outlook.ending[pairs], outlook.ending[pairs - 1])
+    _price_the_race(outlook)
     if averages:
         for view in range(VIEWS + 1):
             scale = 1 / outlook.prospects[view % VIEWS]
@@ -112,6 +116,15 @@ def survey(
                 outlook.desires[view, colour] *= scale
         for view in range(VIEWS):
             outlook.prospects[view] = math.log(outlook.prospects[view])
+
+
+@kernel
+def _price_the_race(outlook: Outlook) -> None:
+    outlook.soon, outlook.closing = 0, -_RACE_PRICE * (HORIZON - 3)
+    for pairs in range(HORIZON):
+        outlook.soon = max(outlook.soon, outlook.going_on[pairs] - _RACE_PRICE * pairs)
+        if outlook.ending[pairs] != NO_PLAN:
+            outlook.closing = max(outlook.closing, outlook.ending[pairs] - _RACE_PRICE * pairs)
 
 
 @kernel
@@ -124,7 +137,7 @@ def _shortlist(state: State, table: Table, seat: int, cauldron: Marbles, offer: 
     while cards:
         card = lowest(cards)
         cards = without_lowest(cards)
-        merit = table.points[card] + table.stars[card] + (state.hands[seat] >> card & 1) - 0.0
+        merit = table.points[card] + table.stars[card] + (state.hands[seat] >> card & 1)
         merit -= total(lacking(table.needs[card], cauldron))
         place = offer.size
         while place > 0 and offer.merit[place - 1] < merit:

@@ -23,6 +23,7 @@ from bots.search.memory import (
     settles,
 )
 from bots.search.turns import is_last_full_turn, turn_value
+from potion_ai.engine.bits import word
 from potion_ai.engine.jit import kernel, routine, step
 from potion_ai.engine.legal import MAX_MOVES, Moves, local_moves
 from potion_ai.engine.outcomes import count_outcomes, script_outcome
@@ -63,7 +64,7 @@ def value_of(
     if after.phase == OVER:
         return shares(leaders(after, search.table))
     only = NO_MOVE if brewable(after, search.table) else END_MOVE
-    return value_of(after, search, memory, only + 0, depth, alpha, beta)
+    return value_of(after, search, memory, only, depth, alpha, beta)
 
 
 @step
@@ -93,7 +94,7 @@ def _decide(
     # 3. Search them, until one is so good that the player before would avoid this position.
     best, best_move = bound_for(mover, LOWEST), NO_MOVE
     for index in range(listed.size):
-        move = listed.moves[index] + 0
+        move = word(listed.moves[index])
         values = value_of(state, search, memory, move, depth, max(alpha, best[mover]), beta)
         if search.spent:
             return _NOTHING
@@ -137,7 +138,7 @@ def _expect(
         low = (alpha - mean[mover] - left) / probability
         high = (beta - mean[mover]) / probability
         floor = 1 - high if table.players == 2 else LOWEST
-        values = value_of(after, search, memory, NO_MOVE + 0 * depth, depth - 1, floor, 1 - low)
+        values = value_of(after, search, memory, word(NO_MOVE), depth - 1, floor, 1 - low)
         if search.spent:
             return _NOTHING
         if values[after.mover] >= 1 - low:

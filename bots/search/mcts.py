@@ -12,7 +12,7 @@ from bots.search.choices import list_choices, state_key
 from bots.search.context import Search, spend, use_sample
 from bots.search.tree import Edge, Edges, Node, Nodes, Tree, slot_of
 from bots.search.turns import best_turn, is_last_full_turn, turn_value
-from potion_ai.engine.bits import count
+from potion_ai.engine.bits import count, word
 from potion_ai.engine.jit import kernel, long_entry, routine
 from potion_ai.engine.legal import MAX_MOVES, local_moves, play_out
 from potion_ai.engine.state import OVER, State, as_state
@@ -61,7 +61,7 @@ def grow(position: bytes, search: Search, tree: Tree, nodes: Nodes, edges: Edges
 def node_at(position: bytes, search: Search, nodes: Nodes) -> tuple[int, int]:
     """A position's first edge and number of edges; none if the tree does not have it."""
     node = nodes[slot_of(nodes, state_key(as_state(position), search.table))]
-    return node.first + 0, node.size + 0
+    return word(node.first), word(node.size)
 
 
 @routine
@@ -80,7 +80,7 @@ def _simulate(root: State, search: Search, tree: Tree, nodes: Nodes, edges: Edge
         key = state_key(state, table)
         slot = slot_of(nodes, key)
         node = nodes[slot]
-        winners = node.winners + 0
+        winners = word(node.winners)
         if winners:
             values = shares(winners)
             break
@@ -123,7 +123,7 @@ def _select(node: Node, edges: Edges, tree: Tree) -> int:
     if tree.playouts and node.visits < node.size:
         return node.first + node.visits
     reach = tree.exploration * math.sqrt(math.log(node.visits + 1.0))
-    best, highest = node.first + 0, -_UNTRIED
+    best, highest = word(node.first), -_UNTRIED
     for index in range(node.first, node.first + node.size):
         bound = edges[index].mean + reach * edges[index].spread
         if bound > highest:
@@ -210,7 +210,7 @@ def _proven_result(node: Node, edges: Edges, mover: int) -> int:
     """The winners of a node, if the mover can win alone or all its best options agree."""
     result, most, is_open = 0, -1.0, False
     for index in range(node.first, node.first + node.size):
-        winners = edges[index].winners + 0
+        winners = edges[index].winners
         if winners == 1 << mover:
             return winners
         share = (winners >> mover & 1) / max(count(winners), 1)

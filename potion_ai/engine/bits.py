@@ -18,7 +18,7 @@ _WIDE = ir.IntType(128)
 
 
 def _unary(emit: Callable[..., Any]) -> Callable[[int], int]:
-    def typer(typing_context: Any, word: Any) -> Any:
+    def typer(typing_context: Any, value: Any) -> Any:
         return types.int64(types.int64), lambda context, builder, _, args: emit(builder, *args)
 
     return cast(Callable[[int], int], intrinsic(typer))
@@ -45,9 +45,10 @@ def _emit_deposit(builder: Any, bits: Any, mask: Any) -> Any:
     )
 
 
-count = _unary(lambda builder, word: builder.ctpop(word))
-lowest = _unary(lambda builder, word: builder.cttz(word, ir.IntType(1)(0)))
-without_lowest = _unary(lambda builder, word: builder.and_(word, builder.sub(word, _WORD(1))))
+word = _unary(lambda builder, value: value)  # a constant or a narrow field, as a full word
+count = _unary(lambda builder, bits: builder.ctpop(bits))
+lowest = _unary(lambda builder, bits: builder.cttz(bits, ir.IntType(1)(0)))
+without_lowest = _unary(lambda builder, bits: builder.and_(bits, builder.sub(bits, _WORD(1))))
 wrapping_add = _binary(lambda builder, left, right: builder.add(left, right))
 wrapping_times = _binary(lambda builder, left, right: builder.mul(left, right))
 fold = _binary(_emit_fold)  # the two halves of the 128-bit product, exclusive-ored
@@ -64,13 +65,13 @@ _HAS_DEPOSIT = _has_deposit()
 
 
 @kernel
-def nth(word: int, rank: int) -> int:
+def nth(bits: int, rank: int) -> int:
     """The index of the set bit that has `rank` set bits below it."""
     if _HAS_DEPOSIT:
-        return lowest(_deposit(1 << rank, word))
+        return lowest(_deposit(1 << rank, bits))
     for _ in range(rank):
-        word = without_lowest(word)
-    return lowest(word)
+        bits = without_lowest(bits)
+    return lowest(bits)
 
 
 @kernel
