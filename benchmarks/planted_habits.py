@@ -1,6 +1,6 @@
 """Does a profile find each planted habit, and claim none of a bot without it?
 
-python benchmarks/planted_habits.py [--runs 5] [--deals 200]
+python benchmarks/planted_habits.py [--runs 5] [--deals 300]
 """
 
 import argparse
@@ -22,7 +22,7 @@ WATCHED = ("market_used", "liking_red", "losing_ends")
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=5)
-    parser.add_argument("--deals", type=int, default=200)
+    parser.add_argument("--deals", type=int, default=300)
     parser.add_argument("--base", default="greedy", help="the bot that the habits are planted in")
     options = parser.parse_args()
     profiles, found, invented = Counter(), Counter(), Counter()

@@ -15,10 +15,12 @@ if TYPE_CHECKING:
 Verdict = Literal["best", "good", "inaccuracy", "mistake", "blunder", "forced", "unclear"]
 
 # The least loss that earns each name. benchmarks/review_verdicts.py shows how they fit the game.
-BANDS: dict[Verdict, float] = {"blunder": 0.15, "mistake": 0.08, "inaccuracy": 0.04}
+BANDS: dict[Verdict, float] = {"blunder": 0.15, "mistake": 0.09, "inaccuracy": 0.05}
 MARKS: dict[Verdict, str] = {"blunder": "??", "mistake": "?", "inaccuracy": "?!"}
 _EQUAL = 0.0005  # a smaller gap would be shown as 0.0 points
+# The search's error: so many standard errors of its sampled draws, and what lies past its horizon.
 _STANDARD_ERRORS = 2.0
+_HORIZON_ERROR = 0.03
 _ACCURACY_HALVES_AT = BANDS["mistake"]
 
 
@@ -80,7 +82,7 @@ def grade_among(position: "Position", move: Move, candidates: Sequence[Candidate
     if loss < _EQUAL or _same_take(position, move, best.move):
         reason = "The best move." if stake >= _EQUAL else "Every move comes to the same."
         return Grade(move, move, best.value, 0.0, "best", reason, played.line or (move,), 0, stake)
-    doubt = _STANDARD_ERRORS * math.hypot(best.error, played.error)
+    doubt = _HORIZON_ERROR + _STANDARD_ERRORS * math.hypot(best.error, played.error)
     verdict = verdict_for(loss, doubt)
     reason = explain(position, played, best) if verdict in BANDS else _excuse(verdict, best.move)
     line = best.line or (best.move,)

@@ -14,7 +14,7 @@ from potion_ai.records import frames
 from potion_ai.records.rows import Rows
 
 # Part of every key. Raise it when a grade, a reason, a count or their stored form changes.
-_REVISION = 1
+_REVISION = 2
 _KEPT_PER_SHELF = 64  # on each of 256 shelves
 _NOT_OF_THE_GAME = ("has_notes", "file", "offset")
 
