@@ -6,6 +6,7 @@ from bots import create_bot
 from bots.levels import LEVELS
 from potion_ai import read_games
 from tests.tui.conftest import start_app  # noqa: F401
+from tui.home import HomeScreen
 from tui.play import PlayScreen
 from tui.play.endings import ResultDialog
 from tui.play.new_game import NewGameDialog
@@ -57,7 +58,10 @@ async def test_learn_lose_review_and_retry(start_app, home):  # noqa: F811
         await user.reaches(ReviewScreen)
         assert sum(puzzles.solved.values()) == len(mistakes)
 
-        await user.press("escape", "escape", "o")
+        for behind in (PlayScreen, HomeScreen):
+            await user.press("escape")
+            await user.reaches(behind)
+        await user.press("o")
         profile = await user.reaches(ProfileScreen)
         await user.until(lambda: profile.profile)
 

@@ -11,6 +11,7 @@ import contextlib
 import time
 
 import pytest
+from textual.app import active_app
 from textual.pilot import Pilot
 
 from bots.kernels import prepare
@@ -75,16 +76,24 @@ class User(Pilot):
             await self.click(board, offset=board.offset_of(target))
 
 
+async def wait_for_messages(*_):
+    """Let the event loop turn until a key has bubbled all the way, and its messages too."""
+    app, quiet_turns = active_app.get(), 0
+    for _ in range(200):
+        await asyncio.sleep(0)
+        nodes = [app, *(app.screen.walk_children(with_self=True) if app.screen_stack else ())]
+        quiet_turns = 0 if any(node.message_queue_size for node in nodes) else quiet_turns + 1
+        if quiet_turns == 3:
+            return
+
+
 @pytest.fixture
 def start_app(monkeypatch):
     """`start_app(first_screen, size=(80, 24), **settings)`; animations are off unless asked for."""
     prepare()
 
-    async def next_turn_of_the_loop(*_, **__):
-        await asyncio.sleep(0)
-
     # After each key the pilot sleeps until the process is idle, which a thinking bot never is.
-    monkeypatch.setattr("textual.app.wait_for_idle", next_turn_of_the_loop)
+    monkeypatch.setattr("textual.app.wait_for_idle", wait_for_messages)
     monkeypatch.setattr("textual.app.constants.TEXTUAL_ANIMATIONS", "none")
 
     @contextlib.asynccontextmanager

@@ -75,6 +75,10 @@ def _plans(rules: Rules, hand: int, market: int, width: int) -> Iterator[Plan]:
         tracks = Region(0, 0, *sprite.panel_size(rules))
         left = tracks.right + (not is_framed)
         if shelf.columns(width - left) < 1:
+            stall = Region(0, tracks.bottom, width, shelf.height(width, market, is_seat=False))
+            seats = _seat_grid(rules, shelf, hand, 0, stall.bottom, width, 1)
+            if seats and tracks.width <= width:
+                yield Plan(sprite, shelf, tracks._replace(width=width), stall, seats)
             continue
         stall = Region(left, 0, width - left, shelf.height(width - left, market, is_seat=False))
         # Seats go beside the tracks, or else below them; the market is beside them or below.

@@ -70,7 +70,7 @@ async def test_a_run_started_from_the_form_outlives_the_app(start_app, tmp_path)
             form.query_one(TextArea).text = "greedy\nmcts:ms=5"
             await user.press("ctrl+s")
             await user.sees("Running")
-            assert " left" in user.text
+            await user.sees(" left")
         seen, deadline = read_status(folder).games, time.monotonic() + 90
         while read_status(folder).games <= seen:
             assert time.monotonic() < deadline
