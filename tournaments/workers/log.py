@@ -12,7 +12,6 @@ from potion_ai.text import printable
 MAX_BYTES = 4 << 20  # in one run, for each of: bots' output, forfeits and replays, and the rest
 
 _log = logging.getLogger("potion")
-_log.addHandler(logging.NullHandler())
 
 
 class _File(logging.FileHandler):

@@ -35,6 +35,7 @@ Take = Callable[[int], list[Fixture]]
 Prepare = Callable[[], object]  # does the one-time compile
 
 log = logging.getLogger("potion.supervisor")
+log.addHandler(logging.NullHandler())  # without a run's log, nothing goes to standard error
 
 
 class Supervisor:

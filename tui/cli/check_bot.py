@@ -66,6 +66,8 @@ def _lines(result: "Checkup") -> list[str]:
         lines += [f"  {line}" for line in fault.detail.splitlines()] if is_new else ["  As above."]
     reasons = dict.fromkeys(fault.reason for fault in result.faults)
     lines += ["", *(_ADVICE[reason] for reason in reasons if reason in _ADVICE)]
+    if any("this turn draws" in fault.detail for fault in result.faults):
+        lines.append("To look past an end, draw for it: position.after(position.with_draw(move)).")
     if result.moves:
         mean, slowest = 1000 * result.seconds / result.moves, 1000 * result.slowest
         lines.append(f"A move takes {mean:,.2f} ms on average; the slowest took {slowest:,.2f} ms.")

@@ -125,10 +125,11 @@ def test_check_bot_finds_a_fault_that_only_a_rare_position_shows(write, potion):
     """
     write("mine.py", code)
     checker = potion("check-bot", "mine.py:Mine")
-    output, _ = checker.communicate()
+    output, errors = checker.communicate()
     assert checker.returncode == 2
     assert "a single marble to take" in output
     assert "first, second = move.spots" in output
+    assert "Traceback" not in errors
 
 
 @pytest.mark.parametrize("spec", ["{}/hoarder.py:Hoarder", "exec:perl '{}/collector.pl'"])
