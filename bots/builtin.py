@@ -161,7 +161,9 @@ KINDS = {
             "ms": _MS,
             "depth": _DEPTH,
             "sims": _SIMS,
-            "search": Option(str, "the search under ms", choices=("expectimax", "mcts")),
+            "search": Option(
+                str, "one search alone, without the solver", choices=("expectimax", "mcts")
+            ),
             "threads": Option(int, "searches side by side; 0 is one for each core", 0, 256),
             "weights": Option(str, "a file from `potion train`"),
         },

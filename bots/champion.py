@@ -2,6 +2,7 @@
 
 import os
 import statistics
+import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -10,13 +11,16 @@ from bots.mcts import Mcts
 from bots.search.context import UNLIMITED
 from bots.search.deepening import MAX_DEPTH
 from bots.searcher import Searcher
-from bots.weights import SHIPPED, load_weights
+from bots.weights import SHIPPED, Weights, load_weights
 from potion_ai.moves import Move
 from potion_ai.players import Analyst
 from potion_ai.position import Position
 from potion_ai.seeding import derive_seed
 
 _MARGIN = 0.08
+_LATE = 10  # marbles left on the tracks and in the bag
+_EXACT_DRAWS = 64
+_SOLVER_WORK_PER_SIM = 4
 _TEAM_SLACK = 0.04  # a team compares its members' favourites, so each needs true values for them
 
 
@@ -30,26 +34,54 @@ def create_champion(
     threads: int = 1,
     weights: str | Path = SHIPPED,
 ) -> Analyst:
-    """`depth` and `sims` each imply their search; `threads=0` is one for each core."""
+    """`depth` implies expectimax; `threads=0` is one for each core."""
     networks = load_weights(Path(weights))
     threads = threads or os.cpu_count() or 1
 
     def member(own_seed: int) -> Searcher:
-        if sims or search == "mcts":
-            return Mcts(own_seed, sims=sims or UNLIMITED, ms=ms, weights=networks)
-        return Expectimax(
-            own_seed,
-            depth=depth or MAX_DEPTH,
-            ms=ms,
-            samples=4 if ms is None or ms < 100 else 8,
-            margin=_MARGIN,
-            slack=_TEAM_SLACK if threads > 1 else 0.0,
-            weights=networks,
-        )
+        if depth or search == "expectimax":
+            slack = _TEAM_SLACK if threads > 1 else 0.0
+            return Expectimax(
+                own_seed,
+                depth=depth or MAX_DEPTH,
+                ms=ms,
+                samples=4,
+                margin=_MARGIN,
+                slack=slack,
+                weights=networks,
+            )
+        kind = Mcts if search == "mcts" else SolvingMcts
+        return kind(own_seed, sims=sims or UNLIMITED, ms=ms, weights=networks)
 
     if threads == 1:
         return member(seed)
     return Team(seed, [member(derive_seed(seed, number)) for number in range(threads)])
+
+
+class SolvingMcts(Mcts):
+    """MCTS that first gives a third of its budget to solving a late position exactly."""
+
+    def __init__(self, seed: int, *, sims: int, ms: float | None, weights: Weights) -> None:
+        super().__init__(seed, sims=sims, ms=ms, weights=weights)
+        self._budget = ms
+        work = min(UNLIMITED, _SOLVER_WORK_PER_SIM * sims)
+        self._solver = Expectimax(seed, ms=ms and ms / 3, work=work, samples=_EXACT_DRAWS)
+
+    def rank(self, position: Position, *, every_move: bool = False) -> list[tuple[Move, float]]:
+        start = time.perf_counter()
+        self._adopt(position.rules)
+        if len(position.bag) + sum(map(len, position.tracks)) <= _LATE:
+            ranked = self._solver.rank(position, every_move=every_move)
+            # In a lost position every move is level, and MCTS finds the one that resists longest.
+            if self._solver.has_solved and ranked[0][1] > 0:
+                return ranked
+        if self._budget:
+            self._ms = max(self._budget - 1000 * (time.perf_counter() - start), 0.0)
+        return super().rank(position, every_move=every_move)
+
+    def stop(self) -> None:
+        super().stop()
+        self._solver.stop()
 
 
 class Team(Searcher):

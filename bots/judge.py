@@ -7,6 +7,7 @@ import numpy as np
 from bots.builtin import REVISION
 from bots.expectimax import Expectimax
 from bots.search import deepening
+from bots.search.context import UNLIMITED
 from bots.weights import SHIPPED, Weights, load_weights, weights_digest
 from potion_ai.engine import jit
 from potion_ai.errors import InputError
@@ -17,6 +18,7 @@ from potion_ai.seeding import derive_seed
 
 _SEARCHES = 4  # with different samples of the draws; how far they differ gives the error
 _WORK = 12_000  # positions that the first of them may visit at effort 1
+_UNMEASURED = 0.02  # the error of a single search, about
 _DRAWS = 64
 
 
@@ -30,6 +32,10 @@ def create_evaluator(effort: float = 1.0, seed: int = 0) -> Evaluator:
 def evaluator_version() -> str:
     """Changes whenever the evaluator's answers may."""
     return f"{REVISION}-{weights_digest(SHIPPED)}"
+
+
+def _standard_error(found: list[float]) -> float:
+    return float(np.std(found, ddof=1) / np.sqrt(len(found))) if len(found) > 1 else _UNMEASURED
 
 
 class _Judge(Expectimax):
@@ -52,15 +58,18 @@ class _Judge(Expectimax):
         # The budget may cut a pass short, so a first search only finds the depth that it affords.
         self._depth, self._work = deepening.MAX_DEPTH, self._budget
         self._search_with(position, 0)
-        self._depth, self._work = max(2, self.depth_reached), 1000 * self._budget
+        self._depth = max(2, self.depth_reached)
         values: dict[Move, list[float]] = {}
         for number in range(_SEARCHES):
-            for move, value in self._search_with(position, number):
-                values.setdefault(move, []).append(value)
+            # Other samples can make the same depth far dearer; such a search is left out.
+            self._work = 4 * self._budget if number else UNLIMITED
+            ranked = self._search_with(position, number)
+            if number == 0 or not self._search["spent"]:
+                for move, value in ranked:
+                    values.setdefault(move, []).append(value)
         means = {move: statistics.fmean(found) for move, found in values.items()}
         self._errors = {
-            self._outcome(position, move): float(np.std(found, ddof=1)) / _SEARCHES**0.5
-            for move, found in values.items()
+            self._outcome(position, move): _standard_error(found) for move, found in values.items()
         }
         return sorted(means.items(), key=lambda pair: -pair[1])
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from bots.search import deepening
 from bots.search.context import UNLIMITED, Search
+from bots.search.turns import BREW_ORDERS_AHEAD
 from bots.weights import Weights
 from potion_ai.engine import jit
 from potion_ai.errors import IllegalMoveError
@@ -90,6 +91,7 @@ class Searcher(ABC):
         deadline = UNLIMITED if ms is None else time.perf_counter_ns() + int(ms * 1e6)
         self._adopt(position.rules)
         search["deadline"], search["work_limit"] = deadline, work
+        search["orders"] = BREW_ORDERS_AHEAD
         search["work"] = search["next_look"] = search["spent"] = 0
 
     def _adopt(self, rules: Rules) -> None:

@@ -80,7 +80,7 @@ class Game:
         return self._moves.pop()
 
     def _note_draw(self, move: Move, played: Move) -> None:
-        """Keep the place in the streams, or refuse a move that names another draw than the game's."""
+        """Keep the place in the streams, or refuse a move that names a draw of its own."""
         if played is move or ((move.drawn_marbles or move.drawn_cards) and move != played):
             self._chance = packing.random_chance(*self._streams[-1])
             raise IllegalMoveError(f"{move} cannot be played: the game draws, so play a bare end")

@@ -5,7 +5,7 @@ from bots.search.choices import list_choices, outcome_key
 from bots.search.context import Search, use_sample
 from bots.search.expectimax import HIGHEST, LOWEST, NO_MOVE, value_of
 from bots.search.memory import Memory
-from bots.search.turns import best_turn, turn_value
+from bots.search.turns import BREW_ORDERS, best_turn, turn_value
 from potion_ai.engine.jit import entry, kernel, long_entry
 from potion_ai.engine.legal import MAX_MOVES, local_moves
 from potion_ai.engine.outcomes import count_outcomes, script_outcome
@@ -76,6 +76,7 @@ def _rank(ranking: Ranking, index: int, move: int, value: float) -> None:
 def greedy_move(position: bytes, search: Search) -> tuple[int, float]:
     """The first move of the best whole turn, and its value to the mover."""
     state = as_state(position)
+    search.orders = BREW_ORDERS
     value = best_turn(state, search)[state.mover]
     return search.best_move, value
 

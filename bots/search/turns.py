@@ -21,9 +21,9 @@ from potion_ai.engine.turn import (
     play,
 )
 
-# Orders of brews followed in one turn. Three potions from ten cards stay within it; big hands with
-# many potions to go would otherwise take years.
-BREW_ORDERS = 1000
+# Orders of brews followed in one turn: big hands with many potions to go would otherwise take
+# years. The turn in hand gets enough for any three cards out of ten, and turns ahead get fewer.
+BREW_ORDERS, BREW_ORDERS_AHEAD = 1000, 120
 
 
 @kernel
@@ -92,14 +92,14 @@ def turn_value(state: State, search: Search, move: int) -> Values:
     if move == END_MOVE:
         use_sample(search, state, 0)
     play(after, table, search.chance, move)
-    return finish_turn(after, search, BREW_ORDERS)
+    return finish_turn(after, search, search.orders)
 
 
 @routine
 def best_turn(state: State, search: Search) -> Values:
     """The values after the best whole turn, whose first move is left in `search.best_move`."""
     if state.phase != TAKE:
-        return finish_turn(state, search, BREW_ORDERS)
+        return finish_turn(state, search, search.orders)
     listed = local_moves()
     list_choices(state, search.table, listed)
     best, best_move = shares(1), END_MOVE

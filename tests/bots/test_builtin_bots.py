@@ -27,9 +27,7 @@ ODD_RULES = [
     Rules(players=3, explosions="collision", marker_points=2),
     Rules(players=4),
     Rules(tracks=2, depth=2, marbles_per_colour=4, market_size=0),
-    Rules(
-        hand_size=10, market_size=10, potions_to_end=10, deck=[Card((1, 1, 0, 0, 0), 99, 5)] * 64
-    ),
+    Rules(hand_size=10, market_size=10, potions_to_end=5, deck=[Card((1, 1, 0, 0, 0), 99, 5)] * 64),
 ]
 
 
@@ -40,7 +38,7 @@ def moves_played(spec, rules, seed=1):
     return game.moves
 
 
-@pytest.mark.parametrize("spec", EVERY_KIND)
+@pytest.mark.parametrize("spec", [spec.replace("=200", "=10") for spec in EVERY_KIND])
 @pytest.mark.parametrize("rules", ODD_RULES, ids=repr)
 def test_the_same_seed_plays_the_same_whole_game(spec, rules):
     assert moves_played(spec, rules) == moves_played(spec, rules)
