@@ -45,12 +45,28 @@ def best_values(position, move_values):
     return np.where(np.ptp(best, axis=0) < 1e-9, best[0], np.nan)
 
 
+class TooLong(Exception):
+    """Brews put marbles back, so some small endgames are still too long for plain Python."""
+
+
 @functools.cache
 def true_values(position):
+    if true_values.cache_info().misses > true_values.limit:
+        raise TooLong
     if position.is_over:
         winners = position.winners()
         return np.array([(s in winners) / len(winners) for s in range(position.rules.players)])
     return best_values(position, true_move_values)
+
+
+def truth_of(position):
+    """The mover's true value of each move, or nothing if that is too long or has no one answer."""
+    true_values.limit = true_values.cache_info().misses + 600
+    try:
+        truth = {m: true_move_values(position, m)[position.mover] for m in position.legal_moves()}
+    except TooLong:
+        return {}
+    return {} if np.isnan(list(truth.values())).any() else truth
 
 
 def true_move_values(position, move):
@@ -71,10 +87,9 @@ def endgames(request, random_game):
 def test_a_search_to_the_end_finds_the_true_values(endgames):
     uncertain = 0
     for position in endgames:
-        truth = {m: true_move_values(position, m)[position.mover] for m in position.legal_moves()}
-        if np.isnan(list(truth.values())).any():
+        if not (truth := truth_of(position)):
             continue
-        bot = Expectimax(1, depth=30, samples=1 << 40)
+        bot = Expectimax(1, depth=30, work=100_000, samples=1 << 40)
         move, value = bot.rank(position)[0]
         if len(bot.rank(position)) > 1:
             assert bot.has_solved
@@ -97,18 +112,19 @@ def test_pruning_never_changes_the_best_value(players, random_game):
 
 
 @pytest.mark.parametrize("leaves", ["heuristic", "playouts"])
-def test_mcts_proves_a_win_three_turns_away_and_stops(leaves, random_game):
+def test_mcts_proves_a_forced_win_and_stops(leaves, random_game):
     proofs = 0
     for seed in range(80):
         late = (p for p in random_game(Rules(), seed) if p.phase == "take" and not p.bag)
         position = next((p for p in late if 4 <= len("".join(p.tracks)) <= 6), None)
-        if position is None or true_values(position)[position.mover] != 1:
+        truth = truth_of(position) if position else {}
+        if 1 not in truth.values():
             continue
         bot = Mcts(1, sims=20_000, leaves=leaves)
         move, value = bot.rank(position)[0]
         if bot.work < 20_000:
             proofs += 1
-            assert value == 1 == true_move_values(position, move)[position.mover]
+            assert value == 1 == truth[move]
     assert proofs >= 5
 
 
