@@ -51,8 +51,8 @@ def rows_of(games: Sequence[Sequence[Any]], offsets: Sequence[int], names: dict[
 
     Raises what NumPy raises if any game has the wrong shape.
     """
-    column = GameFields(*itertools.islice(zip(*games, strict=False), len(GameFields._fields)))
-    columns: dict[str, Any] = column._asdict()
+    known = itertools.islice(zip(*games, strict=False), len(GameFields._fields))
+    columns = dict(zip(GameFields._fields, known, strict=True))
     rows = np.zeros(len(games), ROW)
     rows["offset"] = offsets
     for name, field in _SCALARS.items():

@@ -69,3 +69,12 @@ def test_damage_is_reported_apart_from_the_result(run, folder):
     (file := folder / "games.potion").write_bytes(file.read_bytes()[:-1])
     status, text, error = run("export", folder, "--game", 1)
     assert (status, text, "cut short" in error) == (0, clean, True)
+
+
+def test_a_note_on_a_tournaments_game_survives_its_going_on(run, tmp_path):
+    tournament = ["tournament", "greedy", "random", "--jobs", 1, "--out", tmp_path, "--deals"]
+    assert run(*tournament, 1)[0] == 0
+    assert run("annotate", tmp_path, "--game", 2, "--move", 3, "--text", "kept")[0] == 0
+    assert run(*tournament, 2)[0] == 0
+    notes = [[(note.move, note.text) for note in game.notes] for game in read_games(tmp_path)]
+    assert notes == [[], [(3, "kept")], [], []]

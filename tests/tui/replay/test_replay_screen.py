@@ -1,3 +1,4 @@
+import asyncio
 import threading
 from pathlib import Path
 
@@ -197,10 +198,12 @@ def test_the_replay_looks_as_it_did(snap_compare):
     from tui.app import PotionApp
 
     async def into_the_variation(pilot):
-        while not isinstance(pilot.app.screen, ReplayScreen):
-            await pilot.pause(0.05)
+        async with asyncio.timeout(120):
+            while not isinstance(pilot.app.screen, ReplayScreen):
+                await pilot.pause(0.05)
         await pilot.pause()
         await pilot.press("right_square_bracket")
+        pilot.app.screen.board.visible = False  # it has snapshots of its own
 
     app = PotionApp(lambda: ReplayScreen(STORED, f"{1:016x}", 3))
     assert snap_compare(app, run_before=into_the_variation)
