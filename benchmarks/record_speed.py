@@ -91,8 +91,23 @@ def open_list(path):
     with terminal("replay", path) as (screen, pid):
         watch(screen, 60, "★")
         seconds = time.perf_counter() - began
-        watch(screen, 2)
+        watch(screen, 1.5)
         return seconds, int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(pid)])) / 1024
+
+
+def time_index(path):
+    began = time.perf_counter()
+    GameIndex(path)
+    return (time.perf_counter() - began,)
+
+
+def first_and_second(path, measure):
+    """The medians of three first looks and three second ones. A new name has no stored index."""
+    looks = []
+    for _ in range(3):
+        (twin := path.with_stem(secrets.token_hex(4))).hardlink_to(path)
+        looks.append((measure(twin), measure(twin)))
+    return [sorted(results)[1] for results in zip(*looks, strict=True)]
 
 
 def lag_of_a_held_key(path, real):
@@ -120,18 +135,12 @@ def main(counts):
         os.environ["POTION_HOME"] = scratch
         for count in counts:
             write_games(path := Path(scratch, f"{count}.potion"), real, count)
-            twin = path.with_suffix(".twin")
-            twin.hardlink_to(path)
-            indexing = []
-            for _ in range(2):
-                began = time.perf_counter()
-                GameIndex(twin)
-                indexing.append(time.perf_counter() - began)
-            (first, _), (second, memory) = open_list(path), open_list(path)
+            building, loading = first_and_second(path, time_index)
+            first, second = first_and_second(path, open_list)
             print(
-                f"{count:,} games: index built in {indexing[0]:.2f} s, "
-                f"loaded in {indexing[1]:.2f} s; "
-                f"list in {first:.2f} s at first, then {second:.2f} s; {memory:.0f} MB"
+                f"{count:,} games: index built in {building[0]:.2f} s, "
+                f"loaded in {loading[0]:.2f} s; "
+                f"list in {first[0]:.2f} s at first, then {second[0]:.2f} s; {second[1]:.0f} MB"
             )
         print(f"a held key: {1000 * lag_of_a_held_key(path, real):.0f} ms behind at the end")
 
