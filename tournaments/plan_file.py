@@ -61,7 +61,7 @@ class PlanFile:
     def plan(self, **overrides: Any) -> Plan:
         """The file's plan but for `overrides`, where either limit of time replaces both."""
         is_timed = overrides.keys() & {"duration", "until"}
-        untimed = {"duration": None, "until": None} if is_timed else {}
+        untimed: dict[str, Any] = {"duration": None, "until": None} if is_timed else {}
         try:
             return Plan.of(**self.settings | untimed | overrides)
         except InputError:
