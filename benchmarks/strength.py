@@ -56,9 +56,9 @@ def show_matches(folder: Path, lines: list[str]) -> None:
 
 
 def show_levels(folder: Path) -> None:
-    """The top level thinks for a second; it is rated at about a hundredth of that."""
-    specs = [level.spec for level in LEVELS[:-1]] + ["champion:sims=2000"]
-    rows = play(folder, " ".join(specs) + " --deals 300")
+    """The top level thinks for a second; it is rated with far less, so it is at least that."""
+    specs = [level.spec for level in LEVELS[:-1]] + ["champion:sims=500"]
+    rows = play(folder, " ".join(specs) + " --deals 200")
     for level, spec in zip(LEVELS, specs, strict=True):
         row = rows[spec]
         rating, error = row["elo"] - rows["greedy"]["elo"], (row["elo_high"] - row["elo_low"]) / 2
@@ -69,7 +69,7 @@ def show_curve(folder: Path) -> None:
     from matplotlib.figure import Figure
 
     sweeps = [f"{kind}:ms={','.join(map(str, TIMES))}" for kind in SEARCHERS]
-    rows = play(folder, f"greedy {' '.join(sweeps)} novice random --gauntlet --deals 300")
+    rows = play(folder, f"greedy {' '.join(sweeps)} novice random --gauntlet --deals 200")
     figure = Figure(figsize=(7, 4), layout="constrained")
     axes = figure.subplots()
     for kind, colour in SEARCHERS.items():

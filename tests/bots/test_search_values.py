@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+import math
 from collections import Counter
 
 import numpy as np
@@ -11,7 +12,7 @@ from bots import create_bot
 from bots.expectimax import Expectimax
 from bots.judge import create_evaluator
 from bots.mcts import Mcts
-from potion_ai import Game, Position, Rules
+from potion_ai import Card, Game, Position, Rules
 
 # Positions with few marbles and cards left, each with refills and market draws still to come.
 SMALL = Rules(
@@ -27,6 +28,8 @@ SMALL = Rules(
 
 def draws(position):
     marbles, cards = position.draws_due()
+    if math.perm(len(position.bag), marbles) > 200:
+        raise TooLong
     orders = Counter(itertools.permutations(position.bag, marbles))
     card_orders = list(itertools.permutations(position.deck, cards))
     for order, ways in orders.items():
@@ -113,18 +116,19 @@ def test_pruning_never_changes_the_best_value(players, random_game):
 
 @pytest.mark.parametrize("leaves", ["heuristic", "playouts"])
 def test_mcts_proves_a_forced_win_and_stops(leaves, random_game):
+    # No card can be paid for and the bag is empty, so the markers decide, with no chance left.
+    rules = Rules(marbles_per_colour=4, marker_points=1, deck=[Card((9, 0, 0, 0, 0), 1)] * 11)
     proofs = 0
-    for seed in range(80):
-        late = (p for p in random_game(Rules(), seed) if p.phase == "take" and not p.bag)
-        position = next((p for p in late if 4 <= len("".join(p.tracks)) <= 6), None)
-        truth = truth_of(position) if position else {}
-        if 1 not in truth.values():
-            continue
-        bot = Mcts(1, sims=20_000, leaves=leaves)
-        move, value = bot.rank(position)[0]
-        if bot.work < 20_000:
+    for seed in range(60):
+        position = next(p for p in random_game(rules, seed) if len("".join(p.tracks)) <= 10)
+        position = position.after("end")
+        truth = truth_of(position)
+        if 1 in truth.values() and min(truth.values()) < 1:
+            bot = Mcts(1, sims=20_000, leaves=leaves)
+            move, value = bot.rank(position)[0]
+            assert bot.work < 20_000
+            assert value == truth[move] == 1
             proofs += 1
-            assert value == 1 == truth[move]
     assert proofs >= 5
 
 
