@@ -1,27 +1,25 @@
 """Find the most lopsided game of a run, annotate it, export it, and open it in another home."""
 
-import runpy
-import subprocess
-import sys
-from pathlib import Path
-
 from potion_ai import read_games
 from potion_ai.records import Place
+from tests.tui.conftest import start_app  # noqa: F401
 from tui.replay import GameListScreen, ReplayScreen
-
-start_app = runpy.run_path(Path(__file__).parents[1] / "tui" / "conftest.py")["start_app"]
-
-
-def potion(*words):
-    command = [sys.executable, "-c", "from tui.cli import main; main()", *map(str, words)]
-    return subprocess.run(command, check=True, capture_output=True, encoding="utf-8").stdout
 
 
 def margin(record):
     return max(record.scores) - min(record.scores)
 
 
-async def test_an_annotated_game_travels_to_another_home(start_app, tmp_path, monkeypatch):
+async def test_an_annotated_game_travels_to_another_home(
+    start_app,  # noqa: F811
+    run_potion,
+    tmp_path,
+    monkeypatch,
+):
+    def potion(*words):
+        status, _, complaint = run_potion(*words)
+        assert status == 0, complaint
+
     run, letter = tmp_path / "run", tmp_path / "rout.txt"
     potion("tournament", "greedy", "random", "--deals", 6, "--seed", 3, "--jobs", 1, "--out", run)
 

@@ -89,6 +89,6 @@ def test_accuracy_leaves_out_forced_moves_and_is_none_without_a_decision(scripte
 
 def test_moves_in_a_lost_position_do_not_raise_accuracy(scripted):
     judge = scripted({"a1b1": 0.6, "a2c1": 0.0}, {}, {})
-    review = review_game(OPEN, moves("a2c1 end c1e1 end b2d1"), judge, par=(0.5, 0.5))
+    review = review_game(OPEN, moves("a2c1 end d2e2 end c1e1"), judge, par=(0.5, 0.5))
     assert review.player(0).verdicts["best"] == 1
     assert review.player(0).accuracy < 0.05

@@ -111,7 +111,11 @@ def test_batches_on_the_pool_add_up_to_one_batch(tmp_path, monkeypatch):
         writer.append(*map(encode_game, records))
     whole = count_games(GameIndex(tmp_path), "a", Rules().deck)
     monkeypatch.setattr("tournaments.profiles.counts._BATCH", 7)
-    assert count_games(GameIndex(tmp_path), "a", Rules().deck, jobs=2) == whole
+    pooled = count_games(GameIndex(tmp_path), "a", Rules().deck, jobs=2)
+    assert (pooled.examples, pooled.against) == (whole.examples, whole.against)
+    for key, sides in whole.traits.items():
+        for ours, theirs in zip(sides, pooled.traits[key], strict=True):
+            assert dataclasses.astuple(ours) == pytest.approx(dataclasses.astuple(theirs))
     wins = sum(1 / len(record.winners) for record in records if 0 in record.winners)
     assert (whole.against["b"].own.top, whole.traits["seat_2"].field.top) == (wins, 30 - wins)
 

@@ -7,20 +7,6 @@ import pytest
 
 from potion_ai.annotations.notebook import Notebook
 from potion_ai.records import GameIndex, Place
-from tui.cli import main
-
-
-@pytest.fixture
-def potion(monkeypatch, capfd):
-    """Run a command in this process, and return its status and what it printed."""
-
-    def run(*words):
-        monkeypatch.setattr("sys.argv", ["potion", *map(str, words)])
-        with pytest.raises(SystemExit) as ended:
-            main()
-        return ended.value.code, *capfd.readouterr()
-
-    return run
 
 
 class Page(HTMLParser):
@@ -37,8 +23,8 @@ class Page(HTMLParser):
         self.text += data
 
 
-def test_the_json_of_a_thrown_game_names_the_blunder(potion, lost_game):
-    status, out, _ = potion("analyze", lost_game[0], "--json")
+def test_the_json_of_a_thrown_game_names_the_blunder(run_potion, lost_game):
+    status, out, _ = run_potion("analyze", lost_game[0], "--json")
     document = json.loads(out)
     blunder = {"move": "c2d3", "seat": 0, "best": "a1b1", "loss": 1, "verdict": "blunder"}
     assert status == 0
@@ -47,14 +33,16 @@ def test_the_json_of_a_thrown_game_names_the_blunder(potion, lost_game):
     assert [player["luck"] for player in document["players"]] == [0, 0]
 
 
-def test_names_and_notes_stay_text_in_the_table_the_csv_and_the_html(potion, lost_game, tmp_path):
+def test_names_and_notes_stay_text_in_the_table_the_csv_and_the_html(
+    run_potion, lost_game, tmp_path
+):
     path, page = lost_game[0], tmp_path / "review.html"
     note = "@SUM(A1) <script>alert(1)</script>"
     Notebook(GameIndex(path), 0).comment(Place(1), note)
-    _, table, _ = potion("analyze", path, "--html", page)
+    _, table, _ = run_potion("analyze", path, "--html", page)
     assert "[/x]<b>\ufffd[2J" in table
     assert "\x1b[2J" not in table
-    rows = list(csv.DictReader(io.StringIO(potion("analyze", path, "--csv")[1])))
+    rows = list(csv.DictReader(io.StringIO(run_potion("analyze", path, "--csv")[1])))
     assert (rows[0]["notes"], rows[2]["player"]) == (f"'{note}", "'=1+1")
     shown = Page(page)
     assert note in shown.text
@@ -63,24 +51,26 @@ def test_names_and_notes_stay_text_in_the_table_the_csv_and_the_html(potion, los
     assert "src" not in shown.attributes
 
 
-def test_a_tournament_is_analyzed_profiled_and_rated_without_luck(potion, tmp_path):
+def test_a_tournament_is_analyzed_profiled_and_rated_without_luck(run_potion, tmp_path):
     run, page = tmp_path / "run", tmp_path / "profile.html"
-    potion("tournament", "greedy", "random", "--deals", 20, "--seed", 1, "--jobs", 1, "--out", run)
+    run_potion(
+        "tournament", "greedy", "random", "--deals", 20, "--seed", 1, "--jobs", 1, "--out", run
+    )
     quick = "--reviews", 4, "--effort", 0.05
 
-    analysis = json.loads(potion("analyze", run, *quick, "--json")[1])
+    analysis = json.loads(run_potion("analyze", run, *quick, "--json")[1])
     assert [player["name"] for player in analysis["players"]] == ["greedy", "random"]
     assert len({move["game"] for move in analysis["moves"]}) == 4
-    assert "Review of 4 of 40 games" in potion("analyze", run, *quick)[1]
+    assert "Review of 4 of 40 games" in run_potion("analyze", run, *quick)[1]
 
-    profile = json.loads(potion("profile", run, "random", *quick, "--json", "--html", page)[1])
-    plain = json.loads(potion("standings", run, "--json")[1])["standings"]
+    profile = json.loads(run_potion("profile", run, "random", *quick, "--json", "--html", page)[1])
+    plain = json.loads(run_potion("standings", run, "--json")[1])["standings"]
     figures = {figure["key"]: figure for figure in profile["figures"]}
     assert figures["score"]["player"]["value"] == pytest.approx(plain[1]["score"])
     example = profile["weaknesses"][0]["examples"][0]
     assert "--game {game} --move {move}".format(**example) in Page(page).text
 
-    adjusted = json.loads(potion("standings", run, "--luck", "--json")[1])["standings"]
+    adjusted = json.loads(run_potion("standings", run, "--luck", "--json")[1])["standings"]
     assert [line["name"] for line in adjusted] == ["greedy", "random"]
     assert adjusted[0]["wins"] != plain[0]["wins"]
 
@@ -98,7 +88,7 @@ def test_a_tournament_is_analyzed_profiled_and_rated_without_luck(potion, tmp_pa
         ("standings {empty} --luck", "there are no games"),
     ],
 )
-def test_bad_input_is_refused_with_its_cause(potion, lost_game, home, words, cause):
-    status, out, err = potion(*(w.format(game=lost_game[0], empty=home) for w in words.split()))
+def test_bad_input_is_refused_with_its_cause(run_potion, lost_game, home, words, cause):
+    status, out, err = run_potion(*(w.format(game=lost_game[0], empty=home) for w in words.split()))
     assert (status, out) == (2, "")
     assert cause in err
