@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -95,3 +97,9 @@ def test_the_bench_plays_games_as_long_as_the_baseline_and_repeats_its_signature
     first, second = run_bench(0.04), run_bench(0.04)
     assert first.moves_per_playout == pytest.approx(40.7, abs=1.5)
     assert first.signature == second.signature != run_bench(0.02).signature
+
+
+def test_stored_weights_of_format_1_still_play():
+    # All are zero but the bias of the seat that takes next, which gives it odds of three to one.
+    bot = create_bot(f"champion:depth=1,weights={Path(__file__).parent / 'stored/weights-1.npz'}")
+    assert bot.candidates(Game(seed=1).position)[0].value == pytest.approx(0.25, abs=1e-3)

@@ -1,0 +1,71 @@
+"""The README and the manual, held to the product."""
+
+import importlib
+import re
+from pathlib import Path
+
+import pytest
+import typer
+
+from bots.builtin import KINDS
+from tournaments import Plan, run_tournament
+from tui.cli import app
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+EXAMPLES = [
+    pytest.param(code, id=f"{page.stem}-{number}")
+    for page in PAGES
+    for number, code in enumerate(re.findall(r"```python\n(.*?)```", page.read_text(), re.S), 1)
+]
+COMMANDS = typer.main.get_command(app).commands
+
+
+@pytest.mark.parametrize("code", EXAMPLES)
+def test_a_python_example_runs(code, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    if "results/night" in code:
+        run_tournament(Plan.of(["greedy", "random"], deals=1), "results/night", jobs=1)
+    exec(code, {})
+    assert bool(capsys.readouterr().out) == ("print(" in code)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
+        linked = page.parent / target if target else page
+        assert linked.exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", linked.read_text().lower(), re.M)
+            assert anchor in [re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_commands_in_the_manual_use_real_flags(page):
+    for name, rest in re.findall(r"^\s*potion ([a-z-]+)\b([^#\n]*)", page.read_text(), re.M):
+        flags = {flag for option in COMMANDS[name].params for flag in option.opts}
+        assert set(re.findall(r"(?<= )--[a-z-]+", rest.split("   ")[0])) <= flags
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_every_command_has_an_example_in_its_help(name):
+    assert f"potion {name}" in COMMANDS[name].help.partition("Example")[2]
+
+
+@pytest.mark.parametrize("package", ["potion_ai", "bots", "tournaments"])
+def test_every_public_name_exists_and_is_listed(package):
+    module, listed = importlib.import_module(package), (ROOT / "docs" / "api.md").read_text()
+    for name in module.__all__:
+        assert getattr(module, name).__name__ == name
+        assert f"`{name}" in listed
+
+
+def test_every_built_in_bot_and_option_is_listed():
+    listed = (ROOT / "docs" / "bots.md").read_text()
+    for name, kind in KINDS.items():
+        assert all(f"| `{word}` |" in listed for word in (name, *kind.options))
+
+
+def test_ci_calls_the_readme_test_command():
+    (command,) = re.findall(r"^.*pytest$", (ROOT / "README.md").read_text(), re.M)
+    assert command in (ROOT / ".ci" / "run").read_text().splitlines()
