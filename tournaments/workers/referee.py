@@ -180,6 +180,8 @@ class _Guest:
         reply = self._bot.choose(position)
         seconds = time.perf_counter() - start
         self._settle(before)
+        if seconds > allowed:  # first: asking for a hung bot's stack may wake it, with any answer
+            raise faults.too_slow(allowed)
         return faults.legal_move(reply, position), seconds
 
     def _settle(self, before: int) -> None:

@@ -49,8 +49,8 @@ def test_a_fault_costs_its_bot_that_game_and_no_other(games, name):
 
 
 def test_a_hang_in_python_or_in_native_code_is_a_timeout_that_shows_the_line(tmp_path):
-    games = run(tmp_path, ["Loops", "LoopsNatively"], move_timeout=1)
-    assert [game.forfeit and game.forfeit.reason for game in games] == [None, "timeout"] * 2
+    games = run(tmp_path, ["Loops", "LoopsNatively", "WakesTooLate"], move_timeout=1)
+    assert [game.forfeit and game.forfeit.reason for game in games] == [None, "timeout"] * 3
     assert all("in misbehave" in game.forfeit.detail for game in games[1::2])
 
 

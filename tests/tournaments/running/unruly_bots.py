@@ -89,6 +89,11 @@ class LoopsNatively(Unruly):
             ctypes.PyDLL(None).pause()
 
 
+class WakesTooLate(Unruly):
+    def misbehave(self, position):
+        return ctypes.PyDLL(None).pause()
+
+
 class Waits(Unruly):
     """Says that it is on move by a file, and moves once that file is gone."""
 
