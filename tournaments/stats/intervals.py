@@ -86,7 +86,7 @@ def plain_figures(figures: Any) -> Any:
         figures = vars(figures)
     if not isinstance(figures, dict):
         return figures
-    plain = {}
+    plain: dict[str, Any] = {}
     for key, value in figures.items():
         if isinstance(value, Estimate):
             plain |= {key: value.value, f"{key}_low": value.low, f"{key}_high": value.high}

@@ -57,4 +57,5 @@ class Histogram:
             return total
 
         low, high = (-(1 - 1e-14) / float(end) for end in (values.max(), values.min()))
-        return self._shares / (1 + brentq(mean, low, high, xtol=1e-15) * values)
+        fit: Floats = self._shares / (1 + brentq(mean, low, high, xtol=1e-15) * values)
+        return fit
