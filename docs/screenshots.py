@@ -65,8 +65,8 @@ def looks_lively(sitting: Sitting) -> bool:
     position = sitting.position
     return (
         (position.mover, position.phase) == (0, "take")
-        and len("".join(position.tracks)) >= 14
-        and len(sitting.game.moves) >= 12
+        and len("".join(position.tracks)) >= 12
+        and len(sitting.game.moves) >= 4
         and any(map(position.explosions, position.legal_moves()))
     )
 

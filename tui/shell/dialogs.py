@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, ClassVar, TypeVar
 
-from textual import events, getters
+from textual import events, getters, messages
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import HorizontalGroup, VerticalScroll
@@ -62,6 +62,9 @@ class Dialog(ModalScreen[Answer | None]):
     def on_resize(self, event: events.Resize) -> None:
         for cover in self.query(TooSmall):
             cover.fit(*event.size)
+
+    async def on_prune(self, event: messages.Prune) -> None:
+        self.workers.cancel_node(self)  # before its widgets go, as on a screen
 
     def answer(self, value: Answer | None) -> None:
         """Close the dialog. A second key that was already on its way changes nothing."""

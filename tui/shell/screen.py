@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, ClassVar
 
-from textual import events, getters
+from textual import events, getters, messages
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.content import Content
@@ -88,6 +88,10 @@ class PotionScreen(Screen[None]):
         self.set_class(height >= 36, "-tall")
         for cover in self.query(TooSmall):
             cover.fit(width, height)
+
+    async def on_prune(self, event: messages.Prune) -> None:
+        # Textual cancels workers only after the widgets that they write to are gone.
+        self.workers.cancel_node(self)
 
     def action_back(self) -> None:
         self.app.go_back()

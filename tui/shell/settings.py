@@ -45,6 +45,7 @@ class Settings:
             if type(value) is not type(usual) or not all(isinstance(item, str) for item in items):
                 raise InputError(f'{path}: "{key}" should look like {json.dumps(usual)}')
             setattr(settings, key, value)
+        settings.name = settings.name.strip() or cls.name
         return settings
 
     def save(self) -> None:

@@ -10,7 +10,7 @@ from tui.play import PlayScreen
 from tui.play.endings import ResultDialog
 from tui.play.players import Player
 from tui.play.sitting import Sitting
-from tui.shell import Confirm, Dialog, help
+from tui.shell import Confirm, Dialog, PotionScreen, help
 from tui.shell.engine import Compiling
 
 ODD = ["[/x]", "[b", "آرش 玩家 🧪", "\x1b[31mred\x07"]
@@ -90,3 +90,21 @@ async def test_the_first_compile_holds_up_nothing_and_ends_with_the_app(monkeypa
         await pilot.press("q")
     assert not app.engine_is_ready
     assert not compilers()
+
+
+async def test_a_screens_work_ends_before_its_widgets_go(start_app):
+    found = []
+
+    class Busy(PotionScreen):
+        def on_mount(self):
+            self.run_worker(self.look())
+
+        async def look(self):
+            while True:
+                found.append(len(self.query("TitleBar")))
+                await asyncio.sleep(0)
+
+    async with start_app(Busy) as user:
+        await user.press("escape")
+        await user.reaches(HomeScreen)
+    assert set(found) == {1}

@@ -28,7 +28,7 @@ def test_the_first_versions_file_still_opens():
 
 
 def test_a_file_with_a_bom_crlf_and_capitals_reads_like_a_clean_one():
-    settings_file().write_bytes(b'\xef\xbb\xbf{\r\n"Name": "Ada",\r\n\r\n"TUTOR": true}\r\n')
+    settings_file().write_bytes(b'\xef\xbb\xbf{\r\n"Name": " Ada ",\r\n\r\n"TUTOR": true}\r\n')
     assert Settings.load() == Settings(name="Ada", tutor=True)
 
 
