@@ -28,9 +28,8 @@ def main(path: str) -> None:
     errors = np.sqrt(((results - chances - gaps * turns) ** 2).sum(0)) / turns.sum(0)
     print(f"{path}: {len(games)} games; won less predicted, in points, by tenths")
     print("  ".join(f"{100 * g:+.1f}±{196 * e:.1f}" for g, e in zip(gaps, errors, strict=True)))
-    print(
-        f"mean {100 * np.average(abs(gaps), weights=turns.sum(0)):.1f}, worst {100 * abs(gaps).max():.1f}"
-    )
+    mean = np.average(abs(gaps), weights=turns.sum(0))
+    print(f"mean {100 * mean:.1f}, worst {100 * abs(gaps).max():.1f}")
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from bots.cores import usable_cores
 from bots.weights import SHIPPED, load_weights, weights_digest
 from potion_ai.errors import InputError, quote, unknown
 
@@ -81,7 +82,8 @@ class Kind:
         """Changes with the code or the weights that decide this bot's moves."""
         if "weights" not in self.options:
             return str(REVISION)
-        return f"{REVISION}-{weights_digest(Path(settings.get('weights', SHIPPED)))}"
+        team = f"-{usable_cores()}" if settings.get("threads") == 0 else ""
+        return f"{REVISION}-{weights_digest(Path(settings.get('weights', SHIPPED)))}{team}"
 
 
 def _random(seed: int) -> "Analyst":

@@ -1,11 +1,11 @@
 """The champion: the learned network under a search, on one core or on all."""
 
-import os
 import statistics
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from bots.cores import usable_cores
 from bots.expectimax import Expectimax
 from bots.mcts import Mcts
 from bots.search.context import UNLIMITED
@@ -36,7 +36,7 @@ def create_champion(
 ) -> Analyst:
     """`depth` implies expectimax; `threads=0` is one for each core."""
     networks = load_weights(Path(weights))
-    threads = threads or os.cpu_count() or 1
+    threads = threads or usable_cores()
 
     def member(own_seed: int) -> Searcher:
         if depth or search == "expectimax":

@@ -39,8 +39,8 @@ class Mcts(Searcher):
         self._tree = Tree.new(exploration=exploration, playouts=playouts)
         self._expected = int(min(sims, (ms or UNLIMITED) * _SIMS_PER_MS[playouts]))
         size = min(1 << (3 * self._expected + 64).bit_length(), _MOST_NODES)
-        self._nodes = np.zeros(size, Node.dtype)
-        self._edges = np.empty(_EDGES_PER_NODE * size + 4 * MAX_MOVES, Edge.dtype)
+        self._nodes: Any = np.zeros(size, Node.dtype)
+        self._edges: Any = np.empty(_EDGES_PER_NODE * size + 4 * MAX_MOVES, Edge.dtype)
 
     def rank(self, position: Position, *, every_move: bool = False) -> list[tuple[Move, float]]:
         self._begin(position, self._ms)

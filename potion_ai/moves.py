@@ -11,9 +11,9 @@ from potion_ai.errors import NotationError, quote
 TRACK_LETTERS = "abcdefgh"
 MAX_MOVE_LENGTH = 300
 
-# The engine's numbers for moves. Repeated here so that reading a record never imports Numba.
-_BREW_MOVE = 1 << 14
-_END_MOVE = 1 << 15
+# The engine's numbers for moves; see engine/turn.py. Reading a record must not import Numba.
+BREW_MOVE = 1 << 14
+END_MOVE = 1 << 15
 
 _TAKE = re.compile(r"([a-h][1-9])([a-h][1-9])?")
 _BREW = re.compile(r"brew([0-9]{1,3})")
@@ -50,7 +50,7 @@ class Move:
 
     @property
     def kind(self) -> Literal["take", "brew", "end"]:
-        return "take" if self._code < _BREW_MOVE else "brew" if self._code < _END_MOVE else "end"
+        return "take" if self._code < BREW_MOVE else "brew" if self._code < END_MOVE else "end"
 
     @property
     def spots(self) -> tuple[Spot, ...]:
@@ -60,7 +60,7 @@ class Move:
     @property
     def card(self) -> int | None:
         """The number of the card that a brew makes."""
-        return self._code - _BREW_MOVE + 1 if self.kind == "brew" else None
+        return self._code - BREW_MOVE + 1 if self.kind == "brew" else None
 
     @property
     def bare(self) -> "Move":
@@ -77,17 +77,17 @@ class Move:
 @functools.cache
 def move_of(code: int) -> Move:
     """The move that the engine knows by this number."""
-    if code < _BREW_MOVE:
+    if code < BREW_MOVE:
         return Move("".join(map(str, _spots(code))), code)
-    return Move("end" if code == _END_MOVE else f"brew{code - _BREW_MOVE + 1}", code)
+    return Move("end" if code == END_MOVE else f"brew{code - BREW_MOVE + 1}", code)
 
 
 def end_with(marbles: str, cards: tuple[int, ...]) -> Move:
     """The end of a turn with what it drew, each in the order drawn."""
     if not marbles and not cards:
-        return move_of(_END_MOVE)
+        return move_of(END_MOVE)
     text = f"end:{marbles or '-'}:{','.join(map(str, cards)) or '-'}"
-    return Move(text, _END_MOVE, marbles, cards)
+    return Move(text, END_MOVE, marbles, cards)
 
 
 def _spots(code: int) -> tuple[Spot, ...]:
@@ -104,7 +104,7 @@ def _parse(text: str) -> Move:
         spots = [16 * TRACK_LETTERS.index(name[0]) + int(name[1]) - 1 for name in names]
         return move_of(min(spots) << 7 | max(spots))
     if found := _BREW.fullmatch(word):
-        return move_of(_BREW_MOVE + _card_number(found[1], text) - 1)
+        return move_of(BREW_MOVE + _card_number(found[1], text) - 1)
     if found := _END.fullmatch(word):
         marbles, cards = ((part or "").strip("-") for part in found.groups())
         numbers = tuple(_card_number(card, text) for card in cards.split(",") if card)

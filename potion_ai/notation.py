@@ -11,7 +11,7 @@ from potion_ai.rules import Rules
 
 MAX_POSITION_LENGTH = 5000
 MAX_WHITES = 999
-MAX_MARKERS = 9999
+MAX_MARKERS = 999
 
 
 class Seat(NamedTuple):

@@ -83,27 +83,12 @@ class Rules:
     @classmethod
     def from_settings(cls, settings: Mapping[str, object], beside: Path = Path()) -> "Rules":
         """Rules from keys and values as people type them; a deck file is sought from `beside`."""
-        values: dict[str, Any] = {}
-        for typed, value in settings.items():
-            key = plain_key(typed)
-            if key not in KEYS:
-                raise RulesError(unknown("house rule", typed, KEYS))
-            if isinstance(value, str) and key == "deck":
-                value = find_file(value, "decks", beside)
-            elif isinstance(value, str) and re.fullmatch(r"\s*[-+]?\d{1,9}\s*", value):
-                value = int(value)
-            values[key] = value
-        return cls(**values)
+        return cls(**_typed(settings, beside))
 
     @classmethod
     def load(cls, name: str | os.PathLike[str]) -> "Rules":
         """Read a file of house rules, or a ready one by its name."""
-        path = find_file(name, "rules")
-        settings = read_toml(path)
-        try:
-            return cls.from_settings(settings, path.parent)
-        except RulesError as error:
-            raise RulesError(f"{path}: {error}") from None
+        return rules_from([find_file(name, "rules")])
 
     def replace(self, **changes: Any) -> "Rules":
         """The same rules but for `changes`."""
@@ -155,6 +140,43 @@ class Rules:
                 f"{self.market_size} take {dealt} cards, which leaves none in a deck of "
                 f"{len(self.deck)}"
             )
+
+
+def rules_from(flags: Iterable[str | Path] | None, base: Rules | None = None) -> Rules:
+    """The rules that `KEY=VALUE`s and files make of `base`; each overrides those before it."""
+    settings, files = dict(base._given) if base else {}, []
+    for flag in flags or ():
+        key, is_pair, value = ("", "", "") if isinstance(flag, Path) else flag.partition("=")
+        if is_pair:
+            settings |= _typed({key: value.strip()}, Path())
+            continue
+        path = find_file(flag, "rules")
+        if isinstance(flag, str) and not path.suffix and not os.path.isfile(path):  # noqa: PTH113
+            raise RulesError(f"a house rule is KEY=VALUE or a file of them, not {quote(flag)}")
+        files.append(str(path))
+        table = read_toml(path)
+        try:
+            settings |= _typed(table, path.parent)
+        except RulesError as error:
+            raise RulesError(f"{path}: {error}") from None
+    try:
+        return Rules(**settings)
+    except RulesError as error:
+        raise RulesError(": ".join([*files, str(error)])) from None
+
+
+def _typed(settings: Mapping[str, object], beside: Path) -> dict[str, Any]:
+    values: dict[str, Any] = {}
+    for typed, value in settings.items():
+        key = plain_key(typed)
+        if key not in KEYS:
+            raise RulesError(unknown("house rule", typed, KEYS))
+        if isinstance(value, str) and key == "deck":
+            value = find_file(value, "decks", beside)
+        elif isinstance(value, str) and re.fullmatch(r"\s*[-+]?\d{1,9}\s*", value):
+            value = int(value)
+        values[key] = value
+    return values
 
 
 def _choice(key: str, value: object, allowed: tuple[str, ...]) -> str:

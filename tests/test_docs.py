@@ -42,7 +42,9 @@ def test_links_lead_somewhere(page):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_commands_in_the_manual_use_real_flags(page):
-    for name, rest in re.findall(r"^\s*potion ([a-z-]+)\b([^#\n]*)", page.read_text(), re.M):
+    blocks = re.findall(r"```sh\n.*?```|^    [^\n]*", page.read_text(), re.S | re.M)
+    examples = re.sub(r'"[^"\n]*"', "", "\n".join(blocks))
+    for name, rest in re.findall(r"^\s*potion ([a-z-]+)\b([^#\n]*)", examples, re.M):
         flags = {flag for option in COMMANDS[name].params for flag in option.opts}
         assert set(re.findall(r"(?<= )--[a-z-]+", rest.split("   ")[0])) <= flags
 

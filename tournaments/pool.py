@@ -1,4 +1,4 @@
-"""The process pool for work other than tournament games: reviews, balance and training."""
+"""The process pool for work other than tournament games: reviews, profiles and balance."""
 
 import functools
 import pickle

@@ -15,13 +15,12 @@ from textual.widgets import ProgressBar, Select, Static
 
 from potion_ai.errors import InputError
 from potion_ai.folders import data_folder
-from potion_ai.rules import Rules
+from potion_ai.rules import Rules, rules_from
 from tournaments.balance.rule_sets import read_rule_set, ready_rule_sets
 from tournaments.balance.study import DEFAULT_BOT, DEFAULT_DEALS, Study, check_size, study_balance
 from tournaments.reports.balance import balance_blocks, describe_study, write_balance_report
 from tournaments.self_play import built_in
 from tui.blocks import render_blocks
-from tui.cli.options import rules_from
 from tui.shell import PotionScreen, off_thread, plain
 from tui.shell.forms import Field, Form, row
 

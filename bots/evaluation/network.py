@@ -32,7 +32,7 @@ class Network(Struct):
 
 
 class _Layers(Struct):
-    colour: list[float] = field("f4", PER_COLOUR)
+    colour: Any = field("f4", PER_COLOUR)
     colours: list[float] = field("f4", PER_COLOUR)
     wide: list[float] = field("f4", WIDE)
     narrow: list[float] = field("f4", NARROW)

@@ -28,6 +28,7 @@ class Search(Struct):
     samples: int = field("i8")  # draws tried at a chance node that has more
     margin: float = field("f8")  # moves that look this much worse than the best are left out
     orders: int = field("i8")  # of brews, followed in one turn
+    exhaustive: int = field("i8")  # prune nothing: the reference that pruning is tested against
     horizon: int = field("i8")  # the depth of the search at its root
     deadline: int = field("i8")  # on the clock of `time.perf_counter_ns`
     work_limit: int = field("i8")

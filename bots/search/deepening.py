@@ -11,7 +11,8 @@ from potion_ai.engine.legal import MAX_MOVES, local_moves
 from potion_ai.engine.outcomes import count_outcomes, script_outcome
 from potion_ai.engine.state import OVER, as_state
 from potion_ai.engine.structs import Struct, clone, field
-from potion_ai.engine.turn import END_MOVE, play
+from potion_ai.engine.turn import play
+from potion_ai.moves import END_MOVE
 
 MAX_DEPTH = 40
 
@@ -72,7 +73,7 @@ def _rank(ranking: Ranking, index: int, move: int, value: float) -> None:
     ranking.moves[index], ranking.values[index] = move, value
 
 
-@entry
+@long_entry
 def greedy_move(position: bytes, search: Search) -> tuple[int, float]:
     """The first move of the best whole turn, and its value to the mover."""
     state = as_state(position)

@@ -29,7 +29,8 @@ from potion_ai.engine.legal import MAX_MOVES, Moves, local_moves
 from potion_ai.engine.outcomes import count_outcomes, script_outcome
 from potion_ai.engine.state import BREW, OVER, State
 from potion_ai.engine.structs import Struct, clone, field, local
-from potion_ai.engine.turn import END_MOVE, brewable, leaders, play
+from potion_ai.engine.turn import brewable, leaders, play
+from potion_ai.moves import END_MOVE
 
 NO_MOVE = -1
 LOWEST, HIGHEST = -1.0, 2.0  # a window that cuts nothing off
@@ -95,7 +96,8 @@ def _decide(
     best, best_move = bound_for(mover, LOWEST), NO_MOVE
     for index in range(listed.size):
         move = word(listed.moves[index])
-        values = value_of(state, search, memory, move, depth, max(alpha, best[mover]), beta)
+        to_beat = alpha if search.exhaustive else max(alpha, best[mover])
+        values = value_of(state, search, memory, move, depth, to_beat, beta)
         if search.spent:
             return _NOTHING
         if values[mover] > best[mover]:

@@ -17,7 +17,8 @@ from potion_ai.engine.jit import kernel, long_entry, routine
 from potion_ai.engine.legal import MAX_MOVES, local_moves, play_out
 from potion_ai.engine.state import OVER, State, as_state
 from potion_ai.engine.structs import Struct, clone, field, local
-from potion_ai.engine.turn import END_MOVE, brewable, leaders, play
+from potion_ai.engine.turn import brewable, leaders, play
+from potion_ai.moves import END_MOVE
 
 _LONGEST_PATH = 128
 _MOST_VISITS = 2_000_000_000  # the counters have 32 bits

@@ -4,7 +4,7 @@ Keyed by position, it is a graph: lines that meet share a node, each draw gets i
 next decision finds its root already there.
 """
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from potion_ai.engine.jit import kernel
 from potion_ai.engine.structs import Struct, array_of, field
@@ -38,7 +38,8 @@ class Tree(Struct):
 
 
 if TYPE_CHECKING:
-    Nodes = Edges = Any
+    Nodes = list[Node]
+    Edges = list[Edge]
 else:
     Nodes = array_of(Node)  # its length is a power of two
     Edges = array_of(Edge)

@@ -11,15 +11,8 @@ from potion_ai.engine.marbles import total
 from potion_ai.engine.state import BREW, OVER, TAKE, Cards, State
 from potion_ai.engine.structs import clone
 from potion_ai.engine.table import Table
-from potion_ai.engine.turn import (
-    BREW_MOVE,
-    END_MOVE,
-    brew,
-    brewable,
-    cards_due,
-    leaders,
-    play,
-)
+from potion_ai.engine.turn import brew, brewable, cards_due, leaders, play
+from potion_ai.moves import BREW_MOVE, END_MOVE
 
 # Orders of brews followed in one turn: big hands with many potions to go would otherwise take
 # years. The turn in hand gets enough for any three cards out of ten, and turns ahead get fewer.

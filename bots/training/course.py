@@ -2,7 +2,6 @@
 
 import hashlib
 import math
-import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from bots.cores import usable_cores
 from bots.weights import Weights, load_weights, write_arrays
 from potion_ai import Rules
 from potion_ai.errors import InputError
@@ -60,9 +60,9 @@ def train(
     """
     try:
         from bots.training.learner import Learner
-    except ImportError as error:
+    except ImportError as missing:
         raise InputError(
-            f'training needs {error.name}: in the project\'s folder, run pip install ".[train]"'
+            f'training needs {missing.name}: in the project\'s folder, run pip install ".[train]"'
         ) from None
     from bots.training.games import play_round
 
@@ -84,7 +84,7 @@ def train(
             depth=2 if progress >= 1 - _DEEP_SHARE else 1,
             varied=course.varied,
             seed=seed,
-            jobs=jobs or os.cpu_count() or 1,
+            jobs=jobs or usable_cores(),
         )
         rate = _LAST_RATE + (_FIRST_RATE - _LAST_RATE) * (1 + math.cos(math.pi * progress)) / 2
         error = learner.learn(lessons.inputs, lessons.targets, rate, seed)

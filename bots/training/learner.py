@@ -45,7 +45,7 @@ class Learner:
         self._parameters, self._state, error = _pass(
             self._parameters, self._state, inputs, targets, batches, rate
         )
-        return float(error) ** 0.5
+        return float(error**0.5)
 
     def layers(self) -> Layers:
         """The weights, padded with zeros to the shapes that inference uses for every table."""

@@ -24,7 +24,8 @@ from potion_ai.engine.legal import random_brew, random_take
 from potion_ai.engine.marbles import COLOURS
 from potion_ai.engine.state import OVER, TAKE, State, as_state
 from potion_ai.engine.structs import Struct, clone, field, local
-from potion_ai.engine.turn import END_MOVE, cards_due, marbles_due, play, set_up
+from potion_ai.engine.turn import cards_due, marbles_due, play, set_up
+from potion_ai.moves import END_MOVE
 
 Matrix = Annotated[NDArray[np.float32], types.float32[:, ::1]]
 

@@ -14,13 +14,24 @@ from numba.core import caching
 from potion_ai.folders import cache_folder
 
 _ROOT = Path(__file__).parents[2]
-_IMPORT = re.compile(rb"^from ((?:potion_ai|bots|tournaments)[\w.]*) import ", re.MULTILINE)
+_IMPORT = re.compile(r"^from ((?:potion_ai|bots|tournaments)[\w.]*) import (\([^)]*|.*)", re.M)
+
+
+def _file_of(module: str) -> Path:
+    path = _ROOT.joinpath(*module.split("."))
+    return path / "__init__.py" if path.is_dir() else path.with_suffix(".py")
 
 
 @functools.cache
-def _source(module: str) -> bytes:
-    path = _ROOT.joinpath(*module.split("."))
-    return (path / "__init__.py" if path.is_dir() else path.with_suffix(".py")).read_bytes()
+def _read(module: str) -> tuple[bytes, list[str]]:
+    """A module's source, and the project's modules that it imports at its top."""
+    source, imported = _file_of(module).read_bytes(), []
+    for home, names in _IMPORT.findall(source.decode()):
+        imported.append(home)
+        if _file_of(home).name == "__init__.py":
+            inside = (f"{home}.{name}" for name in re.findall(r"\w+", names))
+            imported += [name for name in inside if _file_of(name).is_file()]
+    return source, imported
 
 
 @functools.cache
@@ -30,14 +41,14 @@ def _digest(module: str) -> str:
     digest.update(b"checked" if numba.config.BOUNDSCHECK else b"unchecked")
     modules = [module]
     for name in modules:
-        digest.update(_source(name))
-        imported = dict.fromkeys(found.decode() for found in _IMPORT.findall(_source(name)))
-        modules.extend([other for other in imported if other not in modules])
+        source, imported = _read(name)
+        digest.update(source)
+        modules.extend([other for other in dict.fromkeys(imported) if other not in modules])
     return digest.hexdigest()[:20]
 
 
 def folder_for(function: Callable[..., Any]) -> Path:
-    """Where `function` is kept. Kernels must import each other as `from full.name import ...`."""
+    """Where `function` is kept. Kernels must reach each other by `from full.name import ...`."""
     return cache_folder() / "kernels" / _digest(function.__module__)
 
 

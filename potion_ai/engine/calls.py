@@ -10,17 +10,8 @@ from potion_ai.engine.marbles import explode, lacking
 from potion_ai.engine.state import as_state
 from potion_ai.engine.structs import clone, viewer
 from potion_ai.engine.table import Table
-from potion_ai.engine.turn import (
-    END_MOVE,
-    cards_due,
-    leaders,
-    lift,
-    marbles_due,
-    play,
-    score,
-    seams,
-    set_up,
-)
+from potion_ai.engine.turn import cards_due, leaders, lift, marbles_due, play, score, seams, set_up
+from potion_ai.moves import END_MOVE
 
 PLAYED, DREW, ILLEGAL, DRAW_DUE = range(4)
 

@@ -1,9 +1,10 @@
 """Drawing marbles and cards: at random, or as a record or a search has written them down."""
 
+from potion_ai.cards import MAX_CARDS
 from potion_ai.engine.bits import advance, count, noise, nth, scaled
 from potion_ai.engine.jit import kernel
 from potion_ai.engine.marbles import Marbles, nth_marble, total
-from potion_ai.engine.state import MAX_CARDS, MAX_DEPTH, MAX_TRACKS, State
+from potion_ai.engine.state import MAX_DEPTH, MAX_TRACKS, State
 from potion_ai.engine.structs import Struct, field, local
 
 

@@ -7,15 +7,8 @@ from potion_ai.engine.marbles import COLOURS, LANE, lane, marble_at
 from potion_ai.engine.state import MAX_DEPTH, MAX_TRACKS, OVER, TAKE, State
 from potion_ai.engine.structs import Struct, field, local
 from potion_ai.engine.table import Table
-from potion_ai.engine.turn import (
-    BREW_MOVE,
-    END_MOVE,
-    brew,
-    brewable,
-    end_turn,
-    take,
-    take_move,
-)
+from potion_ai.engine.turn import brew, brewable, end_turn, take, take_move
+from potion_ai.moves import BREW_MOVE, END_MOVE
 
 # The most pairs: 40 marbles of one colour and 32 of another, on a board of 72.
 MAX_MOVES = 40 * 39 // 2 + 32 * 31 // 2

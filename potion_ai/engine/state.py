@@ -1,14 +1,13 @@
 """All that the players see of a game, in one fixed-size record."""
 
 from potion_ai.engine.marbles import Marbles, Track
-from potion_ai.engine.structs import Struct, field, local, viewer
+from potion_ai.engine.structs import Struct, field, viewer
 
 Cards = int  # bit n is the card numbered n + 1
 
 MAX_SEATS = 4
 MAX_TRACKS = 8
 MAX_DEPTH = 9
-MAX_CARDS = 64
 
 # Phases. In the final round the phase is OVER plus the number of last turns that remain.
 TAKE, BREW, OVER = 0, 1, 2
@@ -32,4 +31,3 @@ class State(Struct):
 
 
 as_state = viewer(State)
-local_state = local(State)

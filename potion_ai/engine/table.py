@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from potion_ai.cards import MAX_CARDS, MAX_NEED
 from potion_ai.engine.marbles import COLOURS, LANE, ONE_OF_EACH, Marbles
-from potion_ai.engine.state import MAX_CARDS, Cards
+from potion_ai.engine.state import Cards
 from potion_ai.engine.structs import Struct, field
 
 if TYPE_CHECKING:
@@ -14,7 +15,6 @@ if TYPE_CHECKING:
 
     from potion_ai.rules import Rules
 
-MAX_NEED = 15
 MAX_PER_COLOUR = 40
 
 

@@ -4,6 +4,7 @@ A move is a number. A spot is `16 * track + place`, both from 0. A take is `firs
 lower spot first, with the same spot twice for a single marble. A brew is `BREW_MOVE + card`.
 """
 
+from potion_ai.cards import MAX_NEED
 from potion_ai.engine.bits import count, lowest, without_lowest
 from potion_ai.engine.chance import Chance, draw_card, draw_marbles
 from potion_ai.engine.jit import kernel, routine
@@ -20,10 +21,9 @@ from potion_ai.engine.marbles import (
     without,
 )
 from potion_ai.engine.state import BREW, MAX_TRACKS, OVER, TAKE, Cards, State
-from potion_ai.engine.table import MAX_NEED, Table
+from potion_ai.engine.table import Table
+from potion_ai.moves import BREW_MOVE, END_MOVE
 
-BREW_MOVE = 1 << 14
-END_MOVE = 1 << 15
 _EVERY_SEAM = -1
 
 

@@ -3,6 +3,7 @@ import pickle
 import pytest
 
 from potion_ai import Card, Rules, RulesError
+from potion_ai.rules import rules_from
 
 DECK = """cards = [
   { name = "Épice", needs = { red = 2, purple = 1 }, points = 4, stars = 1 },
@@ -84,3 +85,12 @@ def test_a_deck_reads_the_same_however_it_was_saved(tmp_path, saved):
 def test_a_faulty_deck_is_refused_with_its_place(tmp_path, saved, cause):
     with pytest.raises(RulesError, match=cause):
         deck_from(tmp_path, saved)
+
+
+def test_a_later_file_or_flag_overrides_even_with_a_standard_value(tmp_path):
+    (tmp_path / "usual.toml").write_text('explosions = "sweep"\nhand_size = 4')
+    flags = ["collision", str(tmp_path / "usual.toml"), "players=3"]
+    assert rules_from(flags) == Rules(players=3, hand_size=4)
+    assert rules_from(["players=3"], Rules(hand_size=4)).hand_size == 4
+    with pytest.raises(RulesError, match="KEY=VALUE or a file"):
+        rules_from(["colision"])

@@ -4,8 +4,6 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from potion_ai.errors import RulesError, quote
-
 if TYPE_CHECKING:
     from potion_ai import Rules
 
@@ -28,17 +26,6 @@ RuleFlags = Annotated[
 
 def rules_from(flags: list[str] | None, base: "Rules | None" = None) -> "Rules":
     """The rules that `--rule` flags make of `base`; a later flag overrides an earlier one."""
-    from potion_ai import Rules
-    from potion_ai.folders import find_file
-    from potion_ai.user_files import plain_key
+    from potion_ai import rules
 
-    settings: dict[str, object] = dict(base.differences() if base else {})
-    for flag in flags or []:
-        key, is_pair, value = flag.partition("=")
-        if is_pair:
-            settings[plain_key(key)] = value.strip()
-        elif flag.lower().endswith(".toml") or find_file(flag, "rules").suffix == ".toml":
-            settings |= Rules.load(flag).differences()
-        else:
-            raise RulesError(f"--rule takes KEY=VALUE or a file of house rules, not {quote(flag)}")
-    return Rules.from_settings(settings)
+    return rules.rules_from(flags, base)

@@ -54,7 +54,7 @@ class Compiling(Dialog[None]):
         super().__init__("Warming the cauldron")
 
     def compose_body(self) -> ComposeResult:
-        yield Static("Compiling the engine, once only. It takes about a minute.")
+        yield Static("Compiling the engine, once only. It takes about half a minute.")
         yield ProgressBar(show_eta=False)
         yield Static(HELP_CARD)
 

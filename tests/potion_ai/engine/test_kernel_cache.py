@@ -13,11 +13,12 @@ CALLEE = """from potion_ai.engine.jit import kernel
 def inner() -> int:
     return {}
 """
-CALLER = """from potion_ai.callee import inner
+CALLER = """from potion_ai import callee
+from potion_ai.other import inner as other
 from potion_ai.engine.jit import entry
 @entry
 def outer() -> int:
-    return inner()
+    return callee.inner() + other()
 """
 SCRIPT = """from potion_ai.caller import outer
 from potion_ai.engine import jit
@@ -32,8 +33,9 @@ def run(tmp_path):
     package = shutil.copytree(Path(potion_ai.__file__).parent, tmp_path / "potion_ai")
     (package / "caller.py").write_text(CALLER)
 
-    def run(answer):
+    def run(answer, other=0):
         (package / "callee.py").write_text(CALLEE.format(answer))
+        (package / "other.py").write_text(CALLEE.format(other))
         env = os.environ | {"POTION_CACHE": str(tmp_path / "cache")}
         command = [sys.executable, "-B", "-c", SCRIPT]
         return subprocess.check_output(command, cwd=tmp_path, env=env, text=True).strip()
@@ -42,7 +44,7 @@ def run(tmp_path):
 
 
 def test_an_entry_compiles_again_only_when_a_callee_changes(run):
-    assert [run(1), run(1), run(2)] == ["False 1", "True 1", "False 2"]
+    assert [run(1), run(1), run(2), run(2, 1)] == ["False 1", "True 1", "False 2", "False 3"]
 
 
 def test_a_damaged_cache_costs_only_a_compile(run, tmp_path):

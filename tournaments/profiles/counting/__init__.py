@@ -1,1 +1,1 @@
-"""The compiled replay that counts what each seat did. Its cache is keyed on this folder alone."""
+"""The compiled replay that counts what each seat did."""

@@ -14,17 +14,8 @@ from potion_ai.engine.marbles import COLOURS, colour_of, lacking, lane, marble_a
 from potion_ai.engine.state import BREW, OVER, TAKE, Cards, State, as_state
 from potion_ai.engine.structs import clone
 from potion_ai.engine.table import Table
-from potion_ai.engine.turn import (
-    BREW_MOVE,
-    END_MOVE,
-    brew,
-    brewable,
-    cards_due,
-    end_turn,
-    leaders,
-    marbles_due,
-    take,
-)
+from potion_ai.engine.turn import brew, brewable, cards_due, end_turn, leaders, marbles_due, take
+from potion_ai.moves import BREW_MOVE, END_MOVE
 from tournaments.profiles.counting import columns as c
 
 # tally[seat, column] holds a count, then the number of the last move that raised it.
