@@ -87,7 +87,7 @@ class _Tables:
 
     def slope(self, strengths: Floats) -> Floats:
         """The gradient of the log-likelihood."""
-        return self.sum_by(np.zeros(len(self.wins), int), self.surprises(strengths))[0]
+        return self.sum_by(np.zeros(len(self.wins), int), self.surprises(strengths)).ravel()
 
     def information(self, strengths: Floats) -> Floats:
         """Minus the Hessian of the log-likelihood."""
@@ -116,7 +116,7 @@ def fit_ratings(results: Results) -> Ratings:
     tables = _merge(games, virtual)
     gauge = _gauge(count)
     strengths = _maximize(tables, gauge)
-    modelled = np.linalg.inv(tables.information(strengths) + gauge)
+    modelled = np.linalg.inv(tables.information(strengths) + gauge).astype(float)
     by_deal = games.sum_by(results.deals, games.surprises(strengths))
     # Each half of a virtual game is a sample too: it is all the spread that a clean sweep shows.
     spread = by_deal.T @ by_deal + _spread_of_halves(virtual, strengths)

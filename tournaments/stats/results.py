@@ -76,7 +76,7 @@ def results_of(rows: Rows, names: Sequence[str]) -> Results:
     places = np.full(len(names) + 1, NOBODY)
     places[present] = np.arange(len(present))
     return Results(
-        tuple(names[place] for place in present),
+        tuple(names[place] for place in present.tolist()),
         places[rows["players"]],
         win_shares(rows["winners"].astype(np.int64)),
         np.unique(deals, return_inverse=True)[1],
