@@ -3,12 +3,12 @@
 import functools
 import hashlib
 import io
-import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from potion_ai.errors import InputError
+from potion_ai.replacing import replacing
 
 if TYPE_CHECKING:
     from bots.evaluation.network import Network
@@ -64,13 +64,8 @@ def write_arrays(path: Path, arrays: Mapping[str, Any]) -> None:
     """Write a NumPy archive, whole or not at all."""
     import numpy as np
 
-    partial = path.with_name(f".{path.name}.{os.getpid()}")
-    try:
-        with partial.open("wb") as file:
-            np.savez_compressed(file, allow_pickle=False, **arrays)
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
+    with replacing(path, sync=True) as file:
+        np.savez_compressed(file, allow_pickle=False, **arrays)
 
 
 def weights_digest(path: Path) -> str:

@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, Any
 
 from potion_ai.errors import InputError, quote
 from potion_ai.folders import data_folder
+from potion_ai.replacing import replace_text
 from potion_ai.seeding import derive_seed
 from potion_ai.user_files import read_text
 
@@ -108,7 +109,7 @@ def write_status(status: Status) -> None:
     """Leave a note for `read_status`. A full disk is no reason to fail here."""
     noted = {key: value for key, value in vars(status).items() if key not in ("folder", "plan")}
     with contextlib.suppress(OSError):
-        _replace(status.folder / _STATUS, json.dumps(noted | {"born": _birth(status.pid)}))
+        replace_text(status.folder / _STATUS, json.dumps(noted | {"born": _birth(status.pid)}))
 
 
 @contextlib.contextmanager
@@ -158,7 +159,7 @@ def settle_plan(folder: Path, plan: "Plan", versions: Sequence[str]) -> dict[str
         "move_timeout": plan.move_timeout,
         "memory_limit": plan.memory_limit,
     }
-    _replace(folder / PLAN, json.dumps(stored, indent=2) + "\n", sync=True)
+    replace_text(folder / PLAN, json.dumps(stored, indent=2) + "\n", sync=True)
     return stored
 
 
@@ -202,16 +203,3 @@ def _birth(pid: int) -> int | None:
         if process.status() != psutil.STATUS_ZOMBIE:
             return round(process.create_time() - psutil.boot_time() * psutil.LINUX)
     return None
-
-
-def _replace(path: Path, text: str, *, sync: bool = False) -> None:
-    draft = path.with_name(f".{path.name.lstrip('.')}.draft")
-    try:
-        with draft.open("w", encoding="utf-8") as file:
-            file.write(text)
-            file.flush()
-            if sync:
-                os.fsync(file.fileno())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)

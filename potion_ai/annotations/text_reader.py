@@ -133,7 +133,7 @@ def _record(facts: Facts, moves: MoveReader) -> GameRecord:
         moves.moves,
         moves.times,
         last.scores(),
-        winners_at(last, forfeit),
+        winners_at(last, players, forfeit),
         ending,
         forfeit,
         _tags(*facts["tags"][0]) if facts["tags"] else {},

@@ -12,6 +12,7 @@ from potion_ai.records.frames import MARKER
 from potion_ai.records.index import SUFFIX, GameIndex
 from potion_ai.records.record import GameRecord
 from potion_ai.records.writing import save_game
+from potion_ai.replacing import replace_text
 from potion_ai.user_files import read_text
 
 
@@ -28,7 +29,7 @@ def export_game(record: GameRecord, target: Path) -> None:
     """Write a game's text form, but never over a file of records."""
     if target.suffix.lower() == SUFFIX or _is_record_file(target):
         raise InputError(f"{target}: that is a name for records; export to a text file instead")
-    target.write_text(write_game(record), encoding="utf-8")
+    replace_text(target, write_game(record))
 
 
 def import_game(source: Path, target: Path) -> Imported:

@@ -3,7 +3,6 @@
 import contextlib
 import hashlib
 import os
-import secrets
 from pathlib import Path
 from typing import BinaryIO
 from zlib import crc32
@@ -15,6 +14,7 @@ from potion_ai.folders import cache_folder
 from potion_ai.records import frames
 from potion_ai.records.contents import Contents
 from potion_ai.records.rows import ROW
+from potion_ai.replacing import caching
 
 # A scan of fewer bytes than this is as quick as the cache.
 WORTH_STORING = 2 << 20
@@ -41,19 +41,9 @@ def store_contents(path: Path, file: BinaryIO, contents: Contents) -> None:
     payload = msgpack.packb([_checksum(file, contents.end), crc32(rows), fields])
     if len(payload) > frames.MAX_PAYLOAD:
         return
-    place = _place_of(path)
-    draft = place.with_suffix(f".{secrets.token_hex(4)}")
-    with contextlib.suppress(OSError):
-        place.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            with draft.open("wb") as stored:
-                stored.write(frames.frame(payload))
-                stored.write(rows)
-            draft.replace(place)
-        finally:
-            draft.unlink(missing_ok=True)
-        for old in sorted(place.parent.iterdir(), key=os.path.getmtime)[:-_KEPT_FILES]:
-            old.unlink()
+    with contextlib.suppress(OSError), caching(_place_of(path), _KEPT_FILES) as stored:
+        stored.write(frames.frame(payload))
+        stored.write(rows)
 
 
 def _place_of(path: Path) -> Path:

@@ -1,7 +1,7 @@
 """A recorded game, and what people have added to it."""
 
 import secrets
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, get_args
 
@@ -104,7 +104,7 @@ class GameRecord:
         resigned: int | None = None,
     ) -> "GameRecord":
         """The record of a game so far. `resigned` is the seat that gave up, if one did."""
-        moves, last = list(game.moves), game.position
+        names, moves, last = list(players), list(game.moves), game.position
         ending: Ending = "finished" if last.is_over else "unfinished"
         if forfeit is not None:
             ending = "forfeit"
@@ -112,12 +112,12 @@ class GameRecord:
             ending, forfeit = "resigned", Forfeit(resigned, "resigned")
         return cls(
             id or secrets.token_hex(8),
-            list(players),
+            names,
             game.start,
             moves,
             [0.0] * len(moves) if times is None else list(times),
             last.scores(),
-            winners_at(last, forfeit),
+            winners_at(last, names, forfeit),
             ending,
             forfeit,
             dict(tags or {}),
@@ -153,8 +153,10 @@ def in_order(annotations: Iterable[Annotation]) -> tuple[Annotation, ...]:
     return tuple(sorted(annotations, key=key))
 
 
-def winners_at(last: "Position", forfeit: Forfeit | None) -> list[int]:
-    """Who wins a game that stops at `last`. After a forfeit the other seats share the win."""
+def winners_at(last: "Position", players: Sequence[str], forfeit: Forfeit | None) -> list[int]:
+    """Who wins a game that stops at `last`. After a forfeit the other players share the win."""
     if forfeit is None:
         return last.winners()
-    return [seat for seat in range(last.rules.players) if seat != forfeit.seat]
+    # A bot may hold several seats, and must not profit from its own fault through another one.
+    others = [seat for seat in range(len(players)) if seat != forfeit.seat]
+    return [seat for seat in others if players[seat] != players[forfeit.seat]] or others

@@ -14,6 +14,7 @@ import filelock
 from potion_ai.errors import InputError
 from potion_ai.records import codec, frames
 from potion_ai.records.record import GameRecord
+from potion_ai.replacing import replacing
 from potion_ai.rules import Rules
 
 LOCK_SECONDS = 30
@@ -171,16 +172,10 @@ def _find(path: Path, record: GameRecord) -> tuple[tuple[int, int] | None, bool]
 
 
 def _replace(path: Path, start: int, end: int, data: bytes) -> None:
-    draft = path.with_name(f".{path.name}.draft")
-    try:
-        shutil.copy(path, draft)
-        with path.open("rb") as old, draft.open("r+b") as new:
-            old.seek(end)
-            new.seek(start)
-            new.write(data)
-            shutil.copyfileobj(old, new)
-            new.truncate()
-            os.fsync(new.fileno())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+    with replacing(path, sync=True) as new, path.open("rb") as old:
+        shutil.copyfileobj(old, new)
+        old.seek(end)
+        new.seek(start)
+        new.write(data)
+        shutil.copyfileobj(old, new)
+        new.truncate()

@@ -35,9 +35,12 @@ def par_chances(rules: Rules, evaluator: Evaluator) -> BySeat:
     """Each seat's chances before the deal. The advantage of a seat is not luck."""
     from potion_ai.game import Game
 
-    starts = (Game(rules, derive_seed("par", deal)).start for deal in range(_DEALS_AVERAGED))
+    # On the largest boards, one calm deal takes about a million tries.
+    is_dear = rules.opening == "calm" and rules.tracks * (rules.depth - 1) > 42
+    deals = _DEALS_AVERAGED // 20 if is_dear else _DEALS_AVERAGED
+    starts = (Game(rules, derive_seed("par", deal)).start for deal in range(deals))
     by_seat = zip(*map(evaluator.chances, starts), strict=True)
-    return tuple(sum(chances) / _DEALS_AVERAGED for chances in by_seat)
+    return tuple(sum(chances) / deals for chances in by_seat)
 
 
 def _is_fresh(position: "Position") -> bool:

@@ -2,8 +2,6 @@
 
 import contextlib
 import hashlib
-import os
-import secrets
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +10,7 @@ import msgpack
 from potion_ai.folders import cache_folder
 from potion_ai.records import frames
 from potion_ai.records.rows import Rows
+from potion_ai.replacing import caching
 
 # Part of every key. Raise it when a grade, a reason, a count or their stored form changes.
 _REVISION = 2
@@ -29,17 +28,11 @@ def recall(*key: object) -> Any:
 
 def keep(result: object, *key: object) -> None:
     """Keep plain data under a key. The oldest results make room."""
-    place = _place_of(key)
-    draft = place.with_suffix(f".{secrets.token_hex(4)}")
     payload = msgpack.packb(result, unicode_errors="replace")
     if len(payload) > frames.MAX_PAYLOAD:
         return
-    with contextlib.suppress(OSError):
-        place.parent.mkdir(parents=True, exist_ok=True)
-        draft.write_bytes(frames.frame(payload))
-        draft.replace(place)
-        for old in sorted(place.parent.iterdir(), key=os.path.getmtime)[:-_KEPT_PER_SHELF]:
-            old.unlink()
+    with contextlib.suppress(OSError), caching(_place_of(key), _KEPT_PER_SHELF) as file:
+        file.write(frames.frame(payload))
 
 
 def fingerprint(rows: Rows) -> str:

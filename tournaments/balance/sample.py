@@ -3,7 +3,6 @@
 import contextlib
 import functools
 import itertools
-import os
 import time
 import zlib
 from collections.abc import Callable, Iterable
@@ -17,6 +16,7 @@ from numpy.typing import NDArray
 from bots.spec import BotSpec, parse_spec
 from potion_ai.folders import data_folder
 from potion_ai.records.rows import MAX_SEATS
+from potion_ai.replacing import caching
 from potion_ai.rules import KEYS, Rules
 from potion_ai.seeding import derive_seed
 from tournaments.self_play import play_out, shares_at
@@ -43,6 +43,7 @@ DEAL = np.dtype(
 )
 Deals = NDArray[np.void]
 
+_KEPT_SAMPLES = 200
 _VERSION = 1
 _BATCH = 10  # deals in one job
 _SAVE_EVERY = 10.0  # seconds
@@ -98,17 +99,10 @@ class Sample:
 
     def _keep(self, parts: list[Deals]) -> Deals:
         """A folder that cannot be written costs only the time of the next look."""
-        deals, path = np.concatenate(parts), self.path
-        draft = path.with_suffix(f".{os.getpid()}.draft")
-        with contextlib.suppress(OSError):
-            path.parent.mkdir(parents=True, exist_ok=True)
-            try:
-                with draft.open("wb") as file:
-                    np.save(file, deals)
-                    file.write(_checksum(deals))
-                draft.replace(path)
-            finally:
-                draft.unlink(missing_ok=True)
+        deals = np.concatenate(parts)
+        with contextlib.suppress(OSError), caching(self.path, _KEPT_SAMPLES) as file:
+            np.save(file, deals)
+            file.write(_checksum(deals))
         return deals
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from potion_ai.errors import InputError
 from potion_ai.records.frames import MARKER
+from potion_ai.replacing import replace_text
 from potion_ai.text import printable
 from tournaments.reports.blocks import Block, Code, Facts, Heading, Paragraph, Table
 
@@ -71,18 +72,7 @@ def write_file(path: str | os.PathLike[str], text: str) -> Path:
     """Replace a file in one step, so that a full disk or a kill leaves the old one whole."""
     path = Path(path)
     check_place(path)
-    draft = path.parent / f".report-{os.getpid()}.draft"
-    try:
-        if path.exists() and not path.is_file():
-            path.write_text(text, encoding="utf-8")  # a pipe or a device must not be replaced
-        else:
-            draft.write_text(text, encoding="utf-8")
-            draft.replace(path)
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, str(path)) from None
-    finally:
-        if os.path.lexists(draft):
-            draft.unlink()
+    replace_text(path, text)
     return path
 
 

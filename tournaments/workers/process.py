@@ -14,6 +14,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from bots.cores import usable_cores
 from bots.plugins.processes import GuardedProcess
 from potion_ai.errors import InputError, quote
 from tournaments.workers.beacon import Beacon, create_memory
@@ -107,8 +108,7 @@ def python_command(module: str, *arguments: object) -> list[str]:
 def count_jobs(jobs: int | None) -> int:
     """The workers to start: as many as asked, or one for each core that this process may use."""
     if jobs is None:
-        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-        return min(cores or 1, MAX_JOBS)
+        return min(usable_cores(), MAX_JOBS)
     if not isinstance(jobs, int) or not 1 <= jobs <= MAX_JOBS:
         raise InputError(f"jobs must be a whole number from 1 to {MAX_JOBS}, not {quote(jobs)}")
     return jobs

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from potion_ai.errors import InputError
 from potion_ai.folders import data_folder
+from potion_ai.replacing import replace_text
 from potion_ai.user_files import plain_key, read_text
 
 VERSION = 1
@@ -51,9 +52,7 @@ class Settings:
     def save(self) -> None:
         path = settings_file()
         path.parent.mkdir(parents=True, exist_ok=True)
-        draft = path.with_suffix(f".{os.getpid()}.tmp")
-        draft.write_text(json.dumps({"version": VERSION} | dataclasses.asdict(self), indent=2))
-        draft.replace(path)
+        replace_text(path, json.dumps({"version": VERSION} | dataclasses.asdict(self), indent=2))
 
 
 def settings_file() -> Path:

@@ -55,6 +55,14 @@ def test_a_game_comes_back_as_it_was_saved(tmp_path, make_record, fields):
     assert load_game(tmp_path / "a.potion") == record
 
 
+@pytest.mark.parametrize(
+    ("players", "winners"), [("ABAB", [1, 3]), ("ABCA", [1, 2]), ("AAAA", [1, 2, 3])]
+)
+def test_a_bot_wins_nothing_through_another_seat_when_it_forfeits(make_record, players, winners):
+    record = make_record(1, Rules(players=4), list(players), 4, forfeit=Forfeit(0, "crash"))
+    assert record.winners == winners
+
+
 def test_the_other_seats_share_the_win_after_a_forfeit(make_record):
     record = make_record(1, Rules(players=3), stop_after=4, forfeit=Forfeit(1, "timeout"))
     assert (record.ending, record.winners) == ("forfeit", [0, 2])
