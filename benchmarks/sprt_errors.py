@@ -13,7 +13,7 @@ import math
 import numpy as np
 from scipy.optimize import brentq
 
-from tournaments.schedule import Schedule
+from tournaments.planning.schedule import Schedule
 from tournaments.stats.sprt import Sprt, SprtResult, SprtTally
 
 SEAT_STRENGTH = np.array([0.5, 0.0, -0.2, -0.3])

@@ -5,13 +5,13 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from bots.expectimax import Expectimax
-from bots.mcts import Mcts
+from bots.players.expectimax import Expectimax
+from bots.players.mcts import Mcts
+from bots.players.searcher import Searcher
 from bots.search.playouts import play_outs
-from bots.searcher import Searcher
 from bots.weights import SHIPPED, load_weights
 from potion_ai import Game
-from potion_ai.engine import jit
+from potion_ai.engine.compiler import jit
 
 _PLAYOUTS_PER_DEAL = 1000
 _SIMULATIONS = 10_000

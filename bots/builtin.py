@@ -87,37 +87,37 @@ class Kind:
 
 
 def _random(seed: int) -> "Analyst":
-    from bots.simple import RandomBot
+    from bots.players.simple import RandomBot
 
     return RandomBot(seed)
 
 
 def _greedy(seed: int) -> "Analyst":
-    from bots.simple import Greedy
+    from bots.players.simple import Greedy
 
     return Greedy(seed)
 
 
 def _expectimax(seed: int, **settings: Any) -> "Analyst":
-    from bots.expectimax import Expectimax
+    from bots.players.expectimax import Expectimax
 
     return Expectimax(seed, **settings)
 
 
 def _mcts(seed: int, **settings: Any) -> "Analyst":
-    from bots.mcts import Mcts
+    from bots.players.mcts import Mcts
 
     return Mcts(seed, **settings)
 
 
 def _novice(seed: int, **settings: Any) -> "Analyst":
-    from bots.novice import Novice
+    from bots.players.novice import Novice
 
     return Novice(seed, **settings)
 
 
 def _champion(seed: int, **settings: Any) -> "Analyst":
-    from bots.champion import create_champion
+    from bots.players.champion import create_champion
 
     return create_champion(seed, **settings)
 

@@ -5,11 +5,11 @@ import statistics
 import numpy as np
 
 from bots.builtin import REVISION
-from bots.expectimax import Expectimax
+from bots.players.expectimax import Expectimax
 from bots.search import deepening
 from bots.search.context import UNLIMITED
 from bots.weights import SHIPPED, Weights, load_weights, weights_digest
-from potion_ai.engine import jit
+from potion_ai.engine.compiler import jit
 from potion_ai.errors import InputError
 from potion_ai.moves import Move
 from potion_ai.players import Candidate, Evaluator

@@ -2,7 +2,7 @@
 
 import importlib
 
-from potion_ai.engine import jit
+from potion_ai.engine.compiler import jit
 
 _MODULES = (
     "potion_ai.engine.calls",

@@ -11,9 +11,9 @@ class Level(NamedTuple):
 
 
 LEVELS = (
-    Level("Beginner", "novice:care=0.2", 780, "Chases one card, and brews the moment it can."),
-    Level("Apprentice", "novice:care=0.6", 890, "Plans ahead, but often slips back into haste."),
+    Level("Beginner", "novice:care=0.4", 800, "Chases one card, and brews the moment it can."),
+    Level("Apprentice", "novice:care=0.7", 900, "Plans ahead, but often slips back into haste."),
     Level("Brewer", "greedy", 1000, "Finds its best turn, but never looks at your reply."),
-    Level("Alchemist", "champion:depth=1", 1110, "Has a master's eye, and plays at a glance."),
-    Level("Champion", "champion:ms=1000,threads=0", 1220, "Thinks for a second, on every core."),
+    Level("Alchemist", "mcts:sims=100", 1100, "Looks a few turns ahead, at your replies too."),
+    Level("Champion", "champion:ms=1000,threads=0", 1200, "Thinks for a second, on every core."),
 )

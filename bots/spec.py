@@ -7,7 +7,7 @@ import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from bots.sources import BuiltIn, Source, built_in_or_installed, program_in, python_file
+from bots.plugins.sources import BuiltIn, Source, built_in_or_installed, program_in, python_file
 from potion_ai.errors import InputError, quote
 from potion_ai.players import Bot
 from potion_ai.seeding import fresh_seed

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from potion_ai.errors import InputError
-from potion_ai.replacing import replacing
+from potion_ai.files.replacing import replacing
 
 if TYPE_CHECKING:
     from bots.evaluation.network import Network

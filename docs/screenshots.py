@@ -53,7 +53,7 @@ async def until(pilot: Pilot[None], condition: Callable[[], object]) -> None:
 def game_until(is_enough: Callable[[Sitting], bool], seed: int) -> Sitting:
     """A game in which a simple bot stands in for the person."""
     sitting = Sitting.begin(
-        seat_players(["person", "Adept=expectimax:depth=2"], "You"), Rules(), seed
+        seat_players(["person", "Alchemist=expectimax:depth=2"], "You"), Rules(), seed
     )
     bots = create_bot("greedy", seed), create_bot("expectimax:depth=2", seed)
     while not sitting.is_over and not is_enough(sitting):

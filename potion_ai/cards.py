@@ -5,8 +5,8 @@ import os
 from dataclasses import dataclass
 
 from potion_ai.errors import InputError, RulesError, quote
-from potion_ai.folders import find_file, seeds_folder
-from potion_ai.user_files import read_toml
+from potion_ai.files.folders import find_file, seeds_folder
+from potion_ai.files.user_files import read_toml
 
 COLOURS = ("red", "blue", "green", "yellow", "purple")
 LETTERS = "RBGYP"
@@ -60,7 +60,7 @@ def load_deck(name: str | os.PathLike[str]) -> Deck:
     """Read a deck file, or a ready deck by its name."""
     if str(name).lower() == "standard":
         return standard_deck()
-    from potion_ai.deck_file import read_deck
+    from potion_ai.files.deck_file import read_deck
 
     try:
         return read_deck(find_file(name, "decks"))

@@ -10,8 +10,8 @@ from typing import Any
 
 from potion_ai.cards import COLOURS, MAX_CARDS, Card, Deck, check_range, load_deck, standard_deck
 from potion_ai.errors import RulesError, quote, unknown
-from potion_ai.folders import find_file
-from potion_ai.user_files import plain_key, read_toml
+from potion_ai.files.folders import find_file
+from potion_ai.files.user_files import plain_key, read_toml
 
 RANGES = {
     "players": (2, 4),

@@ -6,11 +6,11 @@ from potion_ai.lazy import lazy_names
 
 if TYPE_CHECKING:
     from tournaments.folder import Status
-    from tournaments.plan import Plan
-    from tournaments.runner import run_tournament
+    from tournaments.planning.plan import Plan
+    from tournaments.running.runner import run_tournament
 else:
     __getattr__ = lazy_names(
-        __name__, {"folder": "Status", "plan": "Plan", "runner": "run_tournament"}
+        __name__, {"folder": "Status", "planning.plan": "Plan", "running.runner": "run_tournament"}
     )
 
 __all__ = ["Plan", "Status", "run_tournament"]

@@ -14,13 +14,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from potion_ai.errors import InputError, quote
-from potion_ai.folders import data_folder
-from potion_ai.replacing import replace_text
+from potion_ai.files.folders import data_folder
+from potion_ai.files.replacing import replace_text
+from potion_ai.files.user_files import read_text
 from potion_ai.seeding import derive_seed
-from potion_ai.user_files import read_text
 
 if TYPE_CHECKING:
-    from tournaments.plan import Plan
+    from tournaments.planning.plan import Plan
 
 VERSION = 1
 GAMES, PLAN, LOG = "games.potion", "tournament.json", "log.txt"
@@ -54,7 +54,7 @@ def tournaments_folder() -> Path:
 
 def default_folder(plan: "Plan") -> Path:
     """The same folder for the same bots and conditions, so that the same command resumes."""
-    from tournaments.match import conditions
+    from tournaments.running.match import conditions
 
     bots = sorted(f"{bot.name} {bot.source.settings}" for bot in plan.bots)
     key = derive_seed(*map(str, conditions(plan).values()), *bots)
@@ -133,7 +133,7 @@ def locked(folder: Path) -> Iterator[None]:
 
 def settle_plan(folder: Path, plan: "Plan", versions: Sequence[str]) -> dict[str, Any]:
     """Store the plan, unless its games would not belong with those that the folder has."""
-    from tournaments.match import conditions
+    from tournaments.running.match import conditions
 
     bots = {
         bot.name: dict(zip(_BOT_KEYS, (bot.name, bot.text, bot.source.settings, ver), strict=True))

@@ -14,7 +14,7 @@ from textual.suggester import SuggestFromList
 from textual.widgets import ProgressBar, Select, Static
 
 from potion_ai.errors import InputError
-from potion_ai.folders import data_folder
+from potion_ai.files.folders import data_folder
 from potion_ai.rules import Rules, rules_from
 from tournaments.balance.rule_sets import read_rule_set, ready_rule_sets
 from tournaments.balance.study import DEFAULT_BOT, DEFAULT_DEALS, Study, check_size, study_balance

@@ -5,9 +5,9 @@ from bots.evaluation.heuristic import heuristic_logits
 from bots.evaluation.network import Network, network_logits
 from bots.evaluation.scene import Scene, look
 from bots.evaluation.values import Values, by_seat, softmax
-from potion_ai.engine.jit import routine
+from potion_ai.engine.compiler.jit import routine
+from potion_ai.engine.compiler.structs import Struct, field
 from potion_ai.engine.state import State
-from potion_ai.engine.structs import Struct, field
 from potion_ai.engine.table import Table
 
 

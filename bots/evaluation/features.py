@@ -12,10 +12,10 @@ from bots.evaluation.outlook import HORIZON, NO_PLAN, VIEWS, pairs_for
 from bots.evaluation.scene import Scene
 from bots.evaluation.values import seat_after
 from potion_ai.engine.bits import count, lowest, without_lowest
-from potion_ai.engine.jit import kernel
+from potion_ai.engine.compiler.jit import kernel
+from potion_ai.engine.compiler.structs import Struct, field, local
 from potion_ai.engine.marbles import COLOURS, ONE_OF_EACH, lacking, lane, occupied, total
 from potion_ai.engine.state import MAX_SEATS, State
-from potion_ai.engine.structs import Struct, field, local
 from potion_ai.engine.table import Table
 from potion_ai.engine.turn import cards_due, marbles_due
 

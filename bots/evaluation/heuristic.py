@@ -2,7 +2,7 @@
 
 from bots.evaluation.scene import Scene, look
 from bots.evaluation.values import Values, seat_after
-from potion_ai.engine.jit import entry, kernel
+from potion_ai.engine.compiler.jit import entry, kernel
 from potion_ai.engine.marbles import lacking, total
 from potion_ai.engine.state import State, as_state
 from potion_ai.engine.table import Table

@@ -11,10 +11,10 @@ from numba.extending import intrinsic
 
 from bots.evaluation.features import COLOUR_INPUTS, INPUTS, Features, colour_inputs
 from bots.evaluation.values import Values
-from potion_ai.engine.jit import kernel
+from potion_ai.engine.compiler.jit import kernel
+from potion_ai.engine.compiler.structs import Struct, field, local
 from potion_ai.engine.marbles import COLOURS
 from potion_ai.engine.state import MAX_SEATS
-from potion_ai.engine.structs import Struct, field, local
 
 PER_COLOUR, WIDE, NARROW = 32, 64, 32
 

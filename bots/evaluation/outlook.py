@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 
 from potion_ai.engine.bits import count, fold, lowest, without_lowest
-from potion_ai.engine.jit import kernel, routine
+from potion_ai.engine.compiler.jit import kernel, routine
+from potion_ai.engine.compiler.structs import Struct, field, local
 from potion_ai.engine.marbles import COLOURS, ONE_OF_EACH, Marbles, lacking, lane, total
 from potion_ai.engine.state import State
-from potion_ai.engine.structs import Struct, field, local
 from potion_ai.engine.table import Table
 
 HORIZON = 12  # pairs; a plan further off counts as this far

@@ -2,10 +2,10 @@
 
 from bots.evaluation.outlook import Outlook, outlook_key, survey
 from bots.evaluation.values import seat_after
-from potion_ai.engine.jit import kernel
+from potion_ai.engine.compiler.jit import kernel
+from potion_ai.engine.compiler.structs import Struct, assign, field
 from potion_ai.engine.marbles import Marbles, explode, pairs
 from potion_ai.engine.state import MAX_SEATS, TAKE, State
-from potion_ai.engine.structs import Struct, assign, field
 from potion_ai.engine.table import Table
 from potion_ai.engine.turn import score
 

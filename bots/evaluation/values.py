@@ -3,7 +3,7 @@
 import math
 
 from potion_ai.engine.bits import count
-from potion_ai.engine.jit import kernel
+from potion_ai.engine.compiler.jit import kernel
 
 Values = tuple[float, float, float, float]  # by seat; they add up to 1
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from bots.plugins.faults import BotError, fault_of
-from bots.sources import ENTRY_POINTS, Installed, Loaded, PythonFile, digest, file_digest
+from bots.plugins.sources import ENTRY_POINTS, Installed, Loaded, PythonFile, digest, file_digest
 from potion_ai.errors import unknown
 from potion_ai.players import Bot
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from bots.plugins import faults, protocol
 from bots.plugins.faults import BotError
 from bots.plugins.processes import GuardedProcess, WakingClock
-from bots.sources import Loaded, Program
+from bots.plugins.sources import Loaded, Program
 from potion_ai.errors import quote
 from potion_ai.moves import Move
 from potion_ai.rules import Rules

@@ -1,10 +1,10 @@
 """The moves worth telling apart, and the keys by which searches know a position again."""
 
 from potion_ai.engine.bits import fold, wrapping_add
-from potion_ai.engine.jit import kernel, routine
+from potion_ai.engine.compiler.jit import kernel, routine
+from potion_ai.engine.compiler.structs import Struct, clone, field, local
 from potion_ai.engine.legal import MAX_MOVES, Moves, list_moves
 from potion_ai.engine.state import TAKE, State
-from potion_ai.engine.structs import Struct, clone, field, local
 from potion_ai.engine.table import Table
 from potion_ai.engine.turn import take
 

@@ -12,9 +12,9 @@ from numba.extending import intrinsic
 from bots.evaluation.evaluate import Evaluation
 from potion_ai.engine.bits import fold
 from potion_ai.engine.chance import Chance, seed_chance
-from potion_ai.engine.jit import kernel
+from potion_ai.engine.compiler.jit import kernel
+from potion_ai.engine.compiler.structs import Struct, field
 from potion_ai.engine.state import State
-from potion_ai.engine.structs import Struct, field
 from potion_ai.engine.table import Table
 
 UNLIMITED = 1 << 62

@@ -6,11 +6,11 @@ from bots.search.context import Search, use_sample
 from bots.search.expectimax import HIGHEST, LOWEST, NO_MOVE, value_of
 from bots.search.memory import Memory
 from bots.search.turns import BREW_ORDERS, best_turn, turn_value
-from potion_ai.engine.jit import entry, kernel, long_entry
+from potion_ai.engine.compiler.jit import entry, kernel, long_entry
+from potion_ai.engine.compiler.structs import Struct, clone, field
 from potion_ai.engine.legal import MAX_MOVES, local_moves
 from potion_ai.engine.outcomes import count_outcomes, script_outcome
 from potion_ai.engine.state import OVER, as_state
-from potion_ai.engine.structs import Struct, clone, field
 from potion_ai.engine.turn import play
 from potion_ai.moves import END_MOVE
 

@@ -24,11 +24,11 @@ from bots.search.memory import (
 )
 from bots.search.turns import is_last_full_turn, turn_value
 from potion_ai.engine.bits import word
-from potion_ai.engine.jit import kernel, routine, step
+from potion_ai.engine.compiler.jit import kernel, routine, step
+from potion_ai.engine.compiler.structs import Struct, clone, field, local
 from potion_ai.engine.legal import MAX_MOVES, Moves, local_moves
 from potion_ai.engine.outcomes import count_outcomes, script_outcome
 from potion_ai.engine.state import BREW, OVER, State
-from potion_ai.engine.structs import Struct, clone, field, local
 from potion_ai.engine.turn import brewable, leaders, play
 from potion_ai.moves import END_MOVE
 

@@ -13,10 +13,10 @@ from bots.search.context import Search, spend, use_sample
 from bots.search.tree import Edge, Edges, Node, Nodes, Tree, slot_of
 from bots.search.turns import best_turn, is_last_full_turn, turn_value
 from potion_ai.engine.bits import count, word
-from potion_ai.engine.jit import kernel, long_entry, routine
+from potion_ai.engine.compiler.jit import kernel, long_entry, routine
+from potion_ai.engine.compiler.structs import Struct, clone, field, local
 from potion_ai.engine.legal import MAX_MOVES, local_moves, play_out
 from potion_ai.engine.state import OVER, State, as_state
-from potion_ai.engine.structs import Struct, clone, field, local
 from potion_ai.engine.turn import brewable, leaders, play
 from potion_ai.moves import END_MOVE
 

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Any
 from bots.evaluation.values import Values
 from bots.search.choices import state_key
 from bots.search.context import Search
-from potion_ai.engine.jit import entry, kernel
+from potion_ai.engine.compiler.jit import entry, kernel
+from potion_ai.engine.compiler.structs import Struct, array_of, field
 from potion_ai.engine.state import as_state
-from potion_ai.engine.structs import Struct, array_of, field
 
 EXACT, AT_LEAST, AT_MOST = range(3)
 SOLVED = 127  # the depth of a value that rests on no estimate

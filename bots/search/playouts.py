@@ -1,10 +1,10 @@
 """Many random games from one position, for the benchmark."""
 
 from potion_ai.engine.chance import local_chance, seed_chance
-from potion_ai.engine.jit import long_entry
+from potion_ai.engine.compiler.jit import long_entry
+from potion_ai.engine.compiler.structs import clone
 from potion_ai.engine.legal import play_out
 from potion_ai.engine.state import as_state
-from potion_ai.engine.structs import clone
 from potion_ai.engine.table import Table
 from potion_ai.engine.turn import leaders
 

@@ -6,8 +6,8 @@ next decision finds its root already there.
 
 from typing import TYPE_CHECKING
 
-from potion_ai.engine.jit import kernel
-from potion_ai.engine.structs import Struct, array_of, field
+from potion_ai.engine.compiler.jit import kernel
+from potion_ai.engine.compiler.structs import Struct, array_of, field
 
 
 class Node(Struct):

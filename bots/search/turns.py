@@ -5,11 +5,11 @@ from bots.evaluation.values import Values, shares
 from bots.search.choices import list_choices
 from bots.search.context import Search, spend, use_sample
 from potion_ai.engine.bits import count, lowest, without_lowest
-from potion_ai.engine.jit import kernel, routine
+from potion_ai.engine.compiler.jit import kernel, routine
+from potion_ai.engine.compiler.structs import clone
 from potion_ai.engine.legal import local_moves
 from potion_ai.engine.marbles import total
 from potion_ai.engine.state import BREW, OVER, TAKE, Cards, State
-from potion_ai.engine.structs import clone
 from potion_ai.engine.table import Table
 from potion_ai.engine.turn import brew, brewable, cards_due, leaders, play
 from potion_ai.moves import BREW_MOVE, END_MOVE

@@ -9,13 +9,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from bots.evaluation.features import inputs_used
-from bots.expectimax import Expectimax
+from bots.players.expectimax import Expectimax
 from bots.training.selfplay import self_play
 from bots.weights import Weights
 from potion_ai import Card, Game, Rules, RulesError
 from potion_ai.cards import COLOURS
-from potion_ai.engine import jit
 from potion_ai.engine.chance import Chance
+from potion_ai.engine.compiler import jit
 from potion_ai.engine.state import State
 from potion_ai.seeding import derive_seed
 

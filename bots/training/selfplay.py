@@ -19,11 +19,11 @@ from bots.search.memory import Memory
 from bots.search.turns import best_turn, is_last_full_turn
 from potion_ai.engine.bits import scaled
 from potion_ai.engine.chance import Chance, random_bits
-from potion_ai.engine.jit import entry, kernel, long_entry, routine
+from potion_ai.engine.compiler.jit import entry, kernel, long_entry, routine
+from potion_ai.engine.compiler.structs import Struct, clone, field, local
 from potion_ai.engine.legal import random_brew, random_take
 from potion_ai.engine.marbles import COLOURS
 from potion_ai.engine.state import OVER, TAKE, State, as_state
-from potion_ai.engine.structs import Struct, clone, field, local
 from potion_ai.engine.turn import cards_due, marbles_due, play, set_up
 from potion_ai.moves import END_MOVE
 

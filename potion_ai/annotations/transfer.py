@@ -8,12 +8,12 @@ from potion_ai.annotations.notebook import Notebook
 from potion_ai.annotations.text_reader import MAX_TEXT_BYTES, content_id, read_game
 from potion_ai.annotations.text_writer import write_game
 from potion_ai.errors import InputError
+from potion_ai.files.replacing import replace_text
+from potion_ai.files.user_files import read_text
 from potion_ai.records.frames import MARKER
 from potion_ai.records.index import SUFFIX, GameIndex
 from potion_ai.records.record import GameRecord
 from potion_ai.records.writing import save_game
-from potion_ai.replacing import replace_text
-from potion_ai.user_files import read_text
 
 
 class Imported(NamedTuple):

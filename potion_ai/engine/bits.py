@@ -11,7 +11,7 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic
 
-from potion_ai.engine.jit import kernel
+from potion_ai.engine.compiler.jit import kernel
 
 _WORD = ir.IntType(64)
 _WIDE = ir.IntType(128)

@@ -4,11 +4,11 @@ A state crosses as `bytes`, or as a `bytearray` to be changed: both are quick to
 """
 
 from potion_ai.engine.chance import Chance, local_chance
-from potion_ai.engine.jit import entry
+from potion_ai.engine.compiler.jit import entry
+from potion_ai.engine.compiler.structs import clone, viewer
 from potion_ai.engine.legal import Moves, is_legal, list_moves
 from potion_ai.engine.marbles import explode, lacking
 from potion_ai.engine.state import as_state
-from potion_ai.engine.structs import clone, viewer
 from potion_ai.engine.table import Table
 from potion_ai.engine.turn import cards_due, leaders, lift, marbles_due, play, score, seams, set_up
 from potion_ai.moves import END_MOVE

@@ -2,10 +2,10 @@
 
 from potion_ai.cards import MAX_CARDS
 from potion_ai.engine.bits import advance, count, noise, nth, scaled
-from potion_ai.engine.jit import kernel
+from potion_ai.engine.compiler.jit import kernel
+from potion_ai.engine.compiler.structs import Struct, field, local
 from potion_ai.engine.marbles import Marbles, nth_marble, total
 from potion_ai.engine.state import MAX_DEPTH, MAX_TRACKS, State
-from potion_ai.engine.structs import Struct, field, local
 
 
 class Chance(Struct):

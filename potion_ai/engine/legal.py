@@ -2,10 +2,10 @@
 
 from potion_ai.engine.bits import count, lowest, nth, scaled, without_lowest
 from potion_ai.engine.chance import Chance, random_bits
-from potion_ai.engine.jit import kernel, routine
+from potion_ai.engine.compiler.jit import kernel, routine
+from potion_ai.engine.compiler.structs import Struct, field, local
 from potion_ai.engine.marbles import COLOURS, LANE, lane, marble_at
 from potion_ai.engine.state import MAX_DEPTH, MAX_TRACKS, OVER, TAKE, State
-from potion_ai.engine.structs import Struct, field, local
 from potion_ai.engine.table import Table
 from potion_ai.engine.turn import brew, brewable, end_turn, take, take_move
 from potion_ai.moves import BREW_MOVE, END_MOVE

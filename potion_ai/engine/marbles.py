@@ -8,7 +8,7 @@ bottom lowest, set where that colour lies. So a track's bottom marble, masked ou
 """
 
 from potion_ai.engine.bits import lowest, wrapping_times
-from potion_ai.engine.jit import kernel
+from potion_ai.engine.compiler.jit import kernel
 
 Marbles = int
 Track = int

@@ -2,7 +2,7 @@
 
 from potion_ai.engine.bits import count, nth
 from potion_ai.engine.chance import Chance
-from potion_ai.engine.jit import kernel, routine
+from potion_ai.engine.compiler.jit import kernel, routine
 from potion_ai.engine.marbles import COLOURS, LANE, Marbles, lane, one, total
 from potion_ai.engine.state import State
 from potion_ai.engine.table import Table

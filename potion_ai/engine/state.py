@@ -1,7 +1,7 @@
 """All that the players see of a game, in one fixed-size record."""
 
+from potion_ai.engine.compiler.structs import Struct, field, viewer
 from potion_ai.engine.marbles import Marbles, Track
-from potion_ai.engine.structs import Struct, field, viewer
 
 Cards = int  # bit n is the card numbered n + 1
 

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from potion_ai.cards import MAX_CARDS, MAX_NEED
+from potion_ai.engine.compiler.structs import Struct, field
 from potion_ai.engine.marbles import COLOURS, LANE, ONE_OF_EACH, Marbles
 from potion_ai.engine.state import Cards
-from potion_ai.engine.structs import Struct, field
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray

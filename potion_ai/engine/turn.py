@@ -7,7 +7,7 @@ lower spot first, with the same spot twice for a single marble. A brew is `BREW_
 from potion_ai.cards import MAX_NEED
 from potion_ai.engine.bits import count, lowest, without_lowest
 from potion_ai.engine.chance import Chance, draw_card, draw_marbles
-from potion_ai.engine.jit import kernel, routine
+from potion_ai.engine.compiler.jit import kernel, routine
 from potion_ai.engine.marbles import (
     COLOURS,
     ONE_OF_EACH,

@@ -10,11 +10,11 @@ from zlib import crc32
 import msgpack
 import numpy as np
 
-from potion_ai.folders import cache_folder
+from potion_ai.files.folders import cache_folder
+from potion_ai.files.replacing import caching
 from potion_ai.records import frames
 from potion_ai.records.contents import Contents
 from potion_ai.records.rows import ROW
-from potion_ai.replacing import caching
 
 # A scan of fewer bytes than this is as quick as the cache.
 WORTH_STORING = 2 << 20

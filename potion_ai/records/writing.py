@@ -12,9 +12,9 @@ from typing import Any, Self
 import filelock
 
 from potion_ai.errors import InputError
+from potion_ai.files.replacing import replacing
 from potion_ai.records import codec, frames
 from potion_ai.records.record import GameRecord
-from potion_ai.replacing import replacing
 from potion_ai.rules import Rules
 
 LOCK_SECONDS = 30

@@ -9,9 +9,9 @@ import numpy as np
 import pytest
 
 from bots import create_bot
-from bots.expectimax import Expectimax
 from bots.judge import create_evaluator
-from bots.mcts import Mcts
+from bots.players.expectimax import Expectimax
+from bots.players.mcts import Mcts
 from potion_ai import Card, Game, Position, Rules
 
 # Positions with few marbles and cards left, each with refills and market draws still to come.

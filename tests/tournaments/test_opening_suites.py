@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from potion_ai import Game, InputError, Rules
-from tournaments import suite_making
-from tournaments.openings import load_openings
+from tournaments.openings import making
+from tournaments.openings.suites import load_openings
 
 STORED = Path(__file__).with_name("suite-1.txt")
 LINES = STORED.read_text().splitlines()[2:]
@@ -62,7 +62,7 @@ def test_the_even_openings_are_the_ones_kept(in_process, monkeypatch):
         return [games * first, games * (1 - first)]
 
     monkeypatch.setattr(suite_making, "_wins", planted)
-    suite = suite_making.make_suite(Rules(), 10)
+    suite = making.make_suite(Rules(), 10)
     dealt = sorted(abs(start.market[0] - 15) for start, _ in in_process[:80])
     assert sorted(abs(opening.market[0] - 15) for opening in suite.openings) == dealt[:10]
     assert len({seed for _, seed in in_process}) == len(in_process)

@@ -7,10 +7,10 @@ from typing import Any
 
 import msgpack
 
-from potion_ai.folders import cache_folder
+from potion_ai.files.folders import cache_folder
+from potion_ai.files.replacing import caching
 from potion_ai.records import frames
 from potion_ai.records.rows import Rows
-from potion_ai.replacing import caching
 
 # Part of every key. Raise it when a grade, a reason, a count or their stored form changes.
 _REVISION = 2

@@ -4,8 +4,8 @@ import os
 from pathlib import Path
 
 from potion_ai.errors import InputError, unknown
-from potion_ai.folders import find_file, seeds_folder
-from potion_ai.user_files import read_toml
+from potion_ai.files.folders import find_file, seeds_folder
+from potion_ai.files.user_files import read_toml
 
 
 def read_rule_set(word: str) -> tuple[str, list[str]]:

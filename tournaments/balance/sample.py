@@ -14,9 +14,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bots.spec import BotSpec, parse_spec
-from potion_ai.folders import data_folder
+from potion_ai.files.folders import data_folder
+from potion_ai.files.replacing import caching
 from potion_ai.records.rows import MAX_SEATS
-from potion_ai.replacing import caching
 from potion_ai.rules import KEYS, Rules
 from potion_ai.seeding import derive_seed
 from tournaments.self_play import play_out, shares_at

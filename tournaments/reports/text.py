@@ -8,8 +8,8 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from potion_ai.errors import InputError
+from potion_ai.files.replacing import replace_text
 from potion_ai.records.frames import MARKER
-from potion_ai.replacing import replace_text
 from potion_ai.text import printable
 from tournaments.reports.blocks import Block, Code, Facts, Heading, Paragraph, Table
 

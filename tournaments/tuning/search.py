@@ -12,12 +12,12 @@ from typing import TYPE_CHECKING, Any
 
 from bots.spec import BotSpec, parse_spec
 from potion_ai.errors import InputError
-from potion_ai.folders import data_folder
+from potion_ai.files.folders import data_folder
 from potion_ai.rules import Rules
 from potion_ai.seeding import derive_seed
-from tournaments.match import conditions
-from tournaments.plan import Plan
-from tournaments.runner import run_tournament
+from tournaments.planning.plan import Plan
+from tournaments.running.match import conditions
+from tournaments.running.runner import run_tournament
 from tournaments.stats.intervals import Estimate, plain_figures
 from tournaments.stats.standings import read_standings
 from tournaments.tuning.space import read_space, with_options

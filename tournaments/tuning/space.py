@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from bots.builtin import KINDS, Option
-from bots.sources import BuiltIn, Program
+from bots.plugins.sources import BuiltIn, Program
 from bots.spec import BotSpec, parse_spec
 from potion_ai.errors import InputError, quote, unknown
 

@@ -16,9 +16,9 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from potion_ai.errors import InputError, quote
-from tournaments.match import Played
-from tournaments.plan import Plan
-from tournaments.schedule import Fixture
+from tournaments.planning.plan import Plan
+from tournaments.planning.schedule import Fixture
+from tournaments.running.match import Played
 from tournaments.workers.process import WorkerError
 from tournaments.workers.supervisor import Prepare, Supervisor, Take
 

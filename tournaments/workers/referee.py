@@ -12,14 +12,14 @@ from bots import kernels
 from bots.plugins import faults
 from bots.plugins.faults import ChangedError
 from bots.plugins.program import START_SECONDS, ProgramBot
-from bots.sources import Loaded
+from bots.plugins.sources import Loaded
 from potion_ai.game import Game
 from potion_ai.moves import Move
 from potion_ai.players import Bot
 from potion_ai.position import Position
-from tournaments.match import Match, Played
-from tournaments.plan import DEFAULT_MOVE_TIMEOUT, Plan
-from tournaments.schedule import TRIAL, Fixture
+from tournaments.planning.plan import DEFAULT_MOVE_TIMEOUT, Plan
+from tournaments.planning.schedule import TRIAL, Fixture
+from tournaments.running.match import Match, Played
 from tournaments.workers.beacon import ALLOWED, BUILDING, DEAL, LOG, MOVES, NOBODY, SEAT, SLOT
 from tournaments.workers.child import Link
 from tournaments.workers.failure import Failure

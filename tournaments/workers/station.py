@@ -11,8 +11,8 @@ import psutil
 
 from bots.plugins import faults
 from bots.plugins.faults import BotError
-from tournaments.plan import Plan
-from tournaments.schedule import Fixture
+from tournaments.planning.plan import Plan
+from tournaments.planning.schedule import Fixture
 from tournaments.workers.beacon import NOBODY, Turn
 from tournaments.workers.child import STACK_SIGNAL, Link
 from tournaments.workers.failure import Failure

@@ -10,13 +10,13 @@ from typing import Any
 from bots.plugins import faults
 from bots.plugins.faults import BotError, ChangedError
 from bots.plugins.processes import WakingClock
-from bots.sources import file_digest
+from bots.plugins.sources import file_digest
 from potion_ai.errors import InputError, quote
 from potion_ai.moves import move_of
 from potion_ai.records import Forfeit
-from tournaments.match import Match, Played
-from tournaments.plan import Plan
-from tournaments.schedule import TRIAL, Fixture
+from tournaments.planning.plan import Plan
+from tournaments.planning.schedule import TRIAL, Fixture
+from tournaments.running.match import Match, Played
 from tournaments.workers.beacon import BUILDING, NOBODY
 from tournaments.workers.failure import Failure
 from tournaments.workers.process import WorkerError, allow_files_for, wait_for

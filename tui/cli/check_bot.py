@@ -11,7 +11,7 @@ from tui.cli.output import compile_kernels, print_json, progress_line
 from tui.cli.tournament import MoveTimeout
 
 if TYPE_CHECKING:
-    from tournaments.checkup import Checkup
+    from tournaments.running.checkup import Checkup
 
 _ADVICE = {
     "illegal move": "Answer with one of position.legal_moves(), or of the moves after `go`.",
@@ -40,7 +40,7 @@ def check_bot(
     import dataclasses
 
     compile_kernels()
-    from tournaments import checkup
+    from tournaments.running import checkup
 
     with progress_line("Trying the bot") as report:
         result = checkup.check_bot(spec, move_timeout, report)

@@ -32,10 +32,10 @@ def openings(
       potion openings --count 200 --rule collision --out even.txt
       potion tournament mcts greedy --rule collision --openings even.txt
     """
-    from tournaments.openings import format_openings
+    from tournaments.openings.making import make_suite
+    from tournaments.openings.suites import format_openings
     from tournaments.reports.figures import with_margin
     from tournaments.reports.text import check_place, write_file
-    from tournaments.suite_making import make_suite
 
     rules = rules_from(rule)
     if out:

@@ -46,8 +46,8 @@ def play(
       potion play mcts:sims=1000 my_bot.py:MyBot --seat 2 --rule explosions=collision
       potion play Ada=person Grace=person
     """
+    from potion_ai.files.user_files import plain_key
     from potion_ai.notation import read_layout
-    from potion_ai.user_files import plain_key
     from tui.play.players import seat_players, table_for, usual_seats
     from tui.shell.settings import Settings
 

@@ -79,8 +79,8 @@ def tournament(
       potion tournament my_bot.py:MyBot greedy mcts --until 07:00 --out night
       potion tournament new.py:MyBot old.py:MyBot --sprt 0,10
     """
-    from tournaments.plan import Plan
-    from tournaments.runner import run_tournament
+    from tournaments.planning.plan import Plan
+    from tournaments.running.runner import run_tournament
 
     flags = {
         "deals": deals,
@@ -96,7 +96,7 @@ def tournament(
     }
     given: dict[str, Any] = {key: value for key, value in flags.items() if value is not None}
     if _is_file(bots):
-        from tournaments.plan_file import read_plan_file
+        from tournaments.planning.plan_file import read_plan_file
 
         file = read_plan_file(bots[0])
         plan = file.plan(rules=rules_from(rule, file.settings["rules"]), **given)
@@ -118,7 +118,7 @@ def tournament(
 
 def _is_file(words: list[str]) -> bool:
     from potion_ai.errors import InputError
-    from potion_ai.folders import find_file
+    from potion_ai.files.folders import find_file
 
     if len(words) == 1:
         return find_file(words[0], "tournaments").suffix.lower() == ".toml"
@@ -183,7 +183,7 @@ def _status_line() -> Iterator[Callable[["Status"], None]]:
 
 
 def _describe(status: "Status") -> str:
-    from tournaments.times import format_duration
+    from tournaments.planning.times import format_duration
 
     parts = [f"{status.games:,}" + (f" of {status.planned:,}" if status.planned else "") + " games"]
     if status.rate:

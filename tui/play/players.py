@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from bots.builtin import KINDS
-from bots.hosted import HostedBot
 from bots.levels import LEVELS
-from bots.sources import BuiltIn
+from bots.plugins.hosted import HostedBot
+from bots.plugins.sources import BuiltIn
 from bots.spec import MAX_NAME, parse_spec
 from potion_ai.errors import InputError, quote, unknown
 from potion_ai.moves import Move

@@ -10,7 +10,7 @@ from filelock import FileLock, Timeout
 
 from potion_ai import Game, Position, Rules
 from potion_ai.errors import InputError
-from potion_ai.folders import cache_folder
+from potion_ai.files.folders import cache_folder
 from potion_ai.moves import Move
 from potion_ai.records import Forfeit, GameRecord, save_game
 from potion_ai.seeding import derive_seed

@@ -13,7 +13,7 @@ from textual.widget import Widget
 from textual.widgets import Static
 
 from potion_ai.errors import InputError
-from potion_ai.folders import data_folder
+from potion_ai.files.folders import data_folder
 from potion_ai.records import GameIndex
 from potion_ai.seeding import derive_seed
 from tournaments.analysis.luck_standings import adjusted_standings

@@ -6,7 +6,7 @@ from textual.app import ComposeResult
 from textual.containers import Grid, HorizontalGroup
 from textual.widgets import Button, Input, Label, Select, Static
 
-from potion_ai.folders import find_file, seeds_folder
+from potion_ai.files.folders import find_file, seeds_folder
 from potion_ai.rules import CHOICES, RANGES, Rules, rules_from
 from tui.shell.forms import Field, Form, row
 from tui.shell.screen import plain

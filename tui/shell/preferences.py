@@ -5,7 +5,7 @@ from textual.widgets import Checkbox, Static
 
 from bots.spec import MAX_NAME
 from potion_ai.errors import InputError
-from potion_ai.folders import data_folder
+from potion_ai.files.folders import data_folder
 from tui.shell.forms import Field, Form, Tick, row
 from tui.shell.screen import plain
 

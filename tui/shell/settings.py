@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from potion_ai.errors import InputError
-from potion_ai.folders import data_folder
-from potion_ai.replacing import replace_text
-from potion_ai.user_files import plain_key, read_text
+from potion_ai.files.folders import data_folder
+from potion_ai.files.replacing import replace_text
+from potion_ai.files.user_files import plain_key, read_text
 
 VERSION = 1
 

@@ -14,12 +14,12 @@ from textual.content import Content
 from textual.widgets import ProgressBar, Static, Tab, Tabs
 
 from potion_ai.errors import InputError
-from tournaments.detach import stop_run
 from tournaments.folder import Status
 from tournaments.live import Glance, LiveFolder, check_results_folder
+from tournaments.planning.times import format_duration
 from tournaments.reports.blocks import Heading
 from tournaments.reports.standings import sprt_line, standings_blocks
-from tournaments.times import format_duration
+from tournaments.running.detach import stop_run
 from tui.blocks import render_blocks
 from tui.replay import GameListScreen, ReplayScreen
 from tui.replay.game_table import GameTable

@@ -8,20 +8,20 @@ import pytest
 
 import potion_ai
 
-CALLEE = """from potion_ai.engine.jit import kernel
+CALLEE = """from potion_ai.engine.compiler.jit import kernel
 @kernel
 def inner() -> int:
     return {}
 """
 CALLER = """from potion_ai import callee
 from potion_ai.other import inner as other
-from potion_ai.engine.jit import entry
+from potion_ai.engine.compiler.jit import entry
 @entry
 def outer() -> int:
     return callee.inner() + other()
 """
 SCRIPT = """from potion_ai.caller import outer
-from potion_ai.engine import jit
+from potion_ai.engine.compiler import jit
 print(jit.is_compiled(), end=" ")
 jit.compile_entries()
 print(outer())

@@ -5,7 +5,7 @@ import pytest
 
 from potion_ai import Card, Game, InputError, Position, Rules
 from potion_ai.cards import standard_deck
-from potion_ai.folders import seeds_folder
+from potion_ai.files.folders import seeds_folder
 from tournaments.balance.cards import card_figures
 from tournaments.balance.rule_sets import read_rule_set, ready_rule_sets
 from tournaments.balance.sample import DEAL, ENDINGS, Sample, count_game

@@ -5,7 +5,7 @@ import pytest
 
 from potion_ai import InputError, Rules, read_games
 from tournaments import Plan, run_tournament
-from tournaments.checkup import check_bot
+from tournaments.running.checkup import check_bot
 
 UNRULY = Path(__file__).parent / "unruly_bots.py"
 

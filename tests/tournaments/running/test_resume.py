@@ -6,9 +6,9 @@ import pytest
 
 from potion_ai import Game, InputError, Rules, read_games
 from tournaments import Plan, run_tournament
-from tournaments.detach import start_detached, stop_run
 from tournaments.folder import default_folder, locked, read_plan, read_status, settle_plan
-from tournaments.openings import load_openings
+from tournaments.openings.suites import load_openings
+from tournaments.running.detach import start_detached, stop_run
 from tournaments.stats.standings import read_standings
 
 BOTS = ["greedy", "random", "fast=mcts:sims=20"]

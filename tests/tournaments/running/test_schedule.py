@@ -7,9 +7,9 @@ import pytest
 from potion_ai import Rules
 from potion_ai.records.rows import ROW
 from tournaments import Plan
-from tournaments.agenda import Agenda
-from tournaments.match import Match
-from tournaments.schedule import Schedule, count_games
+from tournaments.planning.schedule import Schedule, count_games
+from tournaments.running.agenda import Agenda
+from tournaments.running.match import Match
 
 SIZES = list(itertools.product(range(2, 7), range(2, 5)))
 

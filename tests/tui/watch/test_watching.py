@@ -5,9 +5,9 @@ from textual.widgets import Input, TextArea
 
 from potion_ai import read_games
 from tournaments import Plan, run_tournament
-from tournaments.detach import stop_run
 from tournaments.folder import read_status
 from tournaments.live import LiveFolder
+from tournaments.running.detach import stop_run
 from tournaments.stats.standings import read_standings
 from tui.replay import ReplayScreen
 from tui.shell import Confirm

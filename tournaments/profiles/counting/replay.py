@@ -8,11 +8,11 @@ from numpy.typing import NDArray
 
 from potion_ai.engine.bits import count, lowest, without_lowest
 from potion_ai.engine.chance import Chance, local_chance
-from potion_ai.engine.jit import Ints, entry, kernel, routine
+from potion_ai.engine.compiler.jit import Ints, entry, kernel, routine
+from potion_ai.engine.compiler.structs import clone
 from potion_ai.engine.legal import is_legal, list_moves, local_moves, pair_count
 from potion_ai.engine.marbles import COLOURS, colour_of, lacking, lane, marble_at, one, total
 from potion_ai.engine.state import BREW, OVER, TAKE, Cards, State, as_state
-from potion_ai.engine.structs import clone
 from potion_ai.engine.table import Table
 from potion_ai.engine.turn import brew, brewable, cards_due, end_turn, leaders, marbles_due, take
 from potion_ai.moves import BREW_MOVE, END_MOVE

@@ -2,8 +2,8 @@
 
 import random
 
-from bots.searcher import moves_of
-from bots.simple import Greedy
+from bots.players.searcher import moves_of
+from bots.players.simple import Greedy
 from potion_ai.moves import Move
 from potion_ai.position import Position
 

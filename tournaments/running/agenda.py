@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from tournaments.plan import MAX_DEALS, Plan
-from tournaments.schedule import Fixture, Schedule
+from tournaments.planning.plan import MAX_DEALS, Plan
+from tournaments.planning.schedule import Fixture, Schedule
 
 if TYPE_CHECKING:
     from potion_ai.records.rows import Rows

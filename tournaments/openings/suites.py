@@ -7,9 +7,9 @@ from pathlib import Path
 
 from potion_ai import Position, Rules
 from potion_ai.errors import InputError
-from potion_ai.folders import find_file
+from potion_ai.files.folders import find_file
+from potion_ai.files.user_files import read_text
 from potion_ai.text import printable
-from potion_ai.user_files import read_text
 
 MAX_OPENINGS = 10_000
 MAX_BYTES = 4 << 20

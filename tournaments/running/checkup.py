@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from bots.spec import parse_spec
 from potion_ai import Game, Position, Rules
 from potion_ai.records import GameRecord, codec, frames
-from tournaments.plan import Plan
-from tournaments.schedule import Fixture
+from tournaments.planning.plan import Plan
+from tournaments.planning.schedule import Fixture
 from tournaments.workers.supervisor import Supervisor
 
 SECONDS = 30.0  # after which a slow bot is given no further game

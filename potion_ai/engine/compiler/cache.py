@@ -11,9 +11,9 @@ from typing import Any
 import numba
 from numba.core import caching
 
-from potion_ai.folders import cache_folder
+from potion_ai.files.folders import cache_folder
 
-_ROOT = Path(__file__).parents[2]
+_ROOT = Path(__file__).parents[3]
 _IMPORT = re.compile(r"^from ((?:potion_ai|bots|tournaments)[\w.]*) import (\([^)]*|.*)", re.M)
 
 

@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
+from bots.players.searcher import Searcher
 from bots.search import deepening
 from bots.search.context import UNLIMITED
 from bots.search.deepening import MAX_DEPTH, Ranking
 from bots.search.memory import Memo, memo_move
-from bots.searcher import Searcher
 from bots.weights import Weights
 from potion_ai.moves import Move, move_of
 from potion_ai.position import Position

@@ -2,10 +2,11 @@
 
 import random
 
-from bots.expectimax import Expectimax
+from bots.players.expectimax import Expectimax
+from bots.players.searcher import moves_of
 from bots.search import deepening
-from bots.searcher import moves_of
-from potion_ai.engine import calls, jit
+from potion_ai.engine import calls
+from potion_ai.engine.compiler import jit
 from potion_ai.moves import Move, move_of
 from potion_ai.players import Candidate
 from potion_ai.position import Position

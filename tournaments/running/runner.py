@@ -13,10 +13,10 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 from tournaments import folder as folders
 from tournaments.folder import Status
-from tournaments.match import Played
-from tournaments.plan import Plan
-from tournaments.schedule import Schedule
-from tournaments.times import next_time
+from tournaments.planning.plan import Plan
+from tournaments.planning.schedule import Schedule
+from tournaments.planning.times import next_time
+from tournaments.running.match import Played
 from tournaments.workers.log import RunLog
 from tournaments.workers.process import count_jobs
 from tournaments.workers.supervisor import Prepare, Supervisor, Take
@@ -97,7 +97,7 @@ class _Run:
         progress: Callable[[Status], object] | None,
     ) -> None:
         from potion_ai.records import GameIndex
-        from tournaments.agenda import Agenda
+        from tournaments.running.agenda import Agenda
 
         self._plan, self._folder, self._stored, self._writer = plan, folder, stored, writer
         self._progress = progress or (lambda status: None)

@@ -11,8 +11,14 @@ from bots.spec import BotSpec, parse_sweep
 from potion_ai.errors import InputError, quote
 from potion_ai.rules import Rules
 from potion_ai.text import printable
-from tournaments.schedule import count_games
-from tournaments.times import MAX_SECONDS, Clock, parse_clock, parse_duration, parse_time_of_day
+from tournaments.planning.schedule import count_games
+from tournaments.planning.times import (
+    MAX_SECONDS,
+    Clock,
+    parse_clock,
+    parse_duration,
+    parse_time_of_day,
+)
 
 if TYPE_CHECKING:
     from potion_ai import Position
@@ -93,7 +99,7 @@ class Plan:
     @classmethod
     def load(cls, name: str | os.PathLike[str], **overrides: Any) -> "Plan":
         """A plan from a tournament file, or from a ready one by its name."""
-        from tournaments.plan_file import read_plan_file
+        from tournaments.planning.plan_file import read_plan_file
 
         return read_plan_file(name).plan(**overrides)
 
@@ -140,7 +146,7 @@ def _check(what: str, value: object, low: float, high: float, kind: type = int) 
 
 
 def _openings(name: str | os.PathLike[str], rules: Rules) -> tuple["Position", ...]:
-    from tournaments.openings import load_openings
+    from tournaments.openings.suites import load_openings
 
     return load_openings(name, rules)
 

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from potion_ai.records import Forfeit, GameRecord, encode_game
 from potion_ai.rules import KEYS, Rules
 from potion_ai.seeding import derive_seed
-from tournaments.plan import Plan
-from tournaments.schedule import Fixture
+from tournaments.planning.plan import Plan
+from tournaments.planning.schedule import Fixture
 
 if TYPE_CHECKING:
     from potion_ai import Game

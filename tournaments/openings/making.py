@@ -11,7 +11,7 @@ from potion_ai import Game, Position, Rules
 from potion_ai.errors import InputError
 from potion_ai.seeding import derive_seed
 from tournaments import pool
-from tournaments.openings import MAX_OPENINGS
+from tournaments.openings.suites import MAX_OPENINGS
 from tournaments.self_play import built_in, play_out, shares_at
 from tournaments.stats.intervals import Estimate, Floats, estimate_share
 

@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
+from bots.players.searcher import Searcher
 from bots.search import mcts
 from bots.search.context import UNLIMITED
 from bots.search.tree import Edge, Node, Tree
-from bots.searcher import Searcher
 from bots.weights import Weights
 from potion_ai.engine.legal import MAX_MOVES
 from potion_ai.moves import Move, move_of

@@ -20,7 +20,7 @@ def data_folder() -> Path:
 
 def seeds_folder() -> Path:
     """The ready files: inside the package in a wheel, beside it in a checkout."""
-    package = Path(__file__).parent
+    package = Path(__file__).parents[1]
     return package / "_seeds" if (package / "_seeds").is_dir() else package.parent / "seeds"
 
 

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 from bots.plugins import faults
 from bots.plugins.faults import BotError
 from bots.plugins.program import START_SECONDS, Session
-from bots.sources import Program, Source
+from bots.plugins.sources import Program, Source
 from potion_ai.moves import Move
 
 if TYPE_CHECKING:

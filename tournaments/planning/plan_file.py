@@ -12,10 +12,10 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from bots.spec import parse_sweep
 from potion_ai.errors import InputError, quote
-from potion_ai.folders import find_file
+from potion_ai.files.folders import find_file
+from potion_ai.files.user_files import read_toml, validate
 from potion_ai.rules import KEYS, Rules
-from potion_ai.user_files import read_toml, validate
-from tournaments.plan import MAX_BOTS, Plan
+from tournaments.planning.plan import MAX_BOTS, Plan
 
 
 def _as_text(value: object) -> object:

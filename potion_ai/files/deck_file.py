@@ -6,7 +6,7 @@ from pydantic import BaseModel, ConfigDict
 
 from potion_ai.cards import COLOURS, MAX_CARDS, Card, Deck
 from potion_ai.errors import RulesError
-from potion_ai.user_files import read_toml, validate
+from potion_ai.files.user_files import read_toml, validate
 
 
 class _Table(BaseModel):

@@ -11,7 +11,7 @@ from bots.search import deepening
 from bots.search.context import UNLIMITED, Search
 from bots.search.turns import BREW_ORDERS_AHEAD
 from bots.weights import Weights
-from potion_ai.engine import jit
+from potion_ai.engine.compiler import jit
 from potion_ai.errors import IllegalMoveError
 from potion_ai.moves import Move, move_of
 from potion_ai.players import Candidate

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from potion_ai.errors import InputError
 from tournaments.folder import Status, default_folder, read_status
-from tournaments.plan import Plan
-from tournaments.runner import run_tournament
+from tournaments.planning.plan import Plan
+from tournaments.running.runner import run_tournament
 from tournaments.workers.process import python_command
 
 _STARTED = b"started"

@@ -11,9 +11,9 @@ import numpy as np
 from numba import types
 from numpy.typing import NDArray
 
-from potion_ai.engine.cache import KernelCache
-from potion_ai.engine.linking import LinkedKernel
-from potion_ai.folders import cache_folder
+from potion_ai.engine.compiler.cache import KernelCache
+from potion_ai.engine.compiler.linking import LinkedKernel
+from potion_ai.files.folders import cache_folder
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 

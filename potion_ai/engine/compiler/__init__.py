@@ -1,0 +1,1 @@
+"""What turns annotated Python into kernels. Nothing here knows the game."""

@@ -1,0 +1,1 @@
+"""Opening suites: reading them, and making even ones."""

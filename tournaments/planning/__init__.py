@@ -1,0 +1,1 @@
+"""What a tournament is to play: its plan, its file and its schedule."""
