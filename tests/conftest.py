@@ -23,6 +23,14 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+@pytest.fixture(scope="session", autouse=True)
+def compiled_kernels():
+    """The one-time compile comes first, so that it runs into no test's patience."""
+    from bots.kernels import prepare
+
+    prepare()
+
+
 @pytest.fixture(autouse=True)
 def home(tmp_path_factory, monkeypatch):
     """An empty folder in place of the user's settings and saved games."""
@@ -112,8 +120,6 @@ def in_process(monkeypatch):
 @pytest.fixture(scope="session")
 def random_game():
     """`random_game(rules, seed)` yields every position of a game of random moves."""
-    import random
-
     from potion_ai import Game
 
     def positions(rules, seed):

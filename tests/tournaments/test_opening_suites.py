@@ -61,7 +61,7 @@ def test_the_even_openings_are_the_ones_kept(in_process, monkeypatch):
         first = trial[0].market[0] / 30
         return [games * first, games * (1 - first)]
 
-    monkeypatch.setattr(suite_making, "_wins", planted)
+    monkeypatch.setattr(making, "_wins", planted)
     suite = making.make_suite(Rules(), 10)
     dealt = sorted(abs(start.market[0] - 15) for start, _ in in_process[:80])
     assert sorted(abs(opening.market[0] - 15) for opening in suite.openings) == dealt[:10]
