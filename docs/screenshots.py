@@ -52,9 +52,7 @@ async def until(pilot: Pilot[None], condition: Callable[[], object]) -> None:
 
 def game_until(is_enough: Callable[[Sitting], bool], seed: int) -> Sitting:
     """A game in which a simple bot stands in for the person."""
-    sitting = Sitting.begin(
-        seat_players(["person", "Alchemist"], "You"), Rules(), seed
-    )
+    sitting = Sitting.begin(seat_players(["person", "Alchemist"], "You"), Rules(), seed)
     bots = create_bot("novice:care=0.7", seed), create_bot("mcts:sims=100", seed)
     while not sitting.is_over and not is_enough(sitting):
         sitting.play(bots[sitting.position.mover].choose(sitting.position), 1.0)

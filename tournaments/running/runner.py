@@ -70,9 +70,9 @@ def run_tournament(
         writer = stack.enter_context(RecordWriter(folder / folders.GAMES, plan.rules, about))
         status = _Run(plan, folder, stored, writer, progress).play(crew)
         if report:
-            from tournaments.reports import write_report
+            from tournaments.running.closing import conclude
 
-            write_report(folder)
+            conclude(folder)
     return status
 
 

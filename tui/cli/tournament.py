@@ -128,13 +128,12 @@ def _is_file(words: list[str]) -> bool:
 
 
 def _conclude(folder: Path, as_json: bool) -> None:
-    from tournaments.reports import write_report
-    from tournaments.stats.standings import read_standings
+    from tournaments.running.closing import conclude
     from tui.cli.standings import print_standings
 
-    standings = read_standings(folder)
+    standings, report = conclude(folder)
     print_standings(standings, as_json)
-    tell(f"Report: {write_report(folder, standings)}")
+    tell(f"Report: {report}")
 
 
 @contextlib.contextmanager

@@ -66,7 +66,9 @@ def test_the_clock_runs_down_over_a_game_and_the_bot_is_told(tmp_path):
 
 def test_at_three_players_the_others_share_the_win(tmp_path):
     games = run(tmp_path, ["Babbles"], rules=Rules(players=3))
-    assert [game.winners for game in games if game.forfeit] == [[1, 2]] * 3
+    forfeits = [game for game in games if game.forfeit]
+    assert [game.players.count("Babbles") for game in forfeits] == [1, 2, 2]
+    assert [game.winners for game in forfeits] == [[1, 2], [2], [1]]
 
 
 def test_a_bot_that_crashes_as_it_loads_is_refused_before_anything_is_written(tmp_path, write):

@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 
 from potion_ai import InputError, Rules
 from potion_ai.files.folders import seeds_folder
-from tournaments import Plan, times
+from tournaments import Plan
+from tournaments.planning import times
 
 BOTS = ["greedy", "random"]
 FILE = 'bots = ["greedy", "fast=mcts:sims=10"]\ndeals = 7\nmove_timeout = 2\n[rules]\nplayers = 3\n'
