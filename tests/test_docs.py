@@ -24,6 +24,8 @@ COMMANDS = typer.main.get_command(app).commands
 @pytest.mark.parametrize("code", EXAMPLES)
 def test_a_python_example_runs(code, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
+    if "open_spiel" in code:
+        pytest.importorskip("pyspiel")
     if "results/night" in code:
         run_tournament(Plan.of(["greedy", "random"], deals=1), "results/night", jobs=1)
     exec(code, {})

@@ -1,8 +1,10 @@
-import pyspiel
 import pytest
 
-from bots.openspiel import OpenSpielMcts, PotionGame
 from potion_ai import Game, Position, Rules
+
+pyspiel = pytest.importorskip("pyspiel")
+
+from bots.openspiel import OpenSpielMcts, PotionGame  # noqa: E402
 
 
 @pytest.mark.parametrize("rules", ["", "(players=3,explosions=collision)", "(players=4,depth=6)"])
