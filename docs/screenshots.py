@@ -87,7 +87,7 @@ async def main() -> None:
         await until(pilot, lambda: pilot.app.screen.review)
         await pilot.press("n")
 
-    here = 8
+    here = next(n for n, move in enumerate(whole.game.moves) if n >= 6 and move.kind == "take")
     position = whole.record().positions()[here]
     notebook = Notebook(GameIndex(whole.path), 0)
     notebook.comment(Place(here), "A hard choice.\nWhich take leaves the least behind?")
