@@ -10,8 +10,8 @@ from potion_ai.annotations.text_writer import write_game
 from potion_ai.errors import InputError
 from potion_ai.files.replacing import replace_text
 from potion_ai.files.user_files import read_text
-from potion_ai.records.frames import MARKER
-from potion_ai.records.index import SUFFIX, GameIndex
+from potion_ai.records.index import GameIndex
+from potion_ai.records.places import SUFFIX, is_record_file, refuse_records
 from potion_ai.records.record import GameRecord
 from potion_ai.records.writing import save_game
 
@@ -27,8 +27,7 @@ class Imported(NamedTuple):
 
 def export_game(record: GameRecord, target: Path) -> None:
     """Write a game's text form, but never over a file of records."""
-    if target.suffix.lower() == SUFFIX or _is_record_file(target):
-        raise InputError(f"{target}: that is a name for records; export to a text file instead")
+    refuse_records(target)
     replace_text(target, write_game(record))
 
 
@@ -37,7 +36,7 @@ def import_game(source: Path, target: Path) -> Imported:
 
     If the game is there already, it gains the annotations that it lacks, and loses none.
     """
-    if _is_record_file(source):
+    if is_record_file(source):
         raise InputError(f"{source}: these are records, not text; `potion replay` opens them")
     text = read_text(source, MAX_TEXT_BYTES)
     try:
@@ -75,10 +74,3 @@ def _merge(record: GameRecord, index: GameIndex, row: int) -> Imported | None:
         save_game(file, record)
     notebook = Notebook(fresh := GameIndex(file), fresh.find(record.id))
     return Imported(file, notebook.row + 1, False, notebook.merge(record.annotations))
-
-
-def _is_record_file(path: Path) -> bool:
-    if not path.is_file():
-        return False
-    with path.open("rb") as file:
-        return MARKER in file.read(1 << 16)

@@ -12,11 +12,10 @@ from potion_ai.errors import InputError, quote
 from potion_ai.records.codec import UnreadableFileError, decode_tags, id_number
 from potion_ai.records.frames import frame_at
 from potion_ai.records.indexed_file import IndexedFile
+from potion_ai.records.places import record_files
 from potion_ai.records.record import GameRecord
 from potion_ai.records.rows import Rows, join
 from potion_ai.rules import Rules
-
-SUFFIX = ".potion"
 
 
 class GameIndex:
@@ -136,12 +135,3 @@ class GameIndex:
                 rows["players"] = np.array([*places, -1])[rows["players"]]
             parts.append(rows)
         self.rows, self.names = join(parts), list(names)
-
-
-def record_files(folder: Path) -> list[Path]:
-    """A folder's record files by name, without hidden ones, such as the `._` twins of macOS."""
-    try:
-        entries = sorted(folder.iterdir())
-    except OSError as error:
-        raise InputError(f"{folder}: cannot be read: {str(error.strerror).lower()}") from None
-    return [path for path in entries if path.suffix.lower() == SUFFIX and path.name[0] != "."]

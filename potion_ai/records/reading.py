@@ -5,7 +5,8 @@ import warnings
 from collections.abc import Callable, Iterator
 
 from potion_ai.errors import InputError
-from potion_ai.records.index import SUFFIX, GameIndex, record_files
+from potion_ai.records.index import GameIndex
+from potion_ai.records.places import SUFFIX, record_files
 from potion_ai.records.record import GameRecord
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from potion_ai.errors import InputError
 from potion_ai.files.replacing import replace_text
-from potion_ai.records.frames import MARKER
+from potion_ai.records.places import refuse_records
 from potion_ai.text import printable
 from tournaments.reports.blocks import Block, Code, Facts, Heading, Paragraph, Table
 
@@ -62,10 +62,7 @@ def check_place(path: Path) -> None:
         raise InputError(f"{path}: this is a folder; name a file")
     if not path.parent.is_dir():
         raise InputError(f"{path}: there is no folder {path.parent}")
-    if path.is_file():
-        with path.open("rb") as file:
-            if path.suffix.lower() == ".potion" or file.read(len(MARKER)) == MARKER:
-                raise InputError(f"{path} holds the games: name another file to write")
+    refuse_records(path)
 
 
 def write_file(path: str | os.PathLike[str], text: str) -> Path:

@@ -1,14 +1,13 @@
 """`potion analyze` and `potion profile`."""
 
 import sys
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from potion_ai.errors import InputError
 from potion_ai.text import printable
-from tui.cli.options import AsJson, GameNumber, Jobs, Seed
+from tui.cli.options import AsJson, GameNumber, Html, Jobs, Seed
 from tui.cli.output import compile_kernels, console, print_json, progress_line, tell
 from tui.cli.records import Games
 
@@ -16,7 +15,6 @@ if TYPE_CHECKING:
     from tournaments.analysis.report import Report
 
 Effort = Annotated[float, typer.Option(metavar="X", help="Search X times as long as usual.")]
-Html = Annotated[Path | None, typer.Option(metavar="FILE", help="Also write an HTML report there.")]
 REVIEWED_GAMES = 40
 
 

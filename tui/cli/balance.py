@@ -1,11 +1,10 @@
 """`potion balance`."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from tui.cli.options import AsJson, Jobs, RuleFlags, Seed, rules_from
+from tui.cli.options import AsJson, Html, Jobs, RuleFlags, Seed, rules_from
 from tui.cli.output import compile_kernels, console, print_json, progress_line, tell
 
 
@@ -24,9 +23,7 @@ def balance(
     deals: Annotated[int, typer.Option(metavar="N", help="Deals for each rule set.")] = 2000,
     seed: Seed = None,
     jobs: Jobs = None,
-    html: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Also write an HTML report there.")
-    ] = None,
+    html: Html = None,
     as_json: AsJson = False,
 ) -> None:
     """Find out by self-play whether a deck or a house rule is fair.
@@ -43,10 +40,7 @@ def balance(
     from tournaments.balance.rule_sets import read_rule_set
     from tournaments.balance.study import study_balance
     from tournaments.reports.balance import balance_blocks, describe_study, write_balance_report
-    from tournaments.reports.text import check_place
 
-    if html:
-        check_place(html)
     common = rule or []
     chosen = list(map(read_rule_set, rule_sets or ())) or [
         ("house rules" if rule else "standard", [])

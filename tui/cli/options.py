@@ -1,5 +1,6 @@
 """Flags that several commands share, so that they agree in name and meaning."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -7,6 +8,20 @@ import typer
 if TYPE_CHECKING:
     from potion_ai import Rules
 
+
+def _writable(path: Path | None) -> Path | None:
+    """Refuse a mistyped place now, and not once the long work is done."""
+    if path:
+        from tournaments.reports.text import check_place
+
+        check_place(path)
+    return path
+
+
+Html = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE", callback=_writable, help="Also write an HTML report there."),
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON document and nothing else.")]
 Jobs = Annotated[
     int | None,

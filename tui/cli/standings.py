@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from potion_ai.errors import InputError
-from tui.cli.options import AsJson, Jobs
+from tui.cli.options import AsJson, Html, Jobs
 from tui.cli.output import compile_kernels, console, print_json, progress_line, tell
 
 if TYPE_CHECKING:
@@ -21,9 +21,7 @@ def standings(
     as_json: AsJson = False,
     as_csv: Annotated[bool, typer.Option("--csv", help="Print the ratings as CSV.")] = False,
     as_markdown: Annotated[bool, typer.Option("--markdown", help="Print Markdown.")] = False,
-    html: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Also write the HTML report there.")
-    ] = None,
+    html: Html = None,
     luck: Annotated[
         bool, typer.Option("--luck", help="Take the luck of deals and draws out of the results.")
     ] = False,

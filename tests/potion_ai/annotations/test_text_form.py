@@ -158,6 +158,6 @@ def test_a_tournament_takes_no_strange_game_and_an_export_replaces_no_record(fil
     with pytest.raises(InputError, match="not of that tournament"):
         import_game(STORED, tmp_path)
     renamed = file.rename(tmp_path / "games.bak")
-    with pytest.raises(InputError, match="text file instead"):
+    with pytest.raises(InputError, match="holds the games: name another file"):
         export_game(read_game(TEXT), renamed)
     assert len(GameIndex(renamed)) == 1

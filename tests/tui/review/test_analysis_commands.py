@@ -92,3 +92,11 @@ def test_bad_input_is_refused_with_its_cause(run_potion, lost_game, home, words,
     status, out, err = run_potion(*(w.format(game=lost_game[0], empty=home) for w in words.split()))
     assert (status, out) == (2, "")
     assert cause in err
+
+
+@pytest.mark.parametrize("words", ["analyze {}", "profile {} Ada", "standings {} --luck"])
+def test_a_mistyped_report_is_refused_before_the_games_are_read(run_potion, tmp_path, words):
+    command = (word.format(tmp_path / "absent") for word in words.split())
+    status, _, err = run_potion(*command, "--html", tmp_path / "typo" / "a.html")
+    assert status == 2
+    assert f"there is no folder {tmp_path / 'typo'}" in err

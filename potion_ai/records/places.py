@@ -1,0 +1,33 @@
+"""Which files hold records."""
+
+from pathlib import Path
+
+from potion_ai.errors import InputError
+from potion_ai.records.frames import MARKER
+
+SUFFIX = ".potion"
+
+
+def record_files(folder: Path) -> list[Path]:
+    """A folder's record files by name, without hidden ones, such as the `._` twins of macOS."""
+    try:
+        entries = sorted(folder.iterdir())
+    except OSError as error:
+        raise InputError(f"{folder}: cannot be read: {str(error.strerror).lower()}") from None
+    return [path for path in entries if path.suffix.lower() == SUFFIX and path.name[0] != "."]
+
+
+def is_record_file(path: Path) -> bool:
+    """Whether a file holds records, whatever its name, and even if its start is damaged."""
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return MARKER in file.read(1 << 16)
+
+
+def refuse_records(target: Path) -> None:
+    """Keep text from replacing records, or from passing for them."""
+    if is_record_file(target):
+        raise InputError(f"{target} holds the games: name another file to write")
+    if target.suffix.lower() == SUFFIX:
+        raise InputError(f"{target}: that is a name for records; name another file to write")
