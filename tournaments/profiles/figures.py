@@ -6,7 +6,7 @@ from typing import Any
 
 from tournaments.profiles.counts import Sides
 from tournaments.profiles.estimates import Ratio
-from tournaments.stats.intervals import Estimate
+from tournaments.stats.intervals import Estimate, plain_estimate
 
 
 @dataclass(frozen=True)
@@ -51,16 +51,11 @@ class Figure:
             "key": self.key,
             "group": self.group,
             "label": self.label,
-            "player": _estimate_json(self.own(), self.sides.own),
-            "field": _estimate_json(self.field(), self.sides.field),
+            **plain_estimate("player", self.own()),
+            "player_samples": int(self.sides.own.samples),
+            **plain_estimate("field", self.field()),
+            "field_samples": int(self.sides.field.samples),
         }
 
     def _estimate(self, ratio: Ratio, risk: float) -> Estimate | None:
         return ratio.share(risk) if self.is_share else ratio.mean(risk)
-
-
-def _estimate_json(estimate: Estimate | None, ratio: Ratio) -> dict[str, Any] | None:
-    if estimate is None:
-        return None
-    low, high = (end if math.isfinite(end) else None for end in (estimate.low, estimate.high))
-    return {"value": estimate.value, "low": low, "high": high, "samples": int(ratio.samples)}

@@ -23,6 +23,7 @@ from tournaments.profiles.figures import Figure
 from tournaments.profiles.history import Moment, trace_history
 from tournaments.profiles.traits import CARDS, DETAIL, TRAITS
 from tournaments.profiles.weaknesses import LEAST_GAMES, Evidence, Weakness
+from tournaments.stats.intervals import plain_estimate
 
 _FAVOURITE_CARDS = 5
 _LONGEST_HISTORY = 1000
@@ -76,7 +77,7 @@ class Profile:
                 | {"examples": [{"game": at.game, "move": at.move} for at in weakness.examples]}
                 for weakness in self.weaknesses
             ],
-            "history": list(map(asdict, self.history)),
+            "history": [vars(at) | plain_estimate("rating", at.rating) for at in self.history],
         }
 
 

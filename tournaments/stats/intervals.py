@@ -78,6 +78,15 @@ def estimate_mean(values: Floats) -> Estimate:
     return Estimate.around(float(values.mean()), math.sqrt(variance))
 
 
+def plain_estimate(key: str, estimate: Estimate | None) -> dict[str, float | None]:
+    """An interval as all JSON has it: `x`, `x_low` and `x_high`, null where there is no number."""
+    numbers = (estimate.value, estimate.low, estimate.high) if estimate else (math.nan,) * 3
+    return {
+        name: number if math.isfinite(number) else None
+        for name, number in zip((key, f"{key}_low", f"{key}_high"), numbers, strict=True)
+    }
+
+
 def plain_figures(figures: Any) -> Any:
     """Figures as JSON has them. An estimate `x` gives `x`, `x_low` and `x_high`."""
     if isinstance(figures, tuple):
@@ -89,7 +98,7 @@ def plain_figures(figures: Any) -> Any:
     plain: dict[str, Any] = {}
     for key, value in figures.items():
         if isinstance(value, Estimate):
-            plain |= {key: value.value, f"{key}_low": value.low, f"{key}_high": value.high}
+            plain |= plain_estimate(key, value)
         else:
             plain[key] = plain_figures(value)
     return plain

@@ -66,7 +66,11 @@ def test_a_tournament_is_analyzed_profiled_and_rated_without_luck(run_potion, tm
     profile = json.loads(run_potion("profile", run, "random", *quick, "--json", "--html", page)[1])
     plain = json.loads(run_potion("standings", run, "--json")[1])["standings"]
     figures = {figure["key"]: figure for figure in profile["figures"]}
-    assert figures["score"]["player"]["value"] == pytest.approx(plain[1]["score"])
+    score = figures["score"]
+    assert score["player"] == pytest.approx(plain[1]["score"])
+    assert score["player_low"] <= score["player"] < score["player_high"]
+    assert score["field_low"] < score["field"] <= score["field_high"]
+    assert score["player_samples"] == score["field_samples"] == 20
     example = profile["weaknesses"][0]["examples"][0]
     assert "--game {game} --move {move}".format(**example) in Page(page).text
 
@@ -100,3 +104,11 @@ def test_a_mistyped_report_is_refused_before_the_games_are_read(run_potion, tmp_
     status, _, err = run_potion(*command, "--html", tmp_path / "typo" / "a.html")
     assert status == 2
     assert f"there is no folder {tmp_path / 'typo'}" in err
+
+
+def test_an_interval_keeps_its_three_keys_where_it_has_no_number(run_potion, lost_game):
+    path, name = lost_game[0], GameIndex(lost_game[0]).load(0).players[0]
+    profile = json.loads(run_potion("profile", path, name, "--effort", 0.05, "--json")[1])
+    luck = next(figure for figure in profile["figures"] if figure["key"] == "luck")
+    assert (luck["player"], luck["player_low"], luck["player_high"]) == (0, None, None)
+    assert profile["history"][0].keys() >= {"rating", "rating_low", "rating_high"}
