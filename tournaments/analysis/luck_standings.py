@@ -1,4 +1,4 @@
-"""Luck-adjusted standings: each game counts its result minus the luck that went into it."""
+"""Luck-adjusted standings: each result, less the part of its luck that shows in results."""
 
 import dataclasses
 
@@ -14,7 +14,7 @@ from tournaments.analysis.batches import Batch, Progress, map_batches, no_progre
 from tournaments.analysis.method import Method, par_of
 from tournaments.stats.intervals import Floats, Ints
 from tournaments.stats.results import win_shares
-from tournaments.stats.standings import Standings, compute_standings
+from tournaments.stats.standings import Standings, compute_standings, with_plan
 
 _BATCH = 100
 _USUAL_WEIGHT = 0.8  # until the games say otherwise
@@ -25,8 +25,9 @@ def adjusted_standings(
     index: GameIndex, *, jobs: int | None = None, progress: Progress = no_progress
 ) -> Standings:
     index.row_of(1)  # refuses a place without games
-    standings = compute_standings(index, adjusted_shares(index, jobs=jobs, progress=progress))
-    notice = "Luck-adjusted: each game counts its result minus the luck of its deal and draws."
+    shares = adjusted_shares(index, jobs=jobs, progress=progress)
+    standings = with_plan(compute_standings(index, shares), index)
+    notice = "Luck-adjusted: as much luck is taken out as shows in these players' results."
     return dataclasses.replace(standings, warnings=(notice, *standings.warnings))
 
 

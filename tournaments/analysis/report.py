@@ -86,7 +86,7 @@ def player_blocks(analysis: Analysis) -> list[Block]:
         note=f"Loss is in {unit}.",
     )
     luck = Table(
-        ["Player", "Deal", "Draws", "Luck", "Result", "Without luck"],
+        ["Player", "Deal", "Draws", "Luck", "Result", "Result − luck"],
         list(map(_luck_row, players)),
         note=f"Luck is in {unit}; a win is 100.",
     )

@@ -27,7 +27,7 @@ class PlayerSummary:
     deal_luck: float
     draw_luck: float
     result: float | None  # the share of the win; None while no game has a result
-    adjusted: float | None  # the result without the luck
+    adjusted: float | None  # the result minus all of the luck
 
     @property
     def luck(self) -> float:

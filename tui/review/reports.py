@@ -103,8 +103,8 @@ class LuckScreen(ReportScreen):
 
     KIND = "standings"
     HELP = """\
-Each game counts its result minus the luck of its deal and draws. Luck averages zero, so the ratings
-are the same in the long run, but they settle in fewer games.
+The luck of deals and draws is taken out of each result, as far as it shows in these players' games.
+Luck averages zero, so the ratings are the same in the long run, but they settle in fewer games.
 """
 
     def __init__(self, path: str | os.PathLike[str]) -> None:

@@ -74,7 +74,12 @@ def test_a_tournament_is_analyzed_profiled_and_rated_without_luck(run_potion, tm
     example = profile["weaknesses"][0]["examples"][0]
     assert "--game {game} --move {move}".format(**example) in Page(page).text
 
-    adjusted = json.loads(run_potion("standings", run, "--luck", "--json")[1])["standings"]
+    plan = json.loads((run / "tournament.json").read_text())
+    plan["bots"].append(plan["bots"][0] | {"name": "late"})
+    (run / "tournament.json").write_text(json.dumps(plan))
+    document = json.loads(run_potion("standings", run, "--luck", "--json")[1])
+    assert "Yet to finish a game: late." in document["warnings"]
+    adjusted = document["standings"]
     assert [line["name"] for line in adjusted] == ["greedy", "random"]
     assert adjusted[0]["wins"] != plain[0]["wins"]
 

@@ -91,7 +91,7 @@ async def test_the_summary_and_the_report_keep_names_as_text(start_app, lost_gam
     async with start_app(lambda: ReviewScreen(path, record.id)) as user:
         await reviewed(user)
         await user.press("s")
-        await user.sees("Without luck")
+        await user.sees("Result − luck")
         assert "[/x]<b>\ufffd[2J" in user.text
         await user.press("escape", "w")
         await user.sees("The report is written")
