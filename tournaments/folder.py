@@ -18,6 +18,7 @@ from potion_ai.files.folders import data_folder
 from potion_ai.files.replacing import replace_text
 from potion_ai.files.user_files import read_text
 from potion_ai.seeding import derive_seed
+from tournaments.planning.times import format_duration
 
 if TYPE_CHECKING:
     from tournaments.planning.plan import Plan
@@ -45,6 +46,18 @@ class Status:
     @property
     def running(self) -> bool:
         return self.state == "running"
+
+
+def describe_progress(status: Status) -> list[str]:
+    """The games so far, then the rate and the time left if they are known."""
+    planned = f" of {status.planned:,}" if status.planned else ""
+    parts = [f"{status.games:,}{planned} games"]
+    if status.rate:
+        decimals = 0 if status.rate >= 100 else 1 if status.rate >= 1 else 2
+        parts.append(f"{status.rate:,.{decimals}f} games/s")
+    if status.seconds_left is not None:
+        parts.append(f"{format_duration(status.seconds_left)} left")
+    return parts
 
 
 def tournaments_folder() -> Path:

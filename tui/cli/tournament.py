@@ -182,15 +182,9 @@ def _status_line() -> Iterator[Callable[["Status"], None]]:
 
 
 def _describe(status: "Status") -> str:
-    from tournaments.planning.times import format_duration
+    from tournaments.folder import describe_progress
 
-    parts = [f"{status.games:,}" + (f" of {status.planned:,}" if status.planned else "") + " games"]
-    if status.rate:
-        parts.append(
-            f"{status.rate:,.{0 if status.rate >= 100 else 1 + (status.rate < 1)}f} games/s"
-        )
-    if status.seconds_left is not None:
-        parts.append(f"{format_duration(status.seconds_left)} left")
+    parts = describe_progress(status)
     if status.running and status.message:
         parts.append(status.message)
     return ", ".join(parts)

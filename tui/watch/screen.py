@@ -14,9 +14,8 @@ from textual.content import Content
 from textual.widgets import ProgressBar, Static, Tab, Tabs
 
 from potion_ai.errors import InputError
-from tournaments.folder import Status
+from tournaments.folder import Status, describe_progress
 from tournaments.live import Glance, LiveFolder, check_results_folder
-from tournaments.planning.times import format_duration
 from tournaments.reports.blocks import Heading
 from tournaments.reports.standings import sprt_line, standings_blocks
 from tournaments.running.detach import stop_run
@@ -34,13 +33,8 @@ REMEMBERED = 30
 
 
 def progress_words(status: Status) -> str:
-    games = f"{status.games:,}" + (f" of {status.planned:,}" if status.planned else "") + " games"
-    words = [status.state.capitalize(), games]
-    if status.running:
-        words.append(f"{status.rate:,.{int(status.rate < 100)}f} a second")
-        if status.seconds_left is not None:
-            words.append(f"{format_duration(status.seconds_left)} left")
-    return " · ".join(words)
+    games, *pace = describe_progress(status)
+    return " · ".join([status.state.capitalize(), games, *(pace if status.running else ())])
 
 
 class WatchScreen(PotionScreen):
@@ -198,7 +192,7 @@ Ratings are in Elo. Where two intervals overlap much, more games are needed to t
         bar.display = bool(status.planned)
         sprt = [f"SPRT: {sprt_line(standings.sprt)}"] if standings.sprt else []
         is_plain_end = status.state == "finished" and status.games == status.planned
-        ending = "" if is_plain_end else status.message
+        ending = "" if status.running or is_plain_end else status.message
         self._remark("\n".join(filter(None, [ending, *sprt, *standings.warnings])))
         if last is None or last.log != glance.log:
             self.query_one("#log Static", Static).update(plain(glance.log, lines=True))
