@@ -12,7 +12,8 @@ from textual.message import Message
 from potion_ai.moves import Move
 from potion_ai.players import Candidate
 from tui.replay.lines import Lines
-from tui.shell import off_thread, plain
+from tui.shell import plain
+from tui.shell.thinking import think
 
 if TYPE_CHECKING:
     from potion_ai import Position
@@ -82,8 +83,7 @@ class BestMoves(Lines, can_focus=False):
 async def _search(position: "Position", effort: float) -> list[Candidate]:
     from bots.judge import create_evaluator
 
-    judge = await off_thread(lambda: create_evaluator(effort))
-    return await off_thread(lambda: judge.candidates(position), judge.stop)
+    return await think(lambda: create_evaluator(effort), lambda judge: judge.candidates(position))
 
 
 def _distinct(position: "Position", candidates: list[Candidate]) -> list[Candidate]:

@@ -15,7 +15,8 @@ from potion_ai.review import ReviewedMove, grade_move
 from tournaments.analysis.method import Method
 from tournaments.analysis.report import points
 from tui.board import Board
-from tui.shell import PotionScreen, off_thread, plain
+from tui.shell import PotionScreen, plain
+from tui.shell.thinking import think
 
 
 class PuzzleScreen(PotionScreen):
@@ -85,8 +86,8 @@ mouse, the arrows or by typing it. Any move that is about as good as the best on
 
     @work(exclusive=True, group="attempt")
     async def _attempt(self, move: Move) -> None:
-        position, judge = self._positions[self.error.number - 1], self._method.evaluator()
-        grade = await off_thread(lambda: grade_move(position, move, judge), judge.stop)
+        position = self._positions[self.error.number - 1]
+        grade = await think(self._method.evaluator, lambda judge: grade_move(position, move, judge))
         if grade.is_error or move == self.error.grade.move:
             self._board.show(position, ask=True)
             self._say(

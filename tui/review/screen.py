@@ -21,7 +21,7 @@ from tui.review.graph import Graph
 from tui.review.puzzles import PuzzleScreen
 from tui.review.reports import SummaryDialog, save_report
 from tui.review.watched import watched
-from tui.shell import plain
+from tui.shell import off_thread, plain
 
 
 class ReviewScreen(ReplayScreen):
@@ -146,7 +146,7 @@ never a mistake. Click the graph to go to a move; at a mistake, `]` enters the b
 
     @work(exclusive=True, group="review")
     async def _make_review(self) -> None:
-        record, judge = self._reviewed, self.method.evaluator()
+        record, judge = self._reviewed, await off_thread(self.method.evaluator)
         self.review = await watched(
             lambda stage: review_record(
                 record, self.method, evaluator=judge, progress=stage("Reviewing")

@@ -22,10 +22,11 @@ async def off_thread(
 
     Await it in a worker, which Textual cancels when its screen closes or a newer one starts:
 
-        @work(exclusive=True, group="hint")
-        async def hint(self, position: Position) -> None:
-            judge = create_evaluator()
-            self.show(await off_thread(lambda: judge.candidates(position), judge.stop))
+        @work(exclusive=True, group="load")
+        async def load(self, path: Path) -> None:
+            self.show(await off_thread(lambda: GameIndex(path)))
+
+    For a bot or an evaluator use `think`, since building one is slow too.
     """
     outcome: Future[Result] = Future()
     outcome.set_running_or_notify_cancel()
