@@ -40,7 +40,7 @@ def parting_words(sitting: Sitting, winners: Sequence[int]) -> str:
     if "lesson" in sitting.aids:
         return "That is the whole game! Review it, or play a rematch with full hands of four cards."
     if sitting.people[0] not in winners:
-        return "The review shows where it slipped away, and lets you retry your mistakes."
+        return "The review shows where it slipped away, and lets you retry your errors."
     specs = [player.spec for player in sitting.players]
     beaten = [rank for rank, level in enumerate(LEVELS) if level.spec in specs]
     if beaten and beaten[-1] + 1 < len(LEVELS):

@@ -13,7 +13,7 @@ MARK_NAMES = {
     "!!": "brilliant",
     "??": "blunder",
     "!?": "interesting",
-    "?!": "dubious",
+    "?!": "inaccuracy",
 }
 
 

@@ -1,4 +1,4 @@
-"""The analyzer in the app: a game's review, its mistakes as puzzles, and a player's profile."""
+"""The analyzer in the app: a game's review, its errors as puzzles, and a player's profile."""
 
 from typing import TYPE_CHECKING
 

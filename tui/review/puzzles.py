@@ -1,4 +1,4 @@
-"""Retrying a game's mistakes: find a better move in each of their positions."""
+"""Retrying a game's errors: find a better move in each of their positions."""
 
 from collections.abc import Sequence
 from typing import ClassVar
@@ -37,7 +37,7 @@ mouse, the arrows or by typing it. Any move that is about as good as the best on
 
     def __init__(self, record: GameRecord, errors: Sequence[ReviewedMove], method: Method) -> None:
         super().__init__()
-        self.title = "Retry your mistakes"
+        self.title = "Retry your errors"
         self.errors = errors
         self.number = 0
         self.solved: dict[int, bool] = {}  # by puzzle; False once its answer was shown

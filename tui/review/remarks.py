@@ -56,7 +56,7 @@ def _lines(review: Review, record: GameRecord, place: Place) -> Iterator[Content
                 f"accuracy {whole_percent(player.accuracy)}, luck {signed_points(player.luck)}, "
                 f"{errors} error{'s' * (errors != 1)}"
             )
-        yield plain("n goes to the next mistake; r retries them.", "$text-muted")
+        yield plain("n goes to the next error; r retries them.", "$text-muted")
     elif place.line and place.played < len(review.moves):
         grade = review.moves[place.played].grade
         if grade.is_error and place.line[0].bare == grade.best:

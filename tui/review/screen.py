@@ -29,8 +29,8 @@ class ReviewScreen(ReplayScreen):
 
     HELP = """\
 Each move is graded against the other moves of its position, in points of winning chances:
-`?!` is an inaccuracy, `?` a mistake and `??` a blunder. What a draw gives or takes is luck, and
-never a mistake. Click the graph to go to a move; at a mistake, `]` enters the better line.
+`?!` is an inaccuracy, `?` a mistake and `??` a blunder: all three are errors. A draw is luck, and
+never an error. Click the graph to go to a move; at an error, `]` enters the better line.
 """
     DEFAULT_CSS = """
     ReviewScreen #narrow-graph { height: 8; }
@@ -40,9 +40,9 @@ never a mistake. Click the graph to go to a move; at a mistake, `]` enters the b
     ReviewScreen #notes, ReviewScreen.-crowded #notes, ReviewScreen.-tall #notes { height: 6; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("n", "mistake(1)", "Mistake", tooltip="Go to the next mistake"),
-        Binding("N", "mistake(-1)", "Go to the previous mistake", show=False),
-        Binding("r", "retry", "Retry", tooltip="Retry this player's mistakes as puzzles"),
+        Binding("n", "error(1)", "Error", tooltip="Go to the next error"),
+        Binding("N", "error(-1)", "Go to the previous error", show=False),
+        Binding("r", "retry", "Retry", tooltip="Retry this player's errors as puzzles"),
         Binding("s", "summary", "Summary", tooltip="Accuracy and luck of each player"),
         Binding("f", "flip", "Side", tooltip="See the game from the next player's side"),
         Binding("o", "profile", "This player's profile", show=False),
@@ -80,7 +80,7 @@ never a mistake. Click the graph to go to a move; at a mistake, `]` enters the b
         yield from super().compose_side()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        if action in ("mistake", "retry", "summary", "write_report"):
+        if action in ("error", "retry", "summary", "write_report"):
             return self.review is not None
         return action != "review"
 
@@ -108,7 +108,7 @@ never a mistake. Click the graph to go to a move; at a mistake, `]` enters the b
     def on_mount(self) -> None:
         self._make_review()
 
-    def action_mistake(self, step: int) -> None:
+    def action_error(self, step: int) -> None:
         errors = self.review.errors() if self.review else []
         here = self.place.played + bool(self.place.line)  # a variation replaces the next move
         beyond = [move.number for move in errors[::step] if (move.number - here) * step > 0]
@@ -116,14 +116,14 @@ never a mistake. Click the graph to go to a move; at a mistake, `]` enters the b
             self.go_to(Place(beyond[0]))
         else:
             where = "" if not errors else " after this" if step > 0 else " before this"
-            self.notify(f"There is no mistake{where}.")
+            self.notify(f"There is no error{where}.")
 
     def action_retry(self) -> None:
         if errors := self._own_errors():
             self.app.push_screen(PuzzleScreen(self.record, errors, self.method))
         else:
             name = self.record.players[self.seat]
-            self.notify(f"No mistakes by {name}; f turns to another player.")
+            self.notify(f"No errors by {name}; f turns to another player.")
 
     def action_summary(self) -> None:
         self.app.push_screen(SummaryDialog(self._analysis()))

@@ -95,7 +95,7 @@ async def test_comments_and_marks_are_saved_and_undone(replay, file):
     async with replay(3) as user:
         await user.press("c", *"one", "enter", *"two", "ctrl+s", "6")
         assert saved(file) == [("comment", 3, "one\ntwo"), ("mark", 3, "?!")]
-        await user.sees("?! dubious")
+        await user.sees("?! inaccuracy")
         await user.press("e", "s", "ctrl+s", "m", "enter")
         await user.until(lambda: saved(file) == [("comment", 3, "one\ntwos"), ("mark", 3, "!")])
         await user.press("end", "u", "u", "u")
