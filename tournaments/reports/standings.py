@@ -19,6 +19,7 @@ from tournaments.reports.text import to_csv
 from tournaments.stats.sprt import SprtResult
 from tournaments.stats.standings import Standing, Standings
 
+_NO_GAME = Paragraph("No game has finished yet.")
 _CSV_COLUMNS = (
     *("name", "games", "wins", "score", "par", "elo", "elo_low", "elo_high", "los"),
     *("forfeits", "seconds", "seconds_per_game"),
@@ -29,7 +30,7 @@ def standings_blocks(standings: Standings, widest: int | None = None) -> list[Bl
     """Everything in the standings. The head-to-head table keeps to the `widest` best opponents."""
     blocks: list[Block] = [Paragraph(warning, "bad") for warning in standings.warnings]
     if not standings.games:
-        return [*blocks, Paragraph("No game has finished yet.")]
+        return [*blocks, _NO_GAME]
     played = f"{counted(standings.games, 'game')} of {counted(standings.deals, 'deal')}"
     spans = [Span(p.name, p.elo, p.elo_low, p.elo_high) for p in standings.players]
     blocks += [
@@ -38,7 +39,17 @@ def standings_blocks(standings: Standings, widest: int | None = None) -> list[Bl
         IntervalPlot("Elo, with 95% intervals", spans, 0, "{:.0f}"),
     ]
     if len(standings.players) > 1:
-        blocks += [Heading("Head to head"), _head_to_head(standings, widest), *_match(standings)]
+        blocks.append(Heading("Head to head"))
+    return blocks + detail_blocks(standings, widest)
+
+
+def detail_blocks(standings: Standings, widest: int | None = None) -> list[Block]:
+    """What follows the ratings: the head-to-head table without its heading, seats, and the SPRT."""
+    if not standings.games:
+        return [_NO_GAME]
+    blocks: list[Block] = []
+    if len(standings.players) > 1:
+        blocks += [_head_to_head(standings, widest), *_match(standings)]
     blocks += [Heading("Wins by seat"), _seats_table(standings)]
     if standings.sprt:
         blocks += _sprt_blocks(standings.sprt, standings.candidate or "")
@@ -49,6 +60,11 @@ def standings_csv(standings: Standings) -> str:
     rows = ([getattr(player, key) for key in _CSV_COLUMNS] for player in standings.players)
     rounded = ([round(it, 6) if isinstance(it, float) else it for it in row] for row in rows)
     return to_csv(("rank", *_CSV_COLUMNS), ([rank, *row] for rank, row in enumerate(rounded, 1)))
+
+
+def elo_margin(player: Standing) -> str:
+    """What stands after the ± of a rating."""
+    return f"{max((player.elo_high - player.elo_low) / 2, 1):.0f}"
 
 
 def sprt_line(result: SprtResult) -> str:
@@ -65,7 +81,7 @@ def _ratings_table(standings: Standings) -> Table:
     columns: dict[str, Callable[[Standing], str | Cell]] = {
         "Bot": lambda p: p.name,
         "Elo": lambda p: signed(p.elo),
-        "±": lambda p: f"{max((p.elo_high - p.elo_low) / 2, 1):.0f}",
+        "±": elo_margin,
         "LOS": lambda p: "" if p.los is None else f"{p.los:.0%}",
         "Games": lambda p: f"{p.games:,}",
         "Score": lambda p: percent(p.score),

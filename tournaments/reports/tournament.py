@@ -14,7 +14,7 @@ from tournaments.folder import read_plan
 from tournaments.reports.blocks import Block, Code, Facts, Heading, Paragraph, Table
 from tournaments.reports.figures import counted, duration, percent, signed
 from tournaments.reports.page import write_page
-from tournaments.reports.standings import standings_blocks
+from tournaments.reports.standings import elo_margin, standings_blocks
 from tournaments.stats.namesakes import tell_apart
 from tournaments.stats.standings import Standings, read_standings
 
@@ -45,7 +45,7 @@ def _headline(standings: Standings) -> Iterator[Block]:
         yield Facts(
             [
                 ("Leader", best.name),
-                ("Its Elo", f"{signed(best.elo)} ± {(best.elo_high - best.elo_low) / 2:.0f}"),
+                ("Its Elo", f"{signed(best.elo)} ± {elo_margin(best)}"),
                 ("Bots", str(len(standings.players))),
                 ("Games", f"{standings.games:,}"),
                 ("Forfeits", f"{sum(player.forfeits for player in standings.players):,}"),

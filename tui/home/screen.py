@@ -112,7 +112,10 @@ class HomeScreen(PotionScreen):
 
             self.app.push_screen(SettingsDialog())
         elif place == "resume" and len(self.unfinished) > 1:
-            self.app.push_screen(ContinueDialog(self.unfinished), self._resume)
+            games = self.unfinished
+            self.app.push_screen(
+                ContinueDialog(games), lambda n: self._resume(None if n is None else games[n])
+            )
         elif place == "resume":
             self._resume(next(iter(self.unfinished), None))
         elif place in ("games", "profile") and not any(games_folder().glob("*.potion")):

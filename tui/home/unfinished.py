@@ -4,11 +4,8 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from textual.app import ComposeResult
-from textual.widgets import OptionList
-
 from tui.board.words import counted
-from tui.shell import Dialog, plain
+from tui.shell.choices import ChoiceDialog
 from tui.shell.settings import games_folder
 
 
@@ -34,22 +31,9 @@ def find_unfinished() -> tuple[list[Unfinished], list[str]]:
     return sorted(found, reverse=True), index.damage
 
 
-class ContinueDialog(Dialog[Unfinished]):
-    DEFAULT_CSS = """
-    ContinueDialog #dialog { width: 76; }
-    ContinueDialog OptionList { max-height: 14; text-wrap: nowrap; text-overflow: ellipsis; }
-    """
+class ContinueDialog(ChoiceDialog):
+    DEFAULT_CSS = "ContinueDialog #dialog { width: 76; }"
 
     def __init__(self, games: list[Unfinished]) -> None:
-        super().__init__("Continue which game?")
-        self._games = games
-
-    def compose_body(self) -> ComposeResult:
-        lines = (
-            plain(f"{datetime.fromtimestamp(game.saved):%d %b %H:%M}  {game.summary}")
-            for game in self._games
-        )
-        yield OptionList(*lines, compact=True)
-
-    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
-        self.answer(self._games[event.option_index])
+        lines = [f"{datetime.fromtimestamp(it.saved):%d %b %H:%M}  {it.summary}" for it in games]
+        super().__init__("Continue which game?", lines)

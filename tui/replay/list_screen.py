@@ -17,10 +17,11 @@ from potion_ai.errors import InputError
 from potion_ai.records import GameIndex
 from potion_ai.records.selection import Order, Selection
 from potion_ai.text import printable
-from tui.replay.dialogs import NumberDialog
 from tui.replay.following import follow
 from tui.replay.game_table import GameTable
 from tui.shell import Notice, PotionScreen, off_thread, plain
+from tui.shell.choices import NumberDialog
+from tui.shell.forms import Tick
 from tui.shell.settings import games_folder
 
 _ORDERS: dict[Order, str] = {
@@ -37,14 +38,6 @@ class Heading(Widget):
     def render(self) -> Content:
         table = self.screen.query_one(GameTable)
         return Content(" ") + table.heading(table.scrollable_content_region.width - 1)
-
-
-class NotesFilter(Checkbox):
-    """Empty while it is off. Textual's own box tells on from off by colour alone."""
-
-    def render(self) -> Content:
-        self.BUTTON_INNER = "✓" if self.value else " "
-        return super().render()
 
 
 class GameListScreen(PotionScreen):
@@ -90,7 +83,7 @@ class GameListScreen(PotionScreen):
             for name, example in (("player", "anyone"), ("winner", "anyone"), ("margin", "any")):
                 yield Label(name.capitalize())
                 yield Input(id=name, placeholder=example, compact=True, max_length=200)
-            yield NotesFilter("Has notes", compact=True)
+            yield Tick("has-notes", "Has notes", False)
         with Vertical(id="games", classes="panel"):
             yield Heading()
             yield Static("Reading the games…", id="nothing", classes="muted")

@@ -17,9 +17,9 @@ from tui.board import Board
 from tui.replay import words
 from tui.replay.best_moves import BestMoves
 from tui.replay.comment_dialog import CommentDialog
-from tui.replay.dialogs import ChoiceDialog
 from tui.replay.following import follow
 from tui.replay.viewer import GameViewer
+from tui.shell.choices import ChoiceDialog
 
 
 class ReplayScreen(GameViewer):

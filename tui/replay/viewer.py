@@ -17,9 +17,9 @@ from potion_ai.records import GameRecord, Place
 from tui.board import Board
 from tui.replay import words
 from tui.replay.best_moves import BestMoves
-from tui.replay.dialogs import NumberDialog
 from tui.replay.move_list import MoveList
 from tui.shell import PotionScreen, plain
+from tui.shell.choices import NumberDialog
 
 AUTOPLAY_SECONDS = 0.9
 

@@ -18,12 +18,12 @@ from tournaments.profiles import report as blocks
 from tournaments.profiles.profile import Profile, build_profile
 from tui.blocks import render_blocks
 from tui.cli.analysis import REVIEWED_GAMES
-from tui.replay.dialogs import ChoiceDialog
 from tui.review.graph import Graph
 from tui.review.reports import LuckScreen, ReportScreen
 from tui.review.screen import ReviewScreen
 from tui.review.watched import Stage
 from tui.shell import plain
+from tui.shell.choices import ChoiceDialog
 
 
 class ProfileScreen(ReportScreen):

@@ -10,6 +10,7 @@ from textual.widget import Widget
 
 from potion_ai.text import printable
 from tournaments.reports.figures import percent, signed
+from tournaments.reports.standings import elo_margin
 from tournaments.stats.standings import Standing
 from tui.board.canvas import shorten
 from tui.shell import theme
@@ -43,7 +44,7 @@ class StandingsTable(Widget):
             return Text("No game has finished yet.", theme.MUTED)
         columns = {
             "Elo": [signed(p.elo) for p in players],
-            "±": [f"{max(1, (p.elo_high - p.elo_low) / 2):.0f}" for p in players],
+            "±": list(map(elo_margin, players)),
             "Score": [percent(p.score) for p in players],
             "Games": [f"{p.games:,}" for p in players],
         }

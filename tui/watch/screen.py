@@ -16,8 +16,7 @@ from textual.widgets import ProgressBar, Static, Tab, Tabs
 from potion_ai.errors import InputError
 from tournaments.folder import Status, describe_progress
 from tournaments.live import Glance, LiveFolder, check_results_folder
-from tournaments.reports.blocks import Heading
-from tournaments.reports.standings import sprt_line, standings_blocks
+from tournaments.reports.standings import detail_blocks, sprt_line
 from tournaments.running.detach import stop_run
 from tui.blocks import render_blocks
 from tui.replay import GameListScreen, ReplayScreen
@@ -204,9 +203,7 @@ Ratings are in Elo. Where two intervals overlap much, more games are needed to t
     def _show_results(self, glance: Glance) -> None:
         self.query_one(StandingsTable).show(glance.standings.players)
         self.query_one(RatingPlot).show(glance.history)
-        blocks = standings_blocks(glance.standings, widest=6)
-        headings = [place for place, block in enumerate(blocks) if isinstance(block, Heading)]
-        details = blocks[headings[1] + 1 :] if len(headings) > 1 else blocks
+        details = detail_blocks(glance.standings, widest=6)
         self.query_one("#meetings Static", Static).update(render_blocks(details))
         latest_first = np.arange(len(glance.index))[::-1]
         self.games.show(glance.index, latest_first, keep_cursor=self.games.cursor > 0)

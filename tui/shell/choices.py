@@ -1,11 +1,12 @@
-"""What the list and the replay ask: a number, or one of a few choices."""
+"""Dialogs that ask for a number, or for one of a few choices."""
 
 from collections.abc import Sequence
 
 from textual.app import ComposeResult
 from textual.widgets import Input, OptionList, Static
 
-from tui.shell import Dialog, plain
+from tui.shell.dialogs import Dialog
+from tui.shell.screen import plain
 
 
 class NumberDialog(Dialog[int]):
