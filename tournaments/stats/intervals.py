@@ -1,7 +1,7 @@
 """95% intervals that treat the games of one deal as one sample."""
 
 import math
-from dataclasses import dataclass, is_dataclass
+from dataclasses import dataclass, fields, is_dataclass
 from statistics import NormalDist
 from typing import Any
 
@@ -91,13 +91,15 @@ def plain_figures(figures: Any) -> Any:
     """Figures as JSON has them. An estimate `x` gives `x`, `x_low` and `x_high`."""
     if isinstance(figures, tuple):
         return [plain_figures(item) for item in figures]
+    intervals = set()
     if is_dataclass(figures):
+        intervals = {field.name for field in fields(figures) if field.type == Estimate | None}
         figures = vars(figures)
     if not isinstance(figures, dict):
         return figures
     plain: dict[str, Any] = {}
     for key, value in figures.items():
-        if isinstance(value, Estimate):
+        if isinstance(value, Estimate) or key in intervals:
             plain |= plain_estimate(key, value)
         else:
             plain[key] = plain_figures(value)

@@ -17,9 +17,15 @@ class MatchElo:
     """The first bot's lead, with no allowance for seats."""
 
     elo: float
-    error: float  # half the 95% interval
+    elo_low: float
+    elo_high: float
     normalized: float
     los: float  # the likelihood of superiority, 0 to 1
+
+    @property
+    def error(self) -> float:
+        """Half the 95% interval."""
+        return (self.elo_high - self.elo_low) / 2
 
 
 def match_elo(counts: Sequence[int]) -> MatchElo | None:
@@ -38,7 +44,7 @@ def match_elo(counts: Sequence[int]) -> MatchElo | None:
         return None
     normalized = NORMALIZED_ELO * (mean - 0.5) / math.sqrt(variance * (len(counts) // 2))
     los = NormalDist().cdf((mean - 0.5) / error)
-    return MatchElo(_elo(mean), (_elo(high) - _elo(low)) / 2, normalized, los)
+    return MatchElo(_elo(mean), _elo(low), _elo(high), normalized, los)
 
 
 def count_pairs(results: Results, player: int) -> list[int]:
