@@ -10,7 +10,7 @@ from potion_ai.moves import Move
 from potion_ai.players import Candidate
 from potion_ai.review.outlook import Outlook, look_ahead
 from potion_ai.rules import Rules
-from potion_ai.text import printable
+from potion_ai.text import counted, listed, printable
 
 if TYPE_CHECKING:
     from potion_ai.position import Position
@@ -74,17 +74,17 @@ class _Contrast:
             yield f"{self.better} brews {self._cards(missed)}{instead}."
         elif extra and self.position.phase != "take":
             left = self.position.rules.potions_to_end
-            yield f"It spends marbles and one of {_count(left, 'potion')} on {self._cards(extra)}."
+            yield f"It spends marbles and one of {counted(left, 'potion')} on {self._cards(extra)}."
 
     def explosions(self) -> Iterator[str]:
         if self.best.explosions > self.played.explosions:
             yield (
-                f"{self.better} sets off {_count(self.best.explosions, 'explosion')}, "
+                f"{self.better} sets off {counted(self.best.explosions, 'explosion')}, "
                 f"this take {self.played.explosions or 'none'}."
             )
         if self.played.replies.explosions > self.best.replies.explosions:
             yield (
-                f"It leaves {self._rival} {_count(self.played.replies.explosions, 'explosion')}; "
+                f"It leaves {self._rival} {counted(self.played.replies.explosions, 'explosion')}; "
                 f"{self.better} leaves {self.best.replies.explosions or 'none'}."
             )
 
@@ -99,7 +99,7 @@ class _Contrast:
         if gains:
             card = min(gains, key=lambda card: short[card][0] - self._worth([card]) / 4)
             near, far = short[card]
-            state = f"{_count(near, 'marble')} short of" if near else "able to pay for"
+            state = f"{counted(near, 'marble')} short of" if near else "able to pay for"
             yield (
                 f"After {self.better} the cauldron is {state} {self._cards([card])}; "
                 f"now it is {far} short."
@@ -121,8 +121,7 @@ class _Contrast:
         return "the opponent" if self.position.rules.players == 2 else "the next player"
 
     def _cards(self, cards: Iterable[int]) -> str:
-        *others, last = (card_name(self.position.rules, card) for card in cards)
-        return f"{', '.join(others)} and {last}" if others else last
+        return listed(card_name(self.position.rules, card) for card in cards)
 
     def _dearest(self, cards: Iterable[int]) -> int:
         return max(sorted(cards), key=lambda card: self._worth([card]))
@@ -134,7 +133,3 @@ class _Contrast:
 
 def _short(position: "Position", card: int) -> int:
     return max(0, len(position.missing(card)) - position.seats[position.mover].whites)
-
-
-def _count(number: int, thing: str) -> str:
-    return f"{number} {thing}{'' if number == 1 else 's'}"

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from potion_ai.review import ReviewedMove
 from potion_ai.review.grades import BANDS
+from potion_ai.text import counted
 from tournaments.analysis.reviews import ReviewedGame
 from tournaments.analysis.summary import Analysis, PlayerSummary
 from tournaments.reports.blocks import (
@@ -22,7 +23,7 @@ from tournaments.reports.blocks import (
     Table,
     Tone,
 )
-from tournaments.reports.figures import counted
+from tournaments.reports.figures import points, signed_points, whole_percent
 from tournaments.reports.page import write_page
 from tournaments.reports.text import to_csv
 
@@ -38,19 +39,6 @@ class Report(NamedTuple):
 
     def write(self, path: Path) -> Path:
         return write_page(path, self.title, self.blocks, self.subtitle)
-
-
-def points(chances: float) -> str:
-    """Winning chances in points, of which a whole game has 100."""
-    return f"{100 * chances:.1f}"
-
-
-def signed_points(chances: float) -> str:
-    return f"{100 * chances:+z.1f}"
-
-
-def whole_percent(share: float | None) -> str:
-    return "–" if share is None else f"{share:z.0%}"
 
 
 def replay_command(path: Path, game: int, move: int = 0) -> str:

@@ -12,7 +12,7 @@ from potion_ai.errors import InputError, unknown
 from potion_ai.records import GameIndex
 from potion_ai.review.reasons import card_name
 from potion_ai.rules import Rules
-from potion_ai.text import printable
+from potion_ai.text import counted, printable
 from tournaments.analysis.batches import Progress, no_progress
 from tournaments.analysis.method import Method
 from tournaments.analysis.reviews import ReviewedGame, review_rows, sample_rows
@@ -47,7 +47,7 @@ class Profile:
     @property
     def conclusion(self) -> str:
         """What stands before the weaknesses, or in their place."""
-        games = f"{self.games:,} game{'' if self.games == 1 else 's'}"
+        games = counted(self.games, "game")
         if not self.has_enough_games:
             return f"Too few games to name a weakness: {games}, and it takes {LEAST_GAMES}."
         if not self.weaknesses:

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from tournaments.analysis.report import Report, replay_command, whole_percent
+from potion_ai.text import counted
+from tournaments.analysis.report import Report, replay_command
 from tournaments.profiles.figures import Figure
 from tournaments.profiles.history import Moment
 from tournaments.profiles.profile import Profile
@@ -18,7 +19,7 @@ from tournaments.reports.blocks import (
     Paragraph,
     Table,
 )
-from tournaments.reports.figures import counted, span_of
+from tournaments.reports.figures import span_of, whole_percent
 
 _LATEST_GAMES = 10
 _KEY = (

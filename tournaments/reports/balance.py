@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from statistics import NormalDist
 
+from potion_ai.text import counted
 from tournaments.balance.cards import CardFigures
 from tournaments.balance.study import COUNTS, Balance, Study
 from tournaments.reports.blocks import BarPlot, Block, Cell, Heading, IntervalPlot, Paragraph, Table
-from tournaments.reports.figures import counted, span_of, with_margin
+from tournaments.reports.figures import span_of, with_margin
 from tournaments.stats.intervals import Z95, Estimate
 
 _RARELY_BREWED = 0.05

@@ -13,6 +13,19 @@ def percent(share: float | None) -> str:
     return "" if share is None else f"{share:.1%}"
 
 
+def points(chances: float) -> str:
+    """Winning chances in points, of which a whole game has 100."""
+    return f"{100 * chances:.1f}"
+
+
+def signed_points(chances: float) -> str:
+    return f"{100 * chances:+z.1f}"
+
+
+def whole_percent(share: float | None) -> str:
+    return "–" if share is None else f"{share:z.0%}"
+
+
 def with_margin(estimate: Estimate, style: str = "{:.1%}") -> str:
     """`52.1% ± 2.2%`."""
     return f"{style.format(estimate.value)} ± {style.format(estimate.margin).lstrip('+')}"
@@ -23,10 +36,6 @@ def duration(seconds: float) -> str:
         if seconds >= size:
             return f"{seconds / size:,.1f} {unit}"
     return f"{seconds * 1000:.{0 if seconds >= 0.01 else 2}f} ms"
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def tone_of(estimate: Estimate, neutral: float = 0.0) -> Tone:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from potion_ai.text import counted
 from tournaments.reports.blocks import (
     Block,
     Cell,
@@ -14,7 +15,7 @@ from tournaments.reports.blocks import (
     Table,
     Tone,
 )
-from tournaments.reports.figures import counted, duration, percent, signed, tone_of, with_margin
+from tournaments.reports.figures import duration, percent, signed, tone_of, with_margin
 from tournaments.reports.text import to_csv
 from tournaments.stats.sprt import SprtResult
 from tournaments.stats.standings import Standing, Standings

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable
 
+from potion_ai.text import counted
 from tournaments.reports.blocks import Block, Heading, Paragraph, Table
-from tournaments.reports.figures import counted, percent, with_margin
+from tournaments.reports.figures import percent, with_margin
 from tournaments.tuning.search import Trial, Tuning
 
 _SHOWN = 10

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from potion_ai.cards import COLOURS, LETTERS, WHITE
 from potion_ai.moves import TRACK_LETTERS, Move
+from potion_ai.text import counted, listed
 
 if TYPE_CHECKING:
     from potion_ai import Position
@@ -103,15 +104,6 @@ def card_worth(position: "Position", number: int) -> str:
 def card_needs(position: "Position", number: int) -> str:
     needs = zip(COLOURS, position.rules.card(number).needs, strict=True)
     return listed(f"{need} {colour}" for colour, need in needs if need)
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
-
-
-def listed(words: Iterable[str]) -> str:
-    *most, last = list(words) or [""]
-    return f"{', '.join(most)} and {last}" if most else last
 
 
 def _draws(before: "Position", end: Move) -> str:

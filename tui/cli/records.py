@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from potion_ai.errors import InputError
+from potion_ai.text import counted
 from tui.cli.options import GameNumber
 from tui.cli.output import tell
 
@@ -143,9 +144,7 @@ def import_(
 
     compile_kernels()
     done = import_game(file, out or _saved_games())
-    notes = (
-        f"{done.new_notes} {'' if done.is_new else 'new '}annotation{'s' * (done.new_notes != 1)}"
-    )
+    notes = counted(done.new_notes, "annotation" if done.is_new else "new annotation")
     print(
         f"{'Imported' if done.is_new else 'The game was there already,'} with {notes}. To see it:"
     )

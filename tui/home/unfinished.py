@@ -4,7 +4,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from tui.board.words import counted
+from potion_ai.text import counted
 from tui.shell.choices import ChoiceDialog
 from tui.shell.settings import games_folder
 

@@ -16,7 +16,7 @@ from textual.widgets import Checkbox, Input, Label, Static
 from potion_ai.errors import InputError
 from potion_ai.records import GameIndex
 from potion_ai.records.selection import Order, Selection
-from potion_ai.text import printable
+from potion_ai.text import counted, printable
 from tui.replay.following import follow
 from tui.replay.game_table import GameTable
 from tui.shell import Notice, PotionScreen, off_thread, plain
@@ -184,7 +184,7 @@ class GameListScreen(PotionScreen):
         self.table.show(index, rows, keep_cursor=keep_cursor)
         self.query_one(Heading).refresh()
         some = f"{len(rows):,} of " if len(rows) < len(index) else ""
-        box.border_title = f"{some}{len(index):,} game{'s' * (len(index) != 1)}"
+        box.border_title = f"{some}{counted(len(index), 'game')}"
         box.border_subtitle = _ORDERS[self.order]
         nothing = "No game passes these filters." if index else "There are no games here yet."
         self._say("" if len(rows) else nothing)

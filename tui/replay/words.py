@@ -4,6 +4,7 @@ from textual.content import Content
 
 from potion_ai.annotations.tree import GameTree
 from potion_ai.records import GameRecord, Place
+from tournaments.reports.figures import duration
 from tui.board import describe_move, describe_result
 from tui.shell import plain
 
@@ -34,7 +35,7 @@ def heading(game: GameTree, place: Place) -> str:
     if mark := game.mark(place):
         parts.append(f"{mark} {MARK_NAMES[mark]}")
     if not place.line and (seconds := game.record.times[place.played - 1]) >= 0.001:
-        parts.append(f"{seconds:.1f} s" if seconds >= 1 else f"{1000 * seconds:.0f} ms")
+        parts.append(duration(seconds))
     return " · ".join(parts)
 
 

@@ -13,7 +13,7 @@ from potion_ai import Move
 from potion_ai.records import GameRecord
 from potion_ai.review import ReviewedMove, grade_move
 from tournaments.analysis.method import Method
-from tournaments.analysis.report import points
+from tournaments.reports.figures import points
 from tui.board import Board
 from tui.shell import PotionScreen, plain
 from tui.shell.thinking import think

@@ -8,7 +8,8 @@ from textual.content import Content
 from potion_ai.annotations.tree import GameTree
 from potion_ai.records import Annotation, GameRecord, Place
 from potion_ai.review import Grade, Review
-from tournaments.analysis.report import points, signed_points, whole_percent
+from potion_ai.text import counted
+from tournaments.reports.figures import points, signed_points, whole_percent
 from tui.replay.move_list import MARK_STYLES
 from tui.shell import plain
 
@@ -54,7 +55,7 @@ def _lines(review: Review, record: GameRecord, place: Place) -> Iterator[Content
             errors = sum(move.seat == seat for move in review.errors())
             yield plain(f"{name[:12]}: ", "bold") + Content(
                 f"accuracy {whole_percent(player.accuracy)}, luck {signed_points(player.luck)}, "
-                f"{errors} error{'s' * (errors != 1)}"
+                f"{counted(errors, 'error')}"
             )
         yield plain("n goes to the next error; r retries them.", "$text-muted")
     elif place.line and place.played < len(review.moves):
