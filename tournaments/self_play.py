@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from bots.spec import BotSpec, parse_spec
 from potion_ai.errors import InputError, quote
 from potion_ai.seeding import derive_seed
+from tournaments.stats.results import share_of
 
 if TYPE_CHECKING:
     from potion_ai import Game, Position
@@ -22,7 +23,7 @@ def built_in(spec: str) -> BotSpec:
     return bot
 
 
-def play_out(game: "Game", bots: Sequence[BotSpec]) -> list["Position"]:
+def play_game(game: "Game", bots: Sequence[BotSpec]) -> list["Position"]:
     """Play to the end with a bot in each seat, and return every position, the first included."""
     seated = [
         bot.source.load().build(derive_seed(game.seed, "bot", seat))
@@ -38,4 +39,4 @@ def play_out(game: "Game", bots: Sequence[BotSpec]) -> list["Position"]:
 def shares_at(end: "Position") -> list[float]:
     """Each seat's share of the win."""
     winners = end.winners()
-    return [(seat in winners) / len(winners) for seat in range(end.rules.players)]
+    return [share_of(winners, seat) for seat in range(end.rules.players)]

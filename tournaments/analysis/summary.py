@@ -13,6 +13,7 @@ from potion_ai.review.grades import accuracy
 from tournaments.analysis.batches import Progress, no_progress
 from tournaments.analysis.method import Method
 from tournaments.analysis.reviews import ReviewedGame, review_record, review_rows, sample_rows
+from tournaments.stats.results import share_of
 
 
 @dataclass(frozen=True)
@@ -98,14 +99,14 @@ def analyze(
     return Analysis(index.path, games, len(index), method, damage)
 
 
-def share_of(record: GameRecord, seat: int) -> float | None:
+def result_of(record: GameRecord, seat: int) -> float | None:
     """A seat's share of the win, or None in an unfinished game."""
-    return (seat in record.winners) / len(record.winners) if record.winners else None
+    return share_of(record.winners, seat) if record.winners else None
 
 
 def _sum_up(name: str, seats: Sequence[tuple[ReviewedGame, int]]) -> PlayerSummary:
     parts = [game.review.player(seat) for game, seat in seats]
-    shares = [share_of(game.record, seat) for game, seat in seats]
+    shares = [result_of(game.record, seat) for game, seat in seats]
     decided = [(s, part.luck) for s, part in zip(shares, parts, strict=True) if s is not None]
     return PlayerSummary(
         name,

@@ -19,7 +19,7 @@ from potion_ai.files.replacing import caching
 from potion_ai.records.rows import MAX_SEATS
 from potion_ai.rules import KEYS, Rules
 from potion_ai.seeding import derive_seed
-from tournaments.self_play import play_out, shares_at
+from tournaments.self_play import play_game, shares_at
 
 if TYPE_CHECKING:
     from potion_ai import Position
@@ -129,13 +129,13 @@ def _play_deals(sample: Sample, numbers: range) -> Deals:
     rows = np.zeros(len(numbers), DEAL)
     for place, number in enumerate(numbers):
         seed, seat = derive_seed(sample.seed, "balance", number), number % rules.players
-        rows[place] = count_game(play_out(Game(rules, seed), [sample.bot] * rules.players))
+        rows[place] = count_game(play_game(Game(rules, seed), [sample.bot] * rules.players))
         for key, one, others in (
             ("over_greedy", sample.bot, greedy),
             ("over_random", greedy, random),
         ):
             table = [one if other == seat else others for other in range(rules.players)]
-            rows[key][place] = shares_at(play_out(Game(rules, seed), table)[-1])[seat]
+            rows[key][place] = shares_at(play_game(Game(rules, seed), table)[-1])[seat]
     return rows
 
 

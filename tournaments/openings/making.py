@@ -12,7 +12,7 @@ from potion_ai.errors import InputError
 from potion_ai.seeding import derive_seed
 from tournaments import pool
 from tournaments.openings.suites import MAX_OPENINGS
-from tournaments.self_play import built_in, play_out, shares_at
+from tournaments.self_play import built_in, play_game, shares_at
 from tournaments.stats.intervals import Estimate, Floats, estimate_share
 
 _HALVINGS = 3
@@ -71,7 +71,9 @@ def make_suite(
 def _wins(bot: BotSpec, games: int, trial: tuple[Position, int]) -> Floats:
     start, seed = trial
     table = [bot] * start.rules.players
-    ends = (play_out(Game(seed=derive_seed(seed, n), start=start), table)[-1] for n in range(games))
+    ends = (
+        play_game(Game(seed=derive_seed(seed, n), start=start), table)[-1] for n in range(games)
+    )
     wins: Floats = np.sum(list(map(shares_at, ends)), axis=0)
     return wins
 

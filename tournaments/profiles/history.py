@@ -8,7 +8,7 @@ from scipy import ndimage
 
 from bots.levels import LEVELS
 from potion_ai.records import GameRecord
-from tournaments.analysis.summary import share_of
+from tournaments.analysis.summary import result_of
 from tournaments.stats.intervals import Estimate
 
 _STEP = 10.0  # rating points between the ratings that are weighed
@@ -42,7 +42,7 @@ def trace_history(
     rating = None
     for number, record in sorted(games, key=lambda game: str(game[1].tags.get("date", ""))):
         seat = record.players.index(name)
-        result, rivals = share_of(record, seat), _rivals_ratings(record, seat)
+        result, rivals = result_of(record, seat), _rivals_ratings(record, seat)
         if result is not None and rivals and not record.tags.get("aids"):
             wins = 1 / (1 + sum(10 ** ((rival - ratings) / 400) for rival in rivals))
             belief = ndimage.gaussian_filter1d(belief, _DRIFT / _STEP)

@@ -51,6 +51,11 @@ class Results:
         return np.bincount(self.deals, values).astype(float)
 
 
+def share_of(winners: Sequence[int], seat: int) -> float:
+    """A seat's share of the win in one game that has a result."""
+    return (seat in winners) / len(winners)
+
+
 def win_shares(winners: Ints) -> Floats:
     """Each seat's share of the win, from the winners' bit masks."""
     won = winners[:, None] >> np.arange(MAX_SEATS) & 1

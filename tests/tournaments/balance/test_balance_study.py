@@ -12,7 +12,7 @@ from tournaments.balance.sample import DEAL, ENDINGS, Sample, count_game
 from tournaments.balance.study import study_balance
 from tournaments.reports.balance import balance_blocks, findings
 from tournaments.reports.page import render_page
-from tournaments.self_play import built_in, play_out
+from tournaments.self_play import built_in, play_game
 from tui.cli.options import rules_from
 
 GREEDY = built_in("greedy")
@@ -31,7 +31,7 @@ def cards_in(bits):
 def test_a_games_counts_agree_with_its_moves(players):
     for seed in range(8):
         game = Game(Rules(players=players), seed)
-        positions = play_out(game, [GREEDY] * players)
+        positions = play_game(game, [GREEDY] * players)
         row, steps = count_game(positions), list(zip(positions, game.moves, strict=False))
         ends = sum(move.kind == "end" for move in game.moves)
         assert row["turns"] == ends + (game.moves[-1].kind == "brew")
