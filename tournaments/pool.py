@@ -8,6 +8,7 @@ from collections.abc import Callable, Generator, Iterable, Sized
 from typing import Any, TypeVar
 
 from bots.plugins import faults
+from tournaments.progress import Progress
 from tournaments.workers.child import Link
 from tournaments.workers.process import Worker, WorkerError, allow_files_for, count_jobs, wait_for
 
@@ -22,7 +23,7 @@ def map_jobs(
     function: Callable[[Item], Result],
     items: Iterable[Item],
     jobs: int | None = None,
-    progress: Callable[[int, int], object] | None = None,
+    progress: Progress | None = None,
 ) -> Generator[Result, None, None]:
     """Yield `function(item)` for each item, in order, computed by worker processes.
 

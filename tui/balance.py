@@ -17,7 +17,11 @@ from potion_ai.errors import InputError
 from potion_ai.files.folders import data_folder
 from potion_ai.rules import Rules, rules_from
 from tournaments.balance.rule_sets import read_rule_set, ready_rule_sets
-from tournaments.balance.study import DEFAULT_BOT, DEFAULT_DEALS, Study, check_size, study_balance
+from tournaments.balance.study import Study, check_size, study_balance
+from tournaments.defaults import (
+    BALANCE_BOT,
+    BALANCE_DEALS,
+)
 from tournaments.reports.balance import balance_blocks, describe_study, write_balance_report
 from tournaments.self_play import built_in
 from tui.blocks import render_blocks
@@ -32,8 +36,8 @@ class Question:
     first: str = "standard"
     second: str = ""
     players: int = 0  # 0: as the rule sets have it
-    bot: str = DEFAULT_BOT
-    deals: int = DEFAULT_DEALS
+    bot: str = BALANCE_BOT
+    deals: int = BALANCE_DEALS
 
     def rule_sets(self) -> list[tuple[str, Rules]]:
         common = [f"players={self.players}"] if self.players else []
@@ -63,8 +67,8 @@ class BalanceForm(Form[Asked]):
         sizes = [("as the rule set says", 0), *((str(size), size) for size in (2, 3, 4))]
         menu = Select(sizes, value=asked.players, allow_blank=False, compact=True, id="players")
         yield row("Players", menu)
-        yield row("Bot", Field("bot", asked.bot, DEFAULT_BOT))
-        yield row("Deals", Field("deals", asked.deals, str(DEFAULT_DEALS)))
+        yield row("Bot", Field("bot", asked.bot, BALANCE_BOT))
+        yield row("Deals", Field("deals", asked.deals, str(BALANCE_DEALS)))
         yield Static(
             "A rule set is a deck file, a file of house rules, rules such as depth=6,hand_size=3, "
             f"or a ready one: {', '.join(ready)}.",
@@ -78,8 +82,8 @@ class BalanceForm(Form[Asked]):
             self.text("first") or "standard",
             self.text("second"),
             int(str(players)),
-            self.text("bot") or DEFAULT_BOT,
-            DEFAULT_DEALS if deals is None else deals,
+            self.text("bot") or BALANCE_BOT,
+            BALANCE_DEALS if deals is None else deals,
         )
         rule_sets = question.rule_sets()
         check_size(len(rule_sets), question.deals)

@@ -11,14 +11,10 @@ from potion_ai.records import GameIndex, GameRecord
 from potion_ai.records.rows import Rows
 from tournaments.analysis import cache
 from tournaments.pool import map_jobs
+from tournaments.progress import Progress, no_progress
 
-Progress = Callable[[int, int], None]
 Item = TypeVar("Item")
 Result = TypeVar("Result")
-
-
-def no_progress(done: int, total: int) -> None:
-    """For callers who do not watch."""
 
 
 class Batch(NamedTuple):
@@ -69,7 +65,7 @@ def spread(
     work: Callable[[Item], Result],
     items: Sequence[Item],
     jobs: int | None,
-    report: Callable[[int], object],
+    report: Callable[[int], None],
 ) -> Iterator[Result]:
     """The results in order: from the pool, or from this process if starting one would not pay.
 

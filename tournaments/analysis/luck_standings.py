@@ -10,8 +10,9 @@ from potion_ai.players import Evaluator
 from potion_ai.records import GameIndex, GameRecord
 from potion_ai.records.rows import MAX_SEATS, Rows
 from potion_ai.review.luck import deal_luck, draw_luck
-from tournaments.analysis.batches import Batch, Progress, map_batches, no_progress
+from tournaments.analysis.batches import Batch, map_batches
 from tournaments.analysis.method import Method, par_of
+from tournaments.progress import Progress, no_progress
 from tournaments.stats.intervals import Floats, Ints
 from tournaments.stats.results import win_shares
 from tournaments.stats.standings import Standings, compute_standings, with_plan

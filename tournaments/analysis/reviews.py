@@ -13,8 +13,9 @@ from potion_ai.records.codec import rules_key
 from potion_ai.review import Grade, Review, ReviewedMove, review_game
 from potion_ai.review.grades import is_forced
 from tournaments.analysis import cache
-from tournaments.analysis.batches import Progress, no_progress, spread
+from tournaments.analysis.batches import spread
 from tournaments.analysis.method import Method, par_of
+from tournaments.progress import Progress, no_progress
 
 # Below these, starting workers takes longer than they save.
 _EFFORT_FOR_POOL = 3

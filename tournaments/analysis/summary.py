@@ -10,9 +10,9 @@ from typing import Any, get_args
 from potion_ai.records import GameIndex, GameRecord
 from potion_ai.review import ReviewedMove, Verdict
 from potion_ai.review.grades import accuracy
-from tournaments.analysis.batches import Progress, no_progress
 from tournaments.analysis.method import Method
 from tournaments.analysis.reviews import ReviewedGame, review_record, review_rows, sample_rows
+from tournaments.progress import Progress, no_progress
 from tournaments.stats.results import share_of
 
 

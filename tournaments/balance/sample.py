@@ -73,7 +73,7 @@ class Sample:
         return np.zeros(0, DEAL)
 
     def first(
-        self, count: int, jobs: int | None, progress: Callable[[int], object] = lambda done: None
+        self, count: int, jobs: int | None, progress: Callable[[int], None] = lambda done: None
     ) -> Deals:
         """The first `count` deals. Those not yet kept are played, and kept even after a Ctrl-C."""
         parts = [self.kept()]

@@ -10,6 +10,11 @@ from potion_ai.errors import InputError
 from potion_ai.rules import KEYS, Rules
 from tournaments.balance.cards import CardFigures, card_figures, recipe_figures
 from tournaments.balance.sample import ENDINGS, Deals, Sample
+from tournaments.defaults import (
+    BALANCE_BOT,
+    BALANCE_DEALS,
+)
+from tournaments.progress import Progress, no_progress
 from tournaments.self_play import built_in
 from tournaments.stats.intervals import (
     Estimate,
@@ -19,8 +24,6 @@ from tournaments.stats.intervals import (
     plain_figures,
 )
 
-DEFAULT_BOT = "expectimax:depth=2"
-DEFAULT_DEALS = 2000
 MIN_DEALS, MAX_DEALS = 10, 1_000_000
 
 COUNTS = ("turns", "explosions", "potions", "winning_score", "margin")  # all others are shares
@@ -70,11 +73,11 @@ class Study:
 def study_balance(
     rule_sets: Sequence[tuple[str, Rules]],
     *,
-    bot: str = DEFAULT_BOT,
-    deals: int = DEFAULT_DEALS,
+    bot: str = BALANCE_BOT,
+    deals: int = BALANCE_DEALS,
     seed: int = 0,
     jobs: int | None = None,
-    progress: Callable[[int, int], object] = lambda done, total: None,
+    progress: Progress = no_progress,
     prepare: Callable[[], object] = lambda: None,
 ) -> Study:
     """Study one or two named rule sets. `prepare` is called first, if any game must be played."""

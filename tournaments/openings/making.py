@@ -1,7 +1,6 @@
 """Making an opening suite in which no seat starts ahead."""
 
 import functools
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,7 +10,12 @@ from potion_ai import Game, Position, Rules
 from potion_ai.errors import InputError
 from potion_ai.seeding import derive_seed
 from tournaments import pool
+from tournaments.defaults import (
+    OPENINGS_BOT,
+    OPENINGS_GAMES,
+)
 from tournaments.openings.suites import MAX_OPENINGS
+from tournaments.progress import Progress, no_progress
 from tournaments.self_play import built_in, play_game, shares_at
 from tournaments.stats.intervals import Estimate, Floats, estimate_share
 
@@ -31,11 +35,11 @@ def make_suite(
     rules: Rules,
     count: int,
     *,
-    bot: str = "greedy",
-    games: int = 16,
+    bot: str = OPENINGS_BOT,
+    games: int = OPENINGS_GAMES,
     seed: int = 0,
     jobs: int | None = None,
-    progress: Callable[[int, int], object] = lambda done, total: None,
+    progress: Progress = no_progress,
 ) -> Suite:
     """Deal eight times `count` openings and keep the most even, by successive halving.
 

@@ -11,11 +11,12 @@ from potion_ai import Move
 from potion_ai.cards import LETTERS, Deck
 from potion_ai.records import GameIndex, GameRecord
 from potion_ai.records.rows import MAX_SEATS
-from tournaments.analysis.batches import Batch, Progress, map_batches, no_progress
+from tournaments.analysis.batches import Batch, map_batches
 from tournaments.profiles.counting import columns as c
 from tournaments.profiles.counting.replay import count_game
 from tournaments.profiles.estimates import Ratio, ratio_sums
 from tournaments.profiles.traits import TRAITS
+from tournaments.progress import Progress, no_progress
 from tournaments.stats.intervals import Floats
 from tournaments.stats.results import win_shares
 

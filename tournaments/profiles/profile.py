@@ -13,7 +13,6 @@ from potion_ai.records import GameIndex
 from potion_ai.review.reasons import card_name
 from potion_ai.rules import Rules
 from potion_ai.text import counted, printable
-from tournaments.analysis.batches import Progress, no_progress
 from tournaments.analysis.method import Method
 from tournaments.analysis.reviews import ReviewedGame, review_rows, sample_rows
 from tournaments.profiles.counting import columns
@@ -23,6 +22,7 @@ from tournaments.profiles.figures import Figure
 from tournaments.profiles.history import Moment, trace_history
 from tournaments.profiles.traits import CARDS, DETAIL, TRAITS
 from tournaments.profiles.weaknesses import LEAST_GAMES, Evidence, Weakness
+from tournaments.progress import Progress, no_progress
 from tournaments.stats.intervals import plain_estimate
 
 _FAVOURITE_CARDS = 5

@@ -12,6 +12,7 @@ from potion_ai import Game, Position, Rules
 from potion_ai.records import GameRecord, codec, frames
 from tournaments.planning.plan import Plan
 from tournaments.planning.schedule import Fixture
+from tournaments.progress import Progress, no_progress
 from tournaments.workers.supervisor import Supervisor
 
 SECONDS = 30.0  # after which a slow bot is given no further game
@@ -63,7 +64,7 @@ class Checkup:
 def check_bot(
     spec: str,
     move_timeout: float | None = None,
-    progress: Callable[[int, int], object] = lambda done, total: None,
+    progress: Progress = no_progress,
 ) -> Checkup:
     """Play the bot against `random`, from each situation to the end of the game."""
     bot = parse_spec(spec)

@@ -15,7 +15,13 @@ from potion_ai.errors import InputError
 from potion_ai.files.folders import data_folder
 from potion_ai.rules import Rules
 from potion_ai.seeding import derive_seed
+from tournaments.defaults import (
+    CONFIRMING_DEALS,
+    TUNING_DEALS,
+    TUNING_TRIALS,
+)
 from tournaments.planning.plan import Plan
+from tournaments.progress import Progress, no_progress
 from tournaments.running.match import conditions
 from tournaments.running.runner import run_tournament
 from tournaments.stats.intervals import Estimate, plain_figures
@@ -62,13 +68,13 @@ def tune(
     *,
     against: str | None = None,
     rules: Rules | None = None,
-    trials: int = 30,
-    deals: int = 50,
-    confirm: int = 500,
+    trials: int = TUNING_TRIALS,
+    deals: int = TUNING_DEALS,
+    confirm: int = CONFIRMING_DEALS,
     seed: int = 0,
     out: Path | None = None,
     jobs: int | None = None,
-    progress: Callable[[int, int], object] = lambda done, total: None,
+    progress: Progress = no_progress,
     prepare: Callable[[], None] | None = None,
 ) -> Tuning:
     """Tune `spec` against a baseline, which is the bot as it stands unless another is named."""

@@ -4,6 +4,10 @@ from typing import Annotated
 
 import typer
 
+from tournaments.defaults import (
+    BALANCE_BOT,
+    BALANCE_DEALS,
+)
 from tui.cli.options import AsJson, Html, Jobs, RuleFlags, Seed, rules_from
 from tui.cli.output import compile_kernels, console, print_json, progress_line, tell
 
@@ -19,8 +23,10 @@ def balance(
     rule: RuleFlags = None,
     bot: Annotated[
         str, typer.Option(metavar="SPEC", help="The built-in bot that plays every seat.")
-    ] = "expectimax:depth=2",
-    deals: Annotated[int, typer.Option(metavar="N", help="Deals for each rule set.")] = 2000,
+    ] = BALANCE_BOT,
+    deals: Annotated[
+        int, typer.Option(metavar="N", help="Deals for each rule set.")
+    ] = BALANCE_DEALS,
     seed: Seed = None,
     jobs: Jobs = None,
     html: Html = None,

@@ -6,6 +6,10 @@ from typing import Annotated
 
 import typer
 
+from tournaments.defaults import (
+    OPENINGS_BOT,
+    OPENINGS_GAMES,
+)
 from tui.cli.options import Jobs, RuleFlags, Seed, rules_from
 from tui.cli.output import compile_kernels, progress_line, tell
 
@@ -18,10 +22,10 @@ def openings(
     rule: RuleFlags = None,
     bot: Annotated[
         str, typer.Option(metavar="SPEC", help="The built-in bot that tries the openings.")
-    ] = "greedy",
+    ] = OPENINGS_BOT,
     games: Annotated[
         int, typer.Option(min=1, max=10_000, metavar="N", help="Games from each, at the least.")
-    ] = 16,
+    ] = OPENINGS_GAMES,
     seed: Seed = None,
     jobs: Jobs = None,
 ) -> None:

@@ -3,10 +3,11 @@
 import contextlib
 import json
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from potion_ai.text import printable
+from tournaments.progress import Progress
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -29,7 +30,7 @@ def tell(message: str) -> None:
 
 
 @contextlib.contextmanager
-def progress_line(label: str) -> Iterator[Callable[[int, int], None]]:
+def progress_line(label: str) -> Iterator[Progress]:
     """Yield `report(done, total)`. The line appears at the first report, if one ever comes."""
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TaskID, TimeElapsedColumn
 

@@ -5,6 +5,11 @@ from typing import Annotated, Any
 
 import typer
 
+from tournaments.defaults import (
+    CONFIRMING_DEALS,
+    TUNING_DEALS,
+    TUNING_TRIALS,
+)
 from tui.cli.options import AsJson, Jobs, RuleFlags, Seed, rules_from
 from tui.cli.output import compile_kernels, console, print_json, progress_line, tell
 
@@ -26,9 +31,9 @@ def tune(
     against: Annotated[
         str | None, typer.Option(metavar="SPEC", help="The baseline.  [default: the bot untuned]")
     ] = None,
-    trials: Annotated[int, _count("Settings to try.", 10_000)] = 30,
-    deals: Annotated[int, _count("Deals for each trial.", 1_000_000)] = 50,
-    confirm: Annotated[int, _count("Fresh deals for the winner.", 1_000_000)] = 500,
+    trials: Annotated[int, _count("Settings to try.", 10_000)] = TUNING_TRIALS,
+    deals: Annotated[int, _count("Deals for each trial.", 1_000_000)] = TUNING_DEALS,
+    confirm: Annotated[int, _count("Fresh deals for the winner.", 1_000_000)] = CONFIRMING_DEALS,
     out: Annotated[
         Path | None,
         typer.Option(metavar="DIR", help="Where the matches go.  [default: in your data folder]"),

@@ -14,10 +14,10 @@ from bots.kernels import prepare
 from potion_ai.records import GameIndex
 from tournaments.analysis.method import Method
 from tournaments.analysis.report import Report
+from tournaments.defaults import REVIEWED_GAMES
 from tournaments.profiles import report as blocks
 from tournaments.profiles.profile import Profile, build_profile
 from tui.blocks import render_blocks
-from tui.cli.analysis import REVIEWED_GAMES
 from tui.review.graph import Graph
 from tui.review.reports import LuckScreen, ReportScreen
 from tui.review.screen import ReviewScreen

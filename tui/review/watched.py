@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable
 from typing import TypeVar
 
-from tournaments.analysis.batches import Progress
+from tournaments.progress import Progress
 from tui.shell import off_thread
 
 Result = TypeVar("Result")

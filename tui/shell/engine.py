@@ -4,17 +4,17 @@ import asyncio
 import contextlib
 import importlib
 import sys
-from collections.abc import Callable
 
 from textual.app import ComposeResult
 from textual.widgets import ProgressBar, Static
 
+from tournaments.progress import Progress
 from tui.shell.dialogs import Dialog
 from tui.shell.help_card import HELP_CARD
 from tui.shell.thinking import off_thread
 
 
-async def prepare_engine(progress: Callable[[int, int], None]) -> None:
+async def prepare_engine(progress: Progress) -> None:
     """Load the engine. The one-time compile gets a process of its own, so that it can be ended."""
     if await off_thread(lambda: importlib.import_module("bots.kernels").is_prepared()):
         return
