@@ -1,7 +1,5 @@
 """The balance screen: is this deck or house rule fair?"""
 
-import threading
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -9,24 +7,22 @@ from textual import work
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import VerticalScroll
-from textual.message import Message
 from textual.suggester import SuggestFromList
 from textual.widgets import ProgressBar, Select, Static
 
 from potion_ai.errors import InputError
-from potion_ai.files.folders import data_folder
 from potion_ai.rules import Rules, rules_from
+from potion_ai.seeding import derive_seed
 from tournaments.balance.rule_sets import read_rule_set, ready_rule_sets
 from tournaments.balance.study import Study, check_size, study_balance
-from tournaments.defaults import (
-    BALANCE_BOT,
-    BALANCE_DEALS,
-)
-from tournaments.reports.balance import balance_blocks, describe_study, write_balance_report
+from tournaments.defaults import BALANCE_BOT, BALANCE_DEALS
+from tournaments.reports.balance import balance_blocks, balance_report, describe_study
 from tournaments.self_play import built_in
 from tui.blocks import render_blocks
-from tui.shell import PotionScreen, off_thread, plain
+from tui.shell import PotionScreen, plain
 from tui.shell.forms import Field, Form, row
+from tui.shell.saving import save_report
+from tui.shell.watched import watched
 
 
 @dataclass(frozen=True)
@@ -91,10 +87,6 @@ class BalanceForm(Form[Asked]):
         return Asked(question, rule_sets)
 
 
-class _Stopped(Exception):
-    """Ends a study that nobody waits for any more."""
-
-
 class BalanceScreen(PotionScreen):
     """Asks for one or two rule sets, plays them on the process pool, and shows the study."""
 
@@ -112,13 +104,8 @@ class BalanceScreen(PotionScreen):
     """
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "ask", "New study"),
-        Binding("r", "report", "HTML report", tooltip="Write the study, with plots, as HTML"),
+        Binding("w", "write_report", "Write", tooltip="Write the study, with plots, as HTML"),
     ]
-
-    @dataclass
-    class Progressed(Message):
-        done: int
-        total: int
 
     def __init__(self) -> None:
         super().__init__()
@@ -135,22 +122,16 @@ class BalanceScreen(PotionScreen):
         self.action_ask()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action != "report" or self.study is not None
+        return action != "write_report" or self.study is not None
 
     def action_ask(self) -> None:
         self.app.push_screen(BalanceForm(self._question), self._begin)
 
-    def action_report(self) -> None:
-        assert self.study is not None
-        path = data_folder() / "balance" / "report.html"
-        try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            self.notify(f"Written to {write_balance_report(path, self.study)}", timeout=20)
-        except OSError as error:
-            self.notify(f"{path}: {error.strerror}", severity="error")
-
-    def on_balance_screen_progressed(self, message: Progressed) -> None:
-        self.query_one(ProgressBar).update(total=message.total, progress=message.done)
+    def action_write_report(self) -> None:
+        study = self.study
+        assert study is not None
+        tag = derive_seed(str(study.to_json())) % 16**8
+        save_report(self, f"balance-{tag:08x}", balance_report(study))
 
     def _begin(self, asked: Asked | None) -> None:
         if asked:
@@ -168,9 +149,14 @@ class BalanceScreen(PotionScreen):
         shown.update(
             plain(f"\nPlaying {' and '.join(name for name, _ in asked.rule_sets)}…", lines=True)
         )
-        stopped = threading.Event()
+        bot, deals = asked.question.bot, asked.question.deals
         try:
-            self.study = await off_thread(self._studying(asked, stopped), stopped.set)
+            self.study = await watched(
+                lambda stage: study_balance(
+                    asked.rule_sets, bot=bot, deals=deals, progress=stage("Playing")
+                ),
+                lambda step: bar.update(total=step.total, progress=step.done),
+            )
         except (InputError, OSError) as error:
             shown.update(plain(f"✗ {error}", "$error", lines=True))
         else:
@@ -178,12 +164,3 @@ class BalanceScreen(PotionScreen):
             shown.update(render_blocks(balance_blocks(self.study)))
         bar.display = False
         self.refresh_bindings()
-
-    def _studying(self, asked: Asked, stopped: threading.Event) -> Callable[[], Study]:
-        def report(done: int, total: int) -> None:
-            if stopped.is_set():
-                raise _Stopped
-            self.post_message(self.Progressed(done, total))
-
-        bot, deals = asked.question.bot, asked.question.deals
-        return lambda: study_balance(asked.rule_sets, bot=bot, deals=deals, progress=report)

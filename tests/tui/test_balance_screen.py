@@ -20,10 +20,16 @@ async def test_two_rule_sets_are_studied_side_by_side(start_app, in_process, hom
         await fill(user, second="short")
         await user.sees("Findings: short")
         assert [balance.rules.potions_to_end for balance in user.screen.study.rule_sets] == [3, 2]
+        screen = user.screen
         await user.press("end")
         await user.sees("30 Dusk Elixir")
-        await user.press("r")
-        await user.until((home / "balance" / "report.html").exists)
+        await user.press("w")
+        await user.sees("The report is written")
+        await user.press("enter", "enter")
+        await fill(user, second="")
+        await user.until(lambda: (study := screen.study) and len(study.rule_sets) == 1)
+        await user.press("w")
+        await user.until(lambda: len(list(home.glob("reports/balance-*.html"))) == 2)
 
 
 async def test_leaving_ends_the_workers(start_app):

@@ -1,9 +1,8 @@
 """An analysis as tables and plots, for the terminal, the app and the HTML report alike."""
 
 import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
 
 from potion_ai.review import ReviewedMove
 from potion_ai.review.grades import BANDS
@@ -24,21 +23,12 @@ from tournaments.reports.blocks import (
     Tone,
 )
 from tournaments.reports.figures import points, signed_points, whole_percent
-from tournaments.reports.page import write_page
+from tournaments.reports.page import Report
 from tournaments.reports.text import to_csv
 
 _WORST_ERRORS = 10
 _NO_ERROR = Paragraph("No move was an error.", "good")
 _TONES: dict[str, Tone] = {"blunder": "bad", "mistake": "bad", "best": "good", "forced": "muted"}
-
-
-class Report(NamedTuple):
-    title: str
-    blocks: Sequence[Block]
-    subtitle: str = ""
-
-    def write(self, path: Path) -> Path:
-        return write_page(path, self.title, self.blocks, self.subtitle)
 
 
 def replay_command(path: Path, game: int, move: int = 0) -> str:

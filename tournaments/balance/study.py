@@ -10,10 +10,7 @@ from potion_ai.errors import InputError
 from potion_ai.rules import KEYS, Rules
 from tournaments.balance.cards import CardFigures, card_figures, recipe_figures
 from tournaments.balance.sample import ENDINGS, Deals, Sample
-from tournaments.defaults import (
-    BALANCE_BOT,
-    BALANCE_DEALS,
-)
+from tournaments.defaults import BALANCE_BOT, BALANCE_DEALS
 from tournaments.progress import Progress, no_progress
 from tournaments.self_play import built_in
 from tournaments.stats.intervals import (

@@ -10,10 +10,7 @@ from potion_ai import Game, Position, Rules
 from potion_ai.errors import InputError
 from potion_ai.seeding import derive_seed
 from tournaments import pool
-from tournaments.defaults import (
-    OPENINGS_BOT,
-    OPENINGS_GAMES,
-)
+from tournaments.defaults import OPENINGS_BOT, OPENINGS_GAMES
 from tournaments.openings.suites import MAX_OPENINGS
 from tournaments.progress import Progress, no_progress
 from tournaments.self_play import built_in, play_game, shares_at

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from potion_ai.text import counted
-from tournaments.analysis.report import Report, replay_command
+from tournaments.analysis.report import replay_command
 from tournaments.profiles.figures import Figure
 from tournaments.profiles.history import Moment
 from tournaments.profiles.profile import Profile
@@ -20,6 +20,7 @@ from tournaments.reports.blocks import (
     Table,
 )
 from tournaments.reports.figures import span_of, whole_percent
+from tournaments.reports.page import Report
 
 _LATEST_GAMES = 10
 _KEY = (

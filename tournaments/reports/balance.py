@@ -1,8 +1,6 @@
 """A balance study as findings, tables and plots."""
 
-import os
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from statistics import NormalDist
 
 from potion_ai.text import counted
@@ -10,6 +8,7 @@ from tournaments.balance.cards import CardFigures
 from tournaments.balance.study import COUNTS, Balance, Study
 from tournaments.reports.blocks import BarPlot, Block, Cell, Heading, IntervalPlot, Paragraph, Table
 from tournaments.reports.figures import span_of, with_margin
+from tournaments.reports.page import Report
 from tournaments.stats.intervals import Z95, Estimate
 
 _RARELY_BREWED = 0.05
@@ -34,11 +33,9 @@ def describe_study(study: Study) -> str:
     return f"{counted(study.deals, 'deal')} of self-play by {study.bot}"
 
 
-def write_balance_report(path: str | os.PathLike[str], study: Study) -> Path:
-    from tournaments.reports.page import write_page
-
+def balance_report(study: Study) -> Report:
     title = f"Balance of {' and '.join(balance.name for balance in study.rule_sets)}"
-    return write_page(path, title, balance_blocks(study), describe_study(study))
+    return Report(title, balance_blocks(study), describe_study(study))
 
 
 def balance_blocks(study: Study) -> list[Block]:

@@ -2,8 +2,9 @@
 
 import functools
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import jinja2
 from markupsafe import Markup
@@ -12,6 +13,15 @@ from potion_ai.text import printable
 from tournaments.reports.blocks import Block
 from tournaments.reports.plots import COLOURS, draw, legend_of
 from tournaments.reports.text import write_file
+
+
+class Report(NamedTuple):
+    title: str
+    blocks: Sequence[Block]
+    subtitle: str = ""
+
+    def write(self, path: Path) -> Path:
+        return write_page(path, self.title, self.blocks, self.subtitle)
 
 
 def render_page(title: str, blocks: Iterable[Block], subtitle: str = "") -> str:

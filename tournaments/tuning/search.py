@@ -15,11 +15,7 @@ from potion_ai.errors import InputError
 from potion_ai.files.folders import data_folder
 from potion_ai.rules import Rules
 from potion_ai.seeding import derive_seed
-from tournaments.defaults import (
-    CONFIRMING_DEALS,
-    TUNING_DEALS,
-    TUNING_TRIALS,
-)
+from tournaments.defaults import CONFIRMING_DEALS, TUNING_DEALS, TUNING_TRIALS
 from tournaments.planning.plan import Plan
 from tournaments.progress import Progress, no_progress
 from tournaments.running.match import conditions

@@ -7,15 +7,13 @@ import typer
 
 from potion_ai.errors import InputError
 from potion_ai.text import printable
-from tournaments.defaults import (
-    REVIEWED_GAMES,
-)
+from tournaments.defaults import REVIEWED_GAMES
 from tui.cli.options import AsJson, GameNumber, Html, Jobs, Seed
 from tui.cli.output import compile_kernels, console, print_json, progress_line, tell
 from tui.cli.records import Games
 
 if TYPE_CHECKING:
-    from tournaments.analysis.report import Report
+    from tournaments.reports.page import Report
 
 Effort = Annotated[float, typer.Option(metavar="X", help="Search X times as long as usual.")]
 

@@ -4,10 +4,7 @@ from typing import Annotated
 
 import typer
 
-from tournaments.defaults import (
-    BALANCE_BOT,
-    BALANCE_DEALS,
-)
+from tournaments.defaults import BALANCE_BOT, BALANCE_DEALS
 from tui.cli.options import AsJson, Html, Jobs, RuleFlags, Seed, rules_from
 from tui.cli.output import compile_kernels, console, print_json, progress_line, tell
 
@@ -45,7 +42,7 @@ def balance(
     """
     from tournaments.balance.rule_sets import read_rule_set
     from tournaments.balance.study import study_balance
-    from tournaments.reports.balance import balance_blocks, describe_study, write_balance_report
+    from tournaments.reports.balance import balance_blocks, balance_report, describe_study
 
     common = rule or []
     chosen = list(map(read_rule_set, rule_sets or ())) or [
@@ -69,4 +66,4 @@ def balance(
 
         console().print(render_blocks([Paragraph(describe_study(study)), *balance_blocks(study)]))
     if html:
-        tell(f"Report: {write_balance_report(html, study)}")
+        tell(f"Report: {balance_report(study).write(html)}")

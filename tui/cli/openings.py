@@ -6,10 +6,7 @@ from typing import Annotated
 
 import typer
 
-from tournaments.defaults import (
-    OPENINGS_BOT,
-    OPENINGS_GAMES,
-)
+from tournaments.defaults import OPENINGS_BOT, OPENINGS_GAMES
 from tui.cli.options import Jobs, RuleFlags, Seed, rules_from
 from tui.cli.output import compile_kernels, progress_line, tell
 

@@ -5,11 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from tournaments.defaults import (
-    CONFIRMING_DEALS,
-    TUNING_DEALS,
-    TUNING_TRIALS,
-)
+from tournaments.defaults import CONFIRMING_DEALS, TUNING_DEALS, TUNING_TRIALS
 from tui.cli.options import AsJson, Jobs, RuleFlags, Seed, rules_from
 from tui.cli.output import compile_kernels, console, print_json, progress_line, tell
 

@@ -13,17 +13,17 @@ from textual.widgets.option_list import Option
 from bots.kernels import prepare
 from potion_ai.records import GameIndex
 from tournaments.analysis.method import Method
-from tournaments.analysis.report import Report
 from tournaments.defaults import REVIEWED_GAMES
 from tournaments.profiles import report as blocks
 from tournaments.profiles.profile import Profile, build_profile
+from tournaments.reports.page import Report
 from tui.blocks import render_blocks
 from tui.review.graph import Graph
 from tui.review.reports import LuckScreen, ReportScreen
 from tui.review.screen import ReviewScreen
-from tui.review.watched import Stage
 from tui.shell import plain
 from tui.shell.choices import ChoiceDialog
+from tui.shell.watched import Stage
 
 
 class ProfileScreen(ReportScreen):

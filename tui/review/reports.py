@@ -1,4 +1,4 @@
-"""Reports in the app: as a screen, as a dialog, and written to a file."""
+"""Reports in the app: as a screen, and as a dialog."""
 
 import os
 from collections.abc import Iterable
@@ -13,28 +13,17 @@ from textual.widget import Widget
 from textual.widgets import Static
 
 from potion_ai.errors import InputError
-from potion_ai.files.folders import data_folder
 from potion_ai.records import GameIndex
 from potion_ai.seeding import derive_seed
 from tournaments.analysis.luck_standings import adjusted_standings
-from tournaments.analysis.report import Report, player_blocks
+from tournaments.analysis.report import player_blocks
 from tournaments.analysis.summary import Analysis
+from tournaments.reports.page import Report
 from tournaments.reports.standings import standings_blocks
 from tui.blocks import render_blocks
-from tui.review.watched import Stage, watched
-from tui.shell import Dialog, Notice, PotionScreen, plain
-
-
-def save_report(screen: PotionScreen, stem: str, report: Report) -> None:
-    """Write a report among the user's files, and say where."""
-    try:
-        folder = data_folder() / "reports"
-        folder.mkdir(parents=True, exist_ok=True)
-        path = report.write(folder / f"{stem}.html")
-    except (InputError, OSError) as error:
-        screen.app.push_screen(Notice("The report is not written", error))
-    else:
-        screen.app.push_screen(Notice("The report is written", f"Open it in a browser:\n{path}"))
+from tui.shell import Dialog, PotionScreen, plain
+from tui.shell.saving import save_report
+from tui.shell.watched import Stage, watched
 
 
 class SummaryDialog(Dialog[None]):
@@ -83,7 +72,7 @@ class ReportScreen(PotionScreen):
     @work(exclusive=True, group="report")
     async def on_mount(self) -> None:
         try:
-            report = await watched(self.prepare, lambda text: self._status.update(plain(text)))
+            report = await watched(self.prepare, lambda step: self._status.update(plain(step)))
         except (InputError, OSError) as error:
             self._status.update(plain(error, "$error", lines=True))
             return

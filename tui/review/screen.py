@@ -19,9 +19,10 @@ from tui.replay.screen import ReplayScreen
 from tui.review import remarks
 from tui.review.graph import Graph
 from tui.review.puzzles import PuzzleScreen
-from tui.review.reports import SummaryDialog, save_report
-from tui.review.watched import watched
+from tui.review.reports import SummaryDialog
 from tui.shell import off_thread, plain
+from tui.shell.saving import save_report
+from tui.shell.watched import Step, watched
 
 
 class ReviewScreen(ReplayScreen):
@@ -157,8 +158,8 @@ never an error. Click the graph to go to a move; at an error, `]` enters the bet
         self.set_extra(remarks.annotations_of(self.review, self.game))
         self.refresh_bindings()
 
-    def _show_status(self, text: str) -> None:
-        self._status = text
+    def _show_status(self, step: Step) -> None:
+        self._status = str(step)
         self._note_text.update(self.notes_here())
 
     def _own_errors(self) -> list[ReviewedMove]:

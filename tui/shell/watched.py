@@ -3,18 +3,29 @@
 import asyncio
 import threading
 from collections.abc import Callable
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from tournaments.progress import Progress
-from tui.shell import off_thread
+from tui.shell.thinking import off_thread
 
 Result = TypeVar("Result")
 Stage = Callable[[str], Progress]
 
 
+class Step(NamedTuple):
+    """How far one stage of the work is."""
+
+    label: str
+    done: int
+    total: int
+
+    def __str__(self) -> str:
+        return f"{self.label}… {self.done:,} of {self.total:,}"
+
+
 async def watched(
     work: Callable[[Stage], Result],
-    show: Callable[[str], object],
+    show: Callable[[Step], object],
     stop: Callable[[], object] | None = None,
 ) -> Result:
     """Run `work(stage)`, where `stage("Counting")` makes the progress function of one step.
@@ -27,8 +38,8 @@ async def watched(
         def report(done: int, total: int) -> None:
             if cancelled.is_set():
                 raise InterruptedError
-            text = f"{label}… {done:,} of {total:,}"
-            loop.call_soon_threadsafe(lambda: cancelled.is_set() or show(text))
+            step = Step(label, done, total)
+            loop.call_soon_threadsafe(lambda: cancelled.is_set() or show(step))
 
         return report
 
