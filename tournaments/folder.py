@@ -17,6 +17,7 @@ from potion_ai.errors import InputError, quote
 from potion_ai.files.folders import data_folder
 from potion_ai.files.replacing import replace_text
 from potion_ai.files.user_files import read_text
+from potion_ai.records.places import PLAN, has_records, is_results_folder
 from potion_ai.seeding import derive_seed
 from tournaments.planning.times import format_duration
 
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
     from tournaments.planning.plan import Plan
 
 VERSION = 1
-GAMES, PLAN, LOG = "games.potion", "tournament.json", "log.txt"
+GAMES, LOG = "games.potion", "log.txt"
 _STATUS, _LOCK = ".status.json", ".runner.lock"
 
 
@@ -153,12 +154,12 @@ def settle_plan(folder: Path, plan: "Plan", versions: Sequence[str]) -> dict[str
         for bot, ver in zip(plan.bots, versions, strict=True)
     }
     roster = []
-    if (folder / PLAN).exists():
+    if is_results_folder(folder):
         earlier = read_plan(folder)
         if conflict := next(_conflicts(earlier, conditions(plan), bots), None):
             raise InputError(f"{folder} holds a tournament {conflict}, or choose another --out")
         roster = [bot["name"] for bot in earlier["bots"]]
-    elif any(folder.glob("*.potion")):
+    elif has_records(folder):
         raise InputError(f"{folder} holds games but no {PLAN}: choose another --out")
     stored = {
         "version": VERSION,

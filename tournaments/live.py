@@ -6,7 +6,8 @@ from pathlib import Path
 
 from potion_ai.errors import InputError
 from potion_ai.records import GameIndex
-from tournaments.folder import LOG, PLAN, Status, read_plan, read_status
+from potion_ai.records.places import PLAN, is_results_folder
+from tournaments.folder import LOG, Status, read_plan, read_status
 from tournaments.stats.ratings import fit_ratings
 from tournaments.stats.results import counted_rows, results_of
 from tournaments.stats.standings import Standings, compute_standings, with_plan
@@ -80,7 +81,7 @@ def check_results_folder(folder: Path) -> None:
     """Refuse, in words, what no tournament has written."""
     if not os.path.isdir(folder):  # noqa: PTH112 (Path's raises for too long a name)
         raise InputError(f"{folder}: there is no such folder")
-    if not (folder / PLAN).exists():
+    if not is_results_folder(folder):
         raise InputError(f"{folder}: not a results folder, since it has no {PLAN}")
     read_plan(folder)
 

@@ -11,7 +11,7 @@ from potion_ai.errors import InputError
 from potion_ai.files.replacing import replace_text
 from potion_ai.files.user_files import read_text
 from potion_ai.records.index import GameIndex
-from potion_ai.records.places import SUFFIX, is_record_file, refuse_records
+from potion_ai.records.places import SUFFIX, is_record_file, is_results_folder, refuse_records
 from potion_ai.records.record import GameRecord
 from potion_ai.records.writing import save_game
 
@@ -55,7 +55,7 @@ def import_game(source: Path, target: Path) -> Imported:
             raise InputError(f"{target}: another game there has the id {record.id}")
     is_folder = target.is_dir() or not (target.suffix or target.exists())
     file = target / f"imported-{record.id}{SUFFIX}" if is_folder else target
-    if (file.parent / "tournament.json").exists() and file.suffix.lower() == SUFFIX:
+    if is_results_folder(file.parent) and file.suffix.lower() == SUFFIX:
         raise InputError(
             f"{target}: this game is not of that tournament, and would skew its results"
         )

@@ -14,7 +14,7 @@ import msgpack
 from potion_ai.cards import Card
 from potion_ai.errors import InputError, quote
 from potion_ai.moves import Move
-from potion_ai.records.frames import frame
+from potion_ai.records.frames import HEAD_SIZE, frame
 from potion_ai.records.record import (
     ENDINGS,
     MARKS,
@@ -114,6 +114,17 @@ def decode_header(payload: bytes) -> tuple[int, Rules]:
         key, settings, cards = rest[:3]
         deck = [Card(*card[:4]) for card in cards]
         return _typed(key, int), Rules(deck=deck, **{name: settings[name] for name in _RULE_KEYS})
+
+
+def decode_about(payload: bytes) -> dict[str, Any]:
+    """What a header's writer noted of the games."""
+    with sense_of("a header"):
+        return dict(unpack(payload)[5])
+
+
+def decode_frame(encoded: bytes, rules: Rules) -> GameRecord:
+    """The game that `encode_game` made these bytes of."""
+    return decode_game(encoded[HEAD_SIZE:], rules)
 
 
 def encode_game(record: GameRecord) -> bytes:

@@ -1,11 +1,13 @@
-"""Which files hold records."""
+"""Which files and folders hold records."""
 
+import contextlib
 from pathlib import Path
 
 from potion_ai.errors import InputError
 from potion_ai.records.frames import MARKER
 
 SUFFIX = ".potion"
+PLAN = "tournament.json"
 
 
 def record_files(folder: Path) -> list[Path]:
@@ -15,6 +17,17 @@ def record_files(folder: Path) -> list[Path]:
     except OSError as error:
         raise InputError(f"{folder}: cannot be read: {str(error.strerror).lower()}") from None
     return [path for path in entries if path.suffix.lower() == SUFFIX and path.name[0] != "."]
+
+
+def has_records(folder: Path) -> bool:
+    with contextlib.suppress(InputError):
+        return bool(record_files(folder))
+    return False
+
+
+def is_results_folder(folder: Path) -> bool:
+    """Whether a tournament has made the folder its own, with or without games so far."""
+    return (folder / PLAN).exists()
 
 
 def is_record_file(path: Path) -> bool:

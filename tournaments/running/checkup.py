@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from bots.spec import parse_spec
 from potion_ai import Game, Position, Rules
-from potion_ai.records import GameRecord, codec, frames
+from potion_ai.records import GameRecord, codec
 from tournaments.planning.plan import Plan
 from tournaments.planning.schedule import Fixture
 from tournaments.progress import Progress, no_progress
@@ -111,7 +111,7 @@ def _play(supervisor: Supervisor, deal: int, start: Position) -> GameRecord:
     waiting = [Fixture(deal, 0, seats, 0)]
     while not (played := supervisor.step(lambda count: [waiting.pop()] if waiting else [])):
         pass
-    return codec.decode_game(played[0].record[frames.HEAD_SIZE :], start.rules)
+    return codec.decode_frame(played[0].record, start.rules)
 
 
 def _count(checkup: Checkup, situation: str, record: GameRecord) -> None:

@@ -34,7 +34,7 @@ def _identities(path: Path) -> dict[str, str]:
     """Each bot's spec and version, if the runner noted them in the file's header."""
     with contextlib.suppress(OSError, ValueError, TypeError, LookupError, AttributeError):
         with path.open("rb") as file:
-            noted = codec.unpack(frames.frame_at(file, 0) or b"")[5]["tournament"]
+            noted = codec.decode_about(frames.frame_at(file, 0) or b"")["tournament"]
         versions = noted.get("versions", {})
         return {name: f"{spec} {versions.get(name)}" for name, spec in noted["bots"].items()}
     return {}

@@ -11,8 +11,9 @@ import numpy as np
 
 from potion_ai.errors import InputError
 from potion_ai.records import ENDINGS, GameIndex
+from potion_ai.records.places import PLAN, is_results_folder
 from potion_ai.records.rows import MAX_SEATS, Rows
-from tournaments.folder import PLAN, read_plan
+from tournaments.folder import read_plan
 from tournaments.stats.intervals import Estimate, Floats, estimate_share, plain_figures
 from tournaments.stats.namesakes import tell_apart
 from tournaments.stats.pairs import MatchElo, count_pairs, match_elo
@@ -94,14 +95,14 @@ class Standings:
 def read_standings(path: str | os.PathLike[str]) -> Standings:
     """The standings of a results folder, of any folder of record files, or of one such file."""
     index = GameIndex(path)
-    if not len(index) and Path(path).is_dir() and not (Path(path) / PLAN).exists():
+    if not len(index) and Path(path).is_dir() and not is_results_folder(Path(path)):
         raise InputError("\n".join([f"{path}: there are no games in this folder", *index.damage]))
     return with_plan(compute_standings(index), index)
 
 
 def with_plan(standings: Standings, index: GameIndex) -> Standings:
     """Add what only the plan of a results folder tells: its SPRT, and bots yet to play."""
-    if not (index.path / PLAN).exists():
+    if not is_results_folder(index.path):
         return standings
     try:
         plan = read_plan(index.path)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from potion_ai.errors import InputError
+from potion_ai.records.places import is_results_folder
 from potion_ai.text import counted
 from tui.cli.options import GameNumber
 from tui.cli.output import tell
@@ -39,7 +40,7 @@ def replay(
     if game is None and not move and (len(index) != 1 or index.damage):
         from tui.replay import GameListScreen
 
-        if path and not len(index) and not (path / "tournament.json").exists():
+        if path and not len(index) and not is_results_folder(path):
             index.row_of(None)  # says that there are none
         run_app(GameListScreen(index))
         return

@@ -12,6 +12,7 @@ from textual.widgets import OptionList, Static
 from textual.widgets.option_list import Option
 
 from potion_ai.errors import InputError
+from potion_ai.records.places import has_records
 from tui.home.logo import logo
 from tui.home.unfinished import ContinueDialog, Unfinished, find_unfinished
 from tui.shell import PotionScreen, off_thread, plain
@@ -118,7 +119,7 @@ class HomeScreen(PotionScreen):
             )
         elif place == "resume":
             self._resume(next(iter(self.unfinished), None))
-        elif place in ("games", "profile") and not any(games_folder().glob("*.potion")):
+        elif place in ("games", "profile") and not has_records(games_folder()):
             self.notify("There are no saved games yet. Play one first: it is saved as you go.")
         else:
             self.app.open(lambda: self._screen_for(place))

@@ -12,7 +12,8 @@ from textual.content import Content
 from textual.widgets import OptionList
 from textual.widgets.option_list import Option
 
-from tournaments.folder import PLAN, Status, read_status, tournaments_folder
+from potion_ai.records.places import PLAN
+from tournaments.folder import Status, read_status, tournaments_folder
 from tui.shell import PotionScreen, off_thread, plain
 from tui.watch.forms import NewTournamentDialog, OpenFolderDialog
 from tui.watch.screen import WatchScreen, progress_words

@@ -149,3 +149,9 @@ def test_a_note_of_a_run_whose_process_is_gone_is_not_believed(clean, tmp_path):
     noted = json.loads((folder / ".status.json").read_text())
     (folder / ".status.json").write_text(json.dumps(noted | {"state": "running", "born": -5}))
     assert read_status(folder).state == "finished"
+
+
+def test_a_hidden_twin_does_not_pass_for_games(tmp_path):
+    (tmp_path / "._games.potion").write_bytes(b"\0\5\26\7")
+    status = run_tournament(Plan.of(["greedy", "random"], deals=1), tmp_path, jobs=1, report=False)
+    assert (status.state, status.games) == ("finished", 2)
