@@ -8,6 +8,7 @@ from scipy import ndimage
 
 from bots.levels import LEVELS
 from potion_ai.records import GameRecord
+from potion_ai.records.app_tags import AppTags
 from tournaments.analysis.summary import result_of
 from tournaments.stats.intervals import Estimate
 
@@ -40,10 +41,10 @@ def trace_history(
     belief = np.exp(-0.5 * ((ratings - np.mean(known)) / _FIRST_SPREAD) ** 2)
     moments: list[Moment] = []
     rating = None
-    for number, record in sorted(games, key=lambda game: str(game[1].tags.get("date", ""))):
-        seat = record.players.index(name)
+    for number, record in sorted(games, key=lambda game: AppTags.read(game[1].tags).date):
+        seat, tags = record.players.index(name), AppTags.read(record.tags)
         result, rivals = result_of(record, seat), _rivals_ratings(record, seat)
-        if result is not None and rivals and not record.tags.get("aids"):
+        if result is not None and rivals and not tags.aids:
             wins = 1 / (1 + sum(10 ** ((rival - ratings) / 400) for rival in rivals))
             belief = ndimage.gaussian_filter1d(belief, _DRIFT / _STEP)
             belief *= wins**result * (1 - wins) ** (1 - result)
@@ -51,16 +52,15 @@ def trace_history(
             low, high = np.interp([0.025, 0.975], belief.cumsum(), ratings)
             rating = Estimate(float(belief @ ratings), float(low), float(high))
         opponents = record.players[:seat] + record.players[seat + 1 :]
-        date = str(record.tags.get("date", ""))
-        moments.append(Moment(number, date, opponents, result, accuracies.get(number), rating))
+        moments.append(Moment(number, tags.date, opponents, result, accuracies.get(number), rating))
     return moments
 
 
 def _rivals_ratings(record: GameRecord, seat: int) -> list[int]:
     """The ratings of the other seats; none unless every one of them is a level."""
-    specs = record.tags.get("specs")
-    if not isinstance(specs, list) or len(specs) != len(record.players):
+    specs = AppTags.read(record.tags).specs
+    if len(specs) != len(record.players):
         return []
     rated = {level.spec: level.rating for level in LEVELS}
-    others = [str(spec) for other, spec in enumerate(specs) if other != seat]
+    others = [spec for other, spec in enumerate(specs) if other != seat]
     return [rated[spec] for spec in others] if rated.keys() >= set(others) else []

@@ -13,6 +13,7 @@ from potion_ai.errors import InputError
 from potion_ai.files.folders import cache_folder
 from potion_ai.moves import Move
 from potion_ai.records import Forfeit, GameRecord, save_game
+from potion_ai.records.app_tags import AppTags
 from potion_ai.seeding import derive_seed
 from tui.play.players import MOVE_TIMEOUT, PERSON, Player, is_built_in
 from tui.shell.settings import games_folder
@@ -52,16 +53,13 @@ class Sitting:
     @classmethod
     def resume(cls, record: GameRecord, path: Path) -> "Sitting":
         """A saved game, where it stopped. This runs no bot."""
-        tags = record.tags
-        try:
-            specs = map(str, tags["specs"])
-            players = [Player(*pair) for pair in zip(record.players, specs, strict=True)]
-            game = Game(seed=int(tags["seed"]), start=record.start)
-            sitting = cls(game, players, map(str, tags.get("aids", ())))
-            sitting.folder = Path(tags.get("folder", ""))
-        except (KeyError, TypeError, ValueError, OverflowError):
-            raise InputError(f"{path}: this game lacks the seed or the players to go on") from None
-        sitting.id, sitting.path, sitting._date = record.id, path, str(tags.get("date", ""))
+        tags = AppTags.read(record.tags)
+        if tags.seed is None or len(tags.specs) != len(record.players):
+            raise InputError(f"{path}: this game lacks the seed or the players to go on")
+        players = list(map(Player, record.players, tags.specs))
+        sitting = cls(Game(seed=tags.seed, start=record.start), players, tags.aids)
+        sitting.id, sitting.path, sitting._date = record.id, path, tags.date
+        sitting.folder = Path(tags.folder)
         for move, seconds in zip(record.moves, record.times, strict=True):
             if sitting.play(move.bare, seconds) != move:
                 raise InputError(f"{path}: the draws of this game do not follow from its seed")
@@ -124,14 +122,9 @@ class Sitting:
         return again
 
     def record(self) -> GameRecord:
-        seed = self.game.seed
-        tags = {
-            "date": self._date,
-            "specs": [player.spec for player in self.players],
-            "people": self.people,
-            "seed": seed if seed.bit_length() < 64 else str(seed),
-            "aids": sorted(self.aids),
-        } | ({"folder": str(self.folder)} if self.own_bots else {})
+        specs = [player.spec for player in self.players]
+        folder = str(self.folder) if self.own_bots else ""
+        tags = AppTags(self._date, specs, self.people, self.game.seed, list(self.aids), folder)
         forfeit = self.forfeit
         resigned = forfeit.seat if forfeit and forfeit.reason == "resigned" else None
         return GameRecord.of(
@@ -139,7 +132,7 @@ class Sitting:
             self.names,
             times=self._times,
             id=self.id,
-            tags=tags,
+            tags=tags.stored(),
             forfeit=forfeit if resigned is None else None,
             resigned=resigned,
         )

@@ -10,6 +10,7 @@ from textual.content import Content
 from textual.widget import Widget
 
 from potion_ai.records import GameIndex, Place
+from potion_ai.records.app_tags import AppTags
 from potion_ai.review import Review, ReviewedMove
 from tournaments.analysis.method import Method
 from tournaments.analysis.report import analysis_report
@@ -65,9 +66,9 @@ never an error. Click the graph to go to a move; at an error, `]` enters the bet
         self.title = f"Review of game {self.notebook.row + 1}"
         self.method = Method()
         self.review: Review | None = None
-        people = self.record.tags.get("people")
+        people = AppTags.read(self.record.tags).people
         seats = range(self.record.rules.players)
-        self.seat = next((s for s in seats if isinstance(people, list) and s in people), 0)
+        self.seat = next((s for s in seats if s in people), 0)
         self._reviewed = self.record  # the game may go on in another window
         self._graphs = Graph(id="narrow-graph"), Graph(id="wide-graph")
         self._status = "Reviewing…"

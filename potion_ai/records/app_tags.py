@@ -1,0 +1,43 @@
+"""The tags of a game that was played in the app. docs/formats.md describes them."""
+
+import contextlib
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+
+class AppTags(NamedTuple):
+    date: str
+    specs: Sequence[str]  # by seat
+    people: Sequence[int]  # the seats that no bot held
+    seed: int | None
+    aids: Sequence[str]
+    folder: str  # where the specs of a user's own bots are read from, if there are any
+
+    @classmethod
+    def read(cls, tags: Mapping[str, Any]) -> "AppTags":
+        """Anybody may have written the tags, so one that is absent or odd reads as empty."""
+        seed, aids = None, tags.get("aids") or []
+        with contextlib.suppress(KeyError, TypeError, ValueError, OverflowError):
+            seed = int(tags["seed"])
+        return cls(
+            str(tags.get("date", "")),
+            list(map(str, _items(tags.get("specs")))),
+            [seat for seat in _items(tags.get("people")) if isinstance(seat, int)],
+            seed,
+            list(map(str, _items(aids) or [aids])) if aids else [],  # an odd aid is still one
+            str(tags.get("folder", "")),
+        )
+
+    def stored(self) -> dict[str, Any]:
+        is_long = self.seed is not None and self.seed.bit_length() >= 64
+        return {
+            "date": self.date,
+            "specs": list(self.specs),
+            "people": list(self.people),
+            "seed": str(self.seed) if is_long else self.seed,
+            "aids": sorted(self.aids),
+        } | ({"folder": self.folder} if self.folder else {})
+
+
+def _items(tag: object) -> list[object]:
+    return tag if isinstance(tag, list) else []
