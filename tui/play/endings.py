@@ -10,6 +10,7 @@ from textual.containers import VerticalScroll
 from textual.widgets import Button, Static
 
 from potion_ai.records import GameRecord
+from potion_ai.score_sheet import score_parts
 from potion_ai.text import printable
 from tui.board import describe_result
 from tui.shell import Dialog, plain, theme
@@ -60,21 +61,15 @@ class ResultDialog(Dialog[str]):
 
     def _sheet(self) -> Table:
         record, rules = self.record, self.record.rules
-        seats = record.positions()[-1].seats
-        parts = {
-            "Potions": [sum(rules.card(card).points for card in seat.brewed) for seat in seats],
-            "Whites": [seat.whites for seat in seats],
-            "Hand": [-rules.hand_penalty * len(seat.hand) for seat in seats],
-            "Markers": [rules.marker_points * seat.markers for seat in seats],
-            "Score": record.scores,
-        }
+        points = score_parts(record.positions()[-1])
+        parts = {part.capitalize(): points[part] for part in points} | {"Score": record.scores}
         if not rules.marker_points:
             del parts["Markers"]
         sheet = Table(box=None, expand=True, header_style=theme.MUTED, pad_edge=False)
         sheet.add_column(ratio=1, no_wrap=True)
         for heading in parts:
             sheet.add_column(heading, justify="right")
-        for seat in sorted(range(len(seats)), key=lambda seat: -record.scores[seat]):
+        for seat in sorted(range(rules.players), key=lambda seat: -record.scores[seat]):
             numbers = (str(column[seat]).replace("-", "−") for column in parts.values())
             style = f"bold {theme.ACCENT}" if seat in record.winners else ""
             sheet.add_row(Text(printable(record.players[seat])), *numbers, style=style)
