@@ -33,7 +33,7 @@ class Network(Struct):
 
 class _Layers(Struct):
     colour: Any = field("f4", PER_COLOUR)
-    colours: list[float] = field("f4", PER_COLOUR)
+    colours: Any = field("f4", PER_COLOUR)
     wide: list[float] = field("f4", WIDE)
     narrow: list[float] = field("f4", NARROW)
     logits: list[float] = field("f4", MAX_SEATS)

@@ -25,7 +25,7 @@ MAX_TAGS = 10_000  # characters
 
 _REPEATED = ("player", "rule", "card", "detail")
 _KEYS = ("id", "start", "ending", "loser", "reason", "scores", "tags", *_REPEATED)
-_TITLE = re.compile(r"potion\s+game\s+([0-9]{1,9})", re.IGNORECASE)
+_TITLE = re.compile(r"potion\s+game,?\s+format\s+([0-9]{1,9})", re.IGNORECASE)
 _FACT = re.compile(r"(?!end:)([a-z]+)\s*: ?(.*)", re.IGNORECASE | re.DOTALL)
 _CARD = re.compile(r"\s*([rbgypRBGYP]+)\s+([0-9]{1,9})\s+([0-9]{1,9})(?: (.*))?", re.DOTALL)
 
@@ -70,7 +70,7 @@ def _on_line(number: int) -> Iterator[None]:
 def _check_title(line: str) -> None:
     title = _TITLE.fullmatch(line)
     if not title:
-        raise NotationError(f'not a game in text form, which starts "Potion game {TEXT_VERSION}"')
+        raise NotationError('not a game in text form, which starts "Potion game, format 1"')
     if int(title[1]) > TEXT_VERSION:
         raise NotationError(
             f"written in text format {title[1]}, and this version of Potion AI reads format "

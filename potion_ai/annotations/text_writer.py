@@ -15,7 +15,7 @@ _MAX_INDENT = 20
 
 
 def write_game(record: GameRecord) -> str:
-    lines = [f"Potion game {TEXT_VERSION}"]
+    lines = [f"Potion game, format {TEXT_VERSION}"]
     lines += (f"{key}: {value}".rstrip(" ") for key, value in _facts(record))
     return "\n".join([*lines, "", *_moves(GameTree(record)), ""])
 

@@ -99,9 +99,9 @@ class _Contrast:
         if gains:
             card = min(gains, key=lambda card: short[card][0] - self._worth([card]) / 4)
             near, far = short[card]
-            state = f"{counted(near, 'marble')} short of" if near else "able to pay for"
+            state = f"is {counted(near, 'marble')} short of" if near else "can pay for"
             yield (
-                f"After {self.better} the cauldron is {state} {self._cards([card])}; "
+                f"After {self.better} the cauldron {state} {self._cards([card])}; "
                 f"now it is {far} short."
             )
 

@@ -51,7 +51,7 @@ class Profile:
         if not self.has_enough_games:
             return f"Too few games to name a weakness: {games}, and it takes {LEAST_GAMES}."
         if not self.weaknesses:
-            return f"No weakness stands out in {games}."
+            return f"No weakness stands out in {games}. Stronger opponents may bring one out."
         return f"What {games} support:"
 
     def groups(self) -> dict[str, list[Figure]]:

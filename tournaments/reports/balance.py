@@ -114,7 +114,7 @@ def _figures(study: Study) -> Table:
         if any(figures):
             rows.append(row)
     note = (
-        f"± is the 95% interval. Skill: the share of wins of one {study.bot} among greedy bots, "
+        f"Intervals are 95% ones. Skill: the share of wins of one {study.bot} among greedy bots, "
         "and of one greedy among random bots; if only luck counted, they would win a fair share."
     )
     columns = ["", *(_short(balance.name) for balance in study.rule_sets)]

@@ -128,7 +128,7 @@ def _match(standings: Standings) -> list[Block]:
     text = f"Deals worth 0, ½, 1, 1½ and 2 points to {standings.players[0].name}: {counts}."
     if match := standings.match:
         text += (
-            f"\nWith no allowance for seats: Elo {match.elo:+.1f} ± {match.error:.1f}, "
+            f"\nIts lead, with no allowance for seats: Elo {match.elo:+.1f} ± {match.error:.1f}, "
             f"normalized {match.normalized:+.1f}, LOS {match.los:.1%}."
         )
     return [Paragraph(text)]

@@ -84,7 +84,8 @@ def marbles_at(position: "Position", take: Move) -> str:
 
 def exploded_by(position: "Position", take: Move) -> str:
     spots = (spot for pair in position.explosions(take) for spot in pair)
-    return count_marbles("".join(position.tracks[track][place] for track, place in spots))
+    letters = "".join(position.tracks[track][place] for track, place in spots)
+    return count_marbles(letters) if len(set(letters)) <= 3 else f"{len(letters)} marbles"
 
 
 def count_marbles(letters: str) -> str:

@@ -3,6 +3,7 @@
 import contextlib
 import json
 import sys
+import time
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -11,6 +12,8 @@ from tournaments.progress import Progress
 
 if TYPE_CHECKING:
     from rich.console import Console
+
+_LINE_SECONDS = 10  # between reports of progress, where they cannot overwrite each other
 
 
 def console(*, stderr: bool = False) -> "Console":
@@ -38,14 +41,19 @@ def progress_line(label: str) -> Iterator[Progress]:
     bar = Progress(label, *columns, console=console(stderr=True), transient=True)
     with contextlib.ExitStack() as stack:
         tasks: list[TaskID] = []
+        told = time.monotonic()
 
         def report(done: int, total: int) -> None:
+            nonlocal told
             if not tasks:
                 tasks.append(bar.add_task(label))
                 if bar.console.is_terminal:
                     stack.enter_context(bar)
                 else:
                     tell(f"{label}…")
+            elif not bar.console.is_terminal and time.monotonic() > told + _LINE_SECONDS:
+                told = time.monotonic()
+                tell(f"{label}: {done:,} of {total:,}")
             bar.update(tasks[0], completed=done, total=total)
 
         yield report

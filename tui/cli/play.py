@@ -12,7 +12,15 @@ if TYPE_CHECKING:
     from tui.play import PlayScreen
 
 
-def home(context: typer.Context) -> None:
+def home(
+    context: typer.Context,
+    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+) -> None:
+    if version:
+        from importlib import metadata
+
+        print(f"potion {metadata.version('potion-ai')}")
+        raise typer.Exit
     if context.invoked_subcommand is None:
         run_app()
 

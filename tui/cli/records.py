@@ -143,6 +143,7 @@ def import_(
     from potion_ai.text import printable
     from tui.cli.output import compile_kernels
 
+    file.stat()  # a mistyped name should not wait for the compile
     compile_kernels()
     done = import_game(file, out or _saved_games())
     notes = counted(done.new_notes, "annotation" if done.is_new else "new annotation")

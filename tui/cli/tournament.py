@@ -68,7 +68,7 @@ def tournament(
     scheduler: Annotated[str | None, _option("ADDRESS", "Play on this Dask cluster.")] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Play bots against each other, save every game and print the standings.
+    """Play bots against each other, and print the standings.
 
     Ctrl-C loses no finished game, and the same command resumes.
 

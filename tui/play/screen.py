@@ -130,9 +130,7 @@ counted. On a crowded table it shows only what is missing: `R2B1` is two red and
     async def action_resign(self) -> None:
         sitting, mover = self.sitting, self.sitting.position.mover
         seat = min(sitting.people, key=lambda seat: (seat - mover) % len(sitting.players))
-        question = Confirm(
-            "Resign", f"End this game as a loss for {sitting.names[seat]}?", "Resign"
-        )
+        question = Confirm("Resign", f"{sitting.names[seat]}: end this game as a loss?", "Resign")
         if await self.app.push_screen_wait(question) and not sitting.is_over:
             sitting.forfeit = Forfeit(seat, "resigned")
             self._save()

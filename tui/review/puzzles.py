@@ -76,7 +76,7 @@ mouse, the arrows or by typing it. Any move that is about as good as the best on
         self.solved.setdefault(self.number, False)
         self._board.show(self._positions[self.error.number - 1])
         self._board.suggest(grade.best)
-        self._say((f"{grade.best} is best. ", "bold"), f"As for {grade.move}: {grade.reason}")
+        self._say((f"{grade.best} is best. ", "bold"), f"{grade.move} was played. {grade.reason}")
 
     @on(Board.Chosen)
     def _on_chosen(self, event: Board.Chosen) -> None:
@@ -101,7 +101,7 @@ mouse, the arrows or by typing it. Any move that is about as good as the best on
         before = self.error.grade
         self._say(
             (f"Solved: {move} {praise}. ", "bold $success"),
-            f"As for {before.move}: {before.reason}",
+            f"{before.move} was played. {before.reason}",
         )
 
     def _pose(self) -> None:

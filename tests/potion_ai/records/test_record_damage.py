@@ -100,7 +100,7 @@ def test_no_text_can_hold_the_start_of_a_frame():
         (b"", "is empty"),
         (b"%PDF-1.7" * 99, "not a file of Potion games"),
         (msgpack.packb({"games": []}), "not a file of Potion games"),
-        (b"Potion game 1\n", "potion import"),
+        (b"Potion game, format 1\n", "potion import"),
         (frames.MARKER + b"abc", "cut short"),
     ],
 )
