@@ -122,9 +122,7 @@ class Rules:
     @functools.cached_property
     def _table(self) -> Any:
         """These rules in the engine's form."""
-        from potion_ai.engine.table import make_table
-
-        return make_table(self)
+        return _table_for(self)
 
     def _check_supplies(self) -> None:
         marbles, places = len(COLOURS) * self.marbles_per_colour, self.tracks * self.depth
@@ -140,6 +138,14 @@ class Rules:
                 f"{self.market_size} take {dealt} cards, which leaves none in a deck of "
                 f"{len(self.deck)}"
             )
+
+
+@functools.lru_cache(maxsize=32)
+def _table_for(rules: Rules) -> Any:
+    """Shared between equal rules, since building one takes as long as a game."""
+    from potion_ai.engine.table import make_table
+
+    return make_table(rules)
 
 
 def rules_from(flags: Iterable[str | Path] | None, base: Rules | None = None) -> Rules:
