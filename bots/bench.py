@@ -2,7 +2,6 @@
 
 import hashlib
 import time
-from collections.abc import Callable
 from dataclasses import dataclass
 
 from bots.players.expectimax import Expectimax
@@ -14,7 +13,7 @@ from potion_ai import Game
 from potion_ai.engine.compiler import jit
 
 _PLAYOUTS_PER_DEAL = 1000
-_SIMULATIONS = 10_000
+_SEARCHES, _SIMULATIONS = 50, 10_000
 
 
 @dataclass(frozen=True)
@@ -43,11 +42,11 @@ def run_bench(scale: float = 1.0) -> Bench:
         moves += counts[0]
     seconds = time.process_time() - start
 
-    def rate(make: Callable[[int], Searcher], searches: int) -> float:
-        make(0)  # loads the kernels
+    def rate(bot: Searcher) -> float:
+        """Like the baseline, one bot makes every search, and clears its memory in between."""
         start, work = time.process_time(), 0
-        for deal in range(max(1, round(searches * scale))):
-            bot = make(deal)
+        for deal in range(max(1, round(_SEARCHES * scale))):
+            bot._forget()
             ranked = bot.rank(Game(seed=deal).position)
             seen.append((bot.work, [(str(move), f"{value:.4f}") for move, value in ranked]))
             work += bot.work
@@ -56,9 +55,9 @@ def run_bench(scale: float = 1.0) -> Bench:
     weights = load_weights(SHIPPED)
     return Bench(
         deals * _PLAYOUTS_PER_DEAL / seconds,
-        rate(lambda seed: Mcts(seed, sims=_SIMULATIONS, leaves="playouts"), 50),
-        rate(lambda seed: Expectimax(seed, depth=3), 50),
-        rate(lambda seed: Mcts(seed, sims=1000, weights=weights), 50),
+        rate(Mcts(0, sims=_SIMULATIONS, leaves="playouts")),
+        rate(Expectimax(0, depth=3)),
+        rate(Mcts(0, sims=1000, weights=weights)),
         moves / (deals * _PLAYOUTS_PER_DEAL),
         hashlib.sha256(repr(seen).encode()).hexdigest()[:12],
     )

@@ -8,6 +8,7 @@ from potion_ai.engine.state import TAKE, State
 from potion_ai.engine.table import Table
 from potion_ai.engine.turn import take
 
+ALL_CHOICES = MAX_MOVES + 1
 _STIR = 0x4D5A2DA51DE1AA47
 
 
@@ -42,9 +43,15 @@ def outcome_key(state: State, table: Table, move: int) -> int:
     return key
 
 
-@routine
+@kernel
 def list_choices(state: State, table: Table, listed: Moves) -> None:
     """List the legal moves, with one take for all that lead to the same position."""
+    list_first_choices(state, table, listed, ALL_CHOICES)
+
+
+@routine
+def list_first_choices(state: State, table: Table, listed: Moves, most: int) -> None:
+    """Like `list_choices`, but stop after `most` takes."""
     list_moves(state, table, listed)
     if state.phase != TAKE:
         return
@@ -61,4 +68,6 @@ def list_choices(state: State, table: Table, listed: Moves) -> None:
         seen.keys[kept] = key
         listed.moves[kept] = listed.moves[index]
         kept += is_new
+        if kept == most:
+            break
     listed.size = kept

@@ -8,21 +8,22 @@ import math
 
 from bots.evaluation.evaluate import evaluate
 from bots.evaluation.values import Values, plus, shares
-from bots.search.choices import list_choices, state_key
+from bots.search.choices import ALL_CHOICES, list_first_choices, state_key
 from bots.search.context import Search, spend, use_sample
 from bots.search.tree import Edge, Edges, Node, Nodes, Tree, slot_of
 from bots.search.turns import best_turn, is_last_full_turn, turn_value
 from potion_ai.engine.bits import count, word
 from potion_ai.engine.compiler.jit import kernel, long_entry, routine
-from potion_ai.engine.compiler.structs import Struct, clone, field, local
+from potion_ai.engine.compiler.structs import Struct, assign, clone, field, local
 from potion_ai.engine.legal import MAX_MOVES, local_moves, play_out
 from potion_ai.engine.state import OVER, State, as_state
-from potion_ai.engine.turn import brewable, leaders, play
+from potion_ai.engine.turn import brewable, cards_due, end_turn, leaders, marbles_due, play
 from potion_ai.moves import END_MOVE
 
 _LONGEST_PATH = 128
 _MOST_VISITS = 2_000_000_000  # the counters have 32 bits
 _UNTRIED = 1e6
+_FIRST_CHOICES = 4  # with playouts most nodes get only a few visits, so they start with few edges
 _NOTHING = (0.0, 0.0, 0.0, 0.0)
 
 
@@ -49,8 +50,8 @@ def grow(position: bytes, search: Search, tree: Tree, nodes: Nodes, edges: Edges
     node = nodes[slot_of(nodes, key)]
     tree.nodes_used += node.key == 0
     node.key = key
-    if node.size == 0:
-        _expand(root, search, tree, node, edges)
+    if not node.complete:
+        _expand(root, search, tree, node, edges, ALL_CHOICES)
     for done in range(sims):
         if node.winners or node.visits > _MOST_VISITS or (spend(search) and done):
             return done
@@ -85,8 +86,9 @@ def _simulate(root: State, search: Search, tree: Tree, nodes: Nodes, edges: Edge
         if winners:
             values = shares(winners)
             break
-        if node.size == 0 and node.key and tree.playouts and _has_room(tree, nodes, edges):
-            _expand(state, search, tree, node, edges)
+        is_due = node.key != 0 and node.complete == 0 and node.visits >= node.size
+        if is_due and _has_room(tree, nodes, edges):
+            _expand(state, search, tree, node, edges, ALL_CHOICES if node.size else _FIRST_CHOICES)
         if node.size == 0 or length == _LONGEST_PATH:
             # 2. Add the node and judge it.
             values = _judge_leaf(state, search, tree, nodes, edges, slot, key)
@@ -150,17 +152,18 @@ def _follow(state: State, search: Search, tree: Tree, edge: Edge, taken: _Step) 
         play(state, table, search.chance, edge.move)
         if state.phase == OVER or brewable(state, table):
             return
-    matters = not is_last_full_turn(state, table)
-    before = clone(state)
+    draws = marbles_due(state, table) + cards_due(state, table) > 0
+    taken.drew = draws and not is_last_full_turn(state, table)
     if not tree.playouts:
         use_sample(search, state, _sample_for(edge.visits - 1))
+    if tree.playouts or not taken.drew:
+        end_turn(state, table, search.chance)
+        return
+    # How much better this draw looks than draws do: taken off again, a few samples go far.
+    expected = evaluate(state, table, search.evaluation)
     play(state, table, search.chance, END_MOVE)
-    taken.drew = matters and search.chance.marbles_drawn + search.chance.cards_drawn > 0
-    if taken.drew and not tree.playouts:
-        # How much better this draw looks than draws do: taken off again, a few samples go far.
-        expected = evaluate(before, table, search.evaluation)
-        luck = plus(evaluate(state, table, search.evaluation), expected, -1.0)
-        taken.luck[0], taken.luck[1], taken.luck[2], taken.luck[3] = luck
+    luck = plus(evaluate(state, table, search.evaluation), expected, -1.0)
+    taken.luck[0], taken.luck[1], taken.luck[2], taken.luck[3] = luck
 
 
 @kernel
@@ -179,7 +182,7 @@ def _judge_leaf(
         node.key = key
         tree.nodes_used += 1
         if not tree.playouts:
-            return _expand(state, search, tree, node, edges)
+            return _expand(state, search, tree, node, edges, ALL_CHOICES)
     if not tree.playouts:
         return best_turn(state, search)
     play_out(state, search.table, search.chance)
@@ -187,14 +190,19 @@ def _judge_leaf(
 
 
 @routine
-def _expand(state: State, search: Search, tree: Tree, node: Node, edges: Edges) -> Values:
+def _expand(
+    state: State, search: Search, tree: Tree, node: Node, edges: Edges, most: int
+) -> Values:
     """Give a node its edges. Unless playouts judge, return the values of its best whole turn."""
     listed = local_moves()
-    list_choices(state, search.table, listed)
-    node.first, node.size = tree.edges_used, listed.size
+    list_first_choices(state, search.table, listed, most)
+    old_first, old_size = word(node.first), word(node.size)
+    node.first, node.size, node.complete = tree.edges_used, listed.size, listed.size != most
     tree.edges_used += listed.size
     best = _NOTHING
-    for index in range(listed.size):
+    for index in range(old_size):
+        assign(edges[node.first + index], edges[old_first + index])
+    for index in range(old_size, listed.size):
         edge = edges[node.first + index]
         edge.move, edge.winners, edge.visits = listed.moves[index], 0, 0
         edge.mean, edge.spread = _UNTRIED, 0.0
@@ -209,7 +217,7 @@ def _expand(state: State, search: Search, tree: Tree, node: Node, edges: Edges) 
 @kernel
 def _proven_result(node: Node, edges: Edges, mover: int) -> int:
     """The winners of a node, if the mover can win alone or all its best options agree."""
-    result, most, is_open = 0, -1.0, False
+    result, most, is_open = 0, -1.0, node.complete == 0
     for index in range(node.first, node.first + node.size):
         winners = edges[index].winners
         if winners == 1 << mover:

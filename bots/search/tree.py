@@ -15,6 +15,7 @@ class Node(Struct):
     first: int = field("i4")  # its first edge
     visits: int = field("i4")
     size: int = field("i2")  # its edges; none until it is expanded
+    complete: int = field("i2")  # every choice has its edge
     winners: int = field("i2")  # the proven result, as bits; zero while there is none
 
 
