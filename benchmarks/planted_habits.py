@@ -45,7 +45,7 @@ def main():
     for name, total in profiles.items():
         result = f"found in {found[name]} of {total}" if HABITS[name][1] else f"{total} profiles"
         rates = ", ".join("{} {:.0f}/{:.0f}".format(key, *counts[name, key]) for key in WATCHED)
-        print(f"{name:9} {result}, {invented[name]} false claims; {rates}")
+        print(f"{name:9} {result}, {invented[name]} claims not planted; {rates}")
 
 
 if __name__ == "__main__":

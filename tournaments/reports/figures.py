@@ -27,8 +27,9 @@ def whole_percent(share: float | None) -> str:
 
 
 def with_margin(estimate: Estimate, style: str = "{:.1%}") -> str:
-    """`52.1% ± 2.2%`, or `100.0% (82.5% to 100.0%)` where the interval is lopsided."""
-    if estimate.margin > 0.6 * (estimate.high - estimate.low):
+    """`52.1% ± 2.2%`, or `100.0% (82.5% to 100.0%)` where ± would take a share past its ends."""
+    is_share = estimate.low >= 0 and estimate.high <= 1
+    if is_share and estimate.margin > min(estimate.value, 1 - estimate.value):
         value, low, high = map(style.format, (estimate.value, estimate.low, estimate.high))
         return f"{value} ({low} to {high})"
     return f"{style.format(estimate.value)} ± {style.format(estimate.margin).lstrip('+')}"

@@ -1,5 +1,6 @@
 """Commands on saved games: replay, annotate, export and import."""
 
+import os
 import shlex
 import sys
 from pathlib import Path
@@ -143,8 +144,8 @@ def import_(
     from potion_ai.text import printable
     from tui.cli.output import compile_kernels
 
-    file.stat()  # a mistyped name should not wait for the compile
-    compile_kernels()
+    if os.path.exists(file):  # noqa: PTH110 (a mistyped name should not wait for the compile)
+        compile_kernels()
     done = import_game(file, out or _saved_games())
     notes = counted(done.new_notes, "annotation" if done.is_new else "new annotation")
     print(

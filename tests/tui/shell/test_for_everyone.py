@@ -31,7 +31,7 @@ async def test_odd_names_stay_text_on_the_board_in_titles_toasts_and_dialogs(sta
         user.app.clear_notifications()
         await user.press("x")
         await user.reaches(Confirm)
-        assert "loss for [b?" in user.text
+        assert "[b: end this game as a loss?" in user.text
         await user.press("y")
         await user.reaches(ResultDialog)
         assert "[/x]" in user.text and "\x1b" not in user.text
