@@ -1,23 +1,7 @@
-import sys
-
 import pytest
 
 from potion_ai import read_games
 from potion_ai.records import save_game
-from tui.cli import main
-
-
-@pytest.fixture
-def run(monkeypatch, capsys):
-    """`run(*arguments)` gives the exit status, standard output and standard error."""
-
-    def run(*arguments):
-        monkeypatch.setattr(sys, "argv", ["potion", *map(str, arguments)])
-        with pytest.raises(SystemExit) as stop:
-            main()
-        return stop.value.code, *capsys.readouterr()
-
-    return run
 
 
 @pytest.fixture
@@ -27,18 +11,18 @@ def folder(tmp_path, make_record):
     return tmp_path / "run"
 
 
-def test_an_annotated_game_travels_to_another_home(run, folder, home, tmp_path, make_record):
+def test_an_annotated_game_travels_to_another_home(run_potion, folder, home, tmp_path, make_record):
     game = make_record(1)
     other = next(move for move in game.start.legal_moves() if move != game.moves[0])
     notes = ["--text", "[/x]\nسلام", "--mark", "?", "--variation", f"{other} end"]
-    assert run("annotate", folder, "--game", 2, "--move", 1, *notes)[0] == 0
-    assert run("export", folder, "--game", 2, "--out", tmp_path / "a.txt")[0] == 0
-    assert run("import", tmp_path / "a.txt")[0] == 0
+    assert run_potion("annotate", folder, "--game", 2, "--move", 1, *notes)[0] == 0
+    assert run_potion("export", folder, "--game", 2, "--out", tmp_path / "a.txt")[0] == 0
+    assert run_potion("import", tmp_path / "a.txt")[0] == 0
     (arrived,) = read_games(home / "games")
     assert arrived == list(read_games(folder))[1]
     assert [(note.move, note.text) for note in arrived.notes] == [(1, "[/x]\nسلام")]
     assert {item.kind for item in arrived.annotations} == {"comment", "mark", "variation"}
-    assert run("export", home / "games")[1] == (tmp_path / "a.txt").read_text("utf-8")
+    assert run_potion("export", home / "games")[1] == (tmp_path / "a.txt").read_text("utf-8")
 
 
 @pytest.mark.parametrize(
@@ -57,24 +41,24 @@ def test_an_annotated_game_travels_to_another_home(run, folder, home, tmp_path, 
         ("replay RUN --game 9", "no game 9"),
     ],
 )
-def test_bad_input_is_named_and_changes_nothing(run, folder, arguments, cause):
+def test_bad_input_is_named_and_changes_nothing(run_potion, folder, arguments, cause):
     before = (folder / "games.potion").read_bytes()
-    status, _, error = run(*(word.replace("RUN", str(folder)) for word in arguments.split()))
+    status, _, error = run_potion(*(word.replace("RUN", str(folder)) for word in arguments.split()))
     assert (status, cause in error) == (2, True)
     assert (folder / "games.potion").read_bytes() == before
 
 
-def test_damage_is_reported_apart_from_the_result(run, folder):
-    clean = run("export", folder, "--game", 1)[1]
+def test_damage_is_reported_apart_from_the_result(run_potion, folder):
+    clean = run_potion("export", folder, "--game", 1)[1]
     (file := folder / "games.potion").write_bytes(file.read_bytes()[:-1])
-    status, text, error = run("export", folder, "--game", 1)
+    status, text, error = run_potion("export", folder, "--game", 1)
     assert (status, text, "cut short" in error) == (0, clean, True)
 
 
-def test_a_note_on_a_tournaments_game_survives_its_going_on(run, tmp_path):
+def test_a_note_on_a_tournaments_game_survives_its_going_on(run_potion, tmp_path):
     tournament = ["tournament", "greedy", "random", "--jobs", 1, "--out", tmp_path, "--deals"]
-    assert run(*tournament, 1)[0] == 0
-    assert run("annotate", tmp_path, "--game", 2, "--move", 3, "--text", "kept")[0] == 0
-    assert run(*tournament, 2)[0] == 0
+    assert run_potion(*tournament, 1)[0] == 0
+    assert run_potion("annotate", tmp_path, "--game", 2, "--move", 3, "--text", "kept")[0] == 0
+    assert run_potion(*tournament, 2)[0] == 0
     notes = [[(note.move, note.text) for note in game.notes] for game in read_games(tmp_path)]
     assert notes == [[], [(3, "kept")], [], []]
