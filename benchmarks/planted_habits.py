@@ -11,8 +11,8 @@ from pathlib import Path
 from planted_bots import HABITS, play_table
 
 from potion_ai.records import GameIndex
-from tournaments.analysis.method import Method
-from tournaments.profiles.profile import build_profile
+from tournaments.studies.profiles.profile import build_profile
+from tournaments.studies.review.method import Method
 
 TABLES = (("sound", "homebody"), ("sound", "hoarder"), ("banker", "rusher"))
 PLANTABLE = ("ignores_market", "hoards_", "ends_while_behind")

@@ -21,7 +21,7 @@ from bots import create_bot
 from bots.judge import evaluator_version
 from potion_ai import Game, Move, Position
 from potion_ai.review.grades import grade_among, is_forced
-from tournaments.analysis.method import Method
+from tournaments.studies.review.method import Method
 
 PLAYERS = ("greedy", "expectimax:depth=2", "mcts:sims=200")
 BLUNDER = 0.15

@@ -18,7 +18,7 @@ from pathlib import Path
 import psutil
 
 from potion_ai import read_games
-from tournaments.folder import read_status
+from tournaments.results.folder import read_status
 
 HERE = Path(__file__).parent
 UNRULY = ("Steady", "Chatty", "Leaky", "Sloppy", "Fragile", "Hanging", "Gluttonous")

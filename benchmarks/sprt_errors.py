@@ -14,7 +14,8 @@ import numpy as np
 from scipy.optimize import brentq
 
 from tournaments.planning.schedule import Schedule
-from tournaments.stats.sprt import Sprt, SprtResult, SprtTally
+from tournaments.planning.sprt import Sprt
+from tournaments.stats.sprt import SprtResult, SprtTally
 
 SEAT_STRENGTH = np.array([0.5, 0.0, -0.2, -0.3])
 ORDERS = 6  # after so many deals the orders around the table repeat

@@ -113,7 +113,7 @@ def in_process(monkeypatch):
             done.append(item)
             yield function(item)
 
-    monkeypatch.setattr("tournaments.pool.map_jobs", map_jobs)
+    monkeypatch.setattr("bots.processes.pool.map_jobs", map_jobs)
     return done
 
 

@@ -5,12 +5,13 @@ from typing import TYPE_CHECKING
 from potion_ai.lazy import lazy_names
 
 if TYPE_CHECKING:
-    from tournaments.folder import Status
     from tournaments.planning.plan import Plan
+    from tournaments.results.folder import Status
     from tournaments.running.runner import run_tournament
 else:
     __getattr__ = lazy_names(
-        __name__, {"folder": "Status", "planning.plan": "Plan", "running.runner": "run_tournament"}
+        __name__,
+        {"results.folder": "Status", "planning.plan": "Plan", "running.runner": "run_tournament"},
     )
 
 __all__ = ["Plan", "Status", "run_tournament"]

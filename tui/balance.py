@@ -13,11 +13,11 @@ from textual.widgets import ProgressBar, Select, Static
 from potion_ai.errors import InputError
 from potion_ai.rules import Rules, rules_from
 from potion_ai.seeding import derive_seed
-from tournaments.balance.rule_sets import read_rule_set, ready_rule_sets
-from tournaments.balance.study import Study, check_size, study_balance
-from tournaments.defaults import BALANCE_BOT, BALANCE_DEALS
-from tournaments.reports.balance import balance_blocks, balance_report, describe_study
-from tournaments.self_play import built_in
+from tournaments.studies.balance.report import balance_blocks, balance_report, describe_study
+from tournaments.studies.balance.rule_sets import read_rule_set, ready_rule_sets
+from tournaments.studies.balance.study import Study, check_size, study_balance
+from tournaments.studies.defaults import BALANCE_BOT, BALANCE_DEALS
+from tournaments.studies.self_play import built_in
 from tui.blocks import render_blocks
 from tui.shell import PotionScreen, plain
 from tui.shell.forms import Field, Form, row

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 
 from bots.plugins import faults, protocol
 from bots.plugins.faults import BotError
-from bots.plugins.processes import GuardedProcess, WakingClock
 from bots.plugins.sources import Loaded, Program
+from bots.processes.group import GuardedProcess, WakingClock
 from potion_ai.errors import quote
 from potion_ai.moves import Move
 from potion_ai.rules import Rules

@@ -11,7 +11,8 @@ from bots.spec import BotSpec, parse_sweep
 from potion_ai.errors import InputError, quote
 from potion_ai.rules import Rules
 from potion_ai.text import printable
-from tournaments.planning.schedule import count_games
+from tournaments.planning.schedule import MAX_BOTS, count_games
+from tournaments.planning.sprt import Sprt
 from tournaments.planning.times import (
     MAX_SECONDS,
     Clock,
@@ -22,12 +23,11 @@ from tournaments.planning.times import (
 
 if TYPE_CHECKING:
     from potion_ai import Position
-    from tournaments.stats.sprt import Sprt
+    from tournaments.planning.plan_file import PlanFile
 
 DEFAULT_DEALS = 100
 DEFAULT_MOVE_TIMEOUT = 10.0  # for users' bots; a built-in one keeps to the budget in its spec
 DEFAULT_MEMORY_LIMIT = 2048
-MAX_BOTS = 64
 MAX_DEALS = 1_000_000_000
 MAX_GAMES_PER_DEAL = 100_000
 
@@ -45,7 +45,7 @@ class Plan:
     move_timeout: float | None
     clock: Clock | None
     memory_limit: int  # megabytes
-    sprt: "Sprt | None"
+    sprt: Sprt | None
     duration: float | None
     until: datetime.time | None
 
@@ -62,7 +62,7 @@ class Plan:
         move_timeout: float | None = None,
         clock: str | float | None = None,
         memory_limit: int = DEFAULT_MEMORY_LIMIT,
-        sprt: "str | Sprt | None" = None,
+        sprt: str | Sprt | None = None,
         duration: str | float | None = None,
         until: str | datetime.time | None = None,
     ) -> "Plan":
@@ -101,7 +101,21 @@ class Plan:
         """A plan from a tournament file, or from a ready one by its name."""
         from tournaments.planning.plan_file import read_plan_file
 
-        return read_plan_file(name).plan(**overrides)
+        return cls.from_file(read_plan_file(name), **overrides)
+
+    @classmethod
+    def from_file(cls, file: "PlanFile", **overrides: Any) -> "Plan":
+        """The file's plan but for `overrides`, where either limit of time replaces both."""
+        is_timed = overrides.keys() & {"duration", "until"}
+        untimed: dict[str, Any] = {"duration": None, "until": None} if is_timed else {}
+        try:
+            return cls.of(**file.settings | untimed | overrides)
+        except InputError:
+            try:
+                cls.of(**file.settings)
+            except InputError as error:
+                raise InputError(f"{file.path}: {error}") from None
+            raise  # the file alone is sound, so the fault is not told as its own
 
     @property
     def names(self) -> list[str]:
@@ -146,14 +160,12 @@ def _check(what: str, value: object, low: float, high: float, kind: type = int) 
 
 
 def _openings(name: str | os.PathLike[str], rules: Rules) -> tuple["Position", ...]:
-    from tournaments.openings.suites import load_openings
+    from tournaments.planning.suites import load_openings
 
     return load_openings(name, rules)
 
 
-def _sprt(test: "str | Sprt", bots: int) -> "Sprt":
-    from tournaments.stats.sprt import Sprt
-
+def _sprt(test: str | Sprt, bots: int) -> Sprt:
     if bots != 2:
         raise InputError(f"an SPRT takes two bots, the candidate and then its baseline, not {bots}")
     return test if isinstance(test, Sprt) else Sprt.parse(test)

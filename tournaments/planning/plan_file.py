@@ -1,4 +1,4 @@
-"""The tournament file: its keys, and the plan that it describes."""
+"""The tournament file: its keys, and the settings that they give."""
 
 import contextlib
 import datetime
@@ -15,7 +15,7 @@ from potion_ai.errors import InputError, quote
 from potion_ai.files.folders import find_file
 from potion_ai.files.user_files import read_toml, validate
 from potion_ai.rules import KEYS, Rules
-from tournaments.planning.plan import MAX_BOTS, Plan
+from tournaments.planning.schedule import MAX_BOTS
 
 
 def _as_text(value: object) -> object:
@@ -57,17 +57,6 @@ class PlanFile:
     settings: dict[str, Any]
     out: Path | None
     jobs: int | None
-
-    def plan(self, **overrides: Any) -> Plan:
-        """The file's plan but for `overrides`, where either limit of time replaces both."""
-        is_timed = overrides.keys() & {"duration", "until"}
-        untimed: dict[str, Any] = {"duration": None, "until": None} if is_timed else {}
-        try:
-            return Plan.of(**self.settings | untimed | overrides)
-        except InputError:
-            with _blaming(self.path):
-                Plan.of(**self.settings)
-            raise  # the file alone is sound, so the fault is not told as its own
 
 
 def read_plan_file(name: str | os.PathLike[str]) -> PlanFile:

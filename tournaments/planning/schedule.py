@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+MAX_BOTS = 64
 TRIAL = -1  # as a fixture's deal: play nothing, but load the one bot that it seats
 
 

@@ -11,11 +11,11 @@ import numpy as np
 from potion_ai.errors import InputError
 from potion_ai.records import ENDINGS, GameIndex
 from potion_ai.text import counted
-from tournaments.folder import read_plan
 from tournaments.reports.blocks import Block, Code, Facts, Heading, Paragraph, Table
 from tournaments.reports.figures import duration, percent, signed
 from tournaments.reports.page import write_page
 from tournaments.reports.standings import elo_margin, standings_blocks
+from tournaments.results.folder import read_plan
 from tournaments.stats.namesakes import tell_apart
 from tournaments.stats.standings import Standings, read_standings
 

@@ -10,7 +10,8 @@ from tournaments.planning.schedule import Fixture, Schedule
 
 if TYPE_CHECKING:
     from potion_ai.records.rows import Rows
-    from tournaments.stats.sprt import Outcome, Sprt
+    from tournaments.planning.sprt import Sprt
+    from tournaments.stats.sprt import Outcome
 
 
 class Agenda:

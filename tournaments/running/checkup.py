@@ -9,11 +9,11 @@ from dataclasses import dataclass
 
 from bots.spec import parse_spec
 from potion_ai import Game, Position, Rules
+from potion_ai.progress import Progress, no_progress
 from potion_ai.records import GameRecord, codec
 from tournaments.planning.plan import Plan
 from tournaments.planning.schedule import Fixture
-from tournaments.progress import Progress, no_progress
-from tournaments.workers.supervisor import Supervisor
+from tournaments.running.supervisor import Supervisor
 
 SECONDS = 30.0  # after which a slow bot is given no further game
 _ENOUGH_FAULTS = 3

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from tournaments.folder import GAMES
-from tournaments.pool import map_jobs
+from bots.processes.pool import map_jobs
 from tournaments.reports import write_report
+from tournaments.results.folder import GAMES
 from tournaments.stats.standings import Standings, read_standings
 
 _LARGE_BYTES = 1 << 20  # about 3,000 games

@@ -8,11 +8,11 @@ import subprocess
 import sys
 from pathlib import Path
 
+from bots.processes.worker import python_command
 from potion_ai.errors import InputError
-from tournaments.folder import Status, default_folder, read_status
 from tournaments.planning.plan import Plan
+from tournaments.results.folder import Status, default_folder, read_status
 from tournaments.running.runner import run_tournament
-from tournaments.workers.process import python_command
 
 _STARTED = b"started"
 

@@ -1,12 +1,11 @@
 """A game as a pure function of the plan and a fixture: its seeds, its id and its record."""
 
-import hashlib
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from potion_ai.records import Forfeit, GameRecord, encode_game
-from potion_ai.rules import KEYS, Rules
 from potion_ai.seeding import derive_seed
+from tournaments.planning.conditions import conditions
 from tournaments.planning.plan import Plan
 from tournaments.planning.schedule import Fixture
 
@@ -64,23 +63,3 @@ class Match:
             forfeit=forfeit,
         )
         return Played(fixture, sum(1 << seat for seat in record.winners), encode_game(record))
-
-
-def conditions(plan: Plan) -> dict[str, object]:
-    """What all games of one results folder have in common, as `tournament.json` holds it."""
-    return {
-        "seed": plan.seed,
-        "rules": _plain_rules(plan.rules),
-        "openings": _summary(list(map(str, plan.openings)), "positions") if plan.openings else None,
-        "clock": plan.clock and str(plan.clock),
-    }
-
-
-def _plain_rules(rules: Rules) -> dict[str, object]:
-    cards = [f"{card.needs} {card.points} {card.stars}" for card in rules.deck]
-    return {key: getattr(rules, key) for key in KEYS} | {"deck": _summary(cards, "cards")}
-
-
-def _summary(lines: list[str], noun: str) -> str:
-    digest = hashlib.sha256("\n".join(lines).encode()).hexdigest()
-    return f"{len(lines)} {noun}, {digest[:12]}"

@@ -11,15 +11,15 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
-from tournaments import folder as folders
-from tournaments.folder import Status
+from bots.processes.worker import count_jobs
 from tournaments.planning.plan import Plan
 from tournaments.planning.schedule import Schedule
 from tournaments.planning.times import next_time
+from tournaments.results import folder as folders
+from tournaments.results.folder import Status
+from tournaments.running.log import RunLog
 from tournaments.running.match import Played
-from tournaments.workers.log import RunLog
-from tournaments.workers.process import count_jobs
-from tournaments.workers.supervisor import Prepare, Supervisor, Take
+from tournaments.running.supervisor import Prepare, Supervisor, Take
 
 if TYPE_CHECKING:
     from potion_ai.records import RecordWriter
@@ -80,7 +80,7 @@ def _hire(plan: Plan, jobs: int | None, scheduler: str | None, prepare: Prepare 
     if scheduler is None:
         jobs = count_jobs(jobs)
         return Supervisor(plan, min(jobs, plan.games or jobs), prepare)
-    from tournaments.workers.cluster import Cluster
+    from tournaments.running.cluster import Cluster
 
     return Cluster(plan, scheduler, prepare)
 

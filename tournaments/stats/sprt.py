@@ -14,15 +14,13 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from potion_ai.errors import InputError, quote, unknown
+from tournaments.planning.sprt import Sprt
 from tournaments.stats.likelihood import Histogram
 from tournaments.stats.results import counted_rows
 
 if TYPE_CHECKING:
     from potion_ai.records import GameIndex
 
-MODELS = ("normalized", "logistic")
-MAX_ELO = 200
 NORMALIZED_ELO = 800 / math.log(10)
 
 _WHOLE_WIN = 12  # in units that two, three or four winners can share
@@ -32,80 +30,19 @@ Outcome = tuple[int, int, int]  # a game: its seats, and bit masks of the candid
 Parts = tuple[float, ...]  # a kind of deal: for each game, the part of the table that is candidate
 
 
-@dataclass(frozen=True)
-class Sprt:
-    """A test of H0, that the candidate gains `elo0`, against H1, that it gains `elo1`.
+def log_likelihood_ratio(test: Sprt, counts: Mapping[float, float], parts: Parts) -> float:
+    """The log-likelihood ratio for deals of one kind, from how often each score came up."""
+    steps = 2 * len(parts)
+    histogram = Histogram({step / steps: 0.0 for step in range(steps + 1)} | dict(counts))
+    return _fit(test, histogram, parts, test.elo1) - _fit(test, histogram, parts, test.elo0)
 
-    `alpha` is the chance of accepting H1 when H0 holds, and `beta` that of the opposite error.
-    """
 
-    elo0: float = 0.0
-    elo1: float = 10.0
-    alpha: float = 0.05
-    beta: float = 0.05
-    model: str = "normalized"
-
-    def __post_init__(self) -> None:
-        for key in ("elo0", "elo1"):
-            self._settle(key, -MAX_ELO, MAX_ELO)
-        for key in ("alpha", "beta"):
-            self._settle(key, 0.000001, 0.4)
-        if self.elo0 >= self.elo1:
-            raise InputError(f"SPRT: elo0 ({self.elo0:g}) must be below elo1 ({self.elo1:g})")
-        model = str(self.model).strip().lower().replace("normalised", "normalized")
-        if model not in MODELS:
-            raise InputError(f"SPRT: {unknown('model', model, MODELS)}")
-        object.__setattr__(self, "model", model)
-
-    @classmethod
-    def parse(cls, text: str) -> "Sprt":
-        """Read `0,10`, `0,10,model=logistic` or `elo0=0,elo1=10,alpha=0.01`."""
-        keys = [field.name for field in dataclasses.fields(cls)]
-        values: dict[str, Any] = {}
-        parts = text.split(",", len(keys))
-        if len(parts) > len(keys) or (len(parts) == 1 and "=" not in text):
-            raise InputError(f"SPRT: {quote(text)} should look like 0,10 or 0,10,model=logistic")
-        for usual, part in zip(keys, parts, strict=False):
-            key, is_named, value = part.rpartition("=")
-            key = key.strip().lower() if is_named else usual
-            if not is_named and value.strip().lower() in MODELS:
-                key = "model"
-            if key not in keys:
-                raise InputError(f"SPRT: {unknown('setting', key, keys)}")
-            if key in values:
-                raise InputError(f"SPRT: {key} is given twice")
-            values[key] = value
-        return cls(**values)
-
-    @property
-    def bounds(self) -> tuple[float, float]:
-        """Wald's bounds: an LLR below the first accepts H0, and one above the second H1."""
-        return math.log(self.beta / (1 - self.alpha)), math.log((1 - self.beta) / self.alpha)
-
-    def llr(self, counts: Mapping[float, float], parts: Parts) -> float:
-        """The log-likelihood ratio for deals of one kind, from how often each score came up."""
-        steps = 2 * len(parts)
-        histogram = Histogram({step / steps: 0.0 for step in range(steps + 1)} | dict(counts))
-        return self._fit(histogram, parts, self.elo1) - self._fit(histogram, parts, self.elo0)
-
-    def _fit(self, histogram: Histogram, parts: Parts, elo: float) -> float:
-        if self.model == "normalized":
-            effect = elo / NORMALIZED_ELO * math.sqrt(len(parts))
-            return histogram.fit_effect(sum(parts) / len(parts), effect)
-        odds = 10 ** (elo / 400)
-        return histogram.fit_mean(sum(p * odds / (p * odds + 1 - p) for p in parts) / len(parts))
-
-    def _settle(self, key: str, low: float, high: float) -> None:
-        given = getattr(self, key)
-        try:
-            value = math.nan if isinstance(given, bool) else float(given)
-        except (TypeError, ValueError, OverflowError):
-            value = math.nan
-        if not low <= value <= high:
-            raise InputError(
-                f"SPRT: {key} must be a number from {low:g} to {high:g}, not {quote(given)}"
-            )
-        object.__setattr__(self, key, value)
+def _fit(test: Sprt, histogram: Histogram, parts: Parts, elo: float) -> float:
+    if test.model == "normalized":
+        effect = elo / NORMALIZED_ELO * math.sqrt(len(parts))
+        return histogram.fit_effect(sum(parts) / len(parts), effect)
+    odds = 10 ** (elo / 400)
+    return histogram.fit_mean(sum(p * odds / (p * odds + 1 - p) for p in parts) / len(parts))
 
 
 @dataclass(frozen=True)
@@ -162,7 +99,13 @@ class SprtTally:
         self._path.append((self._deals, llr))
 
     def _llr(self) -> float:
-        return sum((self._test.llr(counts, parts) for parts, counts in self._counts.items()), 0.0)
+        return sum(
+            (
+                log_likelihood_ratio(self._test, counts, parts)
+                for parts, counts in self._counts.items()
+            ),
+            0.0,
+        )
 
 
 def tally_games(test: Sprt, index: "GameIndex", candidate: str, games_per_deal: int) -> SprtTally:

@@ -13,13 +13,14 @@ from potion_ai.errors import InputError
 from potion_ai.records import ENDINGS, GameIndex
 from potion_ai.records.places import PLAN, is_results_folder
 from potion_ai.records.rows import MAX_SEATS, Rows
-from tournaments.folder import read_plan
+from tournaments.planning.sprt import Sprt
+from tournaments.results.folder import read_plan
 from tournaments.stats.intervals import Estimate, Floats, estimate_share, plain_figures
 from tournaments.stats.namesakes import tell_apart
 from tournaments.stats.pairs import MatchElo, count_pairs, match_elo
 from tournaments.stats.ratings import Ratings, fit_ratings
 from tournaments.stats.results import Results, counted_rows, results_of
-from tournaments.stats.sprt import Sprt, SprtResult, tally_games
+from tournaments.stats.sprt import SprtResult, tally_games
 
 
 @dataclass(frozen=True)

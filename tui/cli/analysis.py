@@ -7,7 +7,7 @@ import typer
 
 from potion_ai.errors import InputError
 from potion_ai.text import printable
-from tournaments.defaults import REVIEWED_GAMES
+from tournaments.studies.defaults import REVIEWED_GAMES
 from tui.cli.options import AsJson, GameNumber, Html, Jobs, Seed
 from tui.cli.output import compile_kernels, console, print_json, progress_line, tell
 from tui.cli.records import Games
@@ -46,8 +46,8 @@ def analyze(
 
     index = GameIndex(path)
     index.row_of(game or 1)  # a wrong number is refused before any compile
-    from tournaments.analysis import report, summary
-    from tournaments.analysis.method import Method
+    from tournaments.studies.review import report, summary
+    from tournaments.studies.review.method import Method
 
     method = Method(effort, seed or 0)
     compile_kernels()
@@ -83,9 +83,9 @@ def profile(
     Example: potion profile results/night greedy --html greedy.html
     """
     from potion_ai.records import GameIndex
-    from tournaments.analysis.method import Method
-    from tournaments.profiles.profile import build_profile
-    from tournaments.profiles.report import profile_report
+    from tournaments.studies.profiles.profile import build_profile
+    from tournaments.studies.profiles.report import profile_report
+    from tournaments.studies.review.method import Method
 
     index, method = GameIndex(path), Method(effort, seed or 0)
     compile_kernels()

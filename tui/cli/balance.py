@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from tournaments.defaults import BALANCE_BOT, BALANCE_DEALS
+from tournaments.studies.defaults import BALANCE_BOT, BALANCE_DEALS
 from tui.cli.options import AsJson, Html, Jobs, RuleFlags, Seed, rules_from
 from tui.cli.output import compile_kernels, console, print_json, progress_line, tell
 
@@ -40,9 +40,9 @@ def balance(
       potion balance standard collision --html balance.html
       potion balance standard hand_size=3,depth=6
     """
-    from tournaments.balance.rule_sets import read_rule_set
-    from tournaments.balance.study import study_balance
-    from tournaments.reports.balance import balance_blocks, balance_report, describe_study
+    from tournaments.studies.balance.report import balance_blocks, balance_report, describe_study
+    from tournaments.studies.balance.rule_sets import read_rule_set
+    from tournaments.studies.balance.study import study_balance
 
     common = rule or []
     chosen = list(map(read_rule_set, rule_sets or ())) or [

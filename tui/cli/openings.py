@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from tournaments.defaults import OPENINGS_BOT, OPENINGS_GAMES
+from tournaments.studies.defaults import OPENINGS_BOT, OPENINGS_GAMES
 from tui.cli.options import Jobs, RuleFlags, Seed, rules_from
 from tui.cli.output import compile_kernels, progress_line, tell
 
@@ -33,10 +33,10 @@ def openings(
       potion openings --count 200 --rule collision --out even.txt
       potion tournament mcts greedy --rule collision --openings even.txt
     """
-    from tournaments.openings.making import make_suite
-    from tournaments.openings.suites import format_openings
+    from tournaments.planning.suites import format_openings
     from tournaments.reports.figures import with_margin
     from tournaments.reports.text import check_place, write_file
+    from tournaments.studies.openings import make_suite
 
     rules = rules_from(rule)
     if out:

@@ -7,8 +7,8 @@ import time
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from potion_ai.progress import Progress
 from potion_ai.text import printable
-from tournaments.progress import Progress
 
 if TYPE_CHECKING:
     from rich.console import Console

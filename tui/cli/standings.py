@@ -70,7 +70,7 @@ def print_standings(standings: "Standings", as_json: bool = False) -> None:
 
 def _without_luck(path: Path, jobs: int | None) -> "Standings":
     from potion_ai.records import GameIndex
-    from tournaments.analysis.luck_standings import adjusted_standings
+    from tournaments.studies.review.luck_standings import adjusted_standings
 
     index = GameIndex(path)
     compile_kernels()

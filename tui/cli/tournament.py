@@ -12,7 +12,7 @@ from tui.cli.options import AsJson, Jobs, RuleFlags, rules_from
 from tui.cli.output import compile_kernels, console, tell
 
 if TYPE_CHECKING:
-    from tournaments.folder import Status
+    from tournaments.results.folder import Status
 
 _LINE_EVERY = 10.0  # seconds between lines of progress where there is no terminal
 
@@ -99,7 +99,7 @@ def tournament(
         from tournaments.planning.plan_file import read_plan_file
 
         file = read_plan_file(bots[0])
-        plan = file.plan(rules=rules_from(rule, file.settings["rules"]), **given)
+        plan = Plan.from_file(file, rules=rules_from(rule, file.settings["rules"]), **given)
         out, jobs = out or file.out, jobs or file.jobs
     else:
         plan = Plan.of(bots, rules=rules_from(rule), **given)
@@ -182,7 +182,7 @@ def _status_line() -> Iterator[Callable[["Status"], None]]:
 
 
 def _describe(status: "Status") -> str:
-    from tournaments.folder import describe_progress
+    from tournaments.results.folder import describe_progress
 
     parts = describe_progress(status)
     if status.running and status.message:

@@ -6,7 +6,7 @@ from bots.levels import LEVELS
 from potion_ai import Position
 from potion_ai.moves import Move
 from potion_ai.review import grade_move
-from tournaments.analysis.method import Method
+from tournaments.studies.review.method import Method
 from tui.board import words
 from tui.play.sitting import Sitting
 from tui.shell.thinking import think

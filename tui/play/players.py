@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from bots.builtin import KINDS
 from bots.levels import LEVELS
-from bots.plugins.hosted import HostedBot
 from bots.plugins.sources import BuiltIn
+from bots.processes.hosted import HostedBot
 from bots.spec import MAX_NAME, parse_spec
 from potion_ai.errors import InputError, quote, unknown
 from potion_ai.moves import Move

@@ -12,11 +12,11 @@ from textual.widgets.option_list import Option
 
 from bots.kernels import prepare
 from potion_ai.records import GameIndex
-from tournaments.analysis.method import Method
-from tournaments.defaults import REVIEWED_GAMES
-from tournaments.profiles import report as blocks
-from tournaments.profiles.profile import Profile, build_profile
 from tournaments.reports.page import Report
+from tournaments.studies.defaults import REVIEWED_GAMES
+from tournaments.studies.profiles import report as blocks
+from tournaments.studies.profiles.profile import Profile, build_profile
+from tournaments.studies.review.method import Method
 from tui.blocks import render_blocks
 from tui.review.graph import Graph
 from tui.review.reports import LuckScreen, ReportScreen

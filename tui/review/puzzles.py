@@ -12,8 +12,8 @@ from textual.widgets import Static
 from potion_ai import Move
 from potion_ai.records import GameRecord
 from potion_ai.review import ReviewedMove, grade_move
-from tournaments.analysis.method import Method
 from tournaments.reports.figures import points
+from tournaments.studies.review.method import Method
 from tui.board import Board
 from tui.shell import PotionScreen, plain
 from tui.shell.thinking import think

@@ -15,11 +15,11 @@ from textual.widgets import Static
 from potion_ai.errors import InputError
 from potion_ai.records import GameIndex
 from potion_ai.seeding import derive_seed
-from tournaments.analysis.luck_standings import adjusted_standings
-from tournaments.analysis.report import player_blocks
-from tournaments.analysis.summary import Analysis
 from tournaments.reports.page import Report
 from tournaments.reports.standings import standings_blocks
+from tournaments.studies.review.luck_standings import adjusted_standings
+from tournaments.studies.review.report import player_blocks
+from tournaments.studies.review.summary import Analysis
 from tui.blocks import render_blocks
 from tui.shell import Dialog, PotionScreen, plain
 from tui.shell.saving import save_report

@@ -12,10 +12,10 @@ from textual.widget import Widget
 from potion_ai.records import GameIndex, Place
 from potion_ai.records.app_tags import AppTags
 from potion_ai.review import Review, ReviewedMove
-from tournaments.analysis.method import Method
-from tournaments.analysis.report import analysis_report
-from tournaments.analysis.reviews import ReviewedGame, review_record
-from tournaments.analysis.summary import Analysis
+from tournaments.studies.review.method import Method
+from tournaments.studies.review.report import analysis_report
+from tournaments.studies.review.reviews import ReviewedGame, review_record
+from tournaments.studies.review.summary import Analysis
 from tui.replay.screen import ReplayScreen
 from tui.review import remarks
 from tui.review.graph import Graph

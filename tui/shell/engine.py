@@ -8,7 +8,7 @@ import sys
 from textual.app import ComposeResult
 from textual.widgets import ProgressBar, Static
 
-from tournaments.progress import Progress
+from potion_ai.progress import Progress
 from tui.shell.dialogs import Dialog
 from tui.shell.help_card import HELP_CARD
 from tui.shell.thinking import off_thread

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable
 from typing import NamedTuple, TypeVar
 
-from tournaments.progress import Progress
+from potion_ai.progress import Progress
 from tui.shell.thinking import off_thread
 
 Result = TypeVar("Result")

@@ -11,8 +11,8 @@ from textual.widgets import Button, Select, Static, TextArea
 from potion_ai.errors import InputError
 from potion_ai.rules import RANGES
 from potion_ai.text import printable
-from tournaments.live import check_results_folder
 from tournaments.planning.plan import DEFAULT_DEALS, Plan
+from tournaments.reports.live import check_results_folder
 from tournaments.running.detach import start_detached
 from tui.shell import off_thread
 from tui.shell.forms import Field, Form, row

@@ -13,7 +13,7 @@ from textual.widgets import OptionList
 from textual.widgets.option_list import Option
 
 from potion_ai.records.places import PLAN
-from tournaments.folder import Status, read_status, tournaments_folder
+from tournaments.results.folder import Status, read_status, tournaments_folder
 from tui.shell import PotionScreen, off_thread, plain
 from tui.watch.forms import NewTournamentDialog, OpenFolderDialog
 from tui.watch.screen import WatchScreen, progress_words

@@ -14,9 +14,9 @@ from textual.content import Content
 from textual.widgets import ProgressBar, Static, Tab, Tabs
 
 from potion_ai.errors import InputError
-from tournaments.folder import Status, describe_progress
-from tournaments.live import Glance, LiveFolder, check_results_folder
+from tournaments.reports.live import Glance, LiveFolder, check_results_folder
 from tournaments.reports.standings import detail_blocks, sprt_line
+from tournaments.results.folder import Status, describe_progress
 from tournaments.running.detach import stop_run
 from tui.blocks import render_blocks
 from tui.replay import GameListScreen, ReplayScreen

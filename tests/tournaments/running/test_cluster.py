@@ -12,7 +12,7 @@ distributed = pytest.importorskip("distributed")
 def test_a_cluster_plays_the_same_games_though_a_worker_dies_and_a_task_runs_twice(
     tmp_path, examples, games_of, monkeypatch
 ):
-    from tournaments.workers import cluster
+    from tournaments.running import cluster
 
     unruly = Path(__file__).parent / "unruly_bots.py"
     bots = ["mcts:sims=20", f"{examples}/hoarder.py:Hoarder", f"{unruly}:Raises"]
@@ -20,7 +20,7 @@ def test_a_cluster_plays_the_same_games_though_a_worker_dies_and_a_task_runs_twi
     run_tournament(plan, tmp_path / "local", jobs=1, report=False)
 
     def eventful(order, fixtures):
-        from tournaments.workers.cluster import play_batch
+        from tournaments.running.cluster import play_batch
 
         batch = play_batch(order, fixtures)
         first = batch.games[0].fixture

@@ -6,8 +6,8 @@ import pytest
 
 from potion_ai import Game, InputError, Rules, read_games
 from tournaments import Plan, run_tournament
-from tournaments.folder import default_folder, locked, read_plan, read_status, settle_plan
-from tournaments.openings.suites import load_openings
+from tournaments.planning.suites import load_openings
+from tournaments.results.folder import default_folder, locked, read_plan, read_status, settle_plan
 from tournaments.running.detach import start_detached, stop_run
 from tournaments.stats.standings import read_standings
 

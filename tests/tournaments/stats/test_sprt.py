@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 from scipy.optimize import minimize
 
 from potion_ai import InputError
+from tournaments.planning.sprt import MODELS, Sprt
 from tournaments.stats.pairs import match_elo
-from tournaments.stats.sprt import MODELS, Sprt, SprtTally, tally_games
+from tournaments.stats.sprt import SprtTally, log_likelihood_ratio, tally_games
 
 FASTCHESS = tomllib.loads((Path(__file__).parent / "statistics.toml").read_text())
 run_tests = runpy.run_path(Path(__file__).parents[3] / "benchmarks" / "sprt_errors.py")["run_tests"]
@@ -30,7 +31,7 @@ def close(figure):
 @pytest.mark.parametrize("row", FASTCHESS["sprt"])
 def test_the_llr_agrees_with_fastchess(row):
     test, games = Sprt(row["elo0"], row["elo1"], model=row["model"]), len(row["counts"]) // 2
-    assert test.llr(by_score(row["counts"]), (0.5,) * games) == close(row["llr"])
+    assert log_likelihood_ratio(test, by_score(row["counts"]), (0.5,) * games) == close(row["llr"])
 
 
 @pytest.mark.parametrize("row", FASTCHESS["elo"])
@@ -60,7 +61,9 @@ def test_the_llr_at_three_players_agrees_with_a_general_optimiser(model):
         start, limits = counts / counts.sum(), [(1e-6, 1)] * 7
         return -minimize(lambda p: -counts @ np.log(p), start, bounds=limits, constraints=rules).fun
 
-    assert Sprt(0, 40, model=model).llr(by_score(counts), (1 / 3,) * 3) == close(best(40) - best(0))
+    assert log_likelihood_ratio(Sprt(0, 40, model=model), by_score(counts), (1 / 3,) * 3) == close(
+        best(40) - best(0)
+    )
 
 
 @given(
@@ -69,7 +72,9 @@ def test_the_llr_at_three_players_agrees_with_a_general_optimiser(model):
     st.sampled_from(MODELS),
 )
 def test_the_llr_is_finite_for_any_counts_and_bounds(counts, bounds, model):
-    assert math.isfinite(Sprt(*bounds, model=model).llr(by_score(counts), (1 / 3, 2 / 3) * 3))
+    assert math.isfinite(
+        log_likelihood_ratio(Sprt(*bounds, model=model), by_score(counts), (1 / 3, 2 / 3) * 3)
+    )
 
 
 @pytest.mark.parametrize(
@@ -98,7 +103,9 @@ def test_a_shared_win_is_half_a_point():
     tally = SprtTally(test)
     for deal in [SPLIT, SWEEP, [(2, 1, 3), (2, 2, 2)], [(2, 1, 3), (2, 2, 1)]]:
         tally.add_deal(deal)
-    assert tally.result().llr == pytest.approx(test.llr(by_score([0, 1, 1, 1, 1]), (0.5, 0.5)))
+    assert tally.result().llr == pytest.approx(
+        log_likelihood_ratio(test, by_score([0, 1, 1, 1, 1]), (0.5, 0.5))
+    )
 
 
 def test_saved_games_count_up_to_the_first_deal_that_is_not_whole(save_results):
@@ -106,7 +113,7 @@ def test_saved_games_count_up_to_the_first_deal_that_is_not_whole(save_results):
     del games[7]
     result = tally_games(Sprt(), save_results(games), "a", 2).result()
     assert result.deals == 3
-    assert result.llr == pytest.approx(Sprt().llr({1.0: 3}, (0.5, 0.5)))
+    assert result.llr == pytest.approx(log_likelihood_ratio(Sprt(), {1.0: 3}, (0.5, 0.5)))
 
 
 @pytest.mark.parametrize(

@@ -3,8 +3,8 @@ import threading
 from potion_ai.annotations.notebook import Notebook
 from potion_ai.records import GameIndex, Place
 from tournaments import Plan, run_tournament
-from tournaments.analysis.method import Method
-from tournaments.analysis.reviews import kept_review
+from tournaments.studies.review.method import Method
+from tournaments.studies.review.reviews import kept_review
 from tui.review import LuckScreen, ProfileScreen, ReviewScreen
 from tui.review.graph import Graph
 from tui.review.puzzles import PuzzleScreen

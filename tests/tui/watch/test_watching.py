@@ -5,10 +5,10 @@ from textual.widgets import Input, TextArea
 
 from potion_ai import read_games
 from tournaments import Plan, run_tournament
-from tournaments.folder import read_status
-from tournaments.live import LiveFolder
+from tournaments.planning.sprt import Sprt
+from tournaments.reports.live import LiveFolder
+from tournaments.results.folder import read_status
 from tournaments.running.detach import stop_run
-from tournaments.stats.sprt import Sprt
 from tournaments.stats.standings import read_standings
 from tui.replay import ReplayScreen
 from tui.shell import Confirm
@@ -102,7 +102,7 @@ async def test_a_running_sprt_shows_its_llr_once(start_app, tmp_path, monkeypatc
     plan = Plan.of(["greedy", "random"], deals=4, sprt=Sprt(0, 5))
     run_tournament(plan, tmp_path, jobs=1, report=False, progress=seen.append)
     assert seen[0].running and "LLR" in seen[0].message
-    monkeypatch.setattr("tournaments.live.read_status", lambda folder: seen[0])
+    monkeypatch.setattr("tournaments.reports.live.read_status", lambda folder: seen[0])
     async with start_app(lambda: WatchScreen(tmp_path)) as user:
         await user.sees("SPRT: LLR")
         assert user.text.count("LLR") == 1

@@ -1,0 +1,1 @@
+"""Child processes, their pool, and the one way to host somebody else's bot."""

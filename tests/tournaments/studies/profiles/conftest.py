@@ -1,0 +1,17 @@
+import runpy
+from pathlib import Path
+
+import pytest
+
+
+@pytest.fixture(autouse=True)
+def nothing_kept(fresh_cache):
+    pass
+
+
+@pytest.fixture(scope="session")
+def play_table():
+    """`play_table(path, names, deals)` writes games of the bots with planted habits."""
+    return runpy.run_path(Path(__file__).parents[4] / "benchmarks" / "planted_bots.py")[
+        "play_table"
+    ]

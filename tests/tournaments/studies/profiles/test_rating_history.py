@@ -1,0 +1,47 @@
+import dataclasses
+
+import pytest
+
+from bots.levels import Level
+from potion_ai import Game
+from potion_ai.records import GameRecord
+from tournaments.studies.profiles.history import trace_history
+
+
+@pytest.fixture(autouse=True)
+def levels(monkeypatch):
+    levels = Level("Weak", "random", 800, ""), Level("Strong", "greedy", 1200, "")
+    monkeypatch.setattr("tournaments.studies.profiles.history.LEVELS", levels)
+
+
+def game(day, has_won, spec="greedy", **tags):
+    tags |= {"date": f"2030-{day:04}", "specs": ["person", spec]}
+    record = GameRecord.of(Game(seed=0), ["Ada", "Bot"], tags=tags)
+    return dataclasses.replace(record, winners=[0 if has_won else 1])
+
+
+def ratings(*games):
+    return [moment.rating for moment in trace_history(enumerate(games, 1), "Ada", {})]
+
+
+def test_three_wins_in_four_settle_191_points_above_the_opponent():
+    first, *_, last = ratings(*(game(day, day % 4 != 1) for day in range(120)))
+    assert last.value == pytest.approx(1200 + 191, abs=25)
+    assert last.low < 1391 < last.high
+    assert last.high - last.low < (first.high - first.low) / 2
+
+
+def test_aided_games_and_unrated_opponents_leave_the_rating_alone():
+    none, first, *later = ratings(
+        game(0, True, "mine.py:Bot"),
+        game(1, True),
+        game(2, False, aids=["undo"]),
+        game(3, False, "person"),
+    )
+    assert none is None
+    assert later == [first, first]
+
+
+def test_games_are_told_in_order_of_date_with_their_accuracy():
+    moments = trace_history([(1, game(9, True)), (2, game(3, False))], "Ada", {1: 0.8})
+    assert [(m.game, m.result, m.accuracy) for m in moments] == [(2, 0, None), (1, 1, 0.8)]

@@ -1,1 +1,0 @@
-"""Opening suites: reading them, and making even ones."""

@@ -1,0 +1,96 @@
+"""A results folder as it grows, for those who watch. Nothing here writes to the folder."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from potion_ai.errors import InputError
+from potion_ai.records import GameIndex
+from potion_ai.records.places import PLAN, is_results_folder
+from tournaments.results.folder import LOG, Status, read_plan, read_status
+from tournaments.stats.ratings import fit_ratings
+from tournaments.stats.results import counted_rows, results_of
+from tournaments.stats.standings import Standings, compute_standings, with_plan
+
+LOG_BYTES = 16_000
+MOST_FITS = 32
+
+
+@dataclass(frozen=True)
+class Glance:
+    status: Status
+    index: GameIndex
+    standings: Standings
+    history: dict[
+        str, list[tuple[int, float]]
+    ]  # by bot, best first: its rating after so many games
+    log: str  # the end of it
+
+
+class LiveFolder:
+    """Each `look` reads only what is new. Call it from one thread at a time."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._last: Glance | None = None
+        self._ratings: dict[int, dict[str, float]] = {}
+
+    def look(self) -> Glance:
+        status, last = read_status(self.folder), self._last
+        index = last.index if last else GameIndex(self.folder)
+        if last and not index.refresh() and status.plan == last.status.plan:
+            standings, history = last.standings, last.history
+        else:
+            if last and status.plan != last.status.plan:
+                self._ratings.clear()  # a new bot's games come between the old ones
+            standings = with_plan(compute_standings(index), index)
+            history = self._history(index, standings)
+        self._last = Glance(status, index, standings, history, _tail(self.folder / LOG))
+        return self._last
+
+    def _history(
+        self, index: GameIndex, standings: Standings
+    ) -> dict[str, list[tuple[int, float]]]:
+        """Fits at whole deals. Their spacing doubles as the run grows, so old ones stay in use."""
+        rows = index.rows[counted_rows(index.rows)]
+        step = max(1, int((rows["deal"] == rows["deal"][:1]).sum()) if len(rows) else 1)
+        while len(rows) > step * MOST_FITS:
+            step *= 2
+        counts = range(step, len(rows), step)
+        for count in counts:
+            if count not in self._ratings:
+                results = results_of(rows[:count], index.names)
+                fit = fit_ratings(results)
+                self._ratings[count] = {
+                    name: fit.of_player(player).value for player, name in enumerate(results.names)
+                }
+        return {
+            player.name: [
+                *(
+                    (n, self._ratings[n][player.name])
+                    for n in counts
+                    if player.name in self._ratings[n]
+                ),
+                (len(rows), player.elo),
+            ]
+            for player in standings.players
+        }
+
+
+def check_results_folder(folder: Path) -> None:
+    """Refuse, in words, what no tournament has written."""
+    if not os.path.isdir(folder):  # noqa: PTH112 (Path's raises for too long a name)
+        raise InputError(f"{folder}: there is no such folder")
+    if not is_results_folder(folder):
+        raise InputError(f"{folder}: not a results folder, since it has no {PLAN}")
+    read_plan(folder)
+
+
+def _tail(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            start = file.seek(max(0, file.seek(0, os.SEEK_END) - LOG_BYTES))
+            text = file.read(LOG_BYTES).decode(errors="replace")
+    except OSError:
+        return ""
+    return (text.partition("\n")[2] if start else text).rstrip()

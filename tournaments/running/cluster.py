@@ -1,0 +1,228 @@
+"""Playing on a Dask cluster.
+
+Dask has no timeouts and may run a task twice. So each task hands its games to a supervised worker
+process on its own machine, as a local run does, and only the runner writes records.
+"""
+
+import contextlib
+import logging
+import pickle
+import queue
+import secrets
+import threading
+import time
+from collections import deque
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from bots.processes.worker import WorkerError
+from potion_ai.errors import InputError, quote
+from tournaments.planning.plan import Plan
+from tournaments.planning.schedule import Fixture
+from tournaments.running.match import Played
+from tournaments.running.supervisor import Prepare, Supervisor, Take
+
+try:
+    import distributed
+except ImportError:
+    raise InputError(
+        '--scheduler needs the Dask extra: in the project\'s folder, pip install ".[dask]"'
+    ) from None
+
+_CONNECT_SECONDS = 10
+_BATCH_SECONDS = 1.0
+_MAX_BATCH = 1000
+_IDLE_SECONDS = 2.0  # after which a machine ends a worker process that no task has wanted
+
+log = logging.getLogger("potion.cluster")
+
+
+class Batch(NamedTuple):
+    """What a task returns."""
+
+    games: list[Played]
+    seconds: float
+    log: list[dict[str, Any]]
+
+
+class Cluster:
+    """Plays fixtures as Dask tasks. It is used like a `Supervisor`."""
+
+    def __init__(self, plan: Plan, address: str, prepare: Prepare | None = None) -> None:
+        self._plan, self._address, self._prepare = plan, address, prepare
+        try:
+            self._client: Any = distributed.Client(  # type: ignore[no-untyped-call]
+                address or "?", timeout=_CONNECT_SECONDS, set_as_default=False
+            )
+        except (OSError, ValueError, TypeError) as error:
+            raise InputError(f"no Dask scheduler answers at {quote(address)}: {error}") from None
+        self._order: Any = None
+        self._running: dict[Any, list[Fixture]] = {}
+        self._ended: queue.SimpleQueue[Any] = queue.SimpleQueue()
+        self._batch, self._threads, self._counted = 1, -1, 0.0
+
+    def load_bots(self) -> list[str]:
+        """The versions on this machine, which every machine of the cluster must match."""
+        with contextlib.closing(Supervisor(self._plan, 1, self._prepare)) as supervisor:
+            versions = supervisor.load_bots()
+        # The result of a task, unlike scattered data, is made again if its machine is lost.
+        order = pickle.dumps((self._plan, versions, secrets.token_hex(8)))
+        self._order = self._client.submit(bytes, order, pure=False)
+        return versions
+
+    def step(self, take: Take) -> list[Played]:
+        while len(self._running) < 2 * self._count_threads() and (fixtures := take(self._batch)):
+            self._submit(fixtures)
+        try:
+            future = self._ended.get(timeout=0.1)
+        except queue.Empty:
+            return []
+        return self._collect(future)
+
+    def close(self) -> list[Played]:
+        games = []
+        if self._client.status == "running":
+            with contextlib.suppress(OSError, InputError):
+                for future in [future for future in self._running if future.status == "finished"]:
+                    games += self._collect(future)
+        self._running.clear()
+        self._client.close()
+        return games
+
+    def _submit(self, fixtures: list[Fixture]) -> None:
+        # Without a key of its own, Dask would merge a task with an equal one.
+        future = self._client.submit(play_batch, self._order, pickle.dumps(fixtures), pure=False)
+        self._running[future] = fixtures
+        future.add_done_callback(self._ended.put)
+
+    def _collect(self, future: Any) -> list[Played]:
+        fixtures = self._running.pop(future)
+        try:
+            batch: Batch = future.result()
+        except distributed.KilledWorker:
+            log.warning("machines died under games of deal %d; trying again", fixtures[0].deal)
+            self._submit(fixtures)
+            return []
+        except InputError:
+            raise
+        except Exception as error:
+            raise self._failure(error) from None
+        for fields in batch.log:
+            logging.getLogger(fields["name"]).handle(logging.makeLogRecord(fields))
+        fitting = int(len(fixtures) * _BATCH_SECONDS / max(batch.seconds, 1e-6))
+        self._batch = max(1, min(fitting, 4 * len(fixtures), _MAX_BATCH))
+        return batch.games
+
+    def _count_threads(self) -> int:
+        if time.monotonic() - self._counted > 1:
+            try:
+                threads = sum(self._client.nthreads().values())
+            except Exception as error:
+                raise self._failure(error) from None
+            if threads != self._threads:
+                log.info("the cluster has %d threads", threads)
+            self._threads, self._counted = threads, time.monotonic()
+        return max(self._threads, 1)
+
+    def _failure(self, error: Exception) -> WorkerError:
+        return WorkerError(
+            f"the cluster at {self._address} failed ({type(error).__name__}: {error}). "
+            "The games so far are safe, and the same command resumes"
+        )
+
+
+def play_batch(order: bytes, pickled_fixtures: bytes) -> Batch:
+    """A task: play some games on this machine. Running it twice gives the same games twice."""
+    waiting: deque[Fixture] = deque(pickle.loads(pickled_fixtures))
+    count = len(waiting)
+    games: list[Played] = []
+
+    def take(wanted: int) -> list[Fixture]:
+        return [waiting.popleft() for _ in range(min(wanted, len(waiting)))]
+
+    with _ThreadLog() as records, _bench.supervisor(order) as supervisor:
+        started = time.monotonic()
+        while len(games) < count:
+            if _is_cancelled():
+                raise WorkerError("the runner has gone")
+            games += supervisor.step(take)
+        return Batch(games, time.monotonic() - started, records)
+
+
+def _is_cancelled() -> bool:
+    worker: Any = distributed.get_worker()
+    task = worker.state.tasks.get(worker.get_current_task())
+    return task is None or task.state == "cancelled"
+
+
+class _Bench:
+    """Keeps this machine's worker processes warm from one task to the next."""
+
+    def __init__(self) -> None:
+        self._idle: dict[threading.Timer, tuple[bytes, Supervisor]] = {}
+        self._lock = threading.Lock()
+
+    @contextlib.contextmanager
+    def supervisor(self, order: bytes) -> Iterator[Supervisor]:
+        supervisor = self._claim(order)
+        try:
+            if supervisor is None:
+                plan, versions, _ = pickle.loads(order)
+                supervisor = Supervisor(plan, 1)
+                _check_versions(plan, supervisor, versions)
+            yield supervisor
+        except BaseException:
+            if supervisor:
+                supervisor.close()
+            raise
+        timer: threading.Timer = threading.Timer(_IDLE_SECONDS, lambda: self._dismiss(timer))
+        timer.daemon = True
+        with self._lock:
+            self._idle[timer] = order, supervisor
+            timer.start()
+
+    def _claim(self, order: bytes) -> Supervisor | None:
+        with self._lock:
+            for timer in [timer for timer, idle in self._idle.items() if idle[0] == order]:
+                timer.cancel()
+                return self._idle.pop(timer)[1]
+        return None
+
+    def _dismiss(self, timer: threading.Timer) -> None:
+        with self._lock:
+            idle = self._idle.pop(timer, None)
+        if idle:
+            idle[1].close()
+
+
+_bench = _Bench()
+
+
+def _check_versions(plan: Plan, supervisor: Supervisor, expected: list[str]) -> None:
+    where = f"on the Dask worker at {distributed.get_worker().address}"
+    try:
+        found = supervisor.load_bots()
+    except InputError as error:
+        raise InputError(f"{where}, {error}") from None
+    for name, ours, theirs in zip(plan.names, expected, found, strict=True):
+        if ours != theirs:
+            raise InputError(f"the bot {quote(name)} has version {ours} here but {theirs} {where}")
+
+
+class _ThreadLog(logging.Handler):
+    """Collects what this thread logs, for the runner's log."""
+
+    def __enter__(self) -> list[dict[str, Any]]:
+        self._thread = threading.get_ident()
+        self._records: list[dict[str, Any]] = []
+        logger = logging.getLogger("potion")
+        logger.setLevel(logging.INFO)
+        logger.addHandler(self)
+        return self._records
+
+    def __exit__(self, *_: object) -> None:
+        logging.getLogger("potion").removeHandler(self)
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if threading.get_ident() == self._thread:
+            self._records.append(vars(record) | {"msg": record.getMessage(), "args": None})

@@ -1,0 +1,1 @@
+"""Questions that games answer: reviews, profiles, balance, openings and tuning."""

@@ -1,0 +1,147 @@
+"""The games behind a balance study: a row of counts for each deal, kept for the next look."""
+
+import contextlib
+import functools
+import itertools
+import time
+import zlib
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bots.spec import BotSpec, parse_spec
+from potion_ai.files.folders import data_folder
+from potion_ai.files.replacing import caching
+from potion_ai.records.rows import MAX_SEATS
+from potion_ai.rules import KEYS, Rules
+from potion_ai.seeding import derive_seed
+from tournaments.studies.self_play import play_game, shares_at
+
+if TYPE_CHECKING:
+    from potion_ai import Position
+
+ENDINGS = ("potions", "deck", "tracks")  # the last potion, or what brought on the final round
+
+DEAL = np.dtype(
+    [
+        ("shares", "<f8", MAX_SEATS),
+        ("scores", "<i2", MAX_SEATS),
+        ("turns", "<u2"),
+        ("explosions", "<u2"),
+        ("ending", "u1"),
+        ("last_mover", "u1"),
+        ("hands", "<u8", MAX_SEATS),  # as dealt; bit 0 is card 1
+        ("seen", "<u8"),  # the cards that were ever in a hand or the market
+        ("brewed", "<u8", MAX_SEATS),
+        ("over_greedy", "<f8"),  # the bot's share of a game in which greedy has the other seats
+        ("over_random", "<f8"),  # likewise, greedy's share against random
+    ]
+)
+Deals = NDArray[np.void]
+
+_KEPT_SAMPLES = 200
+_VERSION = 1
+_BATCH = 10  # deals in one job
+_SAVE_EVERY = 10.0  # seconds
+
+
+@dataclass(frozen=True)
+class Sample:
+    """An endless row of deals. The same rules, bot and seed always give the same ones."""
+
+    rules: Rules
+    bot: BotSpec
+    seed: int
+
+    @property
+    def path(self) -> Path:
+        rules = (str(getattr(self.rules, key)) for key in KEYS)
+        source = self.bot.source
+        key = derive_seed(_VERSION, self.seed, source.settings, source.load().version, *rules)
+        return data_folder() / "balance" / f"{key:016x}.npy"
+
+    def kept(self) -> Deals:
+        """The deals played so far. A damaged file counts as none, and is made again."""
+        with contextlib.suppress(Exception), self.path.open("rb") as file:
+            deals: Deals = np.load(file, allow_pickle=False)
+            if deals.dtype == DEAL and deals.ndim == 1 and file.read() == _checksum(deals):
+                return deals
+        return np.zeros(0, DEAL)
+
+    def first(
+        self, count: int, jobs: int | None, progress: Callable[[int], None] = lambda done: None
+    ) -> Deals:
+        """The first `count` deals. Those not yet kept are played, and kept even after a Ctrl-C."""
+        parts = [self.kept()]
+        if (have := len(parts[0])) >= count:
+            return parts[0][:count]
+        from bots.processes.pool import map_jobs
+
+        batches = [range(at, min(at + _BATCH, count)) for at in range(have, count, _BATCH)]
+        play = functools.partial(_play_deals, self)
+        played = map_jobs(
+            play, batches, jobs, lambda done, _: progress(min(have + done * _BATCH, count))
+        )
+        saved = time.monotonic()
+        try:
+            for part in played:
+                parts.append(part)
+                if time.monotonic() - saved > _SAVE_EVERY:
+                    parts, saved = [self._keep(parts)], time.monotonic()
+        finally:
+            played.close()
+            deals = self._keep(parts)
+        return deals
+
+    def _keep(self, parts: list[Deals]) -> Deals:
+        """A folder that cannot be written costs only the time of the next look."""
+        deals = np.concatenate(parts)
+        with contextlib.suppress(OSError), caching(self.path, _KEPT_SAMPLES) as file:
+            np.save(file, deals)
+            file.write(_checksum(deals))
+        return deals
+
+
+def count_game(positions: list["Position"]) -> np.void:
+    """The row of a finished game, from all its positions."""
+    row: np.void = np.zeros(1, DEAL)[0]
+    start, end, seats = positions[0], positions[-1], slice(positions[0].rules.players)
+    final = next((position for position in positions if position.phase == "final"), None)
+    row["shares"][seats], row["scores"][seats] = shares_at(end), end.scores()
+    row["turns"] = len(list(itertools.groupby(position.mover for position in positions)))
+    row["explosions"] = sum(seat.markers for seat in end.seats)
+    row["ending"] = ENDINGS.index("potions" if not final else "tracks" if final.deck else "deck")
+    row["last_mover"] = end.mover
+    row["hands"][seats] = [_bits(seat.hand) for seat in start.seats]
+    row["brewed"][seats] = [_bits(seat.brewed) for seat in end.seats]
+    row["seen"] = _bits(set(range(1, len(end.rules.deck) + 1)) - set(end.deck))
+    return row
+
+
+def _play_deals(sample: Sample, numbers: range) -> Deals:
+    from potion_ai import Game
+
+    rules, greedy, random = sample.rules, parse_spec("greedy"), parse_spec("random")
+    rows = np.zeros(len(numbers), DEAL)
+    for place, number in enumerate(numbers):
+        seed, seat = derive_seed(sample.seed, "balance", number), number % rules.players
+        rows[place] = count_game(play_game(Game(rules, seed), [sample.bot] * rules.players))
+        for key, one, others in (
+            ("over_greedy", sample.bot, greedy),
+            ("over_random", greedy, random),
+        ):
+            table = [one if other == seat else others for other in range(rules.players)]
+            rows[key][place] = shares_at(play_game(Game(rules, seed), table)[-1])[seat]
+    return rows
+
+
+def _bits(cards: Iterable[int]) -> int:
+    return sum(1 << card - 1 for card in cards)
+
+
+def _checksum(deals: Deals) -> bytes:
+    return zlib.crc32(deals.tobytes()).to_bytes(4, "little")

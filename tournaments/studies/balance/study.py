@@ -1,0 +1,141 @@
+"""The figures of one rule set, or of two side by side."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from potion_ai.errors import InputError
+from potion_ai.progress import Progress, no_progress
+from potion_ai.rules import KEYS, Rules
+from tournaments.stats.intervals import (
+    Estimate,
+    Floats,
+    estimate_mean,
+    estimate_share,
+    plain_figures,
+)
+from tournaments.studies.balance.cards import CardFigures, card_figures, recipe_figures
+from tournaments.studies.balance.sample import ENDINGS, Deals, Sample
+from tournaments.studies.defaults import BALANCE_BOT, BALANCE_DEALS
+from tournaments.studies.self_play import built_in
+
+MIN_DEALS, MAX_DEALS = 10, 1_000_000
+
+COUNTS = ("turns", "explosions", "potions", "winning_score", "margin")  # all others are shares
+
+
+@dataclass(frozen=True)
+class Balance:
+    """What self-play shows of one rule set."""
+
+    name: str
+    rules: Rules
+    figures: dict[str, Estimate]
+    turns: dict[int, int]  # the number of games of each length
+    cards: tuple[CardFigures, ...]
+    recipes: tuple[CardFigures, ...]
+
+    def to_json(self) -> dict[str, Any]:
+        rules = {key: getattr(self.rules, key) for key in KEYS if key != "deck"}
+        return {
+            "name": self.name,
+            "rules": rules | {"cards": len(self.rules.deck)},
+            "figures": plain_figures(self.figures),
+            "games_by_turns": {str(turns): games for turns, games in self.turns.items()},
+            "cards": plain_figures(self.cards),
+            "recipes": plain_figures(self.recipes),
+        }
+
+
+@dataclass(frozen=True)
+class Study:
+    bot: str
+    deals: int
+    seed: int
+    rule_sets: tuple[Balance, ...]
+    differences: dict[str, Estimate] = field(default_factory=dict)  # the second minus the first
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "bot": self.bot,
+            "deals": self.deals,
+            "seed": self.seed,
+            "rule_sets": [balance.to_json() for balance in self.rule_sets],
+            "differences": plain_figures(self.differences),
+        }
+
+
+def study_balance(
+    rule_sets: Sequence[tuple[str, Rules]],
+    *,
+    bot: str = BALANCE_BOT,
+    deals: int = BALANCE_DEALS,
+    seed: int = 0,
+    jobs: int | None = None,
+    progress: Progress = no_progress,
+    prepare: Callable[[], object] = lambda: None,
+) -> Study:
+    """Study one or two named rule sets. `prepare` is called first, if any game must be played."""
+    check_size(len(rule_sets), deals)
+    spec = built_in(bot)
+    samples = [Sample(rules, spec, seed) for _, rules in rule_sets]
+    if any(len(sample.kept()) < deals for sample in samples):
+        prepare()
+    balances, values = [], []
+    for number, ((name, rules), sample) in enumerate(zip(rule_sets, samples, strict=True)):
+
+        def report(done: int, before: int = number * deals) -> None:
+            progress(before + done, len(samples) * deals)
+
+        played = sample.first(deals, jobs, report)
+        values.append(values_by_deal(rules, played))
+        balances.append(_balance(name, rules, played, values[-1]))
+    differences = {}
+    if len(balances) == 2:
+        # Both play the same seeds, so the difference is taken deal by deal.
+        same_table = balances[0].rules.players == balances[1].rules.players
+        keys = (key for key in values[0] if same_table or not key.startswith(("seat_", "over_")))
+        differences = {key: estimate_mean(values[1][key] - values[0][key]) for key in keys}
+    return Study(spec.text, deals, seed, tuple(balances), differences)
+
+
+def check_size(rule_sets: int, deals: int) -> None:
+    if not 1 <= rule_sets <= 2:
+        raise InputError(f"a balance study takes one or two rule sets, not {rule_sets}")
+    if not MIN_DEALS <= deals <= MAX_DEALS:
+        raise InputError(f"a balance study takes {MIN_DEALS} to {MAX_DEALS:,} deals")
+
+
+def values_by_deal(rules: Rules, deals: Deals) -> dict[str, Floats]:
+    """Each headline figure is the mean of one of these."""
+    shares = deals["shares"]
+    scores = np.sort(deals["scores"][:, : rules.players], axis=1)
+    values = {
+        **{f"seat_{seat + 1}": shares[:, seat] for seat in range(rules.players)},
+        "turns": deals["turns"],
+        "explosions": deals["explosions"],
+        "potions": np.bitwise_count(deals["brewed"]).sum(axis=1),
+        "winning_score": scores[:, -1],
+        "margin": scores[:, -1] - scores[:, -2],
+        **{f"ends_by_{ending}": deals["ending"] == place for place, ending in enumerate(ENDINGS)},
+        "last_mover_wins": shares[np.arange(len(deals)), deals["last_mover"]],
+        "shared_wins": shares.max(axis=1) < 1,
+        "over_greedy": deals["over_greedy"],
+        "over_random": deals["over_random"],
+    }
+    return {key: column.astype(float) for key, column in values.items()}
+
+
+def _balance(name: str, rules: Rules, deals: Deals, values: dict[str, Floats]) -> Balance:
+    figures = {
+        key: estimate_mean(column) if key in COUNTS else estimate_share(column, np.ones(len(deals)))
+        for key, column in values.items()
+    }
+    turns = {
+        length: int(games) for length, games in enumerate(np.bincount(deals["turns"])) if games
+    }
+    return Balance(
+        name, rules, figures, turns, card_figures(rules, deals), recipe_figures(rules, deals)
+    )

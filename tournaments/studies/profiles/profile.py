@@ -1,0 +1,151 @@
+"""A player's profile: figures beside the field, weaknesses, and a person's progress."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from potion_ai.errors import InputError, unknown
+from potion_ai.progress import Progress, no_progress
+from potion_ai.records import GameIndex
+from potion_ai.review.reasons import card_name
+from potion_ai.rules import Rules
+from potion_ai.text import counted, printable
+from tournaments.stats.intervals import plain_estimate
+from tournaments.studies.profiles.counting import columns
+from tournaments.studies.profiles.counts import Counts, count_games
+from tournaments.studies.profiles.error_rates import reviewed_figures
+from tournaments.studies.profiles.figures import Figure
+from tournaments.studies.profiles.history import Moment, trace_history
+from tournaments.studies.profiles.traits import CARDS, DETAIL, TRAITS
+from tournaments.studies.profiles.weaknesses import LEAST_GAMES, Evidence, Weakness
+from tournaments.studies.review.method import Method
+from tournaments.studies.review.reviews import ReviewedGame, review_rows, sample_rows
+
+_FAVOURITE_CARDS = 5
+_LONGEST_HISTORY = 1000
+
+
+@dataclass(frozen=True)
+class Profile:
+    path: Path
+    name: str
+    games: int
+    reviewed: int
+    figures: Sequence[Figure]
+    weaknesses: Sequence[Weakness]
+    history: Sequence[Moment]  # of games outside tournaments
+    damage: Sequence[str]
+
+    @property
+    def has_enough_games(self) -> bool:
+        return self.games >= LEAST_GAMES
+
+    @property
+    def conclusion(self) -> str:
+        """What stands before the weaknesses, or in their place."""
+        games = counted(self.games, "game")
+        if not self.has_enough_games:
+            return f"Too few games to name a weakness: {games}, and it takes {LEAST_GAMES}."
+        if not self.weaknesses:
+            return f"No weakness stands out in {games}. Stronger opponents may bring one out."
+        return f"What {games} support:"
+
+    def groups(self) -> dict[str, list[Figure]]:
+        """The figures to show, by heading. Of the cards, only the favourites."""
+        groups: dict[str, list[Figure]] = {}
+        for figure in self.figures:
+            groups.setdefault(figure.group, []).append(figure)
+        cards = [card for card in groups.get(CARDS, ()) if card.sides.own.top]
+        cards.sort(key=lambda card: -own.low if (own := card.own()) else 0)
+        groups |= {CARDS: cards[:_FAVOURITE_CARDS], DETAIL: []}
+        return {heading: figures for heading, figures in groups.items() if figures}
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "name": self.name,
+            "games": self.games,
+            "reviewed": self.reviewed,
+            "enough_games": self.has_enough_games,
+            "conclusion": self.conclusion,
+            "figures": [figure.to_json() for figure in self.figures],
+            "weaknesses": [
+                asdict(weakness)
+                | {"examples": [{"game": at.game, "move": at.move} for at in weakness.examples]}
+                for weakness in self.weaknesses
+            ],
+            "history": [vars(at) | plain_estimate("rating", at.rating) for at in self.history],
+        }
+
+
+def build_profile(
+    index: GameIndex,
+    name: str,
+    method: Method,
+    *,
+    reviews: int,
+    jobs: int | None = None,
+    counting: Progress = no_progress,
+    reviewing: Progress = no_progress,
+) -> Profile:
+    """Count all the games, and review at most `reviews` of the player's."""
+    name = _known_name(index, name)
+    is_own = (index.rows["players"] == index.names.index(name)).any(axis=1)
+    rules = index.rules_of(int(np.flatnonzero(is_own)[-1]))
+    counts = count_games(index, name, rules.deck, jobs=jobs, progress=counting)
+    damage = [*index.damage, *counts.damage]
+    rows = sample_rows(index, reviews, is_own)
+    reviewed = review_rows(index, rows, method, jobs=jobs, progress=reviewing, damage=[])
+    every_figure = itertools.chain(
+        _counted_figures(counts, rules), reviewed_figures(reviewed, name)
+    )
+    figures = {figure.key: figure for figure in every_figure if figure.sides.own.bottom}
+    games = int(is_own.sum())
+    evidence = Evidence(name, games, figures, counts.examples, reviewed, rules.deck)
+    return Profile(
+        index.path,
+        name,
+        games,
+        len(reviewed),
+        list(figures.values()),
+        evidence.weaknesses(),
+        _history(index, name, is_own, reviewed),
+        damage,
+    )
+
+
+def _known_name(index: GameIndex, typed: str) -> str:
+    """The player of this name, in any letter case if that leaves no doubt."""
+    index.row_of(1)  # refuses a place without games
+    seated = [index.names[n] for n in np.unique(index.rows["players"]) if n >= 0]
+    alike = [name for name in seated if name.casefold() == typed.strip().casefold()]
+    if typed in seated or len(alike) == 1:
+        return typed if typed in seated else alike[0]
+    raise InputError(f"{index.path}: {unknown('player', typed, seated[:50])}")
+
+
+def _counted_figures(counts: Counts, rules: Rules) -> Iterator[Figure]:
+    for trait in TRAITS:
+        sides, label = counts.traits[trait.key], trait.label
+        if trait.group == CARDS and sides.own.bottom:
+            label = card_name(rules, trait.top - columns.CARD_BREWED + 1)
+        yield Figure(trait.key, trait.group, label, trait.is_share, sides)
+    for opponent, sides in sorted(counts.against.items()):
+        yield Figure(
+            f"against_{opponent}", "Results", f"Won against {printable(opponent)}", True, sides
+        )
+
+
+def _history(
+    index: GameIndex, name: str, is_own: Any, reviewed: Sequence[ReviewedGame]
+) -> list[Moment]:
+    rows = np.flatnonzero(is_own & (index.rows["deal"] < 0))[-_LONGEST_HISTORY:].tolist()
+    games = [(row + 1, record) for row in rows for record in index.games([row], lambda fault: None)]
+    accuracies = {
+        game.number: game.review.player(game.record.players.index(name)).accuracy
+        for game in reviewed
+    }
+    return trace_history(games, name, accuracies)

@@ -1,0 +1,110 @@
+"""A profile as tables and plots, for the terminal, the app and the HTML report alike."""
+
+from collections.abc import Iterator, Sequence
+
+from potion_ai.text import counted
+from tournaments.reports.blocks import (
+    Block,
+    Cell,
+    Code,
+    Heading,
+    IntervalPlot,
+    Line,
+    LinePlot,
+    Paragraph,
+    Table,
+)
+from tournaments.reports.figures import span_of, whole_percent
+from tournaments.reports.page import Report
+from tournaments.studies.profiles.figures import Figure
+from tournaments.studies.profiles.history import Moment
+from tournaments.studies.profiles.profile import Profile
+from tournaments.studies.profiles.weaknesses import Weakness
+from tournaments.studies.review.report import replay_command
+
+_LATEST_GAMES = 10
+_KEY = (
+    "In brackets: 95% intervals. The field is everybody else in these games; ▲ and ▼ mark figures "
+    "that are clear of it."
+)
+
+
+def profile_report(profile: Profile) -> Report:
+    blocks = [*figure_blocks(profile), *history_blocks(profile.history), *_verdict(profile)]
+    return Report(f"Profile of {profile.name}", blocks, f"{profile.path}: {extent(profile)}")
+
+
+def extent(profile: Profile) -> str:
+    return f"{counted(profile.games, 'game')}, {profile.reviewed:,} reviewed"
+
+
+def figure_blocks(profile: Profile) -> Iterator[Block]:
+    yield from (Paragraph(fault, "bad") for fault in profile.damage)
+    yield Paragraph(_KEY, "muted")
+    for heading, figures in profile.groups().items():
+        rows: list[list[str | Cell]] = [
+            [f.label, f.describe(f.own()), f.direction, Cell(f.describe(f.field()), "muted")]
+            for f in figures
+        ]
+        yield Heading(heading)
+        yield Table(["", profile.name[:20], "", "Field"], rows)
+        if len(shares := [figure for figure in figures if figure.is_share]) > 2:
+            yield _plot(heading, profile.name, shares)
+
+
+def history_blocks(history: Sequence[Moment]) -> Iterator[Block]:
+    if not history:
+        return
+    yield Heading("Over time")
+    rated = [(n, moment.rating) for n, moment in enumerate(history, 1) if moment.rating]
+    if rated:
+        lines = [
+            Line(label, [(n, getattr(rating, part)) for n, rating in rated])
+            for label, part in (("rating", "value"), ("95% low", "low"), ("95% high", "high"))
+        ]
+        yield LinePlot("Rating", lines, "Games played", "{:.0f}")
+    accuracy = [(n, at.accuracy) for n, at in enumerate(history, 1) if at.accuracy is not None]
+    if accuracy:
+        yield LinePlot("Accuracy", [Line("accuracy", accuracy)], "Games played", "{:.0%}", (0, 1))
+    yield Table(
+        ["Game", "Date", "Against", "Result", "Accuracy", "Rating"],
+        [_moment_row(moment) for moment in history[-_LATEST_GAMES:]],
+        (1, 2, 3),
+        "Only games against the app's levels, without undo, hints or the tutor, move the rating.",
+    )
+
+
+def weakness_blocks(weakness: Weakness) -> list[Block]:
+    return [
+        Paragraph(weakness.title, "bad"),
+        Paragraph(f"{weakness.evidence}\nTo beat it: {weakness.advice}"),
+    ]
+
+
+def _verdict(profile: Profile) -> Iterator[Block]:
+    yield Heading("Weaknesses")
+    yield Paragraph(profile.conclusion)
+    for weakness in profile.weaknesses:
+        yield from weakness_blocks(weakness)
+        commands = (replay_command(profile.path, at.game, at.move) for at in weakness.examples)
+        yield Code("\n".join(f"  {command}" for command in commands))
+
+
+def _plot(title: str, name: str, figures: Sequence[Figure]) -> IntervalPlot:
+    spans = [
+        span_of("" if side else figure.label, estimate, side)
+        for figure in figures
+        for side, estimate in enumerate((figure.own(), figure.field()))
+        if estimate
+    ]
+    return IntervalPlot(title, spans, style="{:.0%}", legend=(name, "field"))
+
+
+def _moment_row(moment: Moment) -> list[str]:
+    rating = moment.rating
+    result = {None: "unfinished", 0.0: "lost", 1.0: "won"}.get(moment.result, "shared")
+    return [
+        *(str(moment.game), moment.date[:10], ", ".join(moment.opponents), result),
+        whole_percent(moment.accuracy),
+        f"{rating.value:.0f} ± {rating.margin:.0f}" if rating else "–",
+    ]

@@ -1,0 +1,104 @@
+"""Work on many games, in batches whose results are kept, so that nothing is done twice."""
+
+import copy
+import functools
+import itertools
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
+
+from bots.processes.pool import map_jobs
+from potion_ai.progress import Progress, no_progress
+from potion_ai.records import GameIndex, GameRecord
+from potion_ai.records.rows import Rows
+from tournaments.studies.review import cache
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+class Batch(NamedTuple):
+    """Consecutive games of a file or a folder."""
+
+    path: Path
+    first: int  # the row of the first one
+    rows: Rows
+
+    def games(self, on_damage: Callable[[str], object]) -> Iterator[tuple[int, GameRecord]]:
+        """Each game that can be read, after its place in the batch."""
+        index = copy.copy(_index_at(self.path))
+        index.rows = self.rows
+        faults: list[str] = []
+        for read, record in enumerate(index.games(on_damage=faults.append)):
+            yield read + len(faults), record
+        for fault in faults:
+            on_damage(fault)
+
+
+def map_batches(
+    work: Callable[[Batch], Any],
+    key: tuple[object, ...],
+    index: GameIndex,
+    *,
+    size: int,
+    jobs: int | None = None,
+    progress: Progress = no_progress,
+) -> Iterator[Any]:
+    """The plain data that `work` makes of each batch of about `size` games, in any order.
+
+    `key` holds all that the result depends on, but for the games. No deal is split.
+    """
+    _index_at.cache_clear()
+    due, done = [], 0
+    for batch in _batches(index, size):
+        if (kept := cache.recall(*_key_of(batch, key))) is None:
+            due.append(batch)
+        else:
+            done += len(batch.rows)
+            yield kept
+    reached = list(itertools.accumulate((len(batch.rows) for batch in due), initial=done))
+    work = functools.partial(_work_and_keep, work, key)
+    yield from spread(work, due, jobs, lambda batches: progress(reached[batches], len(index)))
+
+
+def spread(
+    work: Callable[[Item], Result],
+    items: Sequence[Item],
+    jobs: int | None,
+    report: Callable[[int], None],
+) -> Iterator[Result]:
+    """The results in order: from the pool, or from this process if starting one would not pay.
+
+    `report` hears how many are done, and cancels the work if it raises.
+    """
+    if jobs != 1 and len(items) > 1:
+        yield from map_jobs(work, items, jobs, lambda done, total: report(done))
+        return
+    for done, item in enumerate(items):
+        report(done)
+        yield work(item)
+
+
+def _work_and_keep(work: Callable[[Batch], Any], key: tuple[object, ...], batch: Batch) -> Any:
+    result = work(batch)
+    cache.keep(result, *_key_of(batch, key))
+    return result
+
+
+def _batches(index: GameIndex, size: int) -> Iterator[Batch]:
+    deals, first = index.rows["deal"], 0
+    while first < len(deals):
+        end = min(first + size, len(deals))
+        while end < min(len(deals), first + 4 * size) and deals[end] == deals[end - 1] >= 0:
+            end += 1
+        yield Batch(index.path.absolute(), first, index.rows[first:end])
+        first = end
+
+
+def _key_of(batch: Batch, key: tuple[object, ...]) -> tuple[object, ...]:
+    return *key, batch.first, cache.fingerprint(batch.rows)
+
+
+@functools.lru_cache(maxsize=1)
+def _index_at(path: Path) -> GameIndex:
+    return GameIndex(path)

@@ -1,0 +1,184 @@
+"""An analysis as tables and plots, for the terminal, the app and the HTML report alike."""
+
+import shlex
+from collections.abc import Iterator
+from pathlib import Path
+
+from potion_ai.review import ReviewedMove
+from potion_ai.review.grades import BANDS
+from potion_ai.text import counted
+from tournaments.reports.blocks import (
+    BarPlot,
+    Block,
+    Cell,
+    Code,
+    Heading,
+    Line,
+    LinePlot,
+    Mark,
+    Paragraph,
+    Table,
+    Tone,
+)
+from tournaments.reports.figures import points, signed_points, whole_percent
+from tournaments.reports.page import Report
+from tournaments.reports.text import to_csv
+from tournaments.studies.review.reviews import ReviewedGame
+from tournaments.studies.review.summary import Analysis, PlayerSummary
+
+_WORST_ERRORS = 10
+_NO_ERROR = Paragraph("No move was an error.", "good")
+_TONES: dict[str, Tone] = {"blunder": "bad", "mistake": "bad", "best": "good", "forced": "muted"}
+
+
+def replay_command(path: Path, game: int, move: int = 0) -> str:
+    where = shlex.quote(f"./{path}" if str(path).startswith("-") else str(path))
+    return f"potion replay {where} --game {game}" + (f" --move {move}" if move else "")
+
+
+def analysis_report(analysis: Analysis, *, in_full: bool = True) -> Report:
+    """Of several games, only the full report goes on to show each."""
+    games, method = analysis.games, analysis.method
+    blocks: list[Block] = [Paragraph(fault, "bad") for fault in analysis.damage]
+    about = f"{analysis.path}, at effort {method.effort:g} and seed {method.seed}"
+    if len(games) == 1:
+        blocks += [*player_blocks(analysis), *_game_blocks(games[0], with_headings=True)]
+        return Report(f"Review of {_name_of(games[0])}", blocks, about)
+    blocks += [*player_blocks(analysis), Heading("The dearest errors"), _worst_errors(analysis)]
+    for game in games if in_full else ():
+        blocks += [
+            Heading(f"Review of {_name_of(game)}", f"game-{game.number}"),
+            *_game_blocks(game, with_headings=False),
+            Code(replay_command(analysis.path, game.number)),
+        ]
+    return Report(f"Review of {len(games):,} of {counted(analysis.total, 'game')}", blocks, about)
+
+
+def player_blocks(analysis: Analysis) -> list[Block]:
+    """Each player's skill, then each player's luck."""
+    players = analysis.players()
+    unit = "points of winning chances" + " a game" * (len(analysis.games) > 1)
+    skill = Table(
+        ["Player", "Accuracy", "Loss", "Inaccuracies", "Mistakes", "Blunders"],
+        list(map(_skill_row, players)),
+        note=f"Loss is in {unit}.",
+    )
+    luck = Table(
+        ["Player", "Deal", "Draws", "Luck", "Result", "Result − luck"],
+        list(map(_luck_row, players)),
+        note=f"Luck is in {unit}; a win is 100.",
+    )
+    return [Heading("Skill"), skill, Heading("Luck"), luck]
+
+
+def analysis_csv(analysis: Analysis) -> str:
+    """A row for each move. Luck is the mover's."""
+    columns = ("game", "number", "player", "move", "verdict", "loss", "best", "luck", "reason")
+    rows = (
+        [
+            *(game.number, move.number, game.record.players[move.seat], str(move.move)),
+            *(move.grade.verdict, round(move.grade.loss, 4), str(move.grade.best)),
+            round(move.luck[move.seat], 4) if move.luck else "",
+            *(move.grade.reason, _notes_on(game, move.number)),
+        ]
+        for game in analysis.games
+        for move in game.review.moves
+    )
+    return to_csv((*columns, "notes"), rows)
+
+
+def _name_of(game: ReviewedGame) -> str:
+    ending = "" if game.record.ending == "finished" else f" ({game.record.ending})"
+    return f"game {game.number}: {' vs '.join(game.record.players)}{ending}"
+
+
+def _skill_row(player: PlayerSummary) -> list[str]:
+    errors = (str(player.verdicts[verdict]) for verdict in reversed(BANDS))
+    return [player.name, whole_percent(player.accuracy), points(player.loss), *errors]
+
+
+def _luck_row(player: PlayerSummary) -> list[str]:
+    luck = map(signed_points, (player.deal_luck, player.draw_luck, player.luck))
+    return [player.name, *luck, whole_percent(player.result), whole_percent(player.adjusted)]
+
+
+def _game_blocks(game: ReviewedGame, *, with_headings: bool) -> Iterator[Block]:
+    review, names = game.review, game.record.players
+    if with_headings:
+        yield _luck_plot(game)
+        yield Heading("Moves")
+    yield _chances_plot(game)
+    if with_headings:
+        yield Table(
+            ["#", "Player", "Move", "Verdict", "Loss", "Best", "Chances", "Luck"],
+            [_move_row(game, move) for move in review.moves],
+            (1, 2, 3, 5),
+            "Chances, after the move, and luck are those of the player who moved.",
+        )
+        yield Heading("Errors")
+    rows = [[str(m.number), names[m.seat], *_error_cells(m)] for m in review.errors()]
+    columns = ["#", "Player", "Move", "Best", "Loss", "Why"]
+    yield Table(columns, rows, (1, 2, 3, 5)) if rows else _NO_ERROR
+    notes = [[str(note.move or "game"), note.text] for note in game.record.notes if not note.line]
+    if notes:
+        yield Table(["Move", "Note"], notes, (1,))
+
+
+def _chances_plot(game: ReviewedGame) -> LinePlot:
+    chances = game.review.chances
+    lines = [
+        Line(name, [(number, by_seat[seat]) for number, by_seat in enumerate(chances)])
+        for seat, name in enumerate(game.record.players)
+    ]
+    marks = [
+        Mark(m.number, chances[m.number][m.seat], f"{m.grade.move}{m.grade.mark} {m.grade.reason}")
+        for m in game.review.errors()
+    ]
+    return LinePlot(
+        "Winning chances, with errors as dots", lines, "Move", "{:.0%}", (0, 1), (), marks
+    )
+
+
+def _luck_plot(game: ReviewedGame) -> BarPlot:
+    draws = {str(move.number): move.luck for move in game.review.moves if move.luck}
+    luck = {"deal": game.review.deal_luck} | draws
+    series = [
+        (name, [100 * by_seat[seat] for by_seat in luck.values()])
+        for seat, name in enumerate(game.record.players)
+    ]
+    return BarPlot("Luck of each draw, in points", list(luck), series, "Move")
+
+
+def _move_row(game: ReviewedGame, move: ReviewedMove) -> list[str | Cell]:
+    grade = move.grade
+    return [
+        str(move.number),
+        game.record.players[move.seat],
+        f"{move.move}{grade.mark}",
+        Cell(grade.verdict, _TONES.get(grade.verdict, "")),
+        *((points(grade.loss), str(grade.best)) if grade.loss else ("", "")),
+        whole_percent(game.review.chances[move.number][move.seat]),
+        signed_points(move.luck[move.seat]) if move.luck else "",
+    ]
+
+
+def _error_cells(move: ReviewedMove) -> list[str | Cell]:
+    grade = move.grade
+    played = Cell(f"{grade.move}{grade.mark}", _TONES.get(grade.verdict, ""))
+    return [played, str(grade.best), points(grade.loss), grade.reason]
+
+
+def _worst_errors(analysis: Analysis) -> Block:
+    rows = [
+        [
+            Cell(str(game.number), link=f"game-{game.number}"),
+            *(str(move.number), game.record.players[move.seat], *_error_cells(move)),
+        ]
+        for game, move in analysis.worst_errors(_WORST_ERRORS)
+    ]
+    columns = ["Game", "#", "Player", "Move", "Best", "Loss", "Why"]
+    return Table(columns, rows, (2, 3, 4, 6)) if rows else _NO_ERROR
+
+
+def _notes_on(game: ReviewedGame, number: int) -> str:
+    return "\n".join(n.text for n in game.record.notes if n.move == number and not n.line)

@@ -1,0 +1,149 @@
+"""Reviews of recorded games. They live in the cache, so no record or note is ever written to."""
+
+import functools
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from potion_ai import Candidate, InputError, Move, Position
+from potion_ai.players import Evaluator
+from potion_ai.progress import Progress, no_progress
+from potion_ai.records import GameIndex, GameRecord
+from potion_ai.records.codec import rules_key
+from potion_ai.review import Grade, Review, ReviewedMove, review_game
+from potion_ai.review.grades import is_forced
+from tournaments.studies.review import cache
+from tournaments.studies.review.batches import spread
+from tournaments.studies.review.method import Method, par_of
+
+# Below these, starting workers takes longer than they save.
+_EFFORT_FOR_POOL = 3
+_GAMES_FOR_POOL = 3
+
+
+class ReviewedGame(NamedTuple):
+    number: int  # among the games of its file or folder, from 1
+    record: GameRecord
+    review: Review
+
+
+def review_record(
+    record: GameRecord,
+    method: Method,
+    *,
+    evaluator: Evaluator | None = None,
+    jobs: int | None = 1,
+    progress: Progress = no_progress,
+) -> Review:
+    """The kept review of a game, or a new one.
+
+    To cancel from another thread, pass the method's `evaluator`, stop it, and raise in `progress`.
+    """
+    if (review := kept_review(record, method)) is not None:
+        return review
+    positions = record.positions()[:-1]
+    searched = {}
+    if jobs != 1 and method.effort >= _EFFORT_FOR_POOL:
+        open_ones = [position for position in positions if not is_forced(position)]
+        search = functools.partial(_search, method)
+        results = spread(search, open_ones, jobs, lambda done: progress(done, len(open_ones)))
+        searched = dict(zip(open_ones, results, strict=True))
+    review = review_game(
+        record.start,
+        record.moves,
+        evaluator or method.evaluator(),
+        par=par_of(record.rules),
+        searched=searched,
+        progress=None if searched else progress,
+    )
+    progress(len(positions), len(positions))  # a stopped search must not be kept
+    cache.keep(_flatten(review), *_key_of(record, method))
+    return review
+
+
+def kept_review(record: GameRecord, method: Method) -> Review | None:
+    kept = cache.recall(*_key_of(record, method))
+    return None if kept is None else _restore(kept, record)
+
+
+def review_rows(
+    index: GameIndex,
+    rows: Sequence[int],
+    method: Method,
+    *,
+    jobs: int | None = None,
+    progress: Progress = no_progress,
+    damage: list[str],
+) -> list[ReviewedGame]:
+    """Review the games of these rows. One that cannot be replayed is told of in `damage`."""
+    records = dict(_replayable(index, rows, damage))
+    reviews = {row: kept_review(record, method) for row, record in records.items()}
+    due = [row for row, review in reviews.items() if review is None]
+    work = functools.partial(review_record, method=method)
+    jobs = jobs if len(due) * method.effort >= _GAMES_FOR_POOL else 1
+    results = spread(work, [records[row] for row in due], jobs, lambda n: progress(n, len(due)))
+    reviews.update(zip(due, results, strict=True))
+    return [ReviewedGame(row + 1, records[row], done) for row, done in reviews.items() if done]
+
+
+def sample_rows(index: GameIndex, most: int, among: Any = None) -> list[int]:
+    """At most `most` rows, in order, of those that the mask `among` allows.
+
+    Of a tournament they are a fair sample that changes little as it grows; of other games, the
+    last ones.
+    """
+    rows = np.arange(len(index)) if among is None else np.flatnonzero(among)
+    if (index.rows["deal"][rows] >= 0).all():
+        scrambled = index.rows["id"][rows] * np.uint64(0x9E3779B97F4A7C15)
+        rows = rows[np.argsort(scrambled, kind="stable")]
+    return sorted(rows[max(0, len(rows) - most) :].tolist())
+
+
+def _replayable(
+    index: GameIndex, rows: Sequence[int], damage: list[str]
+) -> Iterator[tuple[int, GameRecord]]:
+    for row in rows:
+        try:
+            record = index.load(row)
+            record.positions()
+        except InputError as error:
+            damage.append(str(error))
+        else:
+            yield row, record
+
+
+def _search(method: Method, position: Position) -> list[Candidate]:
+    return method.evaluator().candidates(position)
+
+
+def _key_of(record: GameRecord, method: Method) -> tuple[object, ...]:
+    game = record.id, rules_key(record.rules), str(record.start), " ".join(map(str, record.moves))
+    return "review", *game, *method.key
+
+
+def _flatten(review: Review) -> list[Any]:
+    def words(grade: Grade) -> list[Any]:
+        moves = [str(move) for move in (grade.best, *grade.line)]
+        return [
+            moves,
+            grade.value,
+            grade.loss,
+            grade.verdict,
+            grade.reason,
+            grade.doubt,
+            grade.stake,
+        ]
+
+    moves = [[move.seat, move.stage, move.luck, words(move.grade)] for move in review.moves]
+    return [moves, review.chances, review.deal_luck]
+
+
+def _restore(kept: list[Any], record: GameRecord) -> Review:
+    moves = []
+    for number, (move, entry) in enumerate(zip(record.moves, kept[0], strict=True), 1):
+        seat, stage, luck, (words, value, loss, verdict, reason, doubt, stake) = entry
+        best, *line = map(Move.parse, words)
+        grade = Grade(move.bare, best, value, loss, verdict, reason, tuple(line), doubt, stake)
+        moves.append(ReviewedMove(number, seat, move, stage, grade, luck and tuple(luck)))
+    return Review(tuple(moves), tuple(map(tuple, kept[1])), tuple(kept[2]))
