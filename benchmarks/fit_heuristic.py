@@ -24,7 +24,7 @@ def examples(games: int):
         while (position := game.position).phase in ("take", "brew"):
             if position.phase == "brew":
                 value = dict(bot.rank(position))[position.legal_moves()[-1]]
-                first, second = terms_of(position._state, position.rules._table, scene)
+                first, second = terms_of(position._state, position.rules._packed, scene)
                 yield np.subtract(first, second), 1 - value
             wanders = dice.random() < 0.1
             game.play(dice.choice(position.legal_moves()) if wanders else bot.choose(position))

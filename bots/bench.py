@@ -37,7 +37,7 @@ def run_bench(scale: float = 1.0) -> Bench:
     for deal in range(deals):
         position = Game(seed=deal).position
         seen.append(
-            counts := play_outs(position._state, position.rules._table, _PLAYOUTS_PER_DEAL, deal)
+            counts := play_outs(position._state, position.rules._packed, _PLAYOUTS_PER_DEAL, deal)
         )
         moves += counts[0]
     seconds = time.process_time() - start

@@ -12,8 +12,9 @@ from typing import Any
 import numpy as np
 
 from potion_ai import Game, Move, Position, Rules
-from potion_ai.cards import LETTERS, MAX_CARDS
-from potion_ai.moves import END_MOVE, end_with, move_of
+from potion_ai.cards import LETTERS
+from potion_ai.engine.constants import END_MOVE, MAX_CARDS
+from potion_ai.moves import end_with, move_of
 from potion_ai.rules import CHOICES, RANGES
 
 try:

@@ -1,18 +1,13 @@
-"""Colours, potion cards and decks."""
+"""Colours and potion cards."""
 
-import functools
-import os
 from dataclasses import dataclass
 
-from potion_ai.errors import InputError, RulesError, quote
-from potion_ai.files.folders import find_file, seeds_folder
-from potion_ai.files.user_files import read_toml
+from potion_ai.engine.constants import MAX_NEED
+from potion_ai.errors import RulesError, quote
 
 COLOURS = ("red", "blue", "green", "yellow", "purple")
 LETTERS = "RBGYP"
 WHITE = "W"
-MAX_CARDS = 64
-MAX_NEED = 15
 MAX_NAME = 60
 
 
@@ -45,24 +40,3 @@ class Card:
 
 
 Deck = tuple[Card, ...]
-
-
-@functools.cache
-def standard_deck() -> Deck:
-    """The 30 standard cards. Read without pydantic, which would slow every start."""
-    return tuple(
-        Card(**card | {"needs": [card["needs"].get(colour, 0) for colour in COLOURS]})
-        for card in read_toml(seeds_folder() / "decks" / "standard.toml")["cards"]
-    )
-
-
-def load_deck(name: str | os.PathLike[str]) -> Deck:
-    """Read a deck file, or a ready deck by its name."""
-    if str(name).lower() == "standard":
-        return standard_deck()
-    from potion_ai.files.deck_file import read_deck
-
-    try:
-        return read_deck(find_file(name, "decks"))
-    except InputError as error:
-        raise RulesError(str(error)) from None

@@ -5,15 +5,11 @@ import re
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from potion_ai.cards import MAX_CARDS
+from potion_ai.engine.constants import BREW_MOVE, END_MOVE, MAX_CARDS
 from potion_ai.errors import NotationError, quote
 
 TRACK_LETTERS = "abcdefgh"
 MAX_MOVE_LENGTH = 300
-
-# The engine's numbers for moves; see engine/turn.py. Reading a record must not import Numba.
-BREW_MOVE = 1 << 14
-END_MOVE = 1 << 15
 
 _TAKE = re.compile(r"([a-h][1-9])([a-h][1-9])?")
 _BREW = re.compile(r"brew([0-9]{1,3})")

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from potion_ai.cards import LETTERS, WHITE
 from potion_ai.engine.chance import Chance
 from potion_ai.engine.marbles import LANE, LANE_MASK, ONE_OF_EACH
+from potion_ai.engine.packed_rules import card_set, heap
 from potion_ai.engine.state import BREW, MAX_DEPTH, MAX_SEATS, MAX_TRACKS, OVER, TAKE, State
-from potion_ai.engine.table import card_set, heap
 from potion_ai.moves import Move, end_with
 from potion_ai.notation import Layout, Seat
 from potion_ai.rules import Rules

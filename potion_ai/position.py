@@ -93,7 +93,7 @@ class Position:
         move = Move.parse(move)
         if not move.drawn_marbles and not move.drawn_cards:
             return self._play(move, _NO_CHANCE)[0]
-        if self.phase not in ("take", "over") and (reason := why_no_draw(self, move)):
+        if self.phase not in ("take", "over") and (reason := self._why_no_draw(move)):
             raise IllegalMoveError(f"{move} cannot be played: {reason}")
         return self._play(move, packing.scripted_chance(move))[0]
 
@@ -111,7 +111,7 @@ class Position:
 
     def draws_due(self) -> tuple[int, int]:
         """How many marbles and how many cards `end` would draw now."""
-        return calls.draws_due(self._state, self._rules._table)
+        return calls.draws_due(self._state, self._rules._packed)
 
     def explosions(self, move: Move | str) -> list[tuple[Spot, Spot]]:
         """The pairs that a take would explode, track by track in order, by their present spots."""
@@ -123,7 +123,7 @@ class Position:
         for track, marbles in enumerate(self.tracks):
             spots = (Spot(track, place) for place in range(len(marbles)))
             left = [spot for spot in spots if spot not in move.spots]
-            trail = calls.explosion_trail(self._state, self._rules._table, move._code, track)
+            trail = calls.explosion_trail(self._state, self._rules._packed, move._code, track)
             for seam in map(int, f"{trail:x}" if trail else ""):
                 pairs.append((left.pop(seam - 1), left.pop(seam - 1)))
         return pairs
@@ -134,15 +134,15 @@ class Position:
         self._rules.card(card)
         if seat not in range(self._rules.players):
             raise InputError(f"seats count from 0 to {self._rules.players - 1}, not {seat}")
-        return packing.letters(calls.missing_for(self._state, self._rules._table, seat, card - 1))
+        return packing.letters(calls.missing_for(self._state, self._rules._packed, seat, card - 1))
 
     def scores(self) -> list[int]:
         """Each seat's score if the game ended now."""
-        return list(calls.standing(self._state, self._rules._table)[1 : self._rules.players + 1])
+        return list(calls.standing(self._state, self._rules._packed)[1 : self._rules.players + 1])
 
     def winners(self) -> list[int]:
         """The seats that share the win; none until the game is over."""
-        seats = calls.standing(self._state, self._rules._table)[0] if self.is_over else 0
+        seats = calls.standing(self._state, self._rules._packed)[0] if self.is_over else 0
         return [seat for seat in range(self._rules.players) if seats >> seat & 1]
 
     def __str__(self) -> str:
@@ -167,7 +167,7 @@ class Position:
 
     def _move_codes(self) -> memoryview:
         listed = bytearray(_MOVES_BYTES)
-        size = calls.legal_moves(self._state, self._rules._table, listed)
+        size = calls.legal_moves(self._state, self._rules._packed, listed)
         return memoryview(listed).cast("i")[2 : 2 + size]  # the count takes the first two places
 
     def _unpack(self) -> tuple[Layout, str, tuple[int, ...]]:
@@ -175,14 +175,18 @@ class Position:
             self._unpacked = packing.unpack_state(self._state, self._rules)
         return self._unpacked
 
+    def _why_no_draw(self, move: Move) -> str | None:
+        return why_no_draw(move, self.draws_due(), self.bag, self.deck)
+
     def _play(self, move: Move, chance: bytearray) -> tuple["Position", Move]:
         """The next position, and the move with what it drew from `chance`."""
         state = bytearray(self._state)
-        outcome = calls.try_move(state, self._rules._table, chance, move._code)
+        outcome = calls.try_move(state, self._rules._packed, chance, move._code)
         if outcome == calls.DREW:
             move = packing.logged_end(chance)
         elif outcome == calls.ILLEGAL:
-            raise IllegalMoveError(f"{move} cannot be played: {why_illegal(self, move)}")
+            reason = why_illegal(self._unpack()[0], move, self.missing)
+            raise IllegalMoveError(f"{move} cannot be played: {reason}")
         elif outcome == calls.DRAW_DUE:
-            raise IllegalMoveError(f"{move} cannot be played: {why_no_draw(self, move)}")
+            raise IllegalMoveError(f"{move} cannot be played: {self._why_no_draw(move)}")
         return Position(bytes(state), self._rules), move

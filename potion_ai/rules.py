@@ -8,7 +8,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from potion_ai.cards import COLOURS, MAX_CARDS, Card, Deck, check_range, load_deck, standard_deck
+from potion_ai.cards import COLOURS, Card, Deck, check_range
+from potion_ai.decks import load_deck, standard_deck
+from potion_ai.engine.constants import MAX_CARDS
 from potion_ai.errors import RulesError, quote, unknown
 from potion_ai.files.folders import find_file
 from potion_ai.files.user_files import plain_key, read_toml
@@ -120,9 +122,9 @@ class Rules:
         return functools.partial(Rules, **self._given), ()
 
     @functools.cached_property
-    def _table(self) -> Any:
+    def _packed(self) -> Any:
         """These rules in the engine's form."""
-        return _table_for(self)
+        return _pack(self)
 
     def _check_supplies(self) -> None:
         marbles, places = len(COLOURS) * self.marbles_per_colour, self.tracks * self.depth
@@ -141,11 +143,16 @@ class Rules:
 
 
 @functools.lru_cache(maxsize=32)
-def _table_for(rules: Rules) -> Any:
+def _pack(rules: Rules) -> Any:
     """Shared between equal rules, since building one takes as long as a game."""
-    from potion_ai.engine.table import make_table
+    from potion_ai.engine.packed_rules import pack_rules
 
-    return make_table(rules)
+    return pack_rules(
+        [(card.needs, card.points, card.stars) for card in rules.deck],
+        calm=rules.opening == "calm",
+        collision=rules.explosions == "collision",
+        **{key: getattr(rules, key) for key in RANGES},
+    )
 
 
 def rules_from(flags: Iterable[str | Path] | None, base: Rules | None = None) -> Rules:

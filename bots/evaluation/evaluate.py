@@ -7,8 +7,8 @@ from bots.evaluation.scene import Scene, look
 from bots.evaluation.values import Values, by_seat, softmax
 from potion_ai.engine.compiler.jit import routine
 from potion_ai.engine.compiler.structs import Struct, field
+from potion_ai.engine.packed_rules import PackedRules
 from potion_ai.engine.state import State
-from potion_ai.engine.table import Table
 
 
 class Evaluation(Struct):
@@ -18,14 +18,14 @@ class Evaluation(Struct):
 
 
 @routine
-def evaluate(state: State, table: Table, evaluation: Evaluation) -> Values:
+def evaluate(state: State, rules: PackedRules, evaluation: Evaluation) -> Values:
     """Winning chances at the start of a turn, or just before an `end` and whatever it draws."""
     scene = evaluation.scene
-    look(state, table, scene, evaluation.learned)
+    look(state, rules, scene, evaluation.learned)
     if evaluation.learned:
         features = local_features()
-        describe(state, table, scene, features)
-        logits = network_logits(evaluation.network, features, table.players)
+        describe(state, rules, scene, features)
+        logits = network_logits(evaluation.network, features, rules.players)
     else:
-        logits = heuristic_logits(state, table, scene)
-    return by_seat(softmax(logits, table.players), scene.first, table.players)
+        logits = heuristic_logits(state, rules, scene)
+    return by_seat(softmax(logits, rules.players), scene.first, rules.players)

@@ -15,8 +15,8 @@ from potion_ai.engine.bits import count, lowest, without_lowest
 from potion_ai.engine.compiler.jit import kernel
 from potion_ai.engine.compiler.structs import Struct, field, local
 from potion_ai.engine.marbles import COLOURS, ONE_OF_EACH, lacking, lane, occupied, total
+from potion_ai.engine.packed_rules import PackedRules
 from potion_ai.engine.state import MAX_SEATS, State
-from potion_ai.engine.table import Table
 from potion_ai.engine.turn import cards_due, marbles_due
 
 _NEAR = 6  # pairs: plans this near get rows of their own
@@ -69,24 +69,24 @@ def _add(features: Features, at: int, row: int, amount: float) -> int:
 
 
 @kernel
-def describe(state: State, table: Table, scene: Scene, features: Features) -> None:
-    at = _describe_supplies(state, table, features, 0)
-    at = _describe_board(state, table, scene, features, at)
-    at = _describe_market(state, table, scene, features, at)
-    for turn in range(table.players):
-        at = _describe_seat(state, table, scene, turn, features, at)
+def describe(state: State, rules: PackedRules, scene: Scene, features: Features) -> None:
+    at = _describe_supplies(state, rules, features, 0)
+    at = _describe_board(state, rules, scene, features, at)
+    at = _describe_market(state, rules, scene, features, at)
+    for turn in range(rules.players):
+        at = _describe_seat(state, rules, scene, turn, features, at)
     features.size = at
 
 
 @kernel
-def _describe_supplies(state: State, table: Table, features: Features, at: int) -> int:
-    refill, cards = marbles_due(state, table), cards_due(state, table)
+def _describe_supplies(state: State, rules: PackedRules, features: Features, at: int) -> int:
+    refill, cards = marbles_due(state, rules), cards_due(state, rules)
     bag, showing = total(state.bag) - refill, total(state.showing) + refill
-    at = _add(features, at, _RULES, table.collision)
-    at = _add(features, at, _RULES + 1, (table.depth - 4) / 4)
-    at = _add(features, at, _RULES + 2, table.marker_points / 4)
+    at = _add(features, at, _RULES, rules.collision)
+    at = _add(features, at, _RULES + 1, (rules.depth - 4) / 4)
+    at = _add(features, at, _RULES + 2, rules.marker_points / 4)
     at = _add(features, at, _RULES + 3, min(showing, 40) / 16)
-    at = _add(features, at, _RULES + 4, min(refill, 16) / 8 * (1 - table.collision))
+    at = _add(features, at, _RULES + 4, min(refill, 16) / 8 * (1 - rules.collision))
     at = _add(features, at, _RULES + 5, min(cards, 3))
     at = _add(features, at, _RULES + 6, min(count(state.market) + cards, 6) / 4)
     at = _add(features, at, _BAG + min(bag + 3 >> 2, 11), 1)
@@ -96,17 +96,19 @@ def _describe_supplies(state: State, table: Table, features: Features, at: int) 
 
 
 @kernel
-def _describe_board(state: State, table: Table, scene: Scene, features: Features, at: int) -> int:
+def _describe_board(
+    state: State, rules: PackedRules, scene: Scene, features: Features, at: int
+) -> int:
     fillings = crusts = 0  # marbles between two of one colour, and the lower ones of those two
     lonely = 0  # marbles whose take would empty a track
-    for index in range(table.tracks):
+    for index in range(rules.tracks):
         track = state.tracks[index]
         split = track & track >> 2
         fillings += _heap(track & occupied(split) * 2 * ONE_OF_EACH)
         crusts += _heap(split)
         lonely += track if count(track) == 1 else 0
         at = _add(features, at, _TRACK + 3 * min(count(track), 5) + min(count(split), 2), 1)
-    incoming = min(marbles_due(state, table), 16) / max(total(state.bag), 1)
+    incoming = min(marbles_due(state, rules), 16) / max(total(state.bag), 1)
     for colour in range(COLOURS):
         inputs = features.colours[colour]
         showing, bag = lane(state.showing - scene.free, colour), lane(state.bag, colour)
@@ -116,28 +118,30 @@ def _describe_board(state: State, table: Table, scene: Scene, features: Features
         inputs[6] = min(lane(fillings, colour), 2) * (showing > 1)
         inputs[7] = min(lane(crusts, colour), 2)
         inputs[8], inputs[9] = min(lane(lonely, colour), 2), min(lane(scene.free, colour), 4) / 2
-        for turn in range(table.players):
+        for turn in range(rules.players):
             first = _ON_BOARD + turn * _FOR_SEAT
             for view in range(VIEWS + 1):
                 inputs[first + view] = scene.outlooks[turn].desires[view, colour]
-            held = state.cauldrons[seat_after(scene.first, turn, table.players)]
+            held = state.cauldrons[seat_after(scene.first, turn, rules.players)]
             inputs[first + VIEWS + 1] = min(lane(held, colour), 16) / 6
     return at
 
 
 @kernel
-def _describe_market(state: State, table: Table, scene: Scene, features: Features, at: int) -> int:
+def _describe_market(
+    state: State, rules: PackedRules, scene: Scene, features: Features, at: int
+) -> int:
     """The race for each market card, between the seat that takes next and the one that just did."""
-    last = seat_after(scene.first, table.players - 1, table.players)
+    last = seat_after(scene.first, rules.players - 1, rules.players)
     cards = state.market
     for _ in range(min(count(cards), _MOST_CONTESTS)):
         card = lowest(cards)
         cards = without_lowest(cards)
-        first = lacking(table.needs[card], state.cauldrons[scene.first] + scene.free)
-        second = lacking(table.needs[card], state.cauldrons[last])
+        first = lacking(rules.needs[card], state.cauldrons[scene.first] + scene.free)
+        second = lacking(rules.needs[card], state.cauldrons[last])
         near = min(pairs_for(first, state.whites[scene.first]), 4)
         far = min(pairs_for(second, state.whites[last]), 4)
-        at = _add(features, at, _CONTEST + 5 * near + far, min(table.points[card] + 2, 24) / 8)
+        at = _add(features, at, _CONTEST + 5 * near + far, min(rules.points[card] + 2, 24) / 8)
     return at
 
 
@@ -151,11 +155,11 @@ def _heap(track: int) -> int:
 
 @kernel
 def _describe_seat(
-    state: State, table: Table, scene: Scene, turn: int, features: Features, at: int
+    state: State, rules: PackedRules, scene: Scene, turn: int, features: Features, at: int
 ) -> int:
-    seat, outlook = seat_after(scene.first, turn, table.players), scene.outlooks[turn]
+    seat, outlook = seat_after(scene.first, turn, rules.players), scene.outlooks[turn]
     rival = rival_soon = -(1 << 20)
-    for other in range(table.players):
+    for other in range(rules.players):
         if other != turn:
             rival = max(rival, scene.scores[other])
             rival_soon = max(rival_soon, scene.scores[other] + scene.outlooks[other].going_on[1])
@@ -174,7 +178,7 @@ def _describe_seat(
     at = _add(features, at, row + 8, total(lacking(outlook.needs_to_end, showing)) / 4)
     at = _add(features, at, row + 9, total(lacking(outlook.needs_to_end, showing + state.bag)) / 2)
     at = _add(features, at, row + 6, min(count(state.hands[seat]), 8) / 4)
-    potions_left = table.potions_to_end - count(state.brewed[seat])
+    potions_left = rules.potions_to_end - count(state.brewed[seat])
     at = _add(features, at, first + _POTIONS + min(potions_left, 5) - 1, 1)
     at = _add(features, at, first + _TO_END + outlook.pairs_to_end, 1)
     for view in range(VIEWS):

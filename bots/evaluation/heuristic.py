@@ -4,8 +4,8 @@ from bots.evaluation.scene import Scene, look
 from bots.evaluation.values import Values, seat_after
 from potion_ai.engine.compiler.jit import entry, kernel
 from potion_ai.engine.marbles import lacking, total
+from potion_ai.engine.packed_rules import PackedRules
 from potion_ai.engine.state import State, as_state
-from potion_ai.engine.table import Table
 from potion_ai.engine.turn import marbles_due
 
 Terms = tuple[float, float, float, float, float, float, float, float]
@@ -15,9 +15,9 @@ WEIGHTS = (0.129, 0.036, 0.042, 0.027, -0.403, -0.257, 0.16, 0.168)
 
 
 @kernel
-def _terms(state: State, table: Table, scene: Scene, turn: int) -> Terms:
+def _terms(state: State, rules: PackedRules, scene: Scene, turn: int) -> Terms:
     outlook = scene.outlooks[turn]
-    held = state.cauldrons[seat_after(scene.first, turn, table.players)]
+    held = state.cauldrons[seat_after(scene.first, turn, rules.players)]
     return (
         float(scene.scores[turn]),
         float(total(held + (scene.free if turn == 0 else 0))),
@@ -26,13 +26,13 @@ def _terms(state: State, table: Table, scene: Scene, turn: int) -> Terms:
         float(outlook.pairs_to_end),
         float(total(lacking(outlook.needs_to_end, state.showing + state.bag))),
         1.0 if turn == 0 else 0.0,
-        float(min(marbles_due(state, table), 16) if turn == 0 and not table.collision else 0),
+        float(min(marbles_due(state, rules), 16) if turn == 0 and not rules.collision else 0),
     )
 
 
 @kernel
-def _strength(state: State, table: Table, scene: Scene, turn: int) -> float:
-    terms = _terms(state, table, scene, turn)
+def _strength(state: State, rules: PackedRules, scene: Scene, turn: int) -> float:
+    terms = _terms(state, rules, scene, turn)
     strength = 0.0
     for index in range(len(WEIGHTS)):
         strength += WEIGHTS[index] * terms[index]
@@ -40,19 +40,19 @@ def _strength(state: State, table: Table, scene: Scene, turn: int) -> float:
 
 
 @kernel
-def heuristic_logits(state: State, table: Table, scene: Scene) -> Values:
+def heuristic_logits(state: State, rules: PackedRules, scene: Scene) -> Values:
     """Each seat's strength, in the order of play."""
     return (
-        _strength(state, table, scene, 0),
-        _strength(state, table, scene, 1),
-        _strength(state, table, scene, 2) if table.players > 2 else 0.0,
-        _strength(state, table, scene, 3) if table.players > 3 else 0.0,
+        _strength(state, rules, scene, 0),
+        _strength(state, rules, scene, 1),
+        _strength(state, rules, scene, 2) if rules.players > 2 else 0.0,
+        _strength(state, rules, scene, 3) if rules.players > 3 else 0.0,
     )
 
 
 @entry
-def terms_of(position: bytes, table: Table, scene: Scene) -> tuple[Terms, Terms]:
+def terms_of(position: bytes, rules: PackedRules, scene: Scene) -> tuple[Terms, Terms]:
     """The terms of the next two seats to move, for fitting the weights."""
     state = as_state(position)
-    look(state, table, scene, False)
-    return _terms(state, table, scene, 0), _terms(state, table, scene, 1)
+    look(state, rules, scene, False)
+    return _terms(state, rules, scene, 0), _terms(state, rules, scene, 1)

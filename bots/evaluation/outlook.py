@@ -13,8 +13,8 @@ from potion_ai.engine.bits import count, fold, lowest, without_lowest
 from potion_ai.engine.compiler.jit import kernel, routine
 from potion_ai.engine.compiler.structs import Struct, field, local
 from potion_ai.engine.marbles import COLOURS, ONE_OF_EACH, Marbles, lacking, lane, total
+from potion_ai.engine.packed_rules import PackedRules
 from potion_ai.engine.state import State
-from potion_ai.engine.table import Table
 
 HORIZON = 12  # pairs; a plan further off counts as this far
 NO_PLAN = -1
@@ -80,7 +80,7 @@ def pairs_for(missing: Marbles, whites: int) -> int:
 
 @routine
 def survey(
-    state: State, table: Table, seat: int, cauldron: Marbles, averages: int, outlook: Outlook
+    state: State, rules: PackedRules, seat: int, cauldron: Marbles, averages: int, outlook: Outlook
 ) -> None:
     """Weigh every plan of a seat that holds `cauldron`; only the network needs the `averages`."""
     outlook.wants = outlook.needs_to_end = outlook.own_now = 0
@@ -95,16 +95,16 @@ def survey(
             outlook.desires[view, colour] = 0
     offer = _local_offer()
     offer.averages = averages
-    _shortlist(state, table, seat, cauldron, offer)
+    _shortlist(state, rules, seat, cauldron, offer)
     hand = state.hands[seat]
     for a in range(offer.size):
         first = 1 << offer.cards[a]
-        _weigh(table, offer, first, hand, outlook)
+        _weigh(rules, offer, first, hand, outlook)
         for b in range(a if offer.potions_left > 1 else 0):
             both = first | 1 << offer.cards[b]
-            _weigh(table, offer, both, hand, outlook)
+            _weigh(rules, offer, both, hand, outlook)
             for c in range(b if offer.potions_left > 2 else 0):
-                _weigh(table, offer, both | 1 << offer.cards[c], hand, outlook)
+                _weigh(rules, offer, both | 1 << offer.cards[c], hand, outlook)
     for pairs in range(1, HORIZON):
         outlook.going_on[pairs] = max(outlook.going_on[pairs], outlook.going_on[pairs - 1])
         outlook.ending[pairs] = max(outlook.ending[pairs], outlook.ending[pairs - 1])
@@ -128,17 +128,19 @@ def _price_the_race(outlook: Outlook) -> None:
 
 
 @kernel
-def _shortlist(state: State, table: Table, seat: int, cauldron: Marbles, offer: _Offer) -> None:
+def _shortlist(
+    state: State, rules: PackedRules, seat: int, cauldron: Marbles, offer: _Offer
+) -> None:
     offer.cauldron = cauldron
     offer.whites = state.whites[seat]
-    offer.potions_left = table.potions_to_end - count(state.brewed[seat])
+    offer.potions_left = rules.potions_to_end - count(state.brewed[seat])
     offer.size = 0
     cards = state.hands[seat] | state.market
     while cards:
         card = lowest(cards)
         cards = without_lowest(cards)
-        merit = table.points[card] + table.stars[card] + (state.hands[seat] >> card & 1)
-        merit -= total(lacking(table.needs[card], cauldron))
+        merit = rules.points[card] + rules.stars[card] + (state.hands[seat] >> card & 1)
+        merit -= total(lacking(rules.needs[card], cauldron))
         place = offer.size
         while place > 0 and offer.merit[place - 1] < merit:
             offer.merit[place], offer.cards[place] = offer.merit[place - 1], offer.cards[place - 1]
@@ -148,19 +150,19 @@ def _shortlist(state: State, table: Table, seat: int, cauldron: Marbles, offer: 
 
 
 @routine
-def _weigh(table: Table, offer: _Offer, plan: int, hand: int, outlook: Outlook) -> None:
+def _weigh(rules: PackedRules, offer: _Offer, plan: int, hand: int, outlook: Outlook) -> None:
     """Enter one plan in the outlook, once for each number of whites that it could spend."""
     needs = stars = 0
-    points = table.hand_penalty * count(plan & hand)
+    points = rules.hand_penalty * count(plan & hand)
     fewest_stars = 1 << 10
     cards = plan
     while cards:
         card = lowest(cards)
         cards = without_lowest(cards)
-        needs += table.needs[card]
-        points += table.points[card]
-        stars += table.stars[card]
-        fewest_stars = min(fewest_stars, table.stars[card])
+        needs += rules.needs[card]
+        points += rules.points[card]
+        stars += rules.stars[card]
+        fewest_stars = min(fewest_stars, rules.stars[card])
     missing = lacking(needs, offer.cauldron)
     ends = count(plan) == offer.potions_left
     patient = hurried = closing = -128

@@ -101,7 +101,7 @@ class Searcher(ABC):
         if self._rules is not None:
             evaluation["scene"]["remembered"]["key"] = 0
             self._forget()
-        self._search["table"] = rules._table
+        self._search["rules"] = rules._packed
         if self._weights:
             evaluation["network"] = self._weights.network(rules.players)
             evaluation["learned"] = 1

@@ -4,8 +4,8 @@ from potion_ai.engine.bits import fold, wrapping_add
 from potion_ai.engine.compiler.jit import kernel, routine
 from potion_ai.engine.compiler.structs import Struct, clone, field, local
 from potion_ai.engine.legal import MAX_MOVES, Moves, list_moves
+from potion_ai.engine.packed_rules import PackedRules
 from potion_ai.engine.state import TAKE, State
-from potion_ai.engine.table import Table
 from potion_ai.engine.turn import take
 
 ALL_CHOICES = MAX_MOVES + 1
@@ -20,46 +20,46 @@ _local_keys = local(_Keys)
 
 
 @kernel
-def state_key(state: State, table: Table) -> int:
+def state_key(state: State, rules: PackedRules) -> int:
     """A hash of all that matters for the rest of the game; never zero."""
     key = fold(state.market ^ _STIR, _STIR + 16 * state.phase + 2 * state.mover)
-    for track in range(table.tracks):
+    for track in range(rules.tracks):
         key = wrapping_add(key, fold(state.tracks[track] ^ _STIR, _STIR >> track | 1 << 62))
-    for seat in range(table.players):
-        counts = state.whites[seat] + (state.markers[seat] * table.marker_points << 16)
+    for seat in range(rules.players):
+        counts = state.whites[seat] + (state.markers[seat] * rules.marker_points << 16)
         cards = fold(state.hands[seat] ^ _STIR, _STIR + 2 * counts) ^ state.brewed[seat]
         key = fold(key ^ state.cauldrons[seat], _STIR) ^ fold(cards, _STIR >> 1)
     return key | 1
 
 
 @kernel
-def outcome_key(state: State, table: Table, move: int) -> int:
+def outcome_key(state: State, rules: PackedRules, move: int) -> int:
     """Equal for takes that leave the same tracks, in any order: they also gain the same marbles."""
     after = clone(state)
-    take(after, table, move)
+    take(after, rules, move)
     key = 0
-    for track in range(table.tracks):
+    for track in range(rules.tracks):
         key = wrapping_add(key, fold(fold(after.tracks[track] ^ _STIR, _STIR), _STIR))
     return key
 
 
 @kernel
-def list_choices(state: State, table: Table, listed: Moves) -> None:
+def list_choices(state: State, rules: PackedRules, listed: Moves) -> None:
     """List the legal moves, with one take for all that lead to the same position."""
-    list_first_choices(state, table, listed, ALL_CHOICES)
+    list_first_choices(state, rules, listed, ALL_CHOICES)
 
 
 @routine
-def list_first_choices(state: State, table: Table, listed: Moves, most: int) -> None:
+def list_first_choices(state: State, rules: PackedRules, listed: Moves, most: int) -> None:
     """Like `list_choices`, but stop after `most` takes."""
-    list_moves(state, table, listed)
+    list_moves(state, rules, listed)
     if state.phase != TAKE:
         return
     seen = _local_keys()
     sieve = 0  # a bit for each key so far, to spare most of the comparing
     kept = 0
     for index in range(listed.size):
-        key = outcome_key(state, table, listed.moves[index])
+        key = outcome_key(state, rules, listed.moves[index])
         is_new = True
         if sieve >> (key & 63) & 1:
             for other in range(kept):

@@ -14,15 +14,15 @@ from potion_ai.engine.bits import fold
 from potion_ai.engine.chance import Chance, seed_chance
 from potion_ai.engine.compiler.jit import kernel
 from potion_ai.engine.compiler.structs import Struct, field
+from potion_ai.engine.packed_rules import PackedRules
 from potion_ai.engine.state import State
-from potion_ai.engine.table import Table
 
 UNLIMITED = 1 << 62
 
 
 class Search(Struct):
     evaluation: Evaluation = field(Evaluation.dtype)
-    table: Table = field(Table.dtype)
+    rules: PackedRules = field(PackedRules.dtype)
     chance: Chance = field(Chance.dtype)
     seed: int = field("i8")
     samples: int = field("i8")  # draws tried at a chance node that has more

@@ -8,11 +8,11 @@ from bots.search.memory import Memory
 from bots.search.turns import BREW_ORDERS, best_turn, turn_value
 from potion_ai.engine.compiler.jit import entry, kernel, long_entry
 from potion_ai.engine.compiler.structs import Struct, clone, field
+from potion_ai.engine.constants import END_MOVE
 from potion_ai.engine.legal import MAX_MOVES, local_moves
 from potion_ai.engine.outcomes import count_outcomes, script_outcome
 from potion_ai.engine.state import OVER, as_state
 from potion_ai.engine.turn import play
-from potion_ai.moves import END_MOVE
 
 MAX_DEPTH = 40
 
@@ -37,7 +37,7 @@ def deepen(
     """
     state = as_state(position)
     listed = local_moves()
-    list_choices(state, search.table, listed)
+    list_choices(state, search.rules, listed)
     guesses = search.guesses
     ranking.size = listed.size
     for index in range(listed.size):
@@ -94,22 +94,22 @@ def look_ahead(position: bytes, search: Search, memory: Memory, depth: int) -> t
 @long_entry
 def mean_over_draws(position: bytes, search: Search, samples: int) -> Values:
     """The mean of `best_turn` after `end`: over every draw, or `samples` if they are more."""
-    state, table = as_state(position), search.table
-    outcomes = count_outcomes(state, table)
+    state, rules = as_state(position), search.rules
+    outcomes = count_outcomes(state, rules)
     mean = (0.0, 0.0, 0.0, 0.0)
     for number in range(min(outcomes, samples)):
         probability = 1 / samples
         if outcomes > samples:
             use_sample(search, state, number)
         else:
-            probability = script_outcome(state, table, search.chance, number)
+            probability = script_outcome(state, rules, search.chance, number)
         if probability > 0:
             after = clone(state)
-            play(after, table, search.chance, END_MOVE)
+            play(after, rules, search.chance, END_MOVE)
             mean = plus(mean, best_turn(after, search), probability)
     return mean
 
 
 @entry
 def take_key(position: bytes, search: Search, move: int) -> int:
-    return outcome_key(as_state(position), search.table, move)
+    return outcome_key(as_state(position), search.rules, move)

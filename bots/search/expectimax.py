@@ -26,11 +26,11 @@ from bots.search.turns import is_last_full_turn, turn_value
 from potion_ai.engine.bits import word
 from potion_ai.engine.compiler.jit import kernel, routine, step
 from potion_ai.engine.compiler.structs import Struct, clone, field, local
+from potion_ai.engine.constants import END_MOVE
 from potion_ai.engine.legal import MAX_MOVES, Moves, local_moves
 from potion_ai.engine.outcomes import count_outcomes, script_outcome
 from potion_ai.engine.state import BREW, OVER, State
 from potion_ai.engine.turn import brewable, leaders, play
-from potion_ai.moves import END_MOVE
 
 NO_MOVE = -1
 LOWEST, HIGHEST = -1.0, 2.0  # a window that cuts nothing off
@@ -55,16 +55,16 @@ def value_of(
     if (
         depth == 1
         or state.phase > OVER
-        or (move == END_MOVE and is_last_full_turn(state, search.table))
+        or (move == END_MOVE and is_last_full_turn(state, search.rules))
     ):
         return turn_value(state, search, move)
     if move == END_MOVE:
         return _expect(state, search, memory, depth, alpha, beta)
     after = clone(state)
-    play(after, search.table, search.chance, move)
+    play(after, search.rules, search.chance, move)
     if after.phase == OVER:
-        return shares(leaders(after, search.table))
-    only = NO_MOVE if brewable(after, search.table) else END_MOVE
+        return shares(leaders(after, search.rules))
+    only = NO_MOVE if brewable(after, search.rules) else END_MOVE
     return value_of(after, search, memory, only, depth, alpha, beta)
 
 
@@ -76,7 +76,7 @@ def _decide(
     mover = state.mover
     if spend(search):
         return _NOTHING
-    key = state_key(state, search.table)
+    key = state_key(state, search.rules)
     memo = memo_for(memory, key)
     if memo.key == key and settles(memo, mover, depth, alpha, beta):
         search.guesses += memo.depth != SOLVED
@@ -86,7 +86,7 @@ def _decide(
     # 2. Put the likely best moves first.
     guesses = search.guesses
     listed = local_moves()
-    list_choices(state, search.table, listed)
+    list_choices(state, search.rules, listed)
     if depth > 1:
         _order(state, search, listed)
     if memo.key == key:
@@ -119,8 +119,8 @@ def _expect(
     state: State, search: Search, memory: Memory, depth: int, alpha: float, beta: float
 ) -> Values:
     """The mean over what `end` draws: every draw if they are few, else samples."""
-    table, mover = search.table, state.mover
-    outcomes = count_outcomes(state, table)
+    rules, mover = search.rules, state.mover
+    outcomes = count_outcomes(state, rules)
     samples = samples_at(search, depth)
     is_sampled = outcomes > 2 * samples
     mean = _luck_of_samples(state, search, samples) if is_sampled else _NOTHING
@@ -130,16 +130,16 @@ def _expect(
             use_sample(search, state, number)
             probability = 1 / samples
         else:
-            probability = script_outcome(state, table, search.chance, number)
+            probability = script_outcome(state, rules, search.chance, number)
             if probability == 0:
                 continue
         after = clone(state)
-        play(after, table, search.chance, END_MOVE)
+        play(after, rules, search.chance, END_MOVE)
         left = max(left - probability, 0.0)
         # This draw settles it if its worth to the mover is at most `low`, or at least `high`.
         low = (alpha - mean[mover] - left) / probability
         high = (beta - mean[mover]) / probability
-        floor = 1 - high if table.players == 2 else LOWEST
+        floor = 1 - high if rules.players == 2 else LOWEST
         values = value_of(after, search, memory, word(NO_MOVE), depth - 1, floor, 1 - low)
         if search.spent:
             return _NOTHING
@@ -148,7 +148,7 @@ def _expect(
         if values[after.mover] <= floor:
             return bound_for(mover, beta)
         mean = plus(mean, values, probability)
-    return doubted(mean, table.players) if is_sampled else _tidied(mean)
+    return doubted(mean, rules.players) if is_sampled else _tidied(mean)
 
 
 @kernel
@@ -161,12 +161,12 @@ def samples_at(search: Search, depth: int) -> int:
 def _luck_of_samples(state: State, search: Search, samples: int) -> Values:
     """How much worse the samples look than all draws: added to their mean, it cancels luck."""
     search.guesses += 1
-    luck = evaluate(state, search.table, search.evaluation)
+    luck = evaluate(state, search.rules, search.evaluation)
     for number in range(samples):
         after = clone(state)
         use_sample(search, state, number)
-        play(after, search.table, search.chance, END_MOVE)
-        luck = plus(luck, evaluate(after, search.table, search.evaluation), -1 / samples)
+        play(after, search.rules, search.chance, END_MOVE)
+        luck = plus(luck, evaluate(after, search.rules, search.evaluation), -1 / samples)
     return luck
 
 

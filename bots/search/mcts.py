@@ -15,10 +15,10 @@ from bots.search.turns import best_turn, is_last_full_turn, turn_value
 from potion_ai.engine.bits import count, word
 from potion_ai.engine.compiler.jit import kernel, long_entry, routine
 from potion_ai.engine.compiler.structs import Struct, assign, clone, field, local
+from potion_ai.engine.constants import END_MOVE
 from potion_ai.engine.legal import MAX_MOVES, local_moves, play_out
 from potion_ai.engine.state import OVER, State, as_state
 from potion_ai.engine.turn import brewable, cards_due, end_turn, leaders, marbles_due, play
-from potion_ai.moves import END_MOVE
 
 _LONGEST_PATH = 128
 _MOST_VISITS = 2_000_000_000  # the counters have 32 bits
@@ -46,7 +46,7 @@ _local_path = local(_Path)
 def grow(position: bytes, search: Search, tree: Tree, nodes: Nodes, edges: Edges, sims: int) -> int:
     """Run up to `sims` simulations, fewer if the root is proven; return how many were run."""
     root = as_state(position)
-    key = state_key(root, search.table)
+    key = state_key(root, search.rules)
     node = nodes[slot_of(nodes, key)]
     tree.nodes_used += node.key == 0
     node.key = key
@@ -62,13 +62,13 @@ def grow(position: bytes, search: Search, tree: Tree, nodes: Nodes, edges: Edges
 @long_entry
 def node_at(position: bytes, search: Search, nodes: Nodes) -> tuple[int, int]:
     """A position's first edge and number of edges; none if the tree does not have it."""
-    node = nodes[slot_of(nodes, state_key(as_state(position), search.table))]
+    node = nodes[slot_of(nodes, state_key(as_state(position), search.rules))]
     return word(node.first), word(node.size)
 
 
 @routine
 def _simulate(root: State, search: Search, tree: Tree, nodes: Nodes, edges: Edges) -> None:
-    table = search.table
+    rules = search.rules
     state = clone(root)
     path = _local_path()
     length = 0
@@ -76,10 +76,10 @@ def _simulate(root: State, search: Search, tree: Tree, nodes: Nodes, edges: Edge
     # 1. Descend to a proven result or to a new node.
     while True:
         if state.phase == OVER:
-            winners = leaders(state, table)
+            winners = leaders(state, rules)
             values = shares(winners)
             break
-        key = state_key(state, table)
+        key = state_key(state, rules)
         slot = slot_of(nodes, key)
         node = nodes[slot]
         winners = word(node.winners)
@@ -146,23 +146,23 @@ def _update(edge: Edge, value: float) -> None:
 @kernel
 def _follow(state: State, search: Search, tree: Tree, edge: Edge, taken: _Step) -> None:
     """Play an edge's move, and then the `end` of the turn if there is nothing to brew."""
-    table = search.table
+    rules = search.rules
     taken.drew = 0
     if edge.move != END_MOVE:
-        play(state, table, search.chance, edge.move)
-        if state.phase == OVER or brewable(state, table):
+        play(state, rules, search.chance, edge.move)
+        if state.phase == OVER or brewable(state, rules):
             return
-    draws = marbles_due(state, table) + cards_due(state, table) > 0
-    taken.drew = draws and not is_last_full_turn(state, table)
+    draws = marbles_due(state, rules) + cards_due(state, rules) > 0
+    taken.drew = draws and not is_last_full_turn(state, rules)
     if not tree.playouts:
         use_sample(search, state, _sample_for(edge.visits - 1))
     if tree.playouts or not taken.drew:
-        end_turn(state, table, search.chance)
+        end_turn(state, rules, search.chance)
         return
     # How much better this draw looks than draws do: taken off again, a few samples go far.
-    expected = evaluate(state, table, search.evaluation)
-    play(state, table, search.chance, END_MOVE)
-    luck = plus(evaluate(state, table, search.evaluation), expected, -1.0)
+    expected = evaluate(state, rules, search.evaluation)
+    play(state, rules, search.chance, END_MOVE)
+    luck = plus(evaluate(state, rules, search.evaluation), expected, -1.0)
     taken.luck[0], taken.luck[1], taken.luck[2], taken.luck[3] = luck
 
 
@@ -185,8 +185,8 @@ def _judge_leaf(
             return _expand(state, search, tree, node, edges, ALL_CHOICES)
     if not tree.playouts:
         return best_turn(state, search)
-    play_out(state, search.table, search.chance)
-    return shares(leaders(state, search.table))
+    play_out(state, search.rules, search.chance)
+    return shares(leaders(state, search.rules))
 
 
 @routine
@@ -195,7 +195,7 @@ def _expand(
 ) -> Values:
     """Give a node its edges. Unless playouts judge, return the values of its best whole turn."""
     listed = local_moves()
-    list_first_choices(state, search.table, listed, most)
+    list_first_choices(state, search.rules, listed, most)
     old_first, old_size = word(node.first), word(node.size)
     node.first, node.size, node.complete = tree.edges_used, listed.size, listed.size != most
     tree.edges_used += listed.size

@@ -57,6 +57,6 @@ def remember(memo: Memo, key: int, values: Values, move: int, depth: int, bound:
 @entry
 def memo_move(position: bytes, search: Search, memory: Memory) -> int:
     """The best move that the table has for a position, or -1."""
-    key = state_key(as_state(position), search.table)
+    key = state_key(as_state(position), search.rules)
     memo = memo_for(memory, key)
     return memo.move if memo.key == key and memo.bound != AT_MOST else -1

@@ -4,19 +4,19 @@ from potion_ai.engine.chance import local_chance, seed_chance
 from potion_ai.engine.compiler.jit import long_entry
 from potion_ai.engine.compiler.structs import clone
 from potion_ai.engine.legal import play_out
+from potion_ai.engine.packed_rules import PackedRules
 from potion_ai.engine.state import as_state
-from potion_ai.engine.table import Table
 from potion_ai.engine.turn import leaders
 
 
 @long_entry
-def play_outs(position: bytes, table: Table, games: int, seed: int) -> tuple[int, int]:
+def play_outs(position: bytes, rules: PackedRules, games: int, seed: int) -> tuple[int, int]:
     """Returns the moves played in all, and the games that the first seat won alone."""
     chance = local_chance()
     seed_chance(chance, seed, ~seed)
     moves = wins = 0
     for _ in range(games):
         state = clone(as_state(position))
-        moves += play_out(state, table, chance)
-        wins += leaders(state, table) == 1
+        moves += play_out(state, rules, chance)
+        wins += leaders(state, rules) == 1
     return moves, wins

@@ -7,12 +7,12 @@ from bots.search.context import Search, spend, use_sample
 from potion_ai.engine.bits import count, lowest, without_lowest
 from potion_ai.engine.compiler.jit import kernel, routine
 from potion_ai.engine.compiler.structs import clone
+from potion_ai.engine.constants import BREW_MOVE, END_MOVE
 from potion_ai.engine.legal import local_moves
 from potion_ai.engine.marbles import total
+from potion_ai.engine.packed_rules import PackedRules
 from potion_ai.engine.state import BREW, OVER, TAKE, Cards, State
-from potion_ai.engine.table import Table
 from potion_ai.engine.turn import brew, brewable, cards_due, leaders, play
-from potion_ai.moves import BREW_MOVE, END_MOVE
 
 # Orders of brews followed in one turn: big hands with many potions to go would otherwise take
 # years. The turn in hand gets enough for any three cards out of ten, and turns ahead get fewer.
@@ -20,22 +20,22 @@ BREW_ORDERS, BREW_ORDERS_AHEAD = 1000, 120
 
 
 @kernel
-def is_last_full_turn(state: State, table: Table) -> bool:
+def is_last_full_turn(state: State, rules: PackedRules) -> bool:
     """Whether only last turns follow an `end`. They brew from the hand, so its draw is idle."""
     if state.phase != BREW:
         return True
-    return count(state.deck) == cards_due(state, table) or total(state.showing + state.bag) == 0
+    return count(state.deck) == cards_due(state, rules) or total(state.showing + state.bag) == 0
 
 
 @routine
 def cards_to_try(state: State, search: Search, orders: int) -> Cards:
     """The cards that can be brewed; if there are more than `orders`, the richest of them."""
-    table = search.table
-    cards = brewable(state, table)
+    rules = search.rules
+    cards = brewable(state, rules)
     while count(cards) > max(orders, 1):
         poorest, rest = lowest(cards), cards
         while rest:
-            if table.points[lowest(rest)] < table.points[poorest]:
+            if rules.points[lowest(rest)] < rules.points[poorest]:
                 poorest = lowest(rest)
             rest = without_lowest(rest)
         cards ^= 1 << poorest
@@ -46,24 +46,24 @@ def cards_to_try(state: State, search: Search, orders: int) -> Cards:
 @routine
 def finish_turn(state: State, search: Search, orders: int) -> Values:
     """The values after the mover's best brews and `end`. A final round is played to its result."""
-    table = search.table
+    rules = search.rules
     if state.phase == OVER:
-        return shares(leaders(state, table))
+        return shares(leaders(state, rules))
     spend(search)
     cards = cards_to_try(state, search, orders)
     orders_left = orders // max(count(cards), 1)
-    if is_last_full_turn(state, table):
+    if is_last_full_turn(state, rules):
         after = clone(state)
         use_sample(search, state, 0)
-        play(after, table, search.chance, END_MOVE)
+        play(after, rules, search.chance, END_MOVE)
         best = finish_turn(after, search, orders_left)
     else:
         search.guesses += 1
-        best = evaluate(state, table, search.evaluation)
+        best = evaluate(state, rules, search.evaluation)
     best_move = END_MOVE
     while cards:
         after = clone(state)
-        brew(after, table, lowest(cards))
+        brew(after, rules, lowest(cards))
         values = finish_turn(after, search, orders_left)
         # With the result settled either way, a potion is better than none, unless it loses at once.
         is_level = values[state.mover] == best[state.mover] and values[state.mover] > 0
@@ -77,14 +77,14 @@ def finish_turn(state: State, search: Search, orders: int) -> Values:
 @routine
 def turn_value(state: State, search: Search, move: int) -> Values:
     """The values of the best whole turn that starts with `move`."""
-    table = search.table
-    if move == END_MOVE and not is_last_full_turn(state, table):
+    rules = search.rules
+    if move == END_MOVE and not is_last_full_turn(state, rules):
         search.guesses += 1
-        return evaluate(state, table, search.evaluation)
+        return evaluate(state, rules, search.evaluation)
     after = clone(state)
     if move == END_MOVE:
         use_sample(search, state, 0)
-    play(after, table, search.chance, move)
+    play(after, rules, search.chance, move)
     return finish_turn(after, search, search.orders)
 
 
@@ -94,7 +94,7 @@ def best_turn(state: State, search: Search) -> Values:
     if state.phase != TAKE:
         return finish_turn(state, search, search.orders)
     listed = local_moves()
-    list_choices(state, search.table, listed)
+    list_choices(state, search.rules, listed)
     best, best_move = shares(1), END_MOVE
     for index in range(listed.size):
         values = turn_value(state, search, listed.moves[index])

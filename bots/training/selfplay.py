@@ -21,11 +21,11 @@ from potion_ai.engine.bits import scaled
 from potion_ai.engine.chance import Chance, random_bits
 from potion_ai.engine.compiler.jit import entry, kernel, long_entry, routine
 from potion_ai.engine.compiler.structs import Struct, clone, field, local
+from potion_ai.engine.constants import END_MOVE
 from potion_ai.engine.legal import random_brew, random_take
 from potion_ai.engine.marbles import COLOURS
 from potion_ai.engine.state import OVER, TAKE, State, as_state
 from potion_ai.engine.turn import cards_due, marbles_due, play, set_up
-from potion_ai.moves import END_MOVE
 
 Matrix = Annotated[NDArray[np.float32], types.float32[:, ::1]]
 
@@ -64,14 +64,14 @@ def self_play(
     games = filled = 0
     while filled < len(inputs) and not search.stopped:
         state = clone(as_state(blank))
-        set_up(state, search.table, dice)
+        set_up(state, search.rules, dice)
         trace = _local_trace()
         trace.size = 0
         search.seed = random_bits(dice)
         room = min(_LONGEST_GAME, len(inputs) - filled)
         while state.phase == TAKE and trace.size < room:
             _play_turn(state, search, memory, dice, depth, trace, inputs[filled:])
-        _write_targets(trace, search.table.players, targets[filled:])
+        _write_targets(trace, search.rules.players, targets[filled:])
         filled += trace.size
         games += 1
     return games
@@ -87,31 +87,31 @@ def _play_turn(
     trace: _Trace,
     inputs: Matrix,
 ) -> None:
-    table = search.table
+    rules = search.rules
     wanders = scaled(random_bits(dice), 32, _WANDER) == 0
     values = _best(state, search, memory, depth)
     move = random_take(state, random_bits(dice)) if wanders else search.best_move
     _note(state, search, trace, inputs, values, not wanders)
     while move != END_MOVE:
-        play(state, table, dice, move)
+        play(state, rules, dice, move)
         if state.phase == OVER:
             trace.rows[trace.size - 1].follows = 0
             return
         best_turn(state, search)
         move = search.best_move
         if wanders and random_bits(dice) & 1:
-            move = random_brew(state, table, dice)
-    if is_last_full_turn(state, table):
+            move = random_brew(state, rules, dice)
+    if is_last_full_turn(state, rules):
         trace.rows[trace.size - 1].follows = 0
-    elif marbles_due(state, table) + cards_due(state, table) > 0:
+    elif marbles_due(state, rules) + cards_due(state, rules) > 0:
         mean = (0.0, 0.0, 0.0, 0.0)
         for number in range(_DRAWS):
             after = clone(state)
             use_sample(search, state, number)
-            play(after, table, search.chance, END_MOVE)
+            play(after, rules, search.chance, END_MOVE)
             mean = plus(mean, _best(after, search, memory, depth), 1 / _DRAWS)
         _note(state, search, trace, inputs, mean, True)
-    play(state, table, dice, END_MOVE)
+    play(state, rules, dice, END_MOVE)
 
 
 @kernel
@@ -142,11 +142,11 @@ def inputs_of(position: bytes, search: Search, inputs: Matrix) -> None:
 @routine
 def _write_inputs(state: State, search: Search, inputs: Matrix, row: int) -> None:
     scene, features = search.evaluation.scene, local_features()
-    look(state, search.table, scene, True)
-    describe(state, search.table, scene, features)
+    look(state, search.rules, scene, True)
+    describe(state, search.rules, scene, features)
     for index in range(features.size):
         inputs[row, features.rows[index]] += features.amounts[index]
-    each = colour_inputs(search.table.players)
+    each = colour_inputs(search.rules.players)
     for index in range(COLOURS * each):  # the colours' inputs come last
         inputs[row, index - COLOURS * each] = features.colours[index // each, index % each]
 

@@ -1,9 +1,9 @@
 """Drawing marbles and cards: at random, or as a record or a search has written them down."""
 
-from potion_ai.cards import MAX_CARDS
 from potion_ai.engine.bits import advance, count, noise, nth, scaled
 from potion_ai.engine.compiler.jit import kernel
 from potion_ai.engine.compiler.structs import Struct, field, local
+from potion_ai.engine.constants import MAX_CARDS
 from potion_ai.engine.marbles import Marbles, nth_marble, total
 from potion_ai.engine.state import MAX_DEPTH, MAX_TRACKS, State
 

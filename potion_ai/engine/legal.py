@@ -4,11 +4,11 @@ from potion_ai.engine.bits import count, lowest, nth, scaled, without_lowest
 from potion_ai.engine.chance import Chance, random_bits
 from potion_ai.engine.compiler.jit import kernel, routine
 from potion_ai.engine.compiler.structs import Struct, field, local
+from potion_ai.engine.constants import BREW_MOVE, END_MOVE
 from potion_ai.engine.marbles import COLOURS, LANE, lane, marble_at
+from potion_ai.engine.packed_rules import PackedRules
 from potion_ai.engine.state import MAX_DEPTH, MAX_TRACKS, OVER, TAKE, State
-from potion_ai.engine.table import Table
 from potion_ai.engine.turn import brew, brewable, end_turn, take, take_move
-from potion_ai.moves import BREW_MOVE, END_MOVE
 
 # The most pairs: 40 marbles of one colour and 32 of another, on a board of 72.
 MAX_MOVES = 40 * 39 // 2 + 32 * 31 // 2
@@ -54,7 +54,7 @@ def pair_count(state: State, colour: int) -> int:
 
 
 @routine
-def list_moves(state: State, table: Table, listed: Moves) -> None:
+def list_moves(state: State, rules: PackedRules, listed: Moves) -> None:
     """List the legal moves: takes by colour, or brews and then `end`."""
     listed.size = 0
     if state.phase == TAKE:
@@ -70,7 +70,7 @@ def list_moves(state: State, table: Table, listed: Moves) -> None:
                     spot = nth_spot(spots_of(state, colour), 0)
                     add_move(listed, take_move(spot, spot))
     elif state.phase != OVER:
-        cards = brewable(state, table)
+        cards = brewable(state, rules)
         while cards:
             add_move(listed, BREW_MOVE + lowest(cards))
             cards = without_lowest(cards)
@@ -78,12 +78,12 @@ def list_moves(state: State, table: Table, listed: Moves) -> None:
 
 
 @kernel
-def is_legal(state: State, table: Table, move: int) -> bool:
+def is_legal(state: State, rules: PackedRules, move: int) -> bool:
     """Whether `list_moves` would list a move, which may name any spot or card."""
     if state.phase == OVER or (state.phase == TAKE) != (move < BREW_MOVE):
         return False
     if move >= BREW_MOVE:
-        return move == END_MOVE or brewable(state, table) >> move - BREW_MOVE & 1 != 0
+        return move == END_MOVE or brewable(state, rules) >> move - BREW_MOVE & 1 != 0
     first, second = move >> 7, move & 127
     if max(first & 15, second & 15) >= MAX_DEPTH:
         return False
@@ -118,9 +118,9 @@ def random_take(state: State, bits: int) -> int:
 
 
 @kernel
-def random_brew(state: State, table: Table, chance: Chance) -> int:
+def random_brew(state: State, rules: PackedRules, chance: Chance) -> int:
     """Each card that can be brewed, and `end`, equally likely."""
-    cards = brewable(state, table)
+    cards = brewable(state, rules)
     if cards:
         rank = scaled(random_bits(chance), 32, count(cards) + 1)
         if rank < count(cards):
@@ -129,17 +129,17 @@ def random_brew(state: State, table: Table, chance: Chance) -> int:
 
 
 @routine
-def play_out(state: State, table: Table, chance: Chance) -> int:
+def play_out(state: State, rules: PackedRules, chance: Chance) -> int:
     """Play random moves to the end of the game, and return their number."""
     played = 0
     while state.phase != OVER:
         if state.phase == TAKE:
-            take(state, table, random_take(state, random_bits(chance)))
+            take(state, rules, random_take(state, random_bits(chance)))
             played += 1
-        move = random_brew(state, table, chance)
+        move = random_brew(state, rules, chance)
         if move == END_MOVE:
-            end_turn(state, table, chance)
+            end_turn(state, rules, chance)
         else:
-            brew(state, table, move - BREW_MOVE)
+            brew(state, rules, move - BREW_MOVE)
         played += 1
     return played

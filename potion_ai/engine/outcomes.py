@@ -4,8 +4,8 @@ from potion_ai.engine.bits import count, nth
 from potion_ai.engine.chance import Chance
 from potion_ai.engine.compiler.jit import kernel, routine
 from potion_ai.engine.marbles import COLOURS, LANE, Marbles, lane, one, total
+from potion_ai.engine.packed_rules import PackedRules
 from potion_ai.engine.state import State
-from potion_ai.engine.table import Table
 from potion_ai.engine.turn import cards_due, marbles_due
 
 MANY = 1 << 30
@@ -21,23 +21,23 @@ def colours_in(marbles: Marbles) -> Marbles:
 
 
 @routine
-def count_outcomes(state: State, table: Table) -> int:
+def count_outcomes(state: State, rules: PackedRules) -> int:
     """How many numbers `script_outcome` takes here, or `MANY` if at least that many."""
     outcomes = 1
-    for _ in range(marbles_due(state, table)):
+    for _ in range(marbles_due(state, rules)):
         outcomes = min(MANY, outcomes * count(colours_in(state.bag)))
-    for drawn in range(cards_due(state, table)):
+    for drawn in range(cards_due(state, rules)):
         outcomes = min(MANY, outcomes * (count(state.deck) - drawn))
     return outcomes
 
 
 @routine
-def script_outcome(state: State, table: Table, chance: Chance, number: int) -> float:
+def script_outcome(state: State, rules: PackedRules, chance: Chance, number: int) -> float:
     """Write the draw with this number into `chance`, and return its probability, which may be 0."""
     chance.scripted = 1
     probability = 1.0
     bag, colours = state.bag, colours_in(state.bag)
-    for drawn in range(marbles_due(state, table)):
+    for drawn in range(marbles_due(state, rules)):
         colour = nth(colours, number % count(colours)) // LANE
         number //= count(colours)
         if lane(bag, colour) == 0:
@@ -46,7 +46,7 @@ def script_outcome(state: State, table: Table, chance: Chance, number: int) -> f
         chance.marbles[drawn] = one(colour)
         bag -= one(colour)
     deck = state.deck
-    for drawn in range(cards_due(state, table)):
+    for drawn in range(cards_due(state, rules)):
         chance.cards[drawn] = nth(deck, number % count(deck))
         number //= count(deck)
         probability /= count(deck)

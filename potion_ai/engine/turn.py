@@ -4,10 +4,10 @@ A move is a number. A spot is `16 * track + place`, both from 0. A take is `firs
 lower spot first, with the same spot twice for a single marble. A brew is `BREW_MOVE + card`.
 """
 
-from potion_ai.cards import MAX_NEED
 from potion_ai.engine.bits import count, lowest, without_lowest
 from potion_ai.engine.chance import Chance, draw_card, draw_marbles
 from potion_ai.engine.compiler.jit import kernel, routine
+from potion_ai.engine.constants import BREW_MOVE, END_MOVE, MAX_NEED
 from potion_ai.engine.marbles import (
     COLOURS,
     ONE_OF_EACH,
@@ -20,31 +20,31 @@ from potion_ai.engine.marbles import (
     total,
     without,
 )
+from potion_ai.engine.packed_rules import PackedRules
 from potion_ai.engine.state import BREW, MAX_TRACKS, OVER, TAKE, Cards, State
-from potion_ai.engine.table import Table
-from potion_ai.moves import BREW_MOVE, END_MOVE
 
 _EVERY_SEAM = -1
 
 
 @routine
-def set_up(state: State, table: Table, chance: Chance) -> None:
+def set_up(state: State, rules: PackedRules, chance: Chance) -> None:
     """Deal a game into a state that is all zero."""
     filled = 0
-    while filled < table.tracks:
+    while filled < rules.tracks:
         if filled == 0:
-            state.bag = table.full_bag
+            state.bag = rules.full_bag
             state.showing = 0
             chance.marbles_drawn = 0
-        state.tracks[filled] = draw_marbles(state, chance, table.depth)
+        state.tracks[filled] = draw_marbles(state, chance, rules.depth)
         # Giving up at the first pair keeps the odds of redrawing whole boards.
-        filled = 0 if table.calm and pairs(state.tracks[filled]) else filled + 1
-    state.deck = table.full_deck
+        filled = 0 if rules.calm and pairs(state.tracks[filled]) else filled + 1
+    state.deck = rules.full_deck
     chance.cards_drawn = 0
-    for _ in range(table.market_size):
+    for _ in range(rules.market_size):
         state.market |= draw_card(state, chance)
-    for seat in range(table.players):
-        for _ in range(table.hand_size):
+    for seat in range(rules.players):
+        state.whites[seat] = rules.starting_whites[seat]
+        for _ in range(rules.hand_size):
             state.hands[seat] |= draw_card(state, chance)
 
 
@@ -66,9 +66,9 @@ def lift(state: State, move: int) -> int:
 
 
 @kernel
-def seams(table: Table, move: int, track: int) -> Places:
+def seams(rules: PackedRules, move: int, track: int) -> Places:
     """Where a track can explode after a take: anywhere, or under `collision` where marbles left."""
-    if not table.collision:
+    if not rules.collision:
         return _EVERY_SEAM
     first, second = move >> 7 & 127, move & 127
     lower = 1 << (first & 15) if first >> 4 == track else 0
@@ -87,14 +87,14 @@ def restless_tracks(state: State) -> int:
 
 
 @kernel
-def take(state: State, table: Table, move: int) -> None:
+def take(state: State, rules: PackedRules, move: int) -> None:
     """Steps 1 and 2: take marbles, and explode every track."""
     gained = lift(state, move)
     restless = restless_tracks(state)
     while restless:
         track = lowest(restless) & MAX_TRACKS - 1
         restless = without_lowest(restless)
-        state.tracks[track], burst, _ = explode(state.tracks[track], seams(table, move, track))
+        state.tracks[track], burst, _ = explode(state.tracks[track], seams(rules, move, track))
         state.markers[state.mover] += total(burst) >> 1
         gained += burst
     state.cauldrons[state.mover] += gained
@@ -103,117 +103,117 @@ def take(state: State, table: Table, move: int) -> None:
 
 
 @kernel
-def affordable(table: Table, cards: Cards, cauldron: int, whites: int) -> Cards:
+def affordable(rules: PackedRules, cards: Cards, cauldron: int, whites: int) -> Cards:
     """Those of `cards` that a cauldron and some whites can pay for."""
     hoped = cauldron + min(whites, MAX_NEED) * ONE_OF_EACH
     for colour in range(COLOURS):
-        cards &= table.content[colour, lane(hoped, colour)]
+        cards &= rules.content[colour, lane(hoped, colour)]
     # So far each colour has counted on all the whites; now they have to be shared.
     doubtful = cards if whites else 0
     while doubtful:
         card = lowest(doubtful)
-        cards ^= (total(lacking(table.needs[card], cauldron)) > whites) << card
+        cards ^= (total(lacking(rules.needs[card], cauldron)) > whites) << card
         doubtful = without_lowest(doubtful)
     return cards
 
 
 @kernel
-def brewable(state: State, table: Table) -> Cards:
+def brewable(state: State, rules: PackedRules) -> Cards:
     """The cards that the mover can brew in step 3. The final round has no market."""
     seat = state.mover
     offered = state.hands[seat] | (state.market if state.phase == BREW else 0)
-    return affordable(table, offered, state.cauldrons[seat], state.whites[seat])
+    return affordable(rules, offered, state.cauldrons[seat], state.whites[seat])
 
 
 @kernel
-def brew(state: State, table: Table, card: int) -> None:
+def brew(state: State, rules: PackedRules, card: int) -> None:
     """Step 3: pay coloured marbles first and whites for the rest, then take the stars."""
     seat = state.mover
-    missing = lacking(table.needs[card], state.cauldrons[seat])
-    paid = table.needs[card] - missing
+    missing = lacking(rules.needs[card], state.cauldrons[seat])
+    paid = rules.needs[card] - missing
     state.cauldrons[seat] -= paid
     state.bag += paid
-    state.whites[seat] += table.stars[card] - total(missing)
+    state.whites[seat] += rules.stars[card] - total(missing)
     state.hands[seat] &= ~(1 << card)
     state.market &= ~(1 << card)
     state.brewed[seat] |= 1 << card
-    if count(state.brewed[seat]) >= table.potions_to_end:
+    if count(state.brewed[seat]) >= rules.potions_to_end:
         state.phase = OVER
 
 
 @kernel
-def empty_tracks(state: State, table: Table) -> int:
+def empty_tracks(state: State, rules: PackedRules) -> int:
     """A bit for each track that has no marble."""
     empty = 0
     for track in range(MAX_TRACKS):
         empty |= (state.tracks[track] == 0) << track
-    return empty & (1 << table.tracks) - 1
+    return empty & (1 << rules.tracks) - 1
 
 
 @kernel
-def cards_due(state: State, table: Table) -> int:
+def cards_due(state: State, rules: PackedRules) -> int:
     """How many cards the market would get if the turn ended now."""
     if state.phase != BREW:
         return 0
-    return max(0, min(table.market_size - count(state.market), count(state.deck)))
+    return max(0, min(rules.market_size - count(state.market), count(state.deck)))
 
 
 @kernel
-def marbles_due(state: State, table: Table) -> int:
+def marbles_due(state: State, rules: PackedRules) -> int:
     """How many marbles the tracks would get if the turn ended now."""
     if state.phase != BREW:
         return 0
-    return min(count(empty_tracks(state, table)) * table.depth, total(state.bag))
+    return min(count(empty_tracks(state, rules)) * rules.depth, total(state.bag))
 
 
 @kernel
-def end_turn(state: State, table: Table, chance: Chance) -> None:
+def end_turn(state: State, rules: PackedRules, chance: Chance) -> None:
     """Step 4: refill empty tracks and the market, and pass the turn."""
     chance.marbles_drawn = 0
     chance.cards_drawn = 0
     if state.phase == BREW:
-        empty = empty_tracks(state, table)
+        empty = empty_tracks(state, rules)
         while empty:
-            state.tracks[lowest(empty)] = draw_marbles(state, chance, table.depth)
+            state.tracks[lowest(empty)] = draw_marbles(state, chance, rules.depth)
             empty = without_lowest(empty)
-        for _ in range(cards_due(state, table)):
+        for _ in range(cards_due(state, rules)):
             state.market |= draw_card(state, chance)
-        state.phase = TAKE if state.deck and state.showing else OVER + table.players
+        state.phase = TAKE if state.deck and state.showing else OVER + rules.players
     else:
         state.phase -= 1
         if state.phase == OVER:
             return
-    state.mover = state.mover + 1 if state.mover + 1 < table.players else 0
+    state.mover = state.mover + 1 if state.mover + 1 < rules.players else 0
 
 
 @routine
-def play(state: State, table: Table, chance: Chance, move: int) -> None:
+def play(state: State, rules: PackedRules, chance: Chance, move: int) -> None:
     """Play any legal move."""
     if move < BREW_MOVE:
-        take(state, table, move)
+        take(state, rules, move)
     elif move < END_MOVE:
-        brew(state, table, move - BREW_MOVE)
+        brew(state, rules, move - BREW_MOVE)
     else:
-        end_turn(state, table, chance)
+        end_turn(state, rules, chance)
 
 
 @kernel
-def score(state: State, table: Table, seat: int) -> int:
-    points = state.whites[seat] - table.hand_penalty * count(state.hands[seat])
+def score(state: State, rules: PackedRules, seat: int) -> int:
+    points = state.whites[seat] - rules.hand_penalty * count(state.hands[seat])
     potions = state.brewed[seat]
     while potions:
-        points += table.points[lowest(potions)]
+        points += rules.points[lowest(potions)]
         potions = without_lowest(potions)
-    return points + table.marker_points * state.markers[seat]
+    return points + rules.marker_points * state.markers[seat]
 
 
 @routine
-def leaders(state: State, table: Table) -> int:
+def leaders(state: State, rules: PackedRules) -> int:
     """A bit for each seat with the highest score and, among those, the most whites."""
     best = -(1 << 40)
     seats = 0
-    for seat in range(table.players):
-        standing = (score(state, table, seat) << 16) + state.whites[seat]
+    for seat in range(rules.players):
+        standing = (score(state, rules, seat) << 16) + state.whites[seat]
         if standing > best:
             best, seats = standing, 0
         seats |= (standing == best) << seat

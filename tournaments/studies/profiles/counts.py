@@ -78,7 +78,7 @@ def count_games(
 def count_record(record: GameRecord, tally: Floats) -> bool:
     """Add a game's moves to `tally[seat, column]`; False if one of them is illegal."""
     script = np.array([*itertools.chain.from_iterable(map(_words, record.moves))], np.int64)
-    return count_game(record.start._state, record.rules._table, script, tally)
+    return count_game(record.start._state, record.rules._packed, script, tally)
 
 
 def _words(move: Move) -> tuple[int, ...]:

@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from potion_ai.cards import COLOURS, MAX_CARDS
+from potion_ai.cards import COLOURS
+from potion_ai.engine.constants import MAX_CARDS
 from tournaments.studies.profiles.counting import columns as c
 
 DETAIL = "Detail"  # what only the JSON and the weaknesses show

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from potion_ai import Card, Game, InputError, Position, Rules
-from potion_ai.cards import standard_deck
+from potion_ai.decks import standard_deck
 from potion_ai.files.folders import seeds_folder
 from tournaments.reports.page import render_page
 from tournaments.studies.balance.cards import card_figures

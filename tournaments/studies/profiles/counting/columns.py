@@ -3,6 +3,7 @@
 import itertools
 
 from potion_ai import cards
+from potion_ai.engine.constants import MAX_CARDS
 
 _numbers = itertools.count()
 
@@ -47,8 +48,8 @@ TAKEN = _column(len(cards.COLOURS))
 TAKEN_BY_CHANCE = _column(len(cards.COLOURS))  # if every colour on offer were equally liked
 KEPT = _column(len(cards.COLOURS))  # in the cauldron at the end
 KEPT_IN_ALL = _column()
-CARD_SEEN = _column(cards.MAX_CARDS)  # in the hand or the market
-CARD_BREWED = _column(cards.MAX_CARDS)
+CARD_SEEN = _column(MAX_CARDS)  # in the hand or the market
+CARD_BREWED = _column(MAX_CARDS)
 
 # These come from the record, not from the moves.
 WON = _column()

@@ -10,12 +10,12 @@ from potion_ai.engine.bits import count, lowest, without_lowest
 from potion_ai.engine.chance import Chance, local_chance
 from potion_ai.engine.compiler.jit import Ints, entry, kernel, routine
 from potion_ai.engine.compiler.structs import clone
+from potion_ai.engine.constants import BREW_MOVE, END_MOVE
 from potion_ai.engine.legal import is_legal, list_moves, local_moves, pair_count
 from potion_ai.engine.marbles import COLOURS, colour_of, lacking, lane, marble_at, one, total
+from potion_ai.engine.packed_rules import PackedRules
 from potion_ai.engine.state import BREW, OVER, TAKE, Cards, State, as_state
-from potion_ai.engine.table import Table
 from potion_ai.engine.turn import brew, brewable, cards_due, end_turn, leaders, marbles_due, take
-from potion_ai.moves import BREW_MOVE, END_MOVE
 from tournaments.studies.profiles.counting import columns as c
 
 # tally[seat, column] holds a count, then the number of the last move that raised it.
@@ -25,7 +25,7 @@ _BREWS_TO_A_WIN = 3  # the most that are tried in one turn
 
 
 @entry
-def count_game(start: bytes, table: Table, script: Ints, tally: Tally) -> bool:
+def count_game(start: bytes, rules: PackedRules, script: Ints, tally: Tally) -> bool:
     """Count a game, and say whether all its moves were legal.
 
     `script` has the moves' numbers. After an `end` come how many marbles and cards it drew, the
@@ -40,38 +40,38 @@ def count_game(start: bytes, table: Table, script: Ints, tally: Tally) -> bool:
         move, seat = script[at], state.mover
         at += 1
         number += 1
-        if not is_legal(state, table, move):
+        if not is_legal(state, rules, move):
             return False
         _add(tally, seat, c.MOVES, 1, number)
-        rival = (seat + 1) % table.players
+        rival = (seat + 1) % rules.players
         _mark_cards(tally, seat, c.CARD_SEEN, state.hands[seat] | state.market)
         if move < BREW_MOVE:
-            most, _, could_win = _prospects(state, table, seat)
-            threat, could_lose = _prospects(state, table, rival)[1], False
-            explosions = _count_take(state, table, move, most, tally, number)
+            most, _, could_win = _prospects(state, rules, seat)
+            threat, could_lose = _prospects(state, rules, rival)[1], False
+            explosions = _count_take(state, rules, move, most, tally, number)
             if last_taker >= 0:
                 _add(tally, last_taker, c.TAKES_ANSWERED, 1, number)
                 _add(tally, last_taker, c.EXPLOSIONS_GIVEN, explosions, number)
             last_taker = seat
             continue
         is_ordinary = state.phase == BREW
-        left, threat_left, is_doomed = _prospects(state, table, rival)
-        could_lose |= is_ordinary and _endings(state, table, 1) == _LOSES
-        if brewable(state, table) & state.market and not tally[seat, c.MARKET_OPEN, 0]:
+        left, threat_left, is_doomed = _prospects(state, rules, rival)
+        could_lose |= is_ordinary and _endings(state, rules, 1) == _LOSES
+        if brewable(state, rules) & state.market and not tally[seat, c.MARKET_OPEN, 0]:
             _add(tally, seat, c.MARKET_OPEN, 1, number)
         if move < END_MOVE:
-            _count_brew(state, table, move - BREW_MOVE, tally, number)
+            _count_brew(state, rules, move - BREW_MOVE, tally, number)
             if state.phase != OVER:
                 continue
         else:
-            if not _script_draw(state, table, script, at, chance):
+            if not _script_draw(state, rules, script, at, chance):
                 return False
             at += 2 + script[at] + script[at + 1]
-            end_turn(state, table, chance)
+            end_turn(state, rules, chance)
         if not is_ordinary:
             continue
         # The turn is over.
-        winners = leaders(state, table) if state.phase == OVER else 0
+        winners = leaders(state, rules) if state.phase == OVER else 0
         has_lost = winners != 0 and winners >> seat & 1 == 0
         _add(tally, seat, c.WINS_OPEN, could_win, number)
         _add(tally, seat, c.WINS_MISSED, could_win and winners != 1 << seat, number)
@@ -80,7 +80,7 @@ def count_game(start: bytes, table: Table, script: Ints, tally: Tally) -> bool:
             _add(tally, seat, c.LOSING_ENDS, has_lost, number)
         if move == END_MOVE:
             _count_board_left(tally, seat, left, threat, threat_left, number)
-    for seat in range(table.players):
+    for seat in range(rules.players):
         _count_remains(state, seat, tally, number)
     return True
 
@@ -100,55 +100,57 @@ def _mark_cards(tally: Tally, seat: int, column: int, cards: Cards) -> None:
 
 
 @routine
-def _endings(state: State, table: Table, brews: int) -> int:
+def _endings(state: State, rules: PackedRules, brews: int) -> int:
     """A bit for each way in which at most so many brews could end the game for the mover."""
     seat = state.mover
-    if count(state.brewed[seat]) + brews < table.potions_to_end:
+    if count(state.brewed[seat]) + brews < rules.potions_to_end:
         return 0
     ways = 0
-    cards = brewable(state, table)
+    cards = brewable(state, rules)
     while cards and not ways & _WINS:
         next_state = clone(state)
-        brew(next_state, table, lowest(cards))
+        brew(next_state, rules, lowest(cards))
         if next_state.phase == OVER:
-            winners = leaders(next_state, table)
+            winners = leaders(next_state, rules)
             ways |= _WINS if winners == 1 << seat else _SHARES if winners >> seat & 1 else _LOSES
         else:
-            ways |= _endings(next_state, table, brews - 1)
+            ways |= _endings(next_state, rules, brews - 1)
         cards = without_lowest(cards)
     return ways
 
 
 @routine
-def _prospects(state: State, table: Table, seat: int) -> tuple[int, int, bool]:
+def _prospects(state: State, rules: PackedRules, seat: int) -> tuple[int, int, bool]:
     """If `seat` took now: the most explosions, the dearest new card (points + 1), a win."""
     board = clone(state)
     board.mover, board.phase = seat, BREW
-    at_hand = brewable(board, table)
+    at_hand = brewable(board, rules)
     board.phase = TAKE
     listed = local_moves()
-    list_moves(board, table, listed)
+    list_moves(board, rules, listed)
     most = dearest = cards = endings = 0
     for index in range(listed.size):
         taken = clone(board)
-        take(taken, table, listed.moves[index])
+        take(taken, rules, listed.moves[index])
         most = max(most, taken.markers[seat] - board.markers[seat])
-        cards |= brewable(taken, table) & ~at_hand
-        endings |= _endings(taken, table, _BREWS_TO_A_WIN)
+        cards |= brewable(taken, rules) & ~at_hand
+        endings |= _endings(taken, rules, _BREWS_TO_A_WIN)
     while cards:
-        dearest = max(dearest, table.points[lowest(cards)] + 1)
+        dearest = max(dearest, rules.points[lowest(cards)] + 1)
         cards = without_lowest(cards)
     return most, dearest, endings & _WINS != 0
 
 
 @routine
-def _count_take(state: State, table: Table, move: int, most: int, tally: Tally, number: int) -> int:
+def _count_take(
+    state: State, rules: PackedRules, move: int, most: int, tally: Tally, number: int
+) -> int:
     """Play a take, and return its explosions."""
     seat = state.mover
     colour = colour_of(marble_at(state.tracks[move >> 4 & 7], move & 15))
     markers = state.markers[seat]
     _count_colours_on_offer(state, tally)
-    take(state, table, move)
+    take(state, rules, move)
     explosions = state.markers[seat] - markers
     _add(tally, seat, c.TAKES, 1, number)
     _add(tally, seat, c.TAKEN + colour, 1, number)
@@ -173,19 +175,19 @@ def _count_colours_on_offer(state: State, tally: Tally) -> None:
 
 
 @routine
-def _count_brew(state: State, table: Table, card: int, tally: Tally, number: int) -> None:
+def _count_brew(state: State, rules: PackedRules, card: int, tally: Tally, number: int) -> None:
     seat = state.mover
     whites = state.whites[seat]
     _add(tally, seat, c.MARKET_POTIONS, state.market >> card & 1, number)
     if not state.brewed[seat]:
         _add(tally, seat, c.HAD_POTION, 1, number)
         _add(tally, seat, c.FIRST_POTION_TURN, int(tally[seat, c.TAKES, 0]), number)
-    brew(state, table, card)
+    brew(state, rules, card)
     _add(tally, seat, c.POTIONS, 1, number)
-    _add(tally, seat, c.POINTS, table.points[card], number)
+    _add(tally, seat, c.POINTS, rules.points[card], number)
     _add(tally, seat, c.CARD_BREWED + card, 1, number)
-    _add(tally, seat, c.WHITES_WON, table.stars[card], number)
-    _add(tally, seat, c.WHITES_SPENT, whites + table.stars[card] - state.whites[seat], number)
+    _add(tally, seat, c.WHITES_WON, rules.stars[card], number)
+    _add(tally, seat, c.WHITES_SPENT, whites + rules.stars[card] - state.whites[seat], number)
     _add(tally, seat, c.ENDINGS, state.phase == OVER, number)
 
 
@@ -211,10 +213,10 @@ def _count_remains(state: State, seat: int, tally: Tally, number: int) -> None:
 
 
 @routine
-def _script_draw(state: State, table: Table, script: Ints, at: int, chance: Chance) -> bool:
+def _script_draw(state: State, rules: PackedRules, script: Ints, at: int, chance: Chance) -> bool:
     """Write the draw that stands at `at` into `chance`, if bag and deck could have given it."""
     marbles, cards = script[at], script[at + 1]
-    if marbles != marbles_due(state, table) or cards != cards_due(state, table):
+    if marbles != marbles_due(state, rules) or cards != cards_due(state, rules):
         return False
     chance.scripted = 1
     drawn = dealt = 0

@@ -1,24 +1,22 @@
 """House rules and the deck, in the form that kernels read."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from potion_ai.cards import MAX_CARDS, MAX_NEED
 from potion_ai.engine.compiler.structs import Struct, field
+from potion_ai.engine.constants import MAX_CARDS, MAX_NEED
 from potion_ai.engine.marbles import COLOURS, LANE, ONE_OF_EACH, Marbles
-from potion_ai.engine.state import Cards
+from potion_ai.engine.state import MAX_SEATS, Cards
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-    from potion_ai.rules import Rules
-
 MAX_PER_COLOUR = 40
 
 
-class Table(Struct):
+class PackedRules(Struct):
     players: int = field("i8")
     tracks: int = field("i8")
     depth: int = field("i8")
@@ -29,6 +27,7 @@ class Table(Struct):
     marker_points: int = field("i8")
     calm: int = field("i8")
     collision: int = field("i8")
+    starting_whites: list[int] = field("i8", MAX_SEATS)
     full_bag: Marbles = field("i8")
     full_deck: Cards = field("i8")
     needs: list[Marbles] = field("i8", MAX_CARDS)
@@ -49,19 +48,23 @@ def card_set(numbers: Iterable[int]) -> Cards:
     return word - (1 << 64) if word >> 63 else word
 
 
-def make_table(rules: "Rules") -> Table:
-    same = "players tracks depth hand_size market_size potions_to_end hand_penalty marker_points"
-    table = Table.new(
-        **{key: getattr(rules, key) for key in same.split()},
-        calm=rules.opening == "calm",
-        collision=rules.explosions == "collision",
-        full_bag=rules.marbles_per_colour * ONE_OF_EACH,
-        full_deck=card_set(range(1, len(rules.deck) + 1)),
+def pack_rules(
+    cards: Sequence[tuple[Sequence[int], int, int]],
+    marbles_per_colour: int,
+    starting_whites: Sequence[int] = (),
+    **numbers: int,
+) -> PackedRules:
+    """Each card is its needs, points and stars. `numbers` are the fields of those names."""
+    rules = PackedRules.new(
+        **numbers,
+        full_bag=marbles_per_colour * ONE_OF_EACH,
+        full_deck=card_set(range(1, len(cards) + 1)),
     )
-    for index, card in enumerate(rules.deck):
-        table["needs"][index] = heap(card.needs)
-        table["points"][index] = card.points
-        table["stars"][index] = card.stars
-        for colour, need in enumerate(card.needs):
-            table["content"][colour, need:] |= card_set([index + 1])
-    return table
+    rules["starting_whites"][: len(starting_whites)] = starting_whites
+    for index, (needs, points, stars) in enumerate(cards):
+        rules["needs"][index] = heap(needs)
+        rules["points"][index] = points
+        rules["stars"][index] = stars
+        for colour, need in enumerate(needs):
+            rules["content"][colour, need:] |= card_set([index + 1])
+    return rules

@@ -4,7 +4,8 @@ from pathlib import Path
 
 from pydantic import BaseModel, ConfigDict
 
-from potion_ai.cards import COLOURS, MAX_CARDS, Card, Deck
+from potion_ai.cards import COLOURS, Card, Deck
+from potion_ai.engine.constants import MAX_CARDS
 from potion_ai.errors import RulesError
 from potion_ai.files.user_files import read_toml, validate
 

@@ -1,0 +1,30 @@
+"""The standard deck, and decks by name or by file."""
+
+import functools
+import os
+
+from potion_ai.cards import COLOURS, Card, Deck
+from potion_ai.errors import InputError, RulesError
+from potion_ai.files.folders import find_file, seeds_folder
+from potion_ai.files.user_files import read_toml
+
+
+@functools.cache
+def standard_deck() -> Deck:
+    """The 30 standard cards. Read without pydantic, which would slow every start."""
+    return tuple(
+        Card(**card | {"needs": [card["needs"].get(colour, 0) for colour in COLOURS]})
+        for card in read_toml(seeds_folder() / "decks" / "standard.toml")["cards"]
+    )
+
+
+def load_deck(name: str | os.PathLike[str]) -> Deck:
+    """Read a deck file, or a ready deck by its name."""
+    if str(name).lower() == "standard":
+        return standard_deck()
+    from potion_ai.deck_file import read_deck
+
+    try:
+        return read_deck(find_file(name, "decks"))
+    except InputError as error:
+        raise RulesError(str(error)) from None
