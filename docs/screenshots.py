@@ -16,14 +16,15 @@ from potion_ai import Rules
 from potion_ai.annotations.notebook import Notebook
 from potion_ai.records import GameIndex, Place
 from tournaments import Plan, run_tournament
-from tui.app import MakeScreen, PotionApp
-from tui.play import PlayScreen
+from tui.app import PotionApp
+from tui.navigation import MakeScreen
 from tui.play.lesson import begin_lesson
 from tui.play.players import seat_players
+from tui.play.screen import PlayScreen
 from tui.play.sitting import Sitting
-from tui.replay import ReplayScreen
-from tui.review import ReviewScreen
-from tui.watch import WatchScreen
+from tui.replay.screen import ReplayScreen
+from tui.review.screen import ReviewScreen
+from tui.watch.screen import WatchScreen
 
 IMAGES = Path(__file__).resolve().parent / "images"
 LARGE, SMALL = (128, 36), (80, 24)

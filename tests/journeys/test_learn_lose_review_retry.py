@@ -6,12 +6,13 @@ from bots import create_bot
 from bots.levels import LEVELS
 from potion_ai import read_games
 from tests.tui.conftest import start_app  # noqa: F401
-from tui.home import HomeScreen
-from tui.play import PlayScreen
+from tui.home.screen import HomeScreen
 from tui.play.endings import ResultDialog
 from tui.play.new_game import NewGameDialog
-from tui.review import ProfileScreen, ReviewScreen
+from tui.play.screen import PlayScreen
+from tui.review.profile_screen import ProfileScreen
 from tui.review.puzzles import PuzzleScreen
+from tui.review.screen import ReviewScreen
 
 
 def carelessly(position):

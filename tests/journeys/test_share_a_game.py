@@ -3,7 +3,8 @@
 from potion_ai import read_games
 from potion_ai.records import Place
 from tests.tui.conftest import start_app  # noqa: F401
-from tui.replay import GameListScreen, ReplayScreen
+from tui.replay.list_screen import GameListScreen
+from tui.replay.screen import ReplayScreen
 
 
 def margin(record):

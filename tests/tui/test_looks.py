@@ -8,8 +8,8 @@ from bots.kernels import prepare
 from potion_ai import Position
 from tui.app import PotionApp
 from tui.board import Board
-from tui.play import PlayScreen
 from tui.play.players import seat_players
+from tui.play.screen import PlayScreen
 from tui.play.sitting import Sitting
 
 TWO = "YGRG/RB/PYBY/BYR/G 1,13 RRBW:11,26:3,4:5 GGYP:8,21,22:2:1 1 take"

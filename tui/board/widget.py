@@ -21,10 +21,10 @@ from tui.board.entry import Entry
 from tui.board.layout import paint, plan_for
 from tui.board.scene import Mark, Scene, Target
 from tui.shell import plain, theme
+from tui.shell.base_app import BaseApp
 
 if TYPE_CHECKING:
     from potion_ai import Position
-    from tui.app import PotionApp
 
 
 class Board(ScrollView, can_focus=True, inherit_bindings=False):
@@ -54,8 +54,7 @@ class Board(ScrollView, can_focus=True, inherit_bindings=False):
         Binding("pagedown", "page_down", show=False),
     ]
 
-    if TYPE_CHECKING:
-        app = getters.app(PotionApp)
+    app = getters.app(BaseApp)
 
     @dataclasses.dataclass
     class Chosen(Message):

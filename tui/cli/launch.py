@@ -11,7 +11,7 @@ from potion_ai.errors import InputError
 if TYPE_CHECKING:
     from textual.screen import Screen
 
-    from tui.app import MakeScreen
+    from tui.navigation import MakeScreen
 
 
 def run_app(first_screen: "Screen[Any] | MakeScreen | None" = None) -> None:

@@ -1,6 +1,6 @@
 """`potion` and `potion play`."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -9,7 +9,7 @@ from tui.cli.launch import run_app
 from tui.cli.options import RuleFlags, Seed, rules_from
 
 if TYPE_CHECKING:
-    from tui.play import PlayScreen
+    from textual.screen import Screen
 
 
 def home(
@@ -71,15 +71,15 @@ def play(
     seats = table_for(bots or usual_seats(settings), rules.players if is_sized else None, seat)
     players, rules = seat_players(seats, settings.name), rules.replace(players=len(seats))
 
-    def first_screen() -> "PlayScreen":
+    def first_screen() -> "Screen[Any]":
         from potion_ai import Position
-        from tui.play import PlayScreen
+        from tui.navigation import play_screen
         from tui.play.sitting import Sitting
 
         sitting = Sitting.begin(
             players, Position.parse(position, rules) if position else rules, seed
         )
         sitting.move_timeout = move_timeout
-        return PlayScreen(sitting)
+        return play_screen(sitting)
 
     run_app(first_screen)

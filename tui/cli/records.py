@@ -36,20 +36,18 @@ def replay(
     Example: potion replay results/night --game 12
     """
     from tui.cli.launch import run_app
+    from tui.navigation import screen_for
+    from tui.shell import destinations
 
     index = _open(path or _saved_games())
     if game is None and not move and (len(index) != 1 or index.damage):
-        from tui.replay import GameListScreen
-
         if path and not len(index) and not is_results_folder(path):
             index.row_of(None)  # says that there are none
-        run_app(GameListScreen(index))
+        run_app(screen_for(destinations.GameList(index)))
         return
-    from tui.replay import ReplayScreen
-
     row = _row(index, game)
     _check_move(move, int(index.rows[row]["moves"]))
-    run_app(lambda: ReplayScreen.of_row(index, row, move))
+    run_app(lambda: screen_for(destinations.Replay(index, row, move)))
 
 
 def annotate(

@@ -20,6 +20,7 @@ def watch(
     Example:
       potion watch results/night
     """
-    from tui.watch import TournamentsScreen, WatchScreen
+    from tui.navigation import screen_for
+    from tui.shell import destinations
 
-    run_app(WatchScreen(folder) if folder else TournamentsScreen())
+    run_app(screen_for(destinations.Watch(folder) if folder else destinations.Tournaments()))

@@ -1,5 +1,1 @@
 """The home screen."""
-
-from tui.home.screen import HomeScreen
-
-__all__ = ["HomeScreen"]

@@ -1,13 +1,12 @@
-"""The menu that leads everywhere. It imports each screen only when that is chosen."""
+"""The menu that leads everywhere."""
 
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from textual import getters, work
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Center, Vertical
 from textual.content import Content
-from textual.screen import Screen
 from textual.widgets import OptionList, Static
 from textual.widgets.option_list import Option
 
@@ -15,7 +14,7 @@ from potion_ai.errors import InputError
 from potion_ai.records.places import has_records
 from tui.home.logo import logo
 from tui.home.unfinished import ContinueDialog, Unfinished, find_unfinished
-from tui.shell import PotionScreen, off_thread, plain
+from tui.shell import PotionScreen, destinations, off_thread, plain
 from tui.shell.settings import games_folder
 
 MENU = {
@@ -122,38 +121,22 @@ class HomeScreen(PotionScreen):
         elif place in ("games", "profile") and not has_records(games_folder()):
             self.notify("There are no saved games yet. Play one first: it is saved as you go.")
         else:
-            self.app.open(lambda: self._screen_for(place))
+            self.app.open(self._destination(place))
 
-    def _screen_for(self, place: str) -> Screen[Any] | None:
-        if place == "games":
-            from tui.replay import GameListScreen
-
-            return GameListScreen(games_folder())
-        if place == "tournaments":
-            from tui.watch import TournamentsScreen
-
-            return TournamentsScreen()
-        if place == "profile":
-            from tui.review import ProfileScreen
-
-            return ProfileScreen(games_folder(), self.app.settings.name)
-        if place == "balance":
-            from tui.balance import BalanceScreen
-
-            return BalanceScreen()
-        from tui.play import choose_game, start_lesson
-
-        (start_lesson if place == "learn" else choose_game)(self.app)
-        return None
+    def _destination(self, place: str) -> destinations.Destination:
+        places: dict[str, destinations.Destination] = {
+            "play": destinations.NewGame(),
+            "learn": destinations.Lesson(),
+            "games": destinations.GameList(games_folder()),
+            "tournaments": destinations.Tournaments(),
+            "profile": destinations.Profile(games_folder(), self.app.settings.name),
+            "balance": destinations.Balance(),
+        }
+        return places[place]
 
     def _resume(self, game: Unfinished | None) -> None:
-        def go_on(game: Unfinished) -> None:
-            from tui.play import continue_game
-
-            continue_game(self.app, game.path, game.id)
-
         if game:
-            self.app.open(lambda: go_on(game))
+            self.app.open(destinations.UnfinishedGame(game.path, game.id))
 
     def _suggest(self) -> None:
         settings = self.app.settings

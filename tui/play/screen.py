@@ -21,7 +21,7 @@ from tui.play.endings import FaultDialog, ResultDialog, result_line
 from tui.play.players import Opponent
 from tui.play.sitting import Sitting, has_nothing_to_brew
 from tui.play.story import LogDialog, Story
-from tui.shell import Confirm, PotionScreen, plain
+from tui.shell import Confirm, PotionScreen, destinations, plain
 from tui.shell.preferences import SettingsDialog
 
 
@@ -137,20 +137,13 @@ counted. On a crowded table it shows only what is missing: `R2B1` is two red and
             self._go_on()
 
     def action_review(self) -> None:
-        def review() -> Screen[Any]:
-            from tui.review import ReviewScreen
-
-            return ReviewScreen(self.sitting.path, self.sitting.id)
-
-        self.app.open(review)
+        self.app.open(destinations.Review(self.sitting.path, self.sitting.id))
 
     def action_rematch(self) -> None:
-        self.app.open(lambda: PlayScreen(self.sitting.rematch()), replace=True)
+        self.app.open(destinations.Rematch(), replace=True)
 
     def action_new_game(self) -> None:
-        from tui.play.starting import choose_game
-
-        choose_game(self.app, replace=True)
+        self.app.open(destinations.NewGame(), replace=True, at_once=True)
 
     def action_log(self) -> None:
         self.app.push_screen(LogDialog(self.sitting.game, self.sitting.names))

@@ -12,7 +12,7 @@ from potion_ai import Game, Position, Rules
 from potion_ai.errors import InputError
 from potion_ai.files.folders import cache_folder
 from potion_ai.moves import Move
-from potion_ai.records import Forfeit, GameRecord, save_game
+from potion_ai.records import Forfeit, GameIndex, GameRecord, save_game
 from potion_ai.records.app_tags import AppTags
 from potion_ai.seeding import derive_seed
 from tui.play.players import MOVE_TIMEOUT, PERSON, Player, is_built_in
@@ -64,6 +64,15 @@ class Sitting:
             if sitting.play(move.bare, seconds) != move:
                 raise InputError(f"{path}: the draws of this game do not follow from its seed")
         return sitting
+
+    @classmethod
+    def load(cls, path: Path, game_id: str) -> "Sitting":
+        """Resume a game as its file has it now."""
+        index = GameIndex(path)
+        record = index.load(index.find(game_id))
+        if record.ending != "unfinished":
+            raise InputError("this game has been finished meanwhile")
+        return cls.resume(record, path)
 
     @property
     def position(self) -> Position:

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.message import Message
+from textual.widget import Widget
 
 from potion_ai.records import ENDINGS, GameIndex
 from potion_ai.records.selection import margins
@@ -19,6 +20,14 @@ _SHORT = {"unfinished": "stopped", "resigned": "gave up"}
 _WIDEST_SEAT = 40
 _NARROWEST_SEAT_WITH_DATES = 16
 _DATE_WIDTH = len(" 2026-12-31 23:59")
+
+
+class Heading(Widget):
+    """The names of the table's columns."""
+
+    def render(self) -> Content:
+        table = self.screen.query_one(GameTable)
+        return Content(" ") + table.heading(table.scrollable_content_region.width - 1)
 
 
 class GameTable(Lines, can_focus=True):

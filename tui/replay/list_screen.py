@@ -9,8 +9,6 @@ from textual import on, work
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import HorizontalGroup, Vertical
-from textual.content import Content
-from textual.widget import Widget
 from textual.widgets import Checkbox, Input, Label, Static
 
 from potion_ai.errors import InputError
@@ -18,8 +16,8 @@ from potion_ai.records import GameIndex
 from potion_ai.records.selection import Order, Selection
 from potion_ai.text import counted, printable
 from tui.replay.following import follow
-from tui.replay.game_table import GameTable
-from tui.shell import Notice, PotionScreen, off_thread, plain
+from tui.replay.game_table import GameTable, Heading
+from tui.shell import Notice, PotionScreen, destinations, off_thread, plain
 from tui.shell.choices import NumberDialog
 from tui.shell.forms import Tick
 from tui.shell.settings import games_folder
@@ -30,14 +28,6 @@ _ORDERS: dict[Order, str] = {
     "margin": "widest margin first",
     "length": "longest first",
 }
-
-
-class Heading(Widget):
-    """The names of the table's columns."""
-
-    def render(self) -> Content:
-        table = self.screen.query_one(GameTable)
-        return Content(" ") + table.heading(table.scrollable_content_region.width - 1)
 
 
 class GameListScreen(PotionScreen):
@@ -148,13 +138,8 @@ class GameListScreen(PotionScreen):
         self._open(event.row)
 
     def _open(self, row: int) -> None:
-        def replay() -> PotionScreen:
-            from tui.replay.screen import ReplayScreen
-
-            assert self.index is not None
-            return ReplayScreen.of_row(self.index, row)
-
-        self.app.open(replay)
+        assert self.index is not None
+        self.app.open(destinations.Replay(self.index, row))
 
     @work
     async def _read(self) -> None:

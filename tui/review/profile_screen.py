@@ -19,9 +19,8 @@ from tournaments.studies.profiles.profile import Profile, build_profile
 from tournaments.studies.review.method import Method
 from tui.blocks import render_blocks
 from tui.review.graph import Graph
-from tui.review.reports import LuckScreen, ReportScreen
-from tui.review.screen import ReviewScreen
-from tui.shell import plain
+from tui.review.reports import ReportScreen
+from tui.shell import destinations, plain
 from tui.shell.choices import ChoiceDialog
 from tui.shell.watched import Stage
 
@@ -84,19 +83,19 @@ opens one at the move in question. Below, each figure stands beside that of all 
     def action_other_player(self) -> None:
         def chosen(number: int | None) -> None:
             if number is not None:
-                self.app.open(lambda: ProfileScreen(self.path, names[number]), replace=True)
+                self.app.open(destinations.Profile(self.path, names[number]), replace=True)
 
         if names := sorted(self._index.names if self._index else ()):
             self.app.push_screen(ChoiceDialog("Whose profile?", names), chosen)
 
     def action_luck(self) -> None:
-        self.app.open(lambda: LuckScreen(self.path))
+        self.app.open(destinations.Luck(self.path))
 
     @on(OptionList.OptionSelected)
     def _on_example_chosen(self, event: OptionList.OptionSelected) -> None:
         game, move = map(int, str(event.option_id).split())
         if (index := self._index) is not None:
-            self.app.open(lambda: ReviewScreen.of_row(GameIndex(index.path), game - 1, move))
+            self.app.open(destinations.Review(index.path, game - 1, move))
 
     def _graphs(self, profile: Profile) -> Iterator[Graph]:
         ratings = [moment.rating.value for moment in profile.history if moment.rating]

@@ -13,11 +13,8 @@ from textual.widget import Widget
 from textual.widgets import Static
 
 from potion_ai.errors import InputError
-from potion_ai.records import GameIndex
 from potion_ai.seeding import derive_seed
 from tournaments.reports.page import Report
-from tournaments.reports.standings import standings_blocks
-from tournaments.studies.review.luck_standings import adjusted_standings
 from tournaments.studies.review.report import player_blocks
 from tournaments.studies.review.summary import Analysis
 from tui.blocks import render_blocks
@@ -85,21 +82,3 @@ class ReportScreen(PotionScreen):
         assert self.report is not None
         tag = derive_seed(str(self.path.absolute()), self.report.title) % 16**8
         save_report(self, f"{self.KIND}-{tag:08x}", self.report)
-
-
-class LuckScreen(ReportScreen):
-    """The luck-adjusted standings of a file or a folder."""
-
-    KIND = "standings"
-    HELP = """\
-The luck of deals and draws is taken out of each result, as far as it shows in these players' games.
-Luck averages zero, so the ratings are the same in the long run, but they settle in fewer games.
-"""
-
-    def __init__(self, path: str | os.PathLike[str]) -> None:
-        super().__init__(path)
-        self.title, self.sub_title = "Standings without luck", self.path.name
-
-    def prepare(self, stage: Stage) -> Report:
-        standings = adjusted_standings(GameIndex(self.path), progress=stage("Weighing the draws"))
-        return Report("Standings without luck", standings_blocks(standings, 5), str(self.path))

@@ -16,17 +16,16 @@ from tournaments.studies.review.method import Method
 from tournaments.studies.review.report import analysis_report
 from tournaments.studies.review.reviews import ReviewedGame, review_record
 from tournaments.studies.review.summary import Analysis
-from tui.replay.screen import ReplayScreen
+from tui.replay.editor import GameEditor
 from tui.review import remarks
 from tui.review.graph import Graph
-from tui.review.puzzles import PuzzleScreen
 from tui.review.reports import SummaryDialog
-from tui.shell import off_thread, plain
+from tui.shell import destinations, off_thread, plain
 from tui.shell.saving import save_report
 from tui.shell.watched import Step, watched
 
 
-class ReviewScreen(ReplayScreen):
+class ReviewScreen(GameEditor):
     """What the review adds is only shown: the game's file and its notes are left as they are."""
 
     HELP = """\
@@ -55,14 +54,9 @@ never an error. Click the graph to go to a move; at an error, `]` enters the bet
     ]
 
     def __init__(
-        self,
-        source: str | os.PathLike[str] | GameIndex,
-        game_id: str,
-        move: int = 0,
-        *,
-        copy: int = 0,
+        self, source: str | os.PathLike[str] | GameIndex, game: str | int, move: int = 0
     ) -> None:
-        super().__init__(source, game_id, move, copy=copy)
+        super().__init__(source, game, move)
         self.title = f"Review of game {self.notebook.row + 1}"
         self.method = Method()
         self.review: Review | None = None
@@ -82,9 +76,8 @@ never an error. Click the graph to go to a move; at an error, `]` enters the bet
         yield from super().compose_side()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        if action in ("error", "retry", "summary", "write_report"):
-            return self.review is not None
-        return action != "review"
+        needs_review = action in ("error", "retry", "summary", "write_report")
+        return self.review is not None or not needs_review
 
     def show_place(self) -> None:
         if self.record.moves != self._reviewed.moves:
@@ -122,7 +115,7 @@ never an error. Click the graph to go to a move; at an error, `]` enters the bet
 
     def action_retry(self) -> None:
         if errors := self._own_errors():
-            self.app.push_screen(PuzzleScreen(self.record, errors, self.method))
+            self.app.open(destinations.Puzzles(self.record, errors, self.method), at_once=True)
         else:
             name = self.record.players[self.seat]
             self.notify(f"No errors by {name}; f turns to another player.")
@@ -135,9 +128,7 @@ never an error. Click the graph to go to a move; at an error, `]` enters the bet
         self.show_place()
 
     def action_profile(self) -> None:
-        from tui.review.profile_screen import ProfileScreen
-
-        self.app.open(lambda: ProfileScreen(self.path, self.record.players[self.seat]))
+        self.app.open(destinations.Profile(self.path, self.record.players[self.seat]))
 
     def action_write_report(self) -> None:
         save_report(self, f"review-{self.record.id}", analysis_report(self._analysis()))

@@ -6,7 +6,7 @@ from textual.app import ComposeResult
 from textual.widgets import Input, OptionList, Static
 
 from tui.shell.dialogs import Dialog
-from tui.shell.screen import plain
+from tui.shell.text import plain
 
 
 class NumberDialog(Dialog[int]):

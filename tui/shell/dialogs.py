@@ -1,6 +1,6 @@
 """Boxes that ask or tell something over a screen."""
 
-from typing import TYPE_CHECKING, ClassVar, TypeVar
+from typing import ClassVar, TypeVar
 
 from textual import events, getters, messages
 from textual.app import ComposeResult
@@ -9,10 +9,9 @@ from textual.containers import HorizontalGroup, VerticalScroll
 from textual.screen import ModalScreen
 from textual.widgets import Button, Static
 
-from tui.shell.screen import TooSmall, plain
-
-if TYPE_CHECKING:
-    from tui.app import PotionApp
+from tui.shell.base_app import BaseApp
+from tui.shell.text import plain
+from tui.shell.too_small import TooSmall
 
 Answer = TypeVar("Answer")
 
@@ -43,8 +42,7 @@ class Dialog(ModalScreen[Answer | None]):
         Binding("right,down", "app.focus_next", show=False),
     ]
 
-    if TYPE_CHECKING:
-        app = getters.app(PotionApp)
+    app = getters.app(BaseApp)
 
     def __init__(self, title: str = "") -> None:
         super().__init__()

@@ -11,7 +11,7 @@ from textual.widgets import Button, Checkbox, Input, Label, Static
 from potion_ai.errors import InputError, quote
 from potion_ai.text import printable
 from tui.shell.dialogs import Answer, Dialog, buttons
-from tui.shell.screen import plain
+from tui.shell.text import plain
 
 LONGEST_FIELD = 5000
 

@@ -2,19 +2,19 @@
 
 from importlib import resources
 from pathlib import Path
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from rich.table import Table
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import VerticalScroll
+from textual.screen import Screen
 from textual.widgets import Markdown, Static, TabbedContent, TabPane
 
 from tui.shell import theme
 from tui.shell.dialogs import Dialog
 from tui.shell.help_card import HELP_CARD
-from tui.shell.screen import PotionScreen
 
 
 def rules_text() -> str:
@@ -52,9 +52,9 @@ class HelpDialog(Dialog[None]):
     ]
     TABS = ("card", "keys", "rules")
 
-    def __init__(self, screen: PotionScreen, tab: str = "keys") -> None:
+    def __init__(self, screen: Screen[Any], about: str, tab: str = "keys") -> None:
         super().__init__("Help")
-        self._about = screen.HELP
+        self._about = about
         self._tab = tab
         self._keys = self._key_table(screen)
 
@@ -86,7 +86,7 @@ class HelpDialog(Dialog[None]):
         pages.active = self.TABS[(self.TABS.index(pages.active) + step) % len(self.TABS)]
 
     @staticmethod
-    def _key_table(screen: PotionScreen) -> Table:
+    def _key_table(screen: Screen[Any]) -> Table:
         keys: dict[str, dict[str, None]] = {}
         for node, binding, _, _ in screen.active_bindings.values():
             is_ours = not type(node).__module__.startswith("textual.")

@@ -9,7 +9,7 @@ from textual.widgets import Button, Input, Label, Select, Static
 from potion_ai.files.folders import find_file, seeds_folder
 from potion_ai.rules import CHOICES, RANGES, Rules, rules_from
 from tui.shell.forms import Field, Form, row
-from tui.shell.screen import plain
+from tui.shell.text import plain
 
 _LABELS = {
     "tracks": "Tracks",

@@ -7,7 +7,7 @@ from bots.spec import MAX_NAME
 from potion_ai.errors import InputError
 from potion_ai.files.folders import data_folder
 from tui.shell.forms import Field, Form, Tick, row
-from tui.shell.screen import plain
+from tui.shell.text import plain
 
 
 class SettingsDialog(Form[None]):

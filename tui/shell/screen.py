@@ -1,6 +1,6 @@
 """The base of every full screen."""
 
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from textual import events, getters, messages
 from textual.app import ComposeResult
@@ -8,19 +8,11 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.screen import Screen
 from textual.widget import Widget
-from textual.widgets import Footer, Static
+from textual.widgets import Footer
 
-from potion_ai.text import printable
-
-if TYPE_CHECKING:
-    from tui.app import PotionApp
-
-SMALLEST = (80, 24)
-
-
-def plain(text: object, style: str = "", *, lines: bool = False) -> Content:
-    """Users' text for any widget, title or table cell: never markup, never an escape code."""
-    return Content.styled(printable(text, lines=lines), style)
+from tui.shell.base_app import BaseApp
+from tui.shell.text import plain
+from tui.shell.too_small import TooSmall
 
 
 class TitleBar(Widget):
@@ -41,17 +33,6 @@ class TitleBar(Widget):
         )
 
 
-class TooSmall(Static):
-    """Covers a screen while the terminal is too small for it."""
-
-    def fit(self, width: int, height: int) -> None:
-        self.display = width < SMALLEST[0] or height < SMALLEST[1]
-        self.update(
-            f"[b]The terminal is too small[/]\nIt is {width}×{height}; "
-            f"please make it {SMALLEST[0]}×{SMALLEST[1]}.\n[$text-muted]Ctrl+Q quits."
-        )
-
-
 class PotionScreen(Screen[None]):
     """A title bar, a footer of keys, help, a way back, and a message in a small terminal.
 
@@ -69,8 +50,7 @@ class PotionScreen(Screen[None]):
         Binding("q", "app.quit", "Quit", show=False),
     ]
 
-    if TYPE_CHECKING:
-        app = getters.app(PotionApp)
+    app = getters.app(BaseApp)
 
     def compose(self) -> ComposeResult:
         yield TitleBar()
@@ -97,6 +77,6 @@ class PotionScreen(Screen[None]):
         self.app.go_back()
 
     def action_help(self, page: str = "") -> None:
-        from tui.shell.help import HelpDialog
+        from tui.shell.help import HelpDialog  # its Markdown parser would slow the start
 
-        self.app.push_screen(HelpDialog(self, page or self.HELP_PAGE))
+        self.app.push_screen(HelpDialog(self, self.HELP, page or self.HELP_PAGE))

@@ -14,9 +14,9 @@ from textual.widgets.option_list import Option
 
 from potion_ai.records.places import PLAN
 from tournaments.results.folder import Status, read_status, tournaments_folder
-from tui.shell import PotionScreen, off_thread, plain
+from tui.shell import PotionScreen, destinations, off_thread, plain
 from tui.watch.forms import NewTournamentDialog, OpenFolderDialog
-from tui.watch.screen import WatchScreen, progress_words
+from tui.watch.words import progress_words
 
 POLL_SECONDS = 2
 
@@ -84,7 +84,7 @@ have watched before. A tournament goes on when the app is closed.
 
     def _watch(self, folder: Path | None) -> None:
         if folder:
-            self.app.open(lambda: WatchScreen(folder))
+            self.app.open(destinations.Watch(folder))
 
     def _poll(self) -> None:
         if self.is_active and not any(w.group == "list" for w in self.workers if w.node is self):

@@ -16,24 +16,17 @@ from textual.widgets import ProgressBar, Static, Tab, Tabs
 from potion_ai.errors import InputError
 from tournaments.reports.live import Glance, LiveFolder, check_results_folder
 from tournaments.reports.standings import detail_blocks, sprt_line
-from tournaments.results.folder import Status, describe_progress
 from tournaments.running.detach import stop_run
 from tui.blocks import render_blocks
-from tui.replay import GameListScreen, ReplayScreen
 from tui.replay.game_table import GameTable
-from tui.replay.list_screen import Heading as GameHeading
-from tui.review import LuckScreen, ProfileScreen
-from tui.shell import Confirm, PotionScreen, off_thread, plain
+from tui.replay.game_table import Heading as GameHeading
+from tui.shell import Confirm, PotionScreen, destinations, off_thread, plain
 from tui.watch.plots import RatingPlot, StandingsTable
+from tui.watch.words import progress_words
 
 PANELS = {"games": "Games", "meetings": "Head to head", "ratings": "Ratings", "log": "Log"}
 POLL_SECONDS = 0.5
 REMEMBERED = 30
-
-
-def progress_words(status: Status) -> str:
-    games, *pace = describe_progress(status)
-    return " · ".join([status.state.capitalize(), games, *(pace if status.running else ())])
 
 
 class WatchScreen(PotionScreen):
@@ -144,17 +137,17 @@ Ratings are in Elo. Where two intervals overlap much, more games are needed to t
     @on(GameTable.Opened)
     def _replay(self) -> None:
         game_id = f"{self.games.game_id:016x}"
-        self.app.open(lambda: ReplayScreen(self.folder, game_id))
+        self.app.open(destinations.Replay(self.folder, game_id))
 
     def action_profile(self) -> None:
         leader = self.query_one(StandingsTable).players[0].name
-        self.app.open(lambda: ProfileScreen(self.folder, leader))
+        self.app.open(destinations.Profile(self.folder, leader))
 
     def action_luck(self) -> None:
-        self.app.open(lambda: LuckScreen(self.folder))
+        self.app.open(destinations.Luck(self.folder))
 
     def action_find(self) -> None:
-        self.app.push_screen(GameListScreen(self.folder))
+        self.app.open(destinations.GameList(self.folder), at_once=True)
 
     @work(exclusive=True, group="stop")
     async def action_stop(self) -> None:

@@ -108,7 +108,7 @@ def test_listing_games_does_not_load_the_engine(file):
     code = f"""
 import sys
 from potion_ai.records import GameIndex
-from tui.replay import GameListScreen
+from tui.replay.list_screen import GameListScreen
 assert len(GameIndex({str(file)!r})) == 6 and "numba" not in sys.modules"""
     subprocess.run([sys.executable, "-c", code], check=True)
 

@@ -4,11 +4,11 @@ import sys
 import pytest
 
 from potion_ai import Rules
-from tui.home import HomeScreen
+from tui.home.screen import HomeScreen
 from tui.play.players import seat_players
 from tui.play.sitting import Sitting
-from tui.replay import GameListScreen
-from tui.watch import TournamentsScreen
+from tui.replay.list_screen import GameListScreen
+from tui.watch.list_screen import TournamentsScreen
 
 
 async def test_every_entry_leads_to_its_screen_and_back(start_app):
@@ -29,7 +29,9 @@ async def test_every_entry_leads_to_its_screen_and_back(start_app):
 
 
 def test_the_home_screen_does_not_wait_for_the_engine():
-    code = "import sys, tui.app, tui.home; print({'numba', 'numpy', 'scipy'} & set(sys.modules))"
+    code = """
+import sys, tui.app, tui.home.screen
+print({"numba", "numpy", "scipy"} & set(sys.modules))"""
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
 

@@ -1,8 +1,8 @@
 import pytest
 
 from potion_ai import Position, Rules, read_games
-from tui.play import PlayScreen
 from tui.play.players import seat_players
+from tui.play.screen import PlayScreen
 from tui.play.sitting import Sitting
 
 

@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 
 from potion_ai import InputError, Rules, read_games
-from tui.home import HomeScreen
-from tui.play import PlayScreen
+from tui.home.screen import HomeScreen
 from tui.play.players import Player, seat_players
+from tui.play.screen import PlayScreen
 from tui.play.sitting import Sitting
 from tui.shell import Confirm, Notice
 

@@ -4,7 +4,7 @@ import textwrap
 import psutil
 import pytest
 
-from tui.home import HomeScreen
+from tui.home.screen import HomeScreen
 from tui.play.endings import FaultDialog, ResultDialog
 
 PROGRAM = """

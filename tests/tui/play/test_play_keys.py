@@ -1,9 +1,9 @@
 import threading
 
 from potion_ai import Game, Position, Rules
-from tui.home import HomeScreen
-from tui.play import PlayScreen
+from tui.home.screen import HomeScreen
 from tui.play.endings import ResultDialog
+from tui.play.screen import PlayScreen
 from tui.shell import Confirm
 
 # Taking a1 and b1 empties two tracks, so the turn's end draws eight marbles.

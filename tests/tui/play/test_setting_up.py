@@ -5,9 +5,10 @@ from textual.widgets import Input, Select
 
 from bots.levels import LEVELS
 from potion_ai import Game, InputError, Position, Rules
-from tui.play import PlayScreen, play_from
 from tui.play.new_game import NewGameDialog
 from tui.play.players import seat_players, table_for
+from tui.play.screen import PlayScreen
+from tui.shell import destinations
 from tui.shell.house_rules import HouseRulesDialog
 
 THREE_SEATS = "RB/GY/PG/YP/BR 8,9 -:1:-:0 -:2:-:0 -:3:-:0 1 take"
@@ -63,7 +64,7 @@ async def test_bad_fields_are_named_and_a_pasted_position_sets_the_table(start_a
 async def test_play_from_a_position_gives_the_person_the_move(start_app):
     position = Position.parse(THREE_SEATS.replace("1 take", "2 take"), Rules(hand_penalty=3))
     async with start_app() as user:
-        play_from(user.app, position)
+        user.app.open(destinations.NewGame(position))
         await user.reaches(NewGameDialog)
         await user.press("enter")
         assert await user.is_asked() == position

@@ -1,7 +1,7 @@
 from bots import create_bot
 from potion_ai import Game, Rules
-from tui.play import PlayScreen
 from tui.play.endings import ResultDialog
+from tui.play.screen import PlayScreen
 
 
 def played_without_the_app(rules, seed):

@@ -23,7 +23,7 @@ def file(tmp_path, games):
 @pytest.fixture
 def replay(start_app, file, games):
     """`async with replay(move) as user`: the first game, on the replay screen."""
-    from tui.replay import ReplayScreen
+    from tui.replay.screen import ReplayScreen
 
     return lambda move=0, **how: start_app(lambda: ReplayScreen(file, games[0].id, move), **how)
 

@@ -3,7 +3,8 @@ import pytest
 from potion_ai import Rules
 from potion_ai.annotations.notebook import Notebook
 from potion_ai.records import GameIndex, Place, RecordWriter, encode_game
-from tui.replay import GameListScreen, ReplayScreen
+from tui.replay.list_screen import GameListScreen
+from tui.replay.screen import ReplayScreen
 
 
 async def test_filters_narrow_the_list_and_enter_opens_the_game(start_app, file, games):

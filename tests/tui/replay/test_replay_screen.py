@@ -5,8 +5,9 @@ from pathlib import Path
 from potion_ai import Candidate, Rules
 from potion_ai.annotations.notebook import Notebook
 from potion_ai.records import Forfeit, GameIndex, Place, load_game, save_game
-from tui.replay import GameListScreen, ReplayScreen
 from tui.replay.comment_dialog import CommentDialog
+from tui.replay.list_screen import GameListScreen
+from tui.replay.screen import ReplayScreen
 
 STORED = Path(__file__).parents[2] / "potion_ai" / "records" / "format-1.potion"
 
@@ -163,7 +164,7 @@ async def test_playing_from_here_leaves_the_game_untouched(replay, file, games):
 
 
 async def test_the_review_opens_at_the_move_on_screen(replay, games, fresh_cache):
-    from tui.review import ReviewScreen
+    from tui.review.screen import ReviewScreen
 
     async with replay(4) as user:
         await user.press("v")

@@ -5,9 +5,11 @@ from potion_ai.records import GameIndex, Place
 from tournaments import Plan, run_tournament
 from tournaments.studies.review.method import Method
 from tournaments.studies.review.reviews import kept_review
-from tui.review import LuckScreen, ProfileScreen, ReviewScreen
 from tui.review.graph import Graph
+from tui.review.luck_screen import LuckScreen
+from tui.review.profile_screen import ProfileScreen
 from tui.review.puzzles import PuzzleScreen
+from tui.review.screen import ReviewScreen
 
 
 async def reviewed(user):

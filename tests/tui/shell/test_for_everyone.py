@@ -5,10 +5,10 @@ import pytest
 
 from potion_ai import Rules
 from tui.app import PotionApp
-from tui.home import HomeScreen
-from tui.play import PlayScreen
+from tui.home.screen import HomeScreen
 from tui.play.endings import ResultDialog
 from tui.play.players import Player
+from tui.play.screen import PlayScreen
 from tui.play.sitting import Sitting
 from tui.shell import Confirm, Dialog, PotionScreen, help
 from tui.shell.engine import Compiling

@@ -10,10 +10,11 @@ from tournaments.reports.live import LiveFolder
 from tournaments.results.folder import read_status
 from tournaments.running.detach import stop_run
 from tournaments.stats.standings import read_standings
-from tui.replay import ReplayScreen
+from tui.replay.screen import ReplayScreen
 from tui.shell import Confirm
-from tui.watch import TournamentsScreen, WatchScreen
 from tui.watch.forms import NewTournamentDialog, OpenFolderDialog
+from tui.watch.list_screen import TournamentsScreen
+from tui.watch.screen import WatchScreen
 
 BOTS = ["[/x]=greedy", "玩家 [b=random"]
 

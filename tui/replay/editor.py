@@ -1,0 +1,193 @@
+"""What the replay and the review share: a saved game, and writing on it."""
+
+import contextlib
+import os
+from collections.abc import Iterator, Sequence
+from typing import ClassVar
+
+from textual import on
+from textual.binding import Binding, BindingType
+
+from potion_ai.annotations.notebook import Notebook
+from potion_ai.annotations.tree import GameTree
+from potion_ai.errors import InputError
+from potion_ai.moves import Move
+from potion_ai.records import Annotation, GameIndex, Place
+from tui.board import Board
+from tui.replay import words
+from tui.replay.best_moves import BestMoves
+from tui.replay.comment_dialog import CommentDialog
+from tui.replay.following import follow
+from tui.replay.viewer import GameViewer
+from tui.shell import destinations
+from tui.shell.choices import ChoiceDialog
+
+
+class GameEditor(GameViewer):
+    """A game at `source`, a file, a folder or their index, after `move` moves.
+
+    `game` is its id, or its row in the index, which tells apart games with one id.
+    To show annotations that are not saved, such as a
+    review's, call `set_extra`.
+    """
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("c", "comment", "Comment", tooltip="Add a comment; at the start, on the game"),
+        Binding("e", "edit", "Edit or delete a comment", show=False),
+        Binding("m", "choose_mark", "Mark", tooltip="Choose a mark for the move"),
+        *(
+            Binding(str(key), f"mark({mark!r})", f"Mark as {mark} {name}", show=False)
+            for key, (mark, name) in enumerate(words.MARK_NAMES.items(), 1)
+        ),
+        Binding("t", "try", "Try", tooltip="Play a variation on the board, or stop"),
+        Binding("plus", "promote", "Promote the variation", show=False),
+        Binding("x,delete", "delete", "Delete the variation from this move on", show=False),
+        Binding("u,ctrl+z", "undo(False)", "Undo", show=False),
+        Binding("U,ctrl+y", "undo(True)", "Redo", show=False),
+        Binding("p", "play_from_here", "Play", tooltip="Play from here, as a new game"),
+    ]
+
+    def __init__(
+        self, source: str | os.PathLike[str] | GameIndex, game: str | int, move: int = 0
+    ) -> None:
+        index = source if isinstance(source, GameIndex) else GameIndex(source)
+        self.notebook = Notebook(index, index.find(game) if isinstance(game, str) else game)
+        super().__init__(self.notebook.tree, move)
+        self.path = index.path
+        self._extra: Sequence[Annotation] = ()
+        self._damage = [] if index is source else index.damage
+        self.title = f"Game {self.notebook.row + 1}" if len(index) > 1 else "Replay"
+        self.sub_title = " vs ".join(self.record.players)
+
+    def on_mount(self) -> None:
+        for message in self._damage[:1]:
+            self.notify(message, title="Damage", severity="warning")
+        follow(self, self._catch_up)
+
+    def set_extra(self, annotations: Sequence[Annotation]) -> None:
+        """Show these beside the saved annotations. A person's own mark on a move comes first."""
+        self._extra = annotations
+        self._show_notebook()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        """While the board asks for a move it takes these keys, so the footer dims them."""
+        return None if self.is_asking and action in ("comment", "autoplay") else True
+
+    def action_comment(self) -> None:
+        self._write_comment(None)
+
+    def action_edit(self) -> None:
+        def chosen(number: int | None) -> None:
+            if number is not None:
+                self._write_comment(notes[number])
+
+        notes = self.notebook.tree.comments(self.place)
+        if len(notes) > 1:
+            choices = [note.text for note in notes]
+            self.app.push_screen(ChoiceDialog("Which comment?", choices), chosen)
+        else:
+            self._write_comment(next(iter(notes), None))
+
+    def action_choose_mark(self) -> None:
+        def chosen(number: int | None) -> None:
+            if number is not None:
+                with self._editing():
+                    self.notebook.mark(self.place, (*words.MARK_NAMES, "")[number])
+
+        named = enumerate(words.MARK_NAMES.items(), 1)
+        choices = [f"{mark:<4}{name:<14}key {key}" for key, (mark, name) in named] + ["    no mark"]
+        if self.place == Place():
+            self.notify("A mark belongs to a move: step to one first.")
+        else:
+            self.app.push_screen(ChoiceDialog(f"Mark move {self.place.move}", choices), chosen)
+
+    def action_mark(self, mark: str) -> None:
+        """The key of the mark that a move has clears it."""
+        with self._editing():
+            has_it = self.notebook.tree.mark(self.place) == mark
+            self.notebook.mark(self.place, "" if has_it else mark)
+
+    def action_try(self) -> None:
+        if not self.is_asking and self.game.position(self.place).is_over:
+            self.notify("The game is over here: step back to try another move.")
+            return
+        self.stop_autoplay()
+        self.is_asking = not self.is_asking
+        self.board.focus()
+        self.refresh_bindings()
+        self.show_place()
+
+    def action_promote(self) -> None:
+        with self._editing():
+            self.notebook.promote(self.place)
+
+    def action_delete(self) -> None:
+        with self._editing():
+            self.notebook.delete(self.place)
+            self.notify("The variation is deleted from that move on; u brings it back.")
+
+    def action_undo(self, redo: bool) -> None:
+        with self._editing():
+            place = self.notebook.redo() if redo else self.notebook.undo()
+            if place is None:
+                self.notify(f"There is nothing to {'redo' if redo else 'undo'}.")
+            self.place = place or self.place
+
+    def action_play_from_here(self) -> None:
+        position = self.game.position(self.place)
+        if position.is_over:
+            message = "The game is over in this position. Step back a move first."
+            self.notify(message, severity="warning")
+        else:
+            self.app.open(destinations.NewGame(position), at_once=True)
+
+    def action_back(self) -> None:
+        if self.is_asking:
+            self.action_try()
+        else:
+            super().action_back()
+
+    @on(Board.Chosen)
+    def _on_chosen(self, event: Board.Chosen) -> None:
+        if event.position == self.game.position(self.place):
+            self._play(event.move)
+
+    @on(BestMoves.Picked)
+    def _on_best_move_picked(self, event: BestMoves.Picked) -> None:
+        if event.position == self.game.position(self.place):
+            self._play(event.move)
+
+    def _play(self, move: Move) -> None:
+        with self._editing():
+            known = self.game.after(self.place, move)
+            self.place = known if known in self.game else self.notebook.play(self.place, move)
+
+    def _write_comment(self, old: Annotation | None) -> None:
+        place = self.place
+        title = f"Comment on move {place.move}" if place.move else "Comment on the game"
+        dialog = CommentDialog(
+            title, old.text if old else "", lambda text: self.notebook.comment(place, text, old)
+        )
+        self.app.push_screen(dialog, lambda _: self._show_notebook())
+
+    @contextlib.contextmanager
+    def _editing(self) -> Iterator[None]:
+        """Around a change: show its result, or why there is none."""
+        self.stop_autoplay()
+        try:
+            yield
+        except InputError as error:
+            self.notify(f"{str(error)[0].upper()}{str(error)[1:]}.", severity="warning")
+        except OSError as error:
+            self.notify(f"{error.filename}: {error.strerror}", title="Not saved", severity="error")
+        self._show_notebook()
+
+    def _catch_up(self) -> None:
+        # Showing the game anew would wipe a move that is half entered.
+        with contextlib.suppress(InputError):
+            if not self.is_asking and self.notebook.reload():
+                self._show_notebook()
+
+    def _show_notebook(self) -> None:
+        saved = self.notebook.tree
+        self.set_game(GameTree(saved.record, self._extra) if self._extra else saved)

@@ -1,0 +1,98 @@
+"""Where a screen can send the user: `self.app.open(destinations.Luck(path))`.
+
+These are plain data. `tui/navigation.py` makes the screens.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from potion_ai import Position
+    from potion_ai.records import GameIndex, GameRecord
+    from potion_ai.review import ReviewedMove
+    from tournaments.studies.review.method import Method
+
+
+@dataclass(frozen=True)
+class NewGame:
+    """The form that asks who plays, and then the game: a new deal, or from `start`."""
+
+    start: "Position | None" = None
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """The guided game."""
+
+
+@dataclass(frozen=True)
+class UnfinishedGame:
+    path: Path
+    game_id: str
+
+
+@dataclass(frozen=True)
+class Rematch:
+    """Of the game on screen."""
+
+
+@dataclass(frozen=True)
+class GameList:
+    source: "Path | GameIndex"
+
+
+@dataclass(frozen=True)
+class _StoredGame:
+    source: "Path | GameIndex"
+    game: str | int  # its id, or its row in the index
+    move: int = 0
+
+
+class Replay(_StoredGame):
+    """A saved game, to step through and write on."""
+
+
+class Review(_StoredGame):
+    """A saved game, with its moves graded."""
+
+
+@dataclass(frozen=True)
+class Puzzles:
+    record: "GameRecord"
+    errors: "Sequence[ReviewedMove]"
+    method: "Method"
+
+
+@dataclass(frozen=True)
+class Profile:
+    path: Path
+    name: str
+
+
+@dataclass(frozen=True)
+class Luck:
+    """The standings of these games without their luck."""
+
+    path: Path
+
+
+@dataclass(frozen=True)
+class Tournaments:
+    """The list of the known runs."""
+
+
+@dataclass(frozen=True)
+class Watch:
+    folder: Path
+
+
+@dataclass(frozen=True)
+class Balance:
+    """The study of a deck or a house rule."""
+
+
+WayIntoGame = NewGame | Lesson | UnfinishedGame | Rematch
+Page = GameList | Replay | Review | Puzzles | Profile | Luck | Tournaments | Watch | Balance
+Destination = WayIntoGame | Page
