@@ -18,7 +18,7 @@ import numpy as np
 from scipy.stats import binomtest
 
 from bots import create_bot
-from bots.judge import evaluator_version
+from bots.evaluator import evaluator_version
 from potion_ai import Game, Move, Position
 from potion_ai.review.grades import grade_among, is_forced
 from tournaments.studies.review.method import Method
@@ -42,10 +42,10 @@ def decision_of(number):
 def search_deeply(path, first, positions):
     """Each position with the long search's value for every move, best first."""
     lines = path.read_text().splitlines() if path.exists() else []
-    judge = Method(effort=100, seed=1).evaluator()
+    evaluator = Method(effort=100, seed=1).evaluator()
     for number in range(len(lines), positions):
         position, began = decision_of(first + number), time.process_time()
-        values = {str(c.move): c.value for c in judge.candidates(position)}
+        values = {str(c.move): c.value for c in evaluator.candidates(position)}
         entry = {"position": str(position), "values": values, "evaluator": evaluator_version()}
         lines.append(json.dumps(entry | {"seconds": time.process_time() - began}))
         with path.open("a") as file:
@@ -69,12 +69,12 @@ def main():
     parser.add_argument("--first", type=int, default=0, help="tuning used 10000 and up")
     options = parser.parse_args()
     entries = search_deeply(options.file, options.first, options.positions)
-    judge, rng = Method().evaluator(), random.Random(0)
+    evaluator, rng = Method().evaluator(), random.Random(0)
     planted, accused, every_blunder, gaps, seconds = [], [], Counter(), [], 0.0
     for entry in entries:
         position, values = Position.parse(entry["position"]), entry["values"]
         began = time.process_time()
-        candidates = judge.candidates(position)
+        candidates = evaluator.candidates(position)
         seconds += time.process_time() - began
         grades = {move: grade_among(position, Move.parse(move), candidates) for move in values}
         losses = {move: max(values.values()) - value for move, value in values.items()}

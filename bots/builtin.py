@@ -14,9 +14,6 @@ from potion_ai.errors import InputError, quote, unknown
 if TYPE_CHECKING:
     from potion_ai.players import Analyst
 
-# Goes up whenever a built-in bot would choose other moves, so that no results folder mixes the two.
-REVISION = 1
-
 Settings = dict[str, Any]
 _SEARCH_OF = {"depth": "expectimax", "sims": "mcts"}
 
@@ -53,8 +50,12 @@ class Option:
 
 @dataclass(frozen=True)
 class Kind:
-    """A kind of bot. `budget` holds for a spec that gives none of its own."""
+    """A kind of bot. `budget` holds for a spec that gives none of its own.
 
+    `revision` goes up when it would choose other moves, so that no results folder mixes the two.
+    """
+
+    revision: int
     summary: str
     options: Mapping[str, Option]
     budget: Settings
@@ -81,9 +82,9 @@ class Kind:
     def version(self, settings: Settings) -> str:
         """Changes with the code or the weights that decide this bot's moves."""
         if "weights" not in self.options:
-            return str(REVISION)
+            return str(self.revision)
         team = f"-{usable_cores()}" if settings.get("threads") == 0 else ""
-        return f"{REVISION}-{weights_digest(Path(settings.get('weights', SHIPPED)))}{team}"
+        return f"{self.revision}-{weights_digest(Path(settings.get('weights', SHIPPED)))}{team}"
 
 
 def _random(seed: int) -> "Analyst":
@@ -127,15 +128,17 @@ _SIMS = Option(int, "simulations for one decision", 1, 1_000_000_000)
 _DEPTH = Option(int, "turns to look ahead, its own included", 1, 40)
 
 KINDS = {
-    "random": Kind("any legal move", {}, {}, _random),
+    "random": Kind(1, "any legal move", {}, {}, _random),
     "novice": Kind(
+        1,
         "a beginner's habits",
         {"care": Option(float, "the share of decisions that it thinks about", 0, 1)},
         {},
         _novice,
     ),
-    "greedy": Kind("the best whole turn by a heuristic", {}, {}, _greedy),
+    "greedy": Kind(1, "the best whole turn by a heuristic", {}, {}, _greedy),
     "expectimax": Kind(
+        1,
         "looks some turns ahead, averaging over draws",
         {
             "depth": _DEPTH,
@@ -147,6 +150,7 @@ KINDS = {
         _expectimax,
     ),
     "mcts": Kind(
+        1,
         "Monte Carlo tree search",
         {
             "sims": _SIMS,
@@ -158,6 +162,7 @@ KINDS = {
         _mcts,
     ),
     "champion": Kind(
+        1,
         "a network that learned by self-play, under a search",
         {
             "ms": _MS,

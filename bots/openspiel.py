@@ -27,6 +27,7 @@ _BY_PLAYERS = -1  # for hand and market: follow the number of players
 _PARAMETERS = {key: getattr(Rules(), key) for key in (*RANGES, *CHOICES)} | {
     "hand_size": _BY_PLAYERS,
     "market_size": _BY_PLAYERS,
+    "starting_whites": "none",
     "deck": "standard",
     "deals": _DEALS,
 }
@@ -54,7 +55,7 @@ class PotionGame(pyspiel.Game):  # type: ignore[misc]
     def __init__(self, params: dict[str, Any] | None = None, rules: Rules | None = None) -> None:
         given = {key: value for key, value in (params or {}).items() if value != _BY_PLAYERS}
         self.deals = given.pop("deals", _DEALS)
-        self.rules = rules = rules or Rules(**given)
+        self.rules = rules = rules or Rules.from_settings(given)
         potions = rules.players * rules.potions_to_end
         turns = len(LETTERS) * rules.marbles_per_colour + 30 * potions + rules.players
         info = pyspiel.GameInfo(

@@ -19,9 +19,9 @@ from tournaments import Plan, run_tournament
 from tui.app import PotionApp
 from tui.navigation import MakeScreen
 from tui.play.lesson import begin_lesson
+from tui.play.live_game import LiveGame
 from tui.play.players import seat_players
 from tui.play.screen import PlayScreen
-from tui.play.sitting import Sitting
 from tui.replay.screen import ReplayScreen
 from tui.review.screen import ReviewScreen
 from tui.watch.screen import WatchScreen
@@ -51,21 +51,21 @@ async def until(pilot: Pilot[None], condition: Callable[[], object]) -> None:
     await pilot.pause(0.2)
 
 
-def game_until(is_enough: Callable[[Sitting], bool], seed: int) -> Sitting:
+def game_until(is_enough: Callable[[LiveGame], bool], seed: int) -> LiveGame:
     """A game in which a simple bot stands in for the person."""
-    sitting = Sitting.begin(seat_players(["person", "Alchemist"], "You"), Rules(), seed)
+    live = LiveGame.begin(seat_players(["person", "Alchemist"], "You"), Rules(), seed)
     bots = create_bot("novice:care=0.7", seed), create_bot("mcts:sims=100", seed)
-    while not sitting.is_over and not is_enough(sitting):
-        sitting.play(bots[sitting.position.mover].choose(sitting.position), 1.0)
-    return sitting
+    while not live.is_over and not is_enough(live):
+        live.play(bots[live.position.mover].choose(live.position), 1.0)
+    return live
 
 
-def looks_lively(sitting: Sitting) -> bool:
-    position = sitting.position
+def looks_lively(live: LiveGame) -> bool:
+    position = live.position
     return (
         (position.mover, position.phase) == (0, "take")
         and len("".join(position.tracks)) >= 12
-        and len(sitting.game.moves) >= 4
+        and len(live.game.moves) >= 4
         and any(map(position.explosions, position.legal_moves()))
     )
 

@@ -1,4 +1,4 @@
-"""What the rest of the product expects of a player, and of a judge of positions."""
+"""What the rest of the product expects of a player, and of an evaluator of positions."""
 
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Protocol, runtime_checkable
@@ -41,7 +41,7 @@ class Analyst(Bot, Protocol):
 
 
 class Evaluator(Protocol):
-    """A judge for reviews: it gives every move the same effort, not only the promising ones."""
+    """For reviews: it gives every move the same effort, not only the promising ones."""
 
     def candidates(self, position: "Position") -> list[Candidate]:
         """Every legal move, best first. An `end` is valued over all that it could draw."""

@@ -1,9 +1,10 @@
 """House rules: what may differ between tables, and its limits."""
 
 import functools
+import itertools
 import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -27,7 +28,8 @@ RANGES = {
     "marker_points": (0, 10),
 }
 CHOICES = {"opening": ("calm", "as-drawn"), "explosions": ("sweep", "collision")}
-KEYS = (*RANGES, *CHOICES, "deck")
+KEYS = (*RANGES, *CHOICES, "starting_whites", "deck")
+MAX_STARTING_WHITES = 5
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -49,8 +51,8 @@ class Rules:
     explosions: str
     hand_penalty: int
     marker_points: int
+    starting_whites: tuple[int, ...]  # by seat, up to the last seat that gets any
     deck: Deck = field(hash=False)
-    _given: dict[str, Any] = field(compare=False)
 
     def __init__(
         self,
@@ -66,6 +68,7 @@ class Rules:
         explosions: str = "sweep",
         hand_penalty: int = 1,
         marker_points: int = 0,
+        starting_whites: Iterable[int] = (),
         deck: str | os.PathLike[str] | Iterable[Card] = "standard",
     ) -> None:
         given = {key: value for key, value in locals().items() if key in KEYS}
@@ -74,18 +77,17 @@ class Rules:
             given[key] = _choice(key, given[key], allowed)
         check_range("players", players, *RANGES["players"])
         settled = given | {
-            "hand_size": players + 2 if hand_size is None else hand_size,
-            "market_size": players if market_size is None else market_size,
+            key: size for key, size in _by_players(players).items() if given[key] is None
         }
         for key, limits in RANGES.items():
             check_range(key, settled[key], *limits)
-        self.__dict__.update(settled, _given=given)
+        self.__dict__.update(settled, starting_whites=_whites(starting_whites, players))
         self._check_supplies()
 
     @classmethod
     def from_settings(cls, settings: Mapping[str, object], beside: Path = Path()) -> "Rules":
         """Rules from keys and values as people type them; a deck file is sought from `beside`."""
-        return cls(**_typed(settings, beside))
+        return cls(**typed_settings(settings, beside))
 
     @classmethod
     def load(cls, name: str | os.PathLike[str]) -> "Rules":
@@ -93,8 +95,8 @@ class Rules:
         return rules_from([find_file(name, "rules")])
 
     def replace(self, **changes: Any) -> "Rules":
-        """The same rules but for `changes`."""
-        return Rules(**self._given | changes)
+        """The same rules but for `changes`. A standard hand or market follows the players."""
+        return Rules(**self.differences() | changes)
 
     def card(self, number: int) -> Card:
         """A card by its number, from 1."""
@@ -103,11 +105,8 @@ class Rules:
 
     def differences(self) -> dict[str, Any]:
         """The house rules that are not standard, as keyword arguments that make them again."""
-        usual = Rules(players=self.players)
-        differing = {"players": self.players} if self.players != 2 else {}
-        return differing | {
-            key: getattr(self, key) for key in KEYS if getattr(self, key) != getattr(usual, key)
-        }
+        usual = _DEFAULTS | _by_players(self.players) | {"deck": standard_deck()}
+        return {key: getattr(self, key) for key in KEYS if getattr(self, key) != usual[key]}
 
     def __repr__(self) -> str:
         shown = {key: repr(value) for key, value in self.differences().items()}
@@ -119,7 +118,7 @@ class Rules:
         return self
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return functools.partial(Rules, **self._given), ()
+        return functools.partial(Rules, **self.differences()), ()
 
     @functools.cached_property
     def _packed(self) -> Any:
@@ -142,6 +141,13 @@ class Rules:
             )
 
 
+_DEFAULTS: dict[str, Any] = dict(Rules.__init__.__kwdefaults__ or {})
+
+
+def _by_players(players: int) -> dict[str, int]:
+    return {"hand_size": players + 2, "market_size": players}
+
+
 @functools.lru_cache(maxsize=32)
 def _pack(rules: Rules) -> Any:
     """Shared between equal rules, since building one takes as long as a game."""
@@ -151,34 +157,41 @@ def _pack(rules: Rules) -> Any:
         [(card.needs, card.points, card.stars) for card in rules.deck],
         calm=rules.opening == "calm",
         collision=rules.explosions == "collision",
+        starting_whites=rules.starting_whites,
         **{key: getattr(rules, key) for key in RANGES},
     )
 
 
-def rules_from(flags: Iterable[str | Path] | None, base: Rules | None = None) -> Rules:
-    """The rules that `KEY=VALUE`s and files make of `base`; each overrides those before it."""
-    settings, files = dict(base._given) if base else {}, []
+def rules_from(flags: Iterable[str | Path] | None, base: Mapping[str, Any] | None = None) -> Rules:
+    """The rules that `KEY=VALUE`s and files make of the settings `base`, each in its turn."""
+    settings, files = dict(base or {}), []
     for flag in flags or ():
         key, is_pair, value = ("", "", "") if isinstance(flag, Path) else flag.partition("=")
         if is_pair:
-            settings |= _typed({key: value.strip()}, Path())
+            settings |= typed_settings({key: value.strip()}, Path())
             continue
         path = find_file(flag, "rules")
         if isinstance(flag, str) and not path.suffix and not os.path.isfile(path):  # noqa: PTH113
             raise RulesError(f"a house rule is KEY=VALUE or a file of them, not {quote(flag)}")
         files.append(str(path))
-        table = read_toml(path)
-        try:
-            settings |= _typed(table, path.parent)
-        except RulesError as error:
-            raise RulesError(f"{path}: {error}") from None
+        settings |= read_settings(path)
     try:
         return Rules(**settings)
     except RulesError as error:
         raise RulesError(": ".join([*files, str(error)])) from None
 
 
-def _typed(settings: Mapping[str, object], beside: Path) -> dict[str, Any]:
+def read_settings(path: Path) -> dict[str, Any]:
+    """What a file of house rules states, as arguments of `Rules`."""
+    table = read_toml(path)
+    try:
+        return typed_settings(table, path.parent)
+    except RulesError as error:
+        raise RulesError(f"{path}: {error}") from None
+
+
+def typed_settings(settings: Mapping[str, object], beside: Path) -> dict[str, Any]:
+    """Keys and values as people type them, as arguments of `Rules`."""
     values: dict[str, Any] = {}
     for typed, value in settings.items():
         key = plain_key(typed)
@@ -186,10 +199,31 @@ def _typed(settings: Mapping[str, object], beside: Path) -> dict[str, Any]:
             raise RulesError(unknown("house rule", typed, KEYS))
         if isinstance(value, str) and key == "deck":
             value = find_file(value, "decks", beside)
-        elif isinstance(value, str) and re.fullmatch(r"\s*[-+]?\d{1,9}\s*", value):
-            value = int(value)
-        values[key] = value
+        elif isinstance(value, str) and key == "starting_whites":
+            words = [] if value.strip().lower() in ("", "none") else value.split("/")
+            value = list(map(_number, words))
+        values[key] = _number(value)
     return values
+
+
+def _number(value: object) -> object:
+    is_number = isinstance(value, str) and re.fullmatch(r"\s*[-+]?\d{1,9}\s*", value)
+    return int(str(value)) if is_number else value
+
+
+def _whites(given: object, players: int) -> tuple[int, ...]:
+    if isinstance(given, str | bytes | Mapping | Set) or not isinstance(given, Iterable):
+        raise RulesError(
+            f"starting_whites must list a number for each seat, such as [0, 1], not {quote(given)}"
+        )
+    whites = list(itertools.islice(given, RANGES["players"][1] + 1))
+    for seat, number in enumerate(whites, 1):
+        check_range(f"starting_whites for seat {seat}", number, 0, MAX_STARTING_WHITES)
+    if any(whites[players:]) or len(whites) > RANGES["players"][1]:
+        raise RulesError(f"starting_whites lists more seats than the {players} at the table")
+    while whites and not whites[-1]:
+        whites.pop()
+    return tuple(whites)
 
 
 def _choice(key: str, value: object, allowed: tuple[str, ...]) -> str:

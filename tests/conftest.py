@@ -41,7 +41,7 @@ def home(tmp_path_factory, monkeypatch):
 
 @pytest.fixture
 def fresh_cache(tmp_path_factory, monkeypatch):
-    """A cache folder with the compiled kernels, but no kept review or count."""
+    """A cache folder with the compiled kernels, but no cached review or count."""
     kernels = cache_folder() / "kernels"
     kernels.mkdir(parents=True, exist_ok=True)
     folder = tmp_path_factory.mktemp("cache")

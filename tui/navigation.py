@@ -19,7 +19,7 @@ from tui.shell.engine import Compiling
 
 if TYPE_CHECKING:
     from potion_ai import Position
-    from tui.play.sitting import Sitting
+    from tui.play.live_game import LiveGame
 
 MakeScreen = Callable[[], Screen[Any] | None]
 
@@ -90,35 +90,35 @@ class Navigator:
                 from tui.play.screen import PlayScreen
 
                 top = self._app.screen
-                return play_screen(top.sitting.rematch()) if isinstance(top, PlayScreen) else None
+                return play_screen(top.live.rematch()) if isinstance(top, PlayScreen) else None
             case _:
                 return screen_for(destination)
 
     def _ask_who_plays(self, start: "Position | None", replace: bool) -> None:
         from tui.play.new_game import NewGameDialog
 
-        def begin(sitting: "Sitting | None") -> None:
-            if sitting:
-                self._show_when_ready(partial(play_screen, sitting), replace)
+        def begin(live: "LiveGame | None") -> None:
+            if live:
+                self._show_when_ready(partial(play_screen, live), replace)
 
         self._app.push_screen(NewGameDialog(start), begin)
 
     def _continue_game(self, path: Path, game_id: str) -> Screen[Any] | None:
         """Code that the file names runs only if the person agrees."""
-        from tui.play.sitting import Sitting
+        from tui.play.live_game import LiveGame
 
-        sitting = Sitting.load(path, game_id)
-        if not (specs := sitting.own_bots):
-            return play_screen(sitting)
+        live = LiveGame.load(path, game_id)
+        if not (specs := live.own_bots):
+            return play_screen(live)
 
         def begin(agreed: bool | None) -> None:
             if agreed:
-                self._show_when_ready(partial(play_screen, sitting))
+                self._show_when_ready(partial(play_screen, live))
 
         listed = "\n".join(f"  {' '.join(spec.split())}" for spec in dict.fromkeys(specs))
         text = (
             f"This saved game names a bot that is not built in:\n\n{listed}\n\nfrom the folder "
-            f"{sitting.folder}\n\nIts code would run with all your rights. "
+            f"{live.folder}\n\nIts code would run with all your rights. "
             "Go on only if you trust it."
         )
         self._app.push_screen(Confirm("Run this code?", text, "Run it", careful=True), begin)
@@ -167,10 +167,10 @@ def screen_for(page: Page) -> Screen[Any]:
             assert_never(page)
 
 
-def play_screen(sitting: "Sitting") -> Screen[Any]:
+def play_screen(live: "LiveGame") -> Screen[Any]:
     from tui.play.screen import PlayScreen
 
-    return PlayScreen(sitting)
+    return PlayScreen(live)
 
 
 def _home_screen() -> Screen[Any]:

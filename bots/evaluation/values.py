@@ -47,7 +47,7 @@ def bound_for(seat: int, value: float) -> Values:
 
 
 @kernel
-def doubted(weights: Values, players: int) -> Values:
+def to_chances(weights: Values, players: int) -> Values:
     """Scale weights, of which a negative one counts as none, to chances that are never sure."""
     positive = (
         max(weights[0], 0.0),
@@ -64,7 +64,7 @@ def doubted(weights: Values, players: int) -> Values:
 def softmax(logits: Values, players: int) -> Values:
     if players == 2:
         first = 1 / (1 + math.exp(logits[1] - logits[0]))
-        return doubted((first, 1 - first, 0.0, 0.0), players)
+        return to_chances((first, 1 - first, 0.0, 0.0), players)
     last = logits[3] if players > 3 else NO_SEAT
     top = max(logits[0], logits[1], logits[2], last)
     weights = (
@@ -73,7 +73,7 @@ def softmax(logits: Values, players: int) -> Values:
         math.exp(logits[2] - top),
         math.exp(last - top) if players > 3 else 0.0,
     )
-    return doubted(weights, players)
+    return to_chances(weights, players)
 
 
 @kernel

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 from bots.plugins.faults import BotError
 from potion_ai.cards import LETTERS
 from potion_ai.errors import quote
-from potion_ai.rules import KEYS, Rules
+from potion_ai.rules import Rules
+from potion_ai.stored_rules import rule_pairs, stored_rules
 
 if TYPE_CHECKING:
     from potion_ai import Position
@@ -63,7 +64,7 @@ class Replies:
 
 @functools.lru_cache(maxsize=4)
 def _rule_lines(rules: Rules) -> str:
-    lines = ["rules " + " ".join(f"{key}={getattr(rules, key)}" for key in KEYS if key != "deck")]
+    lines = [" ".join(["rules", *rule_pairs(stored_rules(rules))])]
     for number, card in enumerate(rules.deck, 1):
         needs = "".join(letter * need for letter, need in zip(LETTERS, card.needs, strict=True))
         lines.append(f"card {number} {needs} {card.points} {card.stars}")

@@ -8,7 +8,7 @@ Ballard's Star1.
 """
 
 from bots.evaluation.evaluate import evaluate
-from bots.evaluation.values import Values, bound_for, doubted, plus, shares
+from bots.evaluation.values import Values, bound_for, plus, shares, to_chances
 from bots.search.choices import list_choices, state_key
 from bots.search.context import Search, spend, use_sample
 from bots.search.memory import (
@@ -18,9 +18,9 @@ from bots.search.memory import (
     SOLVED,
     Memory,
     memo_for,
-    recall,
     remember,
     settles,
+    stored_values,
 )
 from bots.search.turns import is_last_full_turn, turn_value
 from potion_ai.engine.bits import word
@@ -81,7 +81,7 @@ def _decide(
     if memo.key == key and settles(memo, mover, depth, alpha, beta):
         search.guesses += memo.depth != SOLVED
         search.best_move = memo.move
-        return recall(memo)
+        return stored_values(memo)
 
     # 2. Put the likely best moves first.
     guesses = search.guesses
@@ -148,7 +148,7 @@ def _expect(
         if values[after.mover] <= floor:
             return bound_for(mover, beta)
         mean = plus(mean, values, probability)
-    return doubted(mean, rules.players) if is_sampled else _tidied(mean)
+    return to_chances(mean, rules.players) if is_sampled else _tidied(mean)
 
 
 @kernel

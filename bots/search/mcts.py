@@ -91,7 +91,7 @@ def _simulate(root: State, search: Search, tree: Tree, nodes: Nodes, edges: Edge
             _expand(state, search, tree, node, edges, ALL_CHOICES if node.size else _FIRST_CHOICES)
         if node.size == 0 or length == _LONGEST_PATH:
             # 2. Add the node and judge it.
-            values = _judge_leaf(state, search, tree, nodes, edges, slot, key)
+            values = _evaluate_leaf(state, search, tree, nodes, edges, slot, key)
             break
         taken = path.steps[length]
         taken.slot, taken.edge, taken.mover = slot, _select(node, edges, tree), state.mover
@@ -174,7 +174,7 @@ def _sample_for(visits: int) -> int:
 
 
 @routine
-def _judge_leaf(
+def _evaluate_leaf(
     state: State, search: Search, tree: Tree, nodes: Nodes, edges: Edges, slot: int, key: int
 ) -> Values:
     node = nodes[slot]

@@ -44,7 +44,7 @@ def settles(memo: Memo, mover: int, depth: int, alpha: float, beta: float) -> bo
 
 
 @kernel
-def recall(memo: Memo) -> Values:
+def stored_values(memo: Memo) -> Values:
     return memo.values[0], memo.values[1], memo.values[2], memo.values[3]
 
 

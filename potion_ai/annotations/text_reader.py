@@ -10,7 +10,6 @@ from typing import Any
 
 from potion_ai.annotations.escapes import unescape
 from potion_ai.annotations.text_moves import MoveReader
-from potion_ai.annotations.text_writer import TEXT_VERSION
 from potion_ai.cards import LETTERS, Card
 from potion_ai.errors import InputError, NotationError, quote, unknown
 from potion_ai.position import Position
@@ -18,6 +17,7 @@ from potion_ai.records.codec import id_number
 from potion_ai.records.record import ENDINGS, Ending, Forfeit, GameRecord, winners_at
 from potion_ai.rules import Rules
 from potion_ai.seeding import derive_seed
+from potion_ai.stored_rules import NEWEST_FORMAT
 
 MAX_TEXT_BYTES = 4 << 20
 MAX_LINES = 200_000
@@ -71,10 +71,10 @@ def _check_title(line: str) -> None:
     title = _TITLE.fullmatch(line)
     if not title:
         raise NotationError('not a game in text form, which starts "Potion game, format 1"')
-    if int(title[1]) > TEXT_VERSION:
+    if int(title[1]) > NEWEST_FORMAT:
         raise NotationError(
-            f"written in text format {title[1]}, and this version of Potion AI reads format "
-            f"{TEXT_VERSION}: please upgrade"
+            f"written in text format {title[1]}, and this version of Potion AI reads formats "
+            f"up to {NEWEST_FORMAT}: please upgrade"
         )
 
 

@@ -7,15 +7,14 @@ from potion_ai.annotations.escapes import escape, escape_name
 from potion_ai.annotations.tree import GameTree
 from potion_ai.cards import LETTERS
 from potion_ai.records.record import GameRecord, Place
+from potion_ai.stored_rules import format_version, rule_pairs
 from potion_ai.text import printable
-
-TEXT_VERSION = 1
 
 _MAX_INDENT = 20
 
 
 def write_game(record: GameRecord) -> str:
-    lines = [f"Potion game, format {TEXT_VERSION}"]
+    lines = [f"Potion game, format {format_version(record.rules)}"]
     lines += (f"{key}: {value}".rstrip(" ") for key, value in _facts(record))
     return "\n".join([*lines, "", *_moves(GameTree(record)), ""])
 
@@ -25,7 +24,7 @@ def _facts(record: GameRecord) -> Iterator[tuple[str, object]]:
     yield from (("player", escape_name(name)) for name in record.players)
     rules = record.rules.differences()
     deck = rules.pop("deck", ())
-    yield from (("rule", f"{key}={value}") for key, value in rules.items())
+    yield from (("rule", pair) for pair in rule_pairs(rules))
     for card in deck:
         needs = "".join(letter * need for letter, need in zip(LETTERS, card.needs, strict=True))
         yield "card", f"{needs} {card.points} {card.stars} {escape_name(card.name)}"

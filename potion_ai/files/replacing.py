@@ -40,13 +40,3 @@ def replacing(path: Path, *, sync: bool = False) -> Iterator[BinaryIO]:
 def replace_text(path: Path, text: str, *, sync: bool = False) -> None:
     with replacing(path, sync=sync) as file:
         file.write(text.encode())
-
-
-@contextlib.contextmanager
-def caching(path: Path, kept: int) -> Iterator[BinaryIO]:
-    """Like `replacing`, for a cache: its folder is made, and keeps the newest `kept` files."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with replacing(path) as file:
-        yield file
-    for old in sorted(path.parent.iterdir(), key=os.path.getmtime)[:-kept]:
-        old.unlink()

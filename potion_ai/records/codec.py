@@ -24,12 +24,12 @@ from potion_ai.records.record import (
     GameRecord,
     Place,
 )
-from potion_ai.rules import CHOICES, RANGES, Rules
+from potion_ai.rules import Rules
+from potion_ai.stored_rules import NEWEST_FORMAT, format_version, restored_rules, stored_rules
 
 if TYPE_CHECKING:
     from potion_ai.position import Position
 
-VERSION = 1
 HEADER, GAME, EDIT = range(3)
 MAX_DETAIL = 20_000
 MAX_COUNT = 2**31 - 1  # of a deal or a slot
@@ -37,7 +37,6 @@ MAX_SECONDS = 10**9
 
 _MICROSECONDS = 1_000_000
 _SCHEDULE = ("deal", "slot")
-_RULE_KEYS = (*RANGES, *CHOICES)
 
 
 class UnreadableFileError(InputError):
@@ -98,7 +97,8 @@ def rules_key(rules: Rules) -> int:
 
 
 def encode_header(rules: Rules, about: Mapping[str, Any]) -> bytes:
-    return frame(_pack([HEADER, VERSION, rules_key(rules), *_rule_fields(rules), _plain(about)]))
+    version, key = format_version(rules), rules_key(rules)
+    return frame(_pack([HEADER, version, key, *_rule_fields(rules), _plain(about)]))
 
 
 @functools.lru_cache(maxsize=64)
@@ -106,14 +106,14 @@ def decode_header(payload: bytes) -> tuple[int, Rules]:
     """A header's rules, after their key."""
     with sense_of("a header"):
         _, version, *rest = unpack(payload)
-        if _typed(version, int) > VERSION:
+        if _typed(version, int) > NEWEST_FORMAT:
             raise UnreadableFileError(
                 f"written in record format {version}, and this version of Potion AI reads "
-                f"format {VERSION}: please upgrade"
+                f"formats up to {NEWEST_FORMAT}: please upgrade"
             )
         key, settings, cards = rest[:3]
         deck = [Card(*card[:4]) for card in cards]
-        return _typed(key, int), Rules(deck=deck, **{name: settings[name] for name in _RULE_KEYS})
+        return _typed(key, int), restored_rules(_typed(settings, dict), deck)
 
 
 def decode_about(payload: bytes) -> dict[str, Any]:
@@ -251,7 +251,7 @@ def _check(record: GameRecord) -> None:
 
 def _rule_fields(rules: Rules) -> list[object]:
     cards = [[card.needs, card.points, card.stars, card.name] for card in rules.deck]
-    return [{key: getattr(rules, key) for key in _RULE_KEYS}, cards]
+    return [stored_rules(rules), cards]
 
 
 def _pack(value: object) -> bytes:

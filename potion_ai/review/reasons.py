@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from potion_ai.cards import COLOURS, LETTERS
 from potion_ai.moves import Move
 from potion_ai.players import Candidate
-from potion_ai.review.outlook import Outlook, look_ahead
+from potion_ai.review.consequences import Consequences, look_ahead
 from potion_ai.rules import Rules
 from potion_ai.text import counted, listed, printable
 
@@ -43,8 +43,8 @@ class _Contrast:
 
     position: "Position"
     better: Move
-    played: Outlook
-    best: Outlook
+    played: Consequences
+    best: Consequences
 
     def endings(self) -> Iterator[str]:
         seat, played, best = self.position.mover, self.played.reached, self.best.reached
@@ -55,15 +55,15 @@ class _Contrast:
             own = scores.pop(seat)
             how = "in a shared win" if seat in played.winners() else "and loses it"
             yield f"It ends the game {how}, {own} to {max(scores)}."
-        if self.played.replies.can_win and not self.best.replies.can_win:
-            cards = self.played.replies.winning_cards
+        if self.played.threats.can_win and not self.best.threats.can_win:
+            cards = self.played.threats.winning_cards
             how = f"brew {self._cards(cards)} and win" if cards else "win next turn"
             yield f"It lets {self._rival} {how}; {self.better} may prevent that."
 
     def threats(self) -> Iterator[str]:
-        allowed, anyway = self.played.replies.cards, self.best.replies.cards
+        allowed, anyway = self.played.threats.cards, self.best.threats.cards
         if allowed and self._worth(allowed) > self._worth(anyway):
-            card = self._cards([self._dearest(allowed)])
+            card = self._cards([self._best_card(allowed)])
             yield f"It lets {self._rival} brew {card}; {self.better} does not."
 
     def brews(self) -> Iterator[str]:
@@ -82,14 +82,14 @@ class _Contrast:
                 f"{self.better} sets off {counted(self.best.explosions, 'explosion')}, "
                 f"this take {self.played.explosions or 'none'}."
             )
-        if self.played.replies.explosions > self.best.replies.explosions:
+        if self.played.threats.explosions > self.best.threats.explosions:
             yield (
-                f"It leaves {self._rival} {counted(self.played.replies.explosions, 'explosion')}; "
-                f"{self.better} leaves {self.best.replies.explosions or 'none'}."
+                f"It leaves {self._rival} {counted(self.played.threats.explosions, 'explosion')}; "
+                f"{self.better} leaves {self.best.threats.explosions or 'none'}."
             )
 
     def needs(self) -> Iterator[str]:
-        """The dearest of the cards that are nearest after the best move, if it gains on them."""
+        """The best of the cards that are nearest after the best move, if it gains on them."""
         seat, played, best = self.position.mover, self.played.reached, self.best.reached
         if best.is_over or played.is_over or set(self.best.brewed) - set(self.played.brewed):
             return
@@ -123,7 +123,7 @@ class _Contrast:
     def _cards(self, cards: Iterable[int]) -> str:
         return listed(card_name(self.position.rules, card) for card in cards)
 
-    def _dearest(self, cards: Iterable[int]) -> int:
+    def _best_card(self, cards: Iterable[int]) -> int:
         return max(sorted(cards), key=lambda card: self._worth([card]))
 
     def _worth(self, cards: Iterable[int]) -> int:

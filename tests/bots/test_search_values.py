@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from bots import create_bot
-from bots.judge import create_evaluator
+from bots.evaluator import create_evaluator
 from bots.players.expectimax import Expectimax
 from bots.players.mcts import Mcts
 from potion_ai import Card, Game, Position, Rules
@@ -152,18 +152,18 @@ def test_mcts_goes_on_when_its_pools_are_full():
 
 def test_the_judge_answers_the_same_whatever_it_was_asked_before(random_game):
     positions = list(random_game(Rules(), 5))[:12]
-    judge = create_evaluator(effort=0.2, seed=1)
-    forwards = [(judge.candidates(p), judge.chances(p)) for p in positions]
-    backwards = [(judge.candidates(p), judge.chances(p)) for p in reversed(positions)]
+    evaluator = create_evaluator(effort=0.2, seed=1)
+    forwards = [(evaluator.candidates(p), evaluator.chances(p)) for p in positions]
+    backwards = [(evaluator.candidates(p), evaluator.chances(p)) for p in reversed(positions)]
     assert forwards == backwards[::-1]
     assert all(sum(chances) == pytest.approx(1) for _, chances in forwards)
 
 
 def test_chances_before_a_draw_are_the_mean_over_every_draw():
     position = Position.parse("Y/BG/BR/R/G 1 RRYYW:17,22,27,28:25:3 BGGGGYYPPW:16,19,21:2:3 1 brew")
-    judge = create_evaluator()
-    mean = sum(np.array(judge.chances(after)) * odds for after, odds in draws(position))
-    assert judge.chances_before_draw(position) == pytest.approx(mean)
+    evaluator = create_evaluator()
+    mean = sum(np.array(evaluator.chances(after)) * odds for after, odds in draws(position))
+    assert evaluator.chances_before_draw(position) == pytest.approx(mean)
 
 
 @pytest.mark.parametrize("spec", ["greedy", "champion:depth=1"])

@@ -2,7 +2,9 @@ import pickle
 
 import pytest
 
-from potion_ai import Card, Rules, RulesError
+from potion_ai import Card, Game, Rules, RulesError
+from potion_ai.records import codec
+from potion_ai.records.frames import HEAD_SIZE
 from potion_ai.rules import rules_from
 
 DECK = """cards = [
@@ -41,9 +43,32 @@ def test_an_impossible_house_rule_is_refused_with_its_cause(rules, cause):
         Rules(**rules)
 
 
-def test_hand_and_market_follow_the_players_unless_given():
-    assert Rules().replace(players=4) == Rules(players=4, hand_size=6, market_size=4)
-    assert pickle.loads(pickle.dumps(Rules(hand_size=4))).replace(players=3).hand_size == 4
+def test_equal_rules_behave_equally():
+    stored = codec.decode_header(codec.encode_header(Rules(), {})[HEAD_SIZE:])[1]
+    for rules in Rules(), Rules(hand_size=4), stored, pickle.loads(pickle.dumps(stored)):
+        assert rules.replace(players=4) == Rules(players=4, hand_size=6, market_size=4)
+    assert Rules(hand_size=3).replace(players=4).hand_size == 3
+    assert Rules(starting_whites=[0, 0]) == Rules()
+
+
+def test_a_size_that_a_flag_states_holds_for_any_number_of_players():
+    assert rules_from(["players=3"], {"hand_size": 4}).hand_size == 4
+
+
+@pytest.mark.parametrize("typed", ["0/2", " 0 / 2 ", [0, 2], "0/2/0"])
+def test_starting_whites_lie_in_the_cauldrons_and_change_nothing_else(typed):
+    start = Game(Rules.from_settings({"players": 3, "starting_whites": typed}), 5).position
+    assert [seat.cauldron for seat in start.seats] == ["", "WW", ""]
+    assert str(start).replace("WW", "-") == str(Game(Rules(players=3), 5).position)
+
+
+@pytest.mark.parametrize(
+    ("typed", "cause"),
+    [("0/6", "seat 2 must be"), ("0/1/1", "more seats than the 2"), (1, "a number for each seat")],
+)
+def test_impossible_starting_whites_are_refused(typed, cause):
+    with pytest.raises(RulesError, match=cause):
+        Rules.from_settings({"starting_whites": typed})
 
 
 def test_typed_settings_are_read_in_any_spelling():

@@ -17,7 +17,7 @@ from textual.pilot import Pilot
 from bots.kernels import prepare
 from tui.app import PotionApp
 from tui.board import Board
-from tui.board.scene import targets_of
+from tui.board.view import targets_of
 from tui.shell.settings import Settings
 
 PATIENCE = 90  # seconds; only a failing test waits this long

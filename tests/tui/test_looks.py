@@ -8,9 +8,9 @@ from bots.kernels import prepare
 from potion_ai import Position
 from tui.app import PotionApp
 from tui.board import Board
+from tui.play.live_game import LiveGame
 from tui.play.players import seat_players
 from tui.play.screen import PlayScreen
-from tui.play.sitting import Sitting
 
 TWO = "YGRG/RB/PYBY/BYR/G 1,13 RRBW:11,26:3,4:5 GGYP:8,21,22:2:1 1 take"
 FOUR = (
@@ -45,5 +45,5 @@ def test_play(snap_compare, monkeypatch, position, keys, size, has_colour):
         await pilot.press(*keys)
         assert pilot.app.screen.board.entry.move in start.legal_moves()
 
-    app = PotionApp(lambda: PlayScreen(Sitting.begin(players, start)))
+    app = PotionApp(lambda: PlayScreen(LiveGame.begin(players, start)))
     assert snap_compare(app, terminal_size=size, run_before=enter_a_move)

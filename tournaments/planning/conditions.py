@@ -2,7 +2,8 @@
 
 import hashlib
 
-from potion_ai.rules import KEYS, Rules
+from potion_ai.rules import Rules
+from potion_ai.stored_rules import stored_rules
 from tournaments.planning.plan import Plan
 
 
@@ -10,15 +11,15 @@ def conditions(plan: Plan) -> dict[str, object]:
     """As `tournament.json` holds them. Ids and default folder names follow from them."""
     return {
         "seed": plan.seed,
-        "rules": _plain_rules(plan.rules),
+        "rules": plain_rules(plan.rules),
         "openings": _summary(list(map(str, plan.openings)), "positions") if plan.openings else None,
         "clock": plan.clock and str(plan.clock),
     }
 
 
-def _plain_rules(rules: Rules) -> dict[str, object]:
+def plain_rules(rules: Rules) -> dict[str, object]:
     cards = [f"{card.needs} {card.points} {card.stars}" for card in rules.deck]
-    return {key: getattr(rules, key) for key in KEYS} | {"deck": _summary(cards, "cards")}
+    return stored_rules(rules) | {"deck": _summary(cards, "cards")}
 
 
 def _summary(lines: list[str], noun: str) -> str:

@@ -14,7 +14,7 @@ from bots.spec import parse_sweep
 from potion_ai.errors import InputError, quote
 from potion_ai.files.folders import find_file
 from potion_ai.files.user_files import read_toml, validate
-from potion_ai.rules import KEYS, Rules
+from potion_ai.rules import KEYS, Rules, read_settings, typed_settings
 from tournaments.planning.schedule import MAX_BOTS
 
 
@@ -55,6 +55,7 @@ class PlanFile:
 
     path: Path
     settings: dict[str, Any]
+    house_rules: dict[str, Any]  # as they were stated, for flags to add to
     out: Path | None
     jobs: int | None
 
@@ -69,11 +70,12 @@ def read_plan_file(name: str | os.PathLike[str]) -> PlanFile:
     settings = file.model_dump(exclude_none=True, exclude={"out", "jobs"})
     with _blaming(path):
         settings["bots"] = [bot for spec in file.bots for bot in parse_sweep(spec, path.parent)]
-        settings["rules"] = _rules(file.rules, path.parent)
+        house_rules = _house_rules(file.rules, path.parent)
+        settings["rules"] = Rules(**house_rules)
     if file.openings is not None:
         settings["openings"] = find_file(file.openings, "openings", path.parent)
     out = path.parent / os.path.expanduser(file.out) if file.out else None  # noqa: PTH111
-    return PlanFile(path, settings, out, file.jobs)
+    return PlanFile(path, settings, house_rules, out, file.jobs)
 
 
 def _check_places(tables: dict[str, Any]) -> None:
@@ -85,11 +87,11 @@ def _check_places(tables: dict[str, Any]) -> None:
             raise InputError(f"the key {quote(key)} belongs above [rules]")
 
 
-def _rules(given: object, beside: Path) -> Rules:
+def _house_rules(given: object, beside: Path) -> dict[str, Any]:
     if isinstance(given, str):
-        return Rules.load(find_file(given, "rules", beside))
+        return read_settings(find_file(given, "rules", beside))
     if given is None or isinstance(given, dict):
-        return Rules.from_settings(given or {}, beside)
+        return typed_settings(given or {}, beside)
     raise InputError("rules should be a [rules] table, or the name of a file of house rules")
 
 

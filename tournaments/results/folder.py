@@ -18,12 +18,13 @@ from potion_ai.files.folders import data_folder
 from potion_ai.files.replacing import replace_text
 from potion_ai.files.user_files import read_text
 from potion_ai.records.places import PLAN, has_records, is_results_folder
+from potion_ai.rules import KEYS, Rules
 from potion_ai.seeding import derive_seed
-from tournaments.planning.conditions import conditions
+from potion_ai.stored_rules import NEWEST_FORMAT, format_version, rule_text
+from tournaments.planning.conditions import conditions, plain_rules
 from tournaments.planning.plan import Plan
 from tournaments.planning.times import format_duration
 
-VERSION = 1
 GAMES, LOG = "games.potion", "log.txt"
 _STATUS, _LOCK = ".status.json", ".runner.lock"
 
@@ -80,7 +81,7 @@ def read_plan(folder: Path) -> dict[str, Any]:
     text = read_text(path, 4 << 20)
     try:
         plan: dict[str, Any] = json.loads(text)
-        is_newer = plan["version"] > VERSION
+        is_newer = plan["version"] > NEWEST_FORMAT
         is_sound = is_newer or (
             isinstance(plan["rules"], dict)
             and all(isinstance(plan[key], int) for key in ("seed", "games_per_deal"))
@@ -157,7 +158,7 @@ def settle_plan(folder: Path, plan: Plan, versions: Sequence[str]) -> dict[str, 
     elif has_records(folder):
         raise InputError(f"{folder} holds games but no {PLAN}: choose another --out")
     stored = {
-        "version": VERSION,
+        "version": format_version(plan.rules),
         "bots": [bots[name] for name in dict.fromkeys([*roster, *bots])],
         **conditions(plan),
         "deals": plan.deals,
@@ -178,12 +179,15 @@ _BOT_KEYS = ("name", "spec", "settings", "version")
 def _conflicts(
     earlier: dict[str, Any], conditions: dict[str, Any], bots: dict[str, dict[str, str]]
 ) -> Iterator[str]:
-    before, now = earlier | earlier["rules"], conditions | conditions["rules"]
+    rules = conditions["rules"]
+    # A rule that either side lacks is standard there.
+    before = earlier | plain_rules(Rules(players=rules["players"])) | earlier["rules"]
+    now = conditions | dict.fromkeys(earlier["rules"].keys() & KEYS) | rules
     for key, value in now.items():
         if key != "rules" and before.get(key) != value:
-            was, asked = ("none" if item is None else item for item in (before.get(key), value))
-            other = "other rules: " if key in conditions["rules"] else ""
-            yield f"with {other}{key} {quote(was)}, not {quote(asked)}. Use the same to resume"
+            was, asked = (_shown(item) for item in (before.get(key), value))
+            other = "" if key in conditions else "other rules: "
+            yield f"with {other}{key} {was}, not {asked}. Use the same to resume"
     for old in earlier["bots"]:
         name, new = quote(old["name"], 200), bots.get(old["name"])
         if new is None:
@@ -196,6 +200,10 @@ def _conflicts(
                 f"with another version of the bot {name}: it has changed since "
                 f"({old['version']} then, {new['version']} now). Put it back to resume"
             )
+
+
+def _shown(value: object) -> str:
+    return quote("none" if value is None else rule_text(value) if type(value) is list else value)
 
 
 def _is_sound(status: Status) -> bool:

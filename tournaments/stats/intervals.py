@@ -37,7 +37,7 @@ class Estimate:
         return max(self.high - self.value, self.value - self.low)
 
 
-def steadied(observed: float, modelled: float, deals: float) -> float:
+def pooled_variance(observed: float, modelled: float, deals: float) -> float:
     """A variance from the one `observed` between deals and the one of independent games.
 
     The second can only raise the first: a few deals may happen to agree. The first is widened as
@@ -48,20 +48,28 @@ def steadied(observed: float, modelled: float, deals: float) -> float:
 
 
 def estimate_share(hits: Floats, trials: Floats) -> Estimate:
-    """The share of trials that were hits, from the counts of each deal.
-
-    This is Wilson's interval for the number of independent trials that the deals are worth, so it
-    stays between 0 and 1 and has a width even when every trial, or none, was a hit.
-    """
+    """The share of trials that were hits, from the counts of each deal."""
     total = float(trials.sum())
     if total == 0:
         return Estimate(0.0, 0.0, 1.0)
-    share = min(max(float(hits.sum()) / total, 0.0), 1.0)
+    share = float(hits.sum()) / total
+    scatter = float(np.square(hits - share * trials).sum())
+    return share_interval(share, total, scatter, int(np.count_nonzero(trials)))
+
+
+def share_interval(
+    share: float, trials: float, scatter: float, deals: float, risk: float = 0.05
+) -> Estimate:
+    """Wilson's interval, for the number of independent trials that the deals are worth.
+
+    It stays between 0 and 1, and has a width even when every trial, or none, was a hit. `scatter`
+    is the sum over the deals of (hits - share * trials) squared.
+    """
+    share, errors = min(max(share, 0.0), 1.0), NormalDist().inv_cdf(1 - risk / 2)
     # One more hit and one more miss keep both variances above zero.
-    modelled = total * share * (1 - share) + 0.5
-    observed = float(np.square(hits - share * trials).sum()) + 0.5
-    worth = total * modelled / steadied(observed, modelled, int(np.count_nonzero(trials)))
-    pull = Z95**2 / worth
+    modelled = trials * share * (1 - share) + 0.5
+    worth = trials * modelled / pooled_variance(scatter + 0.5, modelled, deals)
+    pull = errors**2 / worth
     middle = (share + pull / 2) / (1 + pull)
     margin = math.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
     low, high = max(middle - margin, 0.0), min(middle + margin, 1.0)
@@ -74,7 +82,7 @@ def estimate_mean(values: Floats) -> Estimate:
     One more deal that differs by a whole unit keeps the interval from having no width.
     """
     squares = float(np.square(values - values.mean()).sum()) + 1
-    variance = steadied(squares / len(values) ** 2, 0, len(values))
+    variance = pooled_variance(squares / len(values) ** 2, 0, len(values))
     return Estimate.around(float(values.mean()), math.sqrt(variance))
 
 

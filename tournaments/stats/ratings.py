@@ -13,7 +13,7 @@ from statistics import NormalDist
 import numpy as np
 
 from potion_ai.records.rows import MAX_SEATS
-from tournaments.stats.intervals import Estimate, Floats, Ints, steadied
+from tournaments.stats.intervals import Estimate, Floats, Ints, pooled_variance
 from tournaments.stats.results import NOBODY, Results
 
 ELO = 400 / math.log(10)  # Elo points in one unit of strength
@@ -61,7 +61,7 @@ class Ratings:
             return 0.0, 2 * ELO
         deals = max(min(self.deals[one], self.deals[others].max()), 1.0)
         observed, modelled = weights @ self.observed @ weights, weights @ self.modelled @ weights
-        variance = steadied(float(observed), float(modelled), deals)
+        variance = pooled_variance(float(observed), float(modelled), deals)
         return ELO * float(weights @ self.strengths), ELO * math.sqrt(variance)
 
 

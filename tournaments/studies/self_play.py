@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from bots.play import play_moves
 from bots.spec import BotSpec, parse_spec
 from potion_ai.errors import InputError, quote
 from potion_ai.seeding import derive_seed
@@ -29,11 +30,7 @@ def play_game(game: "Game", bots: Sequence[BotSpec]) -> list["Position"]:
         bot.source.load().build(derive_seed(game.seed, "bot", seat))
         for seat, bot in enumerate(bots)
     ]
-    positions = [game.position]
-    while not game.position.is_over:
-        game.play(seated[game.position.mover].choose(game.position))
-        positions.append(game.position)
-    return positions
+    return [game.position, *(game.position for _ in play_moves(game, seated))]
 
 
 def shares_at(end: "Position") -> list[float]:

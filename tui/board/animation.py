@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from potion_ai.moves import Move, Spot
-from tui.board.scene import Mark
+from tui.board.view import Mark
 
 if TYPE_CHECKING:
     from potion_ai import Position

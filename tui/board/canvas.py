@@ -12,7 +12,7 @@ from textual.color import Color
 from textual.geometry import Region
 from textual.strip import Strip
 
-from tui.board.scene import Target
+from tui.board.view import Target
 from tui.shell import theme
 
 

@@ -9,7 +9,7 @@ from textual.geometry import Region
 from potion_ai.cards import LETTERS, Card, Deck
 from potion_ai.text import printable
 from tui.board.canvas import Canvas, Ink, faded, shorten, width_of
-from tui.board.scene import Scene
+from tui.board.view import BoardView
 from tui.shell import theme
 
 MOST_PIPS = 5
@@ -48,16 +48,16 @@ def card_size(form: Form, deck: Deck) -> tuple[int, int]:
 
 
 def paint_card(
-    canvas: Canvas, area: Region, scene: Scene, form: Form, number: int, seat: int
+    canvas: Canvas, area: Region, view: BoardView, form: Form, number: int, seat: int
 ) -> None:
     """Paint a card as `seat` could pay for it."""
-    position = scene.position
+    position = view.position
     missing = position.missing(number, seat)
     short = max(0, len(missing) - position.seats[seat].whites)
     is_closed = position.is_over or (position.phase == "final" and number in position.market)
-    is_suggested = scene.suggested is not None and scene.suggested.card == number
-    is_new = any(number in move.drawn_cards for move in scene.last)
-    pointer = "▶" if scene.cursor == number else "!" if is_suggested else "+" if is_new else " "
+    is_suggested = view.suggested is not None and view.suggested.card == number
+    is_new = any(number in move.drawn_cards for move in view.last)
+    pointer = "▶" if view.cursor == number else "!" if is_suggested else "+" if is_new else " "
     card = position.rules.card(number)
     look = _Look(number, card, missing, short, not short and not is_closed, pointer)
     if form is Form.TILE:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from potion_ai.errors import InputError
 from potion_ai.moves import TRACK_LETTERS, Move, Spot
 from tui.board import words
-from tui.board.scene import Mark, Target, targets_of
+from tui.board.view import Mark, Target, targets_of
 
 if TYPE_CHECKING:
     from potion_ai import Position

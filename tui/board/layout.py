@@ -10,9 +10,9 @@ from textual.geometry import Region
 from potion_ai.rules import Rules
 from tui.board.canvas import Canvas
 from tui.board.cards import Form
-from tui.board.panels import Shelf, paint_market, paint_seat
-from tui.board.scene import Scene
+from tui.board.panels import CardStyle, paint_market, paint_seat
 from tui.board.tracks import SPRITES, Sprite, paint_tracks
+from tui.board.view import BoardView
 
 if TYPE_CHECKING:
     from potion_ai import Position
@@ -23,9 +23,9 @@ _FORM_MERIT = {Form.TILE: 13, Form.NAMED: 10, Form.LINE: 7, Form.CHIP: 0}
 _SPRITE_MERIT = dict(zip(SPRITES, (7, 5, 1, 0), strict=True))
 
 
-class Plan(NamedTuple):
+class Arrangement(NamedTuple):
     sprite: Sprite
-    shelf: Shelf
+    style: CardStyle
     tracks: Region
     market: Region
     seats: tuple[Region, ...]
@@ -36,23 +36,23 @@ class Plan(NamedTuple):
 
     @property
     def merit(self) -> int:
-        return _FORM_MERIT[self.shelf.form] + _SPRITE_MERIT[self.sprite] + 2 * self.shelf.is_framed
+        return _FORM_MERIT[self.style.form] + _SPRITE_MERIT[self.sprite] + 2 * self.style.is_framed
 
 
-def paint(scene: Scene, width: int, height: int) -> Canvas:
-    """The scene in the middle of the room. If nothing fits, the canvas is taller than `height`."""
-    plan = plan_for(scene.position, width, height)
+def paint(view: BoardView, width: int, height: int) -> Canvas:
+    """The view in the middle of the room. If nothing fits, the canvas is taller than `height`."""
+    plan = plan_for(view.position, width, height)
     canvas = Canvas(width, max(height, plan.height))
     right = max(area.right for area in (plan.market, *plan.seats))
     margin = max(0, width - right) // 2, (canvas.height - plan.height) // 2
-    paint_tracks(canvas, plan.tracks.translate(margin), scene, plan.sprite)
-    paint_market(canvas, plan.market.translate(margin), scene, plan.shelf)
+    paint_tracks(canvas, plan.tracks.translate(margin), view, plan.sprite)
+    paint_market(canvas, plan.market.translate(margin), view, plan.style)
     for seat, area in enumerate(plan.seats):
-        paint_seat(canvas, area.translate(margin), scene, plan.shelf, seat)
+        paint_seat(canvas, area.translate(margin), view, plan.style, seat)
     return canvas
 
 
-def plan_for(position: "Position", width: int, height: int) -> Plan:
+def plan_for(position: "Position", width: int, height: int) -> Arrangement:
     """Sized by the rules and not by what is left, so that nothing jumps during a game."""
     rules = position.rules
     hand = max(rules.hand_size, *(len(seat.hand) for seat in position.seats))
@@ -61,51 +61,53 @@ def plan_for(position: "Position", width: int, height: int) -> Plan:
 
 
 @functools.lru_cache(maxsize=64)
-def _best_plan(rules: Rules, hand: int, market: int, width: int, height: int) -> Plan:
+def _best_plan(rules: Rules, hand: int, market: int, width: int, height: int) -> Arrangement:
     """The richest plan that fits, or else the one that needs the least scrolling."""
     plans = list(_plans(rules, hand, market, width)) or list(_plans(rules, hand, market, 80))
     return max(plans, key=lambda plan: (-max(0, plan.height - height), plan.merit))
 
 
-def _plans(rules: Rules, hand: int, market: int, width: int) -> Iterator[Plan]:
+def _plans(rules: Rules, hand: int, market: int, width: int) -> Iterator[Arrangement]:
     for sprite, form, is_framed in itertools.product(SPRITES, Form, (True, False)):
         if form is Form.TILE and not is_framed:
             continue  # it would be hard to tell whose cards are whose
-        shelf = Shelf(form, rules.deck, is_framed)
+        style = CardStyle(form, rules.deck, is_framed)
         tracks = Region(0, 0, *sprite.panel_size(rules))
         left = tracks.right + (not is_framed)
-        if shelf.columns(width - left) < 1:
-            stall = Region(0, tracks.bottom, width, shelf.height(width, market, is_seat=False))
-            seats = _seat_grid(rules, shelf, hand, 0, stall.bottom, width, 1)
+        if style.columns(width - left) < 1:
+            stall = Region(0, tracks.bottom, width, style.height(width, market, is_seat=False))
+            seats = _seat_grid(rules, style, hand, 0, stall.bottom, width, 1)
             if seats and tracks.width <= width:
-                yield Plan(sprite, shelf, tracks._replace(width=width), stall, seats)
+                yield Arrangement(sprite, style, tracks._replace(width=width), stall, seats)
             continue
-        stall = Region(left, 0, width - left, shelf.height(width - left, market, is_seat=False))
+        stall = Region(left, 0, width - left, style.height(width - left, market, is_seat=False))
         # Seats go beside the tracks, or else below them; the market is beside them or below.
         for across in (1, 2):
-            if seats := _seat_grid(rules, shelf, hand, left, stall.bottom, width, across):
+            if seats := _seat_grid(rules, style, hand, left, stall.bottom, width, across):
                 tall = tracks._replace(height=max(tracks.height, seats[-1].bottom))
-                yield Plan(sprite, shelf, tall, stall, seats)
-            below = shelf.height(tracks.width, market, is_seat=False)
-            seats = _seat_grid(rules, shelf, hand, left, 0, width, across)
-            if seats and shelf.columns(tracks.width):
+                yield Arrangement(sprite, style, tall, stall, seats)
+            below = style.height(tracks.width, market, is_seat=False)
+            seats = _seat_grid(rules, style, hand, left, 0, width, across)
+            if seats and style.columns(tracks.width):
                 tall = tracks._replace(height=max(tracks.height, seats[-1].bottom - below))
-                yield Plan(sprite, shelf, tall, Region(0, tall.height, tall.width, below), seats)
+                yield Arrangement(
+                    sprite, style, tall, Region(0, tall.height, tall.width, below), seats
+                )
             top = max(tracks.height, stall.height)
-            if seats := _seat_grid(rules, shelf, hand, 0, top, width, across):
+            if seats := _seat_grid(rules, style, hand, 0, top, width, across):
                 level = tracks._replace(height=top), stall._replace(height=top)
-                yield Plan(sprite, shelf, *level, seats)
+                yield Arrangement(sprite, style, *level, seats)
 
 
 def _seat_grid(
-    rules: Rules, shelf: Shelf, hand: int, left: int, top: int, right: int, across: int
+    rules: Rules, style: CardStyle, hand: int, left: int, top: int, right: int, across: int
 ) -> tuple[Region, ...]:
     """The seats in rows of `across`; none if they would be too narrow."""
-    gap = not shelf.is_framed
+    gap = not style.is_framed
     width = (right - left + gap) // across - gap
-    if width < NARROWEST_SEAT or shelf.columns(width) < 1:
+    if width < NARROWEST_SEAT or style.columns(width) < 1:
         return ()
-    height = shelf.height(width, hand, is_seat=True)
+    height = style.height(width, hand, is_seat=True)
     places = (divmod(seat, across) for seat in range(rules.players))
     return tuple(
         Region(left + column * (width + gap), top + row * height, width, height)

@@ -10,14 +10,14 @@ from potion_ai.cards import Deck
 from potion_ai.text import printable
 from tui.board.canvas import Canvas, Ink, faded, shorten, width_of
 from tui.board.cards import Form, card_size, paint_card
-from tui.board.scene import Scene
+from tui.board.view import BoardView
 from tui.board.words import deck_warning
 from tui.shell import theme
 
 ONE_LINE_HEADING = 66  # from this width, a panel without a frame has the cauldron in its heading
 
 
-class Shelf(NamedTuple):
+class CardStyle(NamedTuple):
     """How a panel holds its cards. Without a frame it has only a heading."""
 
     form: Form
@@ -36,27 +36,27 @@ class Shelf(NamedTuple):
         return self.is_framed or width < ONE_LINE_HEADING
 
 
-def paint_market(canvas: Canvas, area: Region, scene: Scene, shelf: Shelf) -> None:
-    position = scene.position
-    _paint_edge(canvas, area, shelf, theme.LINE)
+def paint_market(canvas: Canvas, area: Region, view: BoardView, style: CardStyle) -> None:
+    position = view.position
+    _paint_edge(canvas, area, style, theme.LINE)
     canvas.put(area.x + 2, area.y, Ink(" Market ", theme.MUTED, True))
     deck = Ink(f" Deck {len(position.deck)} ", theme.MUTED)
     if deck_warning(position):
         deck = Ink(f" Deck {len(position.deck)}! ", theme.WARNING, True)
     canvas.put_right(area.right - 2, area.y, deck)
-    _paint_cards(canvas, area, area.y + 1, scene, shelf, position.market, scene.market_seat)
+    _paint_cards(canvas, area, area.y + 1, view, style, position.market, view.market_seat)
 
 
-def paint_seat(canvas: Canvas, area: Region, scene: Scene, shelf: Shelf, seat: int) -> None:
-    position = scene.position
+def paint_seat(canvas: Canvas, area: Region, view: BoardView, style: CardStyle, seat: int) -> None:
+    position = view.position
     is_lit = seat in position.winners() if position.is_over else seat == position.mover
-    _paint_edge(canvas, area, shelf, theme.PRIMARY if is_lit else theme.LINE)
-    standing, cauldron = _standing(scene, seat), _cauldron(scene, seat)
+    _paint_edge(canvas, area, style, theme.PRIMARY if is_lit else theme.LINE)
+    standing, cauldron = _standing(view, seat), _cauldron(view, seat)
     canvas.put_right(area.right - 2, area.y, *standing)
     room, top = area.width - width_of(standing) - 5, area.y + 1
-    if shelf.has_cauldron_row(area.width):
+    if style.has_cauldron_row(area.width):
         label = [Ink("Cauldron ", theme.MUTED)] if area.width >= width_of(cauldron) + 13 else []
-        end = canvas.put(area.x + 1 + shelf.is_framed, top, *label, *cauldron)
+        end = canvas.put(area.x + 1 + style.is_framed, top, *label, *cauldron)
         markers = Ink(f"✸{position.seats[seat].markers}", theme.MUTED)
         if end + width_of([markers]) <= area.right - 2:
             canvas.put_right(area.right - 2, top, markers)
@@ -65,15 +65,15 @@ def paint_seat(canvas: Canvas, area: Region, scene: Scene, shelf: Shelf, seat: i
         room = min(room - width_of(cauldron) - 1, 18)
         canvas.put(area.x + 2 + room, area.y, Ink(" "), *cauldron)
     sign = ("♛ " if position.is_over else "▶ ") if is_lit else ""
-    name = shorten(sign + printable(scene.names[seat]), room - 2)
+    name = shorten(sign + printable(view.names[seat]), room - 2)
     canvas.put(area.x + 2, area.y, Ink(f" {name} ", theme.PRIMARY if is_lit else theme.TEXT, True))
-    _paint_cards(canvas, area, top, scene, shelf, position.seats[seat].hand, seat)
-    if shelf.is_framed:
-        _paint_potions(canvas, area, scene, seat)
+    _paint_cards(canvas, area, top, view, style, position.seats[seat].hand, seat)
+    if style.is_framed:
+        _paint_potions(canvas, area, view, seat)
 
 
-def _paint_edge(canvas: Canvas, area: Region, shelf: Shelf, colour: str) -> None:
-    if shelf.is_framed:
+def _paint_edge(canvas: Canvas, area: Region, style: CardStyle, colour: str) -> None:
+    if style.is_framed:
         canvas.frame(area, colour)
     else:
         canvas.put(area.x, area.y, Ink("─" * area.width, colour))
@@ -83,41 +83,41 @@ def _paint_cards(
     canvas: Canvas,
     area: Region,
     y: int,
-    scene: Scene,
-    shelf: Shelf,
+    view: BoardView,
+    style: CardStyle,
     cards: Sequence[int],
     seat: int,
 ) -> None:
-    columns = max(1, shelf.columns(area.width))
-    width, height = card_size(shelf.form, shelf.deck)
-    is_tile = shelf.form is Form.TILE
-    step = min((area.width - 3 * shelf.is_framed + (not is_tile)) // columns, width + 12)
-    left = area.x + shelf.is_framed + (is_tile and step * columns <= area.width - 4)
+    columns = max(1, style.columns(area.width))
+    width, height = card_size(style.form, style.deck)
+    is_tile = style.form is Form.TILE
+    step = min((area.width - 3 * style.is_framed + (not is_tile)) // columns, width + 12)
+    left = area.x + style.is_framed + (is_tile and step * columns <= area.width - 4)
     for index, number in enumerate(cards):
         row, column = divmod(index, columns)
         cell = Region(left + column * step, y + row * height, step - (not is_tile), height)
-        paint_card(canvas, cell, scene, shelf.form, number, seat)
+        paint_card(canvas, cell, view, style.form, number, seat)
 
 
-def _is_about_to_end(scene: Scene, seat: int) -> bool:
-    position = scene.position
+def _is_about_to_end(view: BoardView, seat: int) -> bool:
+    position = view.position
     brewed = len(position.seats[seat].brewed)
     return not position.is_over and 0 < brewed == position.rules.potions_to_end - 1
 
 
-def _standing(scene: Scene, seat: int) -> list[Ink]:
-    position = scene.position
+def _standing(view: BoardView, seat: int) -> list[Ink]:
+    position = view.position
     brewed, goal = len(position.seats[seat].brewed), position.rules.potions_to_end
     potions = "◆" * brewed + "◇" * (goal - brewed) if goal <= 5 else f"◆{brewed}/{goal}"
-    is_close = _is_about_to_end(scene, seat)
+    is_close = _is_about_to_end(view, seat)
     return [
         Ink(f" {potions}{'!' * is_close} ", theme.WARNING if is_close else theme.PRIMARY, True),
         Ink(f"{position.scores()[seat]} pts ".replace("-", "−"), theme.ACCENT, True),
     ]
 
 
-def _cauldron(scene: Scene, seat: int) -> list[Ink]:
-    held = scene.position.seats[seat].cauldron
+def _cauldron(view: BoardView, seat: int) -> list[Ink]:
+    held = view.position.seats[seat].cauldron
     line = []
     for letter, colour in theme.MARBLES.items():
         count = held.count(letter)
@@ -126,10 +126,10 @@ def _cauldron(scene: Scene, seat: int) -> list[Ink]:
     return [*line, Ink(" ")]
 
 
-def _paint_potions(canvas: Canvas, area: Region, scene: Scene, seat: int) -> None:
-    position = scene.position
+def _paint_potions(canvas: Canvas, area: Region, view: BoardView, seat: int) -> None:
+    position = view.position
     room = area.width - 6
-    if _is_about_to_end(scene, seat):
+    if _is_about_to_end(view, seat):
         warning = Ink(f" {shorten('next potion ends the game', room)} ", theme.WARNING)
         canvas.put_right(area.right - 2, area.bottom - 1, warning)
         room -= width_of([warning]) + 1

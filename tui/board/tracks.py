@@ -9,7 +9,7 @@ from potion_ai.cards import LETTERS
 from potion_ai.moves import TRACK_LETTERS, Spot
 from potion_ai.rules import Rules
 from tui.board.canvas import Canvas, Ink, faded, width_of
-from tui.board.scene import Mark, Scene
+from tui.board.view import BoardView, Mark
 from tui.shell import theme
 
 
@@ -55,11 +55,11 @@ def _picture(sprite: Sprite, colour: str, paper: str) -> list[list[Ink]]:
     return upper + [[cell(8 - height, paper, colour) for height in row] for row in heights[-2::-1]]
 
 
-def paint_tracks(canvas: Canvas, area: Region, scene: Scene, sprite: Sprite) -> None:
-    rules = scene.position.rules
+def paint_tracks(canvas: Canvas, area: Region, view: BoardView, sprite: Sprite) -> None:
+    rules = view.position.rules
     canvas.frame(area)
     canvas.put(area.x + 2, area.y, Ink(" Tracks ", theme.MUTED, True))
-    _paint_bag(canvas, area, scene.position.bag)
+    _paint_bag(canvas, area, view.position.bag)
     spare_rows = area.height - sprite.panel_size(rules)[1]
     step = sprite.width + 1
     left = area.x + (area.width - rules.tracks * step - 5) // 2 + 4
@@ -67,23 +67,21 @@ def paint_tracks(canvas: Canvas, area: Region, scene: Scene, sprite: Sprite) -> 
     tops = [floor - sprite.height - place * sprite.pitch for place in range(rules.depth)]
     for place, top in enumerate(tops, 1):
         canvas.put(left - 2, top + sprite.height // 2, Ink(str(place), theme.MUTED))
-    touched = {spot.track for move in scene.last for spot in move.spots}
-    for track, marbles in enumerate(scene.tracks):
+    touched = {spot.track for move in view.last for spot in move.spots}
+    for track, marbles in enumerate(view.tracks):
         x, letter = left + track * step, TRACK_LETTERS[track]
         label = Ink(f"‹{letter}›", theme.ACCENT) if track in touched else Ink(f" {letter}")
         canvas.put(x + sprite.width // 2 - 1, floor, label._replace(bold=True))
         for place, top in enumerate(tops):
             cell = Region(x, top, sprite.width, sprite.height)
-            _paint_place(
-                canvas, cell, scene, sprite, Spot(track, place), marbles[place : place + 1]
-            )
+            _paint_place(canvas, cell, view, sprite, Spot(track, place), marbles[place : place + 1])
 
 
 def _paint_place(
-    canvas: Canvas, cell: Region, scene: Scene, sprite: Sprite, spot: Spot, marble: str
+    canvas: Canvas, cell: Region, view: BoardView, sprite: Sprite, spot: Spot, marble: str
 ) -> None:
     centre, middle = cell.x + cell.width // 2, cell.y + cell.height // 2
-    mark = scene.marks.get(spot)
+    mark = view.marks.get(spot)
     if not marble.strip():
         if mark is Mark.EXPLODES:
             for row, sparks in enumerate(("╲ ╱", "─✸─", "╱ ╲"), middle - 1):
@@ -95,12 +93,12 @@ def _paint_place(
     colour, text = theme.MARBLES[marble], theme.BACKGROUND
     if mark is Mark.FADED:
         colour, text = faded(colour, 0.72), theme.MUTED
-    paper = theme.LINE if spot == scene.cursor or mark is Mark.PICKED else theme.BACKGROUND
+    paper = theme.LINE if spot == view.cursor or mark is Mark.PICKED else theme.BACKGROUND
     for y, inks in enumerate(_picture(sprite, colour, paper), cell.y):
         canvas.put(cell.x, y, *inks)
     before, after = mark.value if mark else "  "
     canvas.put(centre - 1, middle, Ink(before + marble + after, text, True, colour))
-    if spot == scene.cursor:
+    if spot == view.cursor:
         canvas.put(cell.x - 1, middle, Ink("▶", theme.TEXT, True))
         canvas.put(cell.right, middle, Ink("◀", theme.TEXT, True))
     canvas.targets[spot] = cell

@@ -19,7 +19,7 @@ from tui.board.animation import Frame, frames_of
 from tui.board.canvas import Canvas, Ink, shorten, width_of
 from tui.board.entry import Entry
 from tui.board.layout import paint, plan_for
-from tui.board.scene import Mark, Scene, Target
+from tui.board.view import BoardView, Mark, Target
 from tui.shell import plain, theme
 from tui.shell.base_app import BaseApp
 
@@ -207,19 +207,19 @@ class Board(ScrollView, can_focus=True, inherit_bindings=False):
         width, height = self.size
         if self.position is None or not width:
             return
-        scene = self._scene(self.position)
-        self._canvas = paint(scene, width, height - 1)
+        view = self._view(self.position)
+        self._canvas = paint(view, width, height - 1)
         if self._canvas.height >= height:
             width -= 1  # for the scroll bar
-            self._canvas = paint(scene, width, height - 1)
-        self._prompt = self._paint_prompt(scene, width)
+            self._canvas = paint(view, width, height - 1)
+        self._prompt = self._paint_prompt(view, width)
         self.virtual_size = Size(width, self._canvas.height + 1)
         self.refresh()
 
     def _name_of(self, seat: int) -> str:
         return self.names[seat] if self.names else f"Seat {seat + 1}"
 
-    def _scene(self, position: "Position") -> Scene:
+    def _view(self, position: "Position") -> BoardView:
         names = [self._name_of(seat) for seat in range(position.rules.players)]
         tracks, cursor = position.tracks, None
         marks = dict.fromkeys(self.suggested.spots if self.suggested else (), Mark.SUGGESTED)
@@ -228,16 +228,16 @@ class Board(ScrollView, can_focus=True, inherit_bindings=False):
         elif self.entry:
             previewed, cursor = self.entry.marks(), self.entry.cursor
             marks = previewed | marks | {s: m for s, m in previewed.items() if m is Mark.PICKED}
-        return Scene(
+        return BoardView(
             position, names, tracks, marks, cursor, self.suggested, self._last, self.viewer
         )
 
-    def _paint_prompt(self, scene: Scene, width: int) -> Canvas:
+    def _paint_prompt(self, view: BoardView, width: int) -> Canvas:
         line, entry = Canvas(width, 1), self.entry
         start = [Ink(" Final round ", theme.BACKGROUND, True, theme.WARNING)]
-        start = [*start[: scene.position.phase == "final"], Ink(" ")]
+        start = [*start[: view.position.phase == "final"], Ink(" ")]
         if entry is None:
-            text = Ink(self._caption or _status(scene), theme.MUTED)
+            text = Ink(self._caption or _status(view), theme.MUTED)
         else:
             start.append(Ink(f"› {entry.typed}▏" if entry.typed else "› ", theme.ACCENT, True))
             text = Ink(self._caption or entry.prompt())
@@ -254,8 +254,8 @@ class Board(ScrollView, can_focus=True, inherit_bindings=False):
         return line
 
 
-def _status(scene: Scene) -> str:
-    position = scene.position
+def _status(view: BoardView) -> str:
+    position = view.position
     if position.is_over:
-        return f"{words.describe_result(scene.names, position.winners())}."
-    return f"{scene.names[position.mover]} to {'take' if position.phase == 'take' else 'brew'}."
+        return f"{words.describe_result(view.names, position.winners())}."
+    return f"{view.names[position.mover]} to {'take' if position.phase == 'take' else 'brew'}."

@@ -33,7 +33,7 @@ def analyze(
 ) -> None:
     """Grade every move of a game, and tell luck from skill.
 
-    Of several games, and without --game, it sums up a sample and lists the dearest errors.
+    Of several games, and without --game, it sums up a sample and lists the costliest errors.
 
     \b
     Examples:
@@ -54,15 +54,15 @@ def analyze(
     with progress_line("Reviewing") as progress:
         found = summary.analyze(index, game, method, most=reviews, jobs=jobs, progress=progress)
     if html:
-        tell(f"Report: {report.analysis_report(found).write(html)}")
+        tell(f"Report: {report.review_report(found).write(html)}")
     for fault in found.damage if as_json or as_csv else ():
         tell(f"warning: {fault}")
     if as_json:
         print_json(found.to_json())
     elif as_csv:
-        sys.stdout.buffer.write(report.analysis_csv(found).encode())
+        sys.stdout.buffer.write(report.review_csv(found).encode())
     else:
-        _print(report.analysis_report(found, in_full=False))
+        _print(report.review_report(found, in_full=False))
 
 
 def profile(

@@ -1,7 +1,7 @@
 """Flags that several commands share, so that they agree in name and meaning."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -39,7 +39,7 @@ RuleFlags = Annotated[
 ]
 
 
-def rules_from(flags: list[str] | None, base: "Rules | None" = None) -> "Rules":
+def rules_from(flags: list[str] | None, base: dict[str, Any] | None = None) -> "Rules":
     """The rules that `--rule` flags make of `base`; a later flag overrides an earlier one."""
     from potion_ai import rules
 

@@ -74,12 +74,10 @@ def play(
     def first_screen() -> "Screen[Any]":
         from potion_ai import Position
         from tui.navigation import play_screen
-        from tui.play.sitting import Sitting
+        from tui.play.live_game import LiveGame
 
-        sitting = Sitting.begin(
-            players, Position.parse(position, rules) if position else rules, seed
-        )
-        sitting.move_timeout = move_timeout
-        return play_screen(sitting)
+        live = LiveGame.begin(players, Position.parse(position, rules) if position else rules, seed)
+        live.move_timeout = move_timeout
+        return play_screen(live)
 
     run_app(first_screen)

@@ -99,7 +99,7 @@ def tournament(
         from tournaments.planning.plan_file import read_plan_file
 
         file = read_plan_file(bots[0])
-        plan = Plan.from_file(file, rules=rules_from(rule, file.settings["rules"]), **given)
+        plan = Plan.from_file(file, rules=rules_from(rule, file.house_rules), **given)
         out, jobs = out or file.out, jobs or file.jobs
     else:
         plan = Plan.of(bots, rules=rules_from(rule), **given)

@@ -1,4 +1,4 @@
-"""Hints, the tutor's warnings, and a word after the game. The judge only ever sees a position."""
+"""Hints, the tutor's warnings, and a word after the game. They come from the position alone."""
 
 from collections.abc import Sequence
 
@@ -8,12 +8,12 @@ from potion_ai.moves import Move
 from potion_ai.review import grade_move
 from tournaments.studies.review.method import Method
 from tui.board import words
-from tui.play.sitting import Sitting
+from tui.play.live_game import LiveGame
 from tui.shell.thinking import think
 
 
 async def hint(position: Position) -> tuple[Move, str]:
-    best = (await think(Method().evaluator, lambda judge: judge.candidates(position)))[0]
+    best = (await think(Method().evaluator, lambda evaluator: evaluator.candidates(position)))[0]
     move = best.move
     if move.spots:
         deed = f"take {words.marbles_at(position, move)}, {move}"
@@ -24,7 +24,7 @@ async def hint(position: Position) -> tuple[Move, str]:
 
 async def warning(position: Position, move: Move) -> str | None:
     """Why a move is a blunder, if it is one."""
-    grade = await think(Method().evaluator, lambda judge: grade_move(position, move, judge))
+    grade = await think(Method().evaluator, lambda evaluator: grade_move(position, move, evaluator))
     if grade.verdict != "blunder":
         return None
     return (
@@ -33,15 +33,15 @@ async def warning(position: Position, move: Move) -> str | None:
     )
 
 
-def parting_words(sitting: Sitting, winners: Sequence[int]) -> str:
+def parting_words(live: LiveGame, winners: Sequence[int]) -> str:
     """What to try next."""
-    if len(sitting.people) != 1:
+    if len(live.people) != 1:
         return "The review shows where the game turned, and what was luck."
-    if "lesson" in sitting.aids:
+    if "lesson" in live.aids:
         return "That is the whole game! Review it, or play a rematch with full hands of four cards."
-    if sitting.people[0] not in winners:
+    if live.people[0] not in winners:
         return "The review shows where it slipped away, and lets you retry your errors."
-    specs = [player.spec for player in sitting.players]
+    specs = [player.spec for player in live.players]
     beaten = [rank for rank, level in enumerate(LEVELS) if level.spec in specs]
     if beaten and beaten[-1] + 1 < len(LEVELS):
         return f"Well brewed! Are you ready for {LEVELS[beaten[-1] + 1].name}?"

@@ -6,8 +6,8 @@ from bots.levels import LEVELS
 from potion_ai import Game, Position, Rules
 from potion_ai.moves import Move
 from tui.board import split_turns, words
+from tui.play.live_game import LiveGame, has_nothing_to_brew
 from tui.play.players import PERSON, seat_players
-from tui.play.sitting import Sitting, has_nothing_to_brew
 
 # Taking the blues at a2 and c2 explodes four reds, which pay for Ember Tonic at once.
 START = "RBRG/YGPY/RBRP/GYBG/PGYB 4,13 -:1,7,12:-:0 -:9,15,28:-:0 1 take"
@@ -25,9 +25,9 @@ def start() -> Position:
     return Position.parse(START, Rules(hand_size=3))
 
 
-def begin_lesson(name: str) -> Sitting:
+def begin_lesson(name: str) -> LiveGame:
     game = Game(seed=_SEED, start=start())
-    return Sitting(game, seat_players([PERSON, LEVELS[0].name], name), ["lesson"])
+    return LiveGame(game, seat_players([PERSON, LEVELS[0].name], name), ["lesson"])
 
 
 def advise(game: Game) -> Advice:

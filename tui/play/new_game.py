@@ -8,8 +8,8 @@ from textual.widgets import Button, Input, Label, Select, Static
 from bots.levels import LEVELS
 from potion_ai import Position
 from potion_ai.rules import RANGES
+from tui.play.live_game import LiveGame
 from tui.play.players import PERSON, seat_players, usual_seats
-from tui.play.sitting import Sitting
 from tui.shell import plain
 from tui.shell.forms import Field, Form, Tick, row
 from tui.shell.house_rules import HouseRulesRow
@@ -68,7 +68,7 @@ class SeatRow(HorizontalGroup):
         self.field.placeholder = "name" if kind == PERSON else "mcts:sims=500 or my_bot.py:MyBot"
 
 
-class NewGameDialog(Form[Sitting]):
+class NewGameDialog(Form[LiveGame]):
     """With `start`, the position and its rules are settled, and the person has the move."""
 
     DEFAULT_CSS = """
@@ -128,21 +128,19 @@ class NewGameDialog(Form[Sitting]):
         for seat, text in zip(self.query(SeatRow), seats[-1:] + seats[:-1], strict=False):
             seat.value = text
 
-    def read(self) -> Sitting:
+    def read(self) -> LiveGame:
         seats, seed = self._seats(), self.number("seed")
         players = seat_players(seats, self.app.settings.name)
         changes: dict[str, object] = {"tutor": self.query_one(Tick).value}
         if self._start:
-            sitting = Sitting.begin(players, self._start, seed)
+            live = LiveGame.begin(players, self._start, seed)
         else:
             house = self.query_one(HouseRulesRow)
             rules, pasted = house.read(), self.text("position")
-            sitting = Sitting.begin(
-                players, Position.parse(pasted, rules) if pasted else rules, seed
-            )
+            live = LiveGame.begin(players, Position.parse(pasted, rules) if pasted else rules, seed)
             changes |= {"seats": seats, "rules": house.flags}
         self.app.remember(**changes)
-        return sitting
+        return live
 
     def _seats(self) -> list[str]:
         return [seat.value for seat in self.query(SeatRow) if seat.display]

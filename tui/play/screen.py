@@ -18,8 +18,8 @@ from potion_ai.records import Forfeit
 from tui.board import Board, split_turns
 from tui.play import advice, lesson
 from tui.play.endings import FaultDialog, ResultDialog, result_line
+from tui.play.live_game import LiveGame, has_nothing_to_brew
 from tui.play.players import Opponent
-from tui.play.sitting import Sitting, has_nothing_to_brew
 from tui.play.story import LogDialog, Story
 from tui.shell import Confirm, PotionScreen, destinations, plain
 from tui.shell.preferences import SettingsDialog
@@ -61,36 +61,36 @@ counted. On a crowded table it shows only what is missing: `R2B1` is two red and
 
     board = getters.query_one(Board)
 
-    def __init__(self, sitting: Sitting) -> None:
+    def __init__(self, live: LiveGame) -> None:
         super().__init__()
-        sitting.claim()
-        self.sitting = sitting
+        live.claim()
+        self.live = live
         self._opponents = {
-            seat: Opponent(player.spec, sitting.folder, sitting.move_timeout)
-            for seat, player in enumerate(sitting.players)
+            seat: Opponent(player.spec, live.folder, live.move_timeout)
+            for seat, player in enumerate(live.players)
             if not player.is_person
         }
-        self._is_lesson = "lesson" in sitting.aids and sitting.game.start == lesson.start()
+        self._is_lesson = "lesson" in live.aids and live.game.start == lesson.start()
         self._asked_at = time.monotonic()
         self._is_hurried = self._save_has_failed = False
 
     def compose_body(self) -> ComposeResult:
-        yield Board(self.sitting.position, self.sitting.names)
+        yield Board(self.live.position, self.live.names)
         if self._is_lesson:
             yield Static(id="coach")
         yield Story()
 
     def on_mount(self) -> None:
-        self.title = " vs ".join(self.sitting.names)
-        if len(self.sitting.people) == 1:
-            self.board.viewer = self.sitting.people[0]
+        self.title = " vs ".join(self.live.names)
+        if len(self.live.people) == 1:
+            self.board.viewer = self.live.people[0]
         if self._is_lesson:
             self.app.remember(has_learned=True)
         self._go_on()
 
     def on_unmount(self) -> None:
         self._close_opponents()
-        self.sitting.release()
+        self.live.release()
 
     def on_resize(self, event: events.Resize) -> None:
         """The board takes the rows that it can use, and the story gets the rest."""
@@ -100,15 +100,15 @@ counted. On a crowded table it shows only what is missing: `R2B1` is two red and
         self.query_one(Story).set_class(rows - used >= 6, "panel")
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        sitting = self.sitting
+        live = self.live
         if action in ("review", "rematch"):
-            return sitting.is_over
+            return live.is_over
         if action in ("hint", "resign"):
-            return bool(sitting.people) and not sitting.is_over
-        return (sitting.can_undo or None) if action == "undo" else True
+            return bool(live.people) and not live.is_over
+        return (live.can_undo or None) if action == "undo" else True
 
     def on_board_chosen(self, chosen: Board.Chosen) -> None:
-        if chosen.position is self.sitting.position and not self.sitting.is_over:
+        if chosen.position is self.live.position and not self.live.is_over:
             self._go_on(chosen.move)
 
     @work(exclusive=True, group="hint")
@@ -117,27 +117,27 @@ counted. On a crowded table it shows only what is missing: `R2B1` is two red and
             self.board.suggest(None, "Looking for a good move…")
             move, words = await advice.hint(entry.position)
             if self.board.entry is entry:
-                self.sitting.aids.add("hint")
+                self.live.aids.add("hint")
                 self._save()
                 self.board.suggest(move, words)
 
     def action_undo(self) -> None:
-        self.sitting.undo()
+        self.live.undo()
         self._save()
         self._go_on()
 
     @work(exclusive=True, group="question")
     async def action_resign(self) -> None:
-        sitting, mover = self.sitting, self.sitting.position.mover
-        seat = min(sitting.people, key=lambda seat: (seat - mover) % len(sitting.players))
-        question = Confirm("Resign", f"{sitting.names[seat]}: end this game as a loss?", "Resign")
-        if await self.app.push_screen_wait(question) and not sitting.is_over:
-            sitting.forfeit = Forfeit(seat, "resigned")
+        live, mover = self.live, self.live.position.mover
+        seat = min(live.people, key=lambda seat: (seat - mover) % len(live.players))
+        question = Confirm("Resign", f"{live.names[seat]}: end this game as a loss?", "Resign")
+        if await self.app.push_screen_wait(question) and not live.is_over:
+            live.forfeit = Forfeit(seat, "resigned")
             self._save()
             self._go_on()
 
     def action_review(self) -> None:
-        self.app.open(destinations.Review(self.sitting.path, self.sitting.id))
+        self.app.open(destinations.Review(self.live.path, self.live.id))
 
     def action_rematch(self) -> None:
         self.app.open(destinations.Rematch(), replace=True)
@@ -146,29 +146,29 @@ counted. On a crowded table it shows only what is missing: `R2B1` is two red and
         self.app.open(destinations.NewGame(), replace=True, at_once=True)
 
     def action_log(self) -> None:
-        self.app.push_screen(LogDialog(self.sitting.game, self.sitting.names))
+        self.app.push_screen(LogDialog(self.live.game, self.live.names))
 
     def action_settings(self) -> None:
         self.app.push_screen(SettingsDialog())
 
     def action_copy_position(self) -> None:
-        self.app.copy_to_clipboard(str(self.sitting.position))
-        self.notify(str(self.sitting.position), title="Position copied")
+        self.app.copy_to_clipboard(str(self.live.position))
+        self.notify(str(self.live.position), title="Position copied")
 
     @work(exclusive=True, group="game")
     async def _go_on(self, chosen: Move | None = None) -> None:
         """Play a person's move, then all moves up to the next choice of a person, or the end."""
-        sitting, self._is_hurried = self.sitting, False
+        live, self._is_hurried = self.live, False
         self.workers.cancel_group(self, "hint")
         if chosen:
             seconds = time.monotonic() - self._asked_at
             if await self._passes_tutor(chosen):
                 await self._play(chosen, seconds)
-        while not sitting.is_over:
-            if sitting.position.mover in self._opponents:
+        while not live.is_over:
+            if live.position.mover in self._opponents:
                 if not await self._let_bot_move():
                     return
-            elif has_nothing_to_brew(sitting.position) and not self._is_first_lesson_turn():
+            elif has_nothing_to_brew(live.position) and not self._is_first_lesson_turn():
                 await self._play(Move.parse("end"), 0.0)
             else:
                 self._ask()
@@ -179,7 +179,7 @@ counted. On a crowded table it shows only what is missing: `R2B1` is two red and
         self._show(ask=True)
         self._asked_at = time.monotonic()
         if self._is_lesson:
-            topic, text, move = lesson.advise(self.sitting.game)
+            topic, text, move = lesson.advise(self.live.game)
             said = Content.assemble((f"{topic}. ", "bold $accent"), plain(text))
             self.query_one("#coach", Static).update(said)
             self.board.suggest(move)
@@ -187,9 +187,9 @@ counted. On a crowded table it shows only what is missing: `R2B1` is two red and
     async def _passes_tutor(self, move: Move) -> bool:
         if not self.app.settings.tutor:
             return True
-        self.sitting.aids.add("tutor")
+        self.live.aids.add("tutor")
         self._show(caption="The tutor is looking…")
-        warning = await advice.warning(self.sitting.position, move)
+        warning = await advice.warning(self.live.position, move)
         return warning is None or bool(
             await self._ask_in_dialog(
                 Confirm("Are you sure?", warning, "Play it anyway", "Think again", careful=True)
@@ -198,16 +198,16 @@ counted. On a crowded table it shows only what is missing: `R2B1` is two red and
 
     async def _let_bot_move(self) -> bool:
         """False if the bot failed and the person chose to leave."""
-        sitting, seat = self.sitting, self.sitting.position.mover
-        self._show(caption=f"{sitting.names[seat]} is thinking…")
+        live, seat = self.live, self.live.position.mover
+        self._show(caption=f"{live.names[seat]} is thinking…")
         began = time.monotonic()
         try:
-            move = await self._opponents[seat].choose(sitting.position, sitting.bot_seed())
+            move = await self._opponents[seat].choose(live.position, live.bot_seed())
         except InputError as error:
-            answer = await self._ask_in_dialog(FaultDialog(sitting.names[seat], error))
+            answer = await self._ask_in_dialog(FaultDialog(live.names[seat], error))
             if answer == "forfeit":
                 reason = error.reason if isinstance(error, BotError) else "exception"
-                sitting.forfeit = Forfeit(seat, reason, str(error))
+                live.forfeit = Forfeit(seat, reason, str(error))
                 self._save()
             elif answer is None:
                 self.call_later(self.action_back)
@@ -216,20 +216,20 @@ counted. On a crowded table it shows only what is missing: `R2B1` is two red and
         return True
 
     async def _play(self, move: Move, seconds: float) -> None:
-        before = self.sitting.position
-        played = self.sitting.play(move, seconds)
+        before = self.live.position
+        played = self.live.play(move, seconds)
         self._save()
         self.refresh_bindings()
         if self.app.settings.animations and not self._is_hurried:
             # One key skips everything up to a person's next choice.
             is_skipped = not await self.board.play_out(before, played)
-            self._is_hurried = is_skipped and bool(self.sitting.people)
+            self._is_hurried = is_skipped and bool(self.live.people)
 
     async def _finish(self) -> None:
-        record = self.sitting.record()
+        record = self.live.record()
         self._close_opponents()
         self._show(caption=f"{result_line(record)}.")
-        remark = advice.parting_words(self.sitting, record.winners)
+        remark = advice.parting_words(self.live, record.winners)
         if action := await self._ask_in_dialog(ResultDialog(record, remark)):
             self.call_later(self.run_action, action)
 
@@ -239,19 +239,19 @@ counted. On a crowded table it shows only what is missing: `R2B1` is two red and
         return await self.app.push_screen_wait(dialog)
 
     def _show(self, *, caption: str = "", ask: bool = False) -> None:
-        game = self.sitting.game
+        game = self.live.game
         turns = split_turns(game.start, game.moves)
         last = turns[-1].moves if turns else []
         number = len(turns) + (not last or last[-1].kind == "end")
-        self.sub_title = "game over" if self.sitting.is_over else f"turn {number}"
-        self.query("#coach").set(display=not self.sitting.is_over)
+        self.sub_title = "game over" if self.live.is_over else f"turn {number}"
+        self.query("#coach").set(display=not self.live.is_over)
         self.board.show(game.position, last=last, caption=caption, ask=ask)
-        self.query_one(Story).tell(game, self.sitting.names)
+        self.query_one(Story).tell(game, self.live.names)
         self.refresh_bindings()
 
     def _save(self) -> None:
         try:
-            self.sitting.save()
+            self.live.save()
         except (InputError, OSError) as error:
             if not self._save_has_failed:
                 self.notify(str(error), title="The game is not saved", severity="error", timeout=15)
@@ -260,7 +260,7 @@ counted. On a crowded table it shows only what is missing: `R2B1` is two red and
             self._save_has_failed = False
 
     def _is_first_lesson_turn(self) -> bool:
-        return self._is_lesson and all(move.kind != "end" for move in self.sitting.game.moves)
+        return self._is_lesson and all(move.kind != "end" for move in self.live.game.moves)
 
     def _close_opponents(self) -> None:
         for opponent in self._opponents.values():

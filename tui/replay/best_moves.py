@@ -81,9 +81,11 @@ class BestMoves(Lines, can_focus=False):
 
 
 async def _search(position: "Position", effort: float) -> list[Candidate]:
-    from bots.judge import create_evaluator
+    from bots.evaluator import create_evaluator
 
-    return await think(lambda: create_evaluator(effort), lambda judge: judge.candidates(position))
+    return await think(
+        lambda: create_evaluator(effort), lambda evaluator: evaluator.candidates(position)
+    )
 
 
 def _distinct(position: "Position", candidates: list[Candidate]) -> list[Candidate]:

@@ -4,6 +4,7 @@ from textual.content import Content
 
 from potion_ai.annotations.tree import GameTree
 from potion_ai.records import GameRecord, Place
+from potion_ai.stored_rules import rule_pairs
 from tournaments.reports.figures import duration
 from tui.board import describe_move, describe_result
 from tui.shell import plain
@@ -49,7 +50,7 @@ def notes(game: GameTree, place: Place) -> Content:
             parts.append(plain(record.forfeit.detail, "$text-muted", lines=True))
     if place == Place() and (rules := record.rules.differences()):
         rules |= {"deck": f"{len(record.rules.deck)} cards"} if "deck" in rules else {}
-        listed = ", ".join(f"{key}={value}" for key, value in rules.items())
+        listed = ", ".join(rule_pairs(rules))
         parts.append(plain(f"House rules: {listed}", "$text-muted"))
     if not parts:
         about = "the whole game" if place == Place() else "this move"

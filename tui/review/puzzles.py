@@ -87,7 +87,9 @@ mouse, the arrows or by typing it. Any move that is about as good as the best on
     @work(exclusive=True, group="attempt")
     async def _attempt(self, move: Move) -> None:
         position = self._positions[self.error.number - 1]
-        grade = await think(self._method.evaluator, lambda judge: grade_move(position, move, judge))
+        grade = await think(
+            self._method.evaluator, lambda evaluator: grade_move(position, move, evaluator)
+        )
         if grade.is_error or move == self.error.grade.move:
             self._board.show(position, ask=True)
             self._say(

@@ -16,7 +16,7 @@ from potion_ai.errors import InputError
 from potion_ai.seeding import derive_seed
 from tournaments.reports.page import Report
 from tournaments.studies.review.report import player_blocks
-from tournaments.studies.review.summary import Analysis
+from tournaments.studies.review.summary import ReviewSummary
 from tui.blocks import render_blocks
 from tui.shell import Dialog, PotionScreen, plain
 from tui.shell.saving import save_report
@@ -28,12 +28,12 @@ class SummaryDialog(Dialog[None]):
 
     DEFAULT_CSS = "SummaryDialog #dialog { width: 72; padding: 0 2; }"
 
-    def __init__(self, analysis: Analysis) -> None:
+    def __init__(self, summary: ReviewSummary) -> None:
         super().__init__("Was it skill, or luck?")
-        self._analysis = analysis
+        self._summary = summary
 
     def compose_body(self) -> ComposeResult:
-        yield Static(render_blocks(player_blocks(self._analysis)))
+        yield Static(render_blocks(player_blocks(self._summary)))
 
 
 class ReportScreen(PotionScreen):

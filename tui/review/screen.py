@@ -13,9 +13,9 @@ from potion_ai.records import GameIndex, Place
 from potion_ai.records.app_tags import AppTags
 from potion_ai.review import Review, ReviewedMove
 from tournaments.studies.review.method import Method
-from tournaments.studies.review.report import analysis_report
+from tournaments.studies.review.report import review_report
 from tournaments.studies.review.reviews import ReviewedGame, review_record
-from tournaments.studies.review.summary import Analysis
+from tournaments.studies.review.summary import ReviewSummary
 from tui.replay.editor import GameEditor
 from tui.review import remarks
 from tui.review.graph import Graph
@@ -121,7 +121,7 @@ never an error. Click the graph to go to a move; at an error, `]` enters the bet
             self.notify(f"No errors by {name}; f turns to another player.")
 
     def action_summary(self) -> None:
-        self.app.push_screen(SummaryDialog(self._analysis()))
+        self.app.push_screen(SummaryDialog(self._summary()))
 
     def action_flip(self) -> None:
         self.seat = (self.seat + 1) % self.record.rules.players
@@ -131,7 +131,7 @@ never an error. Click the graph to go to a move; at an error, `]` enters the bet
         self.app.open(destinations.Profile(self.path, self.record.players[self.seat]))
 
     def action_write_report(self) -> None:
-        save_report(self, f"review-{self.record.id}", analysis_report(self._analysis()))
+        save_report(self, f"review-{self.record.id}", review_report(self._summary()))
 
     @on(Graph.Picked)
     def _on_graph_picked(self, event: Graph.Picked) -> None:
@@ -139,13 +139,13 @@ never an error. Click the graph to go to a move; at an error, `]` enters the bet
 
     @work(exclusive=True, group="review")
     async def _make_review(self) -> None:
-        record, judge = self._reviewed, await off_thread(self.method.evaluator)
+        record, evaluator = self._reviewed, await off_thread(self.method.evaluator)
         self.review = await watched(
             lambda stage: review_record(
-                record, self.method, evaluator=judge, progress=stage("Reviewing")
+                record, self.method, evaluator=evaluator, progress=stage("Reviewing")
             ),
             self._show_status,
-            judge.stop,
+            evaluator.stop,
         )
         self.set_extra(remarks.annotations_of(self.review, self.game))
         self.refresh_bindings()
@@ -157,7 +157,7 @@ never an error. Click the graph to go to a move; at an error, `]` enters the bet
     def _own_errors(self) -> list[ReviewedMove]:
         return [m for m in self.review.errors() if m.seat == self.seat] if self.review else []
 
-    def _analysis(self) -> Analysis:
+    def _summary(self) -> ReviewSummary:
         assert self.review is not None
         game = ReviewedGame(self.notebook.row + 1, self._reviewed, self.review)
-        return Analysis(self.path, [game], len(self.notebook.index), self.method)
+        return ReviewSummary(self.path, [game], len(self.notebook.index), self.method)

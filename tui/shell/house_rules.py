@@ -46,6 +46,8 @@ class HouseRulesDialog(Form[list[str]]):
                     choices, value=value, allow_blank=False, compact=True, id=key
                 )
                 yield row(key.capitalize(), menu)
+        whites = self._given.get("starting_whites", "")
+        yield row("Starting whites", Field("starting_whites", whites, "none, or by seat: 0/1"))
         yield row("Deck", Field("deck", self._given.get("deck", ""), "standard, or a deck file"))
         yield Static(
             "An empty field is standard. A calm opening starts without neighbours of one colour. "
@@ -63,7 +65,8 @@ class HouseRulesDialog(Form[list[str]]):
         for key, choices in CHOICES.items():
             chosen = str(self.query_one(f"#{key}", Select).value)
             given[key] = "" if chosen == choices[0] else chosen
-        rules_from([f"{key}={value}" for key, value in given.items() if value], self._usual)
+        table = {"players": self._usual.players}
+        rules_from([f"{key}={value}" for key, value in given.items() if value], table)
         deck = find_file(given["deck"], "decks")
         if given["deck"] and not deck.is_relative_to(seeds_folder()):
             given["deck"] = str(deck.resolve())  # the next run may start in another folder

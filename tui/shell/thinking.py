@@ -50,7 +50,7 @@ async def off_thread(
 async def think(build: Callable[[], Thinker], ask: Callable[[Thinker], Result]) -> Result:
     """Build a bot or an evaluator on a thread, and ask it there. Cancelling stops it at any point.
 
-    await think(create_evaluator, lambda judge: judge.candidates(position))
+    await think(create_evaluator, lambda evaluator: evaluator.candidates(position))
     """
     built: Future[Thinker] = Future()
 

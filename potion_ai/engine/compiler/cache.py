@@ -1,107 +1,88 @@
-"""The disk cache of compiled entries, keyed on every source that they may call."""
+"""Compiled entries on disk: a file for each entry, version of its code, and build.
 
+Numba's own cache has one index for all processors, writes it before the code, has no checksum, and
+misses a change in a callee's file. Machine code that is wrong in any such way crashes the process.
+"""
+
+import contextlib
 import functools
 import hashlib
-import re
+import pickle
 import sys
-from collections.abc import Callable
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+import llvmlite
 import numba
-from numba.core import caching
+import numpy as np
+from numba.core import caching, compiler, registry, serialize
 
+from potion_ai.cache import Cache, Key
+from potion_ai.engine.compiler.fingerprint import fingerprint
 from potion_ai.files.folders import cache_folder
 
-_ROOT = Path(__file__).parents[3]
-_IMPORT = re.compile(r"^from ((?:potion_ai|bots|tournaments)[\w.]*) import (\([^)]*|.*)", re.M)
+# A build has about twenty entries, so dozens of machines and versions fit side by side.
+_KERNELS = Cache("kernels", max_entries=1024)
+_SETTINGS = ("BOUNDSCHECK", "OPT", "LOOP_VECTORIZE", "SLP_VECTORIZE", "DEBUGINFO_DEFAULT")
 
 
-def _file_of(module: str) -> Path:
-    path = _ROOT.joinpath(*module.split("."))
-    return path / "__init__.py" if path.is_dir() else path.with_suffix(".py")
+class KernelCache(caching.NullCache):  # type: ignore[misc]
+    """What a Numba dispatcher asks before it compiles. A fault here costs only a compile."""
 
+    def __init__(self, dispatcher: Any) -> None:
+        self._dispatcher = dispatcher
 
-@functools.cache
-def _read(module: str) -> tuple[bytes, list[str]]:
-    """A module's source, and the project's modules that it imports at its top."""
-    source, imported = _file_of(module).read_bytes(), []
-    for home, names in _IMPORT.findall(source.decode()):
-        imported.append(home)
-        if _file_of(home).name == "__init__.py":
-            inside = (f"{home}.{name}" for name in re.findall(r"\w+", names))
-            imported += [name for name in inside if _file_of(name).is_file()]
-    return source, imported
-
-
-@functools.cache
-def _digest(module: str) -> str:
-    """Covers a module and all that it imports from; Numba's own stamp misses a callee's file."""
-    digest = hashlib.sha256(f"{numba.__version__} {sys.version}".encode())
-    digest.update(b"checked" if numba.config.BOUNDSCHECK else b"unchecked")
-    modules = [module]
-    for name in modules:
-        source, imported = _read(name)
-        digest.update(source)
-        modules.extend([other for other in dict.fromkeys(imported) if other not in modules])
-    return digest.hexdigest()[:20]
-
-
-def folder_for(function: Callable[..., Any]) -> Path:
-    """Where `function` is kept. Kernels must reach each other by `from full.name import ...`."""
-    return cache_folder() / "kernels" / _digest(function.__module__)
-
-
-class _Locator(caching._CacheLocator):  # type: ignore[misc]
-    def __init__(self, function: Callable[..., Any]) -> None:
-        self._folder = folder_for(function)
-
-    def get_cache_path(self) -> str:
-        return str(self._folder)
-
-    def get_source_stamp(self) -> str:
-        return self._folder.name
-
-    def get_disambiguator(self) -> str:
-        return "entry"
-
-    @classmethod
-    def from_function(cls, function: Callable[..., Any], source: str) -> "_Locator":
-        return cls(function)
-
-
-class _Impl(caching.CompileResultCacheImpl):  # type: ignore[misc]
-    _locator_classes = (_Locator,)
-
-
-class KernelCache(caching.FunctionCache):  # type: ignore[misc]
-    """A cache whose faults cost a compile and nothing else."""
-
-    _impl_class = _Impl
+    def holds(self, signature: Any) -> bool:
+        """Whether there is whole code for these argument types and this build."""
+        return _KERNELS.load(self._key(signature)) is not None
 
     def load_overload(self, signature: Any, context: Any) -> Any:
+        data = _KERNELS.load(self._key(signature))
+        if data is None:
+            return None
         # Numba would first import all its typing rules and SciPy's BLAS, which takes longer than
         # everything else in a warm start. Loading needs only its runtime.
         from numba.core.runtime import nrt
 
         nrt.rtsys.initialize(context)
         try:
-            return self._load_overload(signature, context)
-        except Exception:  # unpickling a damaged file can raise anything
+            return compiler.CompileResult._rebuild(context, *pickle.loads(data))
+        except Exception:  # unpickling can raise anything
             return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
-        try:
-            if not self.holds(signature, compiled.codegen):
-                self._impl.locator.ensure_cache_path()
-                self.flush()
-            super().save_overload(signature, compiled)
-        except OSError:
-            pass  # a full or read-only disk: the next start compiles again
+        if not compiled.library.has_dynamic_globals:  # addresses that hold only in this process
+            _KERNELS.store(self._key(signature), serialize.dumps(compiled._reduce()))
 
-    def holds(self, signature: Any, codegen: Any) -> bool:
-        """Whether the index lists code for this signature and this processor."""
-        try:
-            return self._index_key(signature, codegen) in self._cache_file._load_index()
-        except Exception:
-            return False
+    def _key(self, signature: Any) -> Key:
+        return _build(), self._fingerprint, *map(str, signature)
+
+    @functools.cached_property
+    def _fingerprint(self) -> str:
+        return fingerprint(self._dispatcher)
+
+
+@contextlib.contextmanager
+def compile_lock() -> Iterator[None]:
+    """Wait for any other process that compiles the same build."""
+    from filelock import FileLock
+
+    folder = cache_folder() / _KERNELS.name
+    with contextlib.ExitStack() as stack:
+        with contextlib.suppress(OSError):  # with no cache to share, there is nobody to wait for
+            folder.mkdir(parents=True, exist_ok=True)
+            stack.enter_context(FileLock(folder / f"{_build()}.lock"))
+        yield
+
+
+@functools.cache
+def _build() -> str:
+    """A digest of the system, the processor and its features, the compiler and its settings."""
+    facts = (
+        registry.cpu_target.target_context.codegen().magic_tuple(),
+        (sys.version, numba.__version__, llvmlite.__version__, np.__version__),
+        [getattr(numba.config, name) or 0 for name in _SETTINGS],
+        [path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))],
+    )
+    return hashlib.sha256(repr(facts).encode()).hexdigest()[:20]

@@ -1,9 +1,11 @@
-"""The decorators that turn Python into kernels, and the one-time compile."""
+"""The decorators that turn Python into kernels, and the one-time compile.
 
-import contextlib
+An entry is registered by its decorator, and so by importing its module. There is no other list.
+"""
+
 import functools
 import typing
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Annotated, Any, TypeVar, cast
 
 import numba
@@ -11,9 +13,8 @@ import numpy as np
 from numba import types
 from numpy.typing import NDArray
 
-from potion_ai.engine.compiler.cache import KernelCache
+from potion_ai.engine.compiler.cache import KernelCache, compile_lock
 from potion_ai.engine.compiler.linking import LinkedKernel
-from potion_ai.files.folders import cache_folder
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -74,7 +75,7 @@ def compile_entries(progress: Progress | None = None) -> None:
         return
     report = progress or (lambda done, total: None)
     report(0, len(missing))
-    with _compile_lock():
+    with compile_lock():
         for done, function in enumerate(missing, 1):
             load(function)
             report(done, len(missing))
@@ -93,7 +94,7 @@ def _linked(function: Callable[..., Any], *, inline: bool) -> Any:
 
 def _cached(function: Callable[..., Any], *, nogil: bool) -> Any:
     dispatcher = numba.njit(nogil=nogil, **_OPTIONS)(function)
-    dispatcher._cache = KernelCache(function)
+    dispatcher._cache = KernelCache(dispatcher)
     _entries.append(dispatcher)
     return dispatcher
 
@@ -117,19 +118,5 @@ def _missing() -> list[Any]:
     return [
         function
         for function in _entries
-        if not function.overloads
-        and not function._cache.holds(
-            _signature(function.py_func).args, function.targetctx.codegen()
-        )
+        if not function.overloads and not function._cache.holds(_signature(function.py_func).args)
     ]
-
-
-@contextlib.contextmanager
-def _compile_lock() -> Iterator[None]:
-    from filelock import FileLock
-
-    with contextlib.ExitStack() as stack:
-        with contextlib.suppress(OSError):  # with no cache to share, there is nobody to wait for
-            cache_folder().mkdir(parents=True, exist_ok=True)
-            stack.enter_context(FileLock(cache_folder() / "compile.lock"))
-        yield

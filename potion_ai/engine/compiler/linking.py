@@ -1,13 +1,24 @@
 """Kernels that only other kernels call: typed once, and optimised only as part of an entry.
 
 Numba would optimise each one together with everything that it calls, and generate machine code that
-nobody runs. Leaving that out makes the one-time compile less than half as long.
+nobody runs. Leaving that out makes the one-time compile less than half as long. It rests on private
+parts of Numba: where those differ, a kernel is compiled the plain way, to the same effect.
 """
 
+import contextlib
+import functools
 from collections.abc import Callable
 from typing import Any
 
 from numba.core import codegen, compiler, registry
+
+_PRIVATE_PARTS = (
+    "_optimize_final_module",
+    "_finalize_final_module",
+    "_ensure_finalized",
+    "_finalized",
+    "get_pointer_to_function",
+)
 
 
 class _Unloaded:
@@ -17,8 +28,11 @@ class _Unloaded:
         """There is no loaded code to hand the environment to."""
 
 
-class _LinkOnlyLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
+class _LinkOnly:
+    """Goes before Numba's library class, and leaves out its last steps."""
+
     codegen = _Unloaded()
+    _ensure_finalized: Callable[[], None]
 
     def _optimize_final_module(self) -> None:
         """The entry that links this library optimises it."""
@@ -31,11 +45,26 @@ class _LinkOnlyLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
         return 0
 
 
+@functools.cache
+def _link_only_library() -> type | None:
+    plain = getattr(codegen, "JITCodeLibrary", object)
+    if not all(hasattr(plain, name) for name in _PRIVATE_PARTS):
+        return None
+    return type("LinkOnlyLibrary", (_LinkOnly, plain), {})
+
+
 class _LinkOnlyCompiler(compiler.Compiler):  # type: ignore[misc]
+    def __init__(self, *args: Any, **keywords: Any) -> None:
+        super().__init__(*args, **keywords)
+        self._plain = functools.partial(compiler.Compiler, *args, **keywords)
+
     def compile_extra(self, function: Callable[..., Any]) -> Any:
-        generator = self.state.targetctx.codegen()
-        self.state.library = _LinkOnlyLibrary(generator, function.__qualname__)
-        return super().compile_extra(function)
+        if library := _link_only_library():
+            # The names may be there and yet be used otherwise. A kernel's own fault comes again.
+            with contextlib.suppress(AttributeError, TypeError):
+                self.state.library = library(self.state.targetctx.codegen(), function.__qualname__)
+                return super().compile_extra(function)
+        return self._plain().compile_extra(function)
 
 
 class LinkedKernel(registry.CPUDispatcher):  # type: ignore[misc]

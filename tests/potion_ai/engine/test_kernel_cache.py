@@ -33,11 +33,11 @@ def run(tmp_path):
     package = shutil.copytree(Path(potion_ai.__file__).parent, tmp_path / "potion_ai")
     (package / "caller.py").write_text(CALLER)
 
-    def run(answer, other=0):
+    def run(answer, other=0, script=SCRIPT, **variables):
         (package / "callee.py").write_text(CALLEE.format(answer))
         (package / "other.py").write_text(CALLEE.format(other))
-        env = os.environ | {"POTION_CACHE": str(tmp_path / "cache")}
-        command = [sys.executable, "-B", "-c", SCRIPT]
+        env = os.environ | {"POTION_CACHE": str(tmp_path / "cache")} | variables
+        command = [sys.executable, "-B", "-c", script]
         return subprocess.check_output(command, cwd=tmp_path, env=env, text=True).strip()
 
     return run
@@ -47,8 +47,49 @@ def test_an_entry_compiles_again_only_when_a_callee_changes(run):
     assert [run(1), run(1), run(2), run(2, 1)] == ["False 1", "True 1", "False 2", "False 3"]
 
 
-def test_a_damaged_cache_costs_only_a_compile(run, tmp_path):
+@pytest.mark.parametrize(
+    "damage",
+    [lambda data: data[:40], lambda data: data[:600] + bytes(200) + data[800:]],
+    ids=["cut", "zeroed inside"],
+)
+def test_a_damaged_cache_costs_only_a_compile(run, tmp_path, damage):
     run(1)
-    for file in (tmp_path / "cache").rglob("*.nb?"):
-        file.write_bytes(file.read_bytes()[:40])
+    for file in filter(Path.is_file, (tmp_path / "cache").rglob("*")):
+        file.write_bytes(damage(file.read_bytes()))
     assert [run(1), run(1)] == ["False 1", "True 1"]
+
+
+def test_a_write_that_fails_halfway_leaves_nothing_to_load(run):
+    pytest.importorskip("resource")
+    limit = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (500, 500))\n"
+    assert [run(1, script=limit + SCRIPT), run(1), run(1)] == ["False 1", "False 1", "True 1"]
+
+
+def test_two_processors_share_a_cache_without_evicting_each_other(run):
+    turns = [run(1, **cpu) for _ in range(2) for cpu in ({}, {"NUMBA_CPU_NAME": "generic"})]
+    assert turns == ["False 1", "False 1", "True 1", "True 1"]
+
+
+def test_an_edit_to_the_errors_leaves_the_engine_compiled(run, tmp_path):
+    script = """from potion_ai.engine import calls
+from potion_ai.engine.compiler.fingerprint import fingerprint
+print(fingerprint(calls.try_move))"""
+    before = run(1, script=script)
+    with (tmp_path / "potion_ai" / "errors.py").open("a") as file:
+        file.write("class AnotherError(InputError): ...\n")
+    assert run(1, script=script) == before
+    turn = tmp_path / "potion_ai" / "engine" / "turn.py"
+    turn.write_text(turn.read_text().replace("return 2 * marble", "return 3 * marble"))
+    assert run(1, script=script) != before
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "linking._PRIVATE_PARTS += ('_renamed_in_a_later_numba',)",
+        "linking._LinkOnly._optimize_final_module = lambda self, new_argument: None",
+    ],
+)
+def test_kernels_compile_the_plain_way_where_numbas_private_parts_differ(run, change):
+    script = f"from potion_ai.engine.compiler import linking\n{change}\n{SCRIPT}"
+    assert run(1, 2, script=script) == "False 3"

@@ -67,28 +67,28 @@ def test_an_illegal_move_is_refused(scripted):
 
 
 def test_chances_that_outlive_the_take_are_charged_to_the_brew_alone(scripted):
-    judge = scripted({"a1b1": 0.7, "a2c1": 0.4}, {"brew1": 0.7, "end": 0.4})
-    take, end = review_game(CAN_BREW, moves("a2c1 end"), judge, par=(0.5, 0.5)).moves
+    evaluator = scripted({"a1b1": 0.7, "a2c1": 0.4}, {"brew1": 0.7, "end": 0.4})
+    take, end = review_game(CAN_BREW, moves("a2c1 end"), evaluator, par=(0.5, 0.5)).moves
     assert not take.grade.is_error
     assert (take.grade.loss, end.grade.loss) == pytest.approx((0, 0.3))
 
 
 def test_two_faults_of_one_turn_are_both_charged(scripted):
-    judge = scripted({"a1b1": 0.7, "a2c1": 0.5}, {"brew1": 0.5, "end": 0.2})
-    review = review_game(CAN_BREW, moves("a2c1 end"), judge, par=(0.5, 0.5))
+    evaluator = scripted({"a1b1": 0.7, "a2c1": 0.5}, {"brew1": 0.5, "end": 0.2})
+    review = review_game(CAN_BREW, moves("a2c1 end"), evaluator, par=(0.5, 0.5))
     assert [move.grade.loss for move in review.errors()] == pytest.approx([0.2, 0.3])
     assert [chances[0] for chances in review.chances[:2]] == pytest.approx([0.7, 0.5])
 
 
 def test_accuracy_leaves_out_forced_moves_and_is_none_without_a_decision(scripted):
-    judge = scripted({"a1b1": 0.6, "a2c1": 0.6 - BANDS["mistake"]})
-    review = review_game(OPEN, moves("a2c1 end"), judge, par=(0.5, 0.5))
+    evaluator = scripted({"a1b1": 0.6, "a2c1": 0.6 - BANDS["mistake"]})
+    review = review_game(OPEN, moves("a2c1 end"), evaluator, par=(0.5, 0.5))
     assert review.player(0).accuracy == pytest.approx(0.5)
     assert review.player(1).accuracy is None
 
 
 def test_moves_in_a_lost_position_do_not_raise_accuracy(scripted):
-    judge = scripted({"a1b1": 0.6, "a2c1": 0.0}, {}, {})
-    review = review_game(OPEN, moves("a2c1 end d2e2 end c1e1"), judge, par=(0.5, 0.5))
+    evaluator = scripted({"a1b1": 0.6, "a2c1": 0.0}, {}, {})
+    review = review_game(OPEN, moves("a2c1 end d2e2 end c1e1"), evaluator, par=(0.5, 0.5))
     assert review.player(0).verdicts["best"] == 1
     assert review.player(0).accuracy < 0.05

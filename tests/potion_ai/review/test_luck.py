@@ -4,14 +4,14 @@ import statistics
 import pytest
 
 from bots import create_bot
-from bots.judge import create_evaluator
+from bots.evaluator import create_evaluator
 from potion_ai import Game, Move, Position, Rules
 from potion_ai.review import review_game
 from potion_ai.review.luck import deal_luck, draw_luck, par_chances
 
 
 @pytest.fixture(scope="module")
-def judge():
+def evaluator():
     return create_evaluator(effort=0.1)
 
 
@@ -21,46 +21,48 @@ def assert_averages_zero(values):
     assert abs(statistics.fmean(values)) < 4 * spread / len(values) ** 0.5
 
 
-def test_the_luck_of_all_the_cards_that_could_come_adds_up_to_zero(judge):
+def test_the_luck_of_all_the_cards_that_could_come_adds_up_to_zero(evaluator):
     position = Position.parse("RB/RG/BY/GP/YP 26 BB:21,22:1:0 RRRRGG:23,24:2,3:0 1 brew")
-    luck = [draw_luck(position, Move.parse(f"end:-:{card}"), judge)[0] for card in position.deck]
+    luck = [
+        draw_luck(position, Move.parse(f"end:-:{card}"), evaluator)[0] for card in position.deck
+    ]
     assert max(luck) - min(luck) > 0.05
     assert statistics.fmean(luck) == pytest.approx(0, abs=1e-6)
 
 
-def test_a_refill_that_hands_the_opponent_the_win_is_bad_luck(judge):
+def test_a_refill_that_hands_the_opponent_the_win_is_bad_luck(evaluator):
     position = Position.parse("-/BG/BY/GP/YP 29,30 -:21,22:-:0 R:1:26,27:0 1 brew")
-    bad, good = (draw_luck(position, Move.parse(f"end:{m}:-"), judge) for m in ("RBRG", "GYGP"))
+    bad, good = (draw_luck(position, Move.parse(f"end:{m}:-"), evaluator) for m in ("RBRG", "GYGP"))
     assert bad[0] < good[0]
     assert bad[0] < 0 < bad[1]
-    assert draw_luck(position, Move.parse("end"), judge) is None
+    assert draw_luck(position, Move.parse("end"), evaluator) is None
 
 
 @pytest.mark.parametrize("rules", [Rules(), Rules(players=3, explosions="collision")], ids=str)
-def test_luck_averages_zero_over_games_and_over_deals(judge, rules):
-    rng, par = random.Random(1), par_chances(rules, judge)
+def test_luck_averages_zero_over_games_and_over_deals(evaluator, rules):
+    rng, par = random.Random(1), par_chances(rules, evaluator)
     draws, deals = [], []
     for seed in range(150):
         game = Game(rules, seed=seed)
-        deals.append(deal_luck(game.start, judge, par)[0])
+        deals.append(deal_luck(game.start, evaluator, par)[0])
         while not (before := game.position).is_over:
-            if luck := draw_luck(before, game.play(rng.choice(before.legal_moves())), judge):
+            if luck := draw_luck(before, game.play(rng.choice(before.legal_moves())), evaluator):
                 assert sum(luck) == pytest.approx(0, abs=1e-5)
                 draws.append(luck[before.mover])
     assert_averages_zero(draws)
     assert_averages_zero(deals)
 
 
-def test_a_start_in_mid_game_is_nobodys_luck(judge):
+def test_a_start_in_mid_game_is_nobodys_luck(evaluator):
     position = Position.parse("RB/RG/BY/GP/YP 26,27 RRR:1,22:28,29:0 -:23,24:-:0 1 take")
-    assert deal_luck(position, judge, (0.5, 0.5)) == (0, 0)
+    assert deal_luck(position, evaluator, (0.5, 0.5)) == (0, 0)
 
 
-def test_a_players_luck_is_the_deals_and_the_draws_and_the_graph_ends_at_the_result(judge):
+def test_a_players_luck_is_the_deals_and_the_draws_and_the_graph_ends_at_the_result(evaluator):
     game, bot = Game(seed=3), create_bot("greedy", seed=0)
     while not game.position.is_over:
         game.play(bot.choose(game.position))
-    review = review_game(game.start, game.moves, judge)
+    review = review_game(game.start, game.moves, evaluator)
     draws = [move.luck[1] for move in review.moves if ":" in str(move.move)]
     assert review.player(1).luck == pytest.approx(review.deal_luck[1] + sum(draws))
     assert len(review.chances) == len(game.moves) + 1

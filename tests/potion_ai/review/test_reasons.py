@@ -51,8 +51,8 @@ CASES = {
 @pytest.mark.parametrize(("text", "lines", "reason"), CASES.values(), ids=CASES)
 def test_the_reason_is_a_fact_of_the_position(scripted, text, lines, reason):
     best, played = lines
-    judge = scripted({best: 0.8, played: 0.3})
-    assert reason in grade_move(Position.parse(text), played.split()[0], judge).reason
+    evaluator = scripted({best: 0.8, played: 0.3})
+    assert reason in grade_move(Position.parse(text), played.split()[0], evaluator).reason
 
 
 def test_a_card_that_only_a_lucky_refill_would_allow_is_no_reason(scripted):

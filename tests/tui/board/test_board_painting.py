@@ -8,7 +8,7 @@ from potion_ai.moves import Move, Spot
 from tui.board import describe_turn
 from tui.board.animation import frames_of
 from tui.board.layout import paint
-from tui.board.scene import Mark, Scene
+from tui.board.view import BoardView, Mark
 
 BIG_CARDS = [Card((15, 6, 3, 3, 3), 99, 5, "魔法の薬 [/x] " * 5)] * 64
 TABLES = {
@@ -33,7 +33,7 @@ MIDGAME = "YGRG/RB/P/BY/- 1,13 RRBW:2,11,26:3,4:5 GG:21,22:-:0 1 take"
 
 
 def lines_of(position, width=80, height=18, **more):
-    canvas = paint(Scene(position, NAMES, position.tracks, **more), width, height)
+    canvas = paint(BoardView(position, NAMES, position.tracks, **more), width, height)
     return canvas, [canvas.strip(y).text for y in range(canvas.height)]
 
 
@@ -70,8 +70,8 @@ def test_the_board_shows_needs_scores_supplies_and_who_is_close():
 
 def test_marks_cursor_and_last_move_show_without_colour():
     marks = {Spot(0, 0): Mark.PICKED, Spot(0, 1): Mark.EXPLODES, Spot(3, 1): Mark.PARTNER}
-    scene = {"marks": marks, "cursor": Spot(2, 0), "last": [Move.parse("b1d1")]}
-    text = "\n".join(lines_of(Position.parse(MIDGAME), **scene)[1])
+    view = {"marks": marks, "cursor": Spot(2, 0), "last": [Move.parse("b1d1")]}
+    text = "\n".join(lines_of(Position.parse(MIDGAME), **view)[1])
     assert all(sign in text for sign in ["[Y]", "*G*", "(Y)", "▶  P  ◀", "‹b›", "‹d›"])
 
 

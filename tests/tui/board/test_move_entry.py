@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from potion_ai import Position
 from potion_ai.moves import Move, Spot
 from tui.board.entry import Entry
-from tui.board.scene import Mark
+from tui.board.view import Mark
 
 TAKE = "YGRG/RB/P/BYR/- 1,13 RRBW:2,11,26:3,4:5 GG:21,22:-:0 1 take"
 BREW = "YGRG/RB/P/BYR/- 1,13 RRRBBB:2,11,26:-:0 GG:21,22:-:0 1 brew"

@@ -5,8 +5,8 @@ import pytest
 
 from potion_ai import Rules
 from tui.home.screen import HomeScreen
+from tui.play.live_game import LiveGame
 from tui.play.players import seat_players
-from tui.play.sitting import Sitting
 from tui.replay.list_screen import GameListScreen
 from tui.watch.list_screen import TournamentsScreen
 
@@ -15,9 +15,9 @@ async def test_every_entry_leads_to_its_screen_and_back(start_app):
     async with start_app() as user:
         await user.press("g")
         await user.sees("There are no saved games yet")
-        sitting = Sitting.begin(seat_players(["person", "greedy"], "You"), Rules(), 1)
-        sitting.play(sitting.position.legal_moves()[0], 0)
-        sitting.save()
+        live = LiveGame.begin(seat_players(["person", "greedy"], "You"), Rules(), 1)
+        live.play(live.position.legal_moves()[0], 0)
+        live.save()
         for key, screen in {"g": GameListScreen, "t": TournamentsScreen}.items():
             await user.press(key)
             await user.reaches(screen)

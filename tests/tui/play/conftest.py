@@ -1,9 +1,9 @@
 import pytest
 
 from potion_ai import Position, Rules, read_games
+from tui.play.live_game import LiveGame
 from tui.play.players import seat_players
 from tui.play.screen import PlayScreen
-from tui.play.sitting import Sitting
 
 
 @pytest.fixture
@@ -14,9 +14,9 @@ def table():
         def make():
             rules = Rules(players=len(seats), **house_rules)
             start = Position.parse(position, rules) if position else rules
-            sitting = Sitting.begin(seat_players(seats, "You"), start, seed)
-            sitting.move_timeout = move_timeout
-            return PlayScreen(sitting)
+            live = LiveGame.begin(seat_players(seats, "You"), start, seed)
+            live.move_timeout = move_timeout
+            return PlayScreen(live)
 
         return make
 

@@ -6,9 +6,9 @@ import pytest
 
 from potion_ai import InputError, Rules, read_games
 from tui.home.screen import HomeScreen
+from tui.play.live_game import LiveGame
 from tui.play.players import Player, seat_players
 from tui.play.screen import PlayScreen
-from tui.play.sitting import Sitting
 from tui.shell import Confirm, Notice
 
 LEAVES_A_TRACE = """
@@ -22,11 +22,11 @@ class Bot:
 
 
 def begun(*seats, moves=9, seed=3):
-    sitting = Sitting.begin(seat_players(seats, "You"), Rules(depth=2), seed)
+    live = LiveGame.begin(seat_players(seats, "You"), Rules(depth=2), seed)
     for _ in range(moves):
-        sitting.play(sitting.position.legal_moves()[-1], 0.5)
-    sitting.save()
-    return sitting
+        live.play(live.position.legal_moves()[-1], 0.5)
+    live.save()
+    return live
 
 
 async def continue_from_home(user):
@@ -37,7 +37,7 @@ async def continue_from_home(user):
 @pytest.mark.parametrize("seed", [3, -5, 2**80])
 def test_a_resumed_game_meets_the_draws_of_an_unbroken_one(saved, seed):
     unbroken = begun("person", "person", seed=seed)
-    resumed = Sitting.resume(saved()[0], unbroken.path)
+    resumed = LiveGame.resume(saved()[0], unbroken.path)
     for _ in range(20):
         move = unbroken.position.legal_moves()[-1]
         assert resumed.play(move, 0) == unbroken.play(move, 0)
@@ -48,7 +48,7 @@ async def test_each_move_is_on_disk_at_once_and_home_continues_from_it(start_app
     async with start_app(table("person", "person")) as user:
         take = (await user.is_asked()).legal_moves()[0]
         await user.type_move(take)
-        await user.until(lambda: user.screen.sitting.game.moves)
+        await user.until(lambda: user.screen.live.game.moves)
         assert saved()[0].moves[0] == take
         left_at = await user.is_asked()
     async with start_app() as user:
@@ -65,16 +65,16 @@ async def test_several_unfinished_games_are_offered_latest_first(start_app):
         await user.sees("Continue which game?")
         assert user.text.index("Grace") < user.text.index("Ada")
         await user.press("down", "enter")
-        assert (await user.reaches(PlayScreen)).sitting.id == older.id
+        assert (await user.reaches(PlayScreen)).live.id == older.id
 
 
 async def test_code_that_a_saved_game_names_runs_only_after_a_yes(start_app, tmp_path):
     (tmp_path / "bot.py").write_text(LEAVES_A_TRACE)
-    sitting = Sitting.begin([Player("You", "person"), Player("Beginner", "bot.py:Bot")], Rules(), 1)
-    sitting.folder = tmp_path
-    sitting.play(sitting.position.legal_moves()[0], 0)
-    sitting.play(sitting.position.legal_moves()[-1], 0)
-    sitting.save()
+    live = LiveGame.begin([Player("You", "person"), Player("Beginner", "bot.py:Bot")], Rules(), 1)
+    live.folder = tmp_path
+    live.play(live.position.legal_moves()[0], 0)
+    live.play(live.position.legal_moves()[-1], 0)
+    live.save()
     async with start_app() as user:
         await continue_from_home(user)
         await user.reaches(Confirm)
@@ -100,9 +100,9 @@ async def test_code_that_a_saved_game_names_runs_only_after_a_yes(start_app, tmp
     ],
 )
 def test_a_game_with_wrong_tags_is_refused(tags, cause):
-    sitting = begun("person", "person", moves=20)
+    live = begun("person", "person", moves=20)
     with pytest.raises(InputError, match=cause):
-        Sitting.resume(dataclasses.replace(sitting.record(), tags=tags), sitting.path)
+        LiveGame.resume(dataclasses.replace(live.record(), tags=tags), live.path)
 
 
 async def test_a_game_is_played_in_one_window_at_a_time(start_app):
@@ -132,7 +132,7 @@ async def test_a_damaged_file_gets_a_message_and_hides_no_other_game(start_app, 
 def test_a_game_saved_by_the_first_version_still_goes_on(tmp_path):
     path = Path(shutil.copy(Path(__file__).with_name("unfinished-v1.potion"), tmp_path))
     [record] = read_games(path)
-    sitting = Sitting.resume(record, path)
-    assert sitting.players == [("You", "person"), ("greedy", "greedy")]
-    assert sitting.position == record.positions()[-1]
+    live = LiveGame.resume(record, path)
+    assert live.players == [("You", "person"), ("greedy", "greedy")]
+    assert live.position == record.positions()[-1]
     assert any(move.drawn_marbles for move in record.moves)

@@ -22,19 +22,19 @@ async def test_undo_and_hints_do_not_change_the_draws(start_app, table, saved):
     plain.play("a1b1")
     drawn = plain.play("end")
     async with start_app(table("person", "random", position=DRAWS_NEXT)) as user:
-        sitting = user.screen.sitting
+        live = user.screen.live
         await user.type_move("a1b1")
-        await user.until(lambda: len(sitting.game.moves) > 3 and user.screen.board.entry)
-        first_try = sitting.game.moves
+        await user.until(lambda: len(live.game.moves) > 3 and user.screen.board.entry)
+        first_try = live.game.moves
         await user.press("u")
-        await user.until(lambda: user.screen.board.position == sitting.game.start)
+        await user.until(lambda: user.screen.board.position == live.game.start)
         assert saved()[0].moves == []
         await user.press("i")
         await user.sees("Hint: take")
-        assert user.screen.board.suggested in sitting.position.legal_moves()
+        assert user.screen.board.suggested in live.position.legal_moves()
         await user.type_move("a1b1")
-        await user.until(lambda: len(sitting.game.moves) > 3 and user.screen.board.entry)
-        assert sitting.game.moves == first_try
+        await user.until(lambda: len(live.game.moves) > 3 and user.screen.board.entry)
+        assert live.game.moves == first_try
         assert first_try[1] == drawn and len(drawn.drawn_marbles) == 8
     assert saved()[0].tags["aids"] == ["hint", "position", "undo"]
 
@@ -103,7 +103,7 @@ async def test_a_key_skips_the_animation(start_app, table, monkeypatch):
         assert user.text.count("[R]") == 2 and user.screen.board.entry is None
         await user.press("z")
         assert (await user.is_asked()).mover == 0
-        assert len(user.screen.sitting.game.moves) >= 4
+        assert len(user.screen.live.game.moves) >= 4
 
 
 async def test_a_disk_that_refuses_the_game_gives_a_message_and_play_goes_on(
@@ -113,7 +113,7 @@ async def test_a_disk_that_refuses_the_game_gives_a_message_and_play_goes_on(
     async with start_app(table("person", "greedy", position=DRAWS_NEXT)) as user:
         await user.type_move("a1b1")
         await user.sees("The game is not saved")
-        await user.until(lambda: len(user.screen.sitting.game.moves) >= 4)
+        await user.until(lambda: len(user.screen.live.game.moves) >= 4)
 
 
 async def test_four_players_are_warned_of_the_final_round(start_app, table):

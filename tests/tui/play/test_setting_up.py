@@ -33,15 +33,15 @@ async def test_seats_rules_and_seed_reach_the_game_and_are_remembered(start_app)
         await user.reaches(NewGameDialog)
         fill(user, seed="12")
         await user.press("ctrl+s")
-        sitting = (await user.reaches(PlayScreen)).sitting
-        assert sitting.names == [LEVELS[0].name, "You", LEVELS[1].name]
-        assert sitting.game.start == Game(Rules(players=3, tracks=6), 12).position
+        live = (await user.reaches(PlayScreen)).live
+        assert live.names == [LEVELS[0].name, "You", LEVELS[1].name]
+        assert live.game.start == Game(Rules(players=3, tracks=6), 12).position
     async with start_app() as user:
         await user.press("p")
         await user.reaches(NewGameDialog)
         await user.press("enter")
-        again = (await user.reaches(PlayScreen)).sitting
-        assert (again.names, again.game.rules) == (sitting.names, sitting.game.rules)
+        again = (await user.reaches(PlayScreen)).live
+        assert (again.names, again.game.rules) == (live.names, live.game.rules)
 
 
 async def test_bad_fields_are_named_and_a_pasted_position_sets_the_table(start_app):
@@ -68,7 +68,7 @@ async def test_play_from_a_position_gives_the_person_the_move(start_app):
         await user.reaches(NewGameDialog)
         await user.press("enter")
         assert await user.is_asked() == position
-        assert user.screen.sitting.people == [1]
+        assert user.screen.live.people == [1]
 
 
 @pytest.mark.parametrize(

@@ -41,8 +41,8 @@ async def test_a_whole_game_by_mouse_against_two_bots(start_app, table, saved):
         await user.play_to_the_end(choose, user.click_move)
         await user.click("#rematch")
         await user.until(lambda: isinstance(user.screen, PlayScreen) and user.screen.is_mounted)
-        assert user.screen.sitting.names == ["You", "greedy", "random"]
-        assert not user.screen.sitting.game.moves
+        assert user.screen.live.names == ["You", "greedy", "random"]
+        assert not user.screen.live.game.moves
     [record] = saved()
     played = [(p, move.bare) for p, move in zip(record.positions(), record.moves, strict=False)]
     assert record.ending == "finished"

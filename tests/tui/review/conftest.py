@@ -8,7 +8,7 @@ DECISIVE = "RBG/RGB/BYP/GPY/YPB 26,27 R:1,22:29,30:0 RRGG:2,6:21,28:0 1 take"
 
 
 @pytest.fixture(autouse=True)
-def nothing_kept(fresh_cache):
+def nothing_cached(fresh_cache):
     pass
 
 

@@ -4,7 +4,7 @@ from potion_ai.annotations.notebook import Notebook
 from potion_ai.records import GameIndex, Place
 from tournaments import Plan, run_tournament
 from tournaments.studies.review.method import Method
-from tournaments.studies.review.reviews import kept_review
+from tournaments.studies.review.reviews import cached_review
 from tui.review.graph import Graph
 from tui.review.luck_screen import LuckScreen
 from tui.review.profile_screen import ProfileScreen
@@ -117,7 +117,7 @@ async def test_leaving_stops_a_long_review_and_keeps_nothing(start_app, lost_gam
         await user.until(began.is_set)
         await user.press("escape")
         await user.until(lambda: all(t.name != "thinking" for t in threading.enumerate()))
-    assert kept_review(record, Method()) is None
+    assert cached_review(record, Method()) is None
 
 
 async def test_a_person_sees_their_history_and_the_luck_of_their_games(start_app, lost_game):

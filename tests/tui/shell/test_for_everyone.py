@@ -7,9 +7,9 @@ from potion_ai import Rules
 from tui.app import PotionApp
 from tui.home.screen import HomeScreen
 from tui.play.endings import ResultDialog
+from tui.play.live_game import LiveGame
 from tui.play.players import Player
 from tui.play.screen import PlayScreen
-from tui.play.sitting import Sitting
 from tui.shell import Confirm, Dialog, PotionScreen, help
 from tui.shell.engine import Compiling
 
@@ -17,7 +17,7 @@ ODD = ["[/x]", "[b", "آرش 玩家 🧪", "\x1b[31mred\x07"]
 
 
 def odd_table():
-    return PlayScreen(Sitting.begin([Player(name, "person") for name in ODD], Rules(players=4), 1))
+    return PlayScreen(LiveGame.begin([Player(name, "person") for name in ODD], Rules(players=4), 1))
 
 
 async def test_odd_names_stay_text_on_the_board_in_titles_toasts_and_dialogs(start_app):

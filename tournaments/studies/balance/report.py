@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from statistics import NormalDist
 
+from potion_ai.stored_rules import rule_pairs
 from potion_ai.text import counted
 from tournaments.reports.blocks import BarPlot, Block, Cell, Heading, IntervalPlot, Paragraph, Table
 from tournaments.reports.figures import span_of, with_margin
@@ -181,6 +182,5 @@ def _title(balance: Balance) -> str:
     """The name, and whichever house rules it does not spell out."""
     rules = balance.rules.differences()
     deck = [f"a deck of {len(rules.pop('deck'))} cards"] if "deck" in rules else []
-    pairs = [f"{key}={value}" for key, value in rules.items()]
-    unsaid = [pair for pair in pairs if pair not in balance.name] + deck
+    unsaid = [pair for pair in rule_pairs(rules) if pair not in balance.name] + deck
     return f"{balance.name} ({', '.join(unsaid)})" if unsaid else balance.name

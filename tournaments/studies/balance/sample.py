@@ -1,24 +1,21 @@
-"""The games behind a balance study: a row of counts for each deal, kept for the next look."""
+"""The games behind a balance study: a row of counts for each deal, cached for the next look."""
 
-import contextlib
 import functools
 import itertools
 import time
-import zlib
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bots.spec import BotSpec, parse_spec
-from potion_ai.files.folders import data_folder
-from potion_ai.files.replacing import caching
+from potion_ai.cache import Cache, Key
 from potion_ai.records.rows import MAX_SEATS
-from potion_ai.rules import KEYS, Rules
+from potion_ai.rules import Rules
 from potion_ai.seeding import derive_seed
+from potion_ai.stored_rules import stored_rules
 from tournaments.studies.self_play import play_game, shares_at
 
 if TYPE_CHECKING:
@@ -43,8 +40,7 @@ DEAL = np.dtype(
 )
 Deals = NDArray[np.void]
 
-_KEPT_SAMPLES = 200
-_VERSION = 1
+_SAMPLES = Cache("balance", max_entries=200)
 _BATCH = 10  # deals in one job
 _SAVE_EVERY = 10.0  # seconds
 
@@ -58,25 +54,20 @@ class Sample:
     seed: int
 
     @property
-    def path(self) -> Path:
-        rules = (str(getattr(self.rules, key)) for key in KEYS)
+    def _key(self) -> Key:
         source = self.bot.source
-        key = derive_seed(_VERSION, self.seed, source.settings, source.load().version, *rules)
-        return data_folder() / "balance" / f"{key:016x}.npy"
+        bot = source.settings, source.load().version
+        return DEAL.descr, self.seed, *bot, stored_rules(self.rules), self.rules.deck
 
-    def kept(self) -> Deals:
-        """The deals played so far. A damaged file counts as none, and is made again."""
-        with contextlib.suppress(Exception), self.path.open("rb") as file:
-            deals: Deals = np.load(file, allow_pickle=False)
-            if deals.dtype == DEAL and deals.ndim == 1 and file.read() == _checksum(deals):
-                return deals
-        return np.zeros(0, DEAL)
+    def cached(self) -> Deals:
+        """The deals played so far."""
+        return np.frombuffer(_SAMPLES.load(self._key) or b"", DEAL)
 
     def first(
         self, count: int, jobs: int | None, progress: Callable[[int], None] = lambda done: None
     ) -> Deals:
-        """The first `count` deals. Those not yet kept are played, and kept even after a Ctrl-C."""
-        parts = [self.kept()]
+        """The first `count` deals. Those that the cache lacks go into it, even after a Ctrl-C."""
+        parts = [self.cached()]
         if (have := len(parts[0])) >= count:
             return parts[0][:count]
         from bots.processes.pool import map_jobs
@@ -91,18 +82,15 @@ class Sample:
             for part in played:
                 parts.append(part)
                 if time.monotonic() - saved > _SAVE_EVERY:
-                    parts, saved = [self._keep(parts)], time.monotonic()
+                    parts, saved = [self._store(parts)], time.monotonic()
         finally:
             played.close()
-            deals = self._keep(parts)
+            deals = self._store(parts)
         return deals
 
-    def _keep(self, parts: list[Deals]) -> Deals:
-        """A folder that cannot be written costs only the time of the next look."""
+    def _store(self, parts: list[Deals]) -> Deals:
         deals = np.concatenate(parts)
-        with contextlib.suppress(OSError), caching(self.path, _KEPT_SAMPLES) as file:
-            np.save(file, deals)
-            file.write(_checksum(deals))
+        _SAMPLES.store(self._key, deals.tobytes())
         return deals
 
 
@@ -141,7 +129,3 @@ def _play_deals(sample: Sample, numbers: range) -> Deals:
 
 def _bits(cards: Iterable[int]) -> int:
     return sum(1 << card - 1 for card in cards)
-
-
-def _checksum(deals: Deals) -> bytes:
-    return zlib.crc32(deals.tobytes()).to_bytes(4, "little")

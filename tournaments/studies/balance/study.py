@@ -8,7 +8,8 @@ import numpy as np
 
 from potion_ai.errors import InputError
 from potion_ai.progress import Progress, no_progress
-from potion_ai.rules import KEYS, Rules
+from potion_ai.rules import Rules
+from potion_ai.stored_rules import stored_rules
 from tournaments.stats.intervals import (
     Estimate,
     Floats,
@@ -38,10 +39,9 @@ class Balance:
     recipes: tuple[CardFigures, ...]
 
     def to_json(self) -> dict[str, Any]:
-        rules = {key: getattr(self.rules, key) for key in KEYS if key != "deck"}
         return {
             "name": self.name,
-            "rules": rules | {"cards": len(self.rules.deck)},
+            "rules": stored_rules(self.rules) | {"cards": len(self.rules.deck)},
             "figures": plain_figures(self.figures),
             "games_by_turns": {str(turns): games for turns, games in self.turns.items()},
             "cards": plain_figures(self.cards),
@@ -81,7 +81,7 @@ def study_balance(
     check_size(len(rule_sets), deals)
     spec = built_in(bot)
     samples = [Sample(rules, spec, seed) for _, rules in rule_sets]
-    if any(len(sample.kept()) < deals for sample in samples):
+    if any(len(sample.cached()) < deals for sample in samples):
         prepare()
     balances, values = [], []
     for number, ((name, rules), sample) in enumerate(zip(rule_sets, samples, strict=True)):

@@ -47,7 +47,7 @@ def reviewed_figures(games: Sequence[ReviewedGame], name: str) -> Iterator[Figur
 
 
 def worst_errors(games: Sequence[ReviewedGame], name: str, sort: str) -> list[Example]:
-    """The player's dearest errors in one sort of decision."""
+    """The player's costliest errors in one sort of decision."""
     errors = [
         Example(move.grade.loss, game.number, move.number)
         for game in games

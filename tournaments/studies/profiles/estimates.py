@@ -11,7 +11,7 @@ from dataclasses import astuple, dataclass
 import numpy as np
 from scipy import special
 
-from tournaments.stats.intervals import Estimate, Floats
+from tournaments.stats.intervals import Estimate, Floats, share_interval
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,24 +43,20 @@ class Ratio:
         return Estimate(value, value - reach, value + reach)
 
     def share(self, risk: float = 0.05) -> Estimate | None:
-        """A ratio from 0 to 1, with Clopper and Pearson's interval, which holds for rare events."""
+        """A ratio from 0 to 1, with the interval that every share has."""
         if not self.bottom:
             return None
-        share = min(1.0, self.top / self.bottom)
-        # As many independent trials as would vary this much: from one a sample, to all of them.
-        # At 0% and 100% nothing varies, and the count lies midway between the two.
-        trials = share * (1 - share) / self._variance() or math.sqrt(self.samples * self.bottom)
-        trials = min(max(trials, self.samples), self.bottom)
-        hits, misses = share * trials, (1 - share) * trials
-        low = special.betaincinv(hits, misses + 1, risk / 2) if hits else 0.0
-        high = special.betaincinv(hits + 1, misses, 1 - risk / 2) if misses else 1.0
-        return Estimate(share, float(low), float(high))
+        share = self.top / self.bottom
+        return share_interval(share, self.bottom, self._scatter(), self.samples, risk)
+
+    def _scatter(self) -> float:
+        ratio = self.top / self.bottom
+        return max(0, self.top_squared - 2 * ratio * self.product + ratio**2 * self.bottom_squared)
 
     def _variance(self) -> float:
-        ratio = self.top / self.bottom
-        scatter = self.top_squared - 2 * ratio * self.product + ratio**2 * self.bottom_squared
         # Samples that all agree prove no constancy, so half a count always stays in doubt.
-        return max(scatter, 0.25) * self.samples / max(1.0, self.samples - 1) / self.bottom**2
+        scatter = max(self._scatter(), 0.25)
+        return scatter * self.samples / max(1.0, self.samples - 1) / self.bottom**2
 
 
 def ratio_sums(tops: Floats, bottoms: Floats) -> Floats:

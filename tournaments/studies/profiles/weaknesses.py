@@ -138,7 +138,7 @@ class Evidence:
                 "rarely_denies",
                 "Lets others brew",
                 self._tell("denial", "Stops {} of the brews that threaten"),
-                "Aim for the dearest cards; it will not take the marbles that you need.",
+                "Aim for the most valuable cards; it will not take the marbles that you need.",
                 self.examples[c.THREATS_IGNORED],
             )
 

@@ -1,4 +1,4 @@
-"""Work on many games, in batches whose results are kept, so that nothing is done twice."""
+"""Work on many games, in batches whose results are cached, so that nothing is done twice."""
 
 import copy
 import functools
@@ -51,13 +51,13 @@ def map_batches(
     _index_at.cache_clear()
     due, done = [], 0
     for batch in _batches(index, size):
-        if (kept := cache.recall(*_key_of(batch, key))) is None:
+        if (cached := cache.load(*_key_of(batch, key))) is None:
             due.append(batch)
         else:
             done += len(batch.rows)
-            yield kept
+            yield cached
     reached = list(itertools.accumulate((len(batch.rows) for batch in due), initial=done))
-    work = functools.partial(_work_and_keep, work, key)
+    work = functools.partial(_work_and_store, work, key)
     yield from spread(work, due, jobs, lambda batches: progress(reached[batches], len(index)))
 
 
@@ -79,9 +79,9 @@ def spread(
         yield work(item)
 
 
-def _work_and_keep(work: Callable[[Batch], Any], key: tuple[object, ...], batch: Batch) -> Any:
+def _work_and_store(work: Callable[[Batch], Any], key: tuple[object, ...], batch: Batch) -> Any:
     result = work(batch)
-    cache.keep(result, *_key_of(batch, key))
+    cache.store(result, *_key_of(batch, key))
     return result
 
 

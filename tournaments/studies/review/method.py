@@ -1,4 +1,4 @@
-"""How games are judged: which evaluator, at what effort, from what seed."""
+"""How games are reviewed: which evaluator, at what effort, from what seed."""
 
 import functools
 from dataclasses import dataclass
@@ -26,12 +26,12 @@ class Method:
 
     @property
     def key(self) -> tuple[str, float, int]:
-        """Tells apart the kept results of different methods."""
+        """Tells apart the cached results of different methods."""
         return _evaluator_version(), float(self.effort), self.seed
 
     def evaluator(self) -> Evaluator:
         """A new one: an evaluator serves one thread, and stays stopped once it is stopped."""
-        from bots.judge import create_evaluator
+        from bots.evaluator import create_evaluator
 
         return create_evaluator(self.effort, self.seed)
 
@@ -44,6 +44,6 @@ def par_of(rules: Rules) -> BySeat:
 
 @functools.cache
 def _evaluator_version() -> str:
-    from bots.judge import evaluator_version
+    from bots.evaluator import evaluator_version
 
     return evaluator_version()

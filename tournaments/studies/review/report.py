@@ -1,4 +1,4 @@
-"""An analysis as tables and plots, for the terminal, the app and the HTML report alike."""
+"""Reviews as tables and plots, for the terminal, the app and the HTML report alike."""
 
 import shlex
 from collections.abc import Iterator
@@ -24,7 +24,7 @@ from tournaments.reports.figures import points, signed_points, whole_percent
 from tournaments.reports.page import Report
 from tournaments.reports.text import to_csv
 from tournaments.studies.review.reviews import ReviewedGame
-from tournaments.studies.review.summary import Analysis, PlayerSummary
+from tournaments.studies.review.summary import PlayerSummary, ReviewSummary
 
 _WORST_ERRORS = 10
 _NO_ERROR = Paragraph("No move was an error.", "good")
@@ -36,28 +36,28 @@ def replay_command(path: Path, game: int, move: int = 0) -> str:
     return f"potion replay {where} --game {game}" + (f" --move {move}" if move else "")
 
 
-def analysis_report(analysis: Analysis, *, in_full: bool = True) -> Report:
+def review_report(summary: ReviewSummary, *, in_full: bool = True) -> Report:
     """Of several games, only the full report goes on to show each."""
-    games, method = analysis.games, analysis.method
-    blocks: list[Block] = [Paragraph(fault, "bad") for fault in analysis.damage]
-    about = f"{analysis.path}, at effort {method.effort:g} and seed {method.seed}"
+    games, method = summary.games, summary.method
+    blocks: list[Block] = [Paragraph(fault, "bad") for fault in summary.damage]
+    about = f"{summary.path}, at effort {method.effort:g} and seed {method.seed}"
     if len(games) == 1:
-        blocks += [*player_blocks(analysis), *_game_blocks(games[0], with_headings=True)]
+        blocks += [*player_blocks(summary), *_game_blocks(games[0], with_headings=True)]
         return Report(f"Review of {_name_of(games[0])}", blocks, about)
-    blocks += [*player_blocks(analysis), Heading("The dearest errors"), _worst_errors(analysis)]
+    blocks += [*player_blocks(summary), Heading("The costliest errors"), _worst_errors(summary)]
     for game in games if in_full else ():
         blocks += [
             Heading(f"Review of {_name_of(game)}", f"game-{game.number}"),
             *_game_blocks(game, with_headings=False),
-            Code(replay_command(analysis.path, game.number)),
+            Code(replay_command(summary.path, game.number)),
         ]
-    return Report(f"Review of {len(games):,} of {counted(analysis.total, 'game')}", blocks, about)
+    return Report(f"Review of {len(games):,} of {counted(summary.total, 'game')}", blocks, about)
 
 
-def player_blocks(analysis: Analysis) -> list[Block]:
+def player_blocks(summary: ReviewSummary) -> list[Block]:
     """Each player's skill, then each player's luck."""
-    players = analysis.players()
-    unit = "points of winning chances" + " a game" * (len(analysis.games) > 1)
+    players = summary.players()
+    unit = "points of winning chances" + " a game" * (len(summary.games) > 1)
     skill = Table(
         ["Player", "Accuracy", "Loss", "Inaccuracies", "Mistakes", "Blunders"],
         list(map(_skill_row, players)),
@@ -71,7 +71,7 @@ def player_blocks(analysis: Analysis) -> list[Block]:
     return [Heading("Skill"), skill, Heading("Luck"), luck]
 
 
-def analysis_csv(analysis: Analysis) -> str:
+def review_csv(summary: ReviewSummary) -> str:
     """A row for each move. Luck is the mover's."""
     columns = ("game", "number", "player", "move", "verdict", "loss", "best", "luck", "reason")
     rows = (
@@ -81,7 +81,7 @@ def analysis_csv(analysis: Analysis) -> str:
             round(move.luck[move.seat], 4) if move.luck else "",
             *(move.grade.reason, _notes_on(game, move.number)),
         ]
-        for game in analysis.games
+        for game in summary.games
         for move in game.review.moves
     )
     return to_csv((*columns, "notes"), rows)
@@ -168,13 +168,13 @@ def _error_cells(move: ReviewedMove) -> list[str | Cell]:
     return [played, str(grade.best), points(grade.loss), grade.reason]
 
 
-def _worst_errors(analysis: Analysis) -> Block:
+def _worst_errors(summary: ReviewSummary) -> Block:
     rows = [
         [
             Cell(str(game.number), link=f"game-{game.number}"),
             *(str(move.number), game.record.players[move.seat], *_error_cells(move)),
         ]
-        for game, move in analysis.worst_errors(_WORST_ERRORS)
+        for game, move in summary.worst_errors(_WORST_ERRORS)
     ]
     columns = ["Game", "#", "Player", "Move", "Best", "Loss", "Why"]
     return Table(columns, rows, (2, 3, 4, 6)) if rows else _NO_ERROR

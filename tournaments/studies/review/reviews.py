@@ -36,11 +36,11 @@ def review_record(
     jobs: int | None = 1,
     progress: Progress = no_progress,
 ) -> Review:
-    """The kept review of a game, or a new one.
+    """The cached review of a game, or a new one.
 
     To cancel from another thread, pass the method's `evaluator`, stop it, and raise in `progress`.
     """
-    if (review := kept_review(record, method)) is not None:
+    if (review := cached_review(record, method)) is not None:
         return review
     positions = record.positions()[:-1]
     searched = {}
@@ -57,14 +57,14 @@ def review_record(
         searched=searched,
         progress=None if searched else progress,
     )
-    progress(len(positions), len(positions))  # a stopped search must not be kept
-    cache.keep(_flatten(review), *_key_of(record, method))
+    progress(len(positions), len(positions))  # a stopped search must not be cached
+    cache.store(_flatten(review), *_key_of(record, method))
     return review
 
 
-def kept_review(record: GameRecord, method: Method) -> Review | None:
-    kept = cache.recall(*_key_of(record, method))
-    return None if kept is None else _restore(kept, record)
+def cached_review(record: GameRecord, method: Method) -> Review | None:
+    cached = cache.load(*_key_of(record, method))
+    return None if cached is None else _restore(cached, record)
 
 
 def review_rows(
@@ -78,7 +78,7 @@ def review_rows(
 ) -> list[ReviewedGame]:
     """Review the games of these rows. One that cannot be replayed is told of in `damage`."""
     records = dict(_replayable(index, rows, damage))
-    reviews = {row: kept_review(record, method) for row, record in records.items()}
+    reviews = {row: cached_review(record, method) for row, record in records.items()}
     due = [row for row, review in reviews.items() if review is None]
     work = functools.partial(review_record, method=method)
     jobs = jobs if len(due) * method.effort >= _GAMES_FOR_POOL else 1
@@ -139,11 +139,11 @@ def _flatten(review: Review) -> list[Any]:
     return [moves, review.chances, review.deal_luck]
 
 
-def _restore(kept: list[Any], record: GameRecord) -> Review:
+def _restore(cached: list[Any], record: GameRecord) -> Review:
     moves = []
-    for number, (move, entry) in enumerate(zip(record.moves, kept[0], strict=True), 1):
+    for number, (move, entry) in enumerate(zip(record.moves, cached[0], strict=True), 1):
         seat, stage, luck, (words, value, loss, verdict, reason, doubt, stake) = entry
         best, *line = map(Move.parse, words)
         grade = Grade(move.bare, best, value, loss, verdict, reason, tuple(line), doubt, stake)
         moves.append(ReviewedMove(number, seat, move, stage, grade, luck and tuple(luck)))
-    return Review(tuple(moves), tuple(map(tuple, kept[1])), tuple(kept[2]))
+    return Review(tuple(moves), tuple(map(tuple, cached[1])), tuple(cached[2]))

@@ -36,7 +36,7 @@ class PlayerSummary:
 
 
 @dataclass(frozen=True)
-class Analysis:
+class ReviewSummary:
     path: Path
     games: Sequence[ReviewedGame]
     total: int  # the games at `path`, reviewed or not
@@ -85,7 +85,7 @@ def analyze(
     most: int,
     jobs: int | None = None,
     progress: Progress = no_progress,
-) -> Analysis:
+) -> ReviewSummary:
     """Review the game of this number, or with none a sample of at most `most` games."""
     damage = list(index.damage)
     if game is not None or len(index) < 2:
@@ -96,7 +96,7 @@ def analyze(
     else:
         rows = sample_rows(index, most)
         games = review_rows(index, rows, method, jobs=jobs, progress=progress, damage=damage)
-    return Analysis(index.path, games, len(index), method, damage)
+    return ReviewSummary(index.path, games, len(index), method, damage)
 
 
 def result_of(record: GameRecord, seat: int) -> float | None:

@@ -124,8 +124,9 @@ def test_a_second_look_plays_nothing_and_more_deals_play_only_what_is_new(in_pro
     assert in_process == [range(20, 25)]
 
 
-def test_other_cards_or_seeds_and_a_damaged_file_are_played_anew(in_process):
-    first, path = study(Rules()), Sample(Rules(), GREEDY, 0).path
+def test_other_cards_or_seeds_and_a_damaged_file_are_played_anew(in_process, fresh_cache):
+    first = study(Rules())
+    (path,) = (fresh_cache / "balance").iterdir()
     study(Rules(deck=[*standard_deck()[:-1], Card((1, 0, 0, 0, 0), 1)]))
     assert study(Rules(), seed=1).rule_sets != first.rule_sets
     whole = path.read_bytes()
@@ -142,7 +143,7 @@ def test_an_interrupted_study_keeps_its_deals(in_process):
 
     with pytest.raises(KeyboardInterrupt):
         study(Rules(), deals=40, progress=interrupt)
-    assert len(Sample(Rules(), GREEDY, 0).kept()) == 20
+    assert len(Sample(Rules(), GREEDY, 0).cached()) == 20
 
 
 @pytest.mark.parametrize("name", ready_rule_sets())

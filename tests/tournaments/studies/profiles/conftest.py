@@ -5,7 +5,7 @@ import pytest
 
 
 @pytest.fixture(autouse=True)
-def nothing_kept(fresh_cache):
+def nothing_cached(fresh_cache):
     pass
 
 

@@ -120,7 +120,7 @@ def test_batches_on_the_pool_add_up_to_one_batch(tmp_path, monkeypatch):
     assert (whole.against["b"].own.top, whole.traits["seat_2"].field.top) == (wins, 30 - wins)
 
 
-def test_kept_counts_are_not_used_for_the_same_games_under_other_names(tmp_path):
+def test_cached_counts_are_not_used_for_the_same_games_under_other_names(tmp_path):
     record = random_game(Rules(), 0)
     for names in ("ab", "ba", "ac"):
         path = tmp_path / f"{names}.potion"

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from tournaments.stats.intervals import estimate_share
 from tournaments.studies.profiles.estimates import Ratio
 
 
@@ -14,10 +15,13 @@ def test_a_mean_of_single_values_has_students_interval():
     assert (estimate.low, estimate.high) == pytest.approx(expected)
 
 
-@pytest.mark.parametrize("hits", [0, 7, 20])
-def test_a_share_of_single_trials_has_the_exact_binomial_interval(hits):
-    estimate = Ratio.of((n < hits, 1) for n in range(20)).share()
-    assert (estimate.low, estimate.high) == pytest.approx(stats.binomtest(hits, 20).proportion_ci())
+@pytest.mark.parametrize("hits", [0, 1, 7, 20])
+def test_a_share_reads_the_same_in_a_profile_and_in_the_standings(hits):
+    profile = Ratio.of((n < hits, 1) for n in range(20)).share()
+    standings = estimate_share((np.arange(20) < hits).astype(float), np.ones(20))
+    assert (profile.low, profile.high) == pytest.approx((standings.low, standings.high))
+    wilson = stats.binomtest(hits, 20).proportion_ci(method="wilson")
+    assert (profile.low, profile.high) == pytest.approx(wilson, abs=0.02)
 
 
 def test_intervals_cover_the_truth_when_the_trials_of_a_deal_go_together():

@@ -11,17 +11,16 @@ from potion_ai.engine.chance import Chance, local_chance
 from potion_ai.engine.compiler.jit import Ints, entry, kernel, routine
 from potion_ai.engine.compiler.structs import clone
 from potion_ai.engine.constants import BREW_MOVE, END_MOVE
-from potion_ai.engine.legal import is_legal, list_moves, local_moves, pair_count
+from potion_ai.engine.legal import is_legal, pair_count
 from potion_ai.engine.marbles import COLOURS, colour_of, lacking, lane, marble_at, one, total
 from potion_ai.engine.packed_rules import PackedRules
 from potion_ai.engine.state import BREW, OVER, TAKE, Cards, State, as_state
+from potion_ai.engine.threats import NO_WIN, threats
 from potion_ai.engine.turn import brew, brewable, cards_due, end_turn, leaders, marbles_due, take
 from tournaments.studies.profiles.counting import columns as c
 
 # tally[seat, column] holds a count, then the number of the last move that raised it.
 Tally = Annotated[NDArray[np.float64], types.float64[:, :, ::1]]
-_WINS, _LOSES, _SHARES = 1, 2, 4
-_BREWS_TO_A_WIN = 3  # the most that are tried in one turn
 
 
 @entry
@@ -56,7 +55,7 @@ def count_game(start: bytes, rules: PackedRules, script: Ints, tally: Tally) -> 
             continue
         is_ordinary = state.phase == BREW
         left, threat_left, is_doomed = _prospects(state, rules, rival)
-        could_lose |= is_ordinary and _endings(state, rules, 1) == _LOSES
+        could_lose |= is_ordinary and _can_only_end_in_a_loss(state, rules)
         if brewable(state, rules) & state.market and not tally[seat, c.MARKET_OPEN, 0]:
             _add(tally, seat, c.MARKET_OPEN, 1, number)
         if move < END_MOVE:
@@ -100,45 +99,33 @@ def _mark_cards(tally: Tally, seat: int, column: int, cards: Cards) -> None:
 
 
 @routine
-def _endings(state: State, rules: PackedRules, brews: int) -> int:
-    """A bit for each way in which at most so many brews could end the game for the mover."""
-    seat = state.mover
-    if count(state.brewed[seat]) + brews < rules.potions_to_end:
-        return 0
-    ways = 0
-    cards = brewable(state, rules)
-    while cards and not ways & _WINS:
-        next_state = clone(state)
-        brew(next_state, rules, lowest(cards))
-        if next_state.phase == OVER:
-            winners = leaders(next_state, rules)
-            ways |= _WINS if winners == 1 << seat else _SHARES if winners >> seat & 1 else _LOSES
-        else:
-            ways |= _endings(next_state, rules, brews - 1)
+def _can_only_end_in_a_loss(state: State, rules: PackedRules) -> bool:
+    """Whether one brew would end the game, and every such brew would lose it."""
+    if count(state.brewed[state.mover]) + 1 < rules.potions_to_end:
+        return False
+    offered = cards = brewable(state, rules)
+    while cards:
+        after = clone(state)
+        brew(after, rules, lowest(cards))
+        if leaders(after, rules) >> state.mover & 1:
+            return False
         cards = without_lowest(cards)
-    return ways
+    return offered != 0
 
 
 @routine
 def _prospects(state: State, rules: PackedRules, seat: int) -> tuple[int, int, bool]:
-    """If `seat` took now: the most explosions, the dearest new card (points + 1), a win."""
+    """If `seat` took now: the most explosions, the best new card (points + 1), a win."""
     board = clone(state)
     board.mover, board.phase = seat, BREW
     at_hand = brewable(board, rules)
     board.phase = TAKE
-    listed = local_moves()
-    list_moves(board, rules, listed)
-    most = dearest = cards = endings = 0
-    for index in range(listed.size):
-        taken = clone(board)
-        take(taken, rules, listed.moves[index])
-        most = max(most, taken.markers[seat] - board.markers[seat])
-        cards |= brewable(taken, rules) & ~at_hand
-        endings |= _endings(taken, rules, _BREWS_TO_A_WIN)
+    most, cards, win = threats(board, rules)
+    best, cards = 0, cards & ~at_hand
     while cards:
-        dearest = max(dearest, rules.points[lowest(cards)] + 1)
+        best = max(best, rules.points[lowest(cards)] + 1)
         cards = without_lowest(cards)
-    return most, dearest, endings & _WINS != 0
+    return most, best, win != NO_WIN
 
 
 @routine

@@ -4,7 +4,6 @@ import statistics
 
 import numpy as np
 
-from bots.builtin import REVISION
 from bots.players.expectimax import Expectimax
 from bots.search import deepening
 from bots.search.context import UNLIMITED
@@ -16,6 +15,7 @@ from potion_ai.players import Candidate, Evaluator
 from potion_ai.position import Position
 from potion_ai.seeding import derive_seed
 
+_REVISION = 1  # goes up whenever the answers change, so that no cached review mixes the two
 _SEARCHES = 4  # with different samples of the draws; how far they differ gives the error
 _WORK = 12_000  # positions that the first of them may visit at effort 1
 _UNMEASURED = 0.02  # the error of a single search, about
@@ -23,22 +23,22 @@ _DRAWS = 64
 
 
 def create_evaluator(effort: float = 1.0, seed: int = 0) -> Evaluator:
-    """A judge whose work grows with `effort`. Its answer depends only on the position and seed."""
+    """Its work grows with `effort`. Its answer depends only on the position and the seed."""
     if not 0 < effort <= 10_000:
         raise InputError(f"effort must be above 0 and at most 10000, not {effort}")
-    return _Judge(effort, seed, load_weights(SHIPPED))
+    return _Evaluator(effort, seed, load_weights(SHIPPED))
 
 
 def evaluator_version() -> str:
     """Changes whenever the evaluator's answers may."""
-    return f"{REVISION}-{weights_digest(SHIPPED)}"
+    return f"{_REVISION}-{weights_digest(SHIPPED)}"
 
 
 def _standard_error(found: list[float]) -> float:
     return float(np.std(found, ddof=1) / np.sqrt(len(found))) if len(found) > 1 else _UNMEASURED
 
 
-class _Judge(Expectimax):
+class _Evaluator(Expectimax):
     def __init__(self, effort: float, seed: int, weights: Weights) -> None:
         samples = max(4, round(8 * effort**0.3))
         super().__init__(
@@ -61,7 +61,7 @@ class _Judge(Expectimax):
         self._depth = max(2, self.depth_reached)
         values: dict[Move, list[float]] = {}
         for number in range(_SEARCHES):
-            # Other samples can make the same depth far dearer; such a search is left out.
+            # Other samples can make the same depth far costlier; such a search is left out.
             self._work = 4 * self._budget if number else UNLIMITED
             ranked = self._search_with(position, number)
             if number == 0 or not self._search["spent"]:

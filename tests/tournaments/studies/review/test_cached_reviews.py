@@ -7,7 +7,7 @@ import pytest
 from potion_ai import Game, InputError, Rules
 from potion_ai.records import Forfeit, GameIndex, GameRecord, save_game
 from tournaments.studies.review.method import Method
-from tournaments.studies.review.reviews import kept_review, review_record
+from tournaments.studies.review.reviews import cached_review, review_record
 from tournaments.studies.review.summary import analyze
 
 pytestmark = pytest.mark.usefixtures("fresh_cache")
@@ -21,32 +21,32 @@ def played(rules=None, seed=0, most=1000, **ending):
     return GameRecord.of(game, "abcd"[: game.rules.players], **ending)
 
 
-def test_a_kept_review_is_the_one_that_was_made_and_the_one_that_would_be():
+def test_a_cached_review_is_the_one_that_was_made_and_the_one_that_would_be():
     record = played()
     made = review_record(record, QUICK)
     assert made.errors()
-    assert kept_review(record, QUICK) == made
+    assert cached_review(record, QUICK) == made
     assert review_record(dataclasses.replace(record, id="0" * 16), QUICK) == made
 
 
-def test_other_moves_effort_or_seed_do_not_meet_a_kept_review():
+def test_other_moves_effort_or_seed_do_not_meet_a_cached_review():
     record = played(most=6)
     review_record(record, QUICK)
-    assert kept_review(dataclasses.replace(record, moves=record.moves[:4]), QUICK) is None
-    assert kept_review(record, Method(effort=0.06)) is None
-    assert kept_review(record, Method(effort=0.05, seed=1)) is None
+    assert cached_review(dataclasses.replace(record, moves=record.moves[:4]), QUICK) is None
+    assert cached_review(record, Method(effort=0.06)) is None
+    assert cached_review(record, Method(effort=0.05, seed=1)) is None
 
 
 def test_a_damaged_cache_costs_only_time(fresh_cache):
     record = played(most=6)
     made = review_record(record, QUICK)
-    (kept,) = (fresh_cache / "analysis").glob("*/*")
-    kept.write_bytes(kept.read_bytes()[:-3] + b"???")
-    assert kept_review(record, QUICK) is None
+    (cached,) = (fresh_cache / "analysis").glob("*/*")
+    cached.write_bytes(cached.read_bytes()[:-3] + b"???")
+    assert cached_review(record, QUICK) is None
     assert review_record(record, QUICK) == made
 
 
-def test_a_cancelled_review_is_not_kept():
+def test_a_cancelled_review_is_not_cached():
     def cancel(done, total):
         if done == total:
             raise InterruptedError
@@ -54,7 +54,7 @@ def test_a_cancelled_review_is_not_kept():
     record = played(most=6)
     with pytest.raises(InterruptedError):
         review_record(record, QUICK, progress=cancel)
-    assert kept_review(record, QUICK) is None
+    assert cached_review(record, QUICK) is None
 
 
 def test_the_pool_gives_the_review_of_one_process():

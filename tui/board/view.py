@@ -26,7 +26,7 @@ class Mark(Enum):
 
 
 @dataclass(frozen=True)
-class Scene:
+class BoardView:
     position: "Position"
     names: Sequence[str]
     tracks: Sequence[str]  # the position's, or an animation's, in which a space is a gap

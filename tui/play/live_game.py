@@ -19,7 +19,7 @@ from tui.play.players import MOVE_TIMEOUT, PERSON, Player, is_built_in
 from tui.shell.settings import games_folder
 
 
-class Sitting:
+class LiveGame:
     """`aids` names whatever makes the result no fair measure of the people who played."""
 
     def __init__(self, game: Game, players: Sequence[Player], aids: Iterable[str] = ()) -> None:
@@ -42,7 +42,7 @@ class Sitting:
     @classmethod
     def begin(
         cls, players: Sequence[Player], start: Rules | Position, seed: int | None = None
-    ) -> "Sitting":
+    ) -> "LiveGame":
         """A new deal under some rules, or a game from a position."""
         if isinstance(start, Rules):
             return cls(Game(start, seed), players, ["seed"] * (seed is not None))
@@ -51,22 +51,22 @@ class Sitting:
         return cls(Game(seed=seed, start=start), players, ["position"])
 
     @classmethod
-    def resume(cls, record: GameRecord, path: Path) -> "Sitting":
+    def resume(cls, record: GameRecord, path: Path) -> "LiveGame":
         """A saved game, where it stopped. This runs no bot."""
         tags = AppTags.read(record.tags)
         if tags.seed is None or len(tags.specs) != len(record.players):
             raise InputError(f"{path}: this game lacks the seed or the players to go on")
         players = list(map(Player, record.players, tags.specs))
-        sitting = cls(Game(seed=tags.seed, start=record.start), players, tags.aids)
-        sitting.id, sitting.path, sitting._date = record.id, path, tags.date
-        sitting.folder = Path(tags.folder)
+        live = cls(Game(seed=tags.seed, start=record.start), players, tags.aids)
+        live.id, live.path, live._date = record.id, path, tags.date
+        live.folder = Path(tags.folder)
         for move, seconds in zip(record.moves, record.times, strict=True):
-            if sitting.play(move.bare, seconds) != move:
+            if live.play(move.bare, seconds) != move:
                 raise InputError(f"{path}: the draws of this game do not follow from its seed")
-        return sitting
+        return live
 
     @classmethod
-    def load(cls, path: Path, game_id: str) -> "Sitting":
+    def load(cls, path: Path, game_id: str) -> "LiveGame":
         """Resume a game as its file has it now."""
         index = GameIndex(path)
         record = index.load(index.find(game_id))
@@ -120,13 +120,13 @@ class Sitting:
             if self._is_decision(self._before.pop()):
                 return
 
-    def rematch(self) -> "Sitting":
+    def rematch(self) -> "LiveGame":
         """Everyone moves one seat on. A chosen seed or position stays; else the deal is new."""
         start = self.game.start if "position" in self.aids else self.game.rules
         seed = self.game.seed if "seed" in self.aids else None
         if "lesson" in self.aids:
             start, seed = Rules(), None
-        again = Sitting.begin(self.players[1:] + self.players[:1], start, seed)
+        again = LiveGame.begin(self.players[1:] + self.players[:1], start, seed)
         again.folder, again.move_timeout = self.folder, self.move_timeout
         return again
 

@@ -1,0 +1,2 @@
+def liked(moves):
+    return moves[:3]

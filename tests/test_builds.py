@@ -1,0 +1,40 @@
+"""The other tests run with bounds checks, on this processor. These run what users get."""
+
+import json
+import os
+import platform
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+GOLDEN = Path(__file__).parent / "bots" / "golden"
+SCRIPT = """
+import json, runpy, sys
+import numba
+from bots import bench, kernels
+from potion_ai.engine import bits
+kernels.prepare()
+golden = runpy.run_path(sys.argv[1])
+games = {kind: golden["golden_text"](golden["games_of"], kind) for kind in golden["SPECS"]}
+signature = bench.run_bench().signature
+print(json.dumps([bool(numba.config.BOUNDSCHECK), bits._HAS_DEPOSIT, signature, games]))
+"""
+WITHOUT_BMI2 = pytest.param(
+    {"NUMBA_CPU_NAME": "nehalem", "NUMBA_CPU_FEATURES": "+sse4.2,+popcnt"},
+    marks=pytest.mark.skipif(platform.machine() not in ("x86_64", "AMD64"), reason="x86 only"),
+)
+
+
+@pytest.mark.parametrize("processor", [{}, WITHOUT_BMI2], ids=["this processor", "without BMI2"])
+def test_a_build_without_bounds_checks_has_the_signature_and_plays_the_golden_games(processor):
+    env = {key: value for key, value in os.environ.items() if key != "NUMBA_BOUNDSCHECK"}
+    command = [sys.executable, "-c", SCRIPT, GOLDEN / "games.py"]
+    is_checked, has_bmi2, signature, games = json.loads(
+        subprocess.check_output(command, env=env | processor, cwd=GOLDEN.parents[2])
+    )
+    assert not is_checked
+    assert not (processor and has_bmi2)
+    assert signature == "160295163e23"
+    assert games == {kind: (GOLDEN / f"{kind}.txt").read_text() for kind in games}
