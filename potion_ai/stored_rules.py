@@ -33,7 +33,7 @@ def stored_rules(rules: Rules) -> dict[str, Any]:
 
 def restored_rules(stored: Mapping[str, Any], deck: Iterable[Card]) -> Rules:
     """A key that is missing takes its default, and one that is unknown is skipped."""
-    return Rules(**{key: stored[key] for key in KEYS if key in stored} | {"deck": deck})
+    return Rules(deck=deck, **{key: stored[key] for key in KEYS if key in stored and key != "deck"})
 
 
 def rule_pairs(settings: Mapping[str, Any]) -> list[str]:

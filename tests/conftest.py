@@ -1,7 +1,7 @@
 import dataclasses
 import os
 import random
-import shutil
+import subprocess
 import sys
 
 import pytest
@@ -39,16 +39,16 @@ def home(tmp_path_factory, monkeypatch):
     return folder
 
 
-@pytest.fixture
+@pytest.fixture(autouse=True)
 def fresh_cache(tmp_path_factory, monkeypatch):
-    """A cache folder with the compiled kernels, but no cached review or count."""
+    """A cache folder with the compiled kernels, and nothing else."""
     kernels = cache_folder() / "kernels"
     kernels.mkdir(parents=True, exist_ok=True)
     folder = tmp_path_factory.mktemp("cache")
     try:
-        (folder / "kernels").symlink_to(kernels, target_is_directory=True)
+        (folder / "kernels").symlink_to(kernels.resolve(), target_is_directory=True)
     except OSError:  # Windows keeps links for administrators
-        shutil.copytree(kernels, folder / "kernels")
+        subprocess.run(["cmd", "/c", "mklink", "/J", folder / "kernels", kernels], check=True)
     monkeypatch.setenv("POTION_CACHE", str(folder))
     return folder
 

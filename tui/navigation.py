@@ -72,7 +72,7 @@ class Navigator:
             if len(app.screen_stack) == 1:
                 app.push_screen(_home_screen())
 
-        app.run_worker(wait_and_show, group="open", exclusive=True)
+        app.run_worker(wait_and_show, group="open", exclusive=True)  # type: ignore[arg-type]
 
     def _make(self, destination: Destination, replace: bool) -> Screen[Any] | None:
         """The screen, or None if a dialog comes first and will lead there."""

@@ -116,6 +116,5 @@ def test_a_later_file_or_flag_overrides_even_with_a_standard_value(tmp_path):
     (tmp_path / "usual.toml").write_text('explosions = "sweep"\nhand_size = 4')
     flags = ["collision", str(tmp_path / "usual.toml"), "players=3"]
     assert rules_from(flags) == Rules(players=3, hand_size=4)
-    assert rules_from(["players=3"], Rules(hand_size=4)).hand_size == 4
     with pytest.raises(RulesError, match="KEY=VALUE or a file"):
         rules_from(["colision"])

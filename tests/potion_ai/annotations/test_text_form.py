@@ -88,7 +88,7 @@ def test_a_text_as_people_save_it_reads_like_a_clean_one(tmp_path, save):
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ("Potion game, format 1", "Potion game, format 2", "format 2.*upgrade"),
+        ("Potion game, format 1", "Potion game, format 99", "format 99.*upgrade"),
         ("Potion game, format 1", "[Event]", "not a game in text form"),
         ("player: Ada", "playr: Ada", 'line 3: .*did you mean "player"'),
         ("player: Ada\n", "", "need 2"),

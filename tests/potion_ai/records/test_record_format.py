@@ -121,14 +121,14 @@ def test_unknown_kinds_and_fields_are_skipped_and_kept(file, games, read):
 
 def test_a_newer_format_is_refused_by_readers_and_writers(tmp_path, games):
     path = tmp_path / "new.potion"
-    path.write_bytes(written := frame(msgpack.packb([0, 2, "unknown"])))
+    path.write_bytes(written := frame(msgpack.packb([0, 99, "unknown"])))
     for attempt in (
         lambda: read_games(path),
         lambda: read_games(tmp_path),
         lambda: RecordWriter(path, Rules()),
         lambda: save_game(path, games[0]),
     ):
-        with pytest.raises(InputError, match=r"format 2.*upgrade"):
+        with pytest.raises(InputError, match=r"format 99.*upgrade"):
             attempt()
     assert path.read_bytes() == written
 

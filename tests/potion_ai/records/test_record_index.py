@@ -20,12 +20,10 @@ from potion_ai.records.selection import Selection
 
 
 @pytest.fixture
-def stored(tmp_path_factory, monkeypatch):
+def stored(fresh_cache, monkeypatch):
     """The folder of stored indexes, for which every file is large enough."""
-    folder = tmp_path_factory.mktemp("cache")
-    monkeypatch.setattr(cache, "cache_folder", lambda: folder)
     monkeypatch.setattr(cache, "WORTH_STORING", 1)
-    return folder / "indexes"
+    return fresh_cache / "indexes"
 
 
 def test_games_come_in_the_order_of_the_schedule(tmp_path, games):
@@ -100,7 +98,7 @@ def test_a_spoilt_or_unwritable_cache_only_costs_time(stored, file, games, spoil
     (index,) = stored.iterdir()
     index.write_bytes(spoil(index.read_bytes()))
     assert list(read_games(file)) == games
-    monkeypatch.setattr(cache, "cache_folder", lambda: file)
+    monkeypatch.setenv("POTION_CACHE", str(file))
     assert list(read_games(file)) == games
 
 

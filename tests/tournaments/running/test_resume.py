@@ -137,7 +137,7 @@ def test_a_stored_plan_of_version_one_still_opens_and_resumes(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("text", "message"), [("", "damaged"), ("[]", "damaged"), ('{"version": 2}', "newer version")]
+    ("text", "message"), [("", "damaged"), ("[]", "damaged"), ('{"version": 99}', "newer version")]
 )
 def test_a_plan_that_cannot_be_read_gets_a_message(write, text, message):
     with pytest.raises(InputError, match=message):

@@ -4,11 +4,6 @@ from pathlib import Path
 import pytest
 
 
-@pytest.fixture(autouse=True)
-def nothing_cached(fresh_cache):
-    pass
-
-
 @pytest.fixture(scope="session")
 def play_table():
     """`play_table(path, names, deals)` writes games of the bots with planted habits."""

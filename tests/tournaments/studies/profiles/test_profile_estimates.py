@@ -26,13 +26,13 @@ def test_a_share_reads_the_same_in_a_profile_and_in_the_standings(hits):
 
 def test_intervals_cover_the_truth_when_the_trials_of_a_deal_go_together():
     rng, covered = np.random.default_rng(0), 0
-    for _ in range(400):
+    for _ in range(3000):
         trials = rng.integers(5, 20, 60)
         estimate = Ratio.of(
             zip(rng.binomial(trials, rng.beta(1, 3, 60)), trials, strict=True)
         ).share()
         covered += estimate.low <= 0.25 <= estimate.high
-    assert 0.93 <= covered / 400 <= 0.99
+    assert 0.93 <= covered / 3000 <= 0.99
 
 
 def test_no_occasion_gives_no_estimate_and_one_sample_no_bounds():

@@ -40,7 +40,7 @@ def test_other_moves_effort_or_seed_do_not_meet_a_cached_review():
 def test_a_damaged_cache_costs_only_time(fresh_cache):
     record = played(most=6)
     made = review_record(record, QUICK)
-    (cached,) = (fresh_cache / "analysis").glob("*/*")
+    (cached,) = (fresh_cache / "reviews").glob("*/*")
     cached.write_bytes(cached.read_bytes()[:-3] + b"???")
     assert cached_review(record, QUICK) is None
     assert review_record(record, QUICK) == made
