@@ -92,7 +92,7 @@ def kill_runner(runner: subprocess.Popen[bytes], number: int) -> float:
 
 def kill_one(runner: subprocess.Popen[bytes], kind: str, folder: Path, rng: random.Random) -> str:
     """Kill a worker or a program, if there is one, and say what it was doing."""
-    victims = family(runner, "bots.processes.child" if kind == "worker" else "collector.pl")
+    victims = family(runner, "bots.processes.worker" if kind == "worker" else "collector.pl")
     with contextlib.suppress(psutil.Error, IndexError):
         (victim := rng.choice(victims)).kill()
         log = "".join(file.read_text() for file in folder.glob("log.txt"))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from bots.cores import usable_cores
+from bots.system.cores import usable_cores
 from bots.weights import SHIPPED, load_weights, weights_digest
 from potion_ai.errors import InputError, quote, unknown
 

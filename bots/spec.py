@@ -47,7 +47,12 @@ def create_bot(spec: str, seed: int | None = None) -> Bot:
     """
     if seed is not None and not hasattr(seed, "__index__"):
         raise InputError(f"a seed is a whole number, not {quote(seed)}")
-    return parse_spec(spec).source.load().build(fresh_seed() if seed is None else int(seed))
+    source, seed = parse_spec(spec).source, fresh_seed() if seed is None else int(seed)
+    if isinstance(source, BuiltIn):
+        return source.build(seed)
+    from bots.hosting import build_here
+
+    return build_here(source, seed)
 
 
 def parse_spec(spec: str, beside: Path = Path()) -> BotSpec:

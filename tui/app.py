@@ -8,6 +8,7 @@ from textual import work
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
+from bots.system import native
 from potion_ai.errors import InputError
 from tui.navigation import MakeScreen, Navigator
 from tui.shell.base_app import BaseApp
@@ -45,8 +46,9 @@ class PotionApp(BaseApp):
     def on_mount(self) -> None:
         if not self.is_headless:
             # Closing in good order restores the terminal, and ends the compiler and users' bots.
-            for number in (signal.SIGTERM, signal.SIGHUP, signal.SIGINT):
-                asyncio.get_running_loop().add_signal_handler(number, self.exit, None, 128 + number)
+            later = asyncio.get_running_loop().call_soon_threadsafe
+            for number in native.STOP_SIGNALS:
+                signal.signal(number, lambda number, _: later(self.exit, None, 128 + number))
         try:
             self.settings = Settings.load()
         except InputError as error:

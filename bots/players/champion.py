@@ -5,12 +5,12 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from bots.cores import usable_cores
 from bots.players.expectimax import Expectimax
 from bots.players.mcts import Mcts
 from bots.players.searcher import Searcher
 from bots.search.context import UNLIMITED
 from bots.search.deepening import MAX_DEPTH
+from bots.system.cores import usable_cores
 from bots.weights import SHIPPED, Weights, load_weights
 from potion_ai.moves import Move
 from potion_ai.players import Analyst

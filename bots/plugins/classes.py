@@ -1,41 +1,54 @@
 """Bots that are Python classes, from a file or from an installed package."""
 
+import ast
+import contextlib
 import linecache
 import sys
 import types
-from importlib.metadata import entry_points
+from collections.abc import Callable, Iterator
+from importlib.machinery import PathFinder
 from importlib.util import decode_source
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from bots.plugins.faults import BotError, fault_of
-from bots.plugins.sources import ENTRY_POINTS, Installed, Loaded, PythonFile, digest, file_digest
+from bots.plugins.identity import Identity, digest, digests, file_digest
+from bots.plugins.sources import ENTRY_POINTS, Installed, PythonFile
 from potion_ai.errors import unknown
 from potion_ai.players import Bot
 
 _OWN_PACKAGES = ("potion_ai", "bots", "tournaments", "tui")
 
 
-class _Neighbours:
-    """Lets a bot's file import the modules beside it, and gives each bot its own.
+class Loaded(NamedTuple):
+    build: Callable[[], Bot]
+    identity: Identity
 
-    Two versions of a bot in two folders often have helpers of the same name.
+
+class _Neighbours:
+    """Lets a bot's file import the modules beside it.
+
+    A hosted bot has its process to itself. `create_bot` may load several into one, and two versions
+    of a bot in two folders often have helpers of the same name.
     """
 
     def __init__(self) -> None:
         self._added: str | None = None
         self._names: list[str] = []
 
-    def run(self, source: PythonFile, module: types.ModuleType) -> list[Path]:
-        """Run the file's code in `module`; return the files beside it that it imported."""
+    def run(self, source: PythonFile) -> tuple[types.ModuleType, list[Path]]:
+        """Run the file's code; return its module, and the files beside it that it imported."""
         folder = source.path.parent
         self._move_to(str(folder))
+        module = _new_module(source)
+        is_new = sys.modules.setdefault(module.__name__, module) is module
         known = set(sys.modules)
         try:
             exec(compile(source.code, source.path, "exec", dont_inherit=True), vars(module))
         finally:
-            self._names = sorted(name for name in set(sys.modules) - known if _is_in(name, folder))
-        return [Path(file) for name in self._names if (file := _file_of(name))]
+            helpers = sorted(name for name in set(sys.modules) - known if _is_in(name, folder))
+            self._names = helpers + [module.__name__] * is_new
+        return module, [Path(file) for name in helpers if (file := _file_of(name))]
 
     def _move_to(self, folder: str) -> None:
         for name in self._names:
@@ -50,37 +63,99 @@ class _Neighbours:
 _neighbours = _Neighbours()
 
 
-def load_file(source: PythonFile) -> Loaded:
-    module = types.ModuleType(f"potion_bot_{digest(bytes(source.path) + source.code)}")
-    module.__file__ = str(source.path)
-    sys.modules[module.__name__] = module  # dataclasses and pickle look a class's module up
+def load_class(source: PythonFile | Installed) -> Loaded:
+    """Run the bot's code in this process."""
     try:
-        _remember_lines(source)
-        helpers = _neighbours.run(source, module)
+        return _load_file(source) if isinstance(source, PythonFile) else _load_installed(source)
     except (Exception, SystemExit) as error:
         raise fault_of(error) from error
+
+
+def _load_file(source: PythonFile) -> Loaded:
+    _remember_lines(source)
+    module, helpers = _neighbours.run(source)
     if not hasattr(module, source.class_name):
         classes = [name for name, value in vars(module).items() if hasattr(value, "choose")]
         fault = unknown("class", source.class_name, classes)
         raise BotError("exception", f"{source.path.name}: {fault}")
-    code = digest(source.code + b"".join(map(file_digest, helpers)))
-    return _loaded(getattr(module, source.class_name), source.options, code, helpers)
+    folder, factory = source.path.parent, getattr(module, source.class_name)
+    late = sorted(_files_named(source) - {*helpers, source.path})
+    former = _stated(factory) + digest(source.code + b"".join(map(file_digest, helpers)))
+    version = f"{former}+{digest(b''.join(map(file_digest, late)))}" if late else former
+    files = digests(folder, [path.relative_to(folder).as_posix() for path in helpers + late])
+    return Loaded(_builder(factory, source.options), Identity(version, folder, files, former))
 
 
-def load_installed(source: Installed) -> Loaded:
-    try:
-        point = entry_points(group=ENTRY_POINTS)[source.entry_point]
-        factory = point.load()
-    except (Exception, SystemExit) as error:
-        raise fault_of(error) from error
+def _load_installed(source: Installed) -> Loaded:
+    from importlib.metadata import entry_points
+
+    point = entry_points(group=ENTRY_POINTS)[source.entry_point]
+    factory = point.load()
     # An editable install changes without a new version number.
     file = Path(_file_of(point.module) or "")
-    code = f"{point.dist and point.dist.version} {digest(file_digest(file))}"
-    return _loaded(factory, source.options, code, [file])
+    version = f"{_stated(factory)}{point.dist and point.dist.version} {digest(file_digest(file))}"
+    identity = Identity(version, file.parent, digests(file.parent, [file.name]))
+    return Loaded(_builder(factory, source.options), identity)
 
 
-def _loaded(factory: Any, options: dict[str, Any], code: str, files: list[Path]) -> Loaded:
-    def build(seed: int) -> Bot:
+def _new_module(source: PythonFile) -> types.ModuleType:
+    """Named as `import` would name it, since pickles and Numba's cache keep that name."""
+    name, file = source.path.stem, str(source.path)
+    if name in sys.modules:
+        is_free = _file_of(name) == file
+    else:
+        found = name.isidentifier() and name not in sys.builtin_module_names
+        spec = PathFinder.find_spec(name) if found and name not in _OWN_PACKAGES else None
+        is_free = spec is not None and spec.origin == file
+    module = types.ModuleType(name if is_free else f"potion_bot_{digest(name.encode())}")
+    module.__file__ = file
+    # The name that release 3d94091 left in such caches.
+    sys.modules[f"potion_bot_{digest(bytes(source.path) + source.code)}"] = module
+    return module
+
+
+def _files_named(source: PythonFile) -> set[Path]:
+    """The files beside a bot's that its `import` statements can reach, even later in a game."""
+    folder, found = source.path.parent, set[Path]()
+    waiting = [(source.path, source.code)]
+    while waiting:
+        for parts in _imports(*waiting.pop(), folder):
+            for path in (folder.joinpath(*parts, "__init__.py"), folder / f"{'/'.join(parts)}.py"):
+                if path not in found and path.is_file() and _is_reachable(parts[0], folder):
+                    found.add(path)
+                    waiting.append((path, path.read_bytes()))
+    return found
+
+
+def _imports(path: Path, code: bytes, folder: Path) -> Iterator[tuple[str, ...]]:
+    """The parts of each dotted name that a file imports, and of the packages above it."""
+    names: list[tuple[str, ...]] = []
+    with contextlib.suppress(SyntaxError, ValueError, RecursionError):
+        for node in ast.walk(ast.parse(code)):
+            if isinstance(node, ast.Import):
+                names += [tuple(alias.name.split(".")) for alias in node.names]
+            elif isinstance(node, ast.ImportFrom):
+                above = path.relative_to(folder).parts[: -node.level]
+                home = (*above, *(node.module.split(".") if node.module else ()))
+                names += [(*home, alias.name) for alias in node.names if alias.name != "*"]
+                names.append(home)
+    return (parts[:end] for parts in names for end in range(1, len(parts) + 1))
+
+
+def _is_reachable(top: str, folder: Path) -> bool:
+    """Whether `import top` would find the bot's own, and not a library of that name."""
+    spec = None if top in _OWN_PACKAGES else PathFinder.find_spec(top)
+    places = [spec.origin or "", *(spec.submodule_search_locations or ())] if spec else []
+    return any(Path(place).parent == folder for place in places)
+
+
+def _stated(factory: Any) -> str:
+    stated = getattr(factory, "version", None)
+    return f"{str(stated)[:80]} " if isinstance(stated, str | int | float) else ""
+
+
+def _builder(factory: Any, options: dict[str, Any]) -> Callable[[], Bot]:
+    def build() -> Bot:
         try:
             bot = factory(**options)
         except (Exception, SystemExit) as error:
@@ -89,9 +164,7 @@ def _loaded(factory: Any, options: dict[str, Any], code: str, files: list[Path])
             raise BotError("exception", f"{type(bot).__name__} has no method choose(position)")
         return bot  # type: ignore[no-any-return]
 
-    stated = getattr(factory, "version", None)
-    version = f"{str(stated)[:80]} {code}" if isinstance(stated, str | int | float) else code
-    return Loaded(build, version, tuple(files))
+    return build
 
 
 def _remember_lines(source: PythonFile) -> None:

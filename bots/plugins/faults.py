@@ -1,11 +1,15 @@
 """What a bot can do wrong, and how that is told."""
 
+import contextlib
+import json
+import os
+import re
 import reprlib
-import signal
 import traceback
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, get_args
 
+from bots.system import native
 from potion_ai.errors import InputError, NotationError, quote
 from potion_ai.moves import Move
 
@@ -14,6 +18,7 @@ if TYPE_CHECKING:
 
 MAX_DETAIL = 4000  # characters kept of a traceback, and of a bot's last output
 MAX_OUTPUT = 1 << 20  # bytes that a bot may print in one game
+MEMORY_LIMIT = 2048  # megabytes by which a bot may grow in one game, unless a run sets its own
 
 Reason = Literal[
     "exception", "exit", "crash", "killed", "timeout", "clock", "nonsense", "illegal move",
@@ -21,9 +26,9 @@ Reason = Literal[
 ]  # fmt: skip
 
 _OWN_FOLDERS = tuple(
-    f"{Path(__file__).parents[2] / package}/" for package in ("bots/plugins", "tournaments")
+    f"{Path(__file__).parents[1] / part}{os.sep}" for part in ("plugins", "processes")
 )
-_FROM_OUTSIDE = ("SIGKILL", "SIGTERM", "SIGHUP", "SIGINT")
+_MISSING_FILE = re.compile("no such file|FileNotFound|ENOENT|cannot find the (file|path)", re.I)
 
 
 class BotError(InputError):
@@ -39,6 +44,13 @@ class BotError(InputError):
 
 class ChangedError(InputError):
     """A bot's code is no longer the code that played its earlier games."""
+
+
+def changed(name: str, how: str) -> ChangedError:
+    return ChangedError(
+        f"the bot {quote(name, 200)} has changed during the run ({how}). "
+        "Put it back as it was, and the same command resumes"
+    )
 
 
 def fault_of(error: BaseException) -> BotError:
@@ -57,13 +69,25 @@ def fault_of(error: BaseException) -> BotError:
 
 def fault_of_exit(status: int) -> BotError:
     """The fault that a process's exit status stands for. `killed` is probably not the bot's."""
-    number = -status if status < 0 else status - 128  # a shell adds 128 to its child's signal
-    if not 0 < number < 32:
+    if not (end := native.violent_end(status)):
         return BotError("exit", f"its process exited with status {status}")
-    name = signal.Signals(number).name
-    if name in _FROM_OUTSIDE:
-        return BotError("killed", f"its process was killed by {name}")
-    return BotError("crash", f"its process crashed with {name}")
+    cause, is_from_outside = end
+    if is_from_outside:
+        return BotError("killed", f"its process was killed by {cause}")
+    return BotError("crash", f"its process crashed with {cause}")
+
+
+def fault_line(fault: BotError) -> str:
+    """A fault as a hosted class tells it, after the number of the question."""
+    return f"!{json.dumps([fault.reason, fault.detail])}"
+
+
+def fault_in(line: str) -> BotError | None:
+    with contextlib.suppress(ValueError, TypeError, RecursionError):
+        reason, detail = json.loads(line.partition(" !")[2])
+        if reason in get_args(Reason):
+            return BotError(reason, shorten(str(detail)))
+    return None
 
 
 def too_slow(seconds: float) -> BotError:
@@ -84,21 +108,35 @@ def with_output(fault: BotError, output: bytes) -> BotError:
     return BotError(fault.reason, f"{fault.detail}\nLast output:\n{text}") if text else fault
 
 
-def legal_move(reply: object, position: "Position") -> Move:
-    """The legal move that a bot's reply names."""
+def with_folder(fault: BotError, folder: Path) -> BotError:
+    """The fault, and if a file was missing, where the bot looked for it."""
+    if not _MISSING_FILE.search(fault.detail):
+        return fault
+    hint = f"The bot runs in the folder {folder}, and looks for its files from there."
+    return BotError(fault.reason, f"{fault.detail}\n{hint}")
+
+
+def move_in(reply: object) -> Move:
+    """The move that a bot's reply names."""
     if not isinstance(reply, Move | str):
         raise BotError("nonsense", f"it returned {_shown(reply)}, not a move or its text")
     try:
-        move = Move.parse(reply)
+        return Move.parse(reply)
     except NotationError as error:
         raise BotError("nonsense", f"its answer {error}") from None
+
+
+def legal_move(reply: object, position: "Position") -> Move:
+    """The legal move that a bot's reply names."""
+    move = move_in(reply)
     try:
         if move.drawn_marbles or move.drawn_cards:
             raise InputError(f"{quote(move)} names a draw; a bot answers a bare end")
-        position.with_draw(move, _AnyDraw())  # type: ignore[arg-type]
+        if move._code not in position._move_codes():
+            position.after(move)  # raises the reason
     except InputError as error:
         raise BotError("illegal move", f"{error}\nPosition: {position}") from None
-    return move.bare
+    return move
 
 
 def shorten(text: str) -> str:
@@ -106,13 +144,6 @@ def shorten(text: str) -> str:
     half = MAX_DETAIL // 2
     text = text if len(text) <= MAX_DETAIL else f"{text[:half]}\n…\n{text[3 - half :]}"
     return text.encode(errors="replace").decode()
-
-
-class _AnyDraw:
-    """Stands in for a generator, so that checking a move leaves the bots' `random` untouched."""
-
-    def random(self) -> float:
-        return 0.5
 
 
 def _shown(reply: object) -> str:

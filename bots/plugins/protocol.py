@@ -40,26 +40,30 @@ def version_in(reply: str) -> str:
 class Replies:
     """Cuts a program's output into replies. Blank lines and lines that start with # are none."""
 
-    def __init__(self) -> None:
+    def __init__(self, longest: int = MAX_LINE) -> None:
         self._pending = bytearray()
+        self._longest = longest
 
     def feed(self, data: bytes) -> None:
         self._pending += data
 
     def next(self) -> str | None:
         """The next whole reply, if one has come."""
-        while True:
+        while self._pending:
             end = self._pending.find(b"\n")
             line = self._pending[: end if end >= 0 else None]
-            text = line.decode("utf-8-sig", errors="replace").strip()
+            text = line.decode(errors="replace").removeprefix("\ufeff").strip()
             is_reply = bool(text) and not text.startswith("#")
-            if is_reply and len(line) > MAX_LINE:
-                raise BotError("nonsense", f"its answer {quote(text)} is over {MAX_LINE:,} bytes")
+            if is_reply and len(line) > self._longest:
+                raise BotError(
+                    "nonsense", f"its answer {quote(text)} is over {self._longest:,} bytes"
+                )
             if end < 0:
                 return None
             del self._pending[: end + 1]
             if is_reply:
                 return text
+        return None
 
 
 @functools.lru_cache(maxsize=4)

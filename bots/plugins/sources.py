@@ -1,39 +1,77 @@
 """Where a bot comes from: the product, a Python file, an installed package or a program.
 
-A source is plain data that can travel to a worker. Only `load` runs a user's code.
+A source is plain data that can travel to a worker. Making one runs none of a user's code. Its
+`settings` are all that is known of the bot without running it, however its spec was spelt.
 """
 
-import hashlib
+import contextlib
+import errno
 import os
 import shlex
 import shutil
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol
+from typing import Any
 
 from bots.builtin import KINDS
+from bots.plugins.identity import Identity, digest, digests, file_digest
+from bots.system import native
 from potion_ai.errors import InputError, quote, unknown
-from potion_ai.players import Bot
+from potion_ai.players import Analyst
 
 ENTRY_POINTS = "potion_ai.bots"
 MAX_FILE = 8 << 20
 
-
-class Loaded(NamedTuple):
-    """A bot that is ready to be built, once for each game."""
-
-    build: Callable[[int], Bot]  # from a seed
-    version: str  # changes whenever the bot's code does
-    files: tuple[Path, ...] = ()  # that the version covers, and that a later load reads again
-
-
-class Source(Protocol):
-    @property
-    def settings(self) -> str:
-        """All that is known of the bot without running it, however its spec was spelt."""
-
-    def load(self) -> Loaded: ...
+# Beside these, a file is code if it starts with #!.
+_CODE_SUFFIXES = frozenset(
+    [
+        ".awk",
+        ".bash",
+        ".bat",
+        ".bb",
+        ".cjs",
+        ".class",
+        ".clj",
+        ".cmd",
+        ".cs",
+        ".dart",
+        ".dll",
+        ".exe",
+        ".exs",
+        ".fsx",
+        ".go",
+        ".groovy",
+        ".hs",
+        ".jar",
+        ".java",
+        ".jl",
+        ".js",
+        ".kts",
+        ".lisp",
+        ".lua",
+        ".m",
+        ".mjs",
+        ".ml",
+        ".php",
+        ".pl",
+        ".ps1",
+        ".py",
+        ".pyc",
+        ".pyw",
+        ".pyz",
+        ".r",
+        ".rb",
+        ".rkt",
+        ".scala",
+        ".scm",
+        ".sh",
+        ".swift",
+        ".tcl",
+        ".ts",
+        ".wasm",
+        ".zsh",
+    ]
+)
 
 
 @dataclass(frozen=True)
@@ -46,9 +84,12 @@ class BuiltIn:
         """The version covers a file of weights, wherever it lies."""
         return _describe(self.kind, {k: v for k, v in self.options.items() if k != "weights"})
 
-    def load(self) -> Loaded:
-        kind = KINDS[self.kind]
-        return Loaded(lambda seed: kind.build(seed, self.options), kind.version(self.options))
+    @property
+    def version(self) -> str:
+        return KINDS[self.kind].version(self.options)
+
+    def build(self, seed: int) -> Analyst:
+        return KINDS[self.kind].build(seed, self.options)
 
 
 @dataclass(frozen=True)
@@ -64,11 +105,6 @@ class PythonFile:
     def settings(self) -> str:
         return _describe(f"{self.class_name}@{digest(self.code)}", self.options)
 
-    def load(self) -> Loaded:
-        from bots.plugins.classes import load_file
-
-        return load_file(self)
-
 
 @dataclass(frozen=True)
 class Installed:
@@ -79,11 +115,6 @@ class Installed:
     def settings(self) -> str:
         return _describe(self.entry_point, self.options)
 
-    def load(self) -> Loaded:
-        from bots.plugins.classes import load_installed
-
-        return load_installed(self)
-
 
 @dataclass(frozen=True)
 class Program:
@@ -91,20 +122,56 @@ class Program:
     folder: Path
     settings: str
 
-    def load(self) -> Loaded:
-        from bots.plugins.program import load_program
-
-        return load_program(self)
+    @property
+    def runnable(self) -> list[str]:
+        """With the program's whole path, since Windows seeks it from the parent's folder."""
+        first, *arguments = self.command
+        return [_find_program(first, self.folder) or first, *arguments]
 
     @property
-    def files(self) -> tuple[Path, ...]:
-        """The program, if it is given by its path, and the first argument that is a file."""
-        first, *arguments = self.command
-        scripts = [word for word in arguments if _is_file(self.folder / word)]
-        return tuple(self.folder / name for name in [first] * (os.sep in first) + scripts[:1])
+    def code_files(self) -> list[str]:
+        """The program, if it is given by its path, and the first argument that is a script."""
+        scripts = [name for name in self._file_arguments if _is_code(self.folder / name)]
+        return self._own_path + scripts[:1]
 
-    def files_digest(self) -> str:
-        return digest(b"".join(map(file_digest, self.files)))
+    @property
+    def data_files(self) -> list[str]:
+        """Its other arguments that are files. It may read them, or write them."""
+        return [name for name in self._file_arguments if name not in self.code_files]
+
+    def identity(self, stated: str = "") -> Identity:
+        """`stated` is the version that the program says it has."""
+
+        def version(names: list[str]) -> str:
+            contents = b"".join(file_digest(self.folder / name) for name in names)
+            return f"{stated} {digest(contents)}".strip()
+
+        code, former = self.code_files, self._own_path + self._file_arguments[:1]
+        return Identity(version(code), self.folder, digests(self.folder, code), version(former))
+
+    def why_not_started(self, error: OSError) -> str:
+        with contextlib.suppress(OSError), Path(self.runnable[0]).open("rb") as file:
+            first = file.readline(300)
+            if first.startswith(b"\xef\xbb\xbf#!"):
+                return "it cannot be started: save it without a byte order mark (BOM) before #!"
+            if first.startswith(b"#!") and first.endswith(b"\r\n"):
+                return "it cannot be started: it has Windows line ends (CRLF); save it with LF"
+            if first.startswith(b"#!") and error.errno == errno.ENOENT:
+                wanted = quote(first[2:].decode(errors="replace").strip())
+                return f"it cannot be started: its first line names {wanted}, which is missing"
+        return f"it cannot be started: {error.strerror}"
+
+    @property
+    def _own_path(self) -> list[str]:
+        return [self.command[0]] * _is_path(self.command[0])
+
+    @property
+    def _file_arguments(self) -> list[str]:
+        return [word for word in self.command[1:] if _is_file(self.folder / word)]
+
+
+Foreign = PythonFile | Installed | Program
+Source = BuiltIn | Foreign
 
 
 def built_in_or_installed(word: str, options: dict[str, str], beside: Path) -> Source:
@@ -142,29 +209,31 @@ def python_file(name: str, class_name: str, options: dict[str, str], beside: Pat
 def program_in(line: str, beside: Path) -> Source:
     """A command line, split as a shell would split it. No shell runs it."""
     try:
-        command = tuple(map(os.path.expanduser, shlex.split(line)))
+        command = tuple(map(os.path.expanduser, native.split_command(line)))
     except ValueError as error:
         raise InputError(f"the command {quote(line)} cannot be read: {error}") from None
     if not command:
         raise InputError("exec: needs a command, as in 'exec:node my_bot.js'")
     folder, first = beside.resolve(), command[0]
-    if not shutil.which(folder / first if os.sep in first else first):
+    if not _find_program(first, folder):
         hint = f"; make it executable and write ./{Path(first).name}, or put its interpreter first"
         raise InputError(f"no such program: {quote(first, 200)}{hint * _is_file(folder / first)}")
-    files = Program(command, folder, "").files_digest()
+    files = Program(command, folder, "").identity().version
     return Program(command, folder, f"exec:{shlex.join(command)}@{files}")
 
 
-def digest(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()[:12]
+def _find_program(word: str, folder: Path) -> str | None:
+    return shutil.which(str(folder / word) if _is_path(word) else word)
 
 
-def file_digest(path: Path) -> bytes:
-    try:
-        with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").digest()
-    except OSError:
-        return b"unreadable"
+def _is_path(word: str) -> bool:
+    return "/" in word or os.sep in word
+
+
+def _is_code(path: Path) -> bool:
+    with contextlib.suppress(OSError), path.open("rb") as file:
+        return path.suffix.lower() in _CODE_SUFFIXES or file.read(2) == b"#!"
+    return False
 
 
 def _is_file(path: Path) -> bool:

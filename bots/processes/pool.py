@@ -7,9 +7,8 @@ from collections import Counter, deque
 from collections.abc import Callable, Generator, Iterable, Sized
 from typing import Any, TypeVar
 
-from bots.plugins import faults
-from bots.processes.child import Link
-from bots.processes.worker import Worker, WorkerError, allow_files_for, count_jobs, wait_for
+from bots.processes.child import WorkerError, wait_for
+from bots.processes.worker import Worker, WorkerLink, count_jobs
 from potion_ai.progress import Progress
 
 Item = TypeVar("Item")
@@ -55,12 +54,10 @@ def map_jobs(
 
 class _Pool:
     def __init__(self, function: Callable[[Any], Any], jobs: int) -> None:
-        allow_files_for(jobs)
         self.waiting: deque[tuple[int, Any]] = deque()
         self.results: dict[int, tuple[bool, Any]] = {}
         self._serve, self._jobs = functools.partial(_serve, function), jobs
         self._held: dict[Worker, deque[tuple[int, Any]]] = {}
-        self._output: dict[Worker, bytes] = {}
         self._deaths: Counter[int] = Counter()
 
     @property
@@ -77,12 +74,10 @@ class _Pool:
         wait_for(self._held, 0.1)
         for worker, held in list(self._held.items()):
             status = worker.poll()
-            self._output[worker] = self._output[worker][-faults.MAX_DETAIL :] + worker.read_output()
-            for kind, content in worker.channel.receive():
-                if kind != "log":
-                    self.results[held.popleft()[0]] = kind == "raised", content
+            for kind, content in worker.receive():
+                self.results[held.popleft()[0]] = kind == "raised", content
             if status is not None:
-                self._bury(worker, status)
+                self._requeue(worker, status)
         self._hand_out()  # the workers go on while the caller uses the results
 
     def close(self) -> None:
@@ -96,13 +91,13 @@ class _Pool:
                 return
             if worker is None:
                 worker = Worker(self._serve)
-                self._held[worker], self._output[worker] = deque(), b""
+                self._held[worker] = deque()
             self._held[worker].append(numbered := self.waiting.popleft())
-            worker.channel.send(numbered[1])
+            worker.send(numbered[1])
 
-    def _bury(self, worker: Worker, status: int) -> None:
+    def _requeue(self, worker: Worker, status: int) -> None:
         worker.close()
-        fault = faults.with_output(faults.fault_of_exit(status), self._output.pop(worker))
+        fault = worker.cause_of_death(status)
         for numbered in self._held.pop(worker):
             self._deaths[numbered[0]] += 1
             if self._deaths[numbered[0]] >= _ATTEMPTS:
@@ -110,14 +105,14 @@ class _Pool:
             self.waiting.appendleft(numbered)
 
 
-def _serve(function: Callable[[Any], Any], link: Link) -> None:
+def _serve(function: Callable[[Any], Any], link: WorkerLink) -> None:
     link.imports_are_done()
     while True:
         item = link.receive()
         try:
-            link.send(("returned", function(item)))
+            link.send("returned", function(item))
         except Exception as error:
-            link.send(("raised", _portable(error)))
+            link.send("raised", _portable(error))
 
 
 def _portable(error: Exception) -> Exception:

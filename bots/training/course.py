@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from bots.cores import usable_cores
+from bots.system.cores import usable_cores
 from bots.weights import Weights, load_weights, write_arrays
 from potion_ai import Rules
 from potion_ai.errors import InputError

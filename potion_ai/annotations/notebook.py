@@ -10,7 +10,6 @@ from potion_ai.moves import Move
 from potion_ai.records.codec import Edit
 from potion_ai.records.index import GameIndex
 from potion_ai.records.record import MARKS, Annotation, Place
-from potion_ai.records.writing import append_edit
 
 MAX_COMMENT = 100_000  # characters
 
@@ -177,7 +176,7 @@ class Notebook:
         """Append an edit to the game's file, and return the edit that takes it back."""
         removed = [item for item in self._items if item.id in edit.removed]
         game_id = self.tree.record.id
-        append_edit(self.index.file_of(self.index.find(game_id, self._copy)), game_id, edit)
+        self.index.save_edit(self.index.find(game_id, self._copy), edit)
         return Edit(removed, list(_ids(edit.added)))
 
 

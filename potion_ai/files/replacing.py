@@ -4,6 +4,7 @@ import contextlib
 import os
 import secrets
 import shutil
+import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
@@ -29,7 +30,9 @@ def replacing(path: Path, *, sync: bool = False) -> Iterator[BinaryIO]:
                 os.fsync(file.fileno())
         if target.exists():
             shutil.copymode(target, draft)
-        draft.replace(target)
+        _rename(draft, target)
+        if sync:
+            sync_folder(target.parent)
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(path)) from None
     finally:
@@ -40,3 +43,23 @@ def replacing(path: Path, *, sync: bool = False) -> Iterator[BinaryIO]:
 def replace_text(path: Path, text: str, *, sync: bool = False) -> None:
     with replacing(path, sync=sync) as file:
         file.write(text.encode())
+
+
+def sync_folder(folder: Path) -> None:
+    """Make a new name in the folder survive a power cut, where a folder can be opened."""
+    with contextlib.suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
+def _rename(draft: Path, target: Path) -> None:
+    """Windows refuses while a reader or a virus scanner has either file open, so wait for them."""
+    for pause in (0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1.0):
+        with contextlib.suppress(PermissionError):
+            draft.replace(target)
+            return
+        time.sleep(pause)
+    draft.replace(target)

@@ -122,6 +122,15 @@ def decode_about(payload: bytes) -> dict[str, Any]:
         return dict(unpack(payload)[5])
 
 
+@functools.lru_cache(maxsize=64)
+def seed_mark(payload: bytes) -> int:
+    """A header's checksum of its run's seed, or 0."""
+    with contextlib.suppress(InputError):
+        if type(mark := decode_about(payload).get("seed_mark")) is int:
+            return mark % 2**32
+    return 0
+
+
 def decode_frame(encoded: bytes, rules: Rules) -> GameRecord:
     """The game that `encode_game` made these bytes of."""
     return decode_game(encoded[HEAD_SIZE:], rules)

@@ -32,6 +32,7 @@ class Contents:
     faults: list[str] = field(default_factory=list)
     fault_count: int = 0
     nonsense_count: int = 0
+    seeds: list[tuple[int, int]] = field(default_factory=list)  # for rows, from these offsets on
 
     def extend(self, file: BinaryIO) -> None:
         """Take in the frames after `end`."""
@@ -58,6 +59,9 @@ class Contents:
             return
         self.end, self.last_frame = offset + frames.HEAD_SIZE + len(payload), (offset, payload)
         self.rows = in_schedule_order(join(parts + self._rows_of(games, offsets)))
+        if self.seeds:
+            firsts, seeds = np.array([(0, 0), *self.seeds], np.uint64).T
+            self.rows["seed"] = seeds[np.searchsorted(firsts, self.rows["offset"], "right") - 1]
         if self.annotations:
             annotated = [game for game, items in self.annotations.items() if items]
             self.rows["has_notes"] = np.isin(self.rows["id"], np.array(annotated, np.uint64))
@@ -77,6 +81,8 @@ class Contents:
         try:
             if kind == codec.HEADER:
                 self.headers[codec.decode_header(payload)[0]] = payload
+                if (seed := codec.seed_mark(payload)) != (self.seeds[-1][1] if self.seeds else 0):
+                    self.seeds.append((offset, seed))
             elif kind == codec.EDIT:
                 game, edit = codec.decode_edit(payload)
                 items = self.annotations.setdefault(game, {})

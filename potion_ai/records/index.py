@@ -1,28 +1,31 @@
 """The games of a file or a folder, as rows that can be filtered and counted unread."""
 
 import contextlib
+import dataclasses
 import itertools
 import os
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
+from typing import BinaryIO
 
 import numpy as np
 
 from potion_ai.errors import InputError, quote
-from potion_ai.records.codec import UnreadableFileError, decode_tags, id_number
+from potion_ai.records.codec import Edit, UnreadableFileError, decode_tags, id_number
 from potion_ai.records.frames import frame_at
 from potion_ai.records.indexed_file import IndexedFile
 from potion_ai.records.places import record_files
-from potion_ai.records.record import GameRecord
-from potion_ai.records.rows import Rows, join
+from potion_ai.records.record import GameRecord, in_order
+from potion_ai.records.rows import Rows, find_copies, join
 from potion_ai.rules import Rules
 
 
 class GameIndex:
     """Every whole game at `path`: file by file, and within a file in the order of the schedule.
 
-    `rows` has one `rows.ROW` per game, whose players are places in `names`. `damage` says what
-    could not be read. Nothing but loading a game imports the engine.
+    A game that is stored more than once has one row, with the notes of all its copies. `copies`
+    counts the rest. Each row is a `rows.ROW`, whose players are places in `names`. `damage` says
+    what could not be read. Nothing but loading a game imports the engine.
     """
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
@@ -30,7 +33,9 @@ class GameIndex:
         self.rows: Rows = join([])
         self.names: list[str] = []
         self.damage: list[str] = []
+        self.copies = 0
         self._files: list[IndexedFile] = []
+        self._noted_copies: dict[tuple[int, int], list[IndexedFile]] = {}  # by file and id
         self.refresh()
 
     def __len__(self) -> int:
@@ -63,7 +68,7 @@ class GameIndex:
         """The game of a row, from 0, with its annotations."""
         file = self._file_at(row)
         with file.opened() as opened:
-            return file.read(opened, self.rows[row])
+            return self._read(opened, self.rows[row])
 
     def games(
         self, rows: Iterable[int] | None = None, on_damage: Callable[[str], object] | None = None
@@ -75,7 +80,7 @@ class GameIndex:
             with files[number].opened() as opened:
                 for row in group:
                     try:
-                        record = files[number].read(opened, row)
+                        record = self._read(opened, row)
                     except InputError as error:
                         if on_damage is None:
                             raise
@@ -84,7 +89,7 @@ class GameIndex:
                         yield record
 
     def rows_with(self, game_id: str) -> list[int]:
-        """The rows with this id. There are several where a folder holds copies of a file."""
+        """The rows with this id. There are several only if different games were given one id."""
         return np.flatnonzero(self.rows["id"] == np.uint64(id_number(game_id))).tolist()
 
     def find(self, game_id: str, copy: int = 0) -> int:
@@ -109,6 +114,24 @@ class GameIndex:
     def file_of(self, row: int) -> Path:
         return self._file_at(row).path
 
+    def save_edit(self, row: int, edit: Edit) -> None:
+        """Change a game's annotations. What is removed goes from its copies too."""
+        from potion_ai.records.writing import append_edit
+
+        game = int(self.rows[row]["id"])
+        copies = self._noted_copies.get((int(self.rows[row]["file"]), game), [])
+        gone = (
+            [item for item in self.load(row).annotations if item.id in edit.removed]
+            if copies
+            else []
+        )
+        append_edit(self.file_of(row), f"{game:016x}", edit)
+        for file in copies:
+            with file.opened() as opened:
+                twins = [item.id for item in file.annotations(opened, game) if item in gone]
+            if twins:
+                append_edit(file.path, f"{game:016x}", Edit(removed=twins))
+
     def rules_of(self, row: int) -> Rules:
         rules = self._file_at(row).contents.rules(int(self.rows[row]["rules_key"]))
         assert rules is not None
@@ -123,6 +146,15 @@ class GameIndex:
     def _file_at(self, row: int) -> IndexedFile:
         return self._files[int(self.rows[row]["file"])]
 
+    def _read(self, opened: BinaryIO, row: np.void) -> GameRecord:
+        number, game = int(row["file"]), int(row["id"])
+        record = self._files[number].read(opened, row)
+        for file in self._noted_copies.get((number, game), ()):
+            with file.opened() as other:
+                more = [i for i in file.annotations(other, game) if i not in record.annotations]
+            record = dataclasses.replace(record, annotations=in_order([*record.annotations, *more]))
+        return record
+
     def _gather(self) -> None:
         names: dict[str, int] = {}
         parts = []
@@ -134,4 +166,18 @@ class GameIndex:
                 rows["file"] = number
                 rows["players"] = np.array([*places, -1])[rows["players"]]
             parts.append(rows)
-        self.rows, self.names = join(parts), list(names)
+        self.rows, self.names = self._without_copies(join(parts)), list(names)
+
+    def _without_copies(self, rows: Rows) -> Rows:
+        copies = find_copies(rows)
+        self.copies, self._noted_copies = len(copies), {}
+        if not copies:
+            return rows
+        rows = rows.copy()
+        for copy in np.intersect1d(np.flatnonzero(rows["has_notes"]), list(copies)).tolist():
+            kept = rows[copies[copy]]
+            if kept["file"] != rows[copy]["file"]:
+                kept["has_notes"] = True
+                files = self._noted_copies.setdefault((int(kept["file"]), int(kept["id"])), [])
+                files.append(self._files[int(rows[copy]["file"])])
+        return np.delete(rows, list(copies))

@@ -76,14 +76,14 @@ class IndexedFile:
         payload = frames.frame_at(file, int(row["offset"]))
         try:
             if payload and rules:
-                record = codec.decode_game(payload, rules, self._annotations(file, game))
+                record = codec.decode_game(payload, rules, self.annotations(file, game))
                 if int(record.id, 16) == game:
                     return record
         except InputError as error:
             raise InputError(f"{self.path}: at byte {row['offset']:,}, {error}") from None
         raise InputError(f"{self.path}: the file changed while game {game:016x} was being read")
 
-    def _annotations(self, file: BinaryIO, game: int) -> tuple[Annotation, ...]:
+    def annotations(self, file: BinaryIO, game: int) -> tuple[Annotation, ...]:
         offset_of = self.contents.annotations.get(game, {})
         return in_order(
             item

@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Sequence
 from typing import Any
+from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +18,8 @@ ROW = np.dtype(
         ("id", "<u8"),
         ("deal", "<i4"),  # -1 outside a tournament, like the slot
         ("slot", "<i4"),
+        ("start", "<u4"),  # a checksum of the first position
+        ("seed", "<u4"),  # one of the run's seed, where the start does not follow from it; else 0
         ("seats", "u1"),
         ("players", "<i4", MAX_SEATS),  # places in the index's names; -1 for an empty seat
         ("scores", "<i2", MAX_SEATS),
@@ -60,6 +63,8 @@ def rows_of(games: Sequence[Sequence[Any]], offsets: Sequence[int], names: dict[
     seats = np.fromiter(map(len, columns["players"]), np.int64)
     seated = np.arange(MAX_SEATS) < seats[:, None]
     rows["seats"] = seats
+    # The body is an array that opens with the start, a string whose length is its third byte.
+    rows["start"] = [crc32(body[: 3 + body[2]]) for body in columns["body"]]
     rows["scores"][seated] = _by_seat(columns["scores"], seats, np.int16)
     rows["seconds"][seated] = _by_seat(columns["seat_times"], seats, np.uint64) / 1e6
     players = list(itertools.chain.from_iterable(columns["players"]))
@@ -104,3 +109,27 @@ def _by_seat(column: Sequence[Any], seats: NDArray[np.int64], kind: type) -> NDA
     if (np.fromiter(map(len, column), np.int64) != seats).any():
         raise ValueError
     return np.fromiter(itertools.chain.from_iterable(column), kind)
+
+
+def deal_numbers(rows: Rows) -> NDArray[np.int64]:
+    """From 0, and the same for games that met the same luck: one deal of one seed.
+
+    A game outside any tournament is a deal of its own.
+    """
+    deals = np.where(rows["deal"] < 0, -1 - np.arange(len(rows)), rows["deal"]).astype(np.int64)
+    return np.unique((deals << 32) + (rows["start"] ^ rows["seed"]), return_inverse=True)[1]
+
+
+def find_copies(rows: Rows) -> dict[int, int]:
+    """For each row that only repeats a game, the row that stands for it: the fullest copy."""
+    ids = np.sort(rows["id"])
+    repeated = np.flatnonzero(np.isin(rows["id"], ids[1:][ids[1:] == ids[:-1]]))
+    ranks = np.where(rows["winners"][repeated], 2**32, rows["moves"][repeated].astype(np.int64))
+    repeated = repeated[np.argsort(-ranks, kind="stable")]
+    columns = (rows[name][repeated].tolist() for name in ("id", "start", "players"))
+    chosen: dict[tuple[int, ...], int] = {}
+    return {
+        row: first
+        for row, id, start, players in zip(repeated.tolist(), *columns, strict=True)
+        if (first := chosen.setdefault((id, start, *players), row)) != row
+    }

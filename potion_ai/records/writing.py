@@ -12,7 +12,7 @@ from typing import Any, Self
 import filelock
 
 from potion_ai.errors import InputError
-from potion_ai.files.replacing import replacing
+from potion_ai.files.replacing import replacing, sync_folder
 from potion_ai.records import codec, frames
 from potion_ai.records.record import GameRecord
 from potion_ai.rules import Rules
@@ -22,6 +22,7 @@ LOCK_SECONDS = 30
 _FIRST_REPEAT = 16  # games before the header is repeated, far enough to be on another disk block
 _REPEAT = 256
 _SYNC_SECONDS = 5.0
+_REMEMBERED = 4096  # bytes, by which a writer knows its file again
 
 
 class RecordWriter:
@@ -46,6 +47,7 @@ class RecordWriter:
             self._copies = 2 if self._end else 1
             if not self._end:
                 self._end = _append(self.path, 2 * self._header, sync=True)
+            self._last_bytes = self._bytes_before(self._end)
 
     def append(self, *encoded: bytes) -> None:
         """Add games from `encode_game`: all of them or, if the disk is full, none."""
@@ -53,7 +55,9 @@ class RecordWriter:
         data = b"".join((self._header * self._copies if is_header_due else b"", *encoded))
         sync = time.monotonic() > self._synced + _SYNC_SECONDS
         with _held(self._lock, self.path):
+            self.check_still_there()
             self._end = _append(self.path, data, sync=sync, sound_end=self._end)
+            self._last_bytes = self._bytes_before(self._end)
         if sync:
             self._synced = time.monotonic()
         if is_header_due:
@@ -64,6 +68,20 @@ class RecordWriter:
         """Wait until all games are on the disk itself."""
         with contextlib.suppress(FileNotFoundError), self.path.open("r+b") as file:
             os.fsync(file.fileno())
+
+    def check_still_there(self) -> None:
+        """Refuse to go on in a file that no longer holds what was written to it."""
+        if self._bytes_before(self._end) != self._last_bytes:
+            raise InputError(
+                f"{self.path} was moved, replaced or cut while games were being added to it. "
+                "Put it back if you can, and the same command resumes"
+            )
+
+    def _bytes_before(self, end: int) -> bytes:
+        with contextlib.suppress(FileNotFoundError), self.path.open("rb", buffering=0) as file:
+            start = file.seek(max(0, end - _REMEMBERED))
+            return file.read(end - start)
+        return b""
 
     def __enter__(self) -> Self:
         return self
@@ -154,6 +172,8 @@ def _append(path: Path, data: bytes, *, sync: bool = False, sound_end: int = 0) 
         except OSError:
             file.truncate(end)
             raise
+    if sync and not end:
+        sync_folder(path.resolve().parent)
     return end + len(data)
 
 

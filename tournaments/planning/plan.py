@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from bots.plugins.faults import MEMORY_LIMIT
 from bots.spec import BotSpec, parse_sweep
 from potion_ai.errors import InputError, quote
 from potion_ai.rules import Rules
@@ -27,7 +28,6 @@ if TYPE_CHECKING:
 
 DEFAULT_DEALS = 100
 DEFAULT_MOVE_TIMEOUT = 10.0  # for users' bots; a built-in one keeps to the budget in its spec
-DEFAULT_MEMORY_LIMIT = 2048
 MAX_DEALS = 1_000_000_000
 MAX_GAMES_PER_DEAL = 100_000
 
@@ -61,7 +61,7 @@ class Plan:
         openings: str | os.PathLike[str] | None = None,
         move_timeout: float | None = None,
         clock: str | float | None = None,
-        memory_limit: int = DEFAULT_MEMORY_LIMIT,
+        memory_limit: int = MEMORY_LIMIT,
         sprt: str | Sprt | None = None,
         duration: str | float | None = None,
         until: str | datetime.time | None = None,
@@ -124,6 +124,11 @@ class Plan:
     @property
     def games_per_deal(self) -> int:
         return count_games(len(self.bots), self.rules.players, self.gauntlet)
+
+    @property
+    def hosts_per_worker(self) -> int:
+        """How many people's bots a worker keeps loaded."""
+        return 2 * self.rules.players
 
     @property
     def games(self) -> int | None:

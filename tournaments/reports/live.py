@@ -7,7 +7,8 @@ from pathlib import Path
 from potion_ai.errors import InputError
 from potion_ai.records import GameIndex
 from potion_ai.records.places import PLAN, is_results_folder
-from tournaments.results.folder import LOG, Status, read_plan, read_status
+from tournaments.results.folder import LOG, Status, read_status
+from tournaments.results.plans import read_plan
 from tournaments.stats.ratings import fit_ratings
 from tournaments.stats.results import counted_rows, results_of
 from tournaments.stats.standings import Standings, compute_standings, with_plan

@@ -15,7 +15,7 @@ from tournaments.reports.blocks import Block, Code, Facts, Heading, Paragraph, T
 from tournaments.reports.figures import duration, percent, signed
 from tournaments.reports.page import write_page
 from tournaments.reports.standings import elo_margin, standings_blocks
-from tournaments.results.folder import read_plan
+from tournaments.results.plans import read_plan
 from tournaments.stats.namesakes import tell_apart
 from tournaments.stats.standings import Standings, read_standings
 

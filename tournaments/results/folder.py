@@ -1,14 +1,13 @@
-"""The results folder: what it was made for, who may write to it, and how its run stands.
+"""The results folder: where it lies, who may write to it, and how its run stands.
 
 All that is read here is plain data. Nothing that a folder names is ever run.
 """
 
 import contextlib
-import dataclasses
 import json
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -17,16 +16,14 @@ from potion_ai.errors import InputError, quote
 from potion_ai.files.folders import data_folder
 from potion_ai.files.replacing import replace_text
 from potion_ai.files.user_files import read_text
-from potion_ai.records.places import PLAN, has_records, is_results_folder
-from potion_ai.rules import KEYS, Rules
 from potion_ai.seeding import derive_seed
-from potion_ai.stored_rules import NEWEST_FORMAT, format_version, rule_text
-from tournaments.planning.conditions import conditions, plain_rules
+from tournaments.planning.conditions import conditions
 from tournaments.planning.plan import Plan
 from tournaments.planning.times import format_duration
+from tournaments.results.plans import read_plan
 
 GAMES, LOG = "games.potion", "log.txt"
-_STATUS, _LOCK = ".status.json", ".runner.lock"
+_STATUS, _LOCK, _STOP = ".status.json", ".runner.lock", ".stop"
 
 
 @dataclass(frozen=True)
@@ -75,28 +72,6 @@ def default_folder(plan: Plan) -> Path:
     return tournaments_folder() / f"{title or 'run'}-{key % 16**8:08x}"
 
 
-def read_plan(folder: Path) -> dict[str, Any]:
-    """The plan of a folder's latest run."""
-    path = folder / PLAN
-    text = read_text(path, 4 << 20)
-    try:
-        plan: dict[str, Any] = json.loads(text)
-        is_newer = plan["version"] > NEWEST_FORMAT
-        is_sound = is_newer or (
-            isinstance(plan["rules"], dict)
-            and all(isinstance(plan[key], int) for key in ("seed", "games_per_deal"))
-            and isinstance(plan["deals"], int | None)
-            and all(isinstance(bot[key], str) for bot in plan["bots"] for key in _BOT_KEYS)
-        )
-    except (ValueError, TypeError, KeyError, RecursionError):
-        is_newer = is_sound = False
-    if is_newer:
-        raise InputError(f"{path}: written by a newer version of Potion AI: please upgrade")
-    if not is_sound:
-        raise InputError(f"{path}: damaged, or not the plan of a tournament")
-    return plan
-
-
 def read_status(folder: str | os.PathLike[str]) -> Status:
     """How the run in `folder` stands, whether or not it is still going."""
     folder = Path(folder)
@@ -140,70 +115,22 @@ def locked(folder: Path) -> Iterator[None]:
     except filelock.Timeout:
         raise InputError(f"{folder}: another tournament is running in this folder") from None
     with lock:
+        take_stop_request(folder)  # one that came too late for an earlier run
         yield
 
 
-def settle_plan(folder: Path, plan: Plan, versions: Sequence[str]) -> dict[str, Any]:
-    """Store the plan, unless its games would not belong with those that the folder has."""
-    bots = {
-        bot.name: dict(zip(_BOT_KEYS, (bot.name, bot.text, bot.source.settings, ver), strict=True))
-        for bot, ver in zip(plan.bots, versions, strict=True)
-    }
-    roster = []
-    if is_results_folder(folder):
-        earlier = read_plan(folder)
-        if conflict := next(_conflicts(earlier, conditions(plan), bots), None):
-            raise InputError(f"{folder} holds a tournament {conflict}, or choose another --out")
-        roster = [bot["name"] for bot in earlier["bots"]]
-    elif has_records(folder):
-        raise InputError(f"{folder} holds games but no {PLAN}: choose another --out")
-    stored = {
-        "version": format_version(plan.rules),
-        "bots": [bots[name] for name in dict.fromkeys([*roster, *bots])],
-        **conditions(plan),
-        "deals": plan.deals,
-        "games_per_deal": plan.games_per_deal,
-        "gauntlet": plan.names[0] if plan.gauntlet else None,
-        "sprt": plan.sprt and dataclasses.asdict(plan.sprt),
-        "candidate": plan.sprt and plan.names[0],
-        "move_timeout": plan.move_timeout,
-        "memory_limit": plan.memory_limit,
-    }
-    replace_text(folder / PLAN, json.dumps(stored, indent=2) + "\n", sync=True)
-    return stored
+def stop_run(folder: str | os.PathLike[str]) -> None:
+    """Ask the run in `folder`, if there is one, to stop as it would on Ctrl-C."""
+    if read_status(folder).running:
+        (Path(folder) / _STOP).touch()
 
 
-_BOT_KEYS = ("name", "spec", "settings", "version")
-
-
-def _conflicts(
-    earlier: dict[str, Any], conditions: dict[str, Any], bots: dict[str, dict[str, str]]
-) -> Iterator[str]:
-    rules = conditions["rules"]
-    # A rule that either side lacks is standard there.
-    before = earlier | plain_rules(Rules(players=rules["players"])) | earlier["rules"]
-    now = conditions | dict.fromkeys(earlier["rules"].keys() & KEYS) | rules
-    for key, value in now.items():
-        if key != "rules" and before.get(key) != value:
-            was, asked = (_shown(item) for item in (before.get(key), value))
-            other = "" if key in conditions else "other rules: "
-            yield f"with {other}{key} {was}, not {asked}. Use the same to resume"
-    for old in earlier["bots"]:
-        name, new = quote(old["name"], 200), bots.get(old["name"])
-        if new is None:
-            yield f"with the bot {name}, which is missing now. Enter it again to resume"
-        elif old["spec"] != new["spec"] and old["settings"] != new["settings"]:
-            was, asked = quote(old["spec"], 200), quote(new["spec"], 200)
-            yield f"in which the bot {name} is {was}, not {asked}. Use the same to resume"
-        elif (old["settings"], old["version"]) != (new["settings"], new["version"]):
-            yield (
-                f"with another version of the bot {name}: it has changed since "
-                f"({old['version']} then, {new['version']} now). Put it back to resume"
-            )
-
-
-def _shown(value: object) -> str:
-    return quote("none" if value is None else rule_text(value) if type(value) is list else value)
+def take_stop_request(folder: Path) -> bool:
+    """A file carries it, since Windows has no signal that asks politely."""
+    with contextlib.suppress(OSError):
+        (folder / _STOP).unlink()
+        return True
+    return False
 
 
 def _is_sound(status: Status) -> bool:

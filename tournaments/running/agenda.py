@@ -1,17 +1,21 @@
 """What is left to play: the schedule, less what the folder holds, up to where the run stops."""
 
+import math
 from collections import deque
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from tournaments.planning.plan import MAX_DEALS, Plan
+from tournaments.planning.plan import MAX_DEALS, MAX_GAMES_PER_DEAL, Plan
 from tournaments.planning.schedule import Fixture, Schedule
 
 if TYPE_CHECKING:
     from potion_ai.records.rows import Rows
     from tournaments.planning.sprt import Sprt
     from tournaments.stats.sprt import Outcome
+
+_FEWEST_AT_ONCE, _MOST_AT_ONCE = 8, 64
 
 
 class Agenda:
@@ -22,6 +26,12 @@ class Agenda:
         self._end = plan.deals or MAX_DEALS
         self._ready: deque[Fixture] = deque()
         self._playing = 0
+        self.has_begun = False
+        self._untouched = 0  # deals at the end of `_ready` of which no game has been handed out
+        self.games_in_time = math.inf  # that can surely be played before the run's deadline
+        hosted = [number for number, bot in enumerate(plan.bots) if bot.is_foreign]
+        self._hosted = {bot: place for place, bot in enumerate(hosted)}
+        self._goes_by_table = len(hosted) > plan.hosts_per_worker
         self._test = _Test(plan.sprt, len(schedule.slots)) if plan.sprt else None
 
         deals, slots = saved["deal"], saved["slot"]
@@ -49,6 +59,7 @@ class Agenda:
         taken: list[Fixture] = []
         while len(taken) < count and self._fill():
             taken.append(self._ready.popleft())
+            self._untouched, self.has_begun = 0, True
         self._playing += len(taken)
         return taken
 
@@ -60,24 +71,42 @@ class Agenda:
             self._test.add(fixture, winners)
 
     def stop_after_this_deal(self) -> None:
-        is_untouched = len(self._ready) == len(self._schedule.slots)
-        if is_untouched:
+        if self._untouched:
             self._ready.clear()
-            self._next -= 1
-        self._end = self._next
+        self._end = self._next = self._next - self._untouched
+        self._untouched = 0
 
     def _fill(self) -> bool:
         while not self._ready:
             if self._next >= self._end or (self._test and self._next >= self._test.horizon):
                 return False
-            saved = self._saved_of(self._next)
-            for fixture in self._schedule.deal(self._next):
-                if fixture.slot not in saved:
-                    self._ready.append(fixture)
-                elif self._test:
-                    self._test.add(fixture, saved[fixture.slot])
-            self._next += 1
+            self._untouched = self._deals_at_once()
+            deals = range(self._next, self._next + self._untouched)
+            fixtures = [fixture for deal in deals for fixture in self._missing(deal)]
+            self._ready += sorted(fixtures, key=self._table) if self._goes_by_table else fixtures
+            self._next = deals.stop
         return True
+
+    def _missing(self, deal: int) -> Iterator[Fixture]:
+        saved = self._saved_of(deal)
+        for fixture in self._schedule.deal(deal):
+            if fixture.slot not in saved:
+                yield fixture
+            elif self._test:
+                self._test.add(fixture, saved[fixture.slot])
+
+    def _deals_at_once(self) -> int:
+        """With more bots than a worker keeps loaded, a table plays several deals running."""
+        if not self._goes_by_table:
+            return 1
+        fitting = min(self.games_in_time, MAX_GAMES_PER_DEAL) // len(self._schedule.slots)
+        wanted = min(max(_FEWEST_AT_ONCE, self._next), _MOST_AT_ONCE)
+        return max(1, min(wanted, int(fitting), self._end - self._next))
+
+    def _table(self, fixture: Fixture) -> tuple[int, ...]:
+        """An order in which two bots stay loaded while the others pass by."""
+        first, *others = sorted(self._hosted.get(bot, -1) for bot in fixture.seats)
+        return first // 2, *others, first
 
     def _saved_of(self, deal: int) -> dict[int, int]:
         """The winners of the deal's games that the folder had at the start, by slot."""

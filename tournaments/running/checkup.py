@@ -2,17 +2,21 @@
 
 import contextlib
 import dataclasses
-import random
+import itertools
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from bots.spec import parse_spec
+from bots.play import play_moves
+from bots.spec import create_bot, parse_spec
 from potion_ai import Game, Position, Rules
 from potion_ai.progress import Progress, no_progress
 from potion_ai.records import GameRecord, codec
 from tournaments.planning.plan import Plan
 from tournaments.planning.schedule import Fixture
+from tournaments.results.ids import GameIds
+from tournaments.results.plans import stored_plan
+from tournaments.running.match import Match
 from tournaments.running.supervisor import Supervisor
 
 SECONDS = 30.0  # after which a slow bot is given no further game
@@ -72,7 +76,9 @@ def check_bot(
     plan = Plan.of([bot, parse_spec("random").named(f"not {bot.name}")], move_timeout=move_timeout)
     plan = dataclasses.replace(plan, openings=tuple(position for _, position in trials))
     with contextlib.closing(Supervisor(plan, 1)) as supervisor:
-        checkup = Checkup(bot.name, supervisor.load_bots()[0], untried=len(trials))
+        identities = supervisor.load_bots()
+        supervisor.begin(Match(plan, GameIds(stored_plan(plan, identities))), identities)
+        checkup = Checkup(bot.name, identities[0].version, untried=len(trials))
         deadline = time.monotonic() + SECONDS
         for number, (situation, start) in enumerate(trials):
             record = _play(supervisor, number, start)
@@ -98,12 +104,11 @@ def _situations() -> Iterator[tuple[str, Position]]:
 
 
 def _random_play(rules: Rules) -> Iterator[Position]:
-    rng = random.Random(0)
-    while True:
-        game = Game(rules, rng.getrandbits(32))
-        while not game.position.is_over:
-            yield game.position
-            game.play(rng.choice(game.position.legal_moves()))
+    for seed in itertools.count():
+        game = Game(rules, seed)
+        moves = play_moves(game, [create_bot("random", seed)] * rules.players)
+        yield game.position
+        yield from (game.position for _ in moves if not game.position.is_over)
 
 
 def _play(supervisor: Supervisor, deal: int, start: Position) -> GameRecord:

@@ -4,6 +4,7 @@ Dask has no timeouts and may run a task twice. So each task hands its games to a
 process on its own machine, as a local run does, and only the runner writes records.
 """
 
+import asyncio
 import contextlib
 import logging
 import pickle
@@ -15,11 +16,13 @@ from collections import deque
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from bots.processes.worker import WorkerError
+from bots.plugins.identity import Identity
+from bots.processes.child import WorkerError
 from potion_ai.errors import InputError, quote
 from tournaments.planning.plan import Plan
 from tournaments.planning.schedule import Fixture
-from tournaments.running.match import Played
+from tournaments.running.match import Match, Played
+from tournaments.running.pace import Pace
 from tournaments.running.supervisor import Prepare, Supervisor, Take
 
 try:
@@ -31,13 +34,12 @@ except ImportError:
 
 _CONNECT_SECONDS = 10
 _BATCH_SECONDS = 1.0
-_MAX_BATCH = 1000
 _IDLE_SECONDS = 2.0  # after which a machine ends a worker process that no task has wanted
 
 log = logging.getLogger("potion.cluster")
 
 
-class Batch(NamedTuple):
+class TaskResult(NamedTuple):
     """What a task returns."""
 
     games: list[Played]
@@ -50,28 +52,36 @@ class Cluster:
 
     def __init__(self, plan: Plan, address: str, prepare: Prepare | None = None) -> None:
         self._plan, self._address, self._prepare = plan, address, prepare
-        try:
-            self._client: Any = distributed.Client(  # type: ignore[no-untyped-call]
-                address or "?", timeout=_CONNECT_SECONDS, set_as_default=False
-            )
-        except (OSError, ValueError, TypeError) as error:
-            raise InputError(f"no Dask scheduler answers at {quote(address)}: {error}") from None
+        with contextlib.ExitStack() as stack:
+            stack.enter_context(_dask_in_the_log())
+            try:
+                self._client: Any = distributed.Client(  # type: ignore[no-untyped-call]
+                    address or "?", timeout=_CONNECT_SECONDS, set_as_default=False
+                )
+            except (OSError, ValueError, TypeError) as error:
+                raise InputError(
+                    f"no Dask scheduler answers at {quote(address)}: {error}"
+                ) from None
+            self._diversion = stack.pop_all()
         self._order: Any = None
         self._running: dict[Any, list[Fixture]] = {}
         self._ended: queue.SimpleQueue[Any] = queue.SimpleQueue()
-        self._batch, self._threads, self._counted = 1, -1, 0.0
+        self._pace, self._threads, self._counted = Pace(_BATCH_SECONDS), -1, 0.0
 
-    def load_bots(self) -> list[str]:
-        """The versions on this machine, which every machine of the cluster must match."""
+    def load_bots(self) -> list[Identity]:
+        """The bots on this machine, which those on every machine of the cluster must match."""
         with contextlib.closing(Supervisor(self._plan, 1, self._prepare)) as supervisor:
-            versions = supervisor.load_bots()
+            return supervisor.load_bots()
+
+    def begin(self, match: Match, identities: list[Identity]) -> None:
         # The result of a task, unlike scattered data, is made again if its machine is lost.
-        order = pickle.dumps((self._plan, versions, secrets.token_hex(8)))
-        self._order = self._client.submit(bytes, order, pure=False)
-        return versions
+        order = pickle.dumps((match, identities, secrets.token_hex(8)))
+        with self._explaining():
+            self._order = self._client.submit(bytes, order, pure=False)
 
     def step(self, take: Take) -> list[Played]:
-        while len(self._running) < 2 * self._count_threads() and (fixtures := take(self._batch)):
+        room = 2 * self._count_threads()
+        while len(self._running) < room and (fixtures := take(self._pace.batch)):
             self._submit(fixtures)
         try:
             future = self._ended.get(timeout=0.1)
@@ -86,52 +96,72 @@ class Cluster:
                 for future in [future for future in self._running if future.status == "finished"]:
                     games += self._collect(future)
         self._running.clear()
-        self._client.close()
+        with self._diversion, contextlib.suppress(OSError):
+            self._client.close()
         return games
 
     def _submit(self, fixtures: list[Fixture]) -> None:
         # Without a key of its own, Dask would merge a task with an equal one.
-        future = self._client.submit(play_batch, self._order, pickle.dumps(fixtures), pure=False)
+        with self._explaining():
+            future = self._client.submit(
+                play_batch, self._order, pickle.dumps(fixtures), pure=False
+            )
         self._running[future] = fixtures
         future.add_done_callback(self._ended.put)
 
     def _collect(self, future: Any) -> list[Played]:
         fixtures = self._running.pop(future)
-        try:
-            batch: Batch = future.result()
-        except distributed.KilledWorker:
-            log.warning("machines died under games of deal %d; trying again", fixtures[0].deal)
-            self._submit(fixtures)
-            return []
-        except InputError:
-            raise
-        except Exception as error:
-            raise self._failure(error) from None
+        with self._explaining():
+            try:
+                batch: TaskResult = future.result()
+            except distributed.KilledWorker:
+                log.warning("machines died under games of deal %d; trying again", fixtures[0].deal)
+                self._submit(fixtures)
+                return []
         for fields in batch.log:
             logging.getLogger(fields["name"]).handle(logging.makeLogRecord(fields))
-        fitting = int(len(fixtures) * _BATCH_SECONDS / max(batch.seconds, 1e-6))
-        self._batch = max(1, min(fitting, 4 * len(fixtures), _MAX_BATCH))
+        self._pace.count(len(fixtures), batch.seconds)
         return batch.games
 
     def _count_threads(self) -> int:
         if time.monotonic() - self._counted > 1:
-            try:
+            with self._explaining():
                 threads = sum(self._client.nthreads().values())
-            except Exception as error:
-                raise self._failure(error) from None
             if threads != self._threads:
                 log.info("the cluster has %d threads", threads)
             self._threads, self._counted = threads, time.monotonic()
         return max(self._threads, 1)
 
-    def _failure(self, error: Exception) -> WorkerError:
-        return WorkerError(
-            f"the cluster at {self._address} failed ({type(error).__name__}: {error}). "
-            "The games so far are safe, and the same command resumes"
-        )
+    @contextlib.contextmanager
+    def _explaining(self) -> Iterator[None]:
+        try:
+            yield
+        except (InputError, WorkerError):
+            raise
+        except (Exception, asyncio.CancelledError) as error:
+            raise WorkerError(
+                f"the cluster at {self._address} failed ({type(error).__name__}: {error}). "
+                "The games so far are safe, and the same command resumes"
+            ) from None
 
 
-def play_batch(order: bytes, pickled_fixtures: bytes) -> Batch:
+@contextlib.contextmanager
+def _dask_in_the_log() -> Iterator[None]:
+    """Dask prints its troubles with tracebacks. They go into the run's log instead."""
+
+    def divert(record: logging.LogRecord) -> bool:
+        log.info("Dask: %s", record.getMessage())
+        return False
+
+    with contextlib.ExitStack() as stack:
+        for handler in [*logging.getLogger("distributed").handlers, logging.lastResort]:
+            if handler:
+                handler.addFilter(divert)
+                stack.callback(handler.removeFilter, divert)
+        yield
+
+
+def play_batch(order: bytes, pickled_fixtures: bytes) -> TaskResult:
     """A task: play some games on this machine. Running it twice gives the same games twice."""
     waiting: deque[Fixture] = deque(pickle.loads(pickled_fixtures))
     count = len(waiting)
@@ -140,13 +170,13 @@ def play_batch(order: bytes, pickled_fixtures: bytes) -> Batch:
     def take(wanted: int) -> list[Fixture]:
         return [waiting.popleft() for _ in range(min(wanted, len(waiting)))]
 
-    with _ThreadLog() as records, _bench.supervisor(order) as supervisor:
+    with _ThreadLog() as records, _idle.supervisor(order) as supervisor:
         started = time.monotonic()
         while len(games) < count:
             if _is_cancelled():
                 raise WorkerError("the runner has gone")
             games += supervisor.step(take)
-        return Batch(games, time.monotonic() - started, records)
+        return TaskResult(games, time.monotonic() - started, records)
 
 
 def _is_cancelled() -> bool:
@@ -155,7 +185,7 @@ def _is_cancelled() -> bool:
     return task is None or task.state == "cancelled"
 
 
-class _Bench:
+class _IdleSupervisors:
     """Keeps this machine's worker processes warm from one task to the next."""
 
     def __init__(self) -> None:
@@ -167,15 +197,15 @@ class _Bench:
         supervisor = self._claim(order)
         try:
             if supervisor is None:
-                plan, versions, _ = pickle.loads(order)
-                supervisor = Supervisor(plan, 1)
-                _check_versions(plan, supervisor, versions)
+                match, identities, _ = pickle.loads(order)
+                supervisor = Supervisor(match.plan, 1)
+                supervisor.begin(match, _same_bots(match.plan, supervisor, identities))
             yield supervisor
         except BaseException:
             if supervisor:
                 supervisor.close()
             raise
-        timer: threading.Timer = threading.Timer(_IDLE_SECONDS, lambda: self._dismiss(timer))
+        timer: threading.Timer = threading.Timer(_IDLE_SECONDS, lambda: self._expire(timer))
         timer.daemon = True
         with self._lock:
             self._idle[timer] = order, supervisor
@@ -188,25 +218,26 @@ class _Bench:
                 return self._idle.pop(timer)[1]
         return None
 
-    def _dismiss(self, timer: threading.Timer) -> None:
+    def _expire(self, timer: threading.Timer) -> None:
         with self._lock:
             idle = self._idle.pop(timer, None)
         if idle:
             idle[1].close()
 
 
-_bench = _Bench()
+_idle = _IdleSupervisors()
 
 
-def _check_versions(plan: Plan, supervisor: Supervisor, expected: list[str]) -> None:
+def _same_bots(plan: Plan, supervisor: Supervisor, expected: list[Identity]) -> list[Identity]:
     where = f"on the Dask worker at {distributed.get_worker().address}"
     try:
         found = supervisor.load_bots()
     except InputError as error:
         raise InputError(f"{where}, {error}") from None
     for name, ours, theirs in zip(plan.names, expected, found, strict=True):
-        if ours != theirs:
-            raise InputError(f"the bot {quote(name)} has version {ours} here but {theirs} {where}")
+        if change := ours.change_to(theirs):
+            raise InputError(f"{where}, the bot {quote(name)} is another: {change}")
+    return found
 
 
 class _ThreadLog(logging.Handler):

@@ -3,15 +3,16 @@
 import contextlib
 import os
 import pickle
-import signal
 import subprocess
 import sys
+import threading
 from pathlib import Path
 
-from bots.processes.worker import python_command
+from bots.processes.child import python_command
+from bots.system import native
 from potion_ai.errors import InputError
 from tournaments.planning.plan import Plan
-from tournaments.results.folder import Status, default_folder, read_status
+from tournaments.results.folder import Status, default_folder
 from tournaments.running.runner import run_tournament
 
 _STARTED = b"started"
@@ -22,28 +23,26 @@ def start_detached(
 ) -> Path:
     """Start a run in a session of its own, wait until play begins, and return its folder."""
     folder = (default_folder(plan) if out is None else Path(out)).absolute()
-    answer = subprocess.run(
+    process = subprocess.Popen(
         python_command(__name__),
-        input=pickle.dumps((plan, folder, jobs)),
+        stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
-        start_new_session=True,
-    ).stdout
-    if answer != _STARTED:
-        raise InputError(answer.decode(errors="replace") or "the tournament could not be started")
+        **native.DETACHED,
+    )
+    threading.Thread(target=process.wait, daemon=True).start()
+    assert process.stdin and process.stdout
+    with contextlib.suppress(OSError), process.stdin:
+        process.stdin.write(pickle.dumps((plan, folder, jobs)))
+    with process.stdout:
+        answer = process.stdout.read(len(_STARTED))
+        if answer != _STARTED:
+            told = (answer + process.stdout.read()).decode(errors="replace")
+            raise InputError(told or "the tournament could not be started")
     return folder
 
 
-def stop_run(folder: str | os.PathLike[str]) -> None:
-    """Ask the run in `folder`, if there is one, to stop as it would on Ctrl-C."""
-    if (status := read_status(folder)).running:
-        with contextlib.suppress(ProcessLookupError):
-            os.kill(status.pid, signal.SIGTERM)
-
-
 def main() -> None:
-    if os.fork():
-        os._exit(0)  # the starter reaps this process, and the system adopts the run
     plan, folder, jobs = pickle.load(sys.stdin.buffer)
     answer = os.fdopen(os.dup(sys.stdout.fileno()), "wb", buffering=0)
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())

@@ -2,7 +2,8 @@
 
 import contextlib
 import logging
-from collections import Counter
+import multiprocessing
+from collections import Counter, deque
 from pathlib import Path
 
 from multiprocessing_logging import MultiProcessingHandler
@@ -15,6 +16,12 @@ _log = logging.getLogger("potion")
 
 
 class _File(logging.FileHandler):
+    written = 0
+
+    def emit(self, record: logging.LogRecord) -> None:
+        super().emit(record)
+        self.written += 1
+
     def format(self, record: logging.LogRecord) -> str:
         return printable(super().format(record), lines=True).replace("\n", "\n    ")
 
@@ -31,7 +38,8 @@ class RunLog(logging.Handler):
 
     def __init__(self) -> None:
         super().__init__()
-        self._early: list[logging.LogRecord] = []
+        self._early: deque[logging.LogRecord] = deque()
+        self._sent = 0
         self._written: Counter[str] = Counter()
         self._writer: logging.Handler | None = None
         _log.setLevel(logging.INFO)
@@ -40,14 +48,13 @@ class RunLog(logging.Handler):
     def write_to(self, path: Path) -> None:
         file = _File(path, encoding="utf-8")
         file.setFormatter(logging.Formatter("%(asctime)s [%(process)d] %(message)s"))
+        method = multiprocessing.get_start_method(allow_none=True)
         self._writer = writer = MultiProcessingHandler("potion-log", file)
-        try:
-            writer.queue.qsize()
-        except NotImplementedError:  # macOS, where the handler's thread would fail on closing
-            writer.queue.qsize = lambda: int(not writer.queue.empty())
-        for record in self._early:
-            writer.emit(record)
-        self._early.clear()
+        multiprocessing.set_start_method(method, force=True)  # making its queue has fixed one
+        # It drains its queue by asking the size, which macOS cannot tell.
+        writer.queue.qsize = lambda: self._sent - file.written
+        while self._early:
+            self._send(self._early.popleft())
 
     def emit(self, record: logging.LogRecord) -> None:
         if self._written[record.name] > MAX_BYTES:
@@ -57,16 +64,20 @@ class RunLog(logging.Handler):
         if self._written[record.name] > MAX_BYTES:
             text += "\n(there are too many lines of this kind, so no more of them are logged)"
         record = logging.makeLogRecord(vars(record) | {"msg": text, "args": None})
-        if self._writer:
-            self._writer.emit(record)
-        else:
-            self._early.append(record)
+        self._send(record)
 
     def close(self) -> None:
         _log.removeHandler(self)
-        writer, self._writer = self._writer, None  # `logging` closes every handler again at exit
-        if writer:
+        if self._writer:  # `logging` closes every handler again at exit
             # Its thread sees that it is closed only after a record, or after 0.2 s without one.
-            writer.emit(logging.makeLogRecord({"msg": "closed the log"}))
-            writer.close()
+            self._send(logging.makeLogRecord({"msg": "closed the log"}))
+            self._writer.close()
+            self._writer = None
         super().close()
+
+    def _send(self, record: logging.LogRecord) -> None:
+        if self._writer:
+            self._sent += 1
+            self._writer.emit(record)
+        else:
+            self._early.append(record)

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from potion_ai.records import Forfeit, GameRecord, encode_game
 from potion_ai.seeding import derive_seed
-from tournaments.planning.conditions import conditions
 from tournaments.planning.plan import Plan
 from tournaments.planning.schedule import Fixture
+from tournaments.results.ids import GameIds
 
 if TYPE_CHECKING:
     from potion_ai import Game
@@ -22,16 +22,11 @@ class Played(NamedTuple):
 
 
 class Match:
-    """A plan whose bots have loaded and told their versions."""
+    """A plan whose bots have loaded, and the ids that follow from their versions."""
 
-    def __init__(self, plan: Plan, versions: Sequence[str]) -> None:
-        self.plan, self.versions = plan, versions
+    def __init__(self, plan: Plan, ids: GameIds) -> None:
+        self.plan, self._ids = plan, ids
         self._names = plan.names
-        self._key = derive_seed(plan.seed, *map(str, conditions(plan).values()))
-        self._bot_keys = [
-            derive_seed(bot.name, bot.source.settings, version)
-            for bot, version in zip(plan.bots, versions, strict=True)
-        ]
 
     def deal(self, fixture: Fixture) -> "Game":
         from potion_ai.game import Game
@@ -48,8 +43,8 @@ class Match:
         return derive_seed(self.plan.seed, "bot", fixture.deal, fixture.repeat, seat, name)
 
     def id_of(self, fixture: Fixture) -> str:
-        bots = [self._bot_keys[bot] for bot in fixture.seats]
-        return f"{derive_seed(self._key, fixture.deal, fixture.repeat, *bots):016x}"
+        players = [self._names[bot] for bot in fixture.seats]
+        return f"{self._ids.of(fixture.deal, fixture.repeat, players):016x}"
 
     def record(
         self, fixture: Fixture, game: "Game", times: Sequence[float], forfeit: Forfeit | None = None

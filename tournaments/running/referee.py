@@ -1,205 +1,189 @@
-"""Inside a worker: seats the bots, runs their clocks and plays the games that it is sent."""
+"""Inside a worker: holds the game, asks the bots, and rules on their faults.
+
+Only the product's own code runs here. So an exception is no bot's fault, and stops the run.
+"""
 
 import logging
-import math
-import random
 import time
-
-import numpy as np
-import psutil
+import traceback
+from collections import Counter
 
 from bots import kernels
+from bots.play import play_moves
 from bots.plugins import faults
-from bots.plugins.faults import ChangedError
-from bots.plugins.program import START_SECONDS, ProgramBot
-from bots.plugins.sources import Loaded
-from bots.processes.beacon import ALLOWED, BUILDING, DEAL, LOG, MOVES, NOBODY, SEAT, SLOT
-from bots.processes.child import Link
+from bots.plugins.faults import BotError, ChangedError
+from bots.plugins.identity import Identity
+from bots.plugins.sources import BuiltIn
+from bots.processes.child import Start
+from bots.processes.class_server import warm_up
+from bots.processes.fork_server import ForkServer
+from bots.processes.host import Host
+from bots.processes.watchdog import watchdog
+from bots.processes.worker import WorkerLink
+from bots.system import native
+from potion_ai.errors import InputError, quote
 from potion_ai.game import Game
-from potion_ai.moves import Move
 from potion_ai.players import Bot
-from potion_ai.position import Position
-from tournaments.planning.plan import DEFAULT_MOVE_TIMEOUT, Plan
+from potion_ai.records import Forfeit
+from tournaments.planning.plan import Plan
 from tournaments.planning.schedule import TRIAL, Fixture
-from tournaments.running.failure import Failure
 from tournaments.running.match import Match, Played
+from tournaments.running.seats import Hosts, Timed
+
+DEATHS_ON_ONE_MOVE = 3
+DEATHS_IN_ONE_GAME = 20
+
+_LOADING = -1  # in place of the number of moves
 
 log = logging.getLogger("potion.worker")
+output_log = logging.getLogger("potion.output")
 
 
-def serve(link: Link) -> None:
-    """Take a plan, then its bots' versions and batches of fixtures, and report on each fixture."""
-    referee = Referee(link, link.receive())
-    link.send(("ready", kernels.is_prepared()))
-    log.info("ready")
+def serve(link: WorkerLink, has_classes: bool) -> None:
+    """Take a plan, then its match and batches of fixtures, and report on each fixture."""
+    is_prepared = kernels.is_prepared()
+    if is_prepared:
+        warm_up()
+    start = ForkServer() if has_classes and native.CAN_FORK else None
     link.imports_are_done()
+    link.send("ready", is_prepared)
+    log.info("ready")
+    referee = Referee(link.receive(), start)
     while True:
         kind, content = link.receive()
-        if kind == "versions":
-            referee.match = Match(referee.plan, content)
+        if kind == "match":
+            referee.begin(*content)
             continue
-        for fixture in map(Fixture._make, content):
-            link.send(referee.run(fixture))
-            if referee.is_bloated:
-                link.send(("retired", None))
-                return
+        try:
+            for fixture in map(Fixture._make, content):
+                if fixture.deal == TRIAL:
+                    link.send("loaded", referee.try_bot(fixture))
+                else:
+                    link.send("played", referee.play(fixture)[1:])
+        except InputError as error:
+            link.send("refused", str(error))
+        except Exception as error:
+            cause = str(error) if isinstance(error, OSError) else traceback.format_exc()
+            link.send("broken", cause)
+
+
+class _Fault(Exception):
+    def __init__(self, seat: int, moves: int, error: BotError) -> None:
+        self.seat, self.moves, self.error = seat, moves, error
+
+
+class _Setbacks:
+    """Faults of one game whose cause may lie outside the bot."""
+
+    def __init__(self) -> None:
+        self._counts: Counter[tuple[int, int]] = Counter()
+        self._started = time.monotonic()
+
+    def excuse(self, fault: _Fault) -> bool:
+        """Whether this is one, and such have not come too often to believe that."""
+        started, self._started = self._started, time.monotonic()
+        if fault.error.reason == "killed":
+            # Kills that fall at random meet a bot that is loading more often than any one move.
+            on_one_move = DEATHS_IN_ONE_GAME if fault.moves == _LOADING else DEATHS_ON_ONE_MOVE
+        elif fault.error.reason in ("timeout", "clock") and watchdog.has_paused_since(started):
+            on_one_move = DEATHS_ON_ONE_MOVE
+        else:
+            return False
+        self._counts[fault.seat, fault.moves] += 1
+        in_all = sum(count for (seat, _), count in self._counts.items() if seat == fault.seat)
+        return self._counts[fault.seat, fault.moves] < on_one_move and in_all < DEATHS_IN_ONE_GAME
 
 
 class Referee:
-    def __init__(self, link: Link, plan: Plan) -> None:
-        self.plan = plan
-        self.match: Match | None = None
-        self.is_bloated = False  # bots have kept so much memory that a fresh process should follow
-        self._link, self._cells = link, link.beacon.cells
-        self._is_foreign = [bot.is_foreign for bot in plan.bots]
-        self._timeouts = [
-            plan.move_timeout or (DEFAULT_MOVE_TIMEOUT if foreign and not plan.clock else math.inf)
-            for foreign in self._is_foreign
-        ]
-        self._loaded: dict[tuple[int, int], Loaded] = {}
-        self._kept = 0  # bytes by which bots have grown over all games
-        self._is_warm = not any(self._is_foreign) and not (plan.clock or plan.move_timeout)
+    def __init__(self, plan: Plan, start: Start | None) -> None:
+        self._plan = plan
+        self._match: Match
+        self._hosts = Hosts(plan, start)
 
-    def run(self, fixture: Fixture) -> tuple[str, object]:
-        """Play a game, or try whether a bot loads. Return the message that tells the parent."""
-        self._warm_up()
-        cells, started = self._cells, time.monotonic()
-        cells[MOVES] = BUILDING
-        cells[DEAL], cells[SLOT] = fixture.deal, fixture.slot
-        try:
-            if fixture.deal == TRIAL:
-                self._build(fixture, 0, seed=0)
-                loaded = self._load(fixture, 0)
-                return "loaded", (loaded.version, loaded.files)
-            _, winners, record = self._play(fixture)
-            return "played", (winners, record)
-        except ChangedError as error:
-            return "changed", (fixture.seats[int(cells[SEAT])], str(error))
-        except BaseException as error:
-            if cells[SEAT] == NOBODY:
-                raise
-            fault, turn = faults.fault_of(error), self._link.beacon.turn
-            self.is_bloated |= fault.reason == "memory"
-            self._link.wait_until_read()
-            return "failed", Failure.at(self._link.beacon, turn, fault, started)
-        finally:
-            cells[SEAT] = NOBODY
+    def begin(self, match: Match, identities: list[Identity]) -> None:
+        self._match, self._hosts.identities = match, identities
+        warm_up()
 
-    def _play(self, fixture: Fixture) -> Played:
-        match, cells, clock, now = self.match, self._cells, self.plan.clock, time.perf_counter
-        assert match is not None
-        game = match.deal(fixture)
-        seats = range(len(fixture.seats))
-        seeds = [match.seed_for(fixture, seat) for seat in seats]
-        bots = [self._build(fixture, seat, seeds[seat]) for seat in seats]
-        timeouts = [self._timeouts[bot] for bot in fixture.seats]
-        left = [clock.seconds if clock else math.inf for _ in seats]
-        increment = clock.increment if clock else 0.0
-        times: list[float] = []
-        position, place = game.position, LOG
-        cells[MOVES] = 0
-        while not position.is_over:
-            cells[SEAT] = seat = position.mover
-            cells[ALLOWED] = allowed = left[seat] if left[seat] < timeouts[seat] else timeouts[seat]
-            bot = bots[seat]
-            if type(bot) is _Guest:
-                move, seconds = bot.move(position, allowed, left[seat], increment)
+    def try_bot(self, fixture: Fixture) -> Identity:
+        """Load somebody's bot, and refuse it if that fails."""
+        setbacks = _Setbacks()
+        while True:
+            host = self._hosts.seat(fixture.seats)[0]
+            try:
+                self._new_game(fixture, 0, host, seed=0)
+            except _Fault as fault:
+                if not setbacks.excuse(fault):
+                    name = quote(self._name(fixture, 0), 200)
+                    raise InputError(f"the bot {name} cannot be loaded: {fault.error}") from None
             else:
-                start = now()
-                move = bot.choose(position)  # type: ignore[union-attr,assignment]
-                seconds = now() - start
-            if seconds > allowed:
-                raise faults.too_slow(allowed)
-            left[seat] += increment - seconds
-            game.play(move)
-            cells[place], cells[place + 1] = move._code, seconds
-            place += 2
-            times.append(seconds)
-            cells[MOVES] = len(times)
-            position = game.position
-        cells[SEAT] = NOBODY
-        return match.record(fixture, game, times)
+                assert host.identity is not None
+                return host.identity
 
-    def _build(self, fixture: Fixture, seat: int, seed: int) -> "Bot | _Guest":
-        is_foreign = self._is_foreign[fixture.seats[seat]]
-        allowed = max(START_SECONDS, self.plan.move_timeout or 0) if is_foreign else math.inf
-        self._cells[SEAT], self._cells[ALLOWED] = seat, allowed
-        if not is_foreign:
-            return self._load(fixture, seat).build(seed)
-        _seed_globals(0)
-        loaded = self._load(fixture, seat)
-        _seed_globals(seed)
-        return _Guest(self, self._link, loaded, seed)
+    def play(self, fixture: Fixture) -> Played:
+        setbacks = _Setbacks()
+        while True:
+            game, times = self._match.deal(fixture), list[float]()
+            try:
+                self._play_out(fixture, game, times)
+                return self._match.record(fixture, game, times)
+            except _Fault as fault:
+                name, error = self._name(fixture, fault.seat), fault.error
+                if setbacks.excuse(fault):
+                    log.warning("deal %d is played again; %s: %s", fixture.deal, name, error)
+                    continue
+                log.warning(
+                    "%s forfeits a game of deal %d (%s): %s",
+                    name,
+                    fixture.deal,
+                    error.reason,
+                    error,
+                )
+                forfeit = Forfeit(fault.seat, error.reason, error.detail)
+                return self._match.record(fixture, game, times, forfeit)
 
-    def _load(self, fixture: Fixture, seat: int) -> Loaded:
-        """A bot that has two seats is loaded twice, so that each seat has its own program."""
-        bot = fixture.seats[seat]
-        key = bot, fixture.seats[:seat].count(bot)
-        if key not in self._loaded:
-            loaded = self.plan.bots[bot].source.load()
-            if self.match and loaded.version != (expected := self.match.versions[bot]):
-                raise ChangedError(f"its version was {expected} and is now {loaded.version}")
-            log.info("loaded %s, version %s", self.plan.bots[bot].name, loaded.version)
-            self._loaded[key] = loaded
-        return self._loaded[key]
-
-    def count_growth(self, size: int) -> None:
-        self._kept += size
-        self.is_bloated = self._kept > self.plan.memory_limit << 20
-
-    def _warm_up(self) -> None:
-        """Load the engine's calls before any bot's clock runs."""
-        if not self._is_warm:
-            self._is_warm = True
-            position = Game(self.plan.rules, 0).position
-            move = position.with_draw(position.legal_moves()[0], random.Random(0))
-            position.explosions(move), position.draws_due(), position.scores(), position.missing(1)
-
-
-class _Guest:
-    """Somebody else's bot in one game. Its answers are checked and its memory is weighed."""
-
-    def __init__(self, referee: Referee, link: Link, loaded: Loaded, seed: int) -> None:
-        self._referee, self._link = referee, link
-        self._process = psutil.Process()
-        self._grown = 0
-        before = self._weigh()
-        self._bot = loaded.build(seed)
-        if isinstance(self._bot, ProgramBot):
-            self._process = psutil.Process(self._bot.pid)
-            before = self._weigh()
-        self._settle(before)
-
-    def move(
-        self, position: Position, allowed: float, left: float, increment: float
-    ) -> tuple[Move, float]:
-        """The bot's legal move, and the seconds that it took."""
-        before, start = self._weigh(), time.perf_counter()
-        if hasattr(self._bot, "set_clock"):
-            self._bot.set_clock(allowed, None if math.isinf(left) else left, increment)
-        reply = self._bot.choose(position)
-        seconds = time.perf_counter() - start
-        self._settle(before)
-        if seconds > allowed:  # first: asking for a hung bot's stack may wake it, with any answer
-            raise faults.too_slow(allowed)
-        return faults.legal_move(reply, position), seconds
-
-    def _settle(self, before: int) -> None:
-        growth = self._weigh() - before
-        self._grown += growth
-        self._referee.count_growth(growth)
-        if self._grown > self._referee.plan.memory_limit << 20:
-            raise faults.too_large(self._referee.plan.memory_limit)
-        self._link.wait_until_read()
-
-    def _weigh(self) -> int:
+    def _play_out(self, fixture: Fixture, game: Game, times: list[float]) -> None:
+        hosts = self._hosts.seat(fixture.seats)
+        bots = [
+            self._seat(fixture, seat, hosts.get(seat), times) for seat in range(len(fixture.seats))
+        ]
+        fault = None
         try:
-            return self._process.memory_info().rss
-        except psutil.Error:
-            return 0
+            for seconds in play_moves(game, bots):
+                times.append(seconds)
+        except BotError as error:
+            fault = _Fault(game.position.mover, len(times), error)
+        for seat, host in hosts.items():  # a fault off its turn came before any other
+            if host.fault and not (fault and fault.seat == seat):
+                raise _Fault(seat, len(times), host.fault)
+        if fault:
+            raise fault
 
+    def _seat(self, fixture: Fixture, seat: int, host: Host | None, times: list[float]) -> Bot:
+        plan, seed = self._plan, self._match.seed_for(fixture, seat)
+        if host:
+            self._new_game(fixture, seat, host, seed)
+            return Timed(host, plan, lambda: self._log_output(fixture, seat, host, len(times) + 1))
+        source = plan.bots[fixture.seats[seat]].source
+        assert isinstance(source, BuiltIn)
+        bot = source.build(seed)
+        return Timed(bot, plan, lambda: None) if plan.clock or plan.move_timeout else bot
 
-def _seed_globals(seed: int) -> None:
-    """Make a bot that uses `random` or `numpy.random` play the same games in any worker."""
-    random.seed(seed)
-    np.random.seed(seed % 2**32)
+    def _new_game(self, fixture: Fixture, seat: int, host: Host, seed: int) -> None:
+        try:
+            host.new_game(seed)
+        except BotError as error:
+            raise _Fault(seat, _LOADING, error) from None
+        except ChangedError as error:
+            raise faults.changed(self._name(fixture, seat), str(error)) from None
+        finally:
+            self._log_output(fixture, seat, host, 0)
+
+    def _log_output(self, fixture: Fixture, seat: int, host: Host, move: int) -> None:
+        if output := host.take_output():
+            game = "" if fixture.deal == TRIAL else f", game {self._match.id_of(fixture)}"
+            when = f"move {move}" if move else "loading"
+            text = faults.shorten(output.decode(errors="replace").rstrip())
+            output_log.info("%s%s, %s: %s", self._name(fixture, seat), game, when, text)
+
+    def _name(self, fixture: Fixture, seat: int) -> str:
+        return self._plan.bots[fixture.seats[seat]].name

@@ -3,6 +3,8 @@
 A seat wins in proportion to exp(its player's strength + the seat's advantage). That is Luce's
 choice model, and at two players it is Elo's. Virtual drawn games keep every figure finite: one for
 each player, spread over its opponents, and one between equals at each size of table.
+
+A forfeit says only that the win went to one of the other seats, and so leaves their order open.
 """
 
 import itertools
@@ -11,6 +13,7 @@ from dataclasses import dataclass
 from statistics import NormalDist
 
 import numpy as np
+from numpy.typing import NDArray
 
 from potion_ai.records.rows import MAX_SEATS
 from tournaments.stats.intervals import Estimate, Floats, Ints, pooled_variance
@@ -74,6 +77,7 @@ class _Tables:
     seated: Floats  # 1 or 0
     wins: Floats
     size: int  # the number of parameters
+    among: NDArray[np.bool_]  # after a forfeit, the seats of which any one may be the winner
 
     def chances(self, strengths: Floats) -> Floats:
         odds = np.exp(strengths[self.players] + strengths[self.seats]) * self.seated
@@ -82,18 +86,31 @@ class _Tables:
 
     def surprises(self, strengths: Floats) -> Floats:
         """Wins beyond those expected."""
-        expected: Floats = self.wins.sum(axis=1, keepdims=True) * self.chances(strengths)
-        return self.wins - expected
+        games, chances = self.wins.sum(axis=1, keepdims=True), self.chances(strengths)
+        surprises: Floats = self.wins - games * chances
+        is_open = self.among.any(axis=1)
+        surprises[is_open] = games[is_open] * self._news(chances, is_open)[0]
+        return surprises
+
+    def _news(self, chances: Floats, rows: NDArray[np.bool_]) -> tuple[Floats, Floats]:
+        """How far a forfeit moves each seat's chances, and the odds that the others had."""
+        theirs = chances[rows] * self.among[rows]
+        together = theirs.sum(axis=1, keepdims=True)
+        rest = (chances[rows] - theirs).sum(axis=1, keepdims=True)
+        return theirs / together - chances[rows], together / rest
 
     def slope(self, strengths: Floats) -> Floats:
         """The gradient of the log-likelihood."""
         return self.sum_by(np.zeros(len(self.wins), int), self.surprises(strengths)).ravel()
 
     def information(self, strengths: Floats) -> Floats:
-        """Minus the Hessian of the log-likelihood."""
+        """Fisher's information, which without forfeits is minus the Hessian."""
         chances = self.chances(strengths)
         games = self.wins.sum(axis=1)[:, None, None]
         spread = games * chances[:, :, None] * (np.eye(MAX_SEATS) - chances[:, None, :])
+        is_open = self.among.any(axis=1)
+        news, odds = self._news(chances, is_open)
+        spread[is_open] = games[is_open] * (odds * news)[:, :, None] * news[:, None, :]
         total = np.zeros(self.size**2)
         for rows, columns in itertools.product((self.players, self.seats), repeat=2):
             cells = rows[:, :, None] * self.size + columns[:, None, :]
@@ -156,7 +173,9 @@ def _real_games(results: Results) -> _Tables:
     zero = _size(count) - 1
     seats = count + _FIRST_SEAT[results.seats, None] + np.arange(MAX_SEATS)
     players, seats = np.where(seated, results.players, zero), np.where(seated, seats, zero)
-    return _Tables(players, seats, seated.astype(float), results.shares * seated, _size(count))
+    among = np.zeros_like(seated) if results.by_forfeit is None else results.by_forfeit
+    wins = results.shares * seated
+    return _Tables(players, seats, seated.astype(float), wins, _size(count), among)
 
 
 def _virtual_games(count: int) -> _Tables:
@@ -170,12 +189,14 @@ def _virtual_games(count: int) -> _Tables:
     wins = seated / 2
     wins[: len(pairs)] /= max(count - 1, 1)
     zeros = np.full_like(parameters, _size(count) - 1)
-    return _Tables(np.where(seated, parameters, zeros), zeros, seated, wins, _size(count))
+    players = np.where(seated, parameters, zeros)
+    return _Tables(players, zeros, seated, wins, _size(count), np.zeros(seated.shape, bool))
 
 
 def _merge(games: _Tables, virtual: _Tables) -> _Tables:
     """One row for each seating, so that the fit takes no longer for more games."""
     keys = games.players @ games.size ** np.arange(MAX_SEATS)
+    keys = keys << MAX_SEATS | games.among @ (1 << np.arange(MAX_SEATS))
     _, first, seating = np.unique(keys, return_index=True, return_inverse=True)
     wins = np.stack([np.bincount(seating, column) for column in games.wins.T], axis=1)
     # Luck-adjusted shares can add up to less than nothing, which no strength would explain.
@@ -187,6 +208,7 @@ def _merge(games: _Tables, virtual: _Tables) -> _Tables:
         np.concatenate([games.seated[first], virtual.seated]),
         np.concatenate([possible, virtual.wins]),
         games.size,
+        np.concatenate([games.among[first], virtual.among]),
     )
 
 

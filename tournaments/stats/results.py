@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from potion_ai.errors import InputError
-from potion_ai.records.rows import MAX_SEATS, Rows
+from potion_ai.records.record import ENDINGS
+from potion_ai.records.rows import MAX_SEATS, Rows, deal_numbers
 from tournaments.stats.intervals import Floats, Ints
 
 MAX_PLAYERS = 256
@@ -23,6 +24,8 @@ class Results:
     players: Ints  # an index into `names`, or NOBODY beyond the last seat
     shares: Floats  # each seat's share of the win
     deals: Ints  # counted from 0; games that share a number share their luck
+    # The seats that share a win only because another one forfeited; none if no game has any.
+    by_forfeit: NDArray[np.bool_] | None = None
 
     @cached_property
     def seated(self) -> NDArray[np.bool_]:
@@ -51,6 +54,19 @@ class Results:
         return np.bincount(self.deals, values).astype(float)
 
 
+def groups_that_met(results: Results) -> list[list[str]]:
+    """The players, split wherever no chain of games leads from one to another."""
+    count = len(results.names)
+    groups = np.arange(count)
+    pairs = (results.players[:, :1] * count + results.players)[results.seated]
+    for one, other in (divmod(pair, count) for pair in np.flatnonzero(np.bincount(pairs))):
+        groups[groups == groups[one]] = groups[other]
+    return [
+        [results.names[player] for player in np.flatnonzero(groups == group)]
+        for group in dict.fromkeys(groups.tolist())
+    ]
+
+
 def share_of(winners: Sequence[int], seat: int) -> float:
     """A seat's share of the win in one game that has a result."""
     return (seat in winners) / len(winners)
@@ -64,25 +80,25 @@ def win_shares(winners: Ints) -> Floats:
 
 
 def counted_rows(rows: Rows) -> Ints:
-    """The rows of an index that have a result. A game that two files hold counts once."""
-    counted = np.flatnonzero(rows["winners"])
-    if rows["file"].any():
-        counted = counted[np.sort(np.unique(rows["id"][counted], return_index=True)[1])]
-    return counted
+    """The rows of an index that have a result."""
+    return np.flatnonzero(rows["winners"])
 
 
 def results_of(rows: Rows, names: Sequence[str]) -> Results:
-    """The results in rows of an index. A game outside any tournament is a deal of its own."""
-    deals = rows["deal"].astype(np.int64)
-    deals = np.where(deals < 0, -1 - np.arange(len(rows)), deals)
+    """The results in rows of an index."""
     present = np.flatnonzero(np.bincount(rows["players"].ravel() + 1)[1:])
     if len(present) > MAX_PLAYERS:
         raise InputError(f"standings take at most {MAX_PLAYERS} players, not {len(present):,}")
     places = np.full(len(names) + 1, NOBODY)
     places[present] = np.arange(len(present))
+    shares = win_shares(rows["winners"].astype(np.int64))
+    is_forfeit = (
+        (rows["forfeit"] >= 0) & (rows["seats"] > 2) & (rows["ending"] >= ENDINGS.index("forfeit"))
+    )
     return Results(
         tuple(names[place] for place in present.tolist()),
         places[rows["players"]],
-        win_shares(rows["winners"].astype(np.int64)),
-        np.unique(deals, return_inverse=True)[1],
+        shares,
+        deal_numbers(rows),
+        (shares > 0) & (shares < 1) & is_forfeit[:, None] if is_forfeit.any() else None,
     )

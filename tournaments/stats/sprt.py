@@ -20,6 +20,7 @@ from tournaments.stats.results import counted_rows
 
 if TYPE_CHECKING:
     from potion_ai.records import GameIndex
+    from potion_ai.records.rows import Rows
 
 NORMALIZED_ELO = 800 / math.log(10)
 
@@ -108,10 +109,13 @@ class SprtTally:
         )
 
 
-def tally_games(test: Sprt, index: "GameIndex", candidate: str, games_per_deal: int) -> SprtTally:
+def tally_games(
+    test: Sprt, index: "GameIndex", candidate: str, games_per_deal: int, rows: "Rows | None" = None
+) -> SprtTally:
     """The tally of a results folder, up to the first deal that is not whole."""
     tally = SprtTally(test)
-    rows = index.rows[counted_rows(index.rows)]
+    rows = index.rows if rows is None else rows
+    rows = rows[counted_rows(rows)]
     rows = rows[np.argsort(rows["deal"], kind="stable")]
     rows = rows[rows["deal"] >= 0]
     is_in_place = rows["deal"] == np.arange(len(rows)) // max(games_per_deal, 1)

@@ -13,13 +13,15 @@ from potion_ai.errors import InputError
 from potion_ai.records import ENDINGS, GameIndex
 from potion_ai.records.places import PLAN, is_results_folder
 from potion_ai.records.rows import MAX_SEATS, Rows
+from potion_ai.text import listed
 from tournaments.planning.sprt import Sprt
-from tournaments.results.folder import read_plan
+from tournaments.results.ids import GameIds
+from tournaments.results.plans import read_plan
 from tournaments.stats.intervals import Estimate, Floats, estimate_share, plain_figures
 from tournaments.stats.namesakes import tell_apart
 from tournaments.stats.pairs import MatchElo, count_pairs, match_elo
 from tournaments.stats.ratings import Ratings, fit_ratings
-from tournaments.stats.results import Results, counted_rows, results_of
+from tournaments.stats.results import Results, counted_rows, groups_that_met, results_of
 from tournaments.stats.sprt import SprtResult, tally_games
 
 
@@ -117,8 +119,17 @@ def with_plan(standings: Standings, index: GameIndex) -> Standings:
     if test is None:
         return standings
     candidate = str(plan.get("candidate"))
-    result = tally_games(test, index, candidate, plan["games_per_deal"]).result()
+    result = tally_games(
+        test, index, candidate, plan["games_per_deal"], _own_games(index, plan)
+    ).result()
     return dataclasses.replace(standings, candidate=candidate, sprt=result)
+
+
+def _own_games(index: GameIndex, plan: dict[str, Any]) -> Rows:
+    """Without those of another tournament, if some place in the schedule is taken twice."""
+    places = (index.rows["deal"].astype(np.int64) << 32) + index.rows["slot"]
+    is_mixed = len(np.unique(places)) < len(places)
+    return GameIds(plan).own_rows(index) if is_mixed else index.rows
 
 
 def compute_standings(index: GameIndex, shares: Floats | None = None) -> Standings:
@@ -130,12 +141,15 @@ def compute_standings(index: GameIndex, shares: Floats | None = None) -> Standin
     counted = counted_rows(index.rows)
     rows, names = tell_apart(index)
     rows = rows[counted]
-    warnings = (*index.damage, *_doubts(index.rows, rows))
+    warnings = (*index.damage, *_doubts(index, rows))
     if not len(rows):
         return Standings(0, 0, warnings=warnings)
     results = results_of(rows, names)
     if shares is not None:
         results = dataclasses.replace(results, shares=np.asarray(shares, float)[counted])
+    if len(groups := groups_that_met(results)) > 1:
+        apart = "; ".join(map(listed, groups))
+        warnings += (f"These groups never met, so ratings compare only within each: {apart}.",)
     ratings = fit_ratings(results)
     order = sorted(
         range(len(results.names)),
@@ -210,6 +224,8 @@ def _meetings(results: Results, ratings: Ratings, order: list[int]) -> list[Meet
         # Each pair of bots counts a game once, and a bot with two seats gets the mean of both.
         weights = 1 / (results.copies[:, seat] * results.copies[:, other])[met]
         games += np.bincount(cells, weights, count**2)
+        if results.by_forfeit is not None:  # a third bot's forfeit says nothing of these two
+            weights *= ~results.by_forfeit[:, [seat, other]].all(axis=1)[met]
         wins += np.bincount(cells, weights * results.shares[:, seat][met], count**2)
     games, wins = np.rint(games).reshape(count, count), wins.reshape(count, count)
     return [
@@ -225,9 +241,8 @@ def _meetings(results: Results, ratings: Ratings, order: list[int]) -> list[Meet
     ]
 
 
-def _doubts(rows: Rows, counted: Rows) -> list[str]:
-    unfinished = int(np.count_nonzero(rows["winners"] == 0))
-    copies = len(rows) - unfinished - len(counted)
+def _doubts(index: GameIndex, counted: Rows) -> list[str]:
+    unfinished, copies = len(index) - len(counted), index.copies
     doubts = {
         f"Unfinished games are left out: {unfinished:,}.": unfinished,
         f"Copies of a game are counted once: {copies:,} left out.": copies,

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from bots.plugins.sources import BuiltIn
 from bots.processes import pool
-from bots.spec import BotSpec
 from potion_ai import Game, Position, Rules
 from potion_ai.errors import InputError
 from potion_ai.progress import Progress, no_progress
@@ -69,7 +69,7 @@ def make_suite(
     return Suite(tuple(starts[number] for number in left), check, as_dealt)
 
 
-def _wins(bot: BotSpec, games: int, trial: tuple[Position, int]) -> Floats:
+def _wins(bot: BuiltIn, games: int, trial: tuple[Position, int]) -> Floats:
     start, seed = trial
     table = [bot] * start.rules.players
     ends = (

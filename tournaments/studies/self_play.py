@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from bots.play import play_moves
-from bots.spec import BotSpec, parse_spec
+from bots.plugins.sources import BuiltIn
+from bots.spec import parse_spec
 from potion_ai.errors import InputError, quote
 from potion_ai.seeding import derive_seed
 from tournaments.stats.results import share_of
@@ -13,10 +14,10 @@ if TYPE_CHECKING:
     from potion_ai import Game, Position
 
 
-def built_in(spec: str) -> BotSpec:
+def built_in(spec: str) -> BuiltIn:
     """Read the spec of a bot for self-play. Only a tournament has a referee for other bots."""
-    bot = parse_spec(spec)
-    if bot.is_foreign:
+    bot = parse_spec(spec).source
+    if not isinstance(bot, BuiltIn):
         raise InputError(
             f"self-play takes a built-in bot, such as mcts:sims=200, not {quote(spec)}; "
             "your own bot plays in `potion tournament`"
@@ -24,12 +25,9 @@ def built_in(spec: str) -> BotSpec:
     return bot
 
 
-def play_game(game: "Game", bots: Sequence[BotSpec]) -> list["Position"]:
+def play_game(game: "Game", bots: Sequence[BuiltIn]) -> list["Position"]:
     """Play to the end with a bot in each seat, and return every position, the first included."""
-    seated = [
-        bot.source.load().build(derive_seed(game.seed, "bot", seat))
-        for seat, bot in enumerate(bots)
-    ]
+    seated = [bot.build(derive_seed(game.seed, "bot", seat)) for seat, bot in enumerate(bots)]
     return [game.position, *(game.position for _ in play_moves(game, seated))]
 
 

@@ -1,7 +1,6 @@
 """Commands on saved games: replay, annotate, export and import."""
 
 import os
-import shlex
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -149,7 +148,9 @@ def import_(
     print(
         f"{'Imported' if done.is_new else 'The game was there already,'} with {notes}. To see it:"
     )
-    print(printable(f"potion replay {shlex.quote(str(done.file))} --game {done.number}"))
+    from bots.system import native
+
+    print(printable(f"potion replay {native.quote_argument(str(done.file))} --game {done.number}"))
 
 
 def _saved_games() -> Path:

@@ -51,10 +51,8 @@ def tournament(
     sprt: Annotated[
         str | None, _option("ELO0,ELO1", "Test the first bot against the second, until decided.")
     ] = None,
-    duration: Annotated[
-        str | None, _option("TIME", "Stop on a whole deal after 8h, 90m, 45s…", "--for")
-    ] = None,
-    until: Annotated[str | None, _option("HH:MM", "Stop on a whole deal at this time.")] = None,
+    duration: Annotated[str | None, _option("TIME", "Stop after 8h, 90m, 45s…", "--for")] = None,
+    until: Annotated[str | None, _option("HH:MM", "Stop at this time.")] = None,
     openings: Annotated[
         str | None, _option("SUITE", "Start the deals from a suite's positions.")
     ] = None,

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from bots.builtin import KINDS
+from bots.hosting import host
 from bots.levels import LEVELS
 from bots.plugins.sources import BuiltIn
-from bots.processes.hosted import HostedBot
+from bots.processes.host import Host
 from bots.spec import MAX_NAME, parse_spec
 from potion_ai.errors import InputError, quote, unknown
 from potion_ai.moves import Move
@@ -100,7 +100,7 @@ class Opponent:
 
     def __init__(self, spec: str, folder: Path, seconds: float = MOVE_TIMEOUT) -> None:
         self._spec, self._folder, self._seconds = spec, folder, seconds
-        self._hosted: HostedBot | None = None
+        self._hosted: Host | None = None
 
     async def choose(self, position: "Position", seed: int) -> Move:
         if self._hosted is None:
@@ -108,13 +108,20 @@ class Opponent:
             if isinstance(source, BuiltIn):
                 # Built anew for each move, so that it answers the same after an undo or a restart.
                 return await think(
-                    lambda: KINDS[source.kind].build(seed, source.options),
+                    lambda: source.build(seed),
                     lambda bot: bot.choose(position),
                 )
-            self._hosted = HostedBot(source, seed, self._seconds)
+            self._hosted = host(source)
+            self._hosted.move_seconds = self._seconds
         hosted = self._hosted
+
+        def ask() -> Move:
+            if hosted.pid is None:
+                hosted.new_game(seed)
+            return hosted.choose(position)
+
         try:
-            return await off_thread(lambda: hosted.choose(position))
+            return await off_thread(ask)
         except BaseException:
             self.close()
             raise

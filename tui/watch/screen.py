@@ -16,7 +16,7 @@ from textual.widgets import ProgressBar, Static, Tab, Tabs
 from potion_ai.errors import InputError
 from tournaments.reports.live import Glance, LiveFolder, check_results_folder
 from tournaments.reports.standings import detail_blocks, sprt_line
-from tournaments.running.detach import stop_run
+from tournaments.results.folder import stop_run
 from tui.blocks import render_blocks
 from tui.replay.game_table import GameTable
 from tui.replay.game_table import Heading as GameHeading

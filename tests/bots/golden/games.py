@@ -36,7 +36,7 @@ def digest(games):
 
 
 def version_of(spec):
-    return parse_spec(spec).source.load().version
+    return parse_spec(spec).source.version
 
 
 def recorded_digests(folder=FOLDER):

@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bots import BotError, create_bot
+from bots.hosting import host
 from bots.plugins import faults, protocol
 from bots.spec import parse_spec
 from potion_ai import Game, Rules
@@ -96,13 +97,16 @@ def test_a_program_that_does_not_greet_is_refused(program):
 
 
 def test_a_program_is_kept_across_games_and_started_again_after_a_fault(program, position):
-    loaded = parse_spec(program("echo end")).source.load()
-    first = loaded.build(1).pid
-    assert loaded.version.startswith("2.0 ")
-    assert loaded.build(2).pid == first
+    bot = host(parse_spec(program("echo end")).source)
+    bot.new_game(1)
+    first = bot.pid
+    assert bot.identity.version.startswith("2.0 ")
+    bot.new_game(2)
+    assert bot.pid == first
     with pytest.raises(BotError):
-        loaded.build(3).choose(position)
-    assert loaded.build(4).pid != first
+        bot.choose(position)
+    bot.new_game(3)
+    assert bot.pid != first
 
 
 def test_a_program_ends_with_its_bot_or_on_stop(program, position):

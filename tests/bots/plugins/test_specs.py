@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bots import BotError, create_bot
+from bots.plugins.classes import load_class
 from bots.spec import parse_spec, parse_sweep
 from potion_ai import Game, InputError
 
@@ -113,10 +114,11 @@ def test_two_versions_of_a_bot_each_get_their_own_helper(tmp_path):
         (tmp_path / age / "bot_helper.py").write_text(f"AGE = {age!r}")
         (tmp_path / age / "bot.py").write_text(f"import bot_helper\n{PICKER} age = bot_helper.AGE")
     loads = [
-        parse_spec(f"{tmp_path}/{age}/bot.py:Bot").source.load() for age in ("old", "new", "old")
+        load_class(parse_spec(f"{tmp_path}/{age}/bot.py:Bot").source)
+        for age in ("old", "new", "old")
     ]
-    assert [loaded.build(0).age for loaded in loads] == ["old", "new", "old"]
-    assert loads[0].version == loads[2].version != loads[1].version
+    assert [loaded.build().age for loaded in loads] == ["old", "new", "old"]
+    assert loads[0].identity.version == loads[2].identity.version != loads[1].identity.version
 
 
 def test_an_installed_package_offers_a_bot_by_an_entry_point(tmp_path, monkeypatch):
@@ -127,4 +129,4 @@ def test_an_installed_package_offers_a_bot_by_an_entry_point(tmp_path, monkeypat
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.delitem(sys.modules, "club_bots", raising=False)
     assert create_bot("clubber:depth=2").options == {"depth": 2}
-    assert parse_spec("clubber").source.load().version.startswith("1.2 ")
+    assert load_class(parse_spec("clubber").source).identity.version.startswith("1.2 ")

@@ -3,8 +3,8 @@ import itertools
 import psutil
 import pytest
 
+from bots.processes.child import WorkerError
 from bots.processes.pool import map_jobs
-from bots.processes.worker import WorkerError
 from potion_ai import Move, NotationError
 
 

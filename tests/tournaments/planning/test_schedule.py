@@ -4,10 +4,13 @@ from collections import Counter
 import numpy as np
 import pytest
 
+from bots.plugins.identity import Identity
 from potion_ai import Rules
 from potion_ai.records.rows import ROW
 from tournaments import Plan
 from tournaments.planning.schedule import Schedule, count_games
+from tournaments.results.ids import GameIds
+from tournaments.results.plans import stored_plan
 from tournaments.running.agenda import Agenda
 from tournaments.running.match import Match
 
@@ -118,10 +121,14 @@ def test_an_sprt_leaves_the_same_games_however_many_are_played_at_once():
     assert run(1) % 2 == 0
 
 
+def match_of(plan, version="1"):
+    return Match(plan, GameIds(stored_plan(plan, [Identity(version), Identity("1")])))
+
+
 def test_ids_differ_with_all_that_makes_another_game():
     def first_id(bots=("a=greedy", "b=random"), version="1", **settings):
         plan = Plan.of(bots, **settings)
-        match, fixture = Match(plan, [version, "1"]), schedule_of(plan.names, 2).deal(0)[0]
+        match, fixture = match_of(plan, version), schedule_of(plan.names, 2).deal(0)[0]
         return match.id_of(fixture)
 
     others = [
@@ -138,7 +145,7 @@ def test_ids_differ_with_all_that_makes_another_game():
 
 def test_no_bot_gets_the_seed_of_the_deal_and_all_seats_meet_one_deal():
     plan = Plan.of(["greedy", "random"], seed=5)
-    match, schedule = Match(plan, ["1", "1"]), schedule_of(plan.names, 2)
+    match, schedule = match_of(plan), schedule_of(plan.names, 2)
     fixtures = [*schedule.deal(0), *schedule.deal(1)]
     deals = [match.deal(fixture).seed for fixture in fixtures]
     bots = {match.seed_for(fixture, seat) for fixture in fixtures for seat in (0, 1)}

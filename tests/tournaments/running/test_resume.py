@@ -4,11 +4,13 @@ from pathlib import Path
 
 import pytest
 
+from bots.plugins.identity import Identity
 from potion_ai import Game, InputError, Rules, read_games
 from tournaments import Plan, run_tournament
 from tournaments.planning.suites import load_openings
-from tournaments.results.folder import default_folder, locked, read_plan, read_status, settle_plan
-from tournaments.running.detach import start_detached, stop_run
+from tournaments.results.folder import default_folder, locked, read_status, stop_run
+from tournaments.results.plans import read_plan, settle_plan
+from tournaments.running.detach import start_detached
 from tournaments.stats.standings import read_standings
 
 BOTS = ["greedy", "random", "fast=mcts:sims=20"]
@@ -28,7 +30,7 @@ def test_a_run_saves_games_that_replay_with_a_log_and_a_report(clean):
     assert all(game.positions()[-1].winners() == game.winners != [] for game in games)
     assert len({game.id for game in games}) == 60
     assert len({game.start for game in games}) == 10
-    assert "loaded fast" in (clean / "log.txt").read_text()
+    assert "ready" in (clean / "log.txt").read_text()
     assert "fast" in (clean / "report.html").read_text()
     status = read_status(clean)
     assert (status.state, status.games, status.planned) == ("finished", 60, 60)
@@ -68,7 +70,7 @@ def test_another_tournament_on_the_same_folder_is_refused(clean, bots, settings,
     before = read_plan(clean)
     plan = Plan.of(bots, **settings)
     with pytest.raises(InputError, match=message):
-        settle_plan(clean, plan, [bot.source.load().version for bot in plan.bots])
+        settle_plan(clean, plan, [Identity(bot.source.version) for bot in plan.bots])
     assert read_plan(clean) == before
 
 
@@ -80,7 +82,7 @@ def test_a_bot_whose_helper_has_changed_is_not_mixed_with_its_earlier_self(tmp_p
     plan = Plan.of([f"mine={write('mine.py', code)}:Mine", "random"], deals=1)
     run_tournament(plan, tmp_path / "out", jobs=1, report=False)
     write("taste.py", "FAVOURITE = -1")
-    with pytest.raises(InputError, match='another version of the bot "mine"'):
+    with pytest.raises(InputError, match=r'another version of the bot "mine": taste\.py has'):
         run_tournament(plan, tmp_path / "out", jobs=1, report=False)
 
 
@@ -97,7 +99,10 @@ def test_the_default_folder_follows_what_a_resume_must_keep(home):
     assert folder != default_folder(Plan.of(BOTS, seed=1))
 
 
-def test_a_timed_run_stops_on_whole_deals_which_start_from_the_openings(tmp_path, write):
+def test_a_timed_run_stops_on_whole_deals_which_start_from_the_openings(
+    tmp_path, write, monkeypatch
+):
+    monkeypatch.setattr("tournaments.running.runner._LEAST_OVERTIME", 60)
     rules = Rules(players=3)
     suite = write("suite.txt", "\n".join(str(Game(rules, seed).position) for seed in range(3)))
     plan = Plan.of(BOTS[:2], rules=rules, duration=0.3, openings=suite)
@@ -132,7 +137,9 @@ def test_a_detached_run_can_be_watched_and_stopped(tmp_path, wait_until):
 def test_a_stored_plan_of_version_one_still_opens_and_resumes(tmp_path):
     folder = shutil.copytree(STORED, tmp_path / "old")
     assert read_status(folder).planned == 6
-    stored = settle_plan(folder, Plan.of(["random", "greedy"], seed=7, clock="10+0.1"), ["1", "1"])
+    stored = settle_plan(
+        folder, Plan.of(["random", "greedy"], seed=7, clock="10+0.1"), [Identity("1")] * 2
+    )
     assert [bot["name"] for bot in stored["bots"]] == ["greedy", "random"]
 
 

@@ -7,11 +7,6 @@ from potion_ai.records import GameRecord, save_game
 DECISIVE = "RBG/RGB/BYP/GPY/YPB 26,27 R:1,22:29,30:0 RRGG:2,6:21,28:0 1 take"
 
 
-@pytest.fixture(autouse=True)
-def nothing_cached(fresh_cache):
-    pass
-
-
 @pytest.fixture
 def lost_game(tmp_path):
     """The path and the record of a game that a person threw away at move 1."""

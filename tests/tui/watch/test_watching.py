@@ -7,8 +7,7 @@ from potion_ai import read_games
 from tournaments import Plan, run_tournament
 from tournaments.planning.sprt import Sprt
 from tournaments.reports.live import LiveFolder
-from tournaments.results.folder import read_status
-from tournaments.running.detach import stop_run
+from tournaments.results.folder import read_status, stop_run
 from tournaments.stats.standings import read_standings
 from tui.replay.screen import ReplayScreen
 from tui.shell import Confirm

@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from bots.spec import BotSpec, parse_spec
+from bots.plugins.sources import BuiltIn
 from potion_ai.cache import Cache, Key
 from potion_ai.records.rows import MAX_SEATS
 from potion_ai.rules import Rules
 from potion_ai.seeding import derive_seed
 from potion_ai.stored_rules import stored_rules
-from tournaments.studies.self_play import play_game, shares_at
+from tournaments.studies.self_play import built_in, play_game, shares_at
 
 if TYPE_CHECKING:
     from potion_ai import Position
@@ -50,13 +50,12 @@ class Sample:
     """An endless row of deals. The same rules, bot and seed always give the same ones."""
 
     rules: Rules
-    bot: BotSpec
+    bot: BuiltIn
     seed: int
 
     @property
     def _key(self) -> Key:
-        source = self.bot.source
-        bot = source.settings, source.load().version
+        bot = self.bot.settings, self.bot.version
         return DEAL.descr, self.seed, *bot, stored_rules(self.rules), self.rules.deck
 
     def cached(self) -> Deals:
@@ -113,7 +112,7 @@ def count_game(positions: list["Position"]) -> np.void:
 def _play_deals(sample: Sample, numbers: range) -> Deals:
     from potion_ai import Game
 
-    rules, greedy, random = sample.rules, parse_spec("greedy"), parse_spec("random")
+    rules, greedy, random = sample.rules, built_in("greedy"), built_in("random")
     rows = np.zeros(len(numbers), DEAL)
     for place, number in enumerate(numbers):
         seed, seat = derive_seed(sample.seed, "balance", number), number % rules.players

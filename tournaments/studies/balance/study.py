@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from bots.spec import parse_spec
 from potion_ai.errors import InputError
 from potion_ai.progress import Progress, no_progress
 from potion_ai.rules import Rules
@@ -98,7 +99,7 @@ def study_balance(
         same_table = balances[0].rules.players == balances[1].rules.players
         keys = (key for key in values[0] if same_table or not key.startswith(("seat_", "over_")))
         differences = {key: estimate_mean(values[1][key] - values[0][key]) for key in keys}
-    return Study(spec.text, deals, seed, tuple(balances), differences)
+    return Study(parse_spec(bot).text, deals, seed, tuple(balances), differences)
 
 
 def check_size(rule_sets: int, deals: int) -> None:

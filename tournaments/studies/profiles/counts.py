@@ -11,7 +11,7 @@ from potion_ai import Move
 from potion_ai.cards import LETTERS, Deck
 from potion_ai.progress import Progress, no_progress
 from potion_ai.records import GameIndex, GameRecord
-from potion_ai.records.rows import MAX_SEATS
+from potion_ai.records.rows import MAX_SEATS, deal_numbers
 from tournaments.stats.intervals import Floats
 from tournaments.stats.results import win_shares
 from tournaments.studies.profiles.counting import columns as c
@@ -106,8 +106,9 @@ def _count_batch(name: str, deck: Deck, batch: Batch) -> dict[str, Any]:
         ]
     _add_results(batch, tally)
     counts = tally[..., 0]
-    deals = batch.rows["deal"]
-    firsts = np.flatnonzero((deals < 0) | (np.diff(deals, prepend=-1) != 0))
+    deals = deal_numbers(batch.rows)
+    order = np.argsort(deals, kind="stable")
+    firsts = np.flatnonzero(np.diff(deals[order], prepend=-1))
 
     def sums(tops: Floats, bottoms: Floats, seats: Any = True) -> Any:
         """By column and side, from counts by game, seat and column."""
@@ -115,7 +116,7 @@ def _count_batch(name: str, deck: Deck, batch: Batch) -> dict[str, Any]:
         for side in (players == 0, players > 0):
             chosen = (side & seats).astype(float)
             by_game = (np.einsum("gs,gsc->gc", chosen, part) for part in (tops, bottoms))
-            sides.append(ratio_sums(*(np.add.reduceat(part, firsts) for part in by_game)))
+            sides.append(ratio_sums(*(np.add.reduceat(part[order], firsts) for part in by_game)))
         return np.stack(sides, axis=1).tolist()
 
     results = counts[..., [c.WON]], counts[..., [c.DECIDED]]

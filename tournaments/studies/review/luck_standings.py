@@ -9,7 +9,7 @@ from potion_ai import InputError
 from potion_ai.players import Evaluator
 from potion_ai.progress import Progress, no_progress
 from potion_ai.records import GameIndex, GameRecord
-from potion_ai.records.rows import MAX_SEATS, Rows
+from potion_ai.records.rows import MAX_SEATS, Rows, deal_numbers
 from potion_ai.review.luck import deal_luck, draw_luck
 from tournaments.stats.intervals import Floats, Ints
 from tournaments.stats.results import win_shares
@@ -61,7 +61,7 @@ def luck_weights(rows: Rows, shares: Floats, luck: Floats) -> Floats:
     games, seats = np.nonzero((rows["players"] >= 0) & (rows["winners"] != 0)[:, None])
     players = rows["players"][games, seats]
     table = _numbered(*np.sort(rows["players"], axis=1).T)
-    deal = _numbered(table, np.where(rows["deal"] < 0, -1 - np.arange(len(rows)), rows["deal"]))
+    deal = _numbered(table, deal_numbers(rows))
     entrant, outing = _numbered(table[games], players), _numbered(deal[games], players)
     won, got = shares[games, seats], luck[games, seats]
     surprise = won - (np.bincount(entrant, won) / np.bincount(entrant))[entrant]

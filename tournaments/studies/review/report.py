@@ -1,9 +1,9 @@
 """Reviews as tables and plots, for the terminal, the app and the HTML report alike."""
 
-import shlex
 from collections.abc import Iterator
 from pathlib import Path
 
+from bots.system import native
 from potion_ai.review import ReviewedMove
 from potion_ai.review.grades import BANDS
 from potion_ai.text import counted
@@ -32,7 +32,7 @@ _TONES: dict[str, Tone] = {"blunder": "bad", "mistake": "bad", "best": "good", "
 
 
 def replay_command(path: Path, game: int, move: int = 0) -> str:
-    where = shlex.quote(f"./{path}" if str(path).startswith("-") else str(path))
+    where = native.quote_argument(f"./{path}" if str(path).startswith("-") else str(path))
     return f"potion replay {where} --game {game}" + (f" --move {move}" if move else "")
 
 

@@ -1,0 +1,35 @@
+"""From a source to something that plays."""
+
+import math
+
+from bots.plugins.faults import MEMORY_LIMIT
+from bots.plugins.identity import Identity
+from bots.plugins.sources import Foreign, Program
+from bots.processes.child import Start
+from bots.processes.class_host import ClassHost
+from bots.processes.host import Host
+from bots.processes.program_host import ProgramBot, ProgramHost
+from potion_ai.players import Bot
+
+
+def host(
+    source: Foreign,
+    memory_limit: float = MEMORY_LIMIT,
+    identity: Identity | None = None,
+    start: Start | None = None,
+) -> Host:
+    """Somebody's bot in a process of its own, which its first `new_game` starts."""
+    if isinstance(source, Program):
+        return ProgramHost(source, memory_limit, identity)
+    return ClassHost(source, memory_limit, identity, start)
+
+
+def build_here(source: Foreign, seed: int) -> Bot:
+    """A bot for a program of the user's own. A class is built in this very process."""
+    if isinstance(source, Program):
+        bot = ProgramBot(source, math.inf, None)
+        bot.new_game(seed)
+        return bot
+    from bots.plugins.classes import load_class
+
+    return load_class(source).build()
