@@ -63,7 +63,6 @@ class SolvingMcts(Mcts):
 
     def __init__(self, seed: int, *, sims: int, ms: float | None, weights: Weights) -> None:
         super().__init__(seed, sims=sims, ms=ms, weights=weights)
-        self._budget = ms
         work = min(UNLIMITED, _SOLVER_WORK_PER_SIM * sims)
         self._solver = Expectimax(seed, ms=ms and ms / 3, work=work, samples=_EXACT_DRAWS)
 
@@ -75,9 +74,8 @@ class SolvingMcts(Mcts):
             # In a lost position every move is level, and MCTS finds the one that resists longest.
             if self._solver.has_solved and ranked[0][1] > 0:
                 return ranked
-        if self._budget:
-            self._ms = max(self._budget - 1000 * (time.perf_counter() - start), 0.0)
-        return super().rank(position, every_move=every_move)
+        left = self._ms and max(self._ms - 1000 * (time.perf_counter() - start), 0.0)
+        return self._grow(position, left)
 
     def stop(self) -> None:
         super().stop()
@@ -88,7 +86,7 @@ class Team(Searcher):
     """Searches side by side, each imagining other draws, that pool their values."""
 
     def __init__(self, seed: int, members: list[Searcher]) -> None:
-        super().__init__(seed, members[0]._weights)
+        super().__init__(seed, members[0]._weights, members[0]._ms)
         self._members = members
 
     def rank(self, position: Position, *, every_move: bool = False) -> list[tuple[Move, float]]:

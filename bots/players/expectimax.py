@@ -33,8 +33,8 @@ class Expectimax(Searcher):
         slack: float = 0.0,
         weights: Weights | None = None,
     ) -> None:
-        super().__init__(seed, weights, deepening.deepen, memo_move)
-        self._depth, self._ms, self._work, self._slack = depth, ms, work, slack
+        super().__init__(seed, weights, ms, deepening.deepen, memo_move)
+        self._depth, self._work, self._slack = depth, work, slack
         self._search["samples"], self._search["margin"] = samples, margin
 
     @functools.cached_property

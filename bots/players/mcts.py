@@ -32,10 +32,10 @@ class Mcts(Searcher):
         exploration: float | None = None,
         weights: Weights | None = None,
     ) -> None:
-        super().__init__(seed, weights, mcts.grow, mcts.node_at)
+        super().__init__(seed, weights, ms, mcts.grow, mcts.node_at)
         playouts = leaves == "playouts"
         exploration = EXPLORATION[playouts] if exploration is None else exploration
-        self._sims, self._ms = sims, ms
+        self._sims, self._is_spoilt = sims, False
         self._tree = Tree.new(exploration=exploration, playouts=playouts)
         self._expected = int(min(sims, (ms or UNLIMITED) * _SIMS_PER_MS[playouts]))
         size = min(1 << (3 * self._expected + 64).bit_length(), _MOST_NODES)
@@ -43,10 +43,14 @@ class Mcts(Searcher):
         self._edges: Any = np.empty(_EDGES_PER_NODE * size + 4 * MAX_MOVES, Edge.dtype)
 
     def rank(self, position: Position, *, every_move: bool = False) -> list[tuple[Move, float]]:
-        self._begin(position, self._ms)
-        if self._is_crowded():
+        return self._grow(position, self._ms)
+
+    def _grow(self, position: Position, ms: float | None) -> list[tuple[Move, float]]:
+        self._begin(position, ms)
+        if self._is_spoilt or self._is_crowded():
             self._forget()
         mcts.grow(position._state, self._search, self._tree, self._nodes, self._edges, self._sims)
+        self._is_spoilt = bool(self._search["overdue"])  # some edges have no true value
         return self._ranked_edges(position)
 
     def _ranked_edges(self, position: Position) -> list[tuple[Move, float]]:

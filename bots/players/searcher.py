@@ -21,6 +21,7 @@ from potion_ai.seeding import derive_seed
 
 _CACHE_LINE = 64
 _LONGEST_LINE = 8
+_OVERTIME = 0.25  # of a budget, for finishing a first look at every move
 
 
 def moves_of(position: Position) -> list[Move]:
@@ -34,14 +35,15 @@ def moves_of(position: Position) -> list[Move]:
 class Searcher(ABC):
     """A bot that searches in compiled code, by the heuristic or, given weights, by the network."""
 
-    def __init__(self, seed: int, weights: Weights | None, *entries: Any) -> None:
+    def __init__(self, seed: int, weights: Weights | None, ms: float | None, *entries: Any) -> None:
         jit.load(deepening.greedy_move, deepening.take_key, *entries)
         space = np.zeros(Search.dtype.itemsize + _CACHE_LINE, np.uint8)
         start = -space.ctypes.data % _CACHE_LINE
         self._search: Search = space[start : start - _CACHE_LINE].view(Search.dtype)[0]
         self._search["seed"] = self._search["chance"]["marble_stream"] = derive_seed(seed, "search")
         self._search["chance"]["card_stream"] = derive_seed(seed, "cards")
-        self._weights = weights
+        self._search["cutoff"] = UNLIMITED
+        self._weights, self._ms = weights, ms
         self._rules: Rules | None = None
 
     @property
@@ -79,7 +81,7 @@ class Searcher(ABC):
 
     def _reply(self, position: Position) -> Move:
         """The move expected in a position that the last search passed through."""
-        return move_of(deepening.greedy_move(position._state, self._search)[0])
+        return self._best_turn(position)[0]
 
     @abstractmethod
     def _forget(self) -> None:
@@ -91,8 +93,9 @@ class Searcher(ABC):
         deadline = UNLIMITED if ms is None else time.perf_counter_ns() + int(ms * 1e6)
         self._adopt(position.rules)
         search["deadline"], search["work_limit"] = deadline, work
+        search["cutoff"] = UNLIMITED if ms is None else deadline + int(ms * _OVERTIME * 1e6)
         search["orders"] = BREW_ORDERS_AHEAD
-        search["work"] = search["next_look"] = search["spent"] = 0
+        search["work"] = search["next_look"] = search["spent"] = search["overdue"] = 0
 
     def _adopt(self, rules: Rules) -> None:
         if rules is self._rules or rules == self._rules:
@@ -108,9 +111,16 @@ class Searcher(ABC):
         self._rules = rules
 
     def _win_at_once(self, position: Position) -> Move | None:
-        self._adopt(position.rules)
+        move, value = self._best_turn(position)
+        return move if value == 1 else None
+
+    def _best_turn(self, position: Position) -> tuple[Move, float]:
+        if self._ms is None:
+            self._adopt(position.rules)
+        else:
+            self._begin(position, self._ms * _OVERTIME)
         move, value = deepening.greedy_move(position._state, self._search)
-        return move_of(move) if value == 1 else None
+        return move_of(move), value
 
     def _outcome(self, position: Position, move: Move) -> object:
         if move.kind != "take":

@@ -59,7 +59,8 @@ class Session:
             for process in self._paused:
                 with contextlib.suppress(psutil.Error):
                     process.resume()
-            self._paused, self._printed, self._tail = [], 0, b""
+            self._paused, self._printed = [], 0
+            self._tail = self._tail if self._first_weight is None else b""
             if self._first_weight is None or len(self._family) > 1:
                 self._list_family()
             self._game_weight, self._is_playing = self._weigh(), True

@@ -18,6 +18,8 @@ from potion_ai.engine.packed_rules import PackedRules
 from potion_ai.engine.state import State
 
 UNLIMITED = 1 << 62
+# Positions that are always searched, so that a machine that stalls cuts no ordinary turn short.
+_ORDINARY_TURN = 64
 
 
 class Search(Struct):
@@ -31,11 +33,13 @@ class Search(Struct):
     exhaustive: int = field("i8")  # prune nothing: the reference that pruning is tested against
     horizon: int = field("i8")  # the depth of the search at its root
     deadline: int = field("i8")  # on the clock of `time.perf_counter_ns`
+    cutoff: int = field("i8")  # from then on, even the turn in hand is left half searched
     work_limit: int = field("i8")
     stopped: int = field("i8")  # set from another thread
     work: int = field("i8")  # positions visited
     next_look: int = field("i8")  # the work at which to look at the clock again
     spent: int = field("i8")  # the budget has run out, so values mean nothing any more
+    overdue: int = field("i8")  # the cutoff has passed
     guesses: int = field("i8")  # estimates and samples used; none in a subtree makes it exact
     best_move: int = field("i8")  # of the node that returned last
 
@@ -63,8 +67,11 @@ def spend(search: Search) -> bool:
     """Count one position, and tell whether the budget has run out."""
     search.work += 1
     if search.work >= search.next_look:
-        search.next_look = search.work + 128
-        if search.stopped or search.work >= search.work_limit or _now() >= search.deadline:
+        search.next_look = search.work + (128 if search.cutoff == UNLIMITED else 16)
+        now = _now()
+        if search.work >= _ORDINARY_TURN and (search.stopped or now >= search.cutoff):
+            search.overdue = 1
+        if search.stopped or search.work >= search.work_limit or now >= search.deadline:
             search.spent = 1
     return search.spent != 0
 

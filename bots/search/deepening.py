@@ -44,6 +44,7 @@ def deepen(
         move = listed.moves[index]
         _rank(ranking, index, move, turn_value(state, search, move)[state.mover])
     ranking.depth = 1
+    search.guesses += search.overdue
     ranking.solved = search.guesses == guesses or ranking.values[0] == 1.0
     while ranking.depth < depth and not search.spent:
         if (slack < 1 and (ranking.size == 1 or ranking.solved)) or search.guesses == guesses:

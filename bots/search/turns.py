@@ -61,7 +61,7 @@ def finish_turn(state: State, search: Search, orders: int) -> Values:
         search.guesses += 1
         best = evaluate(state, rules, search.evaluation)
     best_move = END_MOVE
-    while cards:
+    while cards and not (search.overdue and best_move != END_MOVE):
         after = clone(state)
         brew(after, rules, lowest(cards))
         values = finish_turn(after, search, orders_left)
@@ -76,8 +76,10 @@ def finish_turn(state: State, search: Search, orders: int) -> Values:
 
 @routine
 def turn_value(state: State, search: Search, move: int) -> Values:
-    """The values of the best whole turn that starts with `move`."""
+    """The values of the best whole turn that starts with `move`; nothing once that is overdue."""
     rules = search.rules
+    if search.overdue:
+        return 0.0, 0.0, 0.0, 0.0
     if move == END_MOVE and not is_last_full_turn(state, rules):
         search.guesses += 1
         return evaluate(state, rules, search.evaluation)

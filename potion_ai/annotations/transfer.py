@@ -25,10 +25,25 @@ class Imported(NamedTuple):
     new_notes: int
 
 
+def export_text(record: GameRecord) -> str:
+    """A game's text form, unless that is more than an import would take."""
+    text = write_game(record)
+    try:
+        if len(text.encode()) > MAX_TEXT_BYTES:
+            raise InputError(f"a game's text has at most {MAX_TEXT_BYTES:,} bytes")
+        read_game(text)
+    except InputError as error:
+        raise InputError(
+            f"game {record.id} is not exported, since it could not be imported again: {error}. "
+            "Its record file holds it whole"
+        ) from None
+    return text
+
+
 def export_game(record: GameRecord, target: Path) -> None:
     """Write a game's text form, but never over a file of records."""
     refuse_records(target)
-    replace_text(target, write_game(record))
+    replace_text(target, export_text(record))
 
 
 def import_game(source: Path, target: Path) -> Imported:

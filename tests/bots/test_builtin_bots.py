@@ -3,6 +3,7 @@
 import itertools
 import threading
 
+import numpy as np
 import pytest
 
 from bots import create_bot
@@ -142,3 +143,13 @@ def test_levels_name_real_bots_in_rising_order():
 def test_a_bad_option_is_refused_with_its_cause(spec, cause):
     with pytest.raises(InputError, match=cause):
         create_bot(spec)
+
+
+@pytest.mark.parametrize("kind", ["expectimax", "mcts", "champion"])
+def test_a_budget_that_has_run_out_ends_even_a_turn_with_countless_orders_of_brews(kind):
+    deck = [Card(np.roll((1, 0, 0, 0, 0), n).tolist(), 1 + n % 7, 5) for n in range(64)]
+    sizes = {"hand_size": 10, "market_size": 10, "potions_to_end": 10, "tracks": 8, "depth": 9}
+    position = Game(Rules(players=4, marbles_per_colour=40, deck=deck, **sizes), 1).position
+    bot = create_bot(f"{kind}:ms=0.1", 1)
+    assert bot.choose(position) in position.legal_moves()
+    assert bot.work < 10_000  # a first look at every take visits hundreds of thousands

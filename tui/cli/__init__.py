@@ -4,6 +4,8 @@ A command parses its flags, calls a lower layer and prints. It imports that laye
 so that `--help` loads neither Numba nor Textual.
 """
 
+import codecs
+import io
 import os
 import sys
 
@@ -27,6 +29,8 @@ from tui.cli import (
 
 BAD_INPUT = 2
 INTERRUPTED = 130
+
+_PLAIN = {"±": "+-", "−": "-", "–": "-", "─": "-", "│": "|", "·": "-", "×": "x", "…": "..."}
 
 app = typer.Typer(
     name="potion",
@@ -56,18 +60,49 @@ app.command()(engine.bench)
 
 def main() -> None:
     """Run the command line, and turn the faults that are not the product's into messages."""
+    _mend_streams()
     try:
-        app()
+        try:
+            app()
+        finally:
+            sys.stdout.flush()
     except InputError as error:
         _fail(str(error), BAD_INPUT)
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _discard_output()
         sys.exit(1)
     except OSError as error:
+        try:
+            sys.stdout.flush()
+        except OSError:
+            _discard_output()
         where = f"{error.filename}: " if error.filename else ""
         _fail(f"{where}{error.strerror or error}", BAD_INPUT if error.filename else 1)
+
+
+def _mend_streams() -> None:
+    """A closed stream reads as empty and swallows all. What an encoding lacks is spelt plainly."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            # In this order each takes its own descriptor, which a record file would take next.
+            setattr(sys, name, open(os.devnull, mode))  # noqa: PTH123, SIM115
+    codecs.register_error("potion-plain", _spell_plainly)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="potion-plain")
+
+
+def _spell_plainly(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeEncodeError)
+    lacking = error.object[error.start : error.end]
+    return "".join(_PLAIN.get(sign, "?") for sign in lacking), error.end
+
+
+def _discard_output() -> None:
+    """Or Python would try to write it once more as it exits, and complain."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _fail(message: str, status: int) -> None:

@@ -108,15 +108,14 @@ def export(
     \b
     Example: potion export results/night --game 12 --out upset.txt
     """
-    from potion_ai.annotations.text_writer import write_game
-    from potion_ai.annotations.transfer import export_game
+    from potion_ai.annotations.transfer import export_game, export_text
     from tui.cli.output import compile_kernels
 
     index = _open(path)
     row = _row(index, game)
     compile_kernels()
     if out is None:
-        sys.stdout.buffer.write(write_game(index.load(row)).encode())
+        sys.stdout.buffer.write(export_text(index.load(row)).encode())
         sys.stdout.flush()
     else:
         export_game(index.load(row), out)

@@ -9,6 +9,8 @@ from tournaments.reports.figures import duration
 from tui.board import describe_move, describe_result
 from tui.shell import plain
 
+_MOST_CHARACTERS, _MOST_LINES = 20_000, 500
+
 MARK_NAMES = {
     "!": "good",
     "?": "mistake",
@@ -43,11 +45,12 @@ def heading(game: GameTree, place: Place) -> str:
 def notes(game: GameTree, place: Place) -> Content:
     """The comments on a place, and at the game's two ends what else there is to know."""
     record = game.record
-    parts = [plain(note.text, lines=True) for note in game.comments(place)]
+    comments = game.comments(place)
+    parts = [_clipped("\n".join(note.text for note in comments))] if comments else []
     if place == game.end:
         parts.append(plain(result(record), "bold"))
         if record.forfeit and record.forfeit.detail:
-            parts.append(plain(record.forfeit.detail, "$text-muted", lines=True))
+            parts.append(_clipped(record.forfeit.detail, "$text-muted"))
     if place == Place() and (rules := record.rules.differences()):
         rules |= {"deck": f"{len(record.rules.deck)} cards"} if "deck" in rules else {}
         listed = ", ".join(rule_pairs(rules))
@@ -56,6 +59,15 @@ def notes(game: GameTree, place: Place) -> Content:
         about = "the whole game" if place == Place() else "this move"
         parts.append(plain(f"c comments on {about}; t tries another line.", "$text-muted"))
     return Content("\n").join(parts)
+
+
+def _clipped(text: str, style: str = "") -> Content:
+    """Laying out a line costs far more than storing it."""
+    shown = "\n".join(text[:_MOST_CHARACTERS].split("\n")[:_MOST_LINES])
+    if shown == text:
+        return plain(text, style, lines=True)
+    rest = f"\n… {len(text) - len(shown):,} more characters, which `potion export` writes."
+    return plain(shown, style, lines=True) + plain(rest, "$text-muted", lines=True)
 
 
 def result(record: GameRecord) -> str:

@@ -11,7 +11,7 @@ from potion_ai import Card, InputError, Rules
 from potion_ai.annotations.text_reader import read_game
 from potion_ai.annotations.text_writer import write_game
 from potion_ai.annotations.transfer import export_game, import_game
-from potion_ai.records import Forfeit, GameIndex, Place, load_game, save_game
+from potion_ai.records import Annotation, Forfeit, GameIndex, Place, load_game, save_game
 from potion_ai.text import printable
 
 STORED = Path(__file__).parent / "format-1.txt"
@@ -161,3 +161,11 @@ def test_a_tournament_takes_no_strange_game_and_an_export_replaces_no_record(fil
     with pytest.raises(InputError, match="holds the games: name another file"):
         export_game(read_game(TEXT), renamed)
     assert len(GameIndex(renamed)) == 1
+
+
+def test_a_game_that_an_import_would_refuse_is_not_exported(tmp_path, make_record):
+    notes = tuple(Annotation("comment", Place(), "\n" * 99_000 + "x", rank) for rank in range(3))
+    record = dataclasses.replace(make_record(), annotations=notes)
+    with pytest.raises(InputError, match=r"could not be imported again: .* 200,000 lines"):
+        export_game(record, tmp_path / "game.txt")
+    assert not (tmp_path / "game.txt").exists()

@@ -84,7 +84,7 @@ def test_programs_that_write_at_once_lose_nothing(file, games, read):
     writer, added = RecordWriter(file, Rules()), 0
     while any(other.poll() is None for other in others):
         if added < 300:
-            writer.append(encode_game(games[5]))
+            writer.append(encode_game(dataclasses.replace(games[5], id=f"f{added:015x}")))
             added += 1
         save_game(file, games[1])
     found, damage = read(file)

@@ -1,10 +1,13 @@
 import asyncio
+import dataclasses
 import threading
 from pathlib import Path
 
 from potion_ai import Candidate, Rules
 from potion_ai.annotations.notebook import Notebook
-from potion_ai.records import Forfeit, GameIndex, Place, load_game, save_game
+from potion_ai.annotations.tree import GameTree
+from potion_ai.records import Annotation, Forfeit, GameIndex, Place, load_game, save_game
+from tui.replay import words
 from tui.replay.comment_dialog import CommentDialog
 from tui.replay.list_screen import GameListScreen
 from tui.replay.screen import ReplayScreen
@@ -208,3 +211,10 @@ def test_the_replay_looks_as_it_did(snap_compare):
 
     app = PotionApp(lambda: ReplayScreen(STORED, f"{1:016x}", 3))
     assert snap_compare(app, run_before=into_the_variation)
+
+
+def test_a_comment_of_very_many_lines_is_shown_in_part(make_record):
+    note = Annotation("comment", Place(1), "x\n" * 40_000)
+    game = GameTree(dataclasses.replace(make_record(), annotations=(note,)))
+    lines = words.notes(game, Place(1)).plain.splitlines()
+    assert lines == ["x"] * 500 + ["… 79,001 more characters, which `potion export` writes."]

@@ -1,0 +1,2 @@
+def pick(p):
+    return p.legal_moves()[0]
