@@ -27,7 +27,11 @@ def warm_up() -> type["Position"]:
 
     from potion_ai import Game, Position
 
-    position = Game(seed=0).position
+    for seed in range(8):  # which fills the tables of moves too
+        game = Game(seed=seed)
+        while moves := game.position.legal_moves():
+            game.play(moves[seed % len(moves)])
+    position = game.start
     move = position.with_draw(position.legal_moves()[0], random.Random(0))
     position.explosions(move), position.draws_due(), position.scores(), position.missing(1)
     return Position

@@ -11,6 +11,7 @@ import signal
 import socket
 import struct
 import threading
+import traceback
 from collections.abc import Sequence
 
 import psutil
@@ -35,8 +36,10 @@ class ForkServer:
                 try:
                     self._socket.close()
                     _serve(theirs)
+                except BaseException:
+                    traceback.print_exc()
                 finally:
-                    os._exit(0)
+                    os._exit(1)
 
     def __call__(self, group: native.Group, ends: Sequence[int]) -> Process:
         if pid := self.ask(_START, group.id, ends):

@@ -34,6 +34,7 @@ class Link:
 
     def receive(self) -> Any:
         """The next message. Once the parent is gone, the process ends."""
+        native.expect_input(self._ends[0])
         try:
             return pickle.load(self._questions)
         except EOFError:

@@ -137,9 +137,10 @@ class Session:
     def _check_between_questions(self) -> None:
         if self.fault is None:
             try:
-                status = self._child.poll()
                 self._refuse_stray_line()
-                if status is not None:
+                # Asking the status has a cost, and only a program's pipe may outlive it.
+                may_be_gone = self._is_program or self._child.answers.has_ended
+                if may_be_gone and (status := self._child.poll()) is not None:
                     raise faults.fault_of_exit(status)
                 self._check_memory()
             except BotError as fault:

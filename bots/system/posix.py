@@ -10,6 +10,7 @@ import shlex
 import signal
 import subprocess
 import sys
+import time
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
@@ -20,6 +21,7 @@ CAN_FORK = sys.platform == "linux"  # the system libraries of macOS do not survi
 DETACHED: dict[str, Any] = {"start_new_session": True}
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
+_SPIN_SECONDS = 0.00015
 _FROM_OUTSIDE = ("SIGKILL", "SIGTERM", "SIGHUP", "SIGINT")
 _LISTS_CHILDREN = Path(f"/proc/self/task/{os.getpid()}/children").exists()
 
@@ -78,10 +80,25 @@ def wait(readers: Sequence[Reader], writers: Iterable[Writer], seconds: float) -
     behind = [writer for writer in writers if writer.unsent]
     for writer in behind:
         poller.register(writer.descriptor, select.POLLOUT)
-    ready = dict(poller.poll(math.ceil(1000 * seconds)))
+    ready = dict((seconds and _spin(poller)) or poller.poll(math.ceil(1000 * seconds)))
     for writer in behind:
         writer.write()
     return [reader for reader in readers if reader.descriptor in ready]
+
+
+def expect_input(descriptor: int) -> None:
+    """Call this before a read that may block, if its data often comes at once."""
+    poller = select.poll()
+    poller.register(descriptor, select.POLLIN)
+    _spin(poller)
+
+
+def _spin(poller: Any) -> list[tuple[int, int]]:
+    """Stay awake for a moment: waking an idle core takes longer than a quick bot's move."""
+    end = time.perf_counter() + _SPIN_SECONDS
+    while not (ready := poller.poll(0)) and time.perf_counter() < end:
+        os.sched_yield()
+    return list(ready)
 
 
 class Group:

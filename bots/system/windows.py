@@ -125,6 +125,10 @@ def wait(readers: Sequence[Reader], writers: Iterable[Writer], seconds: float) -
     return were_open
 
 
+def expect_input(descriptor: int) -> None:
+    """A blocking read is all that an inherited pipe allows."""
+
+
 class Group:
     """Processes that end together, and that cannot outlive this one.
 

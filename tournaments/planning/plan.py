@@ -128,7 +128,7 @@ class Plan:
     @property
     def hosts_per_worker(self) -> int:
         """How many people's bots a worker keeps loaded."""
-        return 2 * self.rules.players
+        return 3 * self.rules.players
 
     @property
     def games(self) -> int | None:

@@ -25,12 +25,14 @@ class Agenda:
         self._schedule = schedule
         self._end = plan.deals or MAX_DEALS
         self._ready: deque[Fixture] = deque()
+        self._lanes = {0: self._ready}  # by worker, where each plays tables that follow each other
         self._playing = 0
         self.has_begun = False
         self._untouched = 0  # deals at the end of `_ready` of which no game has been handed out
         self.games_in_time = math.inf  # that can surely be played before the run's deadline
         hosted = [number for number, bot in enumerate(plan.bots) if bot.is_foreign]
         self._hosted = {bot: place for place, bot in enumerate(hosted)}
+        self._staying = plan.hosts_per_worker - 2 * (plan.rules.players - 1)
         self._goes_by_table = len(hosted) > plan.hosts_per_worker
         self._test = _Test(plan.sprt, len(schedule.slots)) if plan.sprt else None
 
@@ -54,11 +56,12 @@ class Agenda:
     def test_so_far(self) -> str:
         return str(self._test or "")
 
-    def take(self, count: int) -> list[Fixture]:
+    def take(self, count: int, worker: int = 0) -> list[Fixture]:
         """Up to `count` games to play. Under an SPRT there may be more once others finish."""
         taken: list[Fixture] = []
         while len(taken) < count and self._fill():
-            taken.append(self._ready.popleft())
+            lane = self._lane_of(worker) if self._goes_by_table else self._ready
+            taken += [lane.popleft() for _ in range(min(count - len(taken), len(lane)))]
             self._untouched, self.has_begun = 0, True
         self._playing += len(taken)
         return taken
@@ -77,7 +80,7 @@ class Agenda:
         self._untouched = 0
 
     def _fill(self) -> bool:
-        while not self._ready:
+        while not self._ready and not any(self._lanes.values()):
             if self._next >= self._end or (self._test and self._next >= self._test.horizon):
                 return False
             self._untouched = self._deals_at_once()
@@ -86,6 +89,14 @@ class Agenda:
             self._ready += sorted(fixtures, key=self._table) if self._goes_by_table else fixtures
             self._next = deals.stop
         return True
+
+    def _lane_of(self, worker: int) -> deque[Fixture]:
+        """A worker that has run out takes over the far half of the longest lane."""
+        lane = self._lanes.setdefault(worker, deque())
+        if not lane:
+            longest = max(self._lanes.values(), key=len)
+            lane.extendleft([longest.pop() for _ in range((len(longest) + 1) // 2)])
+        return lane
 
     def _missing(self, deal: int) -> Iterator[Fixture]:
         saved = self._saved_of(deal)
@@ -104,9 +115,9 @@ class Agenda:
         return max(1, min(wanted, int(fitting), self._end - self._next))
 
     def _table(self, fixture: Fixture) -> tuple[int, ...]:
-        """An order in which two bots stay loaded while the others pass by."""
+        """An order in which a few bots stay loaded while the others pass by."""
         first, *others = sorted(self._hosted.get(bot, -1) for bot in fixture.seats)
-        return first // 2, *others, first
+        return first // self._staying, *others, first
 
     def _saved_of(self, deal: int) -> dict[int, int]:
         """The winners of the deal's games that the folder had at the start, by slot."""

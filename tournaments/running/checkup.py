@@ -114,7 +114,7 @@ def _random_play(rules: Rules) -> Iterator[Position]:
 def _play(supervisor: Supervisor, deal: int, start: Position) -> GameRecord:
     seats = tuple(int(seat != start.mover) for seat in range(start.rules.players))
     waiting = [Fixture(deal, 0, seats, 0)]
-    while not (played := supervisor.step(lambda count: [waiting.pop()] if waiting else [])):
+    while not (played := supervisor.step(lambda count, worker: [waiting.pop()] if waiting else [])):
         pass
     return codec.decode_frame(played[0].record, start.rules)
 

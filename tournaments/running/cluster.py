@@ -81,7 +81,7 @@ class Cluster:
 
     def step(self, take: Take) -> list[Played]:
         room = 2 * self._count_threads()
-        while len(self._running) < room and (fixtures := take(self._pace.batch)):
+        while len(self._running) < room and (fixtures := take(self._pace.batch, 0)):
             self._submit(fixtures)
         try:
             future = self._ended.get(timeout=0.1)
@@ -167,7 +167,7 @@ def play_batch(order: bytes, pickled_fixtures: bytes) -> TaskResult:
     count = len(waiting)
     games: list[Played] = []
 
-    def take(wanted: int) -> list[Fixture]:
+    def take(wanted: int, worker: int) -> list[Fixture]:
         return [waiting.popleft() for _ in range(min(wanted, len(waiting)))]
 
     with _ThreadLog() as records, _idle.supervisor(order) as supervisor:

@@ -31,7 +31,7 @@ _GATHER = 0.025  # seconds for which quick games pile up, so that the parent wak
 _BATCH_SECONDS = 0.15
 _STOPPED_SECONDS = 5.0
 
-Take = Callable[[int], list[Fixture]]
+Take = Callable[[int, int], list[Fixture]]  # at most so many games, for the worker of this number
 Prepare = Callable[[], object]  # does the one-time compile
 
 log = logging.getLogger("potion.supervisor")
@@ -80,7 +80,7 @@ class Supervisor:
         while len(self._identities) < len(self._plan.bots) or not any(
             slot.is_ready for slot in self._slots
         ):
-            self.step(lambda count: [])
+            self.step(lambda count, worker: [])
         return [self._identities[number] for number in range(len(self._plan.bots))]
 
     def begin(self, match: Match, identities: list[Identity]) -> None:
@@ -91,8 +91,8 @@ class Supervisor:
 
     def step(self, take: Take) -> list[Played]:
         """Hand out games from `take`, wait a moment, and return the games that have ended."""
-        for slot in self._slots:
-            self._supply(slot, take)
+        for number in range(len(self._slots)):
+            self._supply(number, take)
         if self._pace.batch > 8:
             time.sleep(_GATHER)
         wait_for((slot.worker for slot in self._slots), _TICK)
@@ -124,11 +124,12 @@ class Supervisor:
         played, self._played = self._played, []
         return played
 
-    def _supply(self, slot: _Slot, take: Take) -> None:
+    def _supply(self, number: int, take: Take) -> None:
+        slot = self._slots[number]
         held, batch = len(slot.fixtures), self._pace.batch
         if slot.is_ready and held <= batch // 2:
             again = [self._waiting.popleft() for _ in range(min(batch - held, len(self._waiting)))]
-            if fixtures := again + take(batch - held - len(again)):
+            if fixtures := again + take(batch - held - len(again), number):
                 slot.fixtures += fixtures
                 slot.worker.send(("play", list(map(tuple, fixtures))))
 

@@ -169,11 +169,11 @@ def test_processes_follow_the_seats_and_not_the_entrants(write, tmp_path):
         pids = [int(file.stem) for file in tmp_path.glob("*.pid")]
         alive.append(sum(map(psutil.pid_exists, pids)))
 
-    plan = Plan.of([f"b{n}={file}:Mine" for n in range(6)], deals=4)
+    plan = Plan.of([f"b{n}={file}:Mine" for n in range(9)], deals=2)
     status = run_tournament(plan, tmp_path / "out", jobs=1, progress=count, report=False)
-    assert status.games == 120
-    assert 0 < max(alive) <= 4 + 1  # one may be replaced while they are counted
-    assert len(list(tmp_path.glob("*.pid"))) < 6 + 15  # tried once, and then by table
+    assert status.games == 144
+    assert 0 < max(alive) <= 6 + 1  # one may be replaced while they are counted
+    assert len(list(tmp_path.glob("*.pid"))) < 9 + 36 / 2  # tried once, and then by table
 
 
 def test_a_built_in_bot_that_breaks_stops_the_run_and_forfeits_nothing(tmp_path):
