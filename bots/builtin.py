@@ -88,13 +88,13 @@ class Kind:
 
 
 def _random(seed: int) -> "Analyst":
-    from bots.players.simple import RandomBot
+    from bots.players.random_bot import RandomBot
 
     return RandomBot(seed)
 
 
 def _greedy(seed: int) -> "Analyst":
-    from bots.players.simple import Greedy
+    from bots.players.greedy import Greedy
 
     return Greedy(seed)
 

@@ -5,7 +5,8 @@ import statistics
 import numpy as np
 
 from bots.players.expectimax import Expectimax
-from bots.search import deepening
+from bots.players.searcher import outcomes_of
+from bots.search import deepening, estimates
 from bots.search.context import UNLIMITED
 from bots.weights import SHIPPED, Weights, load_weights, weights_digest
 from potion_ai.engine.compiler import jit
@@ -44,48 +45,51 @@ class _Evaluator(Expectimax):
         super().__init__(
             seed, work=int(_WORK * effort), samples=samples, margin=0.1, weights=weights
         )
-        jit.load(deepening.look_ahead, deepening.mean_over_draws)
-        self._seed, self._budget = seed, self._work
-        self._errors: dict[object, float] = {}
+        jit.load(estimates.chances_after_turn, estimates.mean_over_draws)
+        self._seed, self._budget = seed, int(_WORK * effort)
+        self._errors: dict[int, float] = {}
 
     def candidates(self, position: Position) -> list[Candidate]:
+        outcomes = outcomes_of(position)
         return [
-            Candidate(c.move, c.value, self._errors[self._outcome(position, c.move)], c.line)
+            Candidate(c.move, c.value, self._errors[outcomes[c.move._code] or c.move._code], c.line)
             for c in super().candidates(position)
         ]
 
     def rank(self, position: Position, *, every_move: bool = False) -> list[tuple[Move, float]]:
         # The budget may cut a pass short, so a first search only finds the depth that it affords.
-        self._depth, self._work = deepening.MAX_DEPTH, self._budget
+        player, outcomes = self._player, outcomes_of(position)
+        player["depth"], player["work"] = deepening.MAX_DEPTH, self._budget
         self._search_with(position, 0)
-        self._depth = max(2, self.depth_reached)
+        player["depth"] = max(2, self.depth_reached)
         values: dict[Move, list[float]] = {}
         for number in range(_SEARCHES):
             # Other samples can make the same depth far costlier; such a search is left out.
-            self._work = 4 * self._budget if number else UNLIMITED
+            player["work"] = 4 * self._budget if number else UNLIMITED
             ranked = self._search_with(position, number)
             if number == 0 or not self._search["spent"]:
                 for move, value in ranked:
                     values.setdefault(move, []).append(value)
         means = {move: statistics.fmean(found) for move, found in values.items()}
         self._errors = {
-            self._outcome(position, move): _standard_error(found) for move, found in values.items()
+            outcomes[move._code] or move._code: _standard_error(found)
+            for move, found in values.items()
         }
         return sorted(means.items(), key=lambda pair: -pair[1])
 
     def chances(self, position: Position) -> list[float]:
-        self._begin(position)
-        values, _ = deepening.look_ahead(position._state, self._search, self._memory, 1)
+        self.adopt(position.rules)
+        values = estimates.chances_after_turn(position._state, self._search)
         return list(values[: position.rules.players])
 
     def chances_before_draw(self, position: Position) -> list[float]:
         position.with_draw("end")
-        self._begin(position)
+        self.adopt(position.rules)
         self._search["seed"] = derive_seed(self._seed, str(position))
-        values = deepening.mean_over_draws(position._state, self._search, _DRAWS)
+        values = estimates.mean_over_draws(position._state, self._search, _DRAWS)
         return list(values[: position.rules.players])
 
     def _search_with(self, position: Position, number: int) -> list[tuple[Move, float]]:
-        self._memory.view(np.uint8).fill(0)
+        self._forget()
         self._search["seed"] = derive_seed(self._seed, number)
         return super().rank(position, every_move=True)

@@ -1,5 +1,6 @@
 """What the rest of the product expects of a player, and of an evaluator of positions."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Protocol, runtime_checkable
 
@@ -17,14 +18,33 @@ class Bot(Protocol):
         """A legal move or its text; `end` stays bare."""
 
 
-@dataclass(frozen=True, slots=True)
+Line = tuple[Move, ...] | Callable[[], tuple[Move, ...]]
+
+
+class _Deferred:
+    """A field that may be given as a function, which is called when the field is first read."""
+
+    def __get__(self, owner: "Candidate | None", kind: type) -> tuple[Move, ...]:
+        line: Line = () if owner is None else vars(owner)["line"]
+        if callable(line):
+            line = vars(owner)["line"] = line()
+        return line
+
+    def __set__(self, owner: "Candidate", line: Line) -> None:
+        vars(owner)["line"] = line
+
+
+@dataclass(frozen=True)
 class Candidate:
     """A move and what a search thinks of it."""
 
     move: Move
     value: float  # the mover's winning chances after it, 0 to 1; a shared win counts in part
     error: float = 0.0  # the standard error of `value` that sampling causes, where it is known
-    line: tuple[Move, ...] = ()  # the expected play, this move first, up to the first draw
+    line: _Deferred = _Deferred()  # the expected play, this move first, up to the first draw
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Candidate, (self.move, self.value, self.error, self.line)
 
 
 @runtime_checkable

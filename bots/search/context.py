@@ -18,6 +18,10 @@ from potion_ai.engine.packed_rules import PackedRules
 from potion_ai.engine.state import State
 
 UNLIMITED = 1 << 62
+OVERTIME_PARTS = 4  # one such part of a budget is added for finishing a first look at every move
+# Orders of brews followed in one turn: big hands with many potions to go would otherwise take
+# years. The turn in hand gets enough for any three cards out of ten, and turns ahead get fewer.
+BREW_ORDERS, BREW_ORDERS_AHEAD = 1000, 120
 # Positions that are always searched, so that a machine that stalls cuts no ordinary turn short.
 _ORDINARY_TURN = 64
 
@@ -59,7 +63,18 @@ def _type_now(typing_context: Any) -> Any:
 
 
 # Python's own clock, which needs no GIL and exists on every system.
-_now = cast(Callable[[], int], intrinsic(_type_now))
+now = cast(Callable[[], int], intrinsic(_type_now))
+
+
+@kernel
+def begin(search: Search, nanoseconds: int, work: int) -> None:
+    """Start the budget of one decision."""
+    search.deadline = search.cutoff = UNLIMITED
+    if nanoseconds != UNLIMITED:
+        search.deadline = now() + nanoseconds
+        search.cutoff = search.deadline + nanoseconds // OVERTIME_PARTS
+    search.work_limit, search.orders = work, BREW_ORDERS_AHEAD
+    search.work = search.next_look = search.spent = search.overdue = 0
 
 
 @kernel
@@ -68,10 +83,10 @@ def spend(search: Search) -> bool:
     search.work += 1
     if search.work >= search.next_look:
         search.next_look = search.work + (128 if search.cutoff == UNLIMITED else 16)
-        now = _now()
-        if search.work >= _ORDINARY_TURN and (search.stopped or now >= search.cutoff):
+        time = now()
+        if search.work >= _ORDINARY_TURN and (search.stopped or time >= search.cutoff):
             search.overdue = 1
-        if search.stopped or search.work >= search.work_limit or now >= search.deadline:
+        if search.stopped or search.work >= search.work_limit or time >= search.deadline:
             search.spent = 1
     return search.spent != 0
 

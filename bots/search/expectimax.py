@@ -22,7 +22,8 @@ from bots.search.memory import (
     settles,
     stored_values,
 )
-from bots.search.turns import is_last_full_turn, turn_value
+from bots.search.player import NO_MOVE
+from bots.search.turns import collect_turns, is_last_full_turn, turn_value
 from potion_ai.engine.bits import word
 from potion_ai.engine.compiler.jit import kernel, routine, step
 from potion_ai.engine.compiler.structs import Struct, clone, field, local
@@ -32,7 +33,6 @@ from potion_ai.engine.outcomes import count_outcomes, script_outcome
 from potion_ai.engine.state import BREW, OVER, State
 from potion_ai.engine.turn import brewable, leaders, play
 
-NO_MOVE = -1
 LOWEST, HIGHEST = -1.0, 2.0  # a window that cuts nothing off
 _NOTHING = (0.0, 0.0, 0.0, 0.0)
 _WIDE_BREWS = 6  # with more cards than this to brew, a deep search follows only the best turn
@@ -87,6 +87,7 @@ def _decide(
     guesses = search.guesses
     listed = local_moves()
     list_choices(state, search.rules, listed)
+    collect_turns(state, search)
     if depth > 1:
         _order(state, search, listed)
     if memo.key == key:

@@ -11,13 +11,13 @@ from bots.evaluation.values import Values, plus, shares
 from bots.search.choices import ALL_CHOICES, list_first_choices, state_key
 from bots.search.context import Search, spend, use_sample
 from bots.search.tree import Edge, Edges, Node, Nodes, Tree, slot_of
-from bots.search.turns import best_turn, is_last_full_turn, turn_value
+from bots.search.turns import best_turn, collect_turns, is_last_full_turn, turn_value
 from potion_ai.engine.bits import count, word
-from potion_ai.engine.compiler.jit import kernel, long_entry, routine
+from potion_ai.engine.compiler.jit import kernel, routine
 from potion_ai.engine.compiler.structs import Struct, assign, clone, field, local
 from potion_ai.engine.constants import END_MOVE
 from potion_ai.engine.legal import MAX_MOVES, local_moves, play_out
-from potion_ai.engine.state import OVER, State, as_state
+from potion_ai.engine.state import OVER, State
 from potion_ai.engine.turn import brewable, cards_due, end_turn, leaders, marbles_due, play
 
 _LONGEST_PATH = 128
@@ -42,10 +42,9 @@ class _Path(Struct):
 _local_path = local(_Path)
 
 
-@long_entry
-def grow(position: bytes, search: Search, tree: Tree, nodes: Nodes, edges: Edges, sims: int) -> int:
+@routine
+def grow(root: State, search: Search, tree: Tree, nodes: Nodes, edges: Edges, sims: int) -> int:
     """Run up to `sims` simulations, fewer if the root is proven; return how many were run."""
-    root = as_state(position)
     key = state_key(root, search.rules)
     node = nodes[slot_of(nodes, key)]
     tree.nodes_used += node.key == 0
@@ -57,13 +56,6 @@ def grow(position: bytes, search: Search, tree: Tree, nodes: Nodes, edges: Edges
             return done
         _simulate(root, search, tree, nodes, edges)
     return sims
-
-
-@long_entry
-def node_at(position: bytes, search: Search, nodes: Nodes) -> tuple[int, int]:
-    """A position's first edge and number of edges; none if the tree does not have it."""
-    node = nodes[slot_of(nodes, state_key(as_state(position), search.rules))]
-    return word(node.first), word(node.size)
 
 
 @routine
@@ -162,6 +154,7 @@ def _follow(state: State, search: Search, tree: Tree, edge: Edge, taken: _Step) 
     # How much better this draw looks than draws do: taken off again, a few samples go far.
     expected = evaluate(state, rules, search.evaluation)
     play(state, rules, search.chance, END_MOVE)
+    collect_turns(state, search)
     luck = plus(evaluate(state, rules, search.evaluation), expected, -1.0)
     taken.luck[0], taken.luck[1], taken.luck[2], taken.luck[3] = luck
 
@@ -184,6 +177,7 @@ def _evaluate_leaf(
         if not tree.playouts:
             return _expand(state, search, tree, node, edges, ALL_CHOICES)
     if not tree.playouts:
+        collect_turns(state, search)
         return best_turn(state, search)
     play_out(state, search.rules, search.chance)
     return shares(leaders(state, search.rules))
@@ -200,6 +194,8 @@ def _expand(
     node.first, node.size, node.complete = tree.edges_used, listed.size, listed.size != most
     tree.edges_used += listed.size
     best = _NOTHING
+    if not tree.playouts:
+        collect_turns(state, search)
     for index in range(old_size):
         assign(edges[node.first + index], edges[old_first + index])
     for index in range(old_size, listed.size):

@@ -3,11 +3,8 @@
 from typing import TYPE_CHECKING, Any
 
 from bots.evaluation.values import Values
-from bots.search.choices import state_key
-from bots.search.context import Search
-from potion_ai.engine.compiler.jit import entry, kernel
+from potion_ai.engine.compiler.jit import kernel
 from potion_ai.engine.compiler.structs import Struct, array_of, field
-from potion_ai.engine.state import as_state
 
 EXACT, AT_LEAST, AT_MOST = range(3)
 SOLVED = 127  # the depth of a value that rests on no estimate
@@ -52,11 +49,3 @@ def stored_values(memo: Memo) -> Values:
 def remember(memo: Memo, key: int, values: Values, move: int, depth: int, bound: int) -> None:
     memo.key, memo.move, memo.depth, memo.bound = key, move, depth, bound
     memo.values[0], memo.values[1], memo.values[2], memo.values[3] = values
-
-
-@entry
-def memo_move(position: bytes, search: Search, memory: Memory) -> int:
-    """The best move that the table has for a position, or -1."""
-    key = state_key(as_state(position), search.rules)
-    memo = memo_for(memory, key)
-    return memo.move if memo.key == key and memo.bound != AT_MOST else -1

@@ -1,10 +1,12 @@
 """The best way to finish the turn in hand. No draw happens in a turn, so this needs no samples."""
 
 from bots.evaluation.evaluate import evaluate
+from bots.evaluation.plug import COLLECT, EVALUATE, FLUSH
 from bots.evaluation.values import Values, shares
 from bots.search.choices import list_choices
 from bots.search.context import Search, spend, use_sample
 from potion_ai.engine.bits import count, lowest, without_lowest
+from potion_ai.engine.compiler.addresses import call_at
 from potion_ai.engine.compiler.jit import kernel, routine
 from potion_ai.engine.compiler.structs import clone
 from potion_ai.engine.constants import BREW_MOVE, END_MOVE
@@ -13,10 +15,6 @@ from potion_ai.engine.marbles import total
 from potion_ai.engine.packed_rules import PackedRules
 from potion_ai.engine.state import BREW, OVER, TAKE, Cards, State
 from potion_ai.engine.turn import brew, brewable, cards_due, leaders, play
-
-# Orders of brews followed in one turn: big hands with many potions to go would otherwise take
-# years. The turn in hand gets enough for any three cards out of ten, and turns ahead get fewer.
-BREW_ORDERS, BREW_ORDERS_AHEAD = 1000, 120
 
 
 @kernel
@@ -104,3 +102,23 @@ def best_turn(state: State, search: Search) -> Values:
             best, best_move = values, listed.moves[index]
     search.best_move = best_move
     return best
+
+
+@kernel
+def collect_turns(state: State, search: Search) -> None:
+    """Let an evaluator that works in batches see at once all that `best_turn` will ask it."""
+    if search.evaluation.plug.works_in_batches:
+        _collect_turns(state, search)
+
+
+@routine
+def _collect_turns(state: State, search: Search) -> None:
+    plug, work, guesses = search.evaluation.plug, search.work, search.guesses
+    plug.task = COLLECT
+    if state.phase == TAKE:
+        evaluate(state, search.rules, search.evaluation)
+    best_turn(state, search)
+    plug.task = FLUSH
+    call_at(plug.entry, plug)
+    plug.task = EVALUATE
+    search.work, search.guesses, search.next_look = work, guesses, 0  # it may have taken its time

@@ -12,7 +12,7 @@ from bots.evaluation.features import inputs_used
 from bots.players.expectimax import Expectimax
 from bots.training.selfplay import self_play
 from bots.weights import Weights
-from potion_ai import Card, Game, Rules, RulesError
+from potion_ai import Card, Rules, RulesError
 from potion_ai.cards import COLOURS
 from potion_ai.engine.chance import Chance
 from potion_ai.engine.compiler import jit
@@ -31,10 +31,12 @@ class Lessons(NamedTuple):
 
 class _SelfPlayer(Expectimax):
     def play_into(self, rules: Rules, seed: int, inputs: Any, targets: Any) -> int:
-        self._begin(Game(rules, seed).position)
+        self.adopt(rules)
         dice = Chance.new(marble_stream=derive_seed(seed, "m"), card_stream=derive_seed(seed, "c"))
         blank = bytes(State.dtype.itemsize)
-        return self_play(blank, self._search, self._memory, dice, self._depth, inputs, targets)
+        return self_play(
+            blank, self._search, self._table, dice, self._player["depth"], inputs, targets
+        )
 
 
 def play_round(

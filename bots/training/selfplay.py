@@ -13,9 +13,10 @@ from numpy.typing import NDArray
 from bots.evaluation.features import colour_inputs, describe, local_features
 from bots.evaluation.scene import look
 from bots.evaluation.values import Values, plus, seat_after
-from bots.search.context import Search, use_sample
-from bots.search.expectimax import HIGHEST, LOWEST, NO_MOVE, value_of
+from bots.search.context import UNLIMITED, Search, begin, use_sample
+from bots.search.expectimax import HIGHEST, LOWEST, value_of
 from bots.search.memory import Memory
+from bots.search.player import NO_MOVE
 from bots.search.turns import best_turn, is_last_full_turn
 from potion_ai.engine.bits import scaled
 from potion_ai.engine.chance import Chance, random_bits
@@ -61,6 +62,7 @@ def self_play(
     targets: Matrix,
 ) -> int:
     """Fill zeroed `inputs`, and `targets` in the order of play; return the number of games."""
+    begin(search, UNLIMITED, UNLIMITED)
     games = filled = 0
     while filled < len(inputs) and not search.stopped:
         state = clone(as_state(blank))

@@ -138,16 +138,17 @@ def test_mcts_merges_takes_and_keeps_its_tree():
     bot = Mcts(1, sims=500, leaves="playouts")
     assert (len(position.legal_moves()), len(bot.rank(position))) == (8, 4)
     after = position.after(bot.rank(position)[0][0]).after("end")
-    assert bot._ranked_edges(after)
-    assert not Mcts(1, sims=500)._ranked_edges(after)
+    fresh = Mcts(1, sims=500)
+    bot._reply(after), fresh._reply(after)
+    assert bot._player["ranking"]["size"] > fresh._player["ranking"]["size"] == 0
 
 
 def test_mcts_goes_on_when_its_pools_are_full():
     bot, position = Mcts(1, sims=20), Game(seed=1).position
-    bot._sims = 3000
+    bot._player["sims"] = 3000
     assert bot.choose(position) in position.legal_moves()
     assert bot.work > 3000
-    assert bot._tree["nodes_used"] <= 0.75 * len(bot._nodes) + 1
+    assert bot._player["tree"]["nodes_used"] <= 0.75 * len(bot._table) + 1
 
 
 def test_the_judge_answers_the_same_whatever_it_was_asked_before(random_game):

@@ -1,0 +1,102 @@
+"""What every built-in bot is made of: a `Player` record, and the entry of its kind."""
+
+import random
+from typing import Any
+
+import numpy as np
+
+from bots.search.context import UNLIMITED
+from bots.search.player import CHOOSE, Player, start_game
+from bots.weights import Weights
+from potion_ai.engine.compiler import jit
+from potion_ai.engine.compiler.addresses import address_of
+from potion_ai.engine.state import State
+from potion_ai.errors import IllegalMoveError
+from potion_ai.moves import Move, move_of
+from potion_ai.position import Position
+from potion_ai.rules import Rules
+from potion_ai.seeding import derive_seed
+
+_CACHE_LINE = 64
+_POSITION_AT = (Player.dtype.fields or {})["position"][1]
+
+
+class CompiledBot:
+    """Python asks it for one move, and the compiled game loop for whole games, by the same entry."""
+
+    def __init__(self, entry: Any, weights: Weights | None = None, **fields: Any) -> None:
+        jit.load(start_game)
+        space = np.zeros(Player.dtype.itemsize + _CACHE_LINE, np.uint8)
+        block = space[-space.ctypes.data % _CACHE_LINE :][: Player.dtype.itemsize]
+        self.address, self.size = block.ctypes.data, block.nbytes
+        self._player: Player = block.view(Player.dtype)[0]
+        self._position = block.data[_POSITION_AT:][: State.dtype.itemsize]
+        self._search = self._player["search"]
+        self._entry, self._weights = entry, weights
+        self._helper: CompiledBot | None = None
+        self._table: Any = np.zeros(0, np.uint8)
+        self._rules: Rules | None = None
+        usual = {"entry": address_of(entry), "nanoseconds": UNLIMITED, "work": UNLIMITED}
+        for name, value in (usual | fields).items():
+            self._player[name] = value
+
+    def seeds_from(self, seed: int) -> tuple[int, int, int]:
+        """For its dice, for its search, and for the cards that its search imagines."""
+        return seed % 2**63, derive_seed(seed, "search"), derive_seed(seed, "cards")
+
+    def new_game(self, seed: int) -> None:
+        """Make it what a bot built with this seed would be."""
+        start_game(self._player, *self.seeds_from(seed))
+        if self._player["has_dice"] and not 0 <= seed < 2**63:
+            self._player["dice"]["words"] = random.Random(seed).getstate()[1][:-1]
+
+    def adopt(self, rules: Rules) -> None:
+        if rules is self._rules or rules == self._rules:
+            return
+        evaluation = self._search["evaluation"]
+        if self._rules is not None:
+            evaluation["scene"]["remembered"]["key"] = 0
+            self._forget()
+        self._search["rules"] = rules._packed
+        if self._weights:
+            evaluation["network"] = self._weights.network(rules.players)
+            evaluation["learned"] = 1
+        if self._helper:
+            self._helper.adopt(rules)
+        self._rules = rules
+
+    def choose(self, position: Position) -> Move:
+        if position.is_over:
+            raise IllegalMoveError("there is no move to choose: the game is over")
+        return move_of(self._do(CHOOSE, position))
+
+    def stop(self) -> None:
+        self._search["stopped"] = 1
+        if self._helper:
+            self._helper.stop()
+
+    def _do(self, task: int, position: Position) -> int:
+        self.adopt(position.rules)
+        self._position[:] = position._state
+        self._player["task"] = task
+        result: int = self._entry(self._player)
+        return result
+
+    def _consult(self, helper: "CompiledBot") -> None:
+        self._helper, self._player["helper"] = helper, helper.address
+        self.size += helper.size
+
+    def _keep_table(self, table: Any) -> None:
+        self._table, player = table, self._player
+        player["table"], player["table_size"] = table.ctypes.data, len(table)
+        player["table_bytes"] = table.nbytes
+        self.size += table.nbytes
+
+    def _forget(self) -> None:
+        """Drop what earlier searches found."""
+        self._table.view(np.uint8).fill(0)
+        self._player["tree"]["nodes_used"] = self._player["tree"]["edges_used"] = 0
+
+
+def nanoseconds(ms: float | None) -> int:
+    return UNLIMITED if ms is None else int(ms * 1e6)
