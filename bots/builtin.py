@@ -2,17 +2,18 @@
 
 import math
 import os
+import pkgutil
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from bots.system.cores import usable_cores
 from bots.weights import SHIPPED, load_weights, weights_digest
 from potion_ai.errors import InputError, quote, unknown
 
 if TYPE_CHECKING:
-    from potion_ai.players import Analyst
+    from bots.players.compiled import CompiledBot
 
 Settings = dict[str, Any]
 _SEARCH_OF = {"depth": "expectimax", "sims": "mcts"}
@@ -59,7 +60,7 @@ class Kind:
     summary: str
     options: Mapping[str, Option]
     budget: Settings
-    make: Callable[..., "Analyst"]
+    home: str  # what makes the bot from a seed and the options, as module:name in bots.players
 
     def settle(self, typed: Mapping[str, str], beside: Path = Path()) -> Settings:
         """Parse and check a spec's options; a file that they name is sought from `beside`."""
@@ -76,8 +77,11 @@ class Kind:
             load_weights(Path(settings["weights"]))
         return settings if settings.keys() & {"ms", "sims", "depth"} else self.budget | settings
 
-    def build(self, seed: int, settings: Settings) -> "Analyst":
-        return self.make(seed, **settings)
+    def build(self, seed: int, settings: Settings) -> "CompiledBot":
+        return self.maker()(seed, **settings)
+
+    def maker(self) -> Callable[..., "CompiledBot"]:
+        return cast(Callable[..., "CompiledBot"], pkgutil.resolve_name(f"bots.players.{self.home}"))
 
     def version(self, settings: Settings) -> str:
         """Changes with the code or the weights that decide this bot's moves."""
@@ -87,56 +91,20 @@ class Kind:
         return f"{self.revision}-{weights_digest(Path(settings.get('weights', SHIPPED)))}{team}"
 
 
-def _random(seed: int) -> "Analyst":
-    from bots.players.random_bot import RandomBot
-
-    return RandomBot(seed)
-
-
-def _greedy(seed: int) -> "Analyst":
-    from bots.players.greedy import Greedy
-
-    return Greedy(seed)
-
-
-def _expectimax(seed: int, **settings: Any) -> "Analyst":
-    from bots.players.expectimax import Expectimax
-
-    return Expectimax(seed, **settings)
-
-
-def _mcts(seed: int, **settings: Any) -> "Analyst":
-    from bots.players.mcts import Mcts
-
-    return Mcts(seed, **settings)
-
-
-def _novice(seed: int, **settings: Any) -> "Analyst":
-    from bots.players.novice import Novice
-
-    return Novice(seed, **settings)
-
-
-def _champion(seed: int, **settings: Any) -> "Analyst":
-    from bots.players.champion import create_champion
-
-    return create_champion(seed, **settings)
-
-
 _MS = Option(float, "milliseconds for one decision", 0.1, 3_600_000)
 _SIMS = Option(int, "simulations for one decision", 1, 1_000_000_000)
 _DEPTH = Option(int, "turns to look ahead, its own included", 1, 40)
 
 KINDS = {
-    "random": Kind(1, "any legal move", {}, {}, _random),
+    "random": Kind(1, "any legal move", {}, {}, "random_bot:RandomBot"),
     "novice": Kind(
         1,
         "a beginner's habits",
         {"care": Option(float, "the share of decisions that it thinks about", 0, 1)},
         {},
-        _novice,
+        "novice:Novice",
     ),
-    "greedy": Kind(1, "the best whole turn by a heuristic", {}, {}, _greedy),
+    "greedy": Kind(1, "the best whole turn by a heuristic", {}, {}, "greedy:Greedy"),
     "expectimax": Kind(
         1,
         "looks some turns ahead, averaging over draws",
@@ -147,7 +115,7 @@ KINDS = {
             "margin": Option(float, "skip moves that look this much worse; 1 skips none", 0, 1),
         },
         {"depth": 3},
-        _expectimax,
+        "expectimax:Expectimax",
     ),
     "mcts": Kind(
         1,
@@ -159,7 +127,7 @@ KINDS = {
             "leaves": Option(str, "what judges a new node", choices=("heuristic", "playouts")),
         },
         {"sims": 1000},
-        _mcts,
+        "mcts:Mcts",
     ),
     "champion": Kind(
         1,
@@ -175,6 +143,6 @@ KINDS = {
             "weights": Option(str, "a file from `potion train`"),
         },
         {"ms": 50},
-        _champion,
+        "champion:create_champion",
     ),
 }

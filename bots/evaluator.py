@@ -1,8 +1,13 @@
 """The evaluator behind hints, reviews and luck."""
 
+import itertools
+import operator
 import statistics
+import threading
+from collections.abc import Iterable, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bots.players.expectimax import Expectimax
 from bots.players.searcher import outcomes_of
@@ -10,6 +15,7 @@ from bots.search import deepening, estimates
 from bots.search.context import UNLIMITED
 from bots.weights import SHIPPED, Weights, load_weights, weights_digest
 from potion_ai.engine.compiler import jit
+from potion_ai.engine.state import MAX_SEATS, State
 from potion_ai.errors import InputError
 from potion_ai.moves import Move
 from potion_ai.players import Candidate, Evaluator
@@ -22,12 +28,31 @@ _WORK = 12_000  # positions that the first of them may visit at effort 1
 _UNMEASURED = 0.02  # the error of a single search, about
 _DRAWS = 64
 
+_of_thread = threading.local()
+
 
 def create_evaluator(effort: float = 1.0, seed: int = 0) -> Evaluator:
     """Its work grows with `effort`. Its answer depends only on the position and the seed."""
     if not 0 < effort <= 10_000:
         raise InputError(f"effort must be above 0 and at most 10000, not {effort}")
     return _Evaluator(effort, seed, load_weights(SHIPPED))
+
+
+def evaluate(positions: Iterable[Position]) -> NDArray[np.float64]:
+    """Winning chances, a row for each position and a column for each seat.
+
+    They are the champion's network's after the mover's best turn, and exact once a game is over.
+    """
+    given = [] if isinstance(positions, Position | str) else list(positions)
+    if isinstance(positions, Position | str) or not all(isinstance(p, Position) for p in given):
+        raise InputError("evaluate takes a list of positions")
+    if len(seats := {position.rules.players for position in given}) > 1:
+        raise InputError("the positions of one call must have the same number of players")
+    if not hasattr(_of_thread, "evaluator"):
+        _of_thread.evaluator = create_evaluator(effort=0.01)
+    runs = itertools.groupby(given, operator.attrgetter("rules"))
+    parts = [_of_thread.evaluator.chances_of(list(run)) for _, run in runs]
+    return np.concatenate([np.zeros((0, max(seats, default=0))), *parts])
 
 
 def evaluator_version() -> str:
@@ -45,7 +70,7 @@ class _Evaluator(Expectimax):
         super().__init__(
             seed, work=int(_WORK * effort), samples=samples, margin=0.1, weights=weights
         )
-        jit.load(estimates.chances_after_turn, estimates.mean_over_draws)
+        jit.load(estimates.chances_after_turns, estimates.mean_over_draws)
         self._seed, self._budget = seed, int(_WORK * effort)
         self._errors: dict[int, float] = {}
 
@@ -78,9 +103,16 @@ class _Evaluator(Expectimax):
         return sorted(means.items(), key=lambda pair: -pair[1])
 
     def chances(self, position: Position) -> list[float]:
-        self.adopt(position.rules)
-        values = estimates.chances_after_turn(position._state, self._search)
-        return list(values[: position.rules.players])
+        chances: list[float] = self.chances_of([position])[0].tolist()
+        return chances
+
+    def chances_of(self, positions: Sequence[Position]) -> NDArray[np.float64]:
+        """For positions under one set of rules."""
+        self.adopt(rules := positions[0].rules)
+        states = np.frombuffer(bytearray().join(each._state for each in positions), State.dtype)
+        chances = np.empty((len(positions), MAX_SEATS))
+        estimates.chances_after_turns(states, self._search, chances.ravel())
+        return chances[:, : rules.players]
 
     def chances_before_draw(self, position: Position) -> list[float]:
         position.with_draw("end")

@@ -1,30 +1,34 @@
 """The one-time compile: `python -P -m bots.kernels` does it in its own process.
 
-It covers the game, the built-in bots, and any other entries that the caller has imported.
+It covers the game, the game loop, the built-in bots, and any other entries that the caller has
+imported.
 """
 
 import importlib
-import pkgutil
+from collections.abc import Collection
 
-from bots import players
+from bots.builtin import KINDS
 from potion_ai.engine.compiler import jit
 
 
-def is_prepared() -> bool:
-    """Whether the game and every built-in bot can start without compiling."""
-    _import_players()
+def is_prepared(kinds: Collection[str] | None = None) -> bool:
+    """Whether these kinds of bot, or all of them and reviews too, can start without compiling."""
+    _import(kinds)
     return jit.is_compiled()
 
 
-def prepare(progress: jit.Progress | None = None) -> None:
+def prepare(progress: jit.Progress | None = None, kinds: Collection[str] | None = None) -> None:
     """Compile what the cache lacks. Call it before starting workers, and before any clock."""
-    _import_players()
+    _import(kinds)
     jit.compile_entries(progress)
 
 
-def _import_players() -> None:
-    for module in pkgutil.iter_modules(players.__path__, f"{players.__name__}."):
-        importlib.import_module(module.name)
+def _import(kinds: Collection[str] | None) -> None:
+    if kinds is None:
+        importlib.import_module("bots.evaluator")
+    importlib.import_module("bots.play.lineup")
+    for kind in KINDS if kinds is None else kinds:
+        KINDS[kind].maker()
 
 
 if __name__ == "__main__":

@@ -4,13 +4,15 @@ import itertools
 import math
 import os
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from bots.plugins.sources import BuiltIn, Source, built_in_or_installed, program_in, python_file
 from potion_ai.errors import InputError, quote
 from potion_ai.players import Bot
-from potion_ai.seeding import fresh_seed
+from potion_ai.seeding import checked_seed
 
 MAX_SPEC = 1000
 MAX_NAME = 60
@@ -40,19 +42,36 @@ class BotSpec:
         return replace(self, name=name)
 
 
-def create_bot(spec: str, seed: int | None = None) -> Bot:
+def create_bot(
+    spec: str, seed: int | None = None, *, evaluator: Callable[[Any], Any] | None = None
+) -> Bot:
     """The bot that a spec names: `greedy`, `mcts:sims=1000`, `my_bot.py:MyBot`, `exec:./my-bot`.
 
     With `sims` or `depth`, the same seed gives the same moves. A user's bot runs its own code here.
+    `evaluator` is a function of the observation, for a built-in search to use in place of its own.
     """
-    if seed is not None and not hasattr(seed, "__index__"):
-        raise InputError(f"a seed is a whole number, not {quote(seed)}")
-    source, seed = parse_spec(spec).source, fresh_seed() if seed is None else int(seed)
+    source, seed = parse_spec(spec).source, checked_seed(seed)
+    if evaluator is not None:
+        return _with_evaluator(source, seed, evaluator)
     if isinstance(source, BuiltIn):
         return source.build(seed)
     from bots.hosting import build_here
 
     return build_here(source, seed)
+
+
+def _with_evaluator(source: Source, seed: int, evaluator: Callable[[Any], Any]) -> Bot:
+    from bots.players.own_evaluator import OwnEvaluator
+    from bots.players.searcher import Searcher
+
+    if isinstance(source, BuiltIn) and source.options.get("leaves") != "playouts":
+        bot = source.build(seed)
+        if isinstance(bot, Searcher) and bot.address:
+            return OwnEvaluator(bot, evaluator)
+    raise InputError(
+        "an evaluator goes into greedy, expectimax, mcts or champion, on one thread and without "
+        f"playouts, not into {quote(source.settings)}"
+    )
 
 
 def parse_spec(spec: str, beside: Path = Path()) -> BotSpec:

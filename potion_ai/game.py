@@ -1,15 +1,13 @@
 """A game in progress: the one object that knows what will be drawn."""
 
-import operator
-
 from potion_ai import packing
 from potion_ai.engine import calls
 from potion_ai.engine.state import State
-from potion_ai.errors import IllegalMoveError, InputError, quote
+from potion_ai.errors import IllegalMoveError, InputError
 from potion_ai.moves import Move
 from potion_ai.position import Position
 from potion_ai.rules import Rules
-from potion_ai.seeding import derive_seed, fresh_seed
+from potion_ai.seeding import checked_seed, derive_seed
 
 
 class Game:
@@ -21,10 +19,7 @@ class Game:
     def __init__(
         self, rules: Rules | None = None, seed: int | None = None, *, start: Position | None = None
     ) -> None:
-        try:
-            self._seed = fresh_seed() if seed is None else operator.index(seed)
-        except TypeError:
-            raise InputError(f"a seed is a whole number, not {quote(seed)}") from None
+        self._seed = checked_seed(seed)
         if start is None:
             rules = rules or Rules()
             state = bytearray(State.dtype.itemsize)

@@ -1,7 +1,10 @@
 """Seeds made from other seeds."""
 
 import hashlib
+import operator
 import secrets
+
+from potion_ai.errors import InputError, quote
 
 
 def derive_seed(*parts: int | str) -> int:
@@ -12,3 +15,11 @@ def derive_seed(*parts: int | str) -> int:
 
 def fresh_seed() -> int:
     return secrets.randbits(63)
+
+
+def checked_seed(seed: int | None) -> int:
+    """A caller's seed, or a fresh one for None."""
+    try:
+        return fresh_seed() if seed is None else operator.index(seed)
+    except TypeError:
+        raise InputError(f"a seed is a whole number, not {quote(seed)}") from None

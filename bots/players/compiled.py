@@ -22,7 +22,7 @@ _POSITION_AT = (Player.dtype.fields or {})["position"][1]
 
 
 class CompiledBot:
-    """Python asks it for one move, and the compiled game loop for whole games, by the same entry."""
+    """Python and the compiled game loop ask it by the same entry."""
 
     def __init__(self, entry: Any, weights: Weights | None = None, **fields: Any) -> None:
         jit.load(start_game)
@@ -47,6 +47,8 @@ class CompiledBot:
     def new_game(self, seed: int) -> None:
         """Make it what a bot built with this seed would be."""
         start_game(self._player, *self.seeds_from(seed))
+        for bot in filter(None, (self, self._helper)):
+            bot._search["stopped"] = 0
         if self._player["has_dice"] and not 0 <= seed < 2**63:
             self._player["dice"]["words"] = random.Random(seed).getstate()[1][:-1]
 

@@ -37,7 +37,7 @@ class Greedy(Searcher):
         return 0, 0, 0  # it looks past no draw that matters
 
     def _lines_from(self, position: Position) -> Callable[[Move], Line]:
-        """A line costs several searches, so it is worked out when it is read, by a bot of its own."""
+        """A line costs several searches, so a bot of its own works it out when it is read."""
         if self._search["evaluation"]["plug"]["entry"]:
             return super()._lines_from(position)
         reader = functools.cache(lambda: Greedy(0))

@@ -11,13 +11,15 @@ import shlex
 import shutil
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from bots.builtin import KINDS
 from bots.plugins.identity import Identity, digest, digests, file_digest
 from bots.system import native
 from potion_ai.errors import InputError, quote, unknown
-from potion_ai.players import Analyst
+
+if TYPE_CHECKING:
+    from bots.players.compiled import CompiledBot
 
 ENTRY_POINTS = "potion_ai.bots"
 MAX_FILE = 8 << 20
@@ -88,7 +90,7 @@ class BuiltIn:
     def version(self) -> str:
         return KINDS[self.kind].version(self.options)
 
-    def build(self, seed: int) -> Analyst:
+    def build(self, seed: int) -> "CompiledBot":
         return KINDS[self.kind].build(seed, self.options)
 
 

@@ -80,7 +80,7 @@ def new_game(player: Player, seed: int, search_seed: int, card_seed: int) -> Non
 def _restart(player: Player, search_seed: int, card_seed: int) -> None:
     search = player.search
     search.seed = search.chance.marble_stream = search_seed
-    search.chance.card_stream, search.chance.scripted, search.stopped = card_seed, 0, 0
+    search.chance.card_stream, search.chance.scripted = card_seed, 0
     forget(player)
 
 
@@ -157,7 +157,7 @@ def _loses_at_once(state: State, rules: PackedRules, move: int) -> bool:
 
 @entry
 def list_outcomes(position: bytes, rules: PackedRules, listing: Ints) -> int:
-    """Write each legal move and then its key, which is equal for takes that lead to one position."""
+    """Write each legal move and then its key, which takes to one position share."""
     state, listed = as_state(position), local_moves()
     list_moves(state, rules, listed)
     for index in range(listed.size):

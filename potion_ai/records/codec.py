@@ -4,6 +4,7 @@ import contextlib
 import functools
 import json
 import re
+import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from numbers import Integral
 from typing import TYPE_CHECKING, Any, NamedTuple, get_args
@@ -164,8 +165,17 @@ def encode_game(record: GameRecord) -> bytes:
         record.forfeit.seat if record.forfeit else -1,
         len(words),
         seat_times,
-        _pack([str(record.start), " ".join(words), times, extras]),
+        encode_body(str(record.start), words, times, extras),
     )
+    return encode_fields(fields)
+
+
+def encode_body(start: str, moves: list[str], times: list[int], extras: dict[str, Any]) -> bytes:
+    return _pack([start, " ".join(moves), times, extras])
+
+
+def encode_fields(fields: GameFields) -> bytes:
+    """Unlike `encode_game`, this checks nothing."""
     return frame(_pack(fields))
 
 
@@ -263,9 +273,19 @@ def _rule_fields(rules: Rules) -> list[object]:
     return [stored_rules(rules), cards]
 
 
+class _Packer(threading.local):
+    """Making a packer takes longer than packing a game."""
+
+    def __init__(self) -> None:
+        # `default` is what msgpack does with an integer past 64 bits, such as a long seed.
+        self.pack = msgpack.Packer(default=str, unicode_errors="replace").pack
+
+
+_packer = _Packer()
+
+
 def _pack(value: object) -> bytes:
-    # `default` is what msgpack does with an integer past 64 bits, such as a long seed.
-    return msgpack.packb(value, default=str, unicode_errors="replace")
+    return _packer.pack(value)
 
 
 def _plain(table: Mapping[str, Any]) -> dict[str, Any]:

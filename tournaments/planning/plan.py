@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from bots.plugins.faults import MEMORY_LIMIT
+from bots.plugins.sources import BuiltIn, Program
 from bots.spec import BotSpec, parse_sweep
 from potion_ai.errors import InputError, quote
 from potion_ai.rules import Rules
@@ -124,6 +125,13 @@ class Plan:
     @property
     def games_per_deal(self) -> int:
         return count_games(len(self.bots), self.rules.players, self.gauntlet)
+
+    @property
+    def kinds(self) -> set[str] | None:
+        """The built-in bots that must be compiled; None if there is a class, which may use any."""
+        sources = [bot.source for bot in self.bots if not isinstance(bot.source, Program)]
+        kinds = [source.kind for source in sources if isinstance(source, BuiltIn)]
+        return set(kinds) if len(kinds) == len(sources) else None
 
     @property
     def hosts_per_worker(self) -> int:

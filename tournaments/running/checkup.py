@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from bots.play import play_moves
+from bots.play.by_move import play_moves
 from bots.spec import create_bot, parse_spec
 from potion_ai import Game, Position, Rules
 from potion_ai.progress import Progress, no_progress

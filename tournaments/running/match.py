@@ -1,16 +1,22 @@
 """A game as a pure function of the plan and a fixture: its seeds, its id and its record."""
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+import itertools
+import operator
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from potion_ai.records import Forfeit, GameRecord, encode_game
+from potion_ai.records import ENDINGS, Forfeit, GameRecord, codec, encode_game
 from potion_ai.seeding import derive_seed
 from tournaments.planning.plan import Plan
 from tournaments.planning.schedule import Fixture
 from tournaments.results.ids import GameIds
 
 if TYPE_CHECKING:
+    from bots.play.lineup import Outcome, Setup
     from potion_ai import Game
+
+Report = tuple[int, bytes]  # a game's winners, with a bit for each seat, and its record
+_FINISHED = ENDINGS.index("finished")
 
 
 class Played(NamedTuple):
@@ -42,13 +48,51 @@ class Match:
         name = self._names[fixture.seats[seat]]
         return derive_seed(self.plan.seed, "bot", fixture.deal, fixture.repeat, seat, name)
 
+    def setups(self, fixtures: Iterable[Fixture]) -> Iterator["Setup"]:
+        """For games in which every seat is built in."""
+        from bots.play.lineup import Setup
+
+        sources: list[Any] = [bot.source for bot in self.plan.bots]
+        for _, of_one_deal in itertools.groupby(fixtures, operator.attrgetter("deal")):
+            game = None
+            for fixture in of_one_deal:
+                game = game or self.deal(fixture)
+                seeds = [self.seed_for(fixture, seat) for seat in range(len(fixture.seats))]
+                yield Setup(game, [sources[bot] for bot in fixture.seats], seeds)
+
+    def records(self, fixtures: Iterable[Fixture], outcomes: Iterable["Outcome"]) -> list[Report]:
+        """What `record` would make of these games, in a fraction of the time."""
+        reports, start, text = [], None, ""
+        key, names = codec.rules_key(self.plan.rules), self._names
+        for outcome, (deal, slot, seats, repeat) in zip(outcomes, fixtures, strict=False):
+            if outcome.start is not start:
+                start, text = outcome.start, str(outcome.start)
+            players = [names[bot] for bot in seats]
+            fields = codec.GameFields(
+                codec.GAME,
+                key,
+                self._ids.of(deal, repeat, players),
+                deal,
+                slot,
+                players,
+                outcome.scores,
+                outcome.winners,
+                _FINISHED,
+                -1,
+                len(outcome.moves),
+                outcome.by_seat,
+                codec.encode_body(text, outcome.moves, outcome.microseconds, {}),
+            )
+            reports.append((outcome.winners, codec.encode_fields(fields)))
+        return reports
+
     def id_of(self, fixture: Fixture) -> str:
         players = [self._names[bot] for bot in fixture.seats]
         return f"{self._ids.of(fixture.deal, fixture.repeat, players):016x}"
 
     def record(
         self, fixture: Fixture, game: "Game", times: Sequence[float], forfeit: Forfeit | None = None
-    ) -> Played:
+    ) -> Report:
         record = GameRecord.of(
             game,
             [self._names[bot] for bot in fixture.seats],
@@ -57,4 +101,4 @@ class Match:
             tags={"deal": fixture.deal, "slot": fixture.slot},
             forfeit=forfeit,
         )
-        return Played(fixture, sum(1 << seat for seat in record.winners), encode_game(record))
+        return sum(1 << seat for seat in record.winners), encode_game(record)

@@ -3,13 +3,16 @@
 Only the product's own code runs here. So an exception is no bot's fault, and stops the run.
 """
 
+import itertools
 import logging
 import time
 import traceback
 from collections import Counter
+from collections.abc import Collection, Iterator
 
 from bots import kernels
-from bots.play import play_moves
+from bots.play.by_move import play_moves
+from bots.play.lineup import Lineup
 from bots.plugins import faults
 from bots.plugins.faults import BotError, ChangedError
 from bots.plugins.identity import Identity
@@ -27,7 +30,7 @@ from potion_ai.players import Bot
 from potion_ai.records import Forfeit
 from tournaments.planning.plan import Plan
 from tournaments.planning.schedule import TRIAL, Fixture
-from tournaments.running.match import Match, Played
+from tournaments.running.match import Match, Report
 from tournaments.running.seats import Hosts, Timed
 
 DEATHS_ON_ONE_MOVE = 3
@@ -39,12 +42,15 @@ log = logging.getLogger("potion.worker")
 output_log = logging.getLogger("potion.output")
 
 
-def serve(link: WorkerLink, has_classes: bool) -> None:
-    """Take a plan, then its match and batches of fixtures, and report on each fixture."""
-    is_prepared = kernels.is_prepared()
-    if is_prepared:
+def serve(link: WorkerLink, kinds: Collection[str] | None) -> None:
+    """Take a plan, then its match and batches of fixtures, and report on each fixture.
+
+    `kinds` are those of the built-in bots, or None if some bot is a class, which may use any.
+    """
+    is_prepared = kernels.is_prepared(kinds)
+    if is_prepared and kinds is None:
         warm_up()
-    start = ForkServer() if has_classes and native.CAN_FORK else None
+    start = ForkServer() if kinds is None and native.CAN_FORK else None
     link.imports_are_done()
     link.send("ready", is_prepared)
     log.info("ready")
@@ -55,11 +61,14 @@ def serve(link: WorkerLink, has_classes: bool) -> None:
             referee.begin(*content)
             continue
         try:
-            for fixture in map(Fixture._make, content):
-                if fixture.deal == TRIAL:
-                    link.send("loaded", referee.try_bot(fixture))
-                else:
-                    link.send("played", referee.play(fixture)[1:])
+            fixtures = list(map(Fixture._make, content))
+            for how, alike in itertools.groupby(fixtures, referee.way_to_play):
+                if how == "trial":
+                    for fixture in alike:
+                        link.send("loaded", referee.try_bot(fixture))
+                    continue
+                for reports in referee.play(list(alike), is_compiled=how == "compiled"):
+                    link.send("played", reports)
         except InputError as error:
             link.send("refused", str(error))
         except Exception as error:
@@ -99,10 +108,20 @@ class Referee:
         self._plan = plan
         self._match: Match
         self._hosts = Hosts(plan, start)
+        self._lineup: Lineup
+        is_timed = plan.clock or plan.move_timeout
+        self._compiled = {n for n, bot in enumerate(plan.bots) if not (bot.is_foreign or is_timed)}
 
     def begin(self, match: Match, identities: list[Identity]) -> None:
         self._match, self._hosts.identities = match, identities
-        warm_up()
+        self._lineup = Lineup()
+        if len(self._compiled) < len(self._plan.bots):
+            warm_up()
+
+    def way_to_play(self, fixture: Fixture) -> str:
+        if fixture.deal == TRIAL:
+            return "trial"
+        return "compiled" if self._compiled.issuperset(fixture.seats) else "by move"
 
     def try_bot(self, fixture: Fixture) -> Identity:
         """Load somebody's bot, and refuse it if that fails."""
@@ -119,7 +138,18 @@ class Referee:
                 assert host.identity is not None
                 return host.identity
 
-    def play(self, fixture: Fixture) -> Played:
+    def play(self, fixtures: list[Fixture], *, is_compiled: bool) -> Iterator[list[Report]]:
+        """Reports in the order of the fixtures, some at a time."""
+        if not is_compiled:
+            yield from ([self._play_by_move(fixture)] for fixture in fixtures)
+            return
+        self._hosts.seat(())
+        due = iter(fixtures)
+        for outcomes in self._lineup.play(self._match.setups(fixtures)):
+            yield self._match.records(due, outcomes)
+
+    def _play_by_move(self, fixture: Fixture) -> Report:
+        self._lineup.make_room()
         setbacks = _Setbacks()
         while True:
             game, times = self._match.deal(fixture), list[float]()
@@ -165,7 +195,8 @@ class Referee:
             return Timed(host, plan, lambda: self._log_output(fixture, seat, host, len(times) + 1))
         source = plan.bots[fixture.seats[seat]].source
         assert isinstance(source, BuiltIn)
-        bot = source.build(seed)
+        bot = self._lineup.bot(source, seat)
+        bot.new_game(seed)
         return Timed(bot, plan, lambda: None) if plan.clock or plan.move_timeout else bot
 
     def _new_game(self, fixture: Fixture, seat: int, host: Host, seed: int) -> None:

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Sequence
 
 from bots import hosting
+from bots.players.compiled import CompiledBot
 from bots.plugins import faults
 from bots.plugins.faults import BotError
 from bots.plugins.identity import Identity
@@ -13,7 +14,6 @@ from bots.processes.child import Start
 from bots.processes.host import LOAD_SECONDS, Host
 from bots.processes.watchdog import watchdog
 from potion_ai.moves import Move
-from potion_ai.players import Analyst
 from potion_ai.position import Position
 from tournaments.planning.plan import DEFAULT_MOVE_TIMEOUT, Plan
 
@@ -48,7 +48,7 @@ class Hosts:
 class Timed:
     """A bot under the clock, for one game. `on_move` is called whenever it has had a move."""
 
-    def __init__(self, bot: Host | Analyst, plan: Plan, on_move: Callable[[], object]) -> None:
+    def __init__(self, bot: Host | CompiledBot, plan: Plan, on_move: Callable[[], object]) -> None:
         self._bot, self._on_move = bot, on_move
         self._host = bot if isinstance(bot, Host) else None
         usual = DEFAULT_MOVE_TIMEOUT if self._host and not plan.clock else math.inf

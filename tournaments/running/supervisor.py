@@ -6,14 +6,14 @@ import itertools
 import logging
 import time
 from collections import Counter, deque
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Any
 
 import psutil
 
 from bots.plugins.faults import BotError
 from bots.plugins.identity import Identity
-from bots.plugins.sources import BuiltIn, Installed, PythonFile
+from bots.plugins.sources import BuiltIn
 from bots.processes.child import WorkerError, wait_for
 from bots.processes.worker import Worker, WorkerLink
 from potion_ai.errors import InputError
@@ -41,8 +41,7 @@ class _Slot:
     """A worker, and the games that it has been sent. It is playing the first."""
 
     def __init__(self, plan: Plan) -> None:
-        has_classes = any(isinstance(bot.source, PythonFile | Installed) for bot in plan.bots)
-        self.worker = Worker(functools.partial(_serve, has_classes))
+        self.worker = Worker(functools.partial(_serve, plan.kinds))
         self.fixtures: deque[Fixture] = deque()
         self.is_ready = self._was_stopped = False
         self._looked = time.monotonic()
@@ -135,9 +134,10 @@ class Supervisor:
 
     def _hear(self, slot: _Slot, kind: str, content: Any) -> None:
         if kind == "played":
-            self._played.append(Played(fixture := slot.fixtures.popleft(), *content))
+            played = [Played(slot.fixtures.popleft(), *report) for report in content]
+            self._played += played
             if self._deaths:
-                for key in itertools.product((fixture, None), (False, True)):
+                for key in itertools.product((played[0].fixture, None), (False, True)):
                     self._deaths.pop(key, None)
         elif kind == "loaded":
             self._identities[slot.fixtures.popleft().slot] = content
@@ -145,7 +145,7 @@ class Supervisor:
             if not content:
                 from bots.kernels import prepare
 
-                (self._prepare or prepare)()
+                self._prepare() if self._prepare else prepare(kinds=self._plan.kinds)
             slot.is_ready = True
             slot.worker.send(self._plan)
             if self._match:
@@ -174,8 +174,8 @@ def _own_fault(cause: str) -> WorkerError:
     )
 
 
-def _serve(has_classes: bool, link: WorkerLink) -> None:
+def _serve(kinds: Collection[str] | None, link: WorkerLink) -> None:
     """Imports the referee only in the worker: it brings Numba, which the parent can do without."""
     from tournaments.running.referee import serve
 
-    serve(link, has_classes)
+    serve(link, kinds)

@@ -14,7 +14,7 @@ from potion_ai.seeding import derive_seed
 from tournaments.planning.suites import MAX_OPENINGS
 from tournaments.stats.intervals import Estimate, Floats, estimate_share
 from tournaments.studies.defaults import OPENINGS_BOT, OPENINGS_GAMES
-from tournaments.studies.self_play import built_in, play_game, shares_at
+from tournaments.studies.self_play import built_in, play_all
 
 _HALVINGS = 3
 
@@ -72,10 +72,8 @@ def make_suite(
 def _wins(bot: BuiltIn, games: int, trial: tuple[Position, int]) -> Floats:
     start, seed = trial
     table = [bot] * start.rules.players
-    ends = (
-        play_game(Game(seed=derive_seed(seed, n), start=start), table)[-1] for n in range(games)
-    )
-    wins: Floats = np.sum(list(map(shares_at, ends)), axis=0)
+    played = play_all((Game(seed=derive_seed(seed, n), start=start), table) for n in range(games))
+    wins: Floats = np.sum([outcome.shares for outcome in played], axis=0)
     return wins
 
 

@@ -1,9 +1,9 @@
 """Quick games between built-in bots, for studies that keep figures and no records."""
 
-from collections.abc import Sequence
+import itertools
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from bots.play import play_moves
 from bots.plugins.sources import BuiltIn
 from bots.spec import parse_spec
 from potion_ai.errors import InputError, quote
@@ -11,6 +11,7 @@ from potion_ai.seeding import derive_seed
 from tournaments.stats.results import share_of
 
 if TYPE_CHECKING:
+    from bots.play.lineup import Outcome
     from potion_ai import Game, Position
 
 
@@ -25,10 +26,15 @@ def built_in(spec: str) -> BuiltIn:
     return bot
 
 
-def play_game(game: "Game", bots: Sequence[BuiltIn]) -> list["Position"]:
-    """Play to the end with a bot in each seat, and return every position, the first included."""
-    seated = [bot.build(derive_seed(game.seed, "bot", seat)) for seat, bot in enumerate(bots)]
-    return [game.position, *(game.position for _ in play_moves(game, seated))]
+def play_all(games: Iterable[tuple["Game", Sequence[BuiltIn]]]) -> Iterator["Outcome"]:
+    """Play each game with its bots, whose seeds follow from the game's. All have the same rules."""
+    from bots.play.lineup import Lineup, Setup
+
+    setups = (
+        Setup(game, bots, [derive_seed(game.seed, "bot", seat) for seat in range(len(bots))])
+        for game, bots in games
+    )
+    return itertools.chain.from_iterable(Lineup().play(setups))
 
 
 def shares_at(end: "Position") -> list[float]:

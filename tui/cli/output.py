@@ -4,7 +4,7 @@ import contextlib
 import json
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import TYPE_CHECKING
 
 from potion_ai.progress import Progress
@@ -59,9 +59,9 @@ def progress_line(label: str) -> Iterator[Progress]:
         yield report
 
 
-def compile_kernels() -> None:
-    """Do the one-time compile, if it is due, behind a progress line."""
+def compile_kernels(kinds: Collection[str] | None = None) -> None:
+    """Do the one-time compile, for these built-in bots or for all, behind a progress line."""
     from bots.kernels import prepare
 
     with progress_line("Compiling the engine (once only)") as report:
-        prepare(report)
+        prepare(report, kinds)

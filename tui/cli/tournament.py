@@ -108,7 +108,7 @@ def tournament(
             jobs=jobs,
             scheduler=scheduler,
             progress=show,
-            prepare=compile_kernels,
+            prepare=lambda: compile_kernels(plan.kinds),
             report=False,
         )
     _conclude(status.folder, as_json)

@@ -9,7 +9,7 @@ import pytest
 from bots import create_bot
 from bots.bench import run_bench
 from bots.builtin import KINDS
-from bots.play import play_moves
+from bots.play.by_move import play_moves
 from potion_ai import Game
 
 _spec = importlib.util.spec_from_file_location("games", Path(__file__).with_name("games.py"))

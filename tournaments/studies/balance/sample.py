@@ -16,7 +16,7 @@ from potion_ai.records.rows import MAX_SEATS
 from potion_ai.rules import Rules
 from potion_ai.seeding import derive_seed
 from potion_ai.stored_rules import stored_rules
-from tournaments.studies.self_play import built_in, play_game, shares_at
+from tournaments.studies.self_play import built_in, play_all, shares_at
 
 if TYPE_CHECKING:
     from potion_ai import Position
@@ -114,15 +114,16 @@ def _play_deals(sample: Sample, numbers: range) -> Deals:
 
     rules, greedy, random = sample.rules, built_in("greedy"), built_in("random")
     rows = np.zeros(len(numbers), DEAL)
+    games = []
+    for number in numbers:
+        game, seats = Game(rules, derive_seed(sample.seed, "balance", number)), range(rules.players)
+        for one, others in ((sample.bot, sample.bot), (sample.bot, greedy), (greedy, random)):
+            games.append((game, [one if seat == number % len(seats) else others for seat in seats]))
+    outcomes = play_all(games)
     for place, number in enumerate(numbers):
-        seed, seat = derive_seed(sample.seed, "balance", number), number % rules.players
-        rows[place] = count_game(play_game(Game(rules, seed), [sample.bot] * rules.players))
-        for key, one, others in (
-            ("over_greedy", sample.bot, greedy),
-            ("over_random", greedy, random),
-        ):
-            table = [one if other == seat else others for other in range(rules.players)]
-            rows[key][place] = shares_at(play_game(Game(rules, seed), table)[-1])[seat]
+        rows[place] = count_game(next(outcomes).positions())
+        for key in ("over_greedy", "over_random"):
+            rows[key][place] = next(outcomes).shares[number % rules.players]
     return rows
 
 

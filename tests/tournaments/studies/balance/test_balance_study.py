@@ -12,7 +12,7 @@ from tournaments.studies.balance.report import balance_blocks, findings
 from tournaments.studies.balance.rule_sets import read_rule_set, ready_rule_sets
 from tournaments.studies.balance.sample import DEAL, ENDINGS, Sample, count_game
 from tournaments.studies.balance.study import study_balance
-from tournaments.studies.self_play import built_in, play_game
+from tournaments.studies.self_play import built_in, play_all
 from tui.cli.options import rules_from
 
 GREEDY = built_in("greedy")
@@ -31,7 +31,8 @@ def cards_in(bits):
 def test_a_games_counts_agree_with_its_moves(players):
     for seed in range(8):
         game = Game(Rules(players=players), seed)
-        positions = play_game(game, [GREEDY] * players)
+        (outcome,) = play_all([(game, [GREEDY] * players)])
+        positions = [game.start, *(game.play(move) and game.position for move in outcome.moves)]
         row, steps = count_game(positions), list(zip(positions, game.moves, strict=False))
         ends = sum(move.kind == "end" for move in game.moves)
         assert row["turns"] == ends + (game.moves[-1].kind == "brew")

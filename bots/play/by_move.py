@@ -1,4 +1,4 @@
-"""The one game loop."""
+"""A game between any bots, a move at a time."""
 
 import time
 from collections.abc import Iterator, Sequence

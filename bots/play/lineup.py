@@ -1,0 +1,155 @@
+"""Playing many games between built-in bots, which are built once and then only reset."""
+
+import struct
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from bots.play.by_move import play_moves
+from bots.play.loop import LONGEST_GAME, GameSlot, play_games
+from bots.players.compiled import CompiledBot
+from bots.plugins.sources import BuiltIn
+from bots.search.player import NO_MOVE
+from potion_ai.engine.compiler import jit
+from potion_ai.engine.state import State
+from potion_ai.game import Game
+from potion_ai.moves import end_text, move_of
+from potion_ai.position import Position
+
+_MOST_BYTES = 256 << 20  # of bots that are kept, beyond those of one game
+_MOST_GAMES = 512  # that are prepared at once
+_SLICE = 30_000_000  # nanoseconds, after which finished games are handed over
+_LOG = 512 * 64 + LONGEST_GAME
+_SLOT = struct.Struct(
+    f"={State.dtype.itemsize}s21q{GameSlot.dtype.itemsize - State.dtype.itemsize - 8 * 21}x"
+)
+
+
+class Setup(NamedTuple):
+    """A game to play. `game` is at its start, and stays there."""
+
+    game: Game
+    bots: Sequence[BuiltIn]
+    seeds: Sequence[int]
+
+
+class Outcome(NamedTuple):
+    start: Position
+    moves: list[str]  # with their draws
+    microseconds: list[int]  # for each move
+    by_seat: list[int]  # the same, summed
+    scores: list[int]
+    winners: int  # a bit for each seat
+
+    @property
+    def shares(self) -> list[float]:
+        """Each seat's share of the win."""
+        seats = range(len(self.scores))
+        return [(self.winners >> seat & 1) / self.winners.bit_count() for seat in seats]
+
+    def positions(self) -> list[Position]:
+        """The start, then the position after each move."""
+        positions = [self.start]
+        for move in self.moves:
+            positions.append(positions[-1].after(move))
+        return positions
+
+
+class _Words(dict[int, str]):
+    """Moves as text, by their numbers; empty for one that draws."""
+
+    def __missing__(self, code: int) -> str:
+        word = self[code] = str(move_of(code)) if code >= 0 else ""
+        return word
+
+
+class Lineup:
+    def __init__(self) -> None:
+        jit.load(play_games)
+        self._bots: dict[tuple[int, int], tuple[BuiltIn, CompiledBot]] = {}
+        self._size = 0
+        self._moves, self._times = np.empty((2, _LOG), np.int64)
+        self._draws = np.empty(_LOG, np.uint8)
+        self._words = _Words()
+
+    def bot(self, source: BuiltIn, seat: int) -> CompiledBot:
+        """Call `new_game` on it before it plays."""
+        if (key := (id(source), seat)) not in self._bots:
+            self._bots[key] = source, source.build(0)  # keeping the source keeps its id taken
+            self._size += self._bots[key][1].size
+        return self._bots[key][1]
+
+    def make_room(self) -> None:
+        """Call this only between games."""
+        if self._size > _MOST_BYTES:
+            self._bots, self._size = {}, 0
+
+    def play(self, setups: Iterable[Setup]) -> Iterator[list[Outcome]]:
+        """The outcomes in order, some at a time. All games have the same rules."""
+        waiting: list[Setup] = []
+        slots = bytearray()
+        self.make_room()
+        for setup in setups:
+            slot = self._slot_of(setup)
+            if slot:
+                waiting.append(setup)
+                slots += slot
+            if not slot or len(waiting) == _MOST_GAMES or self._size > _MOST_BYTES:
+                yield from self._play_compiled(waiting, slots)
+                if not slot:
+                    yield [self._play_by_move(setup)]
+                waiting, slots = [], bytearray()
+                self.make_room()
+        yield from self._play_compiled(waiting, slots)
+
+    def _slot_of(self, setup: Setup) -> bytes | None:
+        """None if some bot cannot play in compiled code."""
+        start, seats = setup.game.start, [0] * 16
+        for seat, (source, seed) in enumerate(zip(setup.bots, setup.seeds, strict=True)):
+            bot = self.bot(source, seat)
+            if not bot.address:
+                return None
+            bot.adopt(start.rules)
+            seats[4 * seat : 4 * seat + 4] = bot.address, *bot.seeds_from(seed)
+        return _SLOT.pack(start._state, *setup.game._streams[0], NO_MOVE, 0, 0, *seats)
+
+    def _play_compiled(self, setups: list[Setup], slots: bytearray) -> Iterator[list[Outcome]]:
+        games, first = np.frombuffer(slots, GameSlot.dtype), 0
+        while first < len(games):
+            rules = setups[first].game.rules._packed
+            count = play_games(games[first:], rules, self._moves, self._times, self._draws, _SLICE)
+            done = slice(first, first := first + count)
+            yield self._outcomes(setups[done], games[done])
+
+    def _outcomes(self, setups: list[Setup], games: np.ndarray) -> list[Outcome]:
+        logged, seats = games["moves_end"][-1], len(setups[0].bots)
+        codes, times = self._moves[:logged].tolist(), self._times[:logged].tolist()
+        words, drawn = list(map(self._words.__getitem__, codes)), 0
+        draws = self._draws[: games["draws_end"][-1]].tobytes()
+        for place in np.flatnonzero(self._moves[:logged] < 0).tolist():
+            cards_at = drawn + (-codes[place] & 127)
+            end = cards_at + (-codes[place] >> 7)
+            words[place], drawn = end_text(draws[drawn:cards_at].decode(), draws[cards_at:end]), end
+        ends = games["moves_end"].tolist()
+        results = games["microseconds"][:, :seats], games["scores"][:, :seats], games["winners"]
+        return [
+            Outcome(setup.game.start, words[first:end], times[first:end], *result)
+            for setup, first, end, *result in zip(
+                setups, [0, *ends], ends, *(column.tolist() for column in results), strict=False
+            )
+        ]
+
+    def _play_by_move(self, setup: Setup) -> Outcome:
+        game = Game(seed=setup.game.seed, start=setup.game.start)
+        bots = [self.bot(source, seat) for seat, source in enumerate(setup.bots)]
+        for bot, seed in zip(bots, setup.seeds, strict=True):
+            bot.new_game(seed)
+        times, by_seat, mover = [], [0] * len(bots), game.position.mover
+        for seconds in play_moves(game, bots):
+            times.append(round(seconds * 1e6))
+            by_seat[mover] += times[-1]
+            mover = game.position.mover
+        winners = sum(1 << seat for seat in game.position.winners())
+        moves = list(map(str, game.moves))
+        return Outcome(game.start, moves, times, by_seat, game.position.scores(), winners)

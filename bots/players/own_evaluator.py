@@ -1,0 +1,151 @@
+"""Plugging a person's function of the observation into a built-in search."""
+
+import ctypes
+import functools
+from collections.abc import Callable
+from typing import Any
+
+import numba
+import numpy as np
+from numba.extending import is_jitted, overload
+
+from bots.players.searcher import Searcher
+from bots.search.plugged import BATCH, Workspace, floats_at, serve_plug
+from potion_ai.engine.compiler.addresses import address_of
+from potion_ai.env.encoding import Encoding
+from potion_ai.errors import InputError
+from potion_ai.moves import Move
+from potion_ai.players import Candidate
+from potion_ai.position import Position
+
+# Numba's own way to call a function of one record: where to put the result and an exception.
+_Callback = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_void_p)
+_EXPECTED = "the mover's winning chances from 0 to 1, or those of each seat in the order of play"
+
+
+class OwnEvaluator:
+    """A search whose positions are valued by `function`."""
+
+    def __init__(self, bot: Searcher, function: Callable[[Any], Any]) -> None:
+        if not callable(function):
+            raise InputError("an evaluator is a function of the observation")
+        self._bot, self._function = bot, function
+        self._space = Workspace.new()
+        self._observations = np.zeros((0, 0), np.float32)
+        self._encoding: Encoding | None = None
+        self._error: BaseException | None = None
+        self._is_stopped = False
+        if is_jitted(function):
+            self._space["function"] = address_of(_compiled(function))
+        else:
+            self._callback = _Callback(self._answer)
+            self._space["function"] = ctypes.cast(self._callback, ctypes.c_void_p).value
+        plug = bot._search["evaluation"]["plug"]
+        plug["entry"], plug["works_in_batches"] = address_of(serve_plug), not is_jitted(function)
+        plug["workspace"] = self._space.__array_interface__["data"][0]  # type: ignore[attr-defined]
+
+    def choose(self, position: Position) -> Move:
+        move: Move = self._ask(self._bot.choose, position)
+        return move
+
+    def candidates(self, position: Position) -> list[Candidate]:
+        found: list[Candidate] = self._ask(self._bot.candidates, position)
+        return found
+
+    def stop(self) -> None:
+        self._is_stopped = True
+        self._bot.stop()
+
+    def _ask(self, question: Callable[[Position], Any], position: Position) -> Any:
+        if self._encoding is None or self._encoding.rules != position.rules:
+            self._encoding = Encoding(position.rules)
+            self._observations = np.zeros((BATCH, self._encoding.size), np.float32)
+            space = self._space
+            space["observations"], space["width"] = (
+                self._observations.ctypes.data,
+                self._encoding.size,
+            )
+            space["rules"], space["known"]["key"] = position.rules._packed, 0
+        try:
+            answer = question(position)
+            if self._error:
+                raise self._error
+        except BaseException:
+            self._error, self._space["known"]["key"] = None, 0
+            self._bot._search["stopped"] = self._is_stopped
+            self._bot._forget()
+            raise
+        return answer
+
+    def _answer(self, *_: object) -> int:
+        """Called from the search. An exception cannot pass through it, so it stops the search."""
+        space = self._space
+        rows, players = int(space["asked"]), int(space["rules"]["players"])
+        values = space["values"][:rows, :players]
+        values[:] = 1
+        try:
+            if not self._error:
+                values[:] = _by_seat(
+                    self._function(self._observations[:rows].copy()), rows, players
+                )
+        except BaseException as error:
+            self._error, self._bot._search["stopped"] = error, 1
+        return 0
+
+
+def _by_seat(answer: Any, rows: int, players: int) -> Any:
+    if hasattr(answer, "detach"):  # a PyTorch tensor, perhaps with gradients or on a GPU
+        answer = answer.detach().cpu()
+    values = np.asarray(answer, np.float64)
+    if values.shape in ((rows,), (rows, 1)):
+        own = values.reshape(rows, 1)
+        values = np.hstack([own, *[(1 - own) / (players - 1)] * (players - 1)])
+    elif values.shape != (rows, players):
+        raise InputError(
+            f"given {rows} observations, the evaluator returned the shape {values.shape}; "
+            f"for each it should give {_EXPECTED}"
+        )
+    if not ((values >= 0).all() and (values <= 1).all() and values.any(axis=1).all()):
+        raise InputError(
+            f"the evaluator returned {np.asarray(answer).ravel()[:4]}…, not {_EXPECTED}"
+        )
+    return values
+
+
+def _store(answer: Any, values: Any, players: int) -> None:
+    """In compiled code: write one answer, a number or one for each seat, into a row."""
+
+
+@overload(_store)  # type: ignore[untyped-decorator]
+def _store_by_type(answer, values, players):  # type: ignore[no-untyped-def]
+    def one(answer, values, players):  # type: ignore[no-untyped-def]
+        for seat in range(players):
+            values[seat] = (1 - answer) / (players - 1) if seat else answer
+
+    def each(answer, values, players):  # type: ignore[no-untyped-def]
+        for seat in range(players):
+            values[seat] = answer[seat] if len(answer) == players else -1
+
+    return one if isinstance(answer, numba.types.Number) else each
+
+
+@functools.cache  # for good, since a bot holds only the address
+def _compiled(function: Any) -> Any:
+    message = f"the evaluator should return {_EXPECTED}"
+
+    def answer(space: Workspace) -> int:
+        values, players = space.values[0], space.rules.players
+        _store(function(floats_at(space.observations, space.width)), values, players)
+        whole = 0.0
+        for seat in range(players):
+            whole += values[seat] if 0 <= values[seat] <= 1 else np.nan
+        if not whole > 0:
+            raise InputError(message)
+        return 0
+
+    try:
+        return numba.njit(numba.int64(Workspace.numba_type))(answer)
+    except numba.NumbaError as error:
+        raise InputError(
+            f"Numba cannot compile the evaluator for one observation: {error}"
+        ) from None

@@ -1,0 +1,22 @@
+"""Environments for reinforcement learning; docs/learning.md describes them."""
+
+from typing import TYPE_CHECKING
+
+from potion_ai.env.batch import GameBatch
+from potion_ai.env.encoding import Encoding
+from potion_ai.rules import Rules
+
+if TYPE_CHECKING:
+    from potion_ai.env.aec import PotionEnv
+
+__all__ = ["Encoding", "GameBatch", "pettingzoo_env"]
+
+
+def pettingzoo_env(rules: Rules | None = None, render_mode: str | None = None) -> "PotionEnv":
+    """One game as a PettingZoo AEC environment with an action mask. It needs that extra."""
+    from potion_ai.extras import require
+
+    require("pettingzoo", "pettingzoo", "a PettingZoo environment")
+    from potion_ai.env.aec import PotionEnv
+
+    return PotionEnv(rules or Rules(), render_mode)
