@@ -28,11 +28,16 @@ def evaluate(state: State, rules: PackedRules, evaluation: Evaluation) -> Values
         assign(plug.position, state)
         call_at(plug.entry, plug)
         return plug.values[0], plug.values[1], plug.values[2], plug.values[3]
-    look(state, rules, scene, evaluation.learned)
     if evaluation.learned:
-        features = local_features()
-        describe(state, rules, scene, features)
-        logits = network_logits(evaluation.network, features, rules.players)
+        logits = _learned_logits(state, rules, evaluation)
     else:
         logits = heuristic_logits(state, rules, scene)
     return by_seat(softmax(logits, rules.players), scene.first, rules.players)
+
+
+@routine
+def _learned_logits(state: State, rules: PackedRules, evaluation: Evaluation) -> Values:
+    features = local_features()
+    look(state, rules, evaluation.scene)
+    describe(state, rules, evaluation.scene, features)
+    return network_logits(evaluation.network, features, rules.players)

@@ -175,12 +175,14 @@ def _describe_seat(
     at = _add(features, at, row + 4, min(outlook.worth - outlook.own_worth, 32) / 4)
     at = _add(features, at, row + 5, min(outlook.own_now, 64) / 12)
     at = _add(features, at, row + 7, total(lacking(outlook.wants, showing + state.bag)) / 2)
-    at = _add(features, at, row + 8, total(lacking(outlook.needs_to_end, showing)) / 4)
-    at = _add(features, at, row + 9, total(lacking(outlook.needs_to_end, showing + state.bag)) / 2)
+    at = _add(features, at, row + 8, total(lacking(outlook.race.needs_to_end, showing)) / 4)
+    at = _add(
+        features, at, row + 9, total(lacking(outlook.race.needs_to_end, showing + state.bag)) / 2
+    )
     at = _add(features, at, row + 6, min(count(state.hands[seat]), 8) / 4)
     potions_left = rules.potions_to_end - count(state.brewed[seat])
     at = _add(features, at, first + _POTIONS + min(potions_left, 5) - 1, 1)
-    at = _add(features, at, first + _TO_END + outlook.pairs_to_end, 1)
+    at = _add(features, at, first + _TO_END + outlook.race.pairs_to_end, 1)
     for view in range(VIEWS):
         at = _add(features, at, first + _PROSPECTS + view, outlook.prospects[view] / 6)
     before = 0

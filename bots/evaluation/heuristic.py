@@ -1,12 +1,12 @@
 """The written evaluation: points in hand, the plans on offer, and the race to end the game."""
 
-from bots.evaluation.scene import Scene, look
+from bots.evaluation.scene import Scene, glance, race_of
 from bots.evaluation.values import Values, seat_after
 from potion_ai.engine.compiler.jit import entry, kernel
 from potion_ai.engine.marbles import lacking, total
 from potion_ai.engine.packed_rules import PackedRules
-from potion_ai.engine.state import State, as_state
-from potion_ai.engine.turn import marbles_due
+from potion_ai.engine.state import MAX_SEATS, State, as_state
+from potion_ai.engine.turn import marbles_due, score
 
 Terms = tuple[float, float, float, float, float, float, float, float]
 
@@ -16,15 +16,16 @@ WEIGHTS = (0.129, 0.036, 0.042, 0.027, -0.403, -0.257, 0.16, 0.168)
 
 @kernel
 def _terms(state: State, rules: PackedRules, scene: Scene, turn: int) -> Terms:
-    outlook = scene.outlooks[turn]
-    held = state.cauldrons[seat_after(scene.first, turn, rules.players)]
+    seat = seat_after(scene.first, turn, rules.players) & MAX_SEATS - 1
+    held = state.cauldrons[seat] + (scene.free if turn == 0 else 0)
+    race = race_of(state, rules, scene, seat, held)
     return (
-        float(scene.scores[turn]),
-        float(total(held + (scene.free if turn == 0 else 0))),
-        float(outlook.soon),
-        float(outlook.closing),
-        float(outlook.pairs_to_end),
-        float(total(lacking(outlook.needs_to_end, state.showing + state.bag))),
+        float(score(state, rules, seat)),
+        float(total(held)),
+        float(race.soon),
+        float(race.closing),
+        float(race.pairs_to_end),
+        float(total(lacking(race.needs_to_end, state.showing + state.bag))),
         1.0 if turn == 0 else 0.0,
         float(min(marbles_due(state, rules), 16) if turn == 0 and not rules.collision else 0),
     )
@@ -42,6 +43,7 @@ def _strength(state: State, rules: PackedRules, scene: Scene, turn: int) -> floa
 @kernel
 def heuristic_logits(state: State, rules: PackedRules, scene: Scene) -> Values:
     """Each seat's strength, in the order of play."""
+    glance(state, rules, scene)
     return (
         _strength(state, rules, scene, 0),
         _strength(state, rules, scene, 1),
@@ -54,5 +56,5 @@ def heuristic_logits(state: State, rules: PackedRules, scene: Scene) -> Values:
 def terms_of(position: bytes, rules: PackedRules, scene: Scene) -> tuple[Terms, Terms]:
     """The terms of the next two seats to move, for fitting the weights."""
     state = as_state(position)
-    look(state, rules, scene, False)
+    glance(state, rules, scene)
     return _terms(state, rules, scene, 0), _terms(state, rules, scene, 1)

@@ -11,10 +11,11 @@ import numpy as np
 
 from potion_ai.engine.bits import count, fold, lowest, without_lowest
 from potion_ai.engine.compiler.jit import kernel, routine
-from potion_ai.engine.compiler.structs import Struct, field, local
+from potion_ai.engine.compiler.structs import Struct, assign, field, local
+from potion_ai.engine.constants import MAX_CARDS
 from potion_ai.engine.marbles import COLOURS, ONE_OF_EACH, Marbles, lacking, lane, total
 from potion_ai.engine.packed_rules import PackedRules
-from potion_ai.engine.state import State
+from potion_ai.engine.state import Cards, State
 
 HORIZON = 12  # pairs; a plan further off counts as this far
 NO_PLAN = -1
@@ -27,17 +28,28 @@ _SHORTLIST = 6
 VIEWS = 3
 _WEIGHTS = np.exp2(np.arange(-128, 128) / 3)
 
+# Its needs, points and stars, the fewest stars of one of its cards, and whether all are in hand.
+_Plan = tuple[Marbles, int, int, int, int]
+_NO_CARDS = (0, 0, 0, 1 << 10, 1)
 
-class Outlook(Struct):
+
+class Race(Struct):
+    """The part of an outlook that the heuristic reads."""
+
     key: int = field("i8")
-    wants: Marbles = field("i8")  # missing for the best plan
     needs_to_end: Marbles = field("i8")  # missing for the nearest plan that ends the game
-    worth: float = field("f4")  # the best plan's points, less the price of its pairs
-    own_worth: float = field("f4")  # the same, from the hand alone, which nobody can take away
     pairs_to_end: int = field("i2")
-    own_now: int = field("i2")  # points that a last turn would bring
+    gain_at_end: int = field("i2")  # of that plan
     soon: int = field("i2")  # at the price of a race, the best plan that does not end the game
     closing: int = field("i2")  # and the best that does
+
+
+class Outlook(Struct):
+    race: Race = field(Race.dtype)
+    wants: Marbles = field("i8")  # missing for the best plan
+    worth: float = field("f4")  # the best plan's points, less the price of its pairs
+    own_worth: float = field("f4")  # the same, from the hand alone, which nobody can take away
+    own_now: int = field("i2")  # points that a last turn would bring
     # The most points within so many pairs: without ending the game, and by ending it.
     going_on: list[int] = field("i2", HORIZON)
     ending: list[int] = field("i2", HORIZON)
@@ -54,13 +66,12 @@ class _Offer(Struct):
     cauldron: Marbles = field("i8")
     whites: int = field("i8")
     potions_left: int = field("i8")
-    averages: int = field("i8")
     size: int = field("i8")
     merit: list[int] = field("i8", _SHORTLIST + 1)
     cards: list[int] = field("i8", _SHORTLIST + 1)
 
 
-_local_offer = local(_Offer)
+_local_offer, _local_outlook = local(_Offer), local(Outlook)
 
 
 @kernel
@@ -79,13 +90,20 @@ def pairs_for(missing: Marbles, whites: int) -> int:
 
 
 @routine
+def survey_race(state: State, rules: PackedRules, seat: int, cauldron: Marbles, race: Race) -> None:
+    """Weigh every plan of a seat that holds `cauldron`, for the heuristic."""
+    outlook = _local_outlook()
+    _weigh_all(state, rules, seat, cauldron, False, outlook)
+    assign(race, outlook.race)
+
+
+@routine
 def survey(
-    state: State, rules: PackedRules, seat: int, cauldron: Marbles, averages: int, outlook: Outlook
+    state: State, rules: PackedRules, seat: int, cauldron: Marbles, outlook: Outlook
 ) -> None:
-    """Weigh every plan of a seat that holds `cauldron`; only the network needs the `averages`."""
-    outlook.wants = outlook.needs_to_end = outlook.own_now = 0
+    """The same in full, for the network."""
+    outlook.wants = outlook.own_now = 0
     outlook.worth = outlook.own_worth = 0.0
-    outlook.pairs_to_end = HORIZON
     for pairs in range(HORIZON):
         outlook.going_on[pairs] = 0
         outlook.ending[pairs] = NO_PLAN
@@ -93,38 +111,50 @@ def survey(
         outlook.prospects[view % VIEWS] = 1e-12
         for colour in range(COLOURS):
             outlook.desires[view, colour] = 0
-    offer = _local_offer()
-    offer.averages = averages
-    _shortlist(state, rules, seat, cauldron, offer)
-    hand = state.hands[seat]
-    for a in range(offer.size):
-        first = 1 << offer.cards[a]
-        _weigh(rules, offer, first, hand, outlook)
-        for b in range(a if offer.potions_left > 1 else 0):
-            both = first | 1 << offer.cards[b]
-            _weigh(rules, offer, both, hand, outlook)
-            for c in range(b if offer.potions_left > 2 else 0):
-                _weigh(rules, offer, both | 1 << offer.cards[c], hand, outlook)
+    _weigh_all(state, rules, seat, cauldron, True, outlook)
     for pairs in range(1, HORIZON):
         outlook.going_on[pairs] = max(outlook.going_on[pairs], outlook.going_on[pairs - 1])
         outlook.ending[pairs] = max(outlook.ending[pairs], outlook.ending[pairs - 1])
-    _price_the_race(outlook)
-    if averages:
-        for view in range(VIEWS + 1):
-            scale = 1 / outlook.prospects[view % VIEWS]
-            for colour in range(COLOURS):
-                outlook.desires[view, colour] *= scale
-        for view in range(VIEWS):
-            outlook.prospects[view] = math.log(outlook.prospects[view])
+    for view in range(VIEWS + 1):
+        scale = 1 / outlook.prospects[view % VIEWS]
+        for colour in range(COLOURS):
+            outlook.desires[view, colour] *= scale
+    for view in range(VIEWS):
+        outlook.prospects[view] = math.log(outlook.prospects[view])
 
 
 @kernel
-def _price_the_race(outlook: Outlook) -> None:
-    outlook.soon, outlook.closing = 0, -_RACE_PRICE * (HORIZON - 3)
-    for pairs in range(HORIZON):
-        outlook.soon = max(outlook.soon, outlook.going_on[pairs] - _RACE_PRICE * pairs)
-        if outlook.ending[pairs] != NO_PLAN:
-            outlook.closing = max(outlook.closing, outlook.ending[pairs] - _RACE_PRICE * pairs)
+def _weigh_all(
+    state: State, rules: PackedRules, seat: int, cauldron: Marbles, in_full: bool, outlook: Outlook
+) -> None:
+    race, offer = outlook.race, _local_offer()
+    race.needs_to_end, race.pairs_to_end, race.gain_at_end = 0, HORIZON, NO_PLAN
+    race.soon, race.closing = 0, -_RACE_PRICE * (HORIZON - 3)
+    _shortlist(state, rules, seat, cauldron, offer)
+    hand, left = state.hands[seat], offer.potions_left
+    for a in range(offer.size):
+        one = _with_card(rules, hand, _NO_CARDS, offer.cards[a])
+        _weigh(offer, one, left == 1, in_full, outlook)
+        for b in range(a if left > 1 else 0):
+            two = _with_card(rules, hand, one, offer.cards[b])
+            _weigh(offer, two, left == 2, in_full, outlook)
+            for c in range(b if left > 2 else 0):
+                three = _with_card(rules, hand, two, offer.cards[c])
+                _weigh(offer, three, left == 3, in_full, outlook)
+
+
+@kernel
+def _with_card(rules: PackedRules, hand: Cards, plan: _Plan, card: int) -> _Plan:
+    needs, points, stars, fewest_stars, is_own = plan
+    card &= MAX_CARDS - 1
+    held = hand >> card & 1
+    return (
+        needs + rules.needs[card],
+        points + rules.points[card] + rules.hand_penalty * held,
+        stars + rules.stars[card],
+        min(fewest_stars, rules.stars[card]),
+        is_own & held,
+    )
 
 
 @kernel
@@ -149,25 +179,25 @@ def _shortlist(
         offer.size = min(offer.size + 1, _SHORTLIST)
 
 
-@routine
-def _weigh(rules: PackedRules, offer: _Offer, plan: int, hand: int, outlook: Outlook) -> None:
+@kernel
+def _weigh(offer: _Offer, plan: _Plan, ends: bool, in_full: bool, outlook: Outlook) -> None:
     """Enter one plan in the outlook, once for each number of whites that it could spend."""
-    needs = stars = 0
-    points = rules.hand_penalty * count(plan & hand)
-    fewest_stars = 1 << 10
-    cards = plan
-    while cards:
-        card = lowest(cards)
-        cards = without_lowest(cards)
-        needs += rules.needs[card]
-        points += rules.points[card]
-        stars += rules.stars[card]
-        fewest_stars = min(fewest_stars, rules.stars[card])
+    needs, points, stars, fewest_stars, is_own = plan
     missing = lacking(needs, offer.cauldron)
-    ends = count(plan) == offer.potions_left
-    patient = hurried = closing = -128
     # The last card's stars come too late to pay for anything.
-    for spent in range(min(offer.whites + stars - fewest_stars, total(missing)) + 1):
+    most = min(offer.whites + stars - fewest_stars, total(missing))
+    if not in_full:
+        # A white costs a point and a pair four, so only the nearest way counts, with no white idle.
+        pairs, odd = pairs_for(missing, most), count(missing & ONE_OF_EACH)
+        spent = most - (max(most - odd, 0) & 1)
+        _enter_in_race(outlook.race, missing, pairs, points + stars - spent, ends)
+        if ends and points + stars < spent:  # unless that would lose points
+            for fewer in range(spent):
+                gain = points + stars - fewer
+                _enter_in_race(outlook.race, missing, pairs_for(missing, fewer), gain, ends)
+        return
+    patient = hurried = closing = -128
+    for spent in range(most + 1):
         pairs = pairs_for(missing, spent)
         gain = points + stars - spent
         patient = max(patient, 3 * gain - 5 * pairs - 24)
@@ -176,21 +206,32 @@ def _weigh(rules: PackedRules, offer: _Offer, plan: int, hand: int, outlook: Out
         worth = gain - PAIR_PRICE * pairs
         if worth > outlook.worth:
             outlook.worth, outlook.wants = worth, missing
-        if plan & ~hand == 0:
+        if is_own:
             outlook.own_worth = max(outlook.own_worth, worth)
             outlook.own_now = max(outlook.own_now, gain if pairs == 0 else 0)
-        if pairs >= HORIZON:
-            continue
-        if not ends:
+        _enter_in_race(outlook.race, missing, pairs, gain, ends)
+        if pairs < HORIZON and ends:
+            outlook.ending[pairs] = max(outlook.ending[pairs], gain)
+        elif pairs < HORIZON:
             outlook.going_on[pairs] = max(outlook.going_on[pairs], gain)
-            continue
-        if pairs < outlook.pairs_to_end or (
-            pairs == outlook.pairs_to_end and gain > outlook.ending[pairs]
-        ):
-            outlook.pairs_to_end, outlook.needs_to_end = pairs, missing
-        outlook.ending[pairs] = max(outlook.ending[pairs], gain)
-    if offer.averages:
-        _average(outlook, missing, patient, hurried, closing)
+    _average(outlook, missing, patient, hurried, closing)
+
+
+@kernel
+def _enter_in_race(race: Race, missing: Marbles, pairs: int, gain: int, ends: bool) -> None:
+    """Written without branches, which could not be predicted."""
+    worth = gain - _RACE_PRICE * pairs - (pairs >= HORIZON) * 10_000
+    if not ends:
+        race.soon = max(race.soon, worth)
+        return
+    race.closing = max(race.closing, worth - (gain <= NO_PLAN) * 10_000)
+    gain = max(gain, NO_PLAN)
+    is_nearer = (pairs < HORIZON) & (
+        1024 * pairs - gain < 1024 * race.pairs_to_end - race.gain_at_end
+    )
+    race.needs_to_end = missing if is_nearer else race.needs_to_end
+    race.gain_at_end = gain if is_nearer else race.gain_at_end
+    race.pairs_to_end = pairs if is_nearer else race.pairs_to_end
 
 
 @kernel

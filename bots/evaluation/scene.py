@@ -1,15 +1,16 @@
 """A position between two turns, as both evaluations see it."""
 
-from bots.evaluation.outlook import Outlook, outlook_key, survey
+from bots.evaluation.outlook import Outlook, Race, outlook_key, survey, survey_race
 from bots.evaluation.values import seat_after
+from potion_ai.engine.bits import lowest, without_lowest
 from potion_ai.engine.compiler.jit import kernel
 from potion_ai.engine.compiler.structs import Struct, assign, field
-from potion_ai.engine.marbles import Marbles, explode, pairs
+from potion_ai.engine.marbles import Marbles, explode
 from potion_ai.engine.packed_rules import PackedRules
-from potion_ai.engine.state import MAX_SEATS, TAKE, State
-from potion_ai.engine.turn import score
+from potion_ai.engine.state import MAX_SEATS, MAX_TRACKS, TAKE, State
+from potion_ai.engine.turn import restless_tracks, score
 
-_REMEMBERED = 1024
+_OUTLOOKS, _RACES = 4096, 8192
 
 
 class Scene(Struct):
@@ -20,25 +21,43 @@ class Scene(Struct):
     scores: list[int] = field("i8", MAX_SEATS)
     outlooks: list[Outlook] = field(Outlook.dtype, MAX_SEATS)
     # Most moves of a search leave most outlooks as they were.
-    remembered: list[Outlook] = field(Outlook.dtype, _REMEMBERED)
+    cached_races: list[Race] = field(Race.dtype, _RACES)
+    cached_outlooks: list[Outlook] = field(Outlook.dtype, _OUTLOOKS)
 
 
 @kernel
-def look(state: State, rules: PackedRules, scene: Scene, averages: int) -> None:
-    """Fill the scene. In any phase but `take`, the mover is about to end its turn."""
+def glance(state: State, rules: PackedRules, scene: Scene) -> None:
+    """Fill `first` and `free`. In any phase but `take`, the mover is about to end its turn."""
     scene.first = seat_after(state.mover, state.phase != TAKE, rules.players)
-    scene.free = 0
-    if not rules.collision:
-        for track in range(rules.tracks):
-            if pairs(state.tracks[track]):
-                scene.free += explode(state.tracks[track], -1)[1]
+    free, restless = 0, 0 if rules.collision else restless_tracks(state)
+    while restless:
+        free += explode(state.tracks[lowest(restless) & MAX_TRACKS - 1], -1)[1]
+        restless = without_lowest(restless)
+    scene.free = free
+
+
+@kernel
+def race_of(state: State, rules: PackedRules, scene: Scene, seat: int, cauldron: Marbles) -> Race:
+    """It holds until the next one is asked for."""
+    key = outlook_key(state, seat, cauldron)
+    race = scene.cached_races[key >> 8 & _RACES - 1]
+    if race.key != key:
+        survey_race(state, rules, seat, cauldron, race)
+        race.key = key
+    return race
+
+
+@kernel
+def look(state: State, rules: PackedRules, scene: Scene) -> None:
+    """Fill the whole scene."""
+    glance(state, rules, scene)
     for turn in range(rules.players):
         seat = seat_after(scene.first, turn, rules.players)
         cauldron = state.cauldrons[seat] + (scene.free if turn == 0 else 0)
         key = outlook_key(state, seat, cauldron)
-        outlook = scene.remembered[key >> 8 & _REMEMBERED - 1]
-        if outlook.key != key:
-            survey(state, rules, seat, cauldron, averages, outlook)
-            outlook.key = key
+        outlook = scene.cached_outlooks[key >> 8 & _OUTLOOKS - 1]
+        if outlook.race.key != key:
+            survey(state, rules, seat, cauldron, outlook)
+            outlook.race.key = key
         assign(scene.outlooks[turn], outlook)
         scene.scores[turn] = score(state, rules, seat)

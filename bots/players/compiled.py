@@ -57,7 +57,8 @@ class CompiledBot:
             return
         evaluation = self._search["evaluation"]
         if self._rules is not None:
-            evaluation["scene"]["remembered"]["key"] = 0
+            scene = evaluation["scene"]
+            scene["cached_races"]["key"] = scene["cached_outlooks"]["race"]["key"] = 0
             self._forget()
         self._search["rules"] = rules._packed
         if self._weights:

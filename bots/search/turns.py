@@ -14,7 +14,7 @@ from potion_ai.engine.legal import local_moves
 from potion_ai.engine.marbles import total
 from potion_ai.engine.packed_rules import PackedRules
 from potion_ai.engine.state import BREW, OVER, TAKE, Cards, State
-from potion_ai.engine.turn import brew, brewable, cards_due, leaders, play
+from potion_ai.engine.turn import brew, brewable, cards_due, leaders, play, take
 
 
 @kernel
@@ -82,9 +82,16 @@ def turn_value(state: State, search: Search, move: int) -> Values:
         search.guesses += 1
         return evaluate(state, rules, search.evaluation)
     after = clone(state)
-    if move == END_MOVE:
-        use_sample(search, state, 0)
-    play(after, rules, search.chance, move)
+    if move < BREW_MOVE:
+        take(after, rules, move)
+        if not brewable(after, rules) and not is_last_full_turn(after, rules):  # as most turns are
+            spend(search)
+            search.guesses += 1
+            return evaluate(after, rules, search.evaluation)
+    else:
+        if move == END_MOVE:
+            use_sample(search, state, 0)
+        play(after, rules, search.chance, move)
     return finish_turn(after, search, search.orders)
 
 

@@ -144,7 +144,7 @@ def inputs_of(position: bytes, search: Search, inputs: Matrix) -> None:
 @routine
 def _write_inputs(state: State, search: Search, inputs: Matrix, row: int) -> None:
     scene, features = search.evaluation.scene, local_features()
-    look(state, search.rules, scene, True)
+    look(state, search.rules, scene)
     describe(state, search.rules, scene, features)
     for index in range(features.size):
         inputs[row, features.rows[index]] += features.amounts[index]

@@ -12,6 +12,7 @@ from potion_ai.engine.marbles import (
     COLOURS,
     ONE_OF_EACH,
     Places,
+    Track,
     explode,
     lacking,
     lane,
@@ -100,6 +101,15 @@ def take(state: State, rules: PackedRules, move: int) -> None:
     state.cauldrons[state.mover] += gained
     state.showing -= gained
     state.phase = BREW
+
+
+@kernel
+def track_after(state: State, rules: PackedRules, move: int, track: int) -> Track:
+    """What `take` would leave of one track."""
+    first, second, marbles = move >> 7 & 127, move & 127, state.tracks[track & MAX_TRACKS - 1]
+    marbles = without(marbles, second & 15, second >> 4 == track)
+    marbles = without(marbles, first & 15, (first >> 4 == track) & (first != second))
+    return explode(marbles, seams(rules, move, track))[0] if pairs(marbles) else marbles
 
 
 @kernel

@@ -28,6 +28,7 @@ _MOST_KILLS = 40
 
 _TICK = 0.05
 _GATHER = 0.025  # seconds for which quick games pile up, so that the parent wakes and writes seldom
+_FLOOD = 300  # games in a batch, from which on a pause would fill a worker's pipe
 _BATCH_SECONDS = 0.15
 _STOPPED_SECONDS = 5.0
 
@@ -92,7 +93,7 @@ class Supervisor:
         """Hand out games from `take`, wait a moment, and return the games that have ended."""
         for number in range(len(self._slots)):
             self._supply(number, take)
-        if self._pace.batch > 8:
+        if 8 < self._pace.batch < _FLOOD:
             time.sleep(_GATHER)
         wait_for((slot.worker for slot in self._slots), _TICK)
         for number, slot in enumerate(self._slots):
