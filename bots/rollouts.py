@@ -182,9 +182,9 @@ class _Roller:
         slots["first_move"], slots["onlooker"] = first_move, onlooker.address
         slots["seats"][:, :players, 0] = [bot.address for bot in bots]
         slots["seats"][:, :, 1:] = words[:, 3:].reshape(-1, MAX_SEATS, 3) & 2**63 - 1
-        no_log, done = np.zeros(0, np.int64), 0
+        done = 0
         while done < len(slots) and not self._is_over:
-            logs = no_log, no_log, np.zeros(0, np.uint8)
+            logs = np.zeros(0, np.uint8), np.zeros(0, np.int64)
             done += play_games(slots[done:], position.rules._packed, *logs, _SLICE)
         shares: Floats = (_SHARES[slots["winners"]] - slots["luck"])[:, :players]
         return shares

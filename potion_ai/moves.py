@@ -2,7 +2,6 @@
 
 import functools
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -83,11 +82,8 @@ def end_with(marbles: str, cards: tuple[int, ...]) -> Move:
     """The end of a turn with what it drew, each in the order drawn."""
     if not marbles and not cards:
         return move_of(END_MOVE)
-    return Move(end_text(marbles, cards), END_MOVE, marbles, cards)
-
-
-def end_text(marbles: str, cards: Sequence[int]) -> str:
-    return f"end:{marbles or '-'}:{','.join(map(str, cards)) if cards else '-'}"
+    text = f"end:{marbles or '-'}:{','.join(map(str, cards)) or '-'}"
+    return Move(text, END_MOVE, marbles, cards)
 
 
 def _spots(code: int) -> tuple[Spot, ...]:

@@ -1,5 +1,6 @@
 """A position as plain values, and its one-line notation."""
 
+import functools
 import re
 from collections import Counter
 from typing import NamedTuple
@@ -76,6 +77,7 @@ def read_layout(text: str, rules: Rules) -> tuple[Layout, Rules]:
     return layout, rules
 
 
+@functools.lru_cache(maxsize=1024)
 def _listed(cards: tuple[int, ...]) -> str:
     return ",".join(map(str, cards)) or "-"
 

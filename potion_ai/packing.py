@@ -61,10 +61,10 @@ def pack_state(layout: Layout, rules: Rules) -> bytes:
     )
 
 
-def unpack_state(state: bytes, rules: Rules) -> tuple[Layout, str, tuple[int, ...]]:
-    """What the notation shows, then the bag's marbles and the deck's cards, both sorted."""
+def unpack_state(state: bytes, rules: Rules) -> Layout:
+    """What the notation shows."""
     words = _STATE.unpack(state)
-    market, deck, bag = words[20:23]
+    market = words[20]
     mover, phase = words[-2:]
     seats = tuple(
         Seat(
@@ -76,8 +76,13 @@ def unpack_state(state: bytes, rules: Rules) -> tuple[Layout, str, tuple[int, ..
         for seat in range(rules.players)
     )
     tracks = tuple(map(_track_letters, words[: rules.tracks]))
-    layout = Layout(tracks, _cards(market), seats, mover, _PHASE_NAMES[phase], max(0, phase - OVER))
-    return layout, letters(bag), _cards(deck)
+    return Layout(tracks, _cards(market), seats, mover, _PHASE_NAMES[phase], max(0, phase - OVER))
+
+
+def unpack_supplies(state: bytes) -> tuple[str, tuple[int, ...]]:
+    """The bag's marbles and the deck's cards, both sorted."""
+    deck, bag = _STATE.unpack(state)[21:23]
+    return letters(bag), _cards(deck)
 
 
 def unpack_turn(state: bytes) -> tuple[int, str]:
@@ -136,5 +141,8 @@ def _track_letters(track: int) -> str:
 
 @functools.lru_cache(maxsize=4096)
 def _cards(cards: int) -> tuple[int, ...]:
-    bits = f"{cards & (1 << 64) - 1:b}"
-    return tuple([number for number, bit in enumerate(reversed(bits), 1) if bit == "1"])
+    numbers, cards = [], cards & (1 << 64) - 1
+    while cards:
+        numbers.append((cards & -cards).bit_length())
+        cards &= cards - 1
+    return tuple(numbers)

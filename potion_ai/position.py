@@ -30,7 +30,7 @@ class Position:
     def __init__(self, state: bytes, rules: Rules) -> None:
         self._state = state
         self._rules = rules
-        self._unpacked: tuple[Layout, str, tuple[int, ...]] | None = None
+        self._unpacked: Layout | None = None
 
     @classmethod
     def parse(cls, text: str, rules: Rules | None = None) -> "Position":
@@ -59,30 +59,30 @@ class Position:
     @property
     def last_turns(self) -> int:
         """In the final round, the turns that remain, this one included; otherwise 0."""
-        return self._unpack()[0].last_turns
+        return self._unpack().last_turns
 
     @property
     def tracks(self) -> tuple[str, ...]:
         """Each track's marbles as letters, bottom first."""
-        return self._unpack()[0].tracks
+        return self._unpack().tracks
 
     @property
     def market(self) -> tuple[int, ...]:
-        return self._unpack()[0].market
+        return self._unpack().market
 
     @property
     def seats(self) -> tuple[Seat, ...]:
-        return self._unpack()[0].seats
+        return self._unpack().seats
 
     @property
     def bag(self) -> str:
         """The marbles in the bag, sorted by colour."""
-        return self._unpack()[1]
+        return packing.unpack_supplies(self._state)[0]
 
     @property
     def deck(self) -> tuple[int, ...]:
         """The cards in the deck, sorted by number."""
-        return self._unpack()[2]
+        return packing.unpack_supplies(self._state)[1]
 
     def legal_moves(self) -> list[Move]:
         """Every legal move; `end` is listed bare."""
@@ -146,7 +146,7 @@ class Position:
         return [seat for seat in range(self._rules.players) if seats >> seat & 1]
 
     def __str__(self) -> str:
-        return write_layout(self._unpack()[0])
+        return write_layout(self._unpack())
 
     def __repr__(self) -> str:
         return f"Position.parse({str(self)!r}, {self._rules!r})"
@@ -170,7 +170,7 @@ class Position:
         size = calls.legal_moves(self._state, self._rules._packed, listed)
         return memoryview(listed).cast("i")[2 : 2 + size]  # the count takes the first two places
 
-    def _unpack(self) -> tuple[Layout, str, tuple[int, ...]]:
+    def _unpack(self) -> Layout:
         if self._unpacked is None:
             self._unpacked = packing.unpack_state(self._state, self._rules)
         return self._unpacked
@@ -185,7 +185,7 @@ class Position:
         if outcome == calls.DREW:
             move = packing.logged_end(chance)
         elif outcome == calls.ILLEGAL:
-            reason = why_illegal(self._unpack()[0], move, self.missing)
+            reason = why_illegal(self._unpack(), move, self.missing)
             raise IllegalMoveError(f"{move} cannot be played: {reason}")
         elif outcome == calls.DRAW_DUE:
             raise IllegalMoveError(f"{move} cannot be played: {self._why_no_draw(move)}")

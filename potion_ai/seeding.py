@@ -6,10 +6,13 @@ import secrets
 
 from potion_ai.errors import InputError, quote
 
+_BLANK = hashlib.blake2b(digest_size=8)  # copying one is quicker than making one
+
 
 def derive_seed(*parts: int | str) -> int:
     """A 63-bit seed that follows from `parts`, the same on every machine, and that hides them."""
-    digest = hashlib.blake2b("\0".join(map(str, parts)).encode(errors="replace"), digest_size=8)
+    digest = _BLANK.copy()
+    digest.update(("%s\0" * len(parts) % parts)[:-1].encode("utf-8", "replace"))
     return int.from_bytes(digest.digest(), "little") >> 1
 
 

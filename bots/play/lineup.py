@@ -1,5 +1,6 @@
 """Playing many games between built-in bots, which are built once and then only reset."""
 
+import itertools
 import struct
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
@@ -7,14 +8,13 @@ from typing import NamedTuple
 import numpy as np
 
 from bots.play.by_move import play_moves
-from bots.play.loop import LONGEST_GAME, GameSlot, play_games
+from bots.play.loop import LETTERS_PER_MOVE, LONGEST_GAME, GameSlot, play_games
 from bots.players.compiled import CompiledBot
 from bots.plugins.sources import BuiltIn
 from bots.search.player import NO_MOVE
 from potion_ai.engine.compiler import jit
 from potion_ai.engine.state import State
 from potion_ai.game import Game
-from potion_ai.moves import end_text, move_of
 from potion_ai.position import Position
 
 _MOST_BYTES = 256 << 20  # of bots that are kept, beyond those of one game
@@ -36,7 +36,7 @@ class Setup(NamedTuple):
 
 class Outcome(NamedTuple):
     start: Position
-    moves: list[str]  # with their draws
+    moves: str  # with their draws, and spaces between them
     microseconds: list[int]  # for each move
     by_seat: list[int]  # the same, summed
     scores: list[int]
@@ -51,17 +51,9 @@ class Outcome(NamedTuple):
     def positions(self) -> list[Position]:
         """The start, then the position after each move."""
         positions = [self.start]
-        for move in self.moves:
+        for move in self.moves.split():
             positions.append(positions[-1].after(move))
         return positions
-
-
-class _Words(dict[int, str]):
-    """Moves as text, by their numbers; empty for one that draws."""
-
-    def __missing__(self, code: int) -> str:
-        word = self[code] = str(move_of(code)) if code >= 0 else ""
-        return word
 
 
 class Lineup:
@@ -69,9 +61,8 @@ class Lineup:
         jit.load(play_games)
         self._bots: dict[tuple[int, int], tuple[BuiltIn, CompiledBot]] = {}
         self._size = 0
-        self._moves, self._times = np.empty((2, _LOG), np.int64)
-        self._draws = np.empty(_LOG, np.uint8)
-        self._words = _Words()
+        self._times = np.empty(_LOG, np.int64)
+        self._text = np.empty(_LOG * LETTERS_PER_MOVE, np.uint8)
 
     def bot(self, source: BuiltIn, seat: int) -> CompiledBot:
         """Call `new_game` on it before it plays."""
@@ -118,27 +109,25 @@ class Lineup:
         games, first = np.frombuffer(slots, GameSlot.dtype), 0
         while first < len(games):
             rules = setups[first].game.rules._packed
-            count = play_games(games[first:], rules, self._moves, self._times, self._draws, _SLICE)
+            count = play_games(games[first:], rules, self._text, self._times, _SLICE)
             done = slice(first, first := first + count)
             yield self._outcomes(setups[done], games[done])
 
     def _outcomes(self, setups: list[Setup], games: np.ndarray) -> list[Outcome]:
-        logged, seats = games["moves_end"][-1], len(setups[0].bots)
-        codes, times = self._moves[:logged].tolist(), self._times[:logged].tolist()
-        words, drawn = list(map(self._words.__getitem__, codes)), 0
-        draws = self._draws[: games["draws_end"][-1]].tobytes()
-        for place in np.flatnonzero(self._moves[:logged] < 0).tolist():
-            cards_at = drawn + (-codes[place] & 127)
-            end = cards_at + (-codes[place] >> 7)
-            words[place], drawn = end_text(draws[drawn:cards_at].decode(), draws[cards_at:end]), end
-        ends = games["moves_end"].tolist()
-        results = games["microseconds"][:, :seats], games["scores"][:, :seats], games["winners"]
-        return [
-            Outcome(setup.game.start, words[first:end], times[first:end], *result)
-            for setup, first, end, *result in zip(
-                setups, [0, *ends], ends, *(column.tolist() for column in results), strict=False
-            )
-        ]
+        seats, moves, letters = len(setups[0].bots), games["moves_end"], games["text_end"]
+        times, text = (
+            self._times[: moves[-1]].tolist(),
+            self._text[: letters[-1]].tobytes().decode(),
+        )
+        columns = (
+            [setup.game.start for setup in setups],
+            [text[first : end - 1] for first, end in itertools.pairwise([0, *letters.tolist()])],
+            [times[first:end] for first, end in itertools.pairwise([0, *moves.tolist()])],
+            games["microseconds"][:, :seats].tolist(),
+            games["scores"][:, :seats].tolist(),
+            games["winners"].tolist(),
+        )
+        return list(map(Outcome._make, zip(*columns, strict=True)))
 
     def _play_by_move(self, setup: Setup) -> Outcome:
         game = Game(seed=setup.game.seed, start=setup.game.start)
@@ -151,5 +140,5 @@ class Lineup:
             by_seat[mover] += times[-1]
             mover = game.position.mover
         winners = sum(1 << seat for seat in game.position.winners())
-        moves = list(map(str, game.moves))
+        moves = " ".join(map(str, game.moves))
         return Outcome(game.start, moves, times, by_seat, game.position.scores(), winners)

@@ -1,31 +1,26 @@
 """Whole games between built-in bots, in compiled code."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
 import numpy as np
-from numba import types
 from numpy.typing import NDArray
 
 from bots.search.context import now
 from bots.search.player import CHOOSE, NO_MOVE, new_game, player_at
-from potion_ai.cards import LETTERS
-from potion_ai.engine.bits import word
-from potion_ai.engine.chance import Chance, local_chance, seed_chance
+from potion_ai.engine.chance import local_chance, seed_chance
 from potion_ai.engine.compiler.addresses import call_at
 from potion_ai.engine.compiler.jit import Ints, kernel, long_entry, routine
 from potion_ai.engine.compiler.structs import Struct, array_of, assign, field
 from potion_ai.engine.constants import END_MOVE
-from potion_ai.engine.marbles import colour_of
 from potion_ai.engine.packed_rules import PackedRules
+from potion_ai.engine.spelling import Bytes, write_move
 from potion_ai.engine.state import MAX_SEATS, OVER, State
 from potion_ai.engine.turn import leaders, play, score
 
-Bytes = Annotated[NDArray[np.uint8], types.uint8[::1]]
-
 # A take removes a marble, and only the 64 cards bring any back, 30 each at most.
-LONGEST_GAME = 4400  # moves, and also marbles and cards drawn
+LONGEST_GAME = 4400  # moves
+LETTERS_PER_MOVE = 16  # on average, with draws, at the very most
 BEFORE_DRAW, AFTER_DRAW = 0, 1  # the tasks of an onlooker
-_LETTERS = np.frombuffer(LETTERS.encode(), np.uint8)
 
 
 class GameSlot(Struct):
@@ -40,7 +35,7 @@ class GameSlot(Struct):
     seats: "NDArray[np.int64]" = field("i8", MAX_SEATS, 4)  # a player's address, and its seeds
     winners: int = field("i8")
     moves_end: int = field("i8")  # in the logs
-    draws_end: int = field("i8")
+    text_end: int = field("i8")
     scores: list[int] = field("i8", MAX_SEATS)
     microseconds: list[int] = field("i8", MAX_SEATS)
     luck: list[float] = field("f8", MAX_SEATS)
@@ -53,28 +48,26 @@ else:
 
 
 @long_entry
-def play_games(
-    games: Games, rules: PackedRules, moves: Ints, times: Ints, draws: Bytes, nanoseconds: int
-) -> int:
+def play_games(games: Games, rules: PackedRules, text: Bytes, times: Ints, nanoseconds: int) -> int:
     """Play games until all are over, the logs are full or the time is up; return how many.
 
-    An `end` that draws is logged as minus (marbles + 128 * cards), with the marbles' letters and
-    the cards' numbers in `draws`. With empty logs nothing is logged.
+    The moves go into `text`, each with a space after it, and their microseconds into `times`. With
+    empty logs nothing is logged.
     """
-    start, logged, drawn = now(), 0, 0
+    start, moves, written = now(), 0, 0
     for number in range(len(games)):
         game = games[number]
-        game.moves_end, game.draws_end = logged, drawn
-        _play_out(game, rules, moves, times, draws)
-        logged, drawn = game.moves_end, game.draws_end
-        is_full = len(moves) and max(logged, drawn) + LONGEST_GAME > len(moves)
+        game.moves_end, game.text_end = moves, written
+        _play_out(game, rules, text, times)
+        moves, written = game.moves_end, game.text_end
+        is_full = len(times) and moves + LONGEST_GAME > len(times)
         if is_full or now() - start > nanoseconds:
             return number + 1
     return len(games)
 
 
 @routine
-def _play_out(game: GameSlot, rules: PackedRules, moves: Ints, times: Ints, draws: Bytes) -> None:
+def _play_out(game: GameSlot, rules: PackedRules, text: Bytes, times: Ints) -> None:
     state, chance, seats = game.state, local_chance(), game.seats
     seed_chance(chance, game.marble_stream, game.card_stream)
     for seat in range(rules.players):
@@ -91,11 +84,11 @@ def _play_out(game: GameSlot, rules: PackedRules, moves: Ints, times: Ints, draw
         play(state, rules, chance, move)
         if is_shown:
             _show(game, AFTER_DRAW)
-        if len(moves):
+        if len(times):
             after = now()
             times[game.moves_end] = (after - before + 500) // 1000
             game.microseconds[seat] += times[game.moves_end]
-            moves[game.moves_end] = _log_draw(game, chance, draws) if move == END_MOVE else move
+            game.text_end = write_move(text, game.text_end, move, chance)
             game.moves_end += 1
             before = after
         move = NO_MOVE
@@ -116,14 +109,3 @@ def _show(game: GameSlot, task: int) -> bool:
     for seat in range(MAX_SEATS):
         game.luck[seat] += onlooker.ranking.values[seat]
     return True
-
-
-@kernel
-def _log_draw(game: GameSlot, chance: Chance, draws: Bytes) -> int:
-    marbles, cards = word(chance.marbles_drawn), word(chance.cards_drawn)
-    for index in range(marbles):
-        draws[game.draws_end + index] = _LETTERS[colour_of(chance.marbles[index])]
-    for index in range(cards):
-        draws[game.draws_end + marbles + index] = chance.cards[index] + 1
-    game.draws_end += marbles + cards
-    return -(marbles + 128 * cards) if marbles + cards else END_MOVE

@@ -165,13 +165,13 @@ def encode_game(record: GameRecord) -> bytes:
         record.forfeit.seat if record.forfeit else -1,
         len(words),
         seat_times,
-        encode_body(str(record.start), words, times, extras),
+        encode_body(str(record.start), " ".join(words), times, extras),
     )
     return encode_fields(fields)
 
 
-def encode_body(start: str, moves: list[str], times: list[int], extras: dict[str, Any]) -> bytes:
-    return _pack([start, " ".join(moves), times, extras])
+def encode_body(start: str, moves: str, times: list[int], extras: dict[str, Any]) -> bytes:
+    return _pack([start, moves, times, extras])
 
 
 def encode_fields(fields: GameFields) -> bytes:

@@ -79,7 +79,7 @@ class Match:
                 outcome.winners,
                 _FINISHED,
                 -1,
-                len(outcome.moves),
+                len(outcome.microseconds),
                 outcome.by_seat,
                 codec.encode_body(text, outcome.moves, outcome.microseconds, {}),
             )

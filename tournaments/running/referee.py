@@ -3,6 +3,7 @@
 Only the product's own code runs here. So an exception is no bot's fault, and stops the run.
 """
 
+import gc
 import itertools
 import logging
 import time
@@ -52,6 +53,7 @@ def serve(link: WorkerLink, kinds: Collection[str] | None) -> None:
         warm_up()
     start = ForkServer() if kinds is None and native.CAN_FORK else None
     link.imports_are_done()
+    gc.set_threshold(50_000)  # a batch makes many lists and no cycles
     link.send("ready", is_prepared)
     log.info("ready")
     referee = Referee(link.receive(), start)

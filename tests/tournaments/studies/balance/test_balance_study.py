@@ -32,7 +32,10 @@ def test_a_games_counts_agree_with_its_moves(players):
     for seed in range(8):
         game = Game(Rules(players=players), seed)
         (outcome,) = play_all([(game, [GREEDY] * players)])
-        positions = [game.start, *(game.play(move) and game.position for move in outcome.moves)]
+        positions = [
+            game.start,
+            *(game.play(move) and game.position for move in outcome.moves.split()),
+        ]
         row, steps = count_game(positions), list(zip(positions, game.moves, strict=False))
         ends = sum(move.kind == "end" for move in game.moves)
         assert row["turns"] == ends + (game.moves[-1].kind == "brew")
