@@ -4,9 +4,11 @@ import hashlib
 import time
 from dataclasses import dataclass
 
+from bots.play.lineup import Lineup, Setup
 from bots.players.expectimax import Expectimax
 from bots.players.mcts import Mcts
 from bots.players.searcher import Searcher
+from bots.plugins.sources import BuiltIn
 from bots.search.playouts import play_outs
 from bots.weights import SHIPPED, load_weights
 from potion_ai import Game
@@ -24,6 +26,8 @@ class Bench:
     simulations_per_second: float
     expectimax_positions_per_second: float
     champion_positions_per_second: float
+    mcts_simulations_per_second: float  # by the heuristic, as `mcts` plays
+    greedy_games_per_second: float
     moves_per_playout: float
     signature: str
 
@@ -53,11 +57,29 @@ def run_bench(scale: float = 1.0) -> Bench:
         return work / (time.process_time() - start)
 
     weights = load_weights(SHIPPED)
-    return Bench(
+    rates = (
         deals * _PLAYOUTS_PER_DEAL / seconds,
         rate(Mcts(0, sims=_SIMULATIONS, leaves="playouts")),
         rate(Expectimax(0, depth=3)),
         rate(Mcts(0, sims=1000, weights=weights)),
-        moves / (deals * _PLAYOUTS_PER_DEAL),
-        hashlib.sha256(repr(seen).encode()).hexdigest()[:12],
     )
+    signature = hashlib.sha256(repr(seen).encode()).hexdigest()[:12]
+    usual = _simulation_rate(max(1, round(_SEARCHES * scale))), _greedy_rate(2 * deals)
+    return Bench(*rates, *usual, moves / (deals * _PLAYOUTS_PER_DEAL), signature)
+
+
+def _simulation_rate(searches: int) -> float:
+    bot, positions = Mcts(0, sims=1000), [Game(seed=deal).position for deal in range(4 * searches)]
+    start = time.process_time()
+    for position in positions:
+        bot.rank(position)
+    return 1000 * len(positions) / (time.process_time() - start)
+
+
+def _greedy_rate(games: int) -> float:
+    lineup, bots = Lineup(), [BuiltIn("greedy", {})] * 2
+    setups = [Setup(Game(seed=deal), bots, (0, 0)) for deal in range(games)]
+    list(lineup.play(setups[:1]))
+    start = time.process_time()
+    list(lineup.play(setups))
+    return games / (time.process_time() - start)

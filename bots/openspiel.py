@@ -4,23 +4,29 @@ Importing this module registers the game as `potion_explosion`. Set-up is a chan
 equal outcomes, and each marble or card that an `end` draws is a chance node of its own.
 """
 
+import functools
+import inspect
 import random
 from collections import Counter
 from collections.abc import Callable
 from typing import Any
+from urllib.parse import quote, unquote
 
 import numpy as np
 
 from potion_ai import Game, Move, Position, Rules
-from potion_ai.cards import LETTERS
+from potion_ai.cards import LETTERS, Card
 from potion_ai.engine.constants import END_MOVE, MAX_CARDS
+from potion_ai.env.encoding import Encoding
+from potion_ai.extras import missing
 from potion_ai.moves import end_with, move_of
 from potion_ai.rules import CHOICES, RANGES
+from potion_ai.stored_rules import rule_text, stored_rules
 
 try:
     import pyspiel
 except ImportError:
-    raise ImportError('OpenSpiel is missing: run pip install ".[openspiel]"') from None
+    raise ImportError(missing("openspiel", "OpenSpiel")) from None
 
 _DEALS = 1000
 _BY_PLAYERS = -1  # for hand and market: follow the number of players
@@ -29,7 +35,9 @@ _PARAMETERS = {key: getattr(Rules(), key) for key in (*RANGES, *CHOICES)} | {
     "market_size": _BY_PLAYERS,
     "starting_whites": "none",
     "deck": "standard",
+    "cards": "",  # a deck spelt out, so that a game's string is complete without any file
     "deals": _DEALS,
+    "compact": False,  # number the actions as `potion_ai.env` does
 }
 _TYPE = pyspiel.GameType(
     short_name="potion_explosion",
@@ -43,10 +51,13 @@ _TYPE = pyspiel.GameType(
     min_num_players=2,
     provides_information_state_string=False,
     provides_information_state_tensor=False,
-    provides_observation_string=False,
-    provides_observation_tensor=False,
+    provides_observation_string=True,
+    provides_observation_tensor=True,
     parameter_specification=_PARAMETERS,
 )
+
+
+_encoding_of = functools.lru_cache(maxsize=16)(Encoding)
 
 
 class PotionGame(pyspiel.Game):  # type: ignore[misc]
@@ -55,11 +66,16 @@ class PotionGame(pyspiel.Game):  # type: ignore[misc]
     def __init__(self, params: dict[str, Any] | None = None, rules: Rules | None = None) -> None:
         given = {key: value for key, value in (params or {}).items() if value != _BY_PLAYERS}
         self.deals = given.pop("deals", _DEALS)
+        self.is_compact = given.pop("compact", False)
+        if cards := given.pop("cards", ""):
+            given["deck"] = list(map(_read_card, cards.split("|")))
         self.rules = rules = rules or Rules.from_settings(given)
+        self.encoding = _encoding_of(rules)
+        self._parameters = _parameters_of(rules) | {"deals": self.deals, "compact": self.is_compact}
         potions = rules.players * rules.potions_to_end
         turns = len(LETTERS) * rules.marbles_per_colour + 30 * potions + rules.players
         info = pyspiel.GameInfo(
-            num_distinct_actions=END_MOVE + 1,
+            num_distinct_actions=len(self.encoding.moves) if self.is_compact else END_MOVE + 1,
             max_chance_outcomes=max(self.deals, MAX_CARDS),
             num_players=rules.players,
             min_utility=-1 / (rules.players - 1),
@@ -67,13 +83,51 @@ class PotionGame(pyspiel.Game):  # type: ignore[misc]
             utility_sum=0.0,
             max_game_length=2 * turns + potions,
         )
-        super().__init__(_TYPE, info, params or {})
+        super().__init__(_TYPE, info, self._parameters)
 
     def new_initial_state(self, position: Position | None = None) -> "PotionState":
         return PotionState(self, position)
 
+    def make_py_observer(self, kind: Any = None, params: Any = None) -> "_Observer":
+        return _Observer(self.encoding)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return PotionGame, (self._parameters,)
+
     def max_chance_nodes_in_history(self) -> int:
         return int(self.max_game_length()) + MAX_CARDS
+
+
+def _parameters_of(rules: Rules) -> dict[str, Any]:
+    parameters = stored_rules(rules)
+    if rules.starting_whites:  # a lone number would be read back as one
+        parameters["starting_whites"] = rule_text((*rules.starting_whites, 0)[: rules.players])
+    if "deck" in rules.differences():
+        parameters["cards"] = "|".join(map(_write_card, rules.deck))
+    return parameters
+
+
+def _write_card(card: Card) -> str:
+    needs = "".join(letter * need for letter, need in zip(LETTERS, card.needs, strict=True))
+    return f"{needs}:{card.points}:{card.stars}:{quote(card.name, safe='')}"
+
+
+def _read_card(text: str) -> Card:
+    needs, points, stars, name = text.split(":")
+    return Card(tuple(map(needs.count, LETTERS)), int(points), int(stars), unquote(name))
+
+
+class _Observer:
+    def __init__(self, encoding: Encoding) -> None:
+        self._encoding = encoding
+        self.tensor = np.zeros(encoding.size, np.float32)
+        self.dict = {"observation": self.tensor}
+
+    def set_from(self, state: "PotionState", player: int) -> None:
+        self.tensor[:] = self._encoding.observation(state.position, player) if state.position else 0
+
+    def string_from(self, state: "PotionState", player: int) -> str:
+        return str(state)
 
 
 class PotionState(pyspiel.State):  # type: ignore[misc]
@@ -82,7 +136,7 @@ class PotionState(pyspiel.State):  # type: ignore[misc]
     def __init__(self, game: PotionGame, position: Position | None = None) -> None:
         super().__init__(game)
         self.position = position
-        self._rules, self._deals = game.rules, game.deals
+        self._rules, self._deals, self._is_compact = game.rules, game.deals, game.is_compact
         self._drawn: tuple[str, tuple[int, ...]] | None = None
 
     def current_player(self) -> int:
@@ -113,14 +167,28 @@ class PotionState(pyspiel.State):  # type: ignore[misc]
         return [(card, 1 / len(deck)) for card in deck]
 
     def _legal_actions(self, player: int) -> list[int]:
+        if self.position and self._is_compact:
+            actions: list[int] = np.flatnonzero(self._encoding.mask(self.position)).tolist()
+            return actions
         return [move._code for move in self.position.legal_moves()] if self.position else []
+
+    def move(self, action: int) -> Move:
+        """What a player's action stands for."""
+        return self._encoding.move(action) if self._is_compact else move_of(action)
+
+    @property
+    def _encoding(self) -> Encoding:
+        return _encoding_of(self._rules)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _read_state, (self.get_game(), self.serialize())
 
     def _apply_action(self, action: int) -> None:
         if self.position is None:
             self.position = Game(self._rules, seed=action).position
             return
-        if self._drawn is None and action != END_MOVE:
-            self.position = self.position.after(move_of(action))
+        if self._drawn is None and self.move(action).kind != "end":
+            self.position = self.position.after(self.move(action))
             return
         marbles, cards = self._drawn or ("", ())
         if self._draws_marble():
@@ -132,7 +200,7 @@ class PotionState(pyspiel.State):  # type: ignore[misc]
             self.position, self._drawn = self.position.after(end_with(marbles, cards)), None
 
     def _action_to_string(self, player: int, action: int) -> str:
-        return f"outcome {action}" if player == pyspiel.PlayerId.CHANCE else str(move_of(action))
+        return f"outcome {action}" if player == pyspiel.PlayerId.CHANCE else str(self.move(action))
 
     def _draws_marble(self) -> bool:
         if self.position is None or self._drawn is None:
@@ -144,21 +212,43 @@ class PotionState(pyspiel.State):  # type: ignore[misc]
         return f"{self.position or 'not dealt'}{drawing}"
 
 
-class OpenSpielBot:
-    """Enters any `pyspiel.Bot` in a tournament. `make(game)` builds it once the rules are known."""
+def _read_state(game: PotionGame, text: str) -> Any:
+    return game.deserialize_state(text)
 
-    def __init__(self, make: Callable[[PotionGame], Any]) -> None:
-        self._make = make
+
+class OpenSpielBot:
+    """Enters any `pyspiel.Bot` in a tournament.
+
+    `make(game)`, or `make(game, seat)`, builds it once the rules and its seat are known. With
+    `compact`, its game numbers the actions as `potion_ai.env` does.
+    """
+
+    def __init__(self, make: Callable[..., Any], compact: bool = False) -> None:
+        self._make, self._is_compact = make, compact
         self._game: PotionGame | None = None
+        self._bots: dict[int, Any] = {}
 
     def choose(self, position: Position) -> Move:
         moves = position.legal_moves()
         if len(moves) == 1:
             return moves[0]
         if self._game is None or self._game.rules != position.rules:
-            self._game = PotionGame(rules=position.rules)
-            self._bot = self._make(self._game)
-        return move_of(int(self._bot.step(self._game.new_initial_state(position))))
+            self._game, self._bots = PotionGame({"compact": self._is_compact}, position.rules), {}
+        if position.mover not in self._bots:
+            seat = [position.mover] * _takes_a_seat(self._make)
+            self._bots[position.mover] = self._make(self._game, *seat)
+        state = self._game.new_initial_state(position)
+        return state.move(int(self._bots[position.mover].step(state)))
+
+
+def _takes_a_seat(make: Callable[..., Any]) -> bool:
+    try:
+        inspect.signature(make).bind(None)
+    except TypeError:
+        return True
+    except ValueError:  # a function of C++ may have no signature
+        pass
+    return False
 
 
 class OpenSpielMcts(OpenSpielBot):

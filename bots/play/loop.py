@@ -1,6 +1,6 @@
 """Whole games between built-in bots, in compiled code."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -42,7 +42,7 @@ class GameSlot(Struct):
 
 
 if TYPE_CHECKING:
-    Games = list[GameSlot]
+    Games = Any
 else:
     Games = array_of(GameSlot)
 

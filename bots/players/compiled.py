@@ -1,7 +1,7 @@
 """What every built-in bot is made of: a `Player` record, and the entry of its kind."""
 
 import random
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -18,7 +18,7 @@ from potion_ai.rules import Rules
 from potion_ai.seeding import derive_seed
 
 _CACHE_LINE = 64
-_POSITION_AT = (Player.dtype.fields or {})["position"][1]
+_POSITION_AT = cast(Any, Player.dtype.fields)["position"][1]
 
 
 class CompiledBot:

@@ -116,7 +116,7 @@ def _store(answer: Any, values: Any, players: int) -> None:
     """In compiled code: write one answer, a number or one for each seat, into a row."""
 
 
-@overload(_store)  # type: ignore[untyped-decorator]
+@overload(_store)  # type: ignore[untyped-decorator, unused-ignore]
 def _store_by_type(answer, values, players):  # type: ignore[no-untyped-def]
     def one(answer, values, players):  # type: ignore[no-untyped-def]
         for seat in range(players):

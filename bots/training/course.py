@@ -13,6 +13,7 @@ from bots.system.cores import usable_cores
 from bots.weights import Weights, load_weights, write_arrays
 from potion_ai import Rules
 from potion_ai.errors import InputError
+from potion_ai.extras import missing
 from potion_ai.seeding import derive_seed
 
 if TYPE_CHECKING:
@@ -60,10 +61,8 @@ def train(
     """
     try:
         from bots.training.learner import Learner
-    except ImportError as missing:
-        raise InputError(
-            f'training needs {missing.name}: in the project\'s folder, run pip install ".[train]"'
-        ) from None
+    except ImportError:
+        raise InputError(missing("train", "training")) from None
     from bots.training.games import play_round
 
     players = course.rules.players

@@ -49,6 +49,7 @@ def _step(
     blank: bytes,
     codes: Ints,
     actions: Ints,
+    where: Flags,
     observations: FloatRows,
     masks: FlagRows,
     movers: Ints,
@@ -58,10 +59,13 @@ def _step(
     """Return the first row whose action is illegal, before anything changes. No actions: deal."""
     for row in range(len(actions)):
         action = actions[row]
-        if not 0 <= action < len(codes) or not is_legal(rows[row].state, rules, codes[action]):
+        is_known = 0 <= action < len(codes)
+        if where[row] and not (is_known and is_legal(rows[row].state, rules, codes[action])):
             return row
     chance = local_chance()
     for row in range(len(rows)):
+        if not where[row]:
+            continue
         state = rows[row].state
         seed_chance(chance, rows[row].marble_stream, rows[row].card_stream)
         if len(actions):
@@ -102,16 +106,18 @@ class GameBatch:
         self._rows = np.zeros(games, _Row.dtype)
         streams = np.random.PCG64(derive_seed(checked_seed(seed), "batch")).random_raw((games, 2))
         self._rows["marble_stream"], self._rows["card_stream"] = streams.view(np.int64).T
-        self._advance(np.zeros(0, np.int64))
+        self._advance(np.zeros(0, np.int64), np.ones(games, np.bool_))
 
     def __len__(self) -> int:
         return len(self._rows)
 
-    def step(self, actions: ArrayLike) -> tuple[NDArray[np.float32], NDArray[np.bool_]]:
+    def step(
+        self, actions: ArrayLike, where: ArrayLike | None = None
+    ) -> tuple[NDArray[np.float32], NDArray[np.bool_]]:
         """Play an action in each game. Return the rewards by seat, and which games ended.
 
         A reward is a seat's share of the win. A game that ends starts anew. One illegal action
-        refuses the whole step.
+        refuses the whole step. With `where`, only the games that it flags move.
         """
         given = np.asarray(actions)
         if given.shape != (len(self),) or given.dtype.kind not in "iu":
@@ -119,7 +125,10 @@ class GameBatch:
                 f"a step takes {len(self):,} whole numbers, one action for each game, not an "
                 f"array of shape {given.shape} and type {given.dtype}"
             )
-        return self._advance(np.require(given, np.int64, "CW"))
+        moving = np.ones(len(self), np.bool_) if where is None else np.array(where)
+        if moving.shape != given.shape or moving.dtype != np.bool_:
+            raise InputError(f"where takes {len(self):,} booleans, one for each game")
+        return self._advance(given.astype(np.int64), moving)
 
     def position(self, row: int) -> Position:
         if row not in range(len(self)):
@@ -134,11 +143,13 @@ class GameBatch:
         except IllegalMoveError as error:
             raise IllegalMoveError(f"row {row}, action {action}: {error}") from None
 
-    def _advance(self, actions: Ints) -> tuple[NDArray[np.float32], NDArray[np.bool_]]:
+    def _advance(
+        self, actions: Ints, where: Flags
+    ) -> tuple[NDArray[np.float32], NDArray[np.bool_]]:
         rewards = np.zeros((len(self), self.rules.players), np.float32)
         ended = np.zeros(len(self), np.bool_)
         given = self._rows, self.rules._packed, bytes(State.dtype.itemsize), self._codes, actions
-        row = _step(*given, self.observations, self.masks, self.movers, rewards, ended)
+        row = _step(*given, where, self.observations, self.masks, self.movers, rewards, ended)
         if row != _ALL_LEGAL:
             self.move(row, actions[row])  # raises the reason
         return rewards, ended

@@ -8,7 +8,7 @@ import numpy as np
 
 from potion_ai.errors import InputError
 from potion_ai.records import codec, frames
-from potion_ai.records.rows import Rows, in_schedule_order, join, rows_of
+from potion_ai.records.rows import ROW, Rows, in_schedule_order, join, rows_of
 from potion_ai.rules import RANGES, Rules
 
 MAX_FAULTS = 20  # that are told one by one
@@ -36,7 +36,7 @@ class Contents:
 
     def extend(self, file: BinaryIO) -> None:
         """Take in the frames after `end`."""
-        parts = [self.rows]
+        table = bytearray()  # which, unlike an array, grows in place
         games: list[Any] = []
         offsets: list[int] = []
         unpack, payload = codec.unpack, b""
@@ -53,12 +53,13 @@ class Contents:
             games.append(fields)
             offsets.append(offset)
             if len(games) == _BATCH:
-                parts += self._rows_of(games, offsets)
+                table += join(self._rows_of(games, offsets)).tobytes()
                 games, offsets = [], []
         if not payload:
             return
         self.end, self.last_frame = offset + frames.HEAD_SIZE + len(payload), (offset, payload)
-        self.rows = in_schedule_order(join(parts + self._rows_of(games, offsets)))
+        table += join(self._rows_of(games, offsets)).tobytes()
+        self.rows = in_schedule_order(join([self.rows, np.frombuffer(table, ROW)]))
         if self.seeds:
             firsts, seeds = np.array([(0, 0), *self.seeds], np.uint64).T
             self.rows["seed"] = seeds[np.searchsorted(firsts, self.rows["offset"], "right") - 1]

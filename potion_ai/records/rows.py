@@ -95,14 +95,19 @@ def join(parts: Sequence[Rows]) -> Rows:
 
 
 def in_schedule_order(rows: Rows) -> Rows:
-    """A tournament's games by deal and slot; any other games as they were saved."""
+    """Sort them in place: a tournament's games by deal and slot, any others as they were saved."""
     if (rows["deal"] < 0).any():
         key = rows["offset"].astype(np.int64)
     else:
         key = (rows["deal"].astype(np.int64) << 32) + rows["slot"]
     if (key[:-1] <= key[1:]).all():
         return rows
-    return rows.view(f"V{ROW.itemsize}")[np.argsort(key, kind="stable")].view(ROW)
+    order, data = np.argsort(key, kind="stable"), rows.view(np.uint8).reshape(len(rows), -1)
+    for first in range(0, ROW.itemsize, 16):  # a strip at a time, or the rows would be there twice
+        strip = data[:, first : first + 16]
+        strip = strip.view(f"V{strip.shape[1]}")
+        strip[:] = strip[order]
+    return rows
 
 
 def _by_seat(column: Sequence[Any], seats: NDArray[np.int64], kind: type) -> NDArray[Any]:

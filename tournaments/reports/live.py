@@ -10,7 +10,7 @@ from potion_ai.records.places import PLAN, is_results_folder
 from tournaments.results.folder import LOG, Status, read_status
 from tournaments.results.plans import read_plan
 from tournaments.stats.ratings import fit_ratings
-from tournaments.stats.results import counted_rows, results_of
+from tournaments.stats.results import StoredResults, counted_rows
 from tournaments.stats.standings import Standings, compute_standings, with_plan
 
 LOG_BYTES = 16_000
@@ -60,7 +60,7 @@ class LiveFolder:
         counts = range(step, len(rows), step)
         for count in counts:
             if count not in self._ratings:
-                results = results_of(rows[:count], index.names)
+                results = StoredResults(rows[:count], index.names)
                 fit = fit_ratings(results)
                 self._ratings[count] = {
                     name: fit.of_player(player).value for player, name in enumerate(results.names)

@@ -19,6 +19,7 @@ from typing import Any, NamedTuple
 from bots.plugins.identity import Identity
 from bots.processes.child import WorkerError
 from potion_ai.errors import InputError, quote
+from potion_ai.extras import missing
 from tournaments.planning.plan import Plan
 from tournaments.planning.schedule import Fixture
 from tournaments.running.match import Match, Played
@@ -28,9 +29,7 @@ from tournaments.running.supervisor import Prepare, Supervisor, Take
 try:
     import distributed
 except ImportError:
-    raise InputError(
-        '--scheduler needs the Dask extra: in the project\'s folder, pip install ".[dask]"'
-    ) from None
+    raise InputError(missing("dask", "--scheduler")) from None
 
 _CONNECT_SECONDS = 10
 _BATCH_SECONDS = 1.0

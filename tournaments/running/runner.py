@@ -81,9 +81,9 @@ def run_tournament(
         writer = stack.enter_context(RecordWriter(path, plan.rules, _about(plan, stored, path)))
         status = _Run(plan, stored, writer, data_files, progress).play(executor)
         if report:
-            from tournaments.running.closing import conclude
+            from tournaments.reports import write_report
 
-            conclude(folder)
+            write_report(folder)
     return status
 
 

@@ -9,7 +9,7 @@ A forfeit says only that the win went to one of the other seats, and so leaves t
 
 import itertools
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import NormalDist
 
 import numpy as np
@@ -17,13 +17,14 @@ from numpy.typing import NDArray
 
 from potion_ai.records.rows import MAX_SEATS
 from tournaments.stats.intervals import Estimate, Floats, Ints, pooled_variance
-from tournaments.stats.results import NOBODY, Results
+from tournaments.stats.results import NOBODY, Results, StoredResults
 
 ELO = 400 / math.log(10)  # Elo points in one unit of strength
 
 # The parameters are the players' strengths, then the seats of tables for 2, 3 and 4, and last a
 # zero that stands in wherever a game has no player or no seat.
 _FIRST_SEAT = np.array([0, 0, 0, 2, 5, 9])
+_BY_ROW = ("players", "seats", "seated", "wins", "among")
 _MAX_STEPS = 200
 _LONGEST_STEP = 1.0
 
@@ -88,11 +89,11 @@ class _Tables:
         """Wins beyond those expected."""
         games, chances = self.wins.sum(axis=1, keepdims=True), self.chances(strengths)
         surprises: Floats = self.wins - games * chances
-        is_open = self.among.any(axis=1)
+        is_open = np.flatnonzero(self.among.any(axis=1))
         surprises[is_open] = games[is_open] * self._news(chances, is_open)[0]
         return surprises
 
-    def _news(self, chances: Floats, rows: NDArray[np.bool_]) -> tuple[Floats, Floats]:
+    def _news(self, chances: Floats, rows: Ints) -> tuple[Floats, Floats]:
         """How far a forfeit moves each seat's chances, and the odds that the others had."""
         theirs = chances[rows] * self.among[rows]
         together = theirs.sum(axis=1, keepdims=True)
@@ -108,7 +109,7 @@ class _Tables:
         chances = self.chances(strengths)
         games = self.wins.sum(axis=1)[:, None, None]
         spread = games * chances[:, :, None] * (np.eye(MAX_SEATS) - chances[:, None, :])
-        is_open = self.among.any(axis=1)
+        is_open = np.flatnonzero(self.among.any(axis=1))
         news, odds = self._news(chances, is_open)
         spread[is_open] = games[is_open] * (odds * news)[:, :, None] * news[:, None, :]
         total = np.zeros(self.size**2)
@@ -126,19 +127,23 @@ class _Tables:
         return total.reshape(-1, self.size)
 
 
-def fit_ratings(results: Results) -> Ratings:
+def fit_ratings(results: Results | StoredResults) -> Ratings:
     """The likeliest ratings, and their covariance with each deal as one sample."""
     count = len(results.names)
-    games, virtual = _real_games(results), _virtual_games(count)
-    tables = _merge(games, virtual)
-    gauge = _gauge(count)
+    seatings, virtual = _no_games(count), _virtual_games(count)
+    for part in results.parts():
+        seatings = _merged(_joined(seatings, _real_games(part)))
+    tables, gauge = _joined(_possible(seatings), virtual), _gauge(count)
     strengths = _maximize(tables, gauge)
     modelled = np.linalg.inv(tables.information(strengths) + gauge).astype(float)
-    by_deal = games.sum_by(results.deals, games.surprises(strengths))
     # Each half of a virtual game is a sample too: it is all the spread that a clean sweep shows.
-    spread = by_deal.T @ by_deal + _spread_of_halves(virtual, strengths)
-    deals = np.count_nonzero(games.sum_by(results.deals, games.seated), axis=0)
-    return Ratings(count, strengths, modelled @ spread @ modelled, modelled, deals.astype(float))
+    spread, deals = _spread_of_halves(virtual, strengths), np.zeros(tables.size)
+    for part in results.parts():
+        games = _real_games(part)
+        by_deal = games.sum_by(part.deals, games.surprises(strengths))
+        spread += by_deal.T @ by_deal
+        deals += np.count_nonzero(games.sum_by(part.deals, games.seated), axis=0)
+    return Ratings(count, strengths, modelled @ spread @ modelled, modelled, deals)
 
 
 def _maximize(tables: _Tables, gauge: Floats) -> Floats:
@@ -193,23 +198,33 @@ def _virtual_games(count: int) -> _Tables:
     return _Tables(players, zeros, seated, wins, _size(count), np.zeros(seated.shape, bool))
 
 
-def _merge(games: _Tables, virtual: _Tables) -> _Tables:
+def _no_games(count: int) -> _Tables:
+    nobody = np.zeros((0, MAX_SEATS), np.int64)
+    return _Tables(
+        nobody, nobody, nobody.astype(float), nobody.astype(float), _size(count), nobody > 0
+    )
+
+
+def _joined(one: _Tables, other: _Tables) -> _Tables:
+    both = {key: np.concatenate([getattr(one, key), getattr(other, key)]) for key in _BY_ROW}
+    return _Tables(size=one.size, **both)
+
+
+def _merged(games: _Tables) -> _Tables:
     """One row for each seating, so that the fit takes no longer for more games."""
     keys = games.players @ games.size ** np.arange(MAX_SEATS)
     keys = keys << MAX_SEATS | games.among @ (1 << np.arange(MAX_SEATS))
     _, first, seating = np.unique(keys, return_index=True, return_inverse=True)
     wins = np.stack([np.bincount(seating, column) for column in games.wins.T], axis=1)
-    # Luck-adjusted shares can add up to less than nothing, which no strength would explain.
-    possible = np.maximum(wins, 0)
-    possible *= (wins.sum(axis=1) / np.maximum(possible.sum(axis=1), 1e-12))[:, None].clip(0)
-    return _Tables(
-        np.concatenate([games.players[first], virtual.players]),
-        np.concatenate([games.seats[first], virtual.seats]),
-        np.concatenate([games.seated[first], virtual.seated]),
-        np.concatenate([possible, virtual.wins]),
-        games.size,
-        np.concatenate([games.among[first], virtual.among]),
-    )
+    firsts = {key: getattr(games, key)[first] for key in _BY_ROW}
+    return replace(_Tables(size=games.size, **firsts), wins=wins.astype(float))
+
+
+def _possible(games: _Tables) -> _Tables:
+    """Luck-adjusted shares can add up to less than nothing, which no strength would explain."""
+    wins = np.maximum(games.wins, 0)
+    wins *= (games.wins.sum(axis=1) / np.maximum(wins.sum(axis=1), 1e-12))[:, None].clip(0)
+    return replace(games, wins=wins)
 
 
 def _spread_of_halves(virtual: _Tables, strengths: Floats) -> Floats:

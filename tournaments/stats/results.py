@@ -1,6 +1,6 @@
 """The finished games of a tournament as plain arrays, which is all that the statistics read."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,11 +9,12 @@ from numpy.typing import NDArray
 
 from potion_ai.errors import InputError
 from potion_ai.records.record import ENDINGS
-from potion_ai.records.rows import MAX_SEATS, Rows, deal_numbers
+from potion_ai.records.rows import MAX_SEATS, ROW, Rows, deal_numbers
 from tournaments.stats.intervals import Floats, Ints
 
 MAX_PLAYERS = 256
 NOBODY = -1
+_PART = 1 << 15  # games, about
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,10 @@ class Results:
     deals: Ints  # counted from 0; games that share a number share their luck
     # The seats that share a win only because another one forfeited; none if no game has any.
     by_forfeit: NDArray[np.bool_] | None = None
+    rows: Rows | None = None  # of the index, if the games come from one
+
+    def parts(self) -> Iterator["Results"]:
+        yield self
 
     @cached_property
     def seated(self) -> NDArray[np.bool_]:
@@ -54,12 +59,56 @@ class Results:
         return np.bincount(self.deals, values).astype(float)
 
 
-def groups_that_met(results: Results) -> list[list[str]]:
+class StoredResults:
+    """The rows of an index that have a result. It is read in parts of whole deals, to save memory.
+
+    `shares`, with a row for each of `rows`, replaces each seat's share of the win.
+    """
+
+    def __init__(self, rows: Rows, names: Sequence[str], shares: Floats | None = None) -> None:
+        self._rows, self._shares = rows, shares
+        counted, deals = counted_rows(rows), deal_numbers(rows)
+        self._order = counted[np.argsort(deals[counted], kind="stable")]
+        self._is_new_deal = np.diff(deals[self._order], prepend=-1) != 0
+        self.games, self.deals = len(counted), int(self._is_new_deal.sum())
+        is_present = np.zeros(len(names) + 1, bool)
+        for seat in range(MAX_SEATS):
+            is_present[rows["players"][counted, seat]] = True
+        present = np.flatnonzero(is_present[:-1])
+        if len(present) > MAX_PLAYERS:
+            raise InputError(f"standings take at most {MAX_PLAYERS} players, not {len(present):,}")
+        self.names = tuple(names[place] for place in present.tolist())
+        self.most_seats = int(rows["seats"][counted].max(initial=0))
+        self._places = np.full(len(names) + 1, NOBODY)
+        self._places[present] = np.arange(len(present))
+
+    def parts(self) -> Iterator[Results]:
+        first = 0
+        while first < self.games:
+            later = self._is_new_deal[first + _PART :]
+            end = first + _PART + int(later.argmax()) if later.any() else self.games
+            chosen = self._order[first:end]
+            rows = self._rows.view(f"V{ROW.itemsize}")[chosen].view(ROW)
+            won = win_shares(rows["winners"].astype(np.int64))
+            is_forfeit = (rows["seats"] > 2) & (rows["ending"] >= ENDINGS.index("forfeit"))
+            yield Results(
+                self.names,
+                self._places[rows["players"]],
+                won if self._shares is None else self._shares[chosen],
+                np.cumsum(self._is_new_deal[first:end]) - 1,
+                (won > 0) & (won < 1) & is_forfeit[:, None] if is_forfeit.any() else None,
+                rows,
+            )
+            first = end
+
+
+def groups_that_met(results: StoredResults) -> list[list[str]]:
     """The players, split wherever no chain of games leads from one to another."""
     count = len(results.names)
-    groups = np.arange(count)
-    pairs = (results.players[:, :1] * count + results.players)[results.seated]
-    for one, other in (divmod(pair, count) for pair in np.flatnonzero(np.bincount(pairs))):
+    groups, have_met = np.arange(count), np.zeros(count**2, bool)
+    for part in results.parts():
+        have_met[(part.players[:, :1] * count + part.players)[part.seated]] = True
+    for one, other in (divmod(pair, count) for pair in np.flatnonzero(have_met)):
         groups[groups == groups[one]] = groups[other]
     return [
         [results.names[player] for player in np.flatnonzero(groups == group)]
@@ -82,23 +131,3 @@ def win_shares(winners: Ints) -> Floats:
 def counted_rows(rows: Rows) -> Ints:
     """The rows of an index that have a result."""
     return np.flatnonzero(rows["winners"])
-
-
-def results_of(rows: Rows, names: Sequence[str]) -> Results:
-    """The results in rows of an index."""
-    present = np.flatnonzero(np.bincount(rows["players"].ravel() + 1)[1:])
-    if len(present) > MAX_PLAYERS:
-        raise InputError(f"standings take at most {MAX_PLAYERS} players, not {len(present):,}")
-    places = np.full(len(names) + 1, NOBODY)
-    places[present] = np.arange(len(present))
-    shares = win_shares(rows["winners"].astype(np.int64))
-    is_forfeit = (
-        (rows["forfeit"] >= 0) & (rows["seats"] > 2) & (rows["ending"] >= ENDINGS.index("forfeit"))
-    )
-    return Results(
-        tuple(names[place] for place in present.tolist()),
-        places[rows["players"]],
-        shares,
-        deal_numbers(rows),
-        (shares > 0) & (shares < 1) & is_forfeit[:, None] if is_forfeit.any() else None,
-    )

@@ -3,6 +3,7 @@
 import dataclasses
 import itertools
 import os
+from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -21,7 +22,7 @@ from tournaments.stats.intervals import Estimate, Floats, estimate_share, plain_
 from tournaments.stats.namesakes import tell_apart
 from tournaments.stats.pairs import MatchElo, count_pairs, match_elo
 from tournaments.stats.ratings import Ratings, fit_ratings
-from tournaments.stats.results import Results, counted_rows, groups_that_met, results_of
+from tournaments.stats.results import Results, StoredResults, counted_rows, groups_that_met
 from tournaments.stats.sprt import SprtResult, tally_games
 
 
@@ -138,15 +139,12 @@ def compute_standings(index: GameIndex, shares: Floats | None = None) -> Standin
     `shares` replaces each seat's share of the win, as luck-adjusted standings do. It has a row for
     each row of the index and a column for each of four seats, and may stray beyond 0 and 1.
     """
-    counted = counted_rows(index.rows)
-    rows, names = tell_apart(index)
-    rows = rows[counted]
-    warnings = (*index.damage, *_doubts(index, rows))
-    if not len(rows):
+    results = StoredResults(
+        *tell_apart(index), None if shares is None else np.asarray(shares, float)
+    )
+    warnings = (*index.damage, *_doubts(index, results.games))
+    if not results.games:
         return Standings(0, 0, warnings=warnings)
-    results = results_of(rows, names)
-    if shares is not None:
-        results = dataclasses.replace(results, shares=np.asarray(shares, float)[counted])
     if len(groups := groups_that_met(results)) > 1:
         apart = "; ".join(map(listed, groups))
         warnings += (f"These groups never met, so ratings compare only within each: {apart}.",)
@@ -155,12 +153,13 @@ def compute_standings(index: GameIndex, shares: Floats | None = None) -> Standin
         range(len(results.names)),
         key=lambda player: (-round(float(ratings.strengths[player]), 7), results.names[player]),
     )
-    is_match = len(order) == 2 and results.seats.max() == 2 and shares is None
-    pairs = count_pairs(results, order[0]) if is_match else []
+    is_match = len(order) == 2 and results.most_seats == 2 and shares is None
+    counts = [count_pairs(part, order[0]) for part in results.parts()] if is_match else []
+    pairs = list(map(sum, zip(*counts, strict=True)))
     return Standings(
-        len(rows),
-        int(results.deals.max()) + 1,
-        tuple(_standings(results, rows, ratings, order)),
+        results.games,
+        results.deals,
+        tuple(_standings(results, ratings, order)),
         tuple(_meetings(results, ratings, order)),
         tuple(seat_standings(results, ratings)),
         tuple(pairs) if any(pairs) else None,
@@ -169,30 +168,44 @@ def compute_standings(index: GameIndex, shares: Floats | None = None) -> Standin
     )
 
 
-def seat_standings(results: Results, ratings: Ratings) -> list[SeatStanding]:
+def seat_standings(results: StoredResults, ratings: Ratings) -> list[SeatStanding]:
     """Each seat's share of wins and its advantage, for each size of table that was played."""
+    by_deal: defaultdict[int, list[Floats]] = defaultdict(list)  # games, then wins by seat
+    for part in results.parts():
+        for size in np.flatnonzero(np.bincount(part.seats)).tolist():
+            counts = (part.seats == size) * np.vstack(
+                [np.ones(len(part.seats)), part.shares.T[:size]]
+            )
+            by_deal[size].append(np.array(list(map(part.by_deal, counts))))
     seats = []
-    for size in np.flatnonzero(np.bincount(results.seats)).tolist():
-        at_table = (results.seats == size).astype(float)
-        games = results.by_deal(at_table)
+    for size in sorted(by_deal):
+        games, *wins = np.hstack(by_deal.pop(size))
         for seat in range(size):
-            score = estimate_share(results.by_deal(at_table * results.shares[:, seat]), games)
-            elo = ratings.of_seat(size, seat)
+            score, elo = estimate_share(wins[seat], games), ratings.of_seat(size, seat)
             seats.append(SeatStanding(size, seat + 1, int(games.sum()), score, elo))
     return seats
 
 
-def _standings(results: Results, rows: Rows, ratings: Ratings, order: list[int]) -> list[Standing]:
-    games = np.rint(results.by_player(1 / results.copies))
-    wins, held = results.by_player(results.shares), results.by_player()
-    par = results.by_player(results.seated / results.seats[:, None]) / games
-    forfeited = np.where(rows["ending"] == ENDINGS.index("forfeit"), rows["forfeit"], -1)
-    forfeits = results.by_player(1.0 * (forfeited[:, None] == np.arange(MAX_SEATS)))
-    seconds = results.by_player(np.nan_to_num(rows["seconds"].astype(float), posinf=0))
-    by_seat = [
-        (results.by_player(results.shares * is_seat), results.by_player(results.seated * is_seat))
-        for is_seat in np.eye(MAX_SEATS)[: results.seats.max()]
-    ]
+def _sums_by_player(part: Results) -> Floats:
+    assert part.rows is not None
+    forfeited = np.where(part.rows["ending"] == ENDINGS.index("forfeit"), part.rows["forfeit"], -1)
+    by_game = (
+        1 / part.copies,
+        part.shares,
+        None,
+        part.seated / part.seats[:, None],
+        1.0 * (forfeited[:, None] == np.arange(MAX_SEATS)),
+        np.nan_to_num(part.rows["seconds"].astype(float), posinf=0),
+        *(each * is_seat for is_seat in np.eye(MAX_SEATS) for each in (part.shares, part.seated)),
+    )
+    return np.array(list(map(part.by_player, by_game)))
+
+
+def _standings(results: StoredResults, ratings: Ratings, order: list[int]) -> list[Standing]:
+    sums = np.sum([_sums_by_player(part) for part in results.parts()], axis=0)
+    games, wins, held, par, forfeits, seconds = sums[:6]
+    games, by_seat = np.rint(games), sums[6:].reshape(MAX_SEATS, 2, -1)[: results.most_seats]
+    par = par / games
     lines = []
     for player, below in itertools.pairwise([*order, -1]):
         elo = ratings.of_player(player)
@@ -215,18 +228,19 @@ def _standings(results: Results, rows: Rows, ratings: Ratings, order: list[int])
     return lines
 
 
-def _meetings(results: Results, ratings: Ratings, order: list[int]) -> list[Meeting]:
+def _meetings(results: StoredResults, ratings: Ratings, order: list[int]) -> list[Meeting]:
     count = len(results.names)
     games, wins = np.zeros((2, count**2))
-    for seat, other in itertools.permutations(range(results.seats.max()), 2):
-        met = results.seats > max(seat, other)
-        cells = (results.players[:, seat] * count + results.players[:, other])[met]
-        # Each pair of bots counts a game once, and a bot with two seats gets the mean of both.
-        weights = 1 / (results.copies[:, seat] * results.copies[:, other])[met]
-        games += np.bincount(cells, weights, count**2)
-        if results.by_forfeit is not None:  # a third bot's forfeit says nothing of these two
-            weights *= ~results.by_forfeit[:, [seat, other]].all(axis=1)[met]
-        wins += np.bincount(cells, weights * results.shares[:, seat][met], count**2)
+    for part in results.parts():
+        for seat, other in itertools.permutations(range(results.most_seats), 2):
+            met = part.seats > max(seat, other)
+            cells = (part.players[:, seat] * count + part.players[:, other])[met]
+            # Each pair of bots counts a game once, and a bot with two seats gets the mean of both.
+            weights = 1 / (part.copies[:, seat] * part.copies[:, other])[met]
+            games += np.bincount(cells, weights, count**2)
+            if part.by_forfeit is not None:  # a third bot's forfeit says nothing of these two
+                weights *= ~(part.by_forfeit[met, seat] & part.by_forfeit[met, other])
+            wins += np.bincount(cells, weights * part.shares[:, seat][met], count**2)
     games, wins = np.rint(games).reshape(count, count), wins.reshape(count, count)
     return [
         Meeting(
@@ -241,14 +255,13 @@ def _meetings(results: Results, ratings: Ratings, order: list[int]) -> list[Meet
     ]
 
 
-def _doubts(index: GameIndex, counted: Rows) -> list[str]:
-    unfinished, copies = len(index) - len(counted), index.copies
+def _doubts(index: GameIndex, counted: int) -> list[str]:
+    keys = index.rows["rules_key"][counted_rows(index.rows)]
+    unfinished, copies = len(index) - counted, index.copies
     doubts = {
         f"Unfinished games are left out: {unfinished:,}.": unfinished,
         f"Copies of a game are counted once: {copies:,} left out.": copies,
-        "These games were played under more than one set of rules.": (
-            counted["rules_key"][1:] != counted["rules_key"][:1]
-        ).any(),
+        "These games were played under more than one set of rules.": (keys[1:] != keys[:1]).any(),
     }
     return [doubt for doubt, holds in doubts.items() if holds]
 

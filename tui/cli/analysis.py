@@ -1,5 +1,6 @@
 """`potion analyze` and `potion profile`."""
 
+import os
 import sys
 from typing import TYPE_CHECKING, Annotated
 
@@ -7,8 +8,8 @@ import typer
 
 from potion_ai.errors import InputError
 from potion_ai.text import printable
-from tournaments.studies.defaults import REVIEWED_GAMES
-from tui.cli.options import AsJson, GameNumber, Html, Jobs, Seed
+from tournaments.studies.defaults import REVIEWED_GAMES, ROLLOUT_BOT, ROLLOUT_GAMES
+from tui.cli.options import AsJson, GameNumber, Html, Jobs, RuleFlags, Seed, rules_from
 from tui.cli.output import compile_kernels, console, print_json, progress_line, tell
 from tui.cli.records import Games
 
@@ -19,7 +20,10 @@ Effort = Annotated[float, typer.Option(metavar="X", help="Search X times as long
 
 
 def analyze(
-    path: Games,
+    target: Annotated[
+        str,
+        typer.Argument(metavar="(PATH | POSITION)", help="Saved games, or a position in quotes."),
+    ],
     game: GameNumber = None,
     reviews: Annotated[
         int, typer.Option(min=1, metavar="N", help="Without --game, review at most N games.")
@@ -30,8 +34,16 @@ def analyze(
     as_json: AsJson = False,
     as_csv: Annotated[bool, typer.Option("--csv", help="Print every move as CSV.")] = False,
     html: Html = None,
+    rule: RuleFlags = None,
+    rollout: Annotated[
+        bool, typer.Option("--rollout", help="Rank a position's moves by playing them out.")
+    ] = False,
+    games: Annotated[
+        int, typer.Option(min=2, metavar="N", help="The most games of a rollout, for each move.")
+    ] = ROLLOUT_GAMES,
+    bot: Annotated[str, typer.Option(metavar="SPEC", help="Who plays a rollout.")] = ROLLOUT_BOT,
 ) -> None:
-    """Grade every move of a game, and tell luck from skill.
+    """Grade every move of a game and tell luck from skill, or rank the moves of a position.
 
     Of several games, and without --game, it sums up a sample and lists the costliest errors.
 
@@ -39,12 +51,30 @@ def analyze(
     Examples:
       potion analyze results/night --game 12
       potion analyze results/night --html review.html
+      potion analyze "Y/BG/BR/R/GG 1 RYY:17,22:25:3 BGP:16,19:2:3 1 take" --rollout
     """
     if as_json and as_csv:
         raise InputError("choose one of --json and --csv")
+    if _is_position(target):
+        if game or as_csv or html:
+            raise InputError("--game, --csv and --html are for saved games, not for a position")
+        rules = rules_from(rule)
+        compile_kernels()
+        from potion_ai import Position
+        from tournaments.studies.review import positions
+        from tournaments.studies.review.method import Method
+
+        position, method = Position.parse(target, rules), Method(effort, seed or 0)
+        with progress_line("Rolling out") as progress:
+            settings = positions.Rollouts(games, bot, jobs) if rollout else None
+            ranking = positions.rank_moves(position, method, settings, progress)
+        print_json(ranking.to_json()) if as_json else _print(ranking.report())
+        return
+    if rule or rollout:
+        raise InputError("--rule and --rollout are for a position, not for saved games")
     from potion_ai.records import GameIndex
 
-    index = GameIndex(path)
+    index = GameIndex(target)
     index.row_of(game or 1)  # a wrong number is refused before any compile
     from tournaments.studies.review import report, summary
     from tournaments.studies.review.method import Method
@@ -101,6 +131,11 @@ def profile(
         print_json(found.to_json())
     else:
         _print(profile_report(found))
+
+
+def _is_position(text: str) -> bool:
+    """A position has seats, each with three colons."""
+    return not os.path.exists(text) and text.count(":") >= 3  # noqa: PTH110
 
 
 def _print(report: "Report") -> None:

@@ -126,10 +126,12 @@ def _is_file(words: list[str]) -> bool:
 
 
 def _conclude(folder: Path, as_json: bool) -> None:
-    from tournaments.running.closing import conclude
+    from tournaments.reports import write_report
+    from tournaments.stats.standings import read_standings
     from tui.cli.standings import print_standings
 
-    standings, report = conclude(folder)
+    standings = read_standings(folder)
+    report = write_report(folder, standings)
     print_standings(standings, as_json)
     tell(f"Report: {report}")
 

@@ -152,3 +152,18 @@ def test_two_bots_under_one_name_are_never_merged(make_record, tmp_path):
             writer.append(encode_game(make_record(number, players=["new", "old"])))
     games = {player.name: player.games for player in read_standings(tmp_path).players}
     assert games == {"old": 4, "new (0.potion)": 2, "new (1.potion)": 1, "new (2.potion)": 1}
+
+
+def test_standings_are_the_same_in_however_many_parts_they_are_computed(save_results, monkeypatch):
+    tables = ["AB", "BA", "ABC", "BCA", "CAB"]
+    index = save_results(
+        [(deal, table, [deal * len(table) % 5 % 2]) for deal in range(9) for table in tables]
+    )
+    whole = compute_standings(index).to_json()
+    monkeypatch.setattr("tournaments.stats.results._PART", 7)
+    in_parts = compute_standings(index).to_json()
+    assert (in_parts["games"], in_parts["deals"]) == (45, 9)
+    for key in ("standings", "head_to_head", "seats"):
+        for one, other in zip(whole[key], in_parts[key], strict=True):
+            assert one.pop("by_seat", 0) == pytest.approx(other.pop("by_seat", 0))
+            assert one == pytest.approx(other)

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from bots.spec import BotSpec, parse_spec
 from potion_ai.errors import InputError
+from potion_ai.extras import missing
 from potion_ai.files.folders import data_folder
 from potion_ai.progress import Progress, no_progress
 from potion_ai.rules import Rules
@@ -135,9 +136,7 @@ def _create_study(seed: int) -> "Study":
     try:
         import optuna
     except ImportError:
-        raise InputError(
-            'tuning needs Optuna: in a clone of the project, run pip install ".[tune]"'
-        ) from None
+        raise InputError(missing("tune", "tuning")) from None
     optuna.logging.set_verbosity(optuna.logging.WARNING)
     sampler = optuna.samplers.TPESampler(seed=derive_seed(seed, "sampler") % 2**32)
     return optuna.create_study(direction="maximize", sampler=sampler)

@@ -1,0 +1,93 @@
+"""The compiled game loop plays what the same bots play a move at a time."""
+
+import random
+
+import pytest
+from numba import njit
+
+from bots import create_bot
+from bots.evaluation.outlook import Outlook, Race, survey, survey_race
+from bots.play.by_move import play_moves
+from bots.play.lineup import Lineup, Setup
+from bots.players.searcher import outcomes_of
+from bots.spec import parse_spec
+from potion_ai import Card, Game, Rules, read_games
+from potion_ai.engine.state import as_state
+from tournaments import Plan, run_tournament
+
+SPECS = [
+    "random",
+    "novice:care=0.3",
+    "greedy",
+    "expectimax:depth=2",
+    "mcts:sims=40",
+    "mcts:sims=60,leaves=playouts",
+    "champion:sims=30",
+    "champion:sims=10,threads=2",
+]
+WORTHLESS = [Card((n % 3, 1, n % 2, 0, n % 4), n % 2, n % 6) for n in range(40)]
+RULE_SETS = [
+    Rules(),
+    Rules(players=3, explosions="collision", opening="as-drawn", starting_whites=(5, 0, 3)),
+    Rules(players=4, tracks=8, depth=3, deck=WORTHLESS, hand_penalty=0, potions_to_end=2),
+]
+
+
+@pytest.mark.parametrize("rules", RULE_SETS, ids=range(3))
+def test_bots_that_are_used_again_play_like_fresh_ones(rules):
+    dice, sources = random.Random(1), {spec: parse_spec(spec).source for spec in SPECS}
+    tables = [dice.choices(SPECS, k=rules.players) for _ in range(24)]
+    seeds = [[dice.getrandbits(dice.choice([8, 63])) for _ in table] for table in tables]
+    setups = [
+        Setup(Game(rules, deal), [sources[spec] for spec in table], seeds[deal])
+        for deal, table in enumerate(tables)
+    ]
+    outcomes = [outcome for some in Lineup().play(setups) for outcome in some]
+    for deal, (table, outcome) in enumerate(zip(tables, outcomes, strict=True)):
+        game = Game(rules, deal)
+        list(play_moves(game, list(map(create_bot, table, seeds[deal]))))
+        assert outcome.moves == " ".join(map(str, game.moves))
+        assert outcome.scores == game.position.scores()
+        assert outcome.winners == sum(1 << seat for seat in game.position.winners())
+        assert (len(outcome.microseconds), sum(outcome.by_seat)) == (
+            len(game.moves),
+            sum(outcome.microseconds),
+        )
+
+
+def test_a_tournament_saves_the_same_records_by_either_loop(tmp_path):
+    def games(**settings):
+        plan = Plan.of(SPECS[:3], rules=RULE_SETS[1], deals=4, **settings)
+        folder = run_tournament(plan, tmp_path / str(len(settings)), jobs=1, report=False).folder
+        return [vars(game) | {"times": len(game.times)} for game in read_games(folder)]
+
+    assert games() == games(move_timeout=1000)
+
+
+@pytest.mark.parametrize("seed", [0, 5, 2**32, 2**63 - 1, 2**70, -3])
+def test_random_draws_what_pythons_generator_draws(seed):
+    position, bot, dice = Game(seed=1).position, create_bot("random", seed), random.Random(seed)
+    codes = position._move_codes()
+    assert [bot.choose(position)._code for _ in range(900)] == [
+        dice.choice(codes) for _ in range(900)
+    ]
+
+
+@njit
+def both_surveys(position, rules, seat, race, outlook):
+    state = as_state(position)
+    survey_race(state, rules, seat, state.cauldrons[seat], race)
+    survey(state, rules, seat, state.cauldrons[seat], outlook)
+
+
+@pytest.mark.parametrize("rules", RULE_SETS, ids=range(3))
+def test_the_shortcuts_of_the_searches_agree_with_the_long_ways(rules, random_game):
+    race, outlook = Race.new(), Outlook.new()
+    for position in (each for seed in range(12) for each in random_game(rules, seed)):
+        both_surveys(position._state, rules._packed, position.mover, race, outlook)
+        assert race == outlook["race"]
+        if position.phase == "take":
+            moves, keys = position.legal_moves(), outcomes_of(position)
+            pairs = {(keys[m._code], tuple(sorted(position.after(m).tracks))) for m in moves}
+            assert len(pairs) == len(dict(pairs)) == len({tracks for _, tracks in pairs})
+            assert len(create_bot("greedy").rank(position)) == len(pairs)
