@@ -33,6 +33,7 @@ BOTS = [
     f"program=exec:perl '{EXAMPLES / 'collector.pl'}'",
 ]
 RUNNER_SIGNALS = [signal.SIGKILL, signal.SIGKILL, signal.SIGTERM, signal.SIGINT]
+DEPTHS = {"worker": 0, "fork server": 1, "class": 2}
 
 enough = threading.Event()
 
@@ -90,9 +91,19 @@ def kill_runner(runner: subprocess.Popen[bytes], number: int) -> float:
     return time.monotonic() - sent
 
 
+def depth(process: psutil.Process, runner: subprocess.Popen[bytes]) -> int:
+    with contextlib.suppress(psutil.Error, ValueError):
+        return [parent.pid for parent in process.parents()].index(runner.pid)
+    return -1
+
+
 def kill_one(runner: subprocess.Popen[bytes], kind: str, folder: Path, rng: random.Random) -> str:
-    """Kill a worker or a program, if there is one, and say what it was doing."""
-    victims = family(runner, "bots.processes.worker" if kind == "worker" else "collector.pl")
+    """Kill a process of this kind, if there is one, and say what it was doing."""
+    # A class's process is forked from a server, and that from a worker, so all three look alike.
+    victims = family(runner, "collector.pl" if kind == "program" else "bots.processes.worker")
+    victims = [
+        victim for victim in victims if kind == "program" or depth(victim, runner) == DEPTHS[kind]
+    ]
     with contextlib.suppress(psutil.Error, IndexError):
         (victim := rng.choice(victims)).kill()
         log = "".join(file.read_text() for file in folder.glob("log.txt"))
@@ -112,8 +123,10 @@ def wreak_havoc(folder: Path, kills: int, rng: random.Random) -> tuple[Counter[s
         while done.total() < kills and not enough.is_set():
             print(f"{done.total()} kills", end="\r", file=sys.stderr)
             wait_for_a_game(folder, runner)
-            burst = rng.sample(["program", "program", "worker", "worker"], rng.randint(2, 4))
-            burst += ["worker"] * rng.randint(0, 3) + ["runner"] * rng.choice([0, 0, 1, 2, 3])
+            burst = rng.sample(
+                ["program", "program", "class", "class", "fork server"], rng.randint(2, 4)
+            )
+            burst += ["worker"] * rng.randint(1, 3) + ["runner"] * rng.choice([0, 0, 1, 2, 3])
             for place, kind in enumerate(burst[: kills - done.total()]):
                 time.sleep(rng.uniform(0, 0.1))
                 if kind != "runner":

@@ -11,7 +11,9 @@ from potion_ai import Game, InputError, Position, Rules
 
 # Seat 1 wins at once by a1b1 and brew1. After anything else, seat 2 does.
 DECISIVE = Position.parse("RBG/RGB/BYP/GPY/YPB 26,27 R:1,22:29,30:0 RRGG:2,6:21,28:0 1 take")
-TINY = Rules(tracks=2, depth=2, marbles_per_colour=4, hand_size=3, market_size=1, potions_to_end=2)
+TINY = Rules(
+    tracks=2, depth=2, marbles_per_colour=4, hand_size=3, market_size=1, deck=Rules().deck[:18:2]
+)
 
 
 def draws(position):
@@ -55,7 +57,7 @@ def solved():
     found = {bot: [] for bot in values}
     for seed in range(60):
         game = Game(TINY, seed)
-        while not game.position.is_over and len(game.position.bag) > 4:
+        while not game.position.is_over and len(game.position.bag) > 3:
             game.play(greedy.choose(game.position))
         for bot, value in values.items():
             if len(found[bot]) < 2 and 0.1 < value(game.position) < 0.9:

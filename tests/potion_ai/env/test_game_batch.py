@@ -66,7 +66,7 @@ def test_any_seat_can_observe_and_the_parts_have_their_documented_places(random_
     for position in random_game(encoding.rules, 2):
         assert encoding.observation(position, 2).tolist() == described(position, 2)
     standard = Encoding()
-    assert (standard.version, standard.size, len(standard.moves)) == (1, 306, 241)
+    assert (standard.version, standard.size, len(standard.moves)) == (1, 307, 241)
     assert [str(standard.move(action)) for action in (0, 1, 2, 210, 240)] == [
         *("a1", "a1a2", "a2", "brew1", "end")
     ]
