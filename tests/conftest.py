@@ -23,6 +23,11 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_runtest_setup(item):
+    if os.name != "posix" and item.get_closest_marker("posix"):
+        pytest.skip("needs Linux or macOS")
+
+
 @pytest.fixture(scope="session", autouse=True)
 def compiled_kernels():
     """The one-time compile comes first, so that it runs into no test's patience."""

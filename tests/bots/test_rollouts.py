@@ -1,4 +1,6 @@
+import contextlib
 import functools
+import itertools
 import json
 import random
 
@@ -6,14 +8,13 @@ import numpy as np
 import pytest
 
 from bots import create_bot, evaluate, rollout
+from bots.play.by_move import play_moves
 from bots.rollouts import rank_by_rollouts
 from potion_ai import Game, InputError, Position, Rules
 
 # Seat 1 wins at once by a1b1 and brew1. After anything else, seat 2 does.
 DECISIVE = Position.parse("RBG/RGB/BYP/GPY/YPB 26,27 R:1,22:29,30:0 RRGG:2,6:21,28:0 1 take")
-TINY = Rules(
-    tracks=2, depth=2, marbles_per_colour=4, hand_size=3, market_size=1, deck=Rules().deck[:18:2]
-)
+TINY = Rules(tracks=2, depth=2, marbles_per_colour=4, hand_size=3, market_size=1, potions_to_end=1)
 
 
 def draws(position):
@@ -38,6 +39,8 @@ def draws(position):
 def exact(policy):
     @functools.cache
     def value(position):
+        if value.cache_info().misses > 1500:
+            raise OverflowError
         if position.is_over:
             return (0 in position.winners()) / len(position.winners())
         moves, total = policy(position), 0.0
@@ -53,15 +56,19 @@ def exact(policy):
 def solved():
     """Late positions whose result is open, with each bot's true chances from them."""
     greedy = create_bot("greedy")
-    values = {"greedy": exact(lambda p: [greedy.choose(p)]), "random": exact(Position.legal_moves)}
-    found = {bot: [] for bot in values}
-    for seed in range(60):
-        game = Game(TINY, seed)
-        while not game.position.is_over and len(game.position.bag) > 3:
-            game.play(greedy.choose(game.position))
-        for bot, value in values.items():
-            if len(found[bot]) < 2 and 0.1 < value(game.position) < 0.9:
-                found[bot].append((game.position, value(game.position)))
+    policies = {
+        "greedy": lambda position: [greedy.choose(position)],
+        "random": Position.legal_moves,
+    }
+    found = {bot: [] for bot in policies}
+    for seed, (bot, policy) in itertools.product(range(200), policies.items()):
+        game, value = Game(TINY, seed), exact(policy)
+        positions = [game.position for _ in play_moves(game, [greedy] * 2)]
+        with contextlib.suppress(OverflowError):
+            for position in reversed(positions * (len(found[bot]) < 2)):
+                if 0.1 < value(position) < 0.9 and value(position) != 0.5:
+                    found[bot].append((position, value(position)))
+                    break
     return found
 
 

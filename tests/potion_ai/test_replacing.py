@@ -13,6 +13,7 @@ def test_a_failed_write_leaves_the_old_file_and_no_draft(tmp_path):
     ]
 
 
+@pytest.mark.posix
 def test_a_link_and_the_permissions_survive(tmp_path):
     (path := tmp_path / "private.txt").touch(mode=0o600)
     (link := tmp_path / "link").symlink_to(path)

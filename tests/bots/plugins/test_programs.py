@@ -35,6 +35,7 @@ def program(tmp_path):
     return write
 
 
+@pytest.mark.posix
 def test_a_program_hears_the_rules_once_and_then_each_position(program, position, tmp_path):
     bot = create_bot(program(r'printf "# hm\n\n %s\r\n" $2'), seed=2**31 + 5)
     bot.set_clock(1.5, None, 0)
@@ -62,6 +63,7 @@ def test_a_program_hears_the_rules_once_and_then_each_position(program, position
         ("yes >&2", "output flood", "y\ny"),
     ],
 )
+@pytest.mark.posix
 def test_a_programs_fault_has_its_reason(program, position, on_go, reason, detail):
     with pytest.raises(BotError) as caught:
         create_bot(program(on_go)).choose(position)
@@ -70,6 +72,7 @@ def test_a_programs_fault_has_its_reason(program, position, on_go, reason, detai
 
 
 @pytest.mark.parametrize("on_go", ["printf $1", "exec >&- 2>&-"])
+@pytest.mark.posix
 def test_an_answer_that_never_ends_is_a_timeout(program, position, on_go):
     bot = create_bot(program(on_go))
     bot.set_clock(0.1, None, 0)
@@ -77,6 +80,7 @@ def test_an_answer_that_never_ends_is_a_timeout(program, position, on_go):
         bot.choose(position)
 
 
+@pytest.mark.posix
 def test_a_second_answer_is_not_taken_for_the_next_move(program, position):
     bot = create_bot(program(r'printf "%s\n%s\n" $1 $1'))
     bot.choose(position)
@@ -84,6 +88,7 @@ def test_a_second_answer_is_not_taken_for_the_next_move(program, position):
         bot.choose(position)
 
 
+@pytest.mark.posix
 def test_a_program_may_say_ready_before_it_is_greeted(tmp_path, position):
     (tmp_path / "bot.sh").write_text(
         "echo ready; while read w m _; do [ $w = go ] && echo $m; done"
@@ -91,11 +96,13 @@ def test_a_program_may_say_ready_before_it_is_greeted(tmp_path, position):
     assert create_bot(f"exec:sh {tmp_path}/bot.sh").choose(position) == position.legal_moves()[0]
 
 
+@pytest.mark.posix
 def test_a_program_that_does_not_greet_is_refused(program):
     with pytest.raises(BotError, match='expected "ready"'):
         create_bot(program("echo $1", greeting="echo hello"))
 
 
+@pytest.mark.posix
 def test_a_program_is_kept_across_games_and_started_again_after_a_fault(program, position):
     bot = host(parse_spec(program("echo end")).source)
     bot.new_game(1)
@@ -109,6 +116,7 @@ def test_a_program_is_kept_across_games_and_started_again_after_a_fault(program,
     assert bot.pid != first
 
 
+@pytest.mark.posix
 def test_a_program_ends_with_its_bot_or_on_stop(program, position):
     pid = create_bot(program("echo $1")).pid
     gc.collect()

@@ -1,5 +1,5 @@
 import contextlib
-import signal
+import os
 import subprocess
 import sys
 import time
@@ -57,19 +57,19 @@ def is_alive():
 @pytest.fixture
 def potion(tmp_path, monkeypatch):
     """Start the command in `tmp_path`, which is not on its import path, as when installed."""
-    monkeypatch.setenv("PYTHONPATH", str(ROOT))
+    monkeypatch.setenv("PYTHONPATH", str(ROOT), prepend=os.pathsep)
     prepare()  # so that no wait for the command is a wait for the compiler
     started = []
 
     def start(*arguments, before=""):
-        code = f"{before}\nfrom tui.cli import main; main()"
+        as_in_a_terminal = "import signal; signal.signal(2, signal.default_int_handler)"
+        code = f"{as_in_a_terminal}\n{before}\nfrom tui.cli import main; main()"
         process = psutil.Popen(
             [sys.executable, "-P", "-c", code, *map(str, arguments)],
             cwd=tmp_path,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             text=True,
-            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         )
         started.append(process)
         return process

@@ -1,4 +1,5 @@
 import json
+import os
 from pathlib import Path
 
 import pytest
@@ -14,8 +15,8 @@ FAULTS = {
     "Interrupts": ("exception", "KeyboardInterrupt"),
     "Exits": ("exit", "sys.exit(0)"),
     "Vanishes": ("exit", "exited with status 0"),
-    "Crashes": ("crash", "SIGSEGV"),
-    "KillsItself": ("killed", "SIGKILL"),
+    "Crashes": ("crash", "SIGSEGV") if os.name == "posix" else ("exit", "Segmentation fault"),
+    "KillsItself": ("killed", "was killed by"),
     "Babbles": ("nonsense", "{'move': 3}"),
     "Cheats": ("illegal move", "end cannot be played"),
     "Eats": ("memory", "more than 64 MB"),
@@ -73,7 +74,7 @@ def test_at_three_players_the_others_share_the_win(tmp_path):
 
 def test_a_bot_that_crashes_as_it_loads_is_refused_before_anything_is_written(tmp_path, write):
     bot = write("broken.py", "import os\nprint('loading')\nos.abort()")
-    with pytest.raises(InputError, match=r"(?s)cannot be loaded: .*SIGABRT.*loading"):
+    with pytest.raises(InputError, match=r"(?s)cannot be loaded: its process .*loading"):
         run_tournament(Plan.of(["greedy", f"{bot}:Broken"]), tmp_path / "out", jobs=1)
     assert not (tmp_path / "out").exists()
 
@@ -85,7 +86,7 @@ def test_a_helper_that_is_edited_during_the_run_stops_it_and_forfeits_nothing(tm
         class Mine:
             def choose(self, position):
                 pathlib.Path({str(helper)!r}).write_text("half an edit(")
-                os.kill(os.getpid(), 9)
+                os.kill(os.getpid(), 15)
     """
     plan = Plan.of(["greedy", f"{write('mine.py', code)}:Mine"])
     with pytest.raises(InputError, match="has changed during the run"):
@@ -135,6 +136,7 @@ def test_check_bot_finds_a_fault_that_only_a_rare_position_shows(write, potion):
 
 
 @pytest.mark.parametrize("spec", ["{}/hoarder.py:Hoarder", "exec:perl '{}/collector.pl'"])
+@pytest.mark.posix
 def test_the_examples_pass_the_check(examples, spec):
     checkup = check_bot(spec.format(examples))
     assert (checkup.faults, checkup.is_repeatable) == ([], True)

@@ -1,7 +1,6 @@
 """Whatever a bot does reaches nobody else. The bots of `cases` each once made a table lie."""
 
 import json
-import os
 import shutil
 import subprocess
 import sys
@@ -15,7 +14,6 @@ from tournaments import Plan, run_tournament
 from tournaments.results.plans import read_plan
 
 CASES = Path(__file__).parent / "cases"
-posix_only = pytest.mark.skipif(os.name != "posix", reason="needs fork or signals")
 
 
 def bot(name, entered_as=None):
@@ -97,7 +95,7 @@ def test_a_bot_that_grows_and_then_hangs_forfeits_for_memory(play):
     assert forfeits(games) == [("EatsAndHangs", "memory")] * 4
 
 
-@posix_only
+@pytest.mark.posix
 def test_a_forgotten_alarm_rings_only_for_its_owner(play):
     games = play(bot("ForgetsItsAlarm"), bot("Slow"), deals=1)
     assert forfeits(games) == [("ForgetsItsAlarm", "exception")] * 2
@@ -111,7 +109,7 @@ def test_reseeding_leaves_the_neighbours_games_alone(play):
     assert moves(reseeds) == moves(first)
 
 
-@posix_only
+@pytest.mark.posix
 def test_a_fork_answers_nothing(play):
     forks, first = (
         play(bot(name, "a"), "greedy", out=name, deals=5) for name in ("Forks", "First")

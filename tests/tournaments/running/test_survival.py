@@ -27,26 +27,61 @@ def guards(runner):
     return []
 
 
-@pytest.mark.parametrize(
-    ("number", "status"), [(signal.SIGINT, 130), (signal.SIGTERM, 143), (signal.SIGKILL, -9)]
-)
+@pytest.mark.parametrize(("number", "status"), [("SIGINT", 130), ("SIGTERM", 143), ("SIGKILL", -9)])
+@pytest.mark.posix
 def test_a_signal_leaves_no_process_behind_not_even_a_programs_children(
     tmp_path, write, potion, wait_until, is_alive, number, status
 ):
     write("stubborn.sh", STUBBORN)
     runner = potion("tournament", "exec:sh stubborn.sh", "random", "--jobs=1", "--move-timeout=600")
     wait_until((tmp_path / "thinking").exists)
-    if number == signal.SIGKILL:  # even if the worker's guard was killed first
+    if number == "SIGKILL":  # even if the worker's guard was killed first
         [guard] = guards(runner)
         guard.kill()
         wait_until(lambda: set(guards(runner)) - {guard})
     family = runner.children(recursive=True)
     assert "sleep" in [process.name() for process in family if is_alive(process)]
-    runner.send_signal(number)
+    runner.send_signal(signal.Signals[number])
     output, errors = runner.communicate()
     wait_until(lambda: not any(map(is_alive, family)), 30)
     assert (runner.returncode, output) == (status, "")
     assert "Traceback" not in errors
+
+
+@pytest.mark.parametrize("ending", ["Ctrl-C", "kill"])
+def test_no_process_of_a_class_is_left_behind_and_the_run_resumes(
+    tmp_path, write, potion, wait_until, is_alive, ending
+):
+    code = """
+        import os, pathlib, subprocess, sys, time
+        class Mine:
+            def choose(self, position):
+                if not os.path.exists("thinking"):
+                    subprocess.Popen([sys.executable, "-c", "import time; time.sleep(600)"])
+                    pathlib.Path("thinking").touch()
+                    time.sleep(600)
+                return position.legal_moves()[0]
+    """
+    ctrl_c = """
+import os, signal, threading, time
+def press():
+    while not os.path.exists("pressed"):
+        time.sleep(0.01)
+    signal.raise_signal(signal.SIGINT)
+threading.Thread(target=press, daemon=True).start()
+"""
+    write("mine.py", code)
+    words = ["tournament", "mine.py:Mine", "random", "--deals=2", "--jobs=1", "--move-timeout=600"]
+    runner = potion(*words, "--out=out", before=ctrl_c)
+    wait_until((tmp_path / "thinking").exists)
+    family = runner.children(recursive=True)
+    assert len(family) >= 3
+    runner.kill() if ending == "kill" else (tmp_path / "pressed").touch()
+    assert "Traceback" not in runner.communicate()[1]
+    wait_until(lambda: not any(map(is_alive, family)), 30)
+    assert ending == "kill" or runner.returncode == 130
+    potion(*words, "--out=out").communicate()
+    assert [game.ending for game in read_games(tmp_path / "out")] == ["finished"] * 4
 
 
 def test_a_suspended_machine_forfeits_nobody(tmp_path, potion, wait_until):
@@ -66,6 +101,7 @@ def test_a_suspended_machine_forfeits_nobody(tmp_path, potion, wait_until):
     assert [game.ending for game in read_games(tmp_path / "out")] == ["finished"] * 2
 
 
+@pytest.mark.posix
 def test_a_full_disk_stops_with_a_message_and_resumes(tmp_path, potion, games_of):
     limit = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, 200_000))"
     plan = Plan.of(["random", "random"], deals=350)
@@ -81,6 +117,7 @@ def test_a_full_disk_stops_with_a_message_and_resumes(tmp_path, potion, games_of
     assert games_of(tmp_path / "out") == games_of(tmp_path / "clean")
 
 
+@pytest.mark.posix
 def test_seeded_chaos_ends_with_the_games_of_a_clean_run(monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(HERE.parents[2]))
     script = HERE.parents[2] / "benchmarks" / "chaos.py"

@@ -1,11 +1,17 @@
 """Bots that misbehave once: on their second turn from the first seat."""
 
 import ctypes
+import faulthandler
 import os
 import signal
 import sys
 import time
 from pathlib import Path
+
+
+def pause():
+    """In native code that keeps the interpreter's lock."""
+    return ctypes.PyDLL(None).pause() if os.name == "posix" else ctypes.PyDLL("kernel32").Sleep(-1)
 
 
 class Unruly:
@@ -41,12 +47,12 @@ class Vanishes(Unruly):
 
 class Crashes(Unruly):
     def misbehave(self, position):
-        ctypes.string_at(0)
+        faulthandler._sigsegv()
 
 
 class KillsItself(Unruly):
     def misbehave(self, position):
-        os.kill(os.getpid(), signal.SIGKILL)
+        os.kill(os.getpid(), signal.SIGTERM)
 
 
 class Babbles(Unruly):
@@ -86,12 +92,12 @@ class Loops(Unruly):
 class LoopsNatively(Unruly):
     def misbehave(self, position):
         while True:
-            ctypes.PyDLL(None).pause()
+            pause()
 
 
 class WakesTooLate(Unruly):
     def misbehave(self, position):
-        return ctypes.PyDLL(None).pause()
+        return pause()
 
 
 class Waits(Unruly):

@@ -162,7 +162,7 @@ def test_standings_are_the_same_in_however_many_parts_they_are_computed(save_res
     whole = compute_standings(index).to_json()
     monkeypatch.setattr("tournaments.stats.results._PART", 7)
     in_parts = compute_standings(index).to_json()
-    assert (in_parts["games"], in_parts["deals"]) == (45, 9)
+    assert (in_parts["games"], in_parts["deals"]) == (45, 18)  # each size of table has its own
     for key in ("standings", "head_to_head", "seats"):
         for one, other in zip(whole[key], in_parts[key], strict=True):
             assert one.pop("by_seat", 0) == pytest.approx(other.pop("by_seat", 0))

@@ -95,11 +95,12 @@ async def test_leaving_ends_a_hung_bot_and_what_it_started(
     start_app, table, own_bot, tmp_path, new_processes
 ):
     sign = tmp_path / "hanging"
-    body = f"subprocess.Popen(['sleep', '600']); open({str(sign)!r}, 'w'); time.sleep(600)"
+    sleeper = [sys.executable, "-c", "import time; time.sleep(600)"]
+    body = f"subprocess.Popen({sleeper}); open({str(sign)!r}, 'w'); time.sleep(600)"
     async with start_app(table(own_bot(body), "person")) as user:
         await user.until(sign.exists)
         running = new_processes()
-        assert "sleep" in [process.name() for process in running]
+        assert sleeper[1:] in [process.cmdline()[1:] for process in running]
         await user.press("escape")
         await user.reaches(HomeScreen)
         await user.until(lambda: all(map(has_ended, running)))

@@ -59,7 +59,7 @@ def test_the_search_finds_a_peak_and_a_lucky_trial_does_not_win(monkeypatch):
 
 def test_without_optuna_the_message_names_the_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "optuna", None)
-    with pytest.raises(InputError, match=r"\[tune\]"):
+    with pytest.raises(InputError, match=r"extra .tune..*optuna"):
         search.tune("mcts")
 
 
