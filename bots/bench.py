@@ -44,7 +44,7 @@ def run_bench(scale: float = 1.0) -> Bench:
             counts := play_outs(position._state, position.rules._packed, _PLAYOUTS_PER_DEAL, deal)
         )
         moves += counts[0]
-    seconds = time.process_time() - start
+    seconds = _since(start)
 
     def rate(bot: Searcher) -> float:
         """Like the baseline, one bot makes every search, and clears its memory in between."""
@@ -54,7 +54,7 @@ def run_bench(scale: float = 1.0) -> Bench:
             ranked = bot.rank(Game(seed=deal).position)
             seen.append((bot.work, [(str(move), f"{value:.4f}") for move, value in ranked]))
             work += bot.work
-        return work / (time.process_time() - start)
+        return work / _since(start)
 
     weights = load_weights(SHIPPED)
     rates = (
@@ -73,7 +73,7 @@ def _simulation_rate(searches: int) -> float:
     start = time.process_time()
     for position in positions:
         bot.rank(position)
-    return 1000 * len(positions) / (time.process_time() - start)
+    return 1000 * len(positions) / _since(start)
 
 
 def _greedy_rate(games: int) -> float:
@@ -82,4 +82,9 @@ def _greedy_rate(games: int) -> float:
     list(lineup.play(setups[:1]))
     start = time.process_time()
     list(lineup.play(setups))
-    return games / (time.process_time() - start)
+    return games / _since(start)
+
+
+def _since(start: float) -> float:
+    """Windows counts a process's time in steps of 16 ms, so little work may take none."""
+    return max(time.process_time() - start, time.get_clock_info("process_time").resolution, 1e-3)

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, cast
 from bots.system.cores import usable_cores
 from bots.weights import SHIPPED, load_weights, weights_digest
 from potion_ai.errors import InputError, quote, unknown
+from potion_ai.typed import plain
 
 if TYPE_CHECKING:
     from bots.players.compiled import CompiledBot
@@ -31,6 +32,7 @@ class Option:
 
     def parse(self, key: str, text: str) -> int | float | str:
         text = text.strip()
+        text = text if self.type is str and not self.choices else plain(text)
         if self.choices:
             if text.lower() not in self.choices:
                 raise InputError(f"{key} must be {' or '.join(self.choices)}, not {quote(text)}")

@@ -9,6 +9,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from bots.builtin import KINDS
+from bots.levels import LEVELS
 from bots.plugins.sources import BuiltIn, Source, built_in_or_installed, program_in, python_file
 from potion_ai.errors import InputError, quote
 from potion_ai.players import Bot
@@ -85,6 +87,9 @@ def parse_spec(spec: str, beside: Path = Path()) -> BotSpec:
 def parse_sweep(spec: str, beside: Path = Path()) -> list[BotSpec]:
     """Read a spec whose options may list several values: one bot for each combination."""
     name, text = _split_name(spec, beside)
+    for level in LEVELS:
+        if text.lower() == level.name.lower() and text.lower() not in KINDS:
+            return [replace(parse_spec(level.spec), name=name or level.name, is_named=bool(name))]
     if found := _PROGRAM.fullmatch(text):
         return [BotSpec(name or text, text, program_in(found[1], beside), bool(name))]
     if file := _FILE.fullmatch(text):
@@ -128,7 +133,7 @@ def _split_name(spec: object, beside: Path) -> tuple[str, str]:
 def _read_options(listed: str, text: str) -> Options:
     options: Options = {}
     key = ""
-    for item in filter(None, map(str.strip, listed.split(","))):
+    for item in filter(None, map(str.strip, re.split("[,،]", listed))):
         before, is_pair, value = (part.strip() for part in item.rpartition("="))
         if is_pair:
             key = before

@@ -4,6 +4,7 @@ import functools
 import os
 
 from potion_ai.cards import COLOURS, Card, Deck
+from potion_ai.deck_table import SUFFIXES, read_deck_table
 from potion_ai.errors import InputError, RulesError
 from potion_ai.files.folders import find_file, seeds_folder
 from potion_ai.files.user_files import read_toml
@@ -22,9 +23,11 @@ def load_deck(name: str | os.PathLike[str]) -> Deck:
     """Read a deck file, or a ready deck by its name."""
     if str(name).lower() == "standard":
         return standard_deck()
-    from potion_ai.deck_file import read_deck
-
     try:
-        return read_deck(find_file(name, "decks"))
+        if (path := find_file(name, "decks")).suffix.lower() in SUFFIXES:
+            return read_deck_table(path)
+        from potion_ai.deck_file import read_deck
+
+        return read_deck(path)
     except InputError as error:
         raise RulesError(str(error)) from None

@@ -7,13 +7,14 @@ from typing import Literal, NamedTuple
 
 from potion_ai.engine.constants import BREW_MOVE, END_MOVE, MAX_CARDS
 from potion_ai.errors import NotationError, quote
+from potion_ai.typed import plain
 
 TRACK_LETTERS = "abcdefgh"
 MAX_MOVE_LENGTH = 300
 
 _TAKE = re.compile(r"([a-h][1-9])([a-h][1-9])?")
 _BREW = re.compile(r"brew([0-9]{1,3})")
-_END = re.compile(r"end(?::([rbgyp]+|-):([0-9]{1,3}(?:,[0-9]{1,3})*|-))?")
+_END = re.compile(r"end(?::([rbgyp]+|-)(?::([0-9]{1,3}(?:,[0-9]{1,3})*|-))?)?")
 
 
 class Spot(NamedTuple):
@@ -92,7 +93,7 @@ def _spots(code: int) -> tuple[Spot, ...]:
 
 @functools.lru_cache(maxsize=4096)
 def _parse(text: str) -> Move:
-    word = text.strip().lower()
+    word = plain(text).strip().lower()
     if found := _TAKE.fullmatch(word):
         if found[1] == found[2]:
             raise NotationError(f"{quote(text)} names the same marble twice")

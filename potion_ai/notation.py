@@ -9,6 +9,7 @@ from potion_ai.cards import COLOURS, LETTERS, WHITE
 from potion_ai.errors import NotationError, RulesError, quote
 from potion_ai.moves import TRACK_LETTERS
 from potion_ai.rules import Rules
+from potion_ai.typed import plain
 
 MAX_POSITION_LENGTH = 5000
 MAX_WHITES = 999
@@ -53,7 +54,8 @@ def read_layout(text: str, rules: Rules) -> tuple[Layout, Rules]:
     """Read a position whose counts can be, and give the rules for its number of seats."""
     if not isinstance(text, str) or len(text) > MAX_POSITION_LENGTH:
         raise NotationError(f"a position is a text of at most {MAX_POSITION_LENGTH} characters")
-    words = text.removeprefix("\ufeff").upper().split()
+    # A line may have been wrapped, or spaced out, after any of these signs.
+    words = re.sub(r"([,/:])\s+", r"\1", plain(text).strip().strip("\"'`")).upper().split()
     if not 6 <= len(words) <= 8:
         raise NotationError(
             f"{quote(text)} is not a position: it should read TRACKS MARKET SEAT... MOVER PHASE, "

@@ -15,6 +15,7 @@ from potion_ai.engine.constants import MAX_CARDS
 from potion_ai.errors import RulesError, quote, unknown
 from potion_ai.files.folders import find_file
 from potion_ai.files.user_files import plain_key, read_toml
+from potion_ai.typed import plain
 
 RANGES = {
     "players": (2, 4),
@@ -195,6 +196,7 @@ def typed_settings(settings: Mapping[str, object], beside: Path) -> dict[str, An
     values: dict[str, Any] = {}
     for typed, value in settings.items():
         key = plain_key(typed)
+        value = plain(value) if isinstance(value, str) and key != "deck" else value
         if key not in KEYS:
             raise RulesError(unknown("house rule", typed, KEYS))
         if isinstance(value, str) and key == "deck":

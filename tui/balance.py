@@ -131,7 +131,7 @@ class BalanceScreen(PotionScreen):
         study = self.study
         assert study is not None
         tag = derive_seed(str(study.to_json())) % 16**8
-        save_report(self, f"balance-{tag:08x}", balance_report(study))
+        save_report(self, f"balance-{tag:08x}", balance_report(study).write)
 
     def _begin(self, asked: Asked | None) -> None:
         if asked:

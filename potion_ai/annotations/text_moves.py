@@ -10,6 +10,7 @@ from potion_ai.errors import NotationError, quote
 from potion_ai.moves import Move
 from potion_ai.position import Position
 from potion_ai.records.record import MARKS, Annotation, Place, in_order
+from potion_ai.typed import plain
 
 MAX_VARIATION_MOVES = 5000  # in all of a game's variations
 MAX_NOTES = 10_000  # comments and marks
@@ -49,7 +50,7 @@ class MoveReader:
                 raise NotationError('this ")" closes no variation')
             self._place = self._returns.pop()
         else:
-            self._read_move(line)
+            self._read_move(plain(line))
         self._may_go_on = line[0] in ">|"
         if len(self._notes) > MAX_NOTES:
             raise NotationError(f"a game has at most {MAX_NOTES:,} comments and marks")

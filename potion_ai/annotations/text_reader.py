@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from potion_ai.annotations.escapes import unescape
+from potion_ai.annotations.pasted import FACT, TITLE, Line, find_games
 from potion_ai.annotations.text_moves import MoveReader
 from potion_ai.cards import LETTERS, Card
 from potion_ai.errors import InputError, NotationError, quote, unknown
@@ -18,32 +19,43 @@ from potion_ai.records.record import ENDINGS, Ending, Forfeit, GameRecord, winne
 from potion_ai.rules import Rules
 from potion_ai.seeding import derive_seed
 from potion_ai.stored_rules import NEWEST_FORMAT
+from potion_ai.typed import plain
 
 MAX_TEXT_BYTES = 4 << 20
 MAX_LINES = 200_000
+MAX_GAMES = 1000
 MAX_TAGS = 10_000  # characters
 
 _REPEATED = ("player", "rule", "card", "detail")
+_AS_WRITTEN = ("player", "card", "reason", "detail", "tags")
 _KEYS = ("id", "start", "ending", "loser", "reason", "scores", "tags", *_REPEATED)
-_TITLE = re.compile(r"potion\s+game,?\s+format\s+([0-9]{1,9})", re.IGNORECASE)
-_FACT = re.compile(r"(?!end:)([a-z]+)\s*: ?(.*)", re.IGNORECASE | re.DOTALL)
-_CARD = re.compile(r"\s*([rbgypRBGYP]+)\s+([0-9]{1,9})\s+([0-9]{1,9})(?: (.*))?", re.DOTALL)
+_CARD = re.compile(r"\s*([rbgypRBGYP]+)\s+(\d{1,9})\s+(\d{1,9})(?: (.*))?", re.DOTALL)
 
-Line = tuple[int, str]
 Facts = dict[str, list[Line]]
 
 
-def read_game(text: str) -> GameRecord:
-    """The game that `write_game` wrote, or a person after its manner. Errors name the line."""
+def read_games(text: str) -> list[GameRecord]:
+    """The games that `write_game` wrote, or a person after its manner. Errors name the line."""
     if text.count("\n") > MAX_LINES:
         raise NotationError(f"a game's text has at most {MAX_LINES:,} lines")
-    numbered = enumerate((line.strip() for line in text.split("\n")), 1)
-    lines = [(number, line) for number, line in numbered if line and line[0] != "#"]
-    _check_title(lines[0][1] if lines else "")
+    if len(games := find_games(text, _KEYS)) > MAX_GAMES:
+        raise NotationError(f"a text holds at most {MAX_GAMES:,} games, not {len(games):,}")
+    return list(map(_read_lines, games))
+
+
+def read_game(text: str) -> GameRecord:
+    first, *others = read_games(text)
+    if others:
+        raise NotationError(f"the text holds {len(others) + 1} games, not one")
+    return first
+
+
+def _read_lines(lines: list[Line]) -> GameRecord:
+    _check_title(lines[0][1])
     facts: Facts = defaultdict(list)
     moves = None
     for number, line in lines[1:]:
-        fact = _FACT.fullmatch(line)
+        fact = FACT.fullmatch(line)
         if not fact:
             moves = moves or MoveReader(_start(facts))
         with _on_line(number):
@@ -68,9 +80,8 @@ def _on_line(number: int) -> Iterator[None]:
 
 
 def _check_title(line: str) -> None:
-    title = _TITLE.fullmatch(line)
-    if not title:
-        raise NotationError('not a game in text form, which starts "Potion game, format 1"')
+    title = TITLE.fullmatch(line)
+    assert title
     if int(title[1]) > NEWEST_FORMAT:
         raise NotationError(
             f"written in text format {title[1]}, and this version of Potion AI reads formats "
@@ -85,7 +96,7 @@ def _add_fact(facts: Facts, key: str, line: Line, *, is_late: bool) -> None:
         raise NotationError(f'"{key}:" belongs before the moves and comments')
     if facts[key] and key not in _REPEATED:
         raise NotationError(f'"{key}:" is given twice')
-    facts[key].append(line)
+    facts[key].append(line if key in _AS_WRITTEN else (line[0], plain(line[1])))
 
 
 def _start(facts: Facts) -> Position:
@@ -170,10 +181,11 @@ def _forfeit(facts: Facts, ending: Ending, seats: int) -> Forfeit | None:
 
 
 def _tags(number: int, text: str) -> dict[str, Any]:
-    with contextlib.suppress(ValueError, RecursionError):
-        is_small = len(text) <= MAX_TAGS and text.count("[") + text.count("{") <= 100
-        if is_small and isinstance(tags := json.loads(text), dict):
-            return tags
+    is_small = len(text) <= MAX_TAGS and text.count("[") + text.count("{") <= 100
+    for spelling in (text, plain(text)) * is_small:
+        with contextlib.suppress(ValueError, RecursionError):
+            if isinstance(tags := json.loads(spelling), dict):
+                return tags
     raise NotationError(
         f"line {number}: tags are a JSON object of at most {MAX_TAGS:,} characters and 100 lists"
     )

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from potion_ai.annotations.notebook import Notebook
-from potion_ai.annotations.text_reader import MAX_TEXT_BYTES, content_id, read_game
+from potion_ai.annotations.text_reader import MAX_TEXT_BYTES, content_id, read_game, read_games
 from potion_ai.annotations.text_writer import write_game
 from potion_ai.errors import InputError
 from potion_ai.files.replacing import replace_text
@@ -46,18 +46,22 @@ def export_game(record: GameRecord, target: Path) -> None:
     replace_text(target, export_text(record))
 
 
-def import_game(source: Path, target: Path) -> Imported:
-    """Put the game of a text file into a record file, or into a file of its own in a folder.
+def import_games(source: Path, target: Path) -> list[Imported]:
+    """Put the games of a text file into a record file, or each into a file of its own in a folder.
 
-    If the game is there already, it gains the annotations that it lacks, and loses none.
+    A game that is there already gains the annotations that it lacks, and loses none.
     """
     if is_record_file(source):
         raise InputError(f"{source}: these are records, not text; `potion replay` opens them")
     text = read_text(source, MAX_TEXT_BYTES)
     try:
-        record = read_game(text)
+        records = read_games(text)
     except InputError as error:
         raise type(error)(f"{source}: {error}") from None
+    return [_import(record, target) for record in records]
+
+
+def _import(record: GameRecord, target: Path) -> Imported:
     if target.is_dir() or (target.is_file() and target.stat().st_size):
         index = GameIndex(target)
         for game_id in (record.id, content_id(record)):

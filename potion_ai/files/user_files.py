@@ -1,11 +1,12 @@
 """Reading the files that people write, as they really save them."""
 
 import codecs
-import tomllib
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar, get_args
 
 from potion_ai.errors import InputError, quote, unknown
+from potion_ai.files.toml_text import parse_toml
+from potion_ai.typed import plain
 
 if TYPE_CHECKING:
     from pydantic import BaseModel
@@ -36,14 +37,14 @@ def read_text(path: Path, limit: int = MAX_BYTES) -> str:
 
 def plain_key(key: str) -> str:
     """A key as the product spells it: `Hand-Size` is `hand_size`."""
-    return key.strip().lower().replace("-", "_").replace(" ", "_")
+    return plain(key).strip().lower().replace("-", "_").replace(" ", "_")
 
 
 def read_toml(path: Path) -> dict[str, Any]:
     """A TOML file's tables, with every key in its plain spelling."""
     text = read_text(path)
     try:
-        tables: dict[str, Any] = _with_plain_keys(tomllib.loads(text))
+        tables: dict[str, Any] = _with_plain_keys(parse_toml(text))
     except RecursionError:
         raise InputError(f"{path}: tables or lists are nested too deeply") from None
     except ValueError as error:

@@ -14,7 +14,7 @@ from potion_ai.errors import InputError, quote
 from potion_ai.records.codec import Edit, UnreadableFileError, decode_tags, id_number
 from potion_ai.records.frames import frame_at
 from potion_ai.records.indexed_file import IndexedFile
-from potion_ai.records.places import record_files
+from potion_ai.records.places import files_in_tree
 from potion_ai.records.record import GameRecord, in_order
 from potion_ai.records.rows import Rows, find_copies, join
 from potion_ai.rules import Rules
@@ -44,7 +44,7 @@ class GameIndex:
     def refresh(self) -> bool:
         """Take in what has been written since, and say whether there was anything."""
         is_folder = os.path.isdir(self.path)  # noqa: PTH112 (Path's raises for too long a name)
-        paths = record_files(self.path) if is_folder else [self.path]
+        paths = files_in_tree(self.path) if is_folder else [self.path]
         known = {file.path: file for file in self._files}
         files, damage, has_changed = [], [], False
         for path in paths:

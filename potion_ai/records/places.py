@@ -1,6 +1,8 @@
 """Which files and folders hold records."""
 
 import contextlib
+import os
+import re
 from pathlib import Path
 
 from potion_ai.errors import InputError
@@ -17,6 +19,25 @@ def record_files(folder: Path) -> list[Path]:
     except OSError as error:
         raise InputError(f"{folder}: cannot be read: {str(error.strerror).lower()}") from None
     return [path for path in entries if path.suffix.lower() == SUFFIX and path.name[0] != "."]
+
+
+def files_in_tree(folder: Path, depth: int = 4) -> list[Path]:
+    """Its own record files; then, unless it is one itself, those of the results folders below it.
+
+    Folders come in the order of their names, with `week2` before `week10`.
+    """
+    files = record_files(folder)
+    if depth and not is_results_folder(folder):
+        inner = [path for path in folder.iterdir() if path.name[0] != "." and os.path.isdir(path)]  # noqa: PTH112
+        for path in sorted(inner, key=_naturally):
+            with contextlib.suppress(InputError, OSError):
+                below = files_in_tree(path, depth - 1)
+                files += [file for file in below if is_results_folder(file.parent)]
+    return files
+
+
+def _naturally(path: Path) -> str:
+    return re.sub(r"[0-9]+", lambda digits: digits[0].zfill(20), path.name.lower())
 
 
 def has_records(folder: Path) -> bool:

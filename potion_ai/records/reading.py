@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 
 from potion_ai.errors import InputError
 from potion_ai.records.index import GameIndex
-from potion_ai.records.places import SUFFIX, record_files
+from potion_ai.records.places import SUFFIX, files_in_tree
 from potion_ai.records.record import GameRecord
 
 
@@ -22,7 +22,7 @@ def read_games(
     Damage is described to `on_damage`, or else in a `DamageWarning`.
     """
     index = GameIndex(path)
-    if not len(index) and index.path.is_dir() and not record_files(index.path):
+    if not len(index) and index.path.is_dir() and not files_in_tree(index.path):
         raise InputError(f"{path}: there are no {SUFFIX} files in this folder")
     report = on_damage or _warn
     for message in index.damage:

@@ -41,7 +41,7 @@ def test_the_text_decides_the_players_and_with_them_the_market():
         (":25:", ":23,24,25:", "so the game is over"),
         (":25:", ":20,23,24,25:", "4 potions, but 3 end the game"),
         (":25:3", ":25:-1", "markers of seat 1"),
-        (":25:3", ":25:٣", "markers of seat 1"),
+        (":25:3", ":25:³", "markers of seat 1"),
         ("RRYYW", "W" * 1000, "limit of 999 whites"),
         ("RRYYW", "W" * 6000, "at most 5000 characters"),
         (":2:3", ":2", "cauldron:hand:brewed:markers"),

@@ -6,6 +6,7 @@ import re
 from typing import NamedTuple
 
 from potion_ai.errors import InputError, quote
+from potion_ai.typed import plain
 
 MAX_SECONDS = 366 * 86400
 
@@ -71,4 +72,6 @@ def format_duration(seconds: float) -> str:
 
 
 def _squeezed(text: object) -> str:
-    return "".join(quote(text, 100).strip('"').lower().split())
+    return "".join(
+        quote(plain(text) if isinstance(text, str) else text, 100).strip('"').lower().split()
+    )

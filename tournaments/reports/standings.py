@@ -18,9 +18,10 @@ from tournaments.reports.blocks import (
 from tournaments.reports.figures import duration, percent, signed, tone_of, with_margin
 from tournaments.reports.text import to_csv
 from tournaments.stats.sprt import SprtResult
-from tournaments.stats.standings import Standing, Standings
+from tournaments.stats.standings import Meeting, Standing, Standings
 
 _NO_GAME = Paragraph("No game has finished yet.")
+_SURE = 0.975
 _CSV_COLUMNS = (
     *("name", "games", "wins", "score", "par", "elo", "elo_low", "elo_high", "los"),
     *("forfeits", "seconds", "seconds_per_game"),
@@ -34,11 +35,21 @@ def standings_blocks(standings: Standings, widest: int | None = None) -> list[Bl
         return [*blocks, _NO_GAME]
     played = f"{counted(standings.games, 'game')} of {counted(standings.deals, 'deal')}"
     spans = [Span(p.name, p.elo, p.elo_low, p.elo_high) for p in standings.players]
-    blocks += [
+    origin = standings.anchor.elo if standings.anchor else 0
+    blocks = [
+        *_answer(standings),
+        *blocks,
         Heading(f"Standings after {played}"),
         _ratings_table(standings),
-        IntervalPlot("Elo, with 95% intervals", spans, 0, "{:.0f}"),
+        IntervalPlot("Elo, with 95% intervals", spans, origin, "{:.0f}"),
     ]
+    if standings.history:
+        rows = [
+            [each.name, each.since, f"{each.games:,}", with_margin(each.elo, "{:z.0f}")]
+            for each in standings.history
+        ]
+        note = "The tables above and below show each bot's latest version."
+        blocks += [Heading("Versions"), Table(["Bot", "Since", "Games", "Elo"], rows, (0, 1), note)]
     if len(standings.players) > 1:
         blocks.append(Heading("Head to head"))
     return blocks + detail_blocks(standings, widest)
@@ -65,7 +76,8 @@ def standings_csv(standings: Standings) -> str:
 
 def elo_margin(player: Standing) -> str:
     """What stands after the ± of a rating."""
-    return f"{max((player.elo_high - player.elo_low) / 2, 1):.0f}"
+    margin = (player.elo_high - player.elo_low) / 2
+    return f"{margin and max(margin, 1):.0f}"
 
 
 def sprt_line(result: SprtResult) -> str:
@@ -77,11 +89,35 @@ def sprt_line(result: SprtResult) -> str:
     )
 
 
+def _answer(standings: Standings) -> list[Block]:
+    """In a sentence: the SPRT's verdict and the gain, or who is best and how surely."""
+    if len(standings.players) < 2:
+        return []
+    first, second = standings.players[:2]
+    leads = {
+        (met.name, met.opponent): with_margin(met.elo, "{:+z.0f}") for met in standings.meetings
+    }
+    if standings.sprt and (
+        gain := [leads[pair] for pair in leads if pair[0] == standings.candidate]
+    ):
+        outcome = {"H1": "passes", "H0": "fails", None: "has no verdict yet in"}[
+            standings.sprt.verdict
+        ]
+        return [
+            Paragraph(f"{standings.candidate} {outcome} the SPRT, with a gain of {gain[0]} Elo.")
+        ]
+    odds = first.los or 0.5
+    chance = "over 99%" if odds > 0.99 else f"{odds:.0%}"
+    how = "is best" if odds >= _SURE else "leads, but not surely"
+    gap = f"{first.elo - second.elo:.0f} Elo above {second.name}"
+    return [Paragraph(f"{first.name} {how}: {gap}, and {chance} likely to be stronger.")]
+
+
 def _ratings_table(standings: Standings) -> Table:
     players = standings.players
     columns: dict[str, Callable[[Standing], str | Cell]] = {
         "Bot": lambda p: p.name,
-        "Elo": lambda p: signed(p.elo),
+        "Elo": lambda p: f"{p.elo:z.0f}" if standings.anchor else signed(p.elo),
         "±": elo_margin,
         "LOS": lambda p: "" if p.los is None else f"{p.los:.0%}",
         "Games": lambda p: f"{p.games:,}",
@@ -104,7 +140,7 @@ def _ratings_table(standings: Standings) -> Table:
 def _head_to_head(standings: Standings, widest: int | None) -> Table:
     names = [player.name for player in standings.players]
     cells = {
-        (met.name, met.opponent): Cell(percent(met.score), tone_of(met.elo))
+        (met.name, met.opponent): Cell(percent(met.score), _tone_of_meeting(met))
         for met in standings.meetings
     }
     opponents = names[:widest]
@@ -112,13 +148,21 @@ def _head_to_head(standings: Standings, widest: int | None) -> Table:
         [str(rank), name, *(cells.get((name, other), Cell("·", "muted")) for other in opponents)]
         for rank, name in enumerate(names, 1)
     ]
-    note = ""
+    note = (
+        "Green or red: the row's bot won more or less, and its rating is surely higher or lower. "
+    )
     if any(seat.players > 2 for seat in standings.seats):
-        note = "Each row's part of the wins that went to either of the two, seat for seat. "
+        note += "Each row's part of the wins that went to either of the two, seat for seat. "
     if len(opponents) < len(names):
         note += f"Against the best {len(opponents)}; the HTML report has all."
     columns = ["#", "Bot", *(f"vs {rank}" for rank in range(1, len(opponents) + 1))]
     return Table(columns, rows, (1,), note.strip())
+
+
+def _tone_of_meeting(met: Meeting) -> Tone:
+    """The ratings' gap comes from all games, so it may disagree with the score of these two."""
+    tone = tone_of(met.elo)
+    return tone if tone == ("good" if met.score > 0.5 else "bad") and met.score != 0.5 else ""
 
 
 def _match(standings: Standings) -> list[Block]:

@@ -1,6 +1,7 @@
 """The HTML report of a tournament."""
 
 import contextlib
+import datetime
 import json
 import os
 from collections.abc import Iterator
@@ -12,9 +13,9 @@ from potion_ai.errors import InputError
 from potion_ai.records import ENDINGS, GameIndex
 from potion_ai.text import counted
 from tournaments.reports.blocks import Block, Code, Facts, Heading, Paragraph, Table
-from tournaments.reports.figures import duration, percent, signed
+from tournaments.reports.figures import duration, percent
 from tournaments.reports.page import write_page
-from tournaments.reports.standings import elo_margin, standings_blocks
+from tournaments.reports.standings import standings_blocks
 from tournaments.results.plans import read_plan
 from tournaments.stats.namesakes import tell_apart
 from tournaments.stats.standings import Standings, read_standings
@@ -32,21 +33,20 @@ def write_report(
     """Write the report on the games at `path`, by default into that results folder."""
     path = Path(path)
     standings = standings or read_standings(path)
-    blocks = [*_headline(standings), *standings_blocks(standings), *_time_used(standings)]
+    answer, *rest = standings_blocks(standings)
+    blocks = [answer, *_headline(standings), *rest, *_time_used(standings)]
     if any(player.forfeits for player in standings.players):
         blocks += _forfeits(GameIndex(path), standings)
     with contextlib.suppress(InputError):  # any folder of games has a report; few have a plan
         blocks += _plan(path)
-    return write_page(out or path / REPORT, "Tournament report", blocks, path.resolve().name)
+    about = f"{path.resolve().name}, {datetime.date.today()}"
+    return write_page(out or path / REPORT, "Tournament report", blocks, about)
 
 
 def _headline(standings: Standings) -> Iterator[Block]:
     if standings.players:
-        best = standings.players[0]
         yield Facts(
             [
-                ("Leader", best.name),
-                ("Its Elo", f"{signed(best.elo)} ± {elo_margin(best)}"),
                 ("Bots", str(len(standings.players))),
                 ("Games", f"{standings.games:,}"),
                 ("Forfeits", f"{sum(player.forfeits for player in standings.players):,}"),
@@ -65,7 +65,7 @@ def _time_used(standings: Standings) -> Iterator[Block]:
 
 
 def _forfeits(index: GameIndex, standings: Standings) -> Iterator[Block]:
-    rows, names = tell_apart(index)
+    rows, names, _ = tell_apart(index)
     lost = np.flatnonzero(rows["ending"] == ENDINGS.index("forfeit"))
     losers = rows["players"][lost, rows["forfeit"][lost]]
     yield Heading("Forfeits")

@@ -25,7 +25,7 @@ from bots.processes.host import Host
 from bots.processes.watchdog import watchdog
 from bots.processes.worker import WorkerLink
 from bots.system import native
-from potion_ai.errors import InputError, quote
+from potion_ai.errors import InputError
 from potion_ai.game import Game
 from potion_ai.players import Bot
 from potion_ai.records import Forfeit
@@ -125,8 +125,8 @@ class Referee:
             return "trial"
         return "compiled" if self._compiled.issuperset(fixture.seats) else "by move"
 
-    def try_bot(self, fixture: Fixture) -> Identity:
-        """Load somebody's bot, and refuse it if that fails."""
+    def try_bot(self, fixture: Fixture) -> Identity | str:
+        """Load somebody's bot, or say why that fails."""
         setbacks = _Setbacks()
         while True:
             host = self._hosts.seat(fixture.seats)[0]
@@ -134,8 +134,7 @@ class Referee:
                 self._new_game(fixture, 0, host, seed=0)
             except _Fault as fault:
                 if not setbacks.excuse(fault):
-                    name = quote(self._name(fixture, 0), 200)
-                    raise InputError(f"the bot {name} cannot be loaded: {fault.error}") from None
+                    return str(fault.error)
             else:
                 assert host.identity is not None
                 return host.identity

@@ -16,7 +16,7 @@ from bots.plugins.identity import Identity
 from bots.plugins.sources import BuiltIn
 from bots.processes.child import WorkerError, wait_for
 from bots.processes.worker import Worker, WorkerLink
-from potion_ai.errors import InputError
+from potion_ai.errors import InputError, quote
 from tournaments.planning.plan import Plan
 from tournaments.planning.schedule import TRIAL, Fixture
 from tournaments.running.match import Match, Played
@@ -36,6 +36,21 @@ Take = Callable[[int, int], list[Fixture]]  # at most so many games, for the wor
 Prepare = Callable[[], object]  # does the one-time compile
 
 log = logging.getLogger("potion.supervisor")
+
+
+class LoadError(InputError):
+    """Bots that cannot be loaded, with the causes by name."""
+
+    def __init__(self, causes: dict[str, str]) -> None:
+        super().__init__(causes)
+        self.causes = causes
+
+    def __str__(self) -> str:
+        lines = (
+            f"the bot {quote(name, 200)} cannot be loaded: {why}"
+            for name, why in self.causes.items()
+        )
+        return "\n".join(lines)
 
 
 class _Slot:
@@ -63,7 +78,7 @@ class Supervisor:
     def __init__(self, plan: Plan, jobs: int, prepare: Prepare | None = None) -> None:
         self._plan, self._prepare = plan, prepare
         self._match: tuple[Match, list[Identity]] | None = None
-        self._identities: dict[int, Identity] = {}
+        self._identities: dict[int, Identity | str] = {}  # or why the bot cannot load
         self._waiting: deque[Fixture] = deque()  # taken back from a worker that ended
         self._played: list[Played] = []
         self._deaths: Counter[tuple[Fixture | None, bool]] = Counter()  # by game, and if killed
@@ -81,7 +96,10 @@ class Supervisor:
             slot.is_ready for slot in self._slots
         ):
             self.step(lambda count, worker: [])
-        return [self._identities[number] for number in range(len(self._plan.bots))]
+        found = {name: self._identities[number] for number, name in enumerate(self._plan.names)}
+        if causes := {name: cause for name, cause in found.items() if isinstance(cause, str)}:
+            raise LoadError(causes)
+        return [identity for identity in found.values() if isinstance(identity, Identity)]
 
     def begin(self, match: Match, identities: list[Identity]) -> None:
         self._match = match, identities

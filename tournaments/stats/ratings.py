@@ -38,9 +38,16 @@ class Ratings:
     observed: Floats  # the covariance, from how deals differ
     modelled: Floats  # the covariance, if all games were independent
     deals: Floats  # how many deals bear on each parameter
+    anchor: tuple[int, float] | None = None  # a player, and the Elo that it is given
 
     def of_player(self, player: int) -> Estimate:
-        """Elo above the mean of the players."""
+        """Elo above the mean of the players, or on the anchor's scale."""
+        if self.anchor:
+            fixed, elo = self.anchor
+            gap, error = (
+                (0.0, 0.0) if player == fixed else self._contrast(player, slice(fixed, fixed + 1))
+            )
+            return Estimate.around(elo + gap, error)
         return Estimate.around(*self._contrast(player, slice(self.players)))
 
     def of_seat(self, seats: int, seat: int) -> Estimate:

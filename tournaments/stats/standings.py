@@ -3,18 +3,21 @@
 import dataclasses
 import itertools
 import os
+import re
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from potion_ai.errors import InputError
+from potion_ai.errors import InputError, quote, unknown
 from potion_ai.records import ENDINGS, GameIndex
 from potion_ai.records.places import PLAN, is_results_folder
 from potion_ai.records.rows import MAX_SEATS, Rows
 from potion_ai.text import listed
+from potion_ai.typed import plain
 from tournaments.planning.sprt import Sprt
 from tournaments.results.ids import GameIds
 from tournaments.results.plans import read_plan
@@ -68,6 +71,30 @@ class SeatStanding:
 
 
 @dataclass(frozen=True)
+class Version:
+    """One version of a bot, in a tree of results folders."""
+
+    name: str
+    since: str  # the folder in which it first played
+    games: int
+    elo: Estimate
+
+
+class Anchor(NamedTuple):
+    """A player whose rating is given, which fixes the scale."""
+
+    name: str
+    elo: float
+
+    @classmethod
+    def parse(cls, text: str) -> "Anchor":
+        name, _, elo = text.rpartition("=")
+        if not name.strip() or not re.fullmatch(r"\s*[-+]?\d{1,6}(\.\d{1,6})?\s*", plain(elo)):
+            raise InputError(f"an anchor is NAME=ELO, such as greedy=1000, not {quote(text)}")
+        return cls(name.strip(), float(plain(elo)))
+
+
+@dataclass(frozen=True)
 class Standings:
     """All figures of a tournament. `players` is sorted by rating, best first."""
 
@@ -81,6 +108,8 @@ class Standings:
     candidate: str | None = None
     sprt: SprtResult | None = None
     warnings: tuple[str, ...] = ()
+    history: tuple[Version, ...] = ()  # of the bots that have several, the latest last
+    anchor: Anchor | None = None
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -92,16 +121,17 @@ class Standings:
             "pairs": plain_figures(self.pairs),
             "match": plain_figures(self.match),
             "sprt": self.sprt and {"candidate": self.candidate} | self.sprt.to_json(),
+            "history": plain_figures(self.history),
             "warnings": list(self.warnings),
         }
 
 
-def read_standings(path: str | os.PathLike[str]) -> Standings:
-    """The standings of a results folder, of any folder of record files, or of one such file."""
+def read_standings(path: str | os.PathLike[str], anchor: Anchor | None = None) -> Standings:
+    """The standings of a results folder, a tree of them, any folder of records, or one file."""
     index = GameIndex(path)
     if not len(index) and Path(path).is_dir() and not is_results_folder(Path(path)):
         raise InputError("\n".join([f"{path}: there are no games in this folder", *index.damage]))
-    return with_plan(compute_standings(index), index)
+    return with_plan(compute_standings(index, anchor=anchor), index)
 
 
 def with_plan(standings: Standings, index: GameIndex) -> Standings:
@@ -133,15 +163,16 @@ def _own_games(index: GameIndex, plan: dict[str, Any]) -> Rows:
     return GameIds(plan).own_rows(index) if is_mixed else index.rows
 
 
-def compute_standings(index: GameIndex, shares: Floats | None = None) -> Standings:
+def compute_standings(
+    index: GameIndex, shares: Floats | None = None, anchor: Anchor | None = None
+) -> Standings:
     """The standings of the games that have a result.
 
     `shares` replaces each seat's share of the win, as luck-adjusted standings do. It has a row for
     each row of the index and a column for each of four seats, and may stray beyond 0 and 1.
     """
-    results = StoredResults(
-        *tell_apart(index), None if shares is None else np.asarray(shares, float)
-    )
+    rows, names, versions = tell_apart(index)
+    results = StoredResults(rows, names, None if shares is None else np.asarray(shares, float))
     warnings = (*index.damage, *_doubts(index, results.games))
     if not results.games:
         return Standings(0, 0, warnings=warnings)
@@ -149,11 +180,29 @@ def compute_standings(index: GameIndex, shares: Floats | None = None) -> Standin
         apart = "; ".join(map(listed, groups))
         warnings += (f"These groups never met, so ratings compare only within each: {apart}.",)
     ratings = fit_ratings(results)
+    if anchor:
+        if anchor.name not in results.names:
+            raise InputError(unknown("player", anchor.name, results.names))
+        ratings = dataclasses.replace(
+            ratings, anchor=(results.names.index(anchor.name), anchor.elo)
+        )
+    everyone = (
+        {line.name: line for line in _standings(results, ratings, range(len(results.names)))}
+        if versions
+        else {}
+    )
+    history = [
+        Version(name, since, line.games, Estimate(line.elo, line.elo_low, line.elo_high))
+        for name, own in versions.items()
+        for label, since in own
+        if (line := everyone.get(label))
+    ]
+    former = {label for own in versions.values() for label, _ in own[:-1]}
     order = sorted(
-        range(len(results.names)),
+        (player for player, name in enumerate(results.names) if name not in former),
         key=lambda player: (-round(float(ratings.strengths[player]), 7), results.names[player]),
     )
-    is_match = len(order) == 2 and results.most_seats == 2 and shares is None
+    is_match = len(order) == len(results.names) == 2 and results.most_seats == 2 and shares is None
     counts = [count_pairs(part, order[0]) for part in results.parts()] if is_match else []
     pairs = list(map(sum, zip(*counts, strict=True)))
     return Standings(
@@ -165,6 +214,8 @@ def compute_standings(index: GameIndex, shares: Floats | None = None) -> Standin
         tuple(pairs) if any(pairs) else None,
         match_elo(pairs),
         warnings=warnings,
+        history=tuple(history),
+        anchor=anchor,
     )
 
 
@@ -201,7 +252,7 @@ def _sums_by_player(part: Results) -> Floats:
     return np.array(list(map(part.by_player, by_game)))
 
 
-def _standings(results: StoredResults, ratings: Ratings, order: list[int]) -> list[Standing]:
+def _standings(results: StoredResults, ratings: Ratings, order: Iterable[int]) -> list[Standing]:
     sums = np.sum([_sums_by_player(part) for part in results.parts()], axis=0)
     games, wins, held, par, forfeits, seconds = sums[:6]
     games, by_seat = np.rint(games), sums[6:].reshape(MAX_SEATS, 2, -1)[: results.most_seats]

@@ -4,7 +4,8 @@ import re
 from typing import TYPE_CHECKING
 
 from potion_ai.errors import InputError
-from potion_ai.moves import TRACK_LETTERS, Move, Spot
+from potion_ai.moves import MAX_MOVE_LENGTH, TRACK_LETTERS, Move, Spot
+from potion_ai.typed import plain
 from tui.board import words
 from tui.board.view import Mark, Target, targets_of
 
@@ -17,7 +18,10 @@ LONGEST_TYPED = 8
 class Entry:
     """`choose` returns the move once it is whole; until then the entry holds what is picked."""
 
-    def __init__(self, position: "Position", near: Target | None = None) -> None:
+    def __init__(
+        self, position: "Position", near: Target | None = None, *, names_draws: bool = False
+    ) -> None:
+        self._names_draws = names_draws
         self.position = position
         self.legal = {targets_of(move): move for move in position.legal_moves()}
         self.picked: Spot | None = None
@@ -72,7 +76,11 @@ class Entry:
         """Take a typed character, unless it cannot be part of a move."""
         starts = TRACK_LETTERS[: self.position.rules.tracks] + "be"
         starts += "" if self.position.phase == "take" else "0123456789"
-        character = character.lower()
+        character = plain(character).lower()
+        is_in_draw = self.typed.startswith("end:") or self.typed + character == "end:"
+        if is_in_draw and (character in ":,-" or character.isalnum()):
+            self._retype((self.typed + character)[:MAX_MOVE_LENGTH])
+            return True
         if not (character.isalnum() and character.isascii() if self.typed else character in starts):
             return False
         if self.picked and not self.typed:
@@ -154,13 +162,15 @@ class Entry:
             self.cursor = spots[-1]
         elif (number := text.removeprefix("brew")).isdigit() and (int(number),) in self.legal:
             self.cursor = int(number)
-        elif text and "end".startswith(text) and ("end",) in self.legal:
+        elif text and "end".startswith(text.partition(":")[0]) and ("end",) in self.legal:
             self.cursor = "end"
 
     def _read(self, text: str) -> Move | None:
         text = f"brew{text}" if text.isdigit() else "end" if "end".startswith(text) else text
         try:
             move = Move.parse(text)
+            if move != move.bare and not self._names_draws:
+                raise InputError("in a game nobody chooses the draw; type a bare end")
             self.position.with_draw(move)
         except InputError as error:
             self.picked = None

@@ -63,6 +63,8 @@ class Board(ScrollView, can_focus=True, inherit_bindings=False):
         position: "Position"
         move: Move
 
+    names_draws = False  # whether a typed `end` may say what it draws
+
     def __init__(
         self,
         position: "Position | None" = None,
@@ -93,7 +95,10 @@ class Board(ScrollView, can_focus=True, inherit_bindings=False):
         """Show a position, and mark what the `last` moves touched."""
         self.position, self._last, self._caption = position, last, caption
         self._frame = self.suggested = None
-        self.entry = Entry(position, self._rested) if ask and not position.is_over else None
+        is_asked = ask and not position.is_over
+        self.entry = (
+            Entry(position, self._rested, names_draws=self.names_draws) if is_asked else None
+        )
         self._repaint()
         self._follow_cursor()
 

@@ -102,11 +102,18 @@ def export(
     out: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Where to write.  [default: the terminal]")
     ] = None,
+    html: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write a replay for a browser there.")
+    ] = None,
 ) -> None:
-    """Write a game and all its notes as readable text.
+    """Write a game and all its notes as readable text, or as a replay for a browser.
+
+    The replay has the game's review, if `potion analyze` or the app has made one.
 
     \b
-    Example: potion export results/night --game 12 --out upset.txt
+    Examples:
+      potion export results/night --game 12 --out upset.txt
+      potion export results/night --game 12 --html upset.html
     """
     from potion_ai.annotations.transfer import export_game, export_text
     from tui.cli.output import compile_kernels
@@ -114,10 +121,17 @@ def export(
     index = _open(path)
     row = _row(index, game)
     compile_kernels()
-    if out is None:
+    if html:
+        from tournaments.studies.review.method import Method
+        from tournaments.studies.review.reviews import cached_review
+        from tui.web.replay import write_replay
+
+        write_replay(html, record := index.load(row), cached_review(record, Method()))
+        tell(f"The replay of game {row + 1} is written to {html}.")
+    if out is None and not html:
         sys.stdout.buffer.write(export_text(index.load(row)).encode())
         sys.stdout.flush()
-    else:
+    elif out:
         export_game(index.load(row), out)
         tell(f"Game {row + 1} is written to {out}.")
 
@@ -129,27 +143,27 @@ def import_(
         typer.Option(metavar="PATH", help="A file or a folder.  [default: your saved games]"),
     ] = None,
 ) -> None:
-    """Read a game and its notes back from text.
+    """Read games and their notes back from text, also as email or chat has left it.
 
     A game that is there already gains the notes that it lacks.
 
     \b
     Example: potion import upset.txt
     """
-    from potion_ai.annotations.transfer import import_game
+    from bots.system import native
+    from potion_ai.annotations.transfer import import_games
     from potion_ai.text import printable
     from tui.cli.output import compile_kernels
 
     if os.path.exists(file):  # noqa: PTH110 (a mistyped name should not wait for the compile)
         compile_kernels()
-    done = import_game(file, out or _saved_games())
-    notes = counted(done.new_notes, "annotation" if done.is_new else "new annotation")
-    print(
-        f"{'Imported' if done.is_new else 'The game was there already,'} with {notes}. To see it:"
-    )
-    from bots.system import native
-
-    print(printable(f"potion replay {native.quote_argument(str(done.file))} --game {done.number}"))
+    for done in import_games(file, out or _saved_games()):
+        notes = counted(done.new_notes, "annotation" if done.is_new else "new annotation")
+        what = "Imported" if done.is_new else "The game was there already,"
+        print(f"{what} with {notes}. To see it:")
+        print(
+            printable(f"potion replay {native.quote_argument(str(done.file))} --game {done.number}")
+        )
 
 
 def _saved_games() -> Path:

@@ -11,13 +11,16 @@ from tui.cli.options import AsJson, Html, Jobs
 from tui.cli.output import compile_kernels, console, print_json, progress_line, tell
 
 if TYPE_CHECKING:
-    from tournaments.stats.standings import Standings
+    from tournaments.stats.standings import Anchor, Standings
 
 _NAME_WIDTH, _OPPONENT_WIDTH = 30, 8
 
 
 def standings(
-    path: Annotated[Path, typer.Argument(metavar="DIR", help="A results folder or a record file.")],
+    path: Annotated[
+        Path,
+        typer.Argument(metavar="DIR", help="A results folder, a tree of them, or a record file."),
+    ],
     as_json: AsJson = False,
     as_csv: Annotated[bool, typer.Option("--csv", help="Print the ratings as CSV.")] = False,
     as_markdown: Annotated[bool, typer.Option("--markdown", help="Print Markdown.")] = False,
@@ -25,6 +28,9 @@ def standings(
     luck: Annotated[
         bool, typer.Option("--luck", help="Take the luck of deals and draws out of the results.")
     ] = False,
+    anchor: Annotated[
+        str | None, typer.Option(metavar="NAME=ELO", help="Hold the scale still by one rating.")
+    ] = None,
     jobs: Jobs = None,
 ) -> None:
     """Show ratings, head-to-head results and wins by seat.
@@ -35,14 +41,16 @@ def standings(
     Examples:
       potion standings results/night
       potion standings results/night --csv > night.csv
+      potion standings results --anchor greedy=1000
     """
     if as_json + as_csv + as_markdown > 1:
         raise InputError("choose one of --json, --csv and --markdown")
     from tournaments.reports.standings import standings_blocks, standings_csv
     from tournaments.reports.text import to_markdown
-    from tournaments.stats.standings import read_standings
+    from tournaments.stats.standings import Anchor, read_standings
 
-    found = _without_luck(path, jobs) if luck else read_standings(path)
+    fixed = None if anchor is None else Anchor.parse(anchor)
+    found = _without_luck(path, jobs, fixed) if luck else read_standings(path, fixed)
     if html:
         from tournaments.reports import write_report
 
@@ -68,11 +76,11 @@ def print_standings(standings: "Standings", as_json: bool = False) -> None:
     out.print(render_blocks(standings_blocks(standings, opponents)))
 
 
-def _without_luck(path: Path, jobs: int | None) -> "Standings":
+def _without_luck(path: Path, jobs: int | None, anchor: "Anchor | None") -> "Standings":
     from potion_ai.records import GameIndex
     from tournaments.studies.review.luck_standings import adjusted_standings
 
     index = GameIndex(path)
     compile_kernels()
     with progress_line("Weighing the draws") as progress:
-        return adjusted_standings(index, jobs=jobs, progress=progress)
+        return adjusted_standings(index, anchor=anchor, jobs=jobs, progress=progress)

@@ -1,6 +1,7 @@
 """`potion tournament`."""
 
 import contextlib
+import os
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -8,10 +9,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from potion_ai.seeding import derive_seed
+from potion_ai.text import counted
 from tui.cli.options import AsJson, Jobs, RuleFlags, rules_from
 from tui.cli.output import compile_kernels, console, tell
 
 if TYPE_CHECKING:
+    from bots.spec import BotSpec
     from tournaments.results.folder import Status
 
 _LINE_EVERY = 10.0  # seconds between lines of progress where there is no terminal
@@ -30,8 +34,9 @@ def tournament(
     bots: Annotated[
         list[str],
         typer.Argument(
-            metavar="(FILE.toml | BOT BOT...)",
-            help="Bot specs, a tournament file, or a ready one: quick, overnight, four-players.",
+            metavar="(FILE.toml | BOT BOT... | FOLDER [BOT...])",
+            help="Bot specs, a folder of bots, a tournament file, or a ready one: quick, "
+            "overnight, four-players.",
         ),
     ],
     deals: Annotated[
@@ -75,6 +80,7 @@ def tournament(
       potion tournament quick
       potion tournament mcts:sims=100,400,1600 greedy --deals 200 --out sweep
       potion tournament my_bot.py:MyBot greedy mcts --until 07:00 --out night
+      potion tournament league/week1 greedy --out results/week1
       potion tournament new.py:MyBot old.py:MyBot --sprt 0,10
     """
     from tournaments.planning.plan import Plan
@@ -99,6 +105,10 @@ def tournament(
         file = read_plan_file(bots[0])
         plan = Plan.from_file(file, rules=rules_from(rule, file.house_rules), **given)
         out, jobs = out or file.out, jobs or file.jobs
+    elif _is_league(bots[0]):
+        # Each week's folder gets deals of its own, or an unchanged bot would only repeat its games.
+        given.setdefault("seed", derive_seed(Path(bots[0]).resolve().name) % 10**9)
+        plan = Plan.of([*_admit(Path(bots[0]), jobs), *bots[1:]], rules=rules_from(rule), **given)
     else:
         plan = Plan.of(bots, rules=rules_from(rule), **given)
     with _progress() as show:
@@ -123,6 +133,27 @@ def _is_file(words: list[str]) -> bool:
     if words[0].lower().endswith(".toml") and ":" not in words[0]:
         raise InputError("give either one tournament file or the bots, not both")
     return False
+
+
+def _is_league(word: str) -> bool:
+    """A folder, unless the word also names a bot."""
+    from bots.spec import parse_sweep
+    from potion_ai.errors import InputError
+
+    with contextlib.suppress(InputError):
+        return not parse_sweep(word)
+    return os.path.isdir(word)  # noqa: PTH112 (Path's raises for too long a name)
+
+
+def _admit(folder: Path, jobs: int | None) -> list["BotSpec"]:
+    from bots.processes.worker import count_jobs
+    from tournaments.running.league import admit
+
+    bots, refused = admit(folder, count_jobs(jobs), compile_kernels)
+    for name, cause in refused.items():
+        tell(f"{name} is left out: " + cause.replace("\n", "\n    "))
+    tell(f"{counted(len(bots), 'bot')} of {folder} can play.")
+    return bots
 
 
 def _conclude(folder: Path, as_json: bool) -> None:

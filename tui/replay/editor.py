@@ -21,6 +21,7 @@ from tui.replay.following import follow
 from tui.replay.viewer import GameViewer
 from tui.shell import destinations
 from tui.shell.choices import ChoiceDialog
+from tui.shell.saving import save_report
 
 
 class GameEditor(GameViewer):
@@ -45,6 +46,7 @@ class GameEditor(GameViewer):
         Binding("u,ctrl+z", "undo(False)", "Undo", show=False),
         Binding("U,ctrl+y", "undo(True)", "Redo", show=False),
         Binding("p", "play_from_here", "Play", tooltip="Play from here, as a new game"),
+        Binding("W", "write_replay", "Write a replay for a browser", show=False),
     ]
 
     def __init__(
@@ -53,7 +55,7 @@ class GameEditor(GameViewer):
         index = source if isinstance(source, GameIndex) else GameIndex(source)
         self.notebook = Notebook(index, index.find(game) if isinstance(game, str) else game)
         super().__init__(self.notebook.tree, move)
-        self.path = index.path
+        self.path, self.board.names_draws = index.path, True
         self._extra: Sequence[Annotation] = ()
         self._damage = [] if index is source else index.damage
         self.title = f"Game {self.notebook.row + 1}" if len(index) > 1 else "Replay"
@@ -146,6 +148,15 @@ class GameEditor(GameViewer):
             self.action_try()
         else:
             super().action_back()
+
+    def action_write_replay(self) -> None:
+        from tournaments.studies.review.method import Method
+        from tournaments.studies.review.reviews import cached_review
+        from tui.web.replay import write_replay
+
+        record = self.notebook.tree.record
+        review = cached_review(record, Method())
+        save_report(self, f"game-{record.id}", lambda path: write_replay(path, record, review))
 
     @on(Board.Chosen)
     def _on_chosen(self, event: Board.Chosen) -> None:

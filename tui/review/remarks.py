@@ -1,37 +1,15 @@
-"""What a review adds to a replay: words under the board, marks, and better lines."""
+"""What a review adds to a replay: words under the board."""
 
-import random
 from collections.abc import Iterator
 
 from textual.content import Content
 
-from potion_ai.annotations.tree import GameTree
-from potion_ai.records import Annotation, GameRecord, Place
+from potion_ai.records import GameRecord, Place
 from potion_ai.review import Grade, Review
 from potion_ai.text import counted
 from tournaments.reports.figures import points, signed_points, whole_percent
 from tui.replay.move_list import MARK_STYLES
 from tui.shell import plain
-
-_TURNS_SHOWN = 2  # of a better line: longer ones would bury the game in the list of moves
-
-
-def annotations_of(review: Review, game: GameTree) -> list[Annotation]:
-    """A mark on each error, and its better line. Its last `end` may get a random draw."""
-    annotations = []
-    for move in review.errors():
-        played, rng = move.number - 1, random.Random(move.number)
-        position, line = game.position(Place(played)), []
-        for step in move.grade.line:
-            line.append(position.with_draw(step, rng))
-            position = position.after(line[-1])
-            if sum(step.kind == "end" for step in line) == _TURNS_SHOWN:
-                break
-        annotations += [
-            Annotation("mark", Place(move.number), move.grade.mark),
-            Annotation("variation", Place(played, tuple(line))),
-        ]
-    return annotations
 
 
 def about(review: Review, record: GameRecord, place: Place) -> Content:

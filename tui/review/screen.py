@@ -12,6 +12,7 @@ from textual.widget import Widget
 from potion_ai.records import GameIndex, Place
 from potion_ai.records.app_tags import AppTags
 from potion_ai.review import Review, ReviewedMove
+from potion_ai.review.suggestions import annotations_of
 from tournaments.studies.review.method import Method
 from tournaments.studies.review.report import review_report
 from tournaments.studies.review.reviews import ReviewedGame, review_record
@@ -131,7 +132,7 @@ never an error. Click the graph to go to a move; at an error, `]` enters the bet
         self.app.open(destinations.Profile(self.path, self.record.players[self.seat]))
 
     def action_write_report(self) -> None:
-        save_report(self, f"review-{self.record.id}", review_report(self._summary()))
+        save_report(self, f"review-{self.record.id}", review_report(self._summary()).write)
 
     @on(Graph.Picked)
     def _on_graph_picked(self, event: Graph.Picked) -> None:
@@ -147,7 +148,7 @@ never an error. Click the graph to go to a move; at an error, `]` enters the bet
             self._show_status,
             evaluator.stop,
         )
-        self.set_extra(remarks.annotations_of(self.review, self.game))
+        self.set_extra(annotations_of(self.review, self.game))
         self.refresh_bindings()
 
     def _show_status(self, step: Step) -> None:

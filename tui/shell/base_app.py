@@ -7,10 +7,12 @@ from typing import Any
 from textual import events
 from textual.app import App
 from textual.notifications import SeverityLevel
+from textual.widgets import Input, TextArea
 
 from potion_ai.errors import InputError
 from potion_ai.text import printable
 from tui.shell.destinations import Destination
+from tui.shell.keys import as_meant
 from tui.shell.settings import Settings, settings_file
 
 
@@ -63,6 +65,12 @@ class BaseApp(App[None]):
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key | events.MouseDown) and not event.is_forwarded:
             self._touched.set()
+        if (
+            isinstance(event, events.Key)
+            and not event.is_forwarded
+            and not isinstance(self.focused, Input | TextArea)
+        ):
+            event = as_meant(event, self.screen.active_bindings)
         await super().on_event(event)
 
     def notify(

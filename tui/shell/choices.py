@@ -20,7 +20,7 @@ class NumberDialog(Dialog[int]):
 
     def compose_body(self) -> ComposeResult:
         yield Static(f"A number from {self._allowed[0]} to {self._allowed[-1]}", classes="muted")
-        yield Input(restrict="[0-9]*", max_length=12, compact=True)
+        yield Input(restrict=r"\d*", max_length=12, compact=True)
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
         if event.value and int(event.value) in self._allowed:

@@ -2,6 +2,7 @@
 
 from typing import ClassVar
 
+from textual import events
 from textual.binding import Binding, BindingType
 from textual.containers import HorizontalGroup
 from textual.content import Content
@@ -23,6 +24,10 @@ class Field(Input):
         super().__init__(
             printable(value), printable(placeholder), id=id, compact=True, max_length=LONGEST_FIELD
         )
+
+    def on_paste(self, event: events.Paste) -> None:
+        """Before `Input` takes it, which would keep only the first line."""
+        event.text = " ".join(filter(None, map(str.strip, event.text.splitlines()))) or event.text
 
     def validate_value(self, value: str) -> str:
         return printable(value)

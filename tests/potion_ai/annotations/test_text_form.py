@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from potion_ai import Card, InputError, Rules
 from potion_ai.annotations.text_reader import read_game
 from potion_ai.annotations.text_writer import write_game
-from potion_ai.annotations.transfer import export_game, import_game
+from potion_ai.annotations.transfer import export_game, import_games
 from potion_ai.records import Annotation, Forfeit, GameIndex, Place, load_game, save_game
 from potion_ai.text import printable
 
@@ -62,6 +62,11 @@ def test_any_study_comes_back_unchanged(tmp_path_factory, make_record, open_note
     import_game(file.with_suffix(".txt"), file.with_name("b.potion"))
     assert load_game(file.with_name("b.potion")) == original
     assert write_game(load_game(file.with_name("b.potion"))) == text
+
+
+def import_game(source, target):
+    (done,) = import_games(source, target)
+    return done
 
 
 def test_the_stored_text_of_format_1_is_the_stored_record():

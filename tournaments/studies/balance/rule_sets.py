@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 
+from potion_ai.deck_table import SUFFIXES
 from potion_ai.errors import InputError, unknown
 from potion_ai.files.folders import find_file, seeds_folder
 from potion_ai.files.user_files import read_toml
@@ -15,7 +16,8 @@ def read_rule_set(word: str) -> tuple[str, list[str]]:
     """
     files = (find_file(word, kind) for kind in ("rules", "decks"))
     if path := next(filter(os.path.isfile, files), None):
-        return path.stem, [f"deck={path}" if "cards" in read_toml(path) else str(path)]
+        is_deck = path.suffix.lower() in SUFFIXES or "cards" in read_toml(path)
+        return path.stem, [f"deck={path}" if is_deck else str(path)]
     if "=" in word:
         return word, [pair.strip() for pair in word.split(",") if pair.strip()]
     if Path(word).suffix:

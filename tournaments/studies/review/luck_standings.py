@@ -13,7 +13,7 @@ from potion_ai.records.rows import MAX_SEATS, Rows, deal_numbers
 from potion_ai.review.luck import deal_luck, draw_luck
 from tournaments.stats.intervals import Floats, Ints
 from tournaments.stats.results import win_shares
-from tournaments.stats.standings import Standings, compute_standings, with_plan
+from tournaments.stats.standings import Anchor, Standings, compute_standings, with_plan
 from tournaments.studies.review.batches import Batch, map_batches
 from tournaments.studies.review.method import Method, par_of
 
@@ -23,11 +23,15 @@ _PRIOR = 3.0  # how firmly: about the squared luck of ten deals
 
 
 def adjusted_standings(
-    index: GameIndex, *, jobs: int | None = None, progress: Progress = no_progress
+    index: GameIndex,
+    *,
+    anchor: Anchor | None = None,
+    jobs: int | None = None,
+    progress: Progress = no_progress,
 ) -> Standings:
     index.row_of(1)  # refuses a place without games
     shares = adjusted_shares(index, jobs=jobs, progress=progress)
-    standings = with_plan(compute_standings(index, shares), index)
+    standings = with_plan(compute_standings(index, shares, anchor), index)
     notice = "Luck-adjusted: as much luck is taken out as shows in these players' results."
     return dataclasses.replace(standings, warnings=(notice, *standings.warnings))
 

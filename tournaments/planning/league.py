@@ -1,0 +1,97 @@
+"""Every bot in a folder, each under its file's name."""
+
+import ast
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+from bots.plugins.sources import MAX_FILE, program_in, python_file
+from bots.spec import MAX_NAME, BotSpec
+from bots.system import native
+from potion_ai.errors import InputError
+from potion_ai.text import listed
+
+
+class Entries(NamedTuple):
+    bots: list[BotSpec]
+    refused: dict[str, str]  # why, by name
+
+
+def read_league(folder: Path) -> Entries:
+    """Python files and programs. A file that another imports and that has no bot is a helper."""
+    entries, trees = Entries([], {}), dict[Path, ast.Module]()
+    for path in sorted(folder.iterdir()):
+        if path.name[0] in "._" or not path.is_file():
+            continue
+        try:
+            if path.suffix.lower() == ".py":
+                trees[path] = _parsed(path)
+            elif _is_program(path):
+                line = native.quote_argument(f"./{path.name}")
+                entries.bots.append(
+                    BotSpec(_name(path), f"exec:{line}", program_in(line, folder), True)
+                )
+        except InputError as error:
+            entries.refused[path.stem] = str(error)
+    imported = {name for tree in trees.values() for name in _imports(tree)}
+    for path, tree in trees.items():
+        try:
+            if (name := _bot_class(path, tree, is_helper=path.stem in imported)) is not None:
+                source = python_file(path.name, name, {}, folder)
+                entries.bots.append(BotSpec(_name(path), f"{path.name}:{name}", source, True))
+        except InputError as error:
+            entries.refused[path.stem] = str(error)
+    return entries
+
+
+def _name(path: Path) -> str:
+    return path.stem[:MAX_NAME].encode(errors="replace").decode()
+
+
+def _parsed(path: Path) -> ast.Module:
+    try:
+        with path.open("rb") as file:
+            return ast.parse(file.read(MAX_FILE), path.name)
+    except (OSError, SyntaxError, ValueError, RecursionError) as error:
+        raise InputError(f"{type(error).__name__}: {error}") from None
+
+
+def _is_program(path: Path) -> bool:
+    """Some disks call every file executable, so its first bytes must say so too."""
+    try:
+        with path.open("rb") as file:
+            return os.access(path, os.X_OK) and file.read(4).startswith(
+                (b"#!", b"\x7fELF", b"MZ", b"\xcf\xfa")
+            )
+    except OSError as error:
+        raise InputError(f"it cannot be read: {error.strerror}") from None
+
+
+def _imports(tree: ast.Module) -> list[str]:
+    nodes = list(ast.walk(tree))
+    whole = [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
+    return whole + [node.module or "" for node in nodes if isinstance(node, ast.ImportFrom)]
+
+
+def _bot_class(path: Path, tree: ast.Module, *, is_helper: bool) -> str | None:
+    """The one that is named after the file, or else the one with `choose` that none extends."""
+    makers = [node for node in tree.body if isinstance(node, ast.ClassDef | ast.FunctionDef)]
+    bases: dict[str, list[str]] = {}
+    classes = [node for node in makers if isinstance(node, ast.ClassDef)]
+    for node in classes:
+        own = list(map(ast.unparse, node.bases))
+        if any(getattr(part, "name", "") == "choose" for part in node.body) or bases.keys() & own:
+            bases[node.name] = own
+    if is_helper and not bases:
+        return None
+    for node in makers:
+        is_named_so = node.name.lower() in (path.stem.lower().replace("_", ""), "bot")
+        if is_named_so and node.name[0].isupper():
+            return node.name
+    found = [name for name in bases if not any(name in own for own in bases.values())]
+    found = found or [node.name for node in classes if node.bases]
+    if len(found) == 1:
+        return found[0]
+    if found:
+        raise InputError(f"it has the classes {listed(found)}; call the one that enters Bot")
+    raise InputError("it has no class with a method choose(position)")

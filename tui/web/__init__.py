@@ -1,0 +1,1 @@
+"""Pages for a browser. They are handed positions, and never play a move themselves."""

@@ -1,0 +1,115 @@
+"""A game as one HTML file that opens offline."""
+
+import base64
+import hashlib
+import json
+import re
+from importlib import resources
+from pathlib import Path
+from typing import Any
+
+import jinja2
+from markupsafe import Markup
+
+from potion_ai.annotations.tree import GameTree
+from potion_ai.cards import LETTERS
+from potion_ai.records import GameRecord, Place
+from potion_ai.review import Review
+from potion_ai.review.suggestions import annotations_of
+from potion_ai.stored_rules import rule_pairs
+from potion_ai.text import printable
+from tournaments.reports.text import write_file
+from tui.board.words import describe_move, describe_result
+
+# The folders of a path that starts at a root, as in the name of a bot that was entered by its file.
+_FOLDERS = re.compile(r"""(?:^|(?<=[\s'"=:]))(?:/|~/|[A-Za-z]:[\\/])(?:[^'"=:<>]*[\\/])?(?=\w)""")
+
+
+def write_replay(path: Path, record: GameRecord, review: Review | None = None) -> Path:
+    """With a review, the page has its graph, its verdicts and its better lines."""
+    game = GameTree(record)
+    if review:
+        game = GameTree(record, annotations_of(review, game))
+    names = [printable(_FOLDERS.sub("", name)) for name in record.players]
+    places = [Place(), *(step for step in game.walk() if isinstance(step, Place))]
+    numbers = {place: number for number, place in enumerate(places)}
+    data = {
+        "names": names,
+        "depth": record.rules.depth,
+        "cards": [
+            [
+                printable(card.name),
+                "".join(map(str.__mul__, LETTERS, card.needs)),
+                card.points,
+                card.stars,
+            ]
+            for card in record.rules.deck
+        ],
+        "nodes": [_node(game, place, numbers, names, review) for place in places],
+        "order": [numbers[step] if isinstance(step, Place) else step for step in game.walk()],
+        "graph": review
+        and [[numbers[Place(n)], round(own[0], 3)] for n, own in enumerate(review.chances)],
+    }
+    script, style, page = (
+        resources.files(__package__).joinpath(f"replay.{kind}").read_text(encoding="utf-8")
+        for kind in ("js", "css", "html")
+    )
+    rules = record.rules.differences()
+    rules.pop("deck", None)
+    text = jinja2.Template(page, autoescape=True).render(
+        title=" vs ".join(names),
+        about=" · ".join([_result(record, names), *rule_pairs(rules)]),
+        data=Markup(
+            json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
+        ),
+        script=Markup(script),
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        style=Markup(style),
+    )
+    return write_file(path, text)
+
+
+def _node(
+    game: GameTree, place: Place, numbers: dict[Place, int], names: list[str], review: Review | None
+) -> dict[str, Any]:
+    position, move = game.position(place), game.move_to(place)
+    following = game.following(place)
+    node = {
+        "number": place.move,
+        "back": numbers[place.parent],
+        "next": numbers[following or place],
+        "tracks": position.tracks,
+        "market": position.market,
+        "seats": position.seats,
+        "scores": position.scores(),
+        "mover": None if position.is_over else position.mover,
+        "supplies": [len(position.bag), len(position.deck)],
+        "comments": [printable(note.text, lines=True) for note in game.comments(place)],
+    }
+    if move:
+        before = game.position(place.parent)
+        node |= {
+            "move": str(move.bare),
+            "mark": game.mark(place),
+            "words": f"{names[before.mover]} {printable(describe_move(before, move))}.",
+            "takes": move.spots,
+        }
+    if (
+        review
+        and move
+        and not place.line
+        and (grade := review.moves[place.played - 1].grade).is_error
+    ):
+        cost = f"loses {100 * grade.loss:.0f} points of winning chances; best was {grade.best}"
+        node["verdict"] = f"{grade.verdict.capitalize()}: {cost}. {grade.reason}"
+    return node
+
+
+def _result(record: GameRecord, names: list[str]) -> str:
+    """Without a forfeit's detail, whose traceback names local files."""
+    if record.ending == "unfinished":
+        return "Unfinished"
+    if record.forfeit is None:
+        return f"{describe_result(names, record.winners)}, {' : '.join(map(str, record.scores))}"
+    deed = "resigned" if record.ending == "resigned" else "forfeited"
+    return f"{names[record.forfeit.seat]} {deed}"
