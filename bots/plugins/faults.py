@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Literal, get_args
 from bots.system import native
 from potion_ai.errors import InputError, NotationError, quote
 from potion_ai.moves import Move
+from potion_ai.players import Candidate
 
 if TYPE_CHECKING:
     from potion_ai import Position
@@ -118,6 +119,7 @@ def with_folder(fault: BotError, folder: Path) -> BotError:
 
 def move_in(reply: object) -> Move:
     """The move that a bot's reply names."""
+    reply = reply.move if isinstance(reply, Candidate) else reply
     if not isinstance(reply, Move | str):
         raise BotError("nonsense", f"it returned {_shown(reply)}, not a move or its text")
     try:

@@ -1,11 +1,15 @@
 """The line protocol that a program speaks; docs/writing-a-bot.md describes it."""
 
+import contextlib
 import functools
+import re
 from typing import TYPE_CHECKING
 
 from bots.plugins.faults import BotError
 from potion_ai.cards import LETTERS
 from potion_ai.errors import quote
+from potion_ai.moves import Move
+from potion_ai.players import Candidate
 from potion_ai.rules import Rules
 from potion_ai.stored_rules import rule_pairs, stored_rules
 
@@ -14,6 +18,9 @@ if TYPE_CHECKING:
 
 GREETING = "potion 1\n"
 MAX_LINE = 1000  # bytes in a reply
+MAX_THOUGHT_MOVES = 16
+
+_THOUGHT = re.compile(r"#\s*think\s+(.*)", re.IGNORECASE)
 
 
 def game_lines(seed: int, rules: Rules) -> str:
@@ -37,12 +44,32 @@ def version_in(reply: str) -> str:
     return "".join(version)[:80]
 
 
+def thought_line(candidate: Candidate) -> str:
+    """How a hosted class tells what a program would. An odd value or line costs it nothing."""
+    with contextlib.suppress(TypeError, ValueError):
+        line = " ".join(str(Move.parse(move)) for move in candidate.line[:MAX_THOUGHT_MOVES])
+        return f"# think {float(candidate.value)} {line}\n"
+    return ""
+
+
+def read_thought(words: str) -> tuple[float | None, tuple[Move, ...]]:
+    """The value, if it is from 0 to 1, and as many of the moves after it as can be read."""
+    first, *rest = words.split() or [""]
+    value, line = None, []
+    with contextlib.suppress(ValueError):
+        value = float(first) if 0 <= float(first) <= 1 else None
+        for word in rest[:MAX_THOUGHT_MOVES]:
+            line.append(Move.parse(word))
+    return value, tuple(line)
+
+
 class Replies:
     """Cuts a program's output into replies. Blank lines and lines that start with # are none."""
 
     def __init__(self, longest: int = MAX_LINE) -> None:
         self._pending = bytearray()
         self._longest = longest
+        self.thought = ""  # the words of the latest `# think` line
 
     def feed(self, data: bytes) -> None:
         self._pending += data
@@ -61,6 +88,8 @@ class Replies:
             if end < 0:
                 return None
             del self._pending[: end + 1]
+            if thought := _THOUGHT.fullmatch(text[:MAX_LINE]):
+                self.thought = thought[1]
             if is_reply:
                 return text
         return None

@@ -10,10 +10,12 @@ from typing import TYPE_CHECKING, Any
 
 from bots.plugins import faults
 from bots.plugins.classes import Loaded, load_class
+from bots.plugins.protocol import thought_line
 from bots.plugins.sources import Installed, PythonFile
 from bots.processes.host import Clock
 from bots.processes.link import Link
 from bots.system import native
+from potion_ai.players import Candidate
 from potion_ai.rules import Rules
 
 if TYPE_CHECKING:
@@ -72,7 +74,10 @@ class _Server:
         self._rules = rules or self._rules
         if clock and hasattr(self._bot, "set_clock"):
             self._bot.set_clock(*clock)
-        return str(faults.move_in(self._bot.choose(warm_up()(state, self._rules))))
+        reply = self._bot.choose(warm_up()(state, self._rules))
+        if isinstance(reply, Candidate):
+            self._link.write(thought_line(reply).encode())
+        return str(faults.move_in(reply))
 
 
 def _seed_globals(seed: int) -> None:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from bots.plugins import faults
 from bots.plugins.faults import BotError, ChangedError
 from bots.plugins.identity import Identity
+from bots.plugins.protocol import read_thought
 from bots.processes.session import Session
 from potion_ai.moves import Move
 from potion_ai.rules import Rules
@@ -77,6 +78,11 @@ class Host(ABC):
     def take_output(self) -> bytes:
         earlier, self._earlier_output = self._earlier_output, b""
         return earlier + self._session.take_output() if self._session else earlier
+
+    def take_thought(self) -> tuple[float | None, tuple[Move, ...]]:
+        """The value and the line that it gave with its last move."""
+        words = self._session.take_thought() if self._session else ""
+        return read_thought(words) if words else (None, ())
 
     def explained(self, fault: BotError) -> BotError:
         """A fault that the caller found, with the bot's last output."""

@@ -85,6 +85,10 @@ class Session:
             output, self._unread = self._unread, b""
             return output
 
+    def take_thought(self) -> str:
+        thought, self._replies.thought = self._replies.thought, ""
+        return thought
+
     def explained(self, fault: BotError) -> BotError:
         return faults.with_output(fault, self._tail)
 

@@ -24,6 +24,7 @@ from potion_ai.records.record import (
     Forfeit,
     GameRecord,
     Place,
+    Thought,
 )
 from potion_ai.rules import Rules
 from potion_ai.stored_rules import NEWEST_FORMAT, format_version, restored_rules, stored_rules
@@ -145,6 +146,11 @@ def encode_game(record: GameRecord) -> bytes:
     extras: dict[str, Any] = {"tags": _plain(tags)} if tags else {}
     if record.forfeit:
         extras |= {"reason": record.forfeit.reason, "detail": record.forfeit.detail[-MAX_DETAIL:]}
+    if record.said:
+        extras["thoughts"] = [
+            [move, value, " ".join(map(str, line)), text]
+            for move, (value, line, text) in sorted(record.said.items())
+        ]
     words = list(map(str, record.moves))
     times = [round(seconds * _MICROSECONDS) for seconds in record.times]
     seat, seat_times = record.start.mover, [0] * len(record.players)
@@ -200,6 +206,7 @@ def decode_game(
             Forfeit(game.forfeit_seat, *reasons) if game.forfeit_seat >= 0 else None,
             tags | decode_tags(payload) if "tags" in extras else tags,
             annotations,
+            {item[0]: _thought(*item[1:4]) for item in extras.get("thoughts", ())},
         )
         _check(record)
         return record
@@ -236,6 +243,12 @@ def _position(text: str, rules: Rules) -> "Position":
     from potion_ai.position import Position
 
     return Position.parse(text, rules)
+
+
+def _thought(value: float | None, line: str, text: str) -> Thought:
+    if value is not None and not 0 <= value <= 1:
+        raise ValueError
+    return Thought(value, tuple(map(Move.parse, _typed(line, str).split())), _typed(text, str))
 
 
 def _annotation(

@@ -28,6 +28,14 @@ class Forfeit(NamedTuple):
     detail: str = ""
 
 
+class Thought(NamedTuple):
+    """What a bot said of its move: its chances, the line it expects, and what it printed."""
+
+    value: float | None = None
+    line: tuple[Move, ...] = ()
+    text: str = ""
+
+
 class Place(NamedTuple):
     """A spot in a game: after `played` of its own moves, and then the moves of a variation."""
 
@@ -90,6 +98,7 @@ class GameRecord:
     forfeit: Forfeit | None = None
     tags: dict[str, Any] = field(default_factory=dict)
     annotations: tuple[Annotation, ...] = ()
+    said: Mapping[int, Thought] = field(default_factory=dict, compare=False)  # by move, from 0
 
     @classmethod
     def of(
@@ -102,6 +111,7 @@ class GameRecord:
         tags: Mapping[str, Any] | None = None,
         forfeit: Forfeit | None = None,
         resigned: int | None = None,
+        said: Mapping[int, Thought] | None = None,
     ) -> "GameRecord":
         """The record of a game so far. `resigned` is the seat that gave up, if one did."""
         names, moves, last = list(players), list(game.moves), game.position
@@ -121,11 +131,17 @@ class GameRecord:
             ending,
             forfeit,
             dict(tags or {}),
+            said=dict(said or {}),
         )
 
     @property
     def rules(self) -> Rules:
         return self.start.rules
+
+    @property
+    def thoughts(self) -> list[Thought | None]:
+        """For each move, what its bot said of it, if anything."""
+        return [self.said.get(move) for move in range(len(self.moves))]
 
     @property
     def notes(self) -> list[Annotation]:

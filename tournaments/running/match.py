@@ -2,10 +2,11 @@
 
 import itertools
 import operator
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from potion_ai.records import ENDINGS, Forfeit, GameRecord, codec, encode_game
+from potion_ai.records.record import Thought
 from potion_ai.seeding import derive_seed
 from tournaments.planning.plan import Plan
 from tournaments.planning.schedule import Fixture
@@ -91,7 +92,12 @@ class Match:
         return f"{self._ids.of(fixture.deal, fixture.repeat, players):016x}"
 
     def record(
-        self, fixture: Fixture, game: "Game", times: Sequence[float], forfeit: Forfeit | None = None
+        self,
+        fixture: Fixture,
+        game: "Game",
+        times: Sequence[float],
+        said: Mapping[int, Thought],
+        forfeit: Forfeit | None = None,
     ) -> Report:
         record = GameRecord.of(
             game,
@@ -100,5 +106,6 @@ class Match:
             id=self.id_of(fixture),
             tags={"deal": fixture.deal, "slot": fixture.slot},
             forfeit=forfeit,
+            said={move: thought for move, thought in said.items() if move < len(times)},
         )
         return sum(1 << seat for seat in record.winners), encode_game(record)

@@ -29,6 +29,7 @@ from potion_ai.errors import InputError
 from potion_ai.game import Game
 from potion_ai.players import Bot
 from potion_ai.records import Forfeit
+from potion_ai.records.record import Thought
 from tournaments.planning.plan import Plan
 from tournaments.planning.schedule import TRIAL, Fixture
 from tournaments.running.match import Match, Report
@@ -36,7 +37,9 @@ from tournaments.running.seats import Hosts, Timed
 
 DEATHS_ON_ONE_MOVE = 3
 DEATHS_IN_ONE_GAME = 20
+MAX_THOUGHT_TEXT = 500  # characters of what a bot prints in a move, which its record keeps
 
+_SILENCE = Thought()
 _LOADING = -1  # in place of the number of moves
 
 log = logging.getLogger("potion.worker")
@@ -111,6 +114,7 @@ class Referee:
         self._match: Match
         self._hosts = Hosts(plan, start)
         self._lineup: Lineup
+        self._said: dict[int, Thought] = {}  # in the game in play
         is_timed = plan.clock or plan.move_timeout
         self._compiled = {n for n, bot in enumerate(plan.bots) if not (bot.is_foreign or is_timed)}
 
@@ -154,9 +158,10 @@ class Referee:
         setbacks = _Setbacks()
         while True:
             game, times = self._match.deal(fixture), list[float]()
+            self._said = {}
             try:
                 self._play_out(fixture, game, times)
-                return self._match.record(fixture, game, times)
+                return self._match.record(fixture, game, times, self._said)
             except _Fault as fault:
                 name, error = self._name(fixture, fault.seat), fault.error
                 if setbacks.excuse(fault):
@@ -170,7 +175,7 @@ class Referee:
                     error,
                 )
                 forfeit = Forfeit(fault.seat, error.reason, error.detail)
-                return self._match.record(fixture, game, times, forfeit)
+                return self._match.record(fixture, game, times, self._said, forfeit)
 
     def _play_out(self, fixture: Fixture, game: Game, times: list[float]) -> None:
         hosts = self._hosts.seat(fixture.seats)
@@ -193,7 +198,7 @@ class Referee:
         plan, seed = self._plan, self._match.seed_for(fixture, seat)
         if host:
             self._new_game(fixture, seat, host, seed)
-            return Timed(host, plan, lambda: self._log_output(fixture, seat, host, len(times) + 1))
+            return Timed(host, plan, lambda: self._hear(fixture, seat, host, len(times)))
         source = plan.bots[fixture.seats[seat]].source
         assert isinstance(source, BuiltIn)
         bot = self._lineup.bot(source, seat)
@@ -210,12 +215,19 @@ class Referee:
         finally:
             self._log_output(fixture, seat, host, 0)
 
-    def _log_output(self, fixture: Fixture, seat: int, host: Host, move: int) -> None:
+    def _hear(self, fixture: Fixture, seat: int, host: Host, move: int) -> None:
+        text = self._log_output(fixture, seat, host, move + 1)[:MAX_THOUGHT_TEXT]
+        if (thought := Thought(*host.take_thought(), text)) != _SILENCE:
+            self._said[move] = thought
+
+    def _log_output(self, fixture: Fixture, seat: int, host: Host, move: int) -> str:
+        text = ""
         if output := host.take_output():
             game = "" if fixture.deal == TRIAL else f", game {self._match.id_of(fixture)}"
             when = f"move {move}" if move else "loading"
             text = faults.shorten(output.decode(errors="replace").rstrip())
             output_log.info("%s%s, %s: %s", self._name(fixture, seat), game, when, text)
+        return text
 
     def _name(self, fixture: Fixture, seat: int) -> str:
         return self._plan.bots[fixture.seats[seat]].name

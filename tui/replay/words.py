@@ -4,6 +4,7 @@ from textual.content import Content
 
 from potion_ai.annotations.tree import GameTree
 from potion_ai.records import GameRecord, Place
+from potion_ai.records.record import Thought
 from potion_ai.stored_rules import rule_pairs
 from tournaments.reports.figures import duration
 from tui.board import describe_move, describe_result
@@ -47,6 +48,8 @@ def notes(game: GameTree, place: Place) -> Content:
     record = game.record
     comments = game.comments(place)
     parts = [_clipped("\n".join(note.text for note in comments))] if comments else []
+    if not place.line and (thought := record.said.get(place.played - 1)):
+        parts.append(_clipped(_thought(thought), "$text-muted"))
     if place == game.end:
         parts.append(plain(result(record), "bold"))
         if record.forfeit and record.forfeit.detail:
@@ -59,6 +62,12 @@ def notes(game: GameTree, place: Place) -> Content:
         about = "the whole game" if place == Place() else "this move"
         parts.append(plain(f"c comments on {about}; t tries another line.", "$text-muted"))
     return Content("\n").join(parts)
+
+
+def _thought(thought: Thought) -> str:
+    parts = [] if thought.value is None else [f"{thought.value:.0%} winning chances"]
+    parts += [" ".join(map(str, thought.line)), thought.text]
+    return f"It thought: {' · '.join(filter(None, parts))}"
 
 
 def _clipped(text: str, style: str = "") -> Content:

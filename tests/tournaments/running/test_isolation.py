@@ -227,3 +227,27 @@ def test_a_missing_data_file_names_the_folder_that_the_bot_runs_in(play, write):
     with pytest.raises(InputError, match=r"weights\.bin") as caught:
         play(f"{write('mine.py', code)}:Mine", "random")
     assert f"runs in the folder {Path.cwd()}" in str(caught.value)
+
+
+def test_what_a_class_or_a_program_thinks_is_kept_with_its_move(play, write):
+    thinker = """
+        from potion_ai import Candidate
+        class Mine:
+            def choose(self, position):
+                move = position.legal_moves()[0]
+                print(position.phase, "x" * 600)
+                return Candidate(move, 0.25, line=(move,))
+    """
+    program = """
+        import sys
+        for word, *rest in map(str.split, sys.stdin):
+            if word in ("potion", "go"):
+                print(f"# think 0.75 {rest[0]} ???\\n{rest[0]}" if word == "go" else "ready")
+    """
+    mine, theirs = write("mine.py", thinker), write("theirs.py", program)
+    specs = f"a={mine}:Mine", f'b=exec:"{sys.executable}" "{theirs}"', "random"
+    for game in play(*specs, rules=Rules(players=3), deals=1):
+        for before, move, thought in zip(game.positions(), game.moves, game.thoughts, strict=False):
+            printed = f"{before.phase} {'x' * 600}"[:500]
+            expected = {"a": (0.25, (move.bare,), printed), "b": (0.75, (move.bare,), "")}
+            assert thought == expected.get(game.players[before.mover])

@@ -21,7 +21,7 @@ def folder(save_results, tmp_path):
 
 def test_the_table_shows_names_as_text_and_counts_forfeits(run_potion, folder):
     status, out, _ = run_potion("standings", folder)
-    first, second = (line.split() for line in out.splitlines()[3:5])
+    first, second = (line.split() for line in out.split("Standings after")[1].splitlines()[3:5])
     assert (status, first[1], second[1]) == (0, "ada", "=[/x]<b>�[2J")
     assert ("75.0%" in first, first[-1], second[-1]) == (True, "0", "1")
 
