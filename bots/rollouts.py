@@ -13,11 +13,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bots.play.loop import GameSlot, play_games
+from bots.play.luck import look_on
 from bots.players.compiled import CompiledBot
 from bots.players.searcher import outcomes_of
 from bots.plugins.sources import BuiltIn
 from bots.processes.worker import count_jobs
-from bots.search.luck import look_on
 from bots.search.player import NO_MOVE
 from bots.search.playouts import playout_winners
 from bots.spec import parse_spec

@@ -84,10 +84,9 @@ def _bot_class(path: Path, tree: ast.Module, *, is_helper: bool) -> str | None:
             bases[node.name] = own
     if is_helper and not bases:
         return None
-    for node in makers:
-        is_named_so = node.name.lower() in (path.stem.lower().replace("_", ""), "bot")
-        if is_named_so and node.name[0].isupper():
-            return node.name
+    for name in (maker.name for maker in makers):
+        if name[0].isupper() and name.lower() in (path.stem.lower().replace("_", ""), "bot"):
+            return name
     found = [name for name in bases if not any(name in own for own in bases.values())]
     found = found or [node.name for node in classes if node.bases]
     if len(found) == 1:

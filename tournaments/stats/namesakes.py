@@ -39,7 +39,8 @@ def tell_apart(index: GameIndex) -> Roster:
     for number, path in paths.items():
         for written, (name, identity) in _identities(path).items():
             found[name][identity] = [*found[name].pop(identity, []), (number, written)]
-    labels, versions = {}, {}
+    labels: dict[tuple[int, str], str] = {}
+    versions = {}
     for name, identities in found.items():
         history = []
         for order, places in enumerate(identities.values(), 1):
