@@ -47,19 +47,6 @@ class Candidate:
         return Candidate, (self.move, self.value, self.error, self.line)
 
 
-@runtime_checkable
-class Analyst(Bot, Protocol):
-    """A bot that can explain itself and be interrupted. Every built-in bot is one."""
-
-    def choose(self, position: "Position") -> Move: ...
-
-    def candidates(self, position: "Position") -> list[Candidate]:
-        """Every legal move, best first. Takes that lead to one position have one value."""
-
-    def stop(self) -> None:
-        """From any thread: make this search and every later one return at once."""
-
-
 class Evaluator(Protocol):
     """For reviews: it gives every move the same effort, not only the promising ones."""
 

@@ -1,7 +1,7 @@
 import dataclasses
 import os
 import random
-import subprocess
+import shutil
 import sys
 
 import pytest
@@ -21,6 +21,11 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
 )
 settings.load_profile("seeded")
+
+
+def pytest_make_parametrize_id(val):
+    """Windows limits the variable that holds a test's id."""
+    return f"{len(val)} long" if isinstance(val, str | bytes) and len(val) > 1000 else None
 
 
 def pytest_runtest_setup(item):
@@ -50,10 +55,10 @@ def fresh_cache(tmp_path_factory, monkeypatch):
     kernels = cache_folder() / "kernels"
     kernels.mkdir(parents=True, exist_ok=True)
     folder = tmp_path_factory.mktemp("cache")
-    try:
+    if os.name == "posix":
         (folder / "kernels").symlink_to(kernels.resolve(), target_is_directory=True)
-    except OSError:  # Windows keeps links for administrators
-        subprocess.run(["cmd", "/c", "mklink", "/J", folder / "kernels", kernels], check=True)
+    else:  # Windows keeps symbolic links for administrators
+        shutil.copytree(kernels, folder / "kernels", copy_function=os.link)
     monkeypatch.setenv("POTION_CACHE", str(folder))
     return folder
 

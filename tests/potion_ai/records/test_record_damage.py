@@ -96,7 +96,7 @@ def test_no_text_can_hold_the_start_of_a_frame():
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (None, "no such file"),
+        (None, "no such file|not found|cannot find"),
         (b"", "is empty"),
         (b"%PDF-1.7" * 99, "not a file of Potion games"),
         (msgpack.packb({"games": []}), "not a file of Potion games"),
