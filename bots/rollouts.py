@@ -7,7 +7,6 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from statistics import NormalDist
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -66,7 +65,8 @@ def rollout(
     One seed gives game after game the same draws to any position, so differences between positions
     are surer than their errors say.
     """
-    with _Roller(position, games, bot, seed, jobs) as roller:
+    games = check_range("the games of a rollout", games, 2, MAX_GAMES)
+    with _Roller(position, bot, seed, jobs) as roller:
         sums = np.zeros((2, position.rules.players))
         for shares in roller.play([NO_MOVE], range(games)):
             sums += shares.sum(axis=0), np.einsum("gs,gs->s", shares, shares)
@@ -82,23 +82,23 @@ def rank_by_rollouts(
     bot: str = "greedy",
     seed: int | None = 0,
     *,
-    among: Sequence[Any] | None = None,
     jobs: int | None = None,
     progress: Progress = no_progress,
 ) -> list[Candidate]:
-    """Every legal move, or those `among`, best first. All meet the same draws.
+    """Every legal move, best first. All meet the same draws.
 
     A move that is clearly worse than the best gets no more games, and the last one left needs none.
     """
+    games = check_range("the games of a rollout", games, 2, MAX_GAMES)
     outcomes = outcomes_of(position)
     twins: dict[int, list[int]] = {}
-    for code in outcomes if among is None else [move._code for move in among]:
+    for code in outcomes:
         twins.setdefault(outcomes[code] or code, []).append(code)
     values = {codes[0]: np.zeros(0) for codes in twins.values()}
     # Every look at every move is a chance to err.
     looks = math.ceil(games / _ROUND) * max(len(values) - 1, 1)
     bar, playing, done = NormalDist().inv_cdf(1 - _RISK / looks), list(values), 0
-    with _Roller(position, games, bot, seed, jobs) as roller:
+    with _Roller(position, bot, seed, jobs) as roller:
         while playing and done < games and (len(playing) > 1 or not done):
             progress(done, games)
             numbers = range(done, done := min(done + max(_ROUND, done // 4), games))
@@ -128,12 +128,9 @@ def _is_behind(gaps: Floats, bar: float) -> bool:
 class _Roller:
     """Threads that play numbered games from one position. A number fixes a game's draws."""
 
-    def __init__(
-        self, position: Position, games: int, bot: str, seed: int | None, jobs: int | None
-    ) -> None:
+    def __init__(self, position: Position, bot: str, seed: int | None, jobs: int | None) -> None:
         if not isinstance(position, Position):
             raise InputError(f"a rollout takes a Position, not {quote(position)}")
-        check_range("the games of a rollout", games, 2, MAX_GAMES)
         source = parse_spec(bot).source
         if not isinstance(source, BuiltIn) or source.options.get("threads", 1) != 1:
             raise InputError(f"a rollout takes a built-in bot on one thread, not {quote(bot)}")

@@ -9,7 +9,8 @@ from bots import create_bot
 from potion_ai import Rules
 from potion_ai.env import Encoding
 
-PARTS = Encoding(Rules()).parts  # two players, and the standard deck
+ENCODING = Encoding(Rules())
+PARTS, SIZE = ENCODING.parts, ENCODING.size
 SCORES, POTIONS, CAULDRONS, MISSING = (
     PARTS[name].start for name in ("scores", "potions", "cauldrons", "missing")
 )
@@ -30,6 +31,7 @@ def worth(seen, seat):
 @njit
 def chances(seen):
     """The winning chances of the seat that takes next, which is seat 0 of the observation."""
+    assert len(seen) == SIZE, "Racer knows only the standard game of two players"
     return 1 / (1 + np.exp(worth(seen, 1) - worth(seen, 0) - 0.3))
 
 

@@ -1,6 +1,7 @@
 """Colours and potion cards."""
 
 from dataclasses import dataclass
+from numbers import Integral
 
 from potion_ai.engine.constants import MAX_NEED
 from potion_ai.errors import RulesError, quote
@@ -11,10 +12,12 @@ WHITE = "W"
 MAX_NAME = 60
 
 
-def check_range(what: str, value: object, low: int, high: int) -> None:
-    """Refuse anything but a whole number from `low` to `high`."""
-    if isinstance(value, bool) or not isinstance(value, int) or not low <= value <= high:
+def check_range(what: str, value: object, low: int, high: int) -> int:
+    """Refuse anything but a whole number from `low` to `high`, which may be NumPy's."""
+    number = None if isinstance(value, bool) or not isinstance(value, Integral) else int(value)
+    if number is None or not low <= number <= high:
         raise RulesError(f"{what} must be a whole number from {low} to {high}, not {quote(value)}")
+    return number
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +38,9 @@ class Card:
         check_range("the marbles needed", sum(self.needs), 1, 30)
         check_range("points", self.points, 0, 99)
         check_range("stars", self.stars, 0, 5)
+        object.__setattr__(self, "needs", tuple(map(int, self.needs)))
+        for key in ("points", "stars"):
+            object.__setattr__(self, key, int(getattr(self, key)))
         if not isinstance(self.name, str) or len(self.name) > MAX_NAME:
             raise RulesError(f"name must be text of at most {MAX_NAME} characters")
 

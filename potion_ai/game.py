@@ -6,7 +6,7 @@ from potion_ai.engine.state import State
 from potion_ai.errors import IllegalMoveError, InputError
 from potion_ai.moves import Move
 from potion_ai.position import Position
-from potion_ai.rules import Rules
+from potion_ai.rules import Rules, checked_rules
 from potion_ai.seeding import checked_seed, derive_seed
 
 
@@ -21,7 +21,7 @@ class Game:
     ) -> None:
         self._seed = checked_seed(seed)
         if start is None:
-            rules = rules or Rules()
+            rules = checked_rules(rules)
             state = bytearray(State.dtype.itemsize)
             calls.deal(state, rules._packed, self._chance_for("set-up"))
             start = Position(bytes(state), rules)

@@ -10,7 +10,7 @@ from potion_ai.errors import IllegalMoveError, InputError
 from potion_ai.moves import Move, Spot, move_of
 from potion_ai.notation import Layout, Seat, read_layout, write_layout
 from potion_ai.refusals import why_illegal, why_no_draw
-from potion_ai.rules import Rules
+from potion_ai.rules import Rules, checked_rules
 
 if TYPE_CHECKING:
     import numpy as np
@@ -35,7 +35,7 @@ class Position:
     @classmethod
     def parse(cls, text: str, rules: Rules | None = None) -> "Position":
         """Read a position's line. The number of players comes from the text."""
-        layout, rules = read_layout(text, rules or Rules())
+        layout, rules = read_layout(text, checked_rules(rules))
         return cls(packing.pack_state(layout, rules), rules)
 
     @property

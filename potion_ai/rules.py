@@ -81,7 +81,7 @@ class Rules:
             key: size for key, size in _by_players(players).items() if given[key] is None
         }
         for key, limits in RANGES.items():
-            check_range(key, settled[key], *limits)
+            settled[key] = check_range(key, settled[key], *limits)
         self.__dict__.update(settled, starting_whites=_whites(starting_whites, players))
         self._check_supplies()
 
@@ -163,6 +163,13 @@ def _pack(rules: Rules) -> Any:
     )
 
 
+def checked_rules(rules: Rules | None) -> Rules:
+    """A caller's rules, or the standard ones for None."""
+    if rules is not None and not isinstance(rules, Rules):
+        raise RulesError(f"rules must be made by Rules(...), and not be {quote(rules)}")
+    return rules or Rules()
+
+
 def rules_from(flags: Iterable[str | Path] | None, base: Mapping[str, Any] | None = None) -> Rules:
     """The rules that `KEY=VALUE`s and files make of the settings `base`, each in its turn."""
     settings, files = dict(base or {}), []
@@ -202,7 +209,7 @@ def typed_settings(settings: Mapping[str, object], beside: Path) -> dict[str, An
         if isinstance(value, str) and key == "deck":
             value = find_file(value, "decks", beside)
         elif isinstance(value, str) and key == "starting_whites":
-            words = [] if value.strip().lower() in ("", "none") else value.split("/")
+            words = [] if value.strip().lower() in ("", "none") else re.split("[/,]", value)
             value = list(map(_number, words))
         values[key] = _number(value)
     return values
@@ -225,7 +232,7 @@ def _whites(given: object, players: int) -> tuple[int, ...]:
         raise RulesError(f"starting_whites lists more seats than the {players} at the table")
     while whites and not whites[-1]:
         whites.pop()
-    return tuple(whites)
+    return tuple(map(int, whites))
 
 
 def _choice(key: str, value: object, allowed: tuple[str, ...]) -> str:

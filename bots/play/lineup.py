@@ -34,7 +34,7 @@ class Setup(NamedTuple):
     seeds: Sequence[int]
 
 
-class Outcome(NamedTuple):
+class FinishedGame(NamedTuple):
     start: Position
     moves: str  # with their draws, and spaces between them
     microseconds: list[int]  # for each move
@@ -76,7 +76,7 @@ class Lineup:
         if self._size > _MOST_BYTES:
             self._bots, self._size = {}, 0
 
-    def play(self, setups: Iterable[Setup]) -> Iterator[list[Outcome]]:
+    def play(self, setups: Iterable[Setup]) -> Iterator[list[FinishedGame]]:
         """The outcomes in order, some at a time. All games have the same rules."""
         waiting: list[Setup] = []
         slots = bytearray()
@@ -105,7 +105,7 @@ class Lineup:
             seats[4 * seat : 4 * seat + 4] = bot.address, *bot.seeds_from(seed)
         return _SLOT.pack(start._state, *setup.game._streams[0], NO_MOVE, 0, 0, *seats)
 
-    def _play_compiled(self, setups: list[Setup], slots: bytearray) -> Iterator[list[Outcome]]:
+    def _play_compiled(self, setups: list[Setup], slots: bytearray) -> Iterator[list[FinishedGame]]:
         games, first = np.frombuffer(slots, GameSlot.dtype), 0
         while first < len(games):
             rules = setups[first].game.rules._packed
@@ -113,7 +113,7 @@ class Lineup:
             done = slice(first, first := first + count)
             yield self._outcomes(setups[done], games[done])
 
-    def _outcomes(self, setups: list[Setup], games: np.ndarray) -> list[Outcome]:
+    def _outcomes(self, setups: list[Setup], games: np.ndarray) -> list[FinishedGame]:
         seats, moves, letters = len(setups[0].bots), games["moves_end"], games["text_end"]
         times, text = (
             self._times[: moves[-1]].tolist(),
@@ -127,9 +127,9 @@ class Lineup:
             games["scores"][:, :seats].tolist(),
             games["winners"].tolist(),
         )
-        return list(map(Outcome._make, zip(*columns, strict=True)))
+        return list(map(FinishedGame._make, zip(*columns, strict=True)))
 
-    def _play_by_move(self, setup: Setup) -> Outcome:
+    def _play_by_move(self, setup: Setup) -> FinishedGame:
         game = Game(seed=setup.game.seed, start=setup.game.start)
         bots = [self.bot(source, seat) for seat, source in enumerate(setup.bots)]
         for bot, seed in zip(bots, setup.seeds, strict=True):
@@ -141,4 +141,4 @@ class Lineup:
             mover = game.position.mover
         winners = sum(1 << seat for seat in game.position.winners())
         moves = " ".join(map(str, game.moves))
-        return Outcome(game.start, moves, times, by_seat, game.position.scores(), winners)
+        return FinishedGame(game.start, moves, times, by_seat, game.position.scores(), winners)

@@ -73,13 +73,15 @@ def load_class(source: PythonFile | Installed) -> Loaded:
 
 def _load_file(source: PythonFile) -> Loaded:
     _remember_lines(source)
+    known = set(sys.modules)
     module, helpers = _neighbours.run(source)
+    deeper = {Path(file) for name in set(sys.modules) - known if (file := _file_of(name))}
     if not hasattr(module, source.class_name):
         classes = [name for name, value in vars(module).items() if hasattr(value, "choose")]
         fault = unknown("class", source.class_name, classes)
         raise BotError("exception", f"{source.path.name}: {fault}")
     folder, factory = source.path.parent, getattr(module, source.class_name)
-    late = sorted(_files_named(source) - {*helpers, source.path})
+    late = sorted((_files_named(source) | _own_among(deeper, folder)) - {*helpers, source.path})
     former = _stated(factory) + digest(source.code + b"".join(map(file_digest, helpers)))
     version = f"{former}+{digest(b''.join(map(file_digest, late)))}" if late else former
     files = digests(folder, [path.relative_to(folder).as_posix() for path in helpers + late])
@@ -125,6 +127,21 @@ def _files_named(source: PythonFile) -> set[Path]:
                     found.add(path)
                     waiting.append((path, path.read_bytes()))
     return found
+
+
+def _own_among(files: set[Path], folder: Path) -> set[Path]:
+    """Those in folders below the bot's, which it may have put on its path; but no library's."""
+    libraries = [Path(sys.prefix), Path(sys.base_prefix)]
+    libraries += [Path(__file__).parents[2] / package for package in _OWN_PACKAGES]
+    return {
+        file
+        for file in map(Path.resolve, files)
+        if file.is_relative_to(folder)
+        and not {"site-packages", "dist-packages"} & set(file.relative_to(folder).parts)
+        and not any(
+            file.is_relative_to(home) and not folder.is_relative_to(home) for home in libraries
+        )
+    }
 
 
 def _imports(path: Path, code: bytes, folder: Path) -> Iterator[tuple[str, ...]]:

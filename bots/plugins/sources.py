@@ -197,7 +197,7 @@ def python_file(name: str, class_name: str, options: dict[str, str], beside: Pat
     if not _is_file(path):
         raise InputError(f"{path}: no such file")
     if not class_name.isidentifier():
-        raise InputError(f"name the bot's class after its file, as in {name}:MyBot")
+        raise InputError(f"name the bot's class too, as in {name}:MyBot")
     try:
         with path.open("rb") as file:
             code = file.read(MAX_FILE + 1)

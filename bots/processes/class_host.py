@@ -52,13 +52,21 @@ class ClassHost(Host):
             if fault.reason == "killed":
                 raise
             raise WorkerError(f"a process for a bot cannot be started: {fault}") from None
+        session.begin_loading()
         version, folder, files, former = json.loads(
             self._ask(session, self.load_seconds, "load", self._source)
         )
         return Identity(version, Path(folder), files, former)
 
     def _carry_on(self, session: Session) -> bool:
-        return self._ask(session, self.load_seconds, "game", self._seed) == "ready"
+        try:
+            if self._ask(session, self.load_seconds, "clear") != "ready":
+                return False
+        except BotError:  # of the last game, which is over
+            return False
+        session.weigh_anew()
+        self._ask(session, self.load_seconds, "game", self._seed)
+        return True
 
     def _ask_move(self, session: Session, position: "Position", new_rules: Rules | None) -> Move:
         question = "move", position._state, new_rules, self._clock

@@ -58,14 +58,16 @@ class _Server:
         version, folder, files, former = self._loaded.identity
         return json.dumps([version, str(folder), files, former])
 
-    def game(self, seed: int) -> str:
+    def clear(self) -> str:
+        """Drop what is left of the last game."""
         native.cancel_alarms()
         self._bot = None
         # Threads of its first game may be a library's pool. Later ones would pile up.
         before, self._threads = self._threads, threading.active_count()
         self._games += 1
-        if self._games > 2 and self._threads > before:
-            return "worn out"
+        return "worn out" if self._games > 2 and self._threads > before else "ready"
+
+    def game(self, seed: int) -> str:
         _seed_globals(seed)
         self._bot = self._loaded.build()
         return "ready"
@@ -94,6 +96,7 @@ def main() -> None:
     jobs: dict[str, Any] = {
         "warm up": server.warm_up,
         "load": server.load,
+        "clear": server.clear,
         "game": server.game,
         "move": server.move,
     }

@@ -22,6 +22,7 @@ from bots.system import native
 
 _REQUEST, _REPLY = struct.Struct("ci"), struct.Struct("i")
 _START, _POLL, _WAIT = b"s", b"p", b"w"
+_PATIENCE = 60.0  # seconds
 _RUNNING = 1000  # in place of an exit status
 
 
@@ -30,6 +31,7 @@ class ForkServer:
 
     def __init__(self) -> None:
         self._socket, theirs = socket.socketpair()
+        self._socket.settimeout(_PATIENCE)
         self._asking = threading.Lock()
         with theirs:
             if os.fork() == 0:
@@ -47,10 +49,13 @@ class ForkServer:
         return running(python_command(class_server.__name__))(group, ends)
 
     def ask(self, kind: bytes, number: int, ends: Sequence[int] = ()) -> int | None:
-        with self._asking, contextlib.suppress(OSError, struct.error):
-            socket.send_fds(self._socket, [_REQUEST.pack(kind, number)], ends)
-            return int(_REPLY.unpack(self._socket.recv(_REPLY.size))[0])
-        return None
+        with self._asking:
+            try:
+                socket.send_fds(self._socket, [_REQUEST.pack(kind, number)], ends)
+                return int(_REPLY.unpack(self._socket.recv(_REPLY.size))[0])
+            except (OSError, struct.error):
+                self._socket.close()  # a late reply must not answer another request
+                return None
 
 
 class _Forked:

@@ -46,6 +46,8 @@ class Host(ABC):
     @property
     def fault(self) -> BotError | None:
         """What has ended its process, on its turn or off it."""
+        if self._session:
+            self._session.inspect()
         return self._session.fault if self._session else None
 
     def new_game(self, seed: int) -> None:
@@ -61,7 +63,8 @@ class Host(ABC):
         self._clock, self.move_seconds = (move, game, increment), move
 
     def choose(self, position: "Position") -> Move:
-        assert self._session is not None
+        if self._session is None:
+            raise BotError("exit", "it is not running")
         new_rules = None if position.rules is self._rules else position.rules
         if new_rules is not None and new_rules == self._rules:
             new_rules = None
@@ -98,22 +101,28 @@ class Host(ABC):
         if self._session:
             self._session.stop()
         self._earlier_output = self.take_output()
-        self._session = session = self._start()
-        if self._is_stopped:
-            session.stop()
+        self._session = None
         try:
+            self._session = session = self._start()
+            if self._is_stopped:
+                session.stop()
             found = self._load(session)
         except BotError as fault:
-            # A file that is being edited must not lose games.
+            if self._session:
+                self._session.stop()
+            # A file that is being edited or built must not lose games.
             if self.identity and (names := self.identity.edited_files()):
                 raise ChangedError(f"{', '.join(names)} is not as it was") from None
-            raise session.fail(fault) from None
+            if self.identity and not self._session:
+                raise ChangedError(str(fault)) from None
+            raise
         if self.identity and (change := self.identity.change_to(found)):
             session.stop()
             raise ChangedError(change)
         self.identity = found
         session.begin_game()
-        self._carry_on(session)
+        if not self._carry_on(session):
+            raise session.fail(BotError("exit", "it ended as its game began"))
 
     @property
     @abstractmethod

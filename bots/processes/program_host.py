@@ -39,8 +39,12 @@ class ProgramHost(Host):
             raise BotError("exit", self._program.why_not_started(error)) from None
 
     def _load(self, session: Session) -> Identity:
+        session.begin_loading()
         reply = session.ask(protocol.GREETING.encode(), self.load_seconds)
-        return self._program.identity(protocol.version_in(reply))
+        try:
+            return self._program.identity(protocol.version_in(reply))
+        except BotError as fault:
+            raise session.fail(fault) from None
 
     def _carry_on(self, session: Session) -> bool:
         return True  # it hears of the game with its first move
@@ -59,6 +63,6 @@ class ProgramBot(ProgramHost):
     """A program for a caller who plays by itself: after a fault, it goes on with the next move."""
 
     def choose(self, position: "Position") -> Move:
-        if self.fault and not self._is_stopped:
+        if not (self._is_stopped or (self._session and not self._session.fault)):
             self.new_game(self._seed)
         return super().choose(position)

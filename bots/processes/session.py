@@ -30,6 +30,7 @@ class Session:
         self.pid = self._child.pid
         self.fault: BotError | None = None
         self._is_program, self._memory_limit = is_program, memory_limit
+        self._megabytes = memory_limit  # that it may grow by now
         self._replies = Replies() if is_program else Replies(faults.MAX_OUTPUT)
         self._busy = threading.RLock()  # held by whichever thread uses the pipes
         self._is_playing = self._is_stopped = False
@@ -53,6 +54,14 @@ class Session:
             except BotError as fault:
                 raise self.fail(fault) from None
 
+    def begin_loading(self) -> None:
+        """A low limit for games leaves a bot its usual room to load."""
+        self._game_weight = self._weigh()
+        self._megabytes = max(self._memory_limit, faults.MEMORY_LIMIT)
+
+    def weigh_anew(self) -> None:
+        self._game_weight, self._megabytes = self._weigh(), self._memory_limit
+
     def begin_game(self) -> bool:
         """Count output and memory anew. False if the process is not fit for another game."""
         with self._busy:
@@ -63,10 +72,11 @@ class Session:
             self._tail = self._tail if self._first_weight is None else b""
             if self._first_weight is None or len(self._family) > 1:
                 self._list_family()
-            self._game_weight, self._is_playing = self._weigh(), True
-            self._first_weight = self._first_weight or self._game_weight
+            self.weigh_anew()
+            weight, self._is_playing = self._game_weight or 0, True
+            self._first_weight = self._first_weight or weight
             self._check_between_questions()
-            return not self.fault and self._game_weight - self._first_weight <= self._limit
+            return not self.fault and weight - self._first_weight <= self._limit
 
     def pause(self) -> None:
         """Give it no processor until its next game."""
@@ -97,6 +107,9 @@ class Session:
         with self._busy:
             if self.fault is None:
                 self._child.kill()
+                for process in self._family[1:]:  # also an orphan that has left the group
+                    with contextlib.suppress(psutil.Error):
+                        process.kill()
                 with contextlib.suppress(BotError):
                     self._read([self._child.answers, self._child.output])
                 self._child.close()
@@ -117,7 +130,7 @@ class Session:
 
     @property
     def _limit(self) -> float:
-        return self._memory_limit * 2**20
+        return self._megabytes * 2**20
 
     def _exchange(self, question: bytes, seconds: float) -> str:
         if self.fault:
@@ -190,7 +203,7 @@ class Session:
         if now - self._listed > _LIST_FAMILY_EVERY:
             self._list_family()
         if self._weigh() - self._game_weight > self._limit:
-            raise faults.too_large(int(self._memory_limit))
+            raise faults.too_large(int(self._megabytes))
 
     def _list_family(self) -> None:
         self._family[1:] = native.descendants(self.pid)

@@ -1,4 +1,4 @@
-"""All that Windows does otherwise than Linux and macOS. No other module asks which one it is on."""
+"""What Windows does otherwise than Linux and macOS."""
 
 import sys
 

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from potion_ai.env.batch import GameBatch
 from potion_ai.env.encoding import Encoding
-from potion_ai.rules import Rules
+from potion_ai.rules import Rules, checked_rules
 
 if TYPE_CHECKING:
     from potion_ai.env.aec import PotionEnv
@@ -19,4 +19,4 @@ def pettingzoo_env(rules: Rules | None = None, render_mode: str | None = None) -
     require("pettingzoo", "pettingzoo", "a PettingZoo environment")
     from potion_ai.env.aec import PotionEnv
 
-    return PotionEnv(rules or Rules(), render_mode)
+    return PotionEnv(checked_rules(rules), render_mode)

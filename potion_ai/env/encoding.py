@@ -15,7 +15,7 @@ from potion_ai.engine.state import as_state
 from potion_ai.errors import IllegalMoveError, InputError, quote
 from potion_ai.moves import Move, move_of
 from potion_ai.position import Position
-from potion_ai.rules import Rules
+from potion_ai.rules import Rules, checked_rules
 
 
 @entry
@@ -30,7 +30,7 @@ class Encoding:
     version = observation.VERSION
 
     def __init__(self, rules: Rules | None = None) -> None:
-        self.rules = rules = rules or Rules()
+        self.rules = rules = checked_rules(rules)
         board = rules.tracks, rules.depth, len(rules.deck)
         shapes = observation.observation_shapes(rules.players, *board)
         ends = list(itertools.accumulate(map(math.prod, shapes.values())))

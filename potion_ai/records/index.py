@@ -169,7 +169,7 @@ class GameIndex:
         self.rows, self.names = self._without_copies(join(parts)), list(names)
 
     def _without_copies(self, rows: Rows) -> Rows:
-        copies = find_copies(rows)
+        copies = find_copies(rows, [file.path.parent for file in self._files])
         self.copies, self._noted_copies = len(copies), {}
         if not copies:
             return rows

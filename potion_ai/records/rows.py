@@ -63,8 +63,7 @@ def rows_of(games: Sequence[Sequence[Any]], offsets: Sequence[int], names: dict[
     seats = np.fromiter(map(len, columns["players"]), np.int64)
     seated = np.arange(MAX_SEATS) < seats[:, None]
     rows["seats"] = seats
-    # The body is an array that opens with the start, a string whose length is its third byte.
-    rows["start"] = [crc32(body[: 3 + body[2]]) for body in columns["body"]]
+    rows["start"] = list(map(_checksum_of_start, columns["body"]))
     rows["scores"][seated] = _by_seat(columns["scores"], seats, np.int16)
     rows["seconds"][seated] = _by_seat(columns["seat_times"], seats, np.uint64) / 1e6
     players = list(itertools.chain.from_iterable(columns["players"]))
@@ -110,6 +109,11 @@ def in_schedule_order(rows: Rows) -> Rows:
     return rows
 
 
+def _checksum_of_start(body: bytes) -> int:
+    """A body is an array that opens with the start, a string with one byte of length or two."""
+    return crc32(body[: 4 + (body[2] << 8 | body[3]) if body[1] == 0xDA else 3 + body[2]])
+
+
 def _by_seat(column: Sequence[Any], seats: NDArray[np.int64], kind: type) -> NDArray[Any]:
     if (np.fromiter(map(len, column), np.int64) != seats).any():
         raise ValueError
@@ -125,16 +129,26 @@ def deal_numbers(rows: Rows) -> NDArray[np.int64]:
     return np.unique((deals << 32) + (rows["start"] ^ rows["seed"]), return_inverse=True)[1]
 
 
-def find_copies(rows: Rows) -> dict[int, int]:
-    """For each row that only repeats a game, the row that stands for it: the fullest copy."""
+def find_copies(rows: Rows, folders: Sequence[object]) -> dict[int, int]:
+    """For each row that only repeats a game, the row that stands for it: the fullest copy.
+
+    `folders` has each file's. Within one, a game that was played again is a copy however it went.
+    Another folder's run may have had other data files or clocks, so its game must also end alike.
+    """
     ids = np.sort(rows["id"])
     repeated = np.flatnonzero(np.isin(rows["id"], ids[1:][ids[1:] == ids[:-1]]))
     ranks = np.where(rows["winners"][repeated], 2**32, rows["moves"][repeated].astype(np.int64))
     repeated = repeated[np.argsort(-ranks, kind="stable")]
-    columns = (rows[name][repeated].tolist() for name in ("id", "start", "players"))
-    chosen: dict[tuple[int, ...], int] = {}
-    return {
-        row: first
-        for row, id, start, players in zip(repeated.tolist(), *columns, strict=True)
-        if (first := chosen.setdefault((id, start, *players), row)) != row
-    }
+    names = "id", "start", "players", "file", "moves", "scores"
+    columns = (rows[name][repeated].tolist() for name in names)
+    chosen: dict[tuple[object, ...], int] = {}
+    copies = {}
+    for row, id, start, players, file, moves, scores in zip(
+        repeated.tolist(), *columns, strict=True
+    ):
+        here, alike = (id, start, *players, folders[file]), (id, start, *players, moves, *scores)
+        chosen[here] = chosen.get(here, chosen.get(alike, row))
+        chosen.setdefault(alike, chosen[here])
+        if chosen[here] != row:
+            copies[row] = chosen[here]
+    return copies

@@ -9,6 +9,7 @@ from bots import create_bot
 from bots.evaluation.outlook import Outlook, Race, survey, survey_race
 from bots.play.by_move import play_moves
 from bots.play.lineup import Lineup, Setup
+from bots.play.loop import LETTERS_PER_MOVE, LONGEST_GAME
 from bots.players.searcher import outcomes_of
 from bots.spec import parse_spec
 from potion_ai import Card, Game, Rules, read_games
@@ -91,3 +92,17 @@ def test_the_shortcuts_of_the_searches_agree_with_the_long_ways(rules, random_ga
             pairs = {(keys[m._code], tuple(sorted(position.after(m).tracks))) for m in moves}
             assert len(pairs) == len(dict(pairs)) == len({tracks for _, tracks in pairs})
             assert len(create_bot("greedy").rank(position)) == len(pairs)
+
+
+def test_the_logs_have_room_for_games_that_brew_every_marble_again_and_again():
+    deck = [Card((6, 6, 6, 6, 6), 1)] * 64
+    sizes = {"hand_size": 10, "market_size": 10, "potions_to_end": 10, "marbles_per_colour": 40}
+    rules, bots = (
+        Rules(players=4, tracks=2, depth=2, deck=deck, **sizes),
+        [parse_spec("novice").source] * 4,
+    )
+    setups = (Setup(Game(rules, deal), bots, range(4)) for deal in range(300))
+    games = [game for some in Lineup().play(setups) for game in some]
+    assert len(games) == 300
+    assert 500 < max(len(game.microseconds) for game in games) <= LONGEST_GAME
+    assert all(len(game.moves) < LETTERS_PER_MOVE * len(game.microseconds) for game in games)

@@ -1,5 +1,6 @@
 import pickle
 
+import numpy as np
 import pytest
 
 from potion_ai import Card, Game, Rules, RulesError
@@ -118,3 +119,12 @@ def test_a_later_file_or_flag_overrides_even_with_a_standard_value(tmp_path):
     assert rules_from(flags) == Rules(players=3, hand_size=4)
     with pytest.raises(RulesError, match="KEY=VALUE or a file"):
         rules_from(["colision"])
+
+
+def test_numpys_whole_numbers_are_whole_numbers_and_other_things_are_no_rules():
+    three, card = np.int64(3), Card(np.arange(5), np.int8(2))
+    rules = Rules(players=three, starting_whites=np.arange(3), deck=[card] * 30)
+    assert repr(rules) == "Rules(players=3, starting_whites=(0, 1, 2), deck=<30 cards>)"
+    assert repr(card) == repr(Card((0, 1, 2, 3, 4), 2))
+    with pytest.raises(RulesError, match="made by Rules"):
+        Game(7)

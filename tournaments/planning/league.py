@@ -1,7 +1,6 @@
 """Every bot in a folder, each under its file's name."""
 
 import ast
-import os
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,8 +19,12 @@ class Entries(NamedTuple):
 def read_league(folder: Path) -> Entries:
     """Python files and programs. A file that another imports and that has no bot is a helper."""
     entries, trees = Entries([], {}), dict[Path, ast.Module]()
+    inner: list[str] = []
     for path in sorted(folder.iterdir()):
-        if path.name[0] in "._" or not path.is_file():
+        if path.name[0] in "._":
+            continue
+        if not path.is_file():
+            inner += [path.name] * any(path.glob("*.py"))
             continue
         try:
             if path.suffix.lower() == ".py":
@@ -34,11 +37,13 @@ def read_league(folder: Path) -> Entries:
         except InputError as error:
             entries.refused[path.stem] = str(error)
     imported = {name for tree in trees.values() for name in _imports(tree)}
+    for name in set(inner) - {name.partition(".")[0] for name in imported}:
+        entries.refused[f"{name}/"] = "it is a folder, and only files enter"
     for path, tree in trees.items():
         try:
-            if (name := _bot_class(path, tree, is_helper=path.stem in imported)) is not None:
-                source = python_file(path.name, name, {}, folder)
-                entries.bots.append(BotSpec(_name(path), f"{path.name}:{name}", source, True))
+            if maker := _bot_class(path, tree, is_helper=path.stem in imported):
+                source = python_file(path.name, maker, {}, folder)
+                entries.bots.append(BotSpec(_name(path), f"{path.name}:{maker}", source, True))
         except InputError as error:
             entries.refused[path.stem] = str(error)
     return entries
@@ -57,12 +62,10 @@ def _parsed(path: Path) -> ast.Module:
 
 
 def _is_program(path: Path) -> bool:
-    """Some disks call every file executable, so its first bytes must say so too."""
+    """By its first bytes, since some disks call every file executable and others none."""
     try:
         with path.open("rb") as file:
-            return os.access(path, os.X_OK) and file.read(4).startswith(
-                (b"#!", b"\x7fELF", b"MZ", b"\xcf\xfa")
-            )
+            return file.read(4).startswith((b"#!", b"\x7fELF", b"MZ", b"\xcf\xfa"))
     except OSError as error:
         raise InputError(f"it cannot be read: {error.strerror}") from None
 

@@ -11,7 +11,7 @@ from bots.plugins.faults import MEMORY_LIMIT
 from bots.plugins.sources import BuiltIn, Program
 from bots.spec import BotSpec, parse_sweep
 from potion_ai.errors import InputError, quote
-from potion_ai.rules import Rules
+from potion_ai.rules import Rules, checked_rules
 from potion_ai.text import printable
 from tournaments.planning.schedule import MAX_BOTS, count_games
 from tournaments.planning.sprt import Sprt
@@ -68,7 +68,7 @@ class Plan:
         until: str | datetime.time | None = None,
     ) -> "Plan":
         """A plan from bot specs. The keywords are the flags of `potion tournament`."""
-        specs, rules = _roster(bots), rules or Rules()
+        specs, rules = _roster(bots), checked_rules(rules)
         if deals is None and sprt is None and duration is None and until is None:
             deals = DEFAULT_DEALS
         if deals is not None:
@@ -155,7 +155,9 @@ def _roster(entries: Iterable[str | BotSpec]) -> tuple[BotSpec, ...]:
                 if entered[bot.name] > 1:
                     bot = bot.named(f"{bot.name}#{entered[bot.name]}")
             if (shown := printable(bot.name)) in bots:
-                raise InputError(f"two bots are named {quote(bot.name)}: give each its own name")
+                raise InputError(
+                    f"two bots are named {quote(bot.name)}: name one otherwise, as NAME=SPEC"
+                )
             bots[shown] = bot
             if len(bots) > MAX_BOTS:
                 raise InputError(f"a tournament has at most {MAX_BOTS} bots")

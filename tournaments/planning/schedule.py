@@ -30,12 +30,13 @@ class Schedule:
     def __init__(
         self, names: Sequence[str], roster: Sequence[str], seats: int, gauntlet: bool
     ) -> None:
-        self._names, self._seats = names, seats
+        self.names, self._seats = names, seats
         self._places = [roster.index(name) for name in names]
         tables = (table for table in _tables(len(names), seats) if not gauntlet or 0 in table)
         self._tables = sorted((self._rank(table), table) for table in tables)
         self._orders = [(0, *rest) for rest in itertools.permutations(range(1, seats))]
         self._seatings: dict[int, list[tuple[int, tuple[int, ...], int]]] = {}
+        self._slots_by_seating: dict[int, dict[tuple[tuple[int, ...], int], int]] = {}
         self.slots = [slot for _, slot, _, _ in self.deal(0)]
 
     def deal(self, number: int) -> list[Fixture]:
@@ -45,9 +46,16 @@ class Schedule:
             self._seatings[turn] = list(self._seat(self._orders[turn]))
         return [Fixture(number, *seating) for seating in self._seatings[turn]]
 
+    def slot_of(self, deal: int, seats: tuple[int, ...], repeat: int) -> int:
+        """-1 if the deal has no such game."""
+        turn = deal % len(self._orders)
+        if turn not in self._slots_by_seating:
+            self._slots_by_seating[turn] = {game[2:]: game.slot for game in self.deal(turn)}
+        return self._slots_by_seating[turn].get((seats, repeat), -1)
+
     def _seat(self, order: tuple[int, ...]) -> Iterator[tuple[int, tuple[int, ...], int]]:
         for rank, table in self._tables:
-            by_name = sorted(table, key=self._names.__getitem__)
+            by_name = sorted(table, key=self.names.__getitem__)
             ring = [by_name[place] for place in order]
             first = ring.index(min(table, key=self._places.__getitem__))
             seen: Counter[tuple[int, ...]] = Counter()

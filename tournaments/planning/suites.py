@@ -6,9 +6,11 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from potion_ai import Position, Rules
+from potion_ai.cards import WHITE
 from potion_ai.errors import InputError
 from potion_ai.files.folders import find_file
 from potion_ai.files.user_files import read_text
+from potion_ai.notation import write_layout
 from potion_ai.text import printable
 
 MAX_OPENINGS = 10_000
@@ -49,4 +51,14 @@ def _opening(text: str, rules: Rules, where: str) -> Position:
         )
     if position.is_over:
         raise InputError(f"{where}: this game is already over")
-    return position
+    return _with_starting_whites(position)
+
+
+def _with_starting_whites(position: Position) -> Position:
+    """A position as it was dealt under other rules gets the whites of these."""
+    layout, whites = position._unpack(), position.rules.starting_whites
+    if not whites or any(seat.cauldron or seat.brewed for seat in layout.seats):
+        return position
+    given = zip(layout.seats, (*whites, 0, 0, 0), strict=False)
+    seats = tuple(seat._replace(cauldron=WHITE * count) for seat, count in given)
+    return Position.parse(write_layout(layout._replace(seats=seats)), position.rules)

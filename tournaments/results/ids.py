@@ -4,12 +4,14 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from potion_ai.seeding import derive_seed
+from tournaments.planning.schedule import Schedule
 
 if TYPE_CHECKING:
     from potion_ai.records import GameIndex
     from potion_ai.records.rows import Rows
 
 _CONDITIONS = ("seed", "rules", "openings", "clock")
+_PART = 1 << 14
 _MOST_REPEATS = 2  # of one seating in a deal
 
 
@@ -24,19 +26,29 @@ class GameIds:
     def of(self, deal: int, repeat: int, players: Iterable[str]) -> int:
         return derive_seed(self._key, deal, repeat, *map(self._bots.__getitem__, players))
 
-    def own_rows(self, index: "GameIndex") -> "Rows":
-        """The games that this tournament played, whichever file holds them now."""
+    def own_rows(self, index: "GameIndex", schedule: Schedule | None = None) -> "Rows":
+        """The games that this tournament plays, whichever file holds them.
+
+        With a schedule they get their slots in it, since a run of other bots may have saved them.
+        """
         import numpy as np
 
         rows, keys = index.rows, [self._bots.get(name, 0) for name in index.names]
-        is_own = np.zeros(len(rows), bool)
-        for first in range(0, len(rows), 1 << 14):
-            part = rows[first : first + (1 << 14)]
-            columns = (part[name].tolist() for name in ("id", "deal", "players"))
-            for place, (id, deal, players) in enumerate(zip(*columns, strict=True), first):
-                bots = [keys[player] for player in players if player >= 0]
+        entered = list(schedule.names) if schedule else []
+        numbers = [entered.index(name) if name in entered else -1 for name in index.names]
+        slots = np.full(len(rows), -1)
+        for first in range(0, len(rows), _PART):
+            columns = (
+                rows[name][first : first + _PART].tolist() for name in ("id", "deal", "players")
+            )
+            for place, (id, deal, seats) in enumerate(zip(*columns, strict=True), first):
+                players = [player for player in seats if player >= 0]
                 for repeat in range(_MOST_REPEATS):
-                    if id == derive_seed(self._key, deal, repeat, *bots):
-                        is_own[place] = True
+                    if id == derive_seed(self._key, deal, repeat, *map(keys.__getitem__, players)):
+                        table = tuple(map(numbers.__getitem__, players))
+                        slots[place] = schedule.slot_of(deal, table, repeat) if schedule else 0
                         break
-        return rows if is_own.all() else rows[is_own]
+        own = rows[slots >= 0]
+        if schedule:
+            own["slot"] = slots[slots >= 0]
+        return own

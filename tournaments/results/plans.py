@@ -32,6 +32,7 @@ def read_plan(folder: Path) -> dict[str, Any]:
         is_newer = plan["version"] > NEWEST_FORMAT
         is_sound = is_newer or (
             isinstance(plan["rules"], dict)
+            and all(isinstance(warning, str) for warning in plan.get("warnings", ()))
             and all(isinstance(plan[key], int) for key in ("seed", "games_per_deal"))
             and isinstance(plan["deals"], int | None)
             and all(
@@ -89,6 +90,7 @@ def settle_plan(
         ]
         if conflicts:
             raise InputError(f"{folder} holds a tournament {conflicts[0]}, or choose another --out")
+        stored |= {key: earlier[key] for key in earlier.keys() & {"warnings"}}
         roster = dict.fromkeys([*(bot["name"] for bot in earlier["bots"]), *bots])
         stored["bots"] = [bots[name] for name in roster]
     elif has_records(folder):

@@ -13,10 +13,10 @@ from tournaments.planning.schedule import Fixture
 from tournaments.results.ids import GameIds
 
 if TYPE_CHECKING:
-    from bots.play.lineup import Outcome, Setup
+    from bots.play.lineup import FinishedGame, Setup
     from potion_ai import Game
 
-Report = tuple[int, bytes]  # a game's winners, with a bit for each seat, and its record
+Encoded = tuple[int, bytes]  # a game's winners, with a bit for each seat, and its record
 _FINISHED = ENDINGS.index("finished")
 
 
@@ -61,7 +61,9 @@ class Match:
                 seeds = [self.seed_for(fixture, seat) for seat in range(len(fixture.seats))]
                 yield Setup(game, [sources[bot] for bot in fixture.seats], seeds)
 
-    def records(self, fixtures: Iterable[Fixture], outcomes: Iterable["Outcome"]) -> list[Report]:
+    def records(
+        self, fixtures: Iterable[Fixture], outcomes: Iterable["FinishedGame"]
+    ) -> list[Encoded]:
         """What `record` would make of these games, in a fraction of the time."""
         reports, start, text = [], None, ""
         key, names = codec.rules_key(self.plan.rules), self._names
@@ -98,7 +100,7 @@ class Match:
         times: Sequence[float],
         said: Mapping[int, Thought],
         forfeit: Forfeit | None = None,
-    ) -> Report:
+    ) -> Encoded:
         record = GameRecord.of(
             game,
             [self._names[bot] for bot in fixture.seats],

@@ -32,7 +32,7 @@ from potion_ai.records import Forfeit
 from potion_ai.records.record import Thought
 from tournaments.planning.plan import Plan
 from tournaments.planning.schedule import TRIAL, Fixture
-from tournaments.running.match import Match, Report
+from tournaments.running.match import Encoded, Match
 from tournaments.running.seats import Hosts, Timed
 
 DEATHS_ON_ONE_MOVE = 3
@@ -143,7 +143,7 @@ class Referee:
                 assert host.identity is not None
                 return host.identity
 
-    def play(self, fixtures: list[Fixture], *, is_compiled: bool) -> Iterator[list[Report]]:
+    def play(self, fixtures: list[Fixture], *, is_compiled: bool) -> Iterator[list[Encoded]]:
         """Reports in the order of the fixtures, some at a time."""
         if not is_compiled:
             yield from ([self._play_by_move(fixture)] for fixture in fixtures)
@@ -153,7 +153,7 @@ class Referee:
         for outcomes in self._lineup.play(self._match.setups(fixtures)):
             yield self._match.records(due, outcomes)
 
-    def _play_by_move(self, fixture: Fixture) -> Report:
+    def _play_by_move(self, fixture: Fixture) -> Encoded:
         self._lineup.make_room()
         setbacks = _Setbacks()
         while True:
@@ -189,8 +189,10 @@ class Referee:
         except BotError as error:
             fault = _Fault(game.position.mover, len(times), error)
         for seat, host in hosts.items():  # a fault off its turn came before any other
-            if host.fault and not (fault and fault.seat == seat):
-                raise _Fault(seat, len(times), host.fault)
+            if (ended := host.fault) and not (fault and fault.seat == seat):
+                if fault or ended.reason not in ("exit", "killed"):  # once it is done, it may go
+                    raise _Fault(seat, len(times), ended)
+                log.info("%s ended after its last move: %s", self._name(fixture, seat), ended)
         if fault:
             raise fault
 

@@ -137,7 +137,7 @@ class _Run:
         index = GameIndex(self._folder)
         for damage in index.damage:
             log.warning("%s; what is lost is played again", damage)
-        self._agenda = Agenda(plan, schedule, GameIds(stored).own_rows(index))
+        self._agenda = Agenda(plan, schedule, GameIds(stored).own_rows(index, schedule))
         self._resumed = self._agenda.done
         self._started, self._shown, self._noted = time.monotonic(), 0.0, 0.0
 
@@ -181,10 +181,12 @@ class _Run:
     def _save(self, games: list[Played]) -> None:
         if games:
             if written := self._data_files.newly_written():
-                for name, file in written:
-                    log.warning(
-                        "%s has changed, and is taken for a file that %s writes", file, name
-                    )
+                for name, file in self._data_files.rewritten.intersection(written):
+                    if self._agenda.done:
+                        self._stored.setdefault("warnings", []).append(
+                            f"{file} was rewritten after {self._agenda.done:,} games. Unless {name} "
+                            "did that itself, its games mix two versions."
+                        )
                 mark_written(self._stored, written)
                 write_plan(self._folder, self._stored)
             self._writer.append(*(game.record for game in games))

@@ -8,8 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from potion_ai.errors import InputError
 from potion_ai.records import GameIndex, codec, frames
 from potion_ai.records.rows import Rows
+from tournaments.results.plans import read_plan
 
 _FOLDERS = re.compile(r"""[^\s'"=:]*[\\/]""")
 
@@ -38,6 +40,7 @@ def tell_apart(index: GameIndex) -> Roster:
     found: defaultdict[str, dict[str, list[tuple[int, str]]]] = defaultdict(dict)
     for number, path in paths.items():
         for written, (name, identity) in _identities(path).items():
+            identity += _data_of(path.parent, written) if is_tree else ""
             found[name][identity] = [*found[name].pop(identity, []), (number, written)]
     labels: dict[tuple[int, str], str] = {}
     versions = {}
@@ -80,3 +83,11 @@ def _identities(path: Path) -> dict[str, tuple[str, str]]:
             for name, spec in specs.items()
         }
     return {}
+
+
+def _data_of(folder: Path, name: str) -> str:
+    """The digests of the files that a program only read there."""
+    with contextlib.suppress(InputError):
+        bots = (bot for bot in read_plan(folder)["bots"] if bot["name"] == name)
+        return "".join(f" {each}" for bot in bots for each in bot.get("data", {}).values() if each)
+    return ""

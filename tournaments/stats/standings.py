@@ -144,6 +144,9 @@ def with_plan(standings: Standings, index: GameIndex) -> Standings:
     except (InputError, TypeError) as error:
         problem = error if isinstance(error, InputError) else f"{PLAN}: its SPRT is damaged"
         return dataclasses.replace(standings, warnings=(*standings.warnings, str(problem)))
+    standings = dataclasses.replace(
+        standings, warnings=(*standings.warnings, *plan.get("warnings", ()))
+    )
     if waiting := [bot["name"] for bot in plan["bots"] if bot["name"] not in index.names]:
         warning = f"Yet to finish a game: {', '.join(waiting)}."
         standings = dataclasses.replace(standings, warnings=(*standings.warnings, warning))

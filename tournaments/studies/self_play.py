@@ -11,7 +11,7 @@ from potion_ai.seeding import derive_seed
 from tournaments.stats.results import share_of
 
 if TYPE_CHECKING:
-    from bots.play.lineup import Outcome
+    from bots.play.lineup import FinishedGame
     from potion_ai import Game, Position
 
 
@@ -26,7 +26,7 @@ def built_in(spec: str) -> BuiltIn:
     return bot
 
 
-def play_all(games: Iterable[tuple["Game", Sequence[BuiltIn]]]) -> Iterator["Outcome"]:
+def play_all(games: Iterable[tuple["Game", Sequence[BuiltIn]]]) -> Iterator["FinishedGame"]:
     """Play each game with its bots, whose seeds follow from the game's. All have the same rules."""
     from bots.play.lineup import Lineup, Setup
 

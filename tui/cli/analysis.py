@@ -55,6 +55,8 @@ def analyze(
     """
     if as_json and as_csv:
         raise InputError("choose one of --json and --csv")
+    if not rollout and (games, bot) != (ROLLOUT_GAMES, ROLLOUT_BOT):
+        raise InputError("--games and --bot are for --rollout")
     if _is_position(target):
         if game or as_csv or html:
             raise InputError("--game, --csv and --html are for saved games, not for a position")

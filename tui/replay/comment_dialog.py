@@ -20,7 +20,8 @@ class CommentDialog(Dialog[bool]):
     CommentDialog #dialog { width: 76; }
     CommentDialog TextArea { height: 12; background: $panel; }
     """
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+s", "save", "Save", priority=True)]
+    # With priority, the key would overtake text that the editor has not yet taken in.
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+s", "save", "Save")]
 
     def __init__(self, title: str, text: str, save: Callable[[str], object]) -> None:
         super().__init__(title)

@@ -9,9 +9,9 @@ import sys
 
 import pytest
 
-from potion_ai import InputError, Rules, read_games
+from potion_ai import Game, InputError, Rules, read_games
 from potion_ai.annotations.notebook import Notebook
-from potion_ai.records import GameIndex, Place
+from potion_ai.records import GameIndex, GameRecord, Place, save_game
 from tournaments import Plan, run_tournament
 from tournaments.running.log import RunLog
 from tournaments.stats.standings import read_standings
@@ -138,3 +138,24 @@ run_tournament(Plan.of({BOTS}, deals=1), {str(tmp_path)!r}, jobs=1)
 print(multiprocessing.get_start_method(allow_none=True))
 """
     assert subprocess.check_output([sys.executable, "-c", code]).strip() == b"None"
+
+
+def test_games_that_a_run_of_fewer_bots_saved_count_in_their_own_places(tmp_path):
+    three = ["random", "greedy", "novice"]
+    run(tmp_path / "two", bots=three[1:], deals=5)
+    run(tmp_path / "three", bots=three, deals=1)
+    shutil.copy(tmp_path / "two" / "games.potion", tmp_path / "three" / "other.potion")
+    assert run(tmp_path / "three", bots=three, deals=5).played == 16
+    assert {met.games for met in read_standings(tmp_path / "three").meetings} == {10}
+
+
+def test_another_folders_game_with_the_same_id_is_a_copy_only_if_it_went_alike(tmp_path):
+    run(tmp_path / "a", deals=2)
+    shutil.copytree(tmp_path / "a", tmp_path / "b")
+    assert len(GameIndex(tmp_path)) == 4
+    first = next(read_games(tmp_path))
+    game = Game(seed=0, start=first.start)
+    while not game.position.is_over:
+        game.play(game.position.legal_moves()[0])
+    save_game(tmp_path / "b" / "games.potion", GameRecord.of(game, first.players, id=first.id))
+    assert len(GameIndex(tmp_path)) == 5

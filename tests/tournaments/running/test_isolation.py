@@ -12,6 +12,7 @@ import pytest
 from potion_ai import InputError, Rules, read_games
 from tournaments import Plan, run_tournament
 from tournaments.results.plans import read_plan
+from tournaments.stats.standings import read_standings
 
 CASES = Path(__file__).parent / "cases"
 
@@ -251,3 +252,54 @@ def test_what_a_class_or_a_program_thinks_is_kept_with_its_move(play, write):
             printed = f"{before.phase} {'x' * 600}"[:500]
             expected = {"a": (0.25, (move.bare,), printed), "b": (0.75, (move.bare,), "")}
             assert thought == expected.get(game.players[before.mover])
+
+
+def test_a_helper_in_a_folder_that_the_bot_puts_on_its_path_is_part_of_its_version(play, write):
+    code = """
+        import pathlib, sys
+        sys.path.insert(0, str(pathlib.Path(__file__).parent / "lib"))
+        from tastes import Mine
+    """
+    helper = write("lib/tastes.py", "class Mine: choose = lambda _, p: p.legal_moves()[0]")
+    play(spec := f"{write('mine.py', code)}:Mine", "random", deals=1)
+    helper.write_text(helper.read_text().replace("[0]", "[-1]"))
+    with pytest.raises(InputError, match=r"lib/tastes\.py has changed"):
+        play(spec, "random", deals=2)
+
+
+@pytest.mark.posix
+def test_a_program_that_is_being_built_anew_stops_the_run(play, write, tmp_path):
+    code = '#!/bin/sh\nread _; echo ready; read _; mv "$0" "$0.old"; kill -KILL $$'
+    (program := write("bot.sh", code)).chmod(0o755)
+    with pytest.raises(InputError, match=r"bot\.sh is not as it was"):
+        play(f"exec:{program}", "random")
+    assert not list(read_games(tmp_path / "out"))
+
+
+def test_the_standings_warn_of_data_that_was_rewritten_during_the_run(write, tmp_path):
+    log, book = write("debug.log", "old"), write("book.txt", "one")
+    spec = f'mine=exec:"{sys.executable}" "{CASES / "logging_program.py"}" --log "{log}" "{book}"'
+
+    def rewrite(status):
+        if status.games and book.read_text() == "one":
+            book.write_text("another")
+        if status.running and read_plan(status.folder).get("warnings"):
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        run_tournament(Plan.of([spec, "random"], deals=10**5), tmp_path / "out", progress=rewrite)
+    (warning,) = read_standings(tmp_path / "out").warnings
+    assert warning.startswith(f"{book} was rewritten after ")
+
+
+def test_memory_that_the_last_game_freed_is_no_credit_for_the_next(play, write):
+    code = """
+        class Mine:
+            sizes = [0, 90, 165]
+            def __init__(self):
+                self.table = b"x" * (self.sizes.pop(0) << 20)
+            def choose(self, position):
+                return position.legal_moves()[0]
+    """
+    games = play(f"a={write('mine.py', code)}:Mine", "random", deals=1, memory_limit=100)
+    assert [game.forfeit and game.forfeit.reason for game in games] == [None, "memory"]

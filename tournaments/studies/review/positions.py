@@ -48,7 +48,9 @@ class Ranking:
             ]
             for c in self.candidates
         ]
-        table = Table(["Move", "Chances", "±", "Loss", "Then"], rows, (0, 4))
+        shown = 4 + any(row[4] for row in rows)
+        columns = ["Move", "Chances", "±", "Loss", "Then"][:shown]
+        table = Table(columns, [row[:shown] for row in rows], (0, 4))
         title = f"Seat {self.position.mover + 1} to move, {self.how}"
         return Report(title, [Paragraph(answer), table], str(self.position))
 

@@ -74,3 +74,8 @@ def test_a_made_suite_opens_again(run_potion, in_process, tmp_path):
     assert run_potion(*words)[1] == (tmp_path / "a.txt").read_text("utf-8")
     openings = load_openings(tmp_path / "a.txt", Rules(players=3))
     assert [len(Game(start=opening).position.seats) for opening in openings] == [3, 3]
+
+
+def test_a_suite_that_was_dealt_without_starting_whites_gets_them():
+    for opening in load_openings("even-3", Rules(players=3, starting_whites=(0, 2))):
+        assert [seat.cauldron for seat in opening.seats] == ["", "WW", ""]
