@@ -11,8 +11,8 @@ from statistics import NormalDist
 import numpy as np
 from numpy.typing import NDArray
 
+from bots.play import luck
 from bots.play.loop import GameSlot, play_games
-from bots.play.luck import look_on
 from bots.players.compiled import CompiledBot
 from bots.players.searcher import outcomes_of
 from bots.plugins.sources import BuiltIn
@@ -20,7 +20,6 @@ from bots.processes.worker import count_jobs
 from bots.search.player import NO_MOVE
 from bots.search.playouts import playout_winners
 from bots.spec import parse_spec
-from bots.weights import SHIPPED, load_weights
 from potion_ai.cards import check_range
 from potion_ai.engine.state import MAX_SEATS, State
 from potion_ai.errors import InputError, quote
@@ -33,7 +32,6 @@ from potion_ai.seeding import checked_seed, derive_seed
 Floats = NDArray[np.float64]
 
 MAX_GAMES = 100_000_000
-_LUCK_SAMPLES = 16
 _ROUND = 128  # games for each move between two looks at the order
 _RISK = 0.01  # of dropping the best move early
 _CHUNK, _RANDOM_CHUNK = 64, 8192  # games in one task
@@ -193,9 +191,7 @@ class _Roller:
     def _players(self) -> list[CompiledBot]:
         """This thread's bots by seat, and its onlooker."""
         if not hasattr(self._of_thread, "bots"):
-            onlooker = CompiledBot(look_on, load_weights(SHIPPED))
-            onlooker._search["samples"] = _LUCK_SAMPLES
-            bots = [*(self._source.build(0) for _ in self._position.seats), onlooker]
+            bots = [*(self._source.build(0) for _ in self._position.seats), luck.onlooker()]
             for bot in bots:
                 bot.adopt(self._position.rules)
             self._of_thread.bots = bots

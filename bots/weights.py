@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from bots.evaluation.network import Network
 
 SHIPPED = Path(__file__).with_name("champion.npz")
-FORMAT = 1
+FORMAT = 2
 MAX_BYTES = 8 << 20
 LAYERS = (
     "weights0",
@@ -26,7 +26,21 @@ LAYERS = (
     "bias2",
     "weights3",
     "bias3",
+    "context",
 )
+
+_GROUPS_1 = {"weights0": (10, 5), "weights1": (86, 57)}
+_SHAPES_1 = {
+    "weights0": (30, 32),
+    "bias0": (32,),
+    "pooling": (32, 64),
+    "weights1": (314, 64),
+    "bias1": (64,),
+    "weights2": (64, 32),
+    "bias2": (32,),
+    "weights3": (32, 4),
+    "bias3": (4,),
+}
 
 Layers = Mapping[str, Any]
 
@@ -42,13 +56,15 @@ class Weights:
         self.layers = dict(layers)
         self._networks: dict[int, Network] = {}
 
+    def layers_for(self, players: int) -> Layers:
+        """Those for a table of this size; the shipped ones if this file has none."""
+        return self.layers.get(players) or load_weights(SHIPPED).layers[players]
+
     def network(self, players: int) -> "Network":
-        """The network for a table of this size; the shipped one if this file has none."""
         from bots.evaluation.network import Network
 
         if players not in self._networks:
-            layers = self.layers.get(players) or load_weights(SHIPPED).layers[players]
-            self._networks[players] = Network.new(**layers)
+            self._networks[players] = Network.new(**self.layers_for(players))
         return self._networks[players]
 
     def save(self, path: Path) -> None:
@@ -107,17 +123,36 @@ def _parse(path: Path, stamp: object) -> Weights:
                 raise foreign
             version = int(archive["format"])
             sizes = [players for players in (2, 3, 4) if f"bias1_{players}" in archive]
-            layers = {n: {name: archive[f"{name}_{n}"] for name in LAYERS} for n in sizes}
+            names = [name for name in LAYERS if version > 1 or name in _SHAPES_1]
+            layers = {n: {name: archive[f"{name}_{n}"] for name in names} for n in sizes}
     except Exception:  # NumPy, zipfile and zlib each have errors of their own for a bad archive
         raise foreign from None
     if version > FORMAT:
         raise WeightsError(f"{path}: format {version} needs a newer release of Potion AI")
     arrays = [(name, array) for network in layers.values() for name, array in network.items()]
     if not arrays or not all(
-        array.shape == Network.dtype[name].shape
+        array.shape == (Network.dtype[name].shape if version > 1 else _SHAPES_1[name])
         and array.dtype == np.float32
         and (np.abs(array) < 1e4).all()
         for name, array in arrays
     ):
         raise foreign
-    return Weights(layers)
+    return Weights(layers if version > 1 else {n: widened(old) for n, old in layers.items()})
+
+
+def widened(old: Layers) -> Layers:
+    """A network of format 1, with zeros for all that it lacks. It gives the very same values."""
+    import numpy as np
+
+    from bots.evaluation.features import GROUPS
+    from bots.evaluation.network import Network
+
+    new = {name: np.zeros(Network.dtype[name].shape, np.float32) for name in LAYERS}
+    for name, array in old.items():
+        rows = list(range(len(array)))
+        if name in GROUPS:
+            (once, each), (old_once, old_each) = GROUPS[name], _GROUPS_1[name]
+            seats = range((len(rows) - old_once) // old_each)
+            rows[old_once:] = (once + each * n + row for n in seats for row in range(old_each))
+        new[name][(rows, *map(slice, array.shape[1:]))] = array
+    return new

@@ -1,10 +1,9 @@
 """House rules: what may differ between tables, and its limits."""
 
 import functools
-import itertools
 import os
 import re
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -15,6 +14,7 @@ from potion_ai.engine.constants import MAX_CARDS
 from potion_ai.errors import RulesError, quote, unknown
 from potion_ai.files.folders import find_file
 from potion_ai.files.user_files import plain_key, read_toml
+from potion_ai.seat_bonuses import MOST, Bonus, by_seat, checked_bonus, read_bonus
 from potion_ai.typed import plain
 
 RANGES = {
@@ -29,8 +29,7 @@ RANGES = {
     "marker_points": (0, 10),
 }
 CHOICES = {"opening": ("calm", "as-drawn"), "explosions": ("sweep", "collision")}
-KEYS = (*RANGES, *CHOICES, "starting_whites", "deck")
-MAX_STARTING_WHITES = 5
+KEYS = (*RANGES, *CHOICES, *MOST, "deck")
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -52,7 +51,8 @@ class Rules:
     explosions: str
     hand_penalty: int
     marker_points: int
-    starting_whites: tuple[int, ...]  # by seat, up to the last seat that gets any
+    starting_whites: Bonus
+    starting_points: Bonus
     deck: Deck = field(hash=False)
 
     def __init__(
@@ -69,7 +69,8 @@ class Rules:
         explosions: str = "sweep",
         hand_penalty: int = 1,
         marker_points: int = 0,
-        starting_whites: Iterable[int] = (),
+        starting_whites: Iterable[int] | Iterable[Sequence[int]] = (),
+        starting_points: Iterable[int] | Iterable[Sequence[int]] = (),
         deck: str | os.PathLike[str] | Iterable[Card] = "standard",
     ) -> None:
         given = {key: value for key, value in locals().items() if key in KEYS}
@@ -82,7 +83,9 @@ class Rules:
         }
         for key, limits in RANGES.items():
             settled[key] = check_range(key, settled[key], *limits)
-        self.__dict__.update(settled, starting_whites=_whites(starting_whites, players))
+        self.__dict__.update(
+            settled | {key: checked_bonus(key, given[key], players) for key in MOST}
+        )
         self._check_supplies()
 
     @classmethod
@@ -158,7 +161,8 @@ def _pack(rules: Rules) -> Any:
         [(card.needs, card.points, card.stars) for card in rules.deck],
         calm=rules.opening == "calm",
         collision=rules.explosions == "collision",
-        starting_whites=rules.starting_whites,
+        starting_whites=by_seat(rules.starting_whites, rules.players),
+        starting_points=by_seat(rules.starting_points, rules.players),
         **{key: getattr(rules, key) for key in RANGES},
     )
 
@@ -208,9 +212,8 @@ def typed_settings(settings: Mapping[str, object], beside: Path) -> dict[str, An
             raise RulesError(unknown("house rule", typed, KEYS))
         if isinstance(value, str) and key == "deck":
             value = find_file(value, "decks", beside)
-        elif isinstance(value, str) and key == "starting_whites":
-            words = [] if value.strip().lower() in ("", "none") else re.split("[/,]", value)
-            value = list(map(_number, words))
+        elif isinstance(value, str) and key in MOST:
+            value = read_bonus(value)
         values[key] = _number(value)
     return values
 
@@ -218,21 +221,6 @@ def typed_settings(settings: Mapping[str, object], beside: Path) -> dict[str, An
 def _number(value: object) -> object:
     is_number = isinstance(value, str) and re.fullmatch(r"\s*[-+]?\d{1,9}\s*", value)
     return int(str(value)) if is_number else value
-
-
-def _whites(given: object, players: int) -> tuple[int, ...]:
-    if isinstance(given, str | bytes | Mapping | Set) or not isinstance(given, Iterable):
-        raise RulesError(
-            f"starting_whites must list a number for each seat, such as [0, 1], not {quote(given)}"
-        )
-    whites = list(itertools.islice(given, RANGES["players"][1] + 1))
-    for seat, number in enumerate(whites, 1):
-        check_range(f"starting_whites for seat {seat}", number, 0, MAX_STARTING_WHITES)
-    if any(whites[players:]) or len(whites) > RANGES["players"][1]:
-        raise RulesError(f"starting_whites lists more seats than the {players} at the table")
-    while whites and not whites[-1]:
-        whites.pop()
-    return tuple(map(int, whites))
 
 
 def _choice(key: str, value: object, allowed: tuple[str, ...]) -> str:

@@ -1,5 +1,7 @@
 """Where a score comes from."""
 
+import operator
+
 from potion_ai import packing
 from potion_ai.notation import Layout, Seat
 from potion_ai.position import Position
@@ -11,9 +13,13 @@ _EMPTY = Seat("", (), (), 0)
 def score_parts(position: Position) -> dict[str, list[int]]:
     """Each part's points by seat: what the engine scores for a seat that has nothing else."""
 
-    def alone(field: str) -> list[int]:
-        seats = tuple(_EMPTY._replace(**{field: getattr(it, field)}) for it in position.seats)
+    def alone(field: str | None) -> list[int]:
+        seats = tuple(
+            _EMPTY._replace(**{field: getattr(it, field)} if field else {}) for it in position.seats
+        )
         layout = Layout(position.tracks, (), seats, 0, "over", 0)
         return Position(packing.pack_state(layout, position.rules), position.rules).scores()
 
-    return {part: alone(field) for part, field in _PARTS.items()}
+    start = alone(None)
+    parts = {part: list(map(operator.sub, alone(field), start)) for part, field in _PARTS.items()}
+    return parts | {"start": start}

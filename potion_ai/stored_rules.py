@@ -10,9 +10,10 @@ from typing import Any
 
 from potion_ai.cards import Card
 from potion_ai.rules import KEYS, Rules
+from potion_ai.seat_bonuses import bonus_text
 
 # The format version that brought each later rule. Records, text games and results folders share it.
-_SINCE = {"starting_whites": 2}
+_SINCE = {"starting_whites": 2, "starting_points": 2}
 NEWEST_FORMAT = max(_SINCE.values())
 
 
@@ -25,10 +26,14 @@ def stored_rules(rules: Rules) -> dict[str, Any]:
     """The house rules but the deck, as JSON and msgpack hold them."""
     unusual = rules.differences()
     return {
-        key: list(value) if isinstance(value := getattr(rules, key), tuple) else value
+        key: _as_lists(getattr(rules, key))
         for key in KEYS
         if key != "deck" and (key not in _SINCE or key in unusual)
     }
+
+
+def _as_lists(value: object) -> object:
+    return list(map(_as_lists, value)) if isinstance(value, tuple) else value
 
 
 def restored_rules(stored: Mapping[str, Any], deck: Iterable[Card]) -> Rules:
@@ -42,4 +47,4 @@ def rule_pairs(settings: Mapping[str, Any]) -> list[str]:
 
 
 def rule_text(value: object) -> str:
-    return "/".join(map(str, value)) if isinstance(value, tuple | list) else str(value)
+    return bonus_text(value) if isinstance(value, tuple | list) else str(value)

@@ -10,14 +10,14 @@ from textual.containers import VerticalScroll
 from textual.suggester import SuggestFromList
 from textual.widgets import ProgressBar, Select, Static
 
+from bots.spec import parse_spec
 from potion_ai.errors import InputError
-from potion_ai.rules import Rules, rules_from
+from potion_ai.rules import Rules
 from potion_ai.seeding import derive_seed
 from tournaments.studies.balance.report import balance_blocks, balance_report, describe_study
-from tournaments.studies.balance.rule_sets import read_rule_set, ready_rule_sets
+from tournaments.studies.balance.rule_sets import read_rule_sets, ready_rule_sets
 from tournaments.studies.balance.study import Study, check_size, study_balance
 from tournaments.studies.defaults import BALANCE_BOT, BALANCE_DEALS
-from tournaments.studies.self_play import built_in
 from tui.blocks import render_blocks
 from tui.shell import PotionScreen, plain
 from tui.shell.forms import Field, Form, row
@@ -37,8 +37,7 @@ class Question:
 
     def rule_sets(self) -> list[tuple[str, Rules]]:
         common = [f"players={self.players}"] if self.players else []
-        chosen = map(read_rule_set, filter(None, (self.first, self.second)))
-        return [(name, rules_from([*flags, *common])) for name, flags in chosen]
+        return read_rule_sets([word for word in (self.first, self.second) if word], common)
 
 
 @dataclass(frozen=True)
@@ -83,7 +82,7 @@ class BalanceForm(Form[Asked]):
         )
         rule_sets = question.rule_sets()
         check_size(len(rule_sets), question.deals)
-        built_in(question.bot)
+        parse_spec(question.bot)
         return Asked(question, rule_sets)
 
 

@@ -2,11 +2,14 @@
 
 No row names a card, a colour or a track. Tracks add to shared rows, colours pass through shared
 weights, and seats come in the order of play, so positions that differ by a symmetry look the same.
-A change here makes all weights useless, and so needs a new format of their file.
+A change here needs a new format of the weights' file. An input that is added goes at the end of its
+group, so that older weights need only zeros for it.
 """
 
 import itertools
 from typing import Any
+
+import numpy as np
 
 from bots.evaluation.outlook import HORIZON, NO_PLAN, VIEWS, pairs_for
 from bots.evaluation.scene import Scene
@@ -14,14 +17,26 @@ from bots.evaluation.values import seat_after
 from potion_ai.engine.bits import count, lowest, without_lowest
 from potion_ai.engine.compiler.jit import kernel
 from potion_ai.engine.compiler.structs import Struct, field, local
-from potion_ai.engine.marbles import COLOURS, ONE_OF_EACH, lacking, lane, occupied, total
+from potion_ai.engine.marbles import (
+    COLOURS,
+    ONE_OF_EACH,
+    Marbles,
+    colour_of,
+    lacking,
+    lane,
+    marble_at,
+    occupied,
+    one,
+    pairs,
+    total,
+)
 from potion_ai.engine.packed_rules import PackedRules
 from potion_ai.engine.state import MAX_SEATS, State
 from potion_ai.engine.turn import cards_due, marbles_due
 
 _NEAR = 6  # pairs: plans this near get rows of their own
 _MOST_CONTESTS = 10
-_MOST_ACTIVE = 224
+_MOST_ACTIVE = 240
 
 
 def _starts(*sizes: int) -> list[int]:
@@ -32,10 +47,12 @@ def _starts(*sizes: int) -> list[int]:
 _RULES, _BAG, _LAST_MARBLES, _REFILLS, _DECK, _TRACK, _CONTEST, _SEATS = _starts(
     7, 12, 16, 4, 4, 18, 25
 )
-_AMOUNTS, _POTIONS, _TO_END, _PROSPECTS, _GOING_ON, _MARGIN, _VERDICT, SEAT_ROWS = _starts(
-    10, 5, HORIZON + 1, VIEWS, _NEAR, _NEAR + 2, 2 * _NEAR
+_AMOUNTS, _POTIONS, _TO_END, _PROSPECTS, _GOING_ON, _MARGIN, _VERDICT, _REACH, SEAT_ROWS = _starts(
+    10, 5, HORIZON + 1, VIEWS, _NEAR, _NEAR + 2, 2 * _NEAR, 12
 )
-_ON_BOARD, _FOR_SEAT = 10, VIEWS + 2
+_ON_BOARD, _FOR_SEAT = 16, VIEWS + 7
+# By the layer that reads them: the inputs that come once, and those that come for each seat.
+GROUPS = {"weights0": (_ON_BOARD, _FOR_SEAT), "weights1": (_SEATS, SEAT_ROWS)}
 COLOUR_INPUTS = _ON_BOARD + MAX_SEATS * _FOR_SEAT
 INPUTS = _SEATS + MAX_SEATS * SEAT_ROWS
 
@@ -45,6 +62,7 @@ class Features(Struct):
     rows: list[int] = field("i4", _MOST_ACTIVE)
     amounts: list[float] = field("f4", _MOST_ACTIVE)
     colours: Any = field("f4", COLOURS, COLOUR_INPUTS)  # none is negative
+    gains: list[Marbles] = field("i8", COLOURS)  # the most that a take of a colour could bring
 
 
 local_features = local(Features)
@@ -72,9 +90,11 @@ def _add(features: Features, at: int, row: int, amount: float) -> int:
 def describe(state: State, rules: PackedRules, scene: Scene, features: Features) -> None:
     at = _describe_supplies(state, rules, features, 0)
     at = _describe_board(state, rules, scene, features, at)
+    _describe_takes(state, rules, scene, features)
     at = _describe_market(state, rules, scene, features, at)
     for turn in range(rules.players):
         at = _describe_seat(state, rules, scene, turn, features, at)
+        at = _describe_reach(state, rules, scene, turn, features, at)
     features.size = at
 
 
@@ -125,6 +145,62 @@ def _describe_board(
             held = state.cauldrons[seat_after(scene.first, turn, rules.players)]
             inputs[first + VIEWS + 1] = min(lane(held, colour), 16) / 6
     return at
+
+
+@kernel
+def _describe_takes(state: State, rules: PackedRules, scene: Scene, features: Features) -> None:
+    """What each colour would set off, and the short tracks, whose end brings a refill."""
+    showing, gains = state.showing - scene.free, features.gains
+    for colour in range(COLOURS):
+        gains[colour] = 2 * one(colour) * (lane(showing, colour) > 1)
+    twos = threes = standing = emptying = freed = 0
+    for index in range(rules.tracks):
+        track = state.tracks[index]
+        size, heap = count(track), _heap(track)
+        twos += heap if size == 2 else 0
+        threes += heap if size == 3 else 0
+        standing += _heap(pairs(track))
+        wide = occupied(track & track >> 3) & occupied(pairs(track)) >> 1  # around a pair
+        places = (occupied(track & track >> 2) | wide) * (rules.collision | (pairs(track) == 0))
+        while places:
+            place = lowest(places)
+            places = without_lowest(places)
+            crust, filling = marble_at(track, place), marble_at(track, place + 1)
+            if gains[colour_of(filling)]:
+                gains[colour_of(filling)] += 2 * crust
+                freed += crust
+                emptying += filling if size == 3 + (wide >> place & 1) else 0
+    for colour in range(COLOURS):
+        inputs = features.colours[colour]
+        inputs[10], inputs[11] = min(lane(twos, colour), 3), min(lane(threes, colour), 4) / 2
+        inputs[12], inputs[13] = min(lane(standing, colour), 2), min(lane(emptying, colour), 2)
+        inputs[14], inputs[15] = min(lane(freed, colour), 2), lane(showing, colour) & 1
+
+
+@kernel
+def _describe_reach(
+    state: State, rules: PackedRules, scene: Scene, turn: int, features: Features, at: int
+) -> int:
+    """How far one take would bring a seat toward its best plan, and toward the game's end."""
+    outlook = scene.outlooks[turn]
+    whites = state.whites[seat_after(scene.first, turn, rules.players)]
+    to_end, wants = outlook.race.needs_to_end, outlook.wants
+    nearest = nearest_end = 5
+    for colour in range(COLOURS):
+        gain, inputs = features.gains[colour], features.colours[colour]
+        left, left_to_end = lacking(wants, gain), lacking(to_end, gain)
+        nearest = min(nearest, pairs_for(left, whites))
+        nearest_end = min(nearest_end, pairs_for(left_to_end, whites))
+        first, desired = _ON_BOARD + turn * _FOR_SEAT + VIEWS + 2, np.float32(0)
+        for other in range(COLOURS):
+            desired += outlook.desires[1, other] * np.float32(lane(gain, other) > 0)
+        inputs[first] = desired
+        inputs[first + 1], inputs[first + 2] = lane(to_end, colour) / 4, lane(wants, colour) / 4
+        inputs[first + 3] = total(to_end - left_to_end) / 4
+        inputs[first + 4] = total(wants - left) / 4
+    row = _SEATS + turn * SEAT_ROWS + _REACH
+    at = _add(features, at, row + nearest, 1)
+    return _add(features, at, row + 6 + nearest_end, outlook.race.pairs_to_end < HORIZON)
 
 
 @kernel
@@ -186,16 +262,16 @@ def _describe_seat(
     for view in range(VIEWS):
         at = _add(features, at, first + _PROSPECTS + view, outlook.prospects[view] / 6)
     before = 0
-    for pairs in range(_NEAR):
-        gain = min(outlook.going_on[pairs], 64)
-        at = _add(features, at, first + _GOING_ON + pairs, (gain - before) / 8)
+    for ahead in range(_NEAR):
+        gain = min(outlook.going_on[ahead], 64)
+        at = _add(features, at, first + _GOING_ON + ahead, (gain - before) / 8)
         before = gain
-        ends = outlook.ending[pairs] != NO_PLAN
-        final = scene.scores[turn] + outlook.ending[pairs]
+        ends = outlook.ending[ahead] != NO_PLAN
+        final = scene.scores[turn] + outlook.ending[ahead]
         at = _add(
-            features, at, first + _MARGIN + pairs, ends * max(-12, min(final - rival_soon, 12)) / 8
+            features, at, first + _MARGIN + ahead, ends * max(-12, min(final - rival_soon, 12)) / 8
         )
-        at = _add(features, at, first + _VERDICT + 2 * pairs + (final > rival), ends)
+        at = _add(features, at, first + _VERDICT + 2 * ahead + (final > rival), ends)
     at = _add(
         features, at, first + _MARGIN + _NEAR, max(0, min(outlook.ending[_NEAR + 1], 64)) / 16
     )

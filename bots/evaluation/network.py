@@ -16,13 +16,15 @@ from potion_ai.engine.compiler.structs import Struct, field, local
 from potion_ai.engine.marbles import COLOURS
 from potion_ai.engine.state import MAX_SEATS
 
-PER_COLOUR, WIDE, NARROW = 32, 64, 32
+PER_COLOUR, WIDE, NARROW = 64, 128, 32
+_MOST_LANES = 64  # floats that stay in registers on any processor with 256-bit ones
 
 
 class Network(Struct):
     weights0: Any = field("f4", COLOUR_INPUTS, PER_COLOUR)
     pooling: Any = field("f4", PER_COLOUR, WIDE)
     weights1: Any = field("f4", INPUTS, WIDE)
+    context: Any = field("f4", INPUTS, PER_COLOUR)  # what every colour is told of the rest
     weights2: Any = field("f4", WIDE, NARROW)
     weights3: Any = field("f4", NARROW, MAX_SEATS)
     bias0: Any = field("f4", PER_COLOUR)
@@ -32,6 +34,7 @@ class Network(Struct):
 
 
 class _Layers(Struct):
+    context: Any = field("f4", PER_COLOUR)
     colour: Any = field("f4", PER_COLOUR)
     colours: Any = field("f4", PER_COLOUR)
     wide: list[float] = field("f4", WIDE)
@@ -49,25 +52,28 @@ def _type_layer(
         def data(index: int) -> Any:
             return context.make_array(signature.args[index])(context, builder, args[index]).data
 
-        vector = ir.VectorType(ir.FloatType(), weights.shape[1])
-        lanes = ir.VectorType(ir.IntType(32), vector.count)
-        total = cgutils.alloca_once(builder, vector)
-        builder.store(builder.load(builder.bitcast(data(1), vector.as_pointer()), align=4), total)
-        matrix = builder.bitcast(data(2), vector.as_pointer())
-        with cgutils.for_range(builder, args[5]) as loop:
-            amount = builder.load(builder.gep(data(4), [loop.index]))
-            row = loop.index
-            if rows == types.none:
-                amount = builder.select(
-                    builder.fcmp_ordered(">", amount, amount.type(0)), amount, amount.type(0)
-                )
-            else:
-                row = builder.load(builder.gep(data(3), [loop.index]))
-            spread = builder.insert_element(vector(None), amount, ir.IntType(32)(0))
-            spread = builder.shuffle_vector(spread, spread, lanes(None))
-            term = builder.fmul(builder.load(builder.gep(matrix, [row]), align=4), spread)
-            builder.store(builder.fadd(builder.load(total), term), total)
-        builder.store(builder.load(total), builder.bitcast(data(0), vector.as_pointer()), align=4)
+        vector = ir.VectorType(ir.FloatType(), min(weights.shape[1], _MOST_LANES))
+        lanes, parts = ir.VectorType(ir.IntType(32), vector.count), weights.shape[1] // vector.count
+        total, word = cgutils.alloca_once(builder, vector), ir.IntType(64)
+
+        def vector_at(index: int, number: Any) -> Any:
+            return builder.gep(builder.bitcast(data(index), vector.as_pointer()), [number])
+
+        for part in map(word, range(parts)):
+            builder.store(builder.load(vector_at(1, part), align=4), total)
+            with cgutils.for_range(builder, args[5]) as loop:
+                amount, row = builder.load(builder.gep(data(4), [loop.index])), loop.index
+                if rows == types.none:
+                    is_on = builder.fcmp_ordered(">", amount, amount.type(0))
+                    amount = builder.select(is_on, amount, amount.type(0))
+                else:
+                    row = builder.sext(builder.load(builder.gep(data(3), [loop.index])), word)
+                spread = builder.insert_element(vector(None), amount, ir.IntType(32)(0))
+                spread = builder.shuffle_vector(spread, spread, lanes(None))
+                number = builder.add(builder.mul(row, word(parts)), part)
+                term = builder.fmul(builder.load(vector_at(2, number), align=4), spread)
+                builder.store(builder.fadd(builder.load(total), term), total)
+            builder.store(builder.load(total), vector_at(0, part), align=4)
         return context.get_dummy_value()
 
     return types.none(out, bias, weights, rows, amounts, types.int64), generate
@@ -86,14 +92,16 @@ def network_logits(network: Network, features: Features, players: int) -> Values
     layers = _local_layers()
     for unit in range(PER_COLOUR):
         layers.colours[unit] = 0
+    rows, amounts, size = features.rows, features.amounts, features.size
+    _layer(layers.context, network.bias0, network.context, rows, amounts, size)
     for colour in range(COLOURS):
         inputs = features.colours[colour]
-        _layer(layers.colour, network.bias0, network.weights0, None, inputs, colour_inputs(players))
+        _layer(
+            layers.colour, layers.context, network.weights0, None, inputs, colour_inputs(players)
+        )
         for unit in range(PER_COLOUR):
             layers.colours[unit] += max(layers.colour[unit], np.float32(0))
-    _layer(
-        layers.wide, network.bias1, network.weights1, features.rows, features.amounts, features.size
-    )
+    _layer(layers.wide, network.bias1, network.weights1, rows, amounts, size)
     _layer(layers.wide, layers.wide, network.pooling, None, layers.colours, PER_COLOUR)
     _layer(layers.narrow, network.bias2, network.weights2, None, layers.wide, WIDE)
     _layer(layers.logits, network.bias3, network.weights3, None, layers.narrow, NARROW)

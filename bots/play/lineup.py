@@ -1,5 +1,6 @@
 """Playing many games between built-in bots, which are built once and then only reset."""
 
+import functools
 import itertools
 import struct
 from collections.abc import Iterable, Iterator, Sequence
@@ -15,7 +16,9 @@ from bots.search.player import NO_MOVE
 from potion_ai.engine.compiler import jit
 from potion_ai.engine.state import State
 from potion_ai.game import Game
+from potion_ai.players import Bot
 from potion_ai.position import Position
+from potion_ai.seeding import derive_seed
 
 _MOST_BYTES = 256 << 20  # of bots that are kept, beyond those of one game
 _MOST_GAMES = 512  # that are prepared at once
@@ -41,6 +44,8 @@ class FinishedGame(NamedTuple):
     by_seat: list[int]  # the same, summed
     scores: list[int]
     winners: int  # a bit for each seat
+    slots: "np.ndarray | None" = None  # where the compiled loop left it, and its place there
+    place: int = 0
 
     @property
     def shares(self) -> list[float]:
@@ -48,17 +53,25 @@ class FinishedGame(NamedTuple):
         seats = range(len(self.scores))
         return [(self.winners >> seat & 1) / self.winners.bit_count() for seat in seats]
 
-    def positions(self) -> list[Position]:
-        """The start, then the position after each move."""
-        positions = [self.start]
-        for move in self.moves.split():
-            positions.append(positions[-1].after(move))
-        return positions
+    @property
+    def luck(self) -> list[float]:
+        """What the draws added to each seat's chances, if the lineup was asked to watch them."""
+        seats = len(self.scores)
+        return (
+            [0.0] * seats if self.slots is None else self.slots["luck"][self.place, :seats].tolist()
+        )
+
+    @property
+    def end(self) -> Position:
+        if self.slots is None:
+            return functools.reduce(Position.after, self.moves.split(), self.start)
+        return Position(self.slots["state"][self.place].tobytes(), self.start.rules)
 
 
 class Lineup:
-    def __init__(self) -> None:
+    def __init__(self, onlooker: CompiledBot | None = None) -> None:
         jit.load(play_games)
+        self._onlooker = onlooker
         self._bots: dict[tuple[int, int], tuple[BuiltIn, CompiledBot]] = {}
         self._size = 0
         self._times = np.empty(_LOG, np.int64)
@@ -103,7 +116,11 @@ class Lineup:
                 return None
             bot.adopt(start.rules)
             seats[4 * seat : 4 * seat + 4] = bot.address, *bot.seeds_from(seed)
-        return _SLOT.pack(start._state, *setup.game._streams[0], NO_MOVE, 0, 0, *seats)
+        watch = 0, 0
+        if self._onlooker:
+            self._onlooker.adopt(start.rules)
+            watch = self._onlooker.address, derive_seed(setup.game.seed, "onlooker")
+        return _SLOT.pack(start._state, *setup.game._streams[0], NO_MOVE, *watch, *seats)
 
     def _play_compiled(self, setups: list[Setup], slots: bytearray) -> Iterator[list[FinishedGame]]:
         games, first = np.frombuffer(slots, GameSlot.dtype), 0
@@ -126,6 +143,8 @@ class Lineup:
             games["microseconds"][:, :seats].tolist(),
             games["scores"][:, :seats].tolist(),
             games["winners"].tolist(),
+            [games] * len(setups),
+            range(len(setups)),
         )
         return list(map(FinishedGame._make, zip(*columns, strict=True)))
 
@@ -134,11 +153,16 @@ class Lineup:
         bots = [self.bot(source, seat) for seat, source in enumerate(setup.bots)]
         for bot, seed in zip(bots, setup.seeds, strict=True):
             bot.new_game(seed)
-        times, by_seat, mover = [], [0] * len(bots), game.position.mover
-        for seconds in play_moves(game, bots):
-            times.append(round(seconds * 1e6))
-            by_seat[mover] += times[-1]
-            mover = game.position.mover
-        winners = sum(1 << seat for seat in game.position.winners())
-        moves = " ".join(map(str, game.moves))
-        return FinishedGame(game.start, moves, times, by_seat, game.position.scores(), winners)
+        return finish(game, bots)
+
+
+def finish(game: Game, bots: Sequence[Bot]) -> FinishedGame:
+    """Play a game a move at a time, as any bots can."""
+    times, by_seat, mover = [], [0] * len(bots), game.position.mover
+    for seconds in play_moves(game, bots):
+        times.append(round(seconds * 1e6))
+        by_seat[mover] += times[-1]
+        mover = game.position.mover
+    winners = sum(1 << seat for seat in game.position.winners())
+    moves = " ".join(map(str, game.moves))
+    return FinishedGame(game.start, moves, times, by_seat, game.position.scores(), winners)

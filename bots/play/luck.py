@@ -3,14 +3,24 @@
 from bots.evaluation.evaluate import evaluate
 from bots.evaluation.values import plus
 from bots.play.loop import AFTER_DRAW
+from bots.players.compiled import CompiledBot
 from bots.search.context import use_sample
 from bots.search.player import Player
 from bots.search.turns import is_last_full_turn
+from bots.weights import SHIPPED, load_weights
 from potion_ai.engine.compiler.jit import entry
 from potion_ai.engine.compiler.structs import clone
 from potion_ai.engine.constants import END_MOVE
 from potion_ai.engine.outcomes import count_outcomes, script_outcome
 from potion_ai.engine.turn import play
+
+_SAMPLES = 16
+
+
+def onlooker() -> CompiledBot:
+    bot = CompiledBot(look_on, load_weights(SHIPPED))
+    bot._search["samples"] = _SAMPLES
+    return bot
 
 
 @entry

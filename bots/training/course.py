@@ -1,16 +1,15 @@
 """A whole training run: rounds of self-play and fitting, with a checkpoint after each."""
 
 import hashlib
-import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from bots.system.cores import usable_cores
-from bots.weights import Weights, load_weights, write_arrays
+from bots.weights import LAYERS, Weights, load_weights, weights_digest, widened, write_arrays
 from potion_ai import Rules
 from potion_ai.errors import InputError
 from potion_ai.extras import missing
@@ -19,8 +18,8 @@ from potion_ai.seeding import derive_seed
 if TYPE_CHECKING:
     from bots.training.learner import Learner
 
-_CHECKPOINT_FORMAT = 1
-_FIRST_RATE, _LAST_RATE = 2e-3, 3e-5
+_CHECKPOINT_FORMAT = 2
+_FIRST_RATE, _LAST_RATE = 1e-2, 1e-4
 _DEEP_SHARE = 0.1  # the last rounds look two turns ahead: slower, but with better targets
 
 
@@ -33,9 +32,11 @@ class Course:
     positions: int = 65536  # in each round
     varied: bool = False
     seed: int = 0
+    start: Path | None = field(default=None, repr=False)  # weights to go on from
 
     def fingerprint(self) -> str:
-        return hashlib.sha256(f"{self!r} {self.rules.deck!r}".encode(errors="replace")).hexdigest()
+        text = f"{self!r} {self.rules.deck!r}{weights_digest(self.start) if self.start else ''}"
+        return hashlib.sha256(text.encode(errors="replace")).hexdigest()
 
 
 class Round(NamedTuple):
@@ -55,7 +56,7 @@ def train(
     jobs: int | None = None,
     report: Callable[[Round], None] | None = None,
 ) -> None:
-    """Train from nothing, or from this course's checkpoint, and put the network into `out`.
+    """Train, from this course's checkpoint if there is one, and put the network into `out`.
 
     Networks that `out` holds for other numbers of players stay in it.
     """
@@ -69,7 +70,8 @@ def train(
     if out.exists():
         load_weights(out)  # a file of another kind is refused now, and not overwritten at the end
     out.parent.mkdir(parents=True, exist_ok=True)
-    learner = Learner(players, derive_seed(course.seed, "start"))
+    start = load_weights(course.start).layers_for(players) if course.start else None
+    learner = Learner(players, derive_seed(course.seed, "start"), start)
     done = _resume(course, checkpoint_for(out), learner)
     if report:
         report(Round(done, 0, 0.0))
@@ -85,7 +87,7 @@ def train(
             seed=seed,
             jobs=jobs or usable_cores(),
         )
-        rate = _LAST_RATE + (_FIRST_RATE - _LAST_RATE) * (1 + math.cos(math.pi * progress)) / 2
+        rate = _LAST_RATE + (_FIRST_RATE - _LAST_RATE) * (1 - progress) ** 1.5
         error = learner.learn(lessons.inputs, lessons.targets, rate, seed)
         write_arrays(
             checkpoint_for(out),
@@ -109,6 +111,9 @@ def _resume(course: Course, checkpoint: Path, learner: "Learner") -> int:
             found = int(saved["format"]), str(saved["course"])
             if found == (_CHECKPOINT_FORMAT, course.fingerprint()):
                 learner.restore([saved[f"array{i}"] for i in range(len(learner.arrays()))])
+                return int(saved["rounds"])
+            if found == (1, course.fingerprint()):  # its optimiser was another, and starts anew
+                learner.adopt(widened({n: saved[f"array{i}"] for i, n in enumerate(LAYERS[:-1])}))
                 return int(saved["rounds"])
     except Exception:  # NumPy, zipfile and zlib each have errors of their own for a bad archive
         raise InputError(f"{checkpoint}: not a checkpoint, or damaged; {remedy}") from None

@@ -17,10 +17,11 @@ from potion_ai.cards import COLOURS
 from potion_ai.engine.chance import Chance
 from potion_ai.engine.compiler import jit
 from potion_ai.engine.state import State
+from potion_ai.files.folders import seeds_folder
 from potion_ai.seeding import derive_seed
 
-_SHARE = 2048  # positions for one task, under one set of rules
-_VARIED_SHARE = 0.35
+_SHARE = 1024  # positions for one task, under one set of rules
+_FAIR_SHARE, _VARIED_SHARE = 0.33, 0.2
 
 
 class Lessons(NamedTuple):
@@ -48,10 +49,16 @@ def play_round(
     inputs = np.zeros((size, rows + len(COLOURS) * each), np.float32)
     targets = np.zeros((size, rules.players), np.float32)
 
+    fair = Rules.load(seeds_folder() / "rules" / "fair.toml").replace(players=rules.players)
+
     def fill(start: int) -> int:
         own_seed, part = derive_seed(seed, start), slice(start, start + _SHARE)
         dice = random.Random(own_seed)
-        table = _variation(rules, dice) if varied and dice.random() < _VARIED_SHARE else rules
+        table, choice = rules, dice.random() if varied else 1
+        if choice < _VARIED_SHARE:
+            table = _variation(rules, dice)
+        elif choice < _VARIED_SHARE + _FAIR_SHARE:
+            table = fair
         player = _SelfPlayer(own_seed, depth=depth, samples=2, margin=0.06, weights=weights)
         return player.play_into(table, own_seed, inputs[part], targets[part])
 
@@ -72,6 +79,7 @@ def _variation(rules: Rules, dice: random.Random) -> Rules:
             (0.25, {"marbles_per_colour": dice.randint(10, 24)}),
             (0.1, {"potions_to_end": dice.randint(2, 5)}),
             (0.1, {"hand_size": dice.randint(2, 6), "market_size": dice.randint(1, 4)}),
+            (0.2, {"starting_whites": [dice.randint(0, 2) for _ in range(rules.players)]}),
             (0.1, {"opening": "as-drawn"}),
             (0.05, {"marker_points": dice.randint(1, 2), "hand_penalty": dice.randint(0, 3)}),
         )

@@ -9,43 +9,57 @@ import numpy as np
 import optax
 
 from bots.evaluation.features import inputs_used
-from bots.evaluation.network import NARROW, PER_COLOUR, WIDE, Network
+from bots.evaluation.network import Network
 from bots.weights import LAYERS, Layers
 
-BATCH = 512
-_OPTIMISER = optax.chain(optax.scale_by_adam(), optax.add_decayed_weights(0.005))
+_BATCH = 2048
+_OPTIMISER = optax.contrib.muon(1.0, weight_decay=0.01)  # `_step` scales it by the rate
+# The spread of a new unit's weights.
+_SPREADS = {
+    "weights0": 0.2,
+    "bias0": 0.2,
+    "pooling": 0.05,
+    "weights1": 0.1,
+    "weights2": 0.12,
+    "weights3": 0.05,
+    "context": 0.03,
+}
 
 
 class Learner:
     """A network for one table size, with its optimiser's state."""
 
-    def __init__(self, players: int, seed: int) -> None:
-        dice = np.random.default_rng(seed)
+    def __init__(self, players: int, seed: int, start: Layers | None = None) -> None:
+        self._players, self._seed = players, seed
+        self.adopt(start)
+
+    def adopt(self, start: Layers | None) -> None:
+        """Go on from these weights. Units that they leave idle get inputs, and as yet no say."""
+        dice, players = np.random.default_rng(self._seed), self._players
         rows, each = inputs_used(players)
-        self._parameters = [
-            dice.normal(0, spread, shape).astype(np.float32)
-            for shape, spread in (
-                ((each, PER_COLOUR), 0.3),
-                (PER_COLOUR, 0.2),
-                ((PER_COLOUR, WIDE), 0.05),
-                ((rows, WIDE), 0.1),
-                (WIDE, 0),
-                ((WIDE, NARROW), 0.17),
-                (NARROW, 0),
-                ((NARROW, players), 0.05),
-                (players, 0),
-            )
-        ]
+        used = {"weights0": np.s_[:each], "weights1": np.s_[:rows], "context": np.s_[:rows]}
+        used |= {"weights3": np.s_[:, :players], "bias3": np.s_[:players]}  # type: ignore[dict-item]
+        self._parameters = []
+        for name in LAYERS:
+            layer = dice.normal(0, _SPREADS.get(name, 0), Network.dtype[name].shape)
+            if start:
+                is_idle = layer.ndim > 1 and ~start[name].any(axis=0)
+                if name == "context":
+                    is_idle = ~start["weights0"].any(axis=0)
+                layer = np.where(is_idle, layer, start[name])
+            self._parameters.append(layer[used.get(name, ...)].astype(np.float32))
         self._state = _OPTIMISER.init(self._parameters)
 
     def learn(self, inputs: Any, targets: Any, rate: float, seed: int) -> float:
         """One pass over the positions, in random order; returns the root mean square error."""
-        order = np.random.default_rng(seed).permutation(len(inputs))
-        batches = order[: len(order) - len(order) % BATCH].reshape(-1, BATCH)
-        self._parameters, self._state, error = _pass(
-            self._parameters, self._state, inputs, targets, batches, rate
-        )
-        return float(error**0.5)
+        order, size = np.random.default_rng(seed).permutation(len(inputs)), min(_BATCH, len(inputs))
+        errors = []
+        for batch in order[: len(order) - len(order) % size].reshape(-1, size):
+            self._parameters, self._state, error = _step(
+                self._parameters, self._state, inputs[batch], targets[batch], rate
+            )
+            errors.append(error)
+        return float(np.mean(errors) ** 0.5)
 
     def layers(self) -> Layers:
         """The weights, padded with zeros to the shapes that inference uses for every table."""
@@ -67,10 +81,13 @@ class Learner:
 
 
 def logits_of(parameters: Sequence[Any], inputs: Any) -> Any:
-    weights0, bias0, pooling, weights1, bias1, weights2, bias2, weights3, bias3 = parameters
+    weights0, bias0, pooling, weights1, bias1, weights2, bias2, weights3, bias3, context = (
+        parameters
+    )
     rows = len(weights1)
-    colours = jax.nn.relu(inputs[:, rows:].reshape(-1, len(weights0)) @ weights0 + bias0)
-    pooled = colours.reshape(len(inputs), -1, len(pooling)).sum(axis=1)
+    colours = inputs[:, rows:].reshape(-1, len(weights0)) @ weights0
+    told = inputs[:, :rows] @ context + bias0
+    pooled = jax.nn.relu(colours.reshape(len(inputs), -1, len(pooling)) + told[:, None]).sum(axis=1)
     wide = jax.nn.relu(inputs[:, :rows] @ weights1 + pooled @ pooling + bias1)
     return jax.nn.relu(wide @ weights2 + bias2) @ weights3 + bias3
 
@@ -82,12 +99,7 @@ def _loss(parameters: Sequence[Any], inputs: Any, targets: Any) -> tuple[Any, An
 
 
 @jax.jit
-def _pass(parameters: Any, state: Any, inputs: Any, targets: Any, batches: Any, rate: Any) -> Any:
-    def step(carried: Any, batch: Any) -> Any:
-        parameters, state = carried
-        slopes, error = jax.grad(_loss, has_aux=True)(parameters, inputs[batch], targets[batch])
-        updates, state = _OPTIMISER.update(slopes, state, parameters)
-        return (optax.apply_updates(parameters, optax.tree.scale(-rate, updates)), state), error
-
-    (parameters, state), errors = jax.lax.scan(step, (parameters, state), batches)
-    return parameters, state, errors.mean()
+def _step(parameters: Any, state: Any, inputs: Any, targets: Any, rate: Any) -> Any:
+    slopes, error = jax.grad(_loss, has_aux=True)(parameters, inputs, targets)
+    updates, state = _OPTIMISER.update(slopes, state, parameters)
+    return optax.apply_updates(parameters, optax.tree.scale(rate, updates)), state, error

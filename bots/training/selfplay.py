@@ -10,6 +10,7 @@ import numpy as np
 from numba import types
 from numpy.typing import NDArray
 
+from bots.evaluation.evaluate import evaluate
 from bots.evaluation.features import colour_inputs, describe, local_features
 from bots.evaluation.scene import look
 from bots.evaluation.values import Values, plus, seat_after
@@ -31,7 +32,7 @@ from potion_ai.engine.turn import cards_due, marbles_due, play, set_up
 Matrix = Annotated[NDArray[np.float32], types.float32[:, ::1]]
 
 _LAMBDA = 0.7
-_DRAWS = 3
+_DRAWS, _GLANCES = 2, 24  # draws that are searched, and draws that are only evaluated
 _WANDER = 12  # one turn in so many is played at random, since searches must judge bad turns too
 _LONGEST_GAME = 512  # rows; the rest of a longer game is not learnt from
 
@@ -106,14 +107,23 @@ def _play_turn(
     if is_last_full_turn(state, rules):
         trace.rows[trace.size - 1].follows = 0
     elif marbles_due(state, rules) + cards_due(state, rules) > 0:
-        mean = (0.0, 0.0, 0.0, 0.0)
-        for number in range(_DRAWS):
-            after = clone(state)
-            use_sample(search, state, number)
-            play(after, rules, search.chance, END_MOVE)
-            mean = plus(mean, _best(after, search, memory, depth), 1 / _DRAWS)
-        _note(state, search, trace, inputs, mean, True)
+        _note(state, search, trace, inputs, _over_draws(state, search, memory, depth), True)
     play(state, rules, dice, END_MOVE)
+
+
+@routine
+def _over_draws(state: State, search: Search, memory: Memory, depth: int) -> Values:
+    """The network's mean over many draws, plus what a search adds to it in a few."""
+    mean = (0.0, 0.0, 0.0, 0.0)
+    for number in range(_GLANCES):
+        after = clone(state)
+        use_sample(search, state, number)
+        play(after, search.rules, search.chance, END_MOVE)
+        glance = evaluate(after, search.rules, search.evaluation)
+        mean = plus(mean, glance, 1 / _GLANCES)
+        if number < _DRAWS:
+            mean = plus(mean, plus(_best(after, search, memory, depth), glance, -1.0), 1 / _DRAWS)
+    return mean
 
 
 @kernel

@@ -28,6 +28,7 @@ class PackedRules(Struct):
     calm: int = field("i8")
     collision: int = field("i8")
     starting_whites: list[int] = field("i8", MAX_SEATS)
+    starting_points: list[int] = field("i8", MAX_SEATS)
     full_bag: Marbles = field("i8")
     full_deck: Cards = field("i8")
     needs: list[Marbles] = field("i8", MAX_CARDS)
@@ -52,6 +53,7 @@ def pack_rules(
     cards: Sequence[tuple[Sequence[int], int, int]],
     marbles_per_colour: int,
     starting_whites: Sequence[int] = (),
+    starting_points: Sequence[int] = (),
     **numbers: int,
 ) -> PackedRules:
     """Each card is its needs, points and stars. `numbers` are the fields of those names."""
@@ -61,6 +63,7 @@ def pack_rules(
         full_deck=card_set(range(1, len(cards) + 1)),
     )
     rules["starting_whites"][: len(starting_whites)] = starting_whites
+    rules["starting_points"][: len(starting_points)] = starting_points
     for index, (needs, points, stars) in enumerate(cards):
         rules["needs"][index] = heap(needs)
         rules["points"][index] = points

@@ -214,7 +214,7 @@ def score(state: State, rules: PackedRules, seat: int) -> int:
     while potions:
         points += rules.points[lowest(potions)]
         potions = without_lowest(potions)
-    return points + rules.marker_points * state.markers[seat]
+    return points + rules.marker_points * state.markers[seat] + rules.starting_points[seat]
 
 
 @routine

@@ -11,6 +11,7 @@ from potion_ai.errors import InputError
 from potion_ai.files.folders import find_file
 from potion_ai.files.user_files import read_text
 from potion_ai.notation import write_layout
+from potion_ai.seat_bonuses import by_seat
 from potion_ai.text import printable
 
 MAX_OPENINGS = 10_000
@@ -56,9 +57,12 @@ def _opening(text: str, rules: Rules, where: str) -> Position:
 
 def _with_starting_whites(position: Position) -> Position:
     """A position as it was dealt under other rules gets the whites of these."""
-    layout, whites = position._unpack(), position.rules.starting_whites
-    if not whites or any(seat.cauldron or seat.brewed for seat in layout.seats):
+    layout, whites = (
+        position._unpack(),
+        by_seat(position.rules.starting_whites, position.rules.players),
+    )
+    if not any(whites) or any(seat.cauldron or seat.brewed for seat in layout.seats):
         return position
-    given = zip(layout.seats, (*whites, 0, 0, 0), strict=False)
+    given = zip(layout.seats, whites, strict=True)
     seats = tuple(seat._replace(cauldron=WHITE * count) for seat, count in given)
     return Position.parse(write_layout(layout._replace(seats=seats)), position.rules)

@@ -184,8 +184,8 @@ class _Run:
                 for name, file in self._data_files.rewritten.intersection(written):
                     if self._agenda.done:
                         self._stored.setdefault("warnings", []).append(
-                            f"{file} was rewritten after {self._agenda.done:,} games. Unless {name} "
-                            "did that itself, its games mix two versions."
+                            f"{file} was rewritten after {self._agenda.done:,} games. Unless "
+                            f"{name} did that itself, its games mix two versions."
                         )
                 mark_written(self._stored, written)
                 write_plan(self._folder, self._stored)

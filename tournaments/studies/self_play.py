@@ -1,43 +1,87 @@
-"""Quick games between built-in bots, for studies that keep figures and no records."""
+"""Quick games for studies that keep figures and no records."""
 
+import contextlib
 import itertools
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
-from bots.plugins.sources import BuiltIn
+from bots.plugins.faults import BotError
+from bots.plugins.sources import BuiltIn, Foreign, Source
 from bots.spec import parse_spec
 from potion_ai.errors import InputError, quote
 from potion_ai.seeding import derive_seed
-from tournaments.stats.results import share_of
+from tournaments.planning.plan import DEFAULT_MOVE_TIMEOUT
 
 if TYPE_CHECKING:
     from bots.play.lineup import FinishedGame
-    from potion_ai import Game, Position
+    from bots.processes.host import Host
+    from potion_ai import Game
 
 
 def built_in(spec: str) -> BuiltIn:
-    """Read the spec of a bot for self-play. Only a tournament has a referee for other bots."""
     bot = parse_spec(spec).source
     if not isinstance(bot, BuiltIn):
-        raise InputError(
-            f"self-play takes a built-in bot, such as mcts:sims=200, not {quote(spec)}; "
-            "your own bot plays in `potion tournament`"
-        )
+        raise InputError(f"this takes a built-in bot, such as mcts:sims=200, not {quote(spec)}")
     return bot
 
 
-def play_all(games: Iterable[tuple["Game", Sequence[BuiltIn]]]) -> Iterator["FinishedGame"]:
+def version_of(source: Source) -> str:
+    """Somebody's bot has to be loaded to tell."""
+    if isinstance(source, BuiltIn):
+        return source.version
+    with _hosted(source) as host:
+        host.new_game(0)
+        assert host.identity is not None
+        return host.identity.version
+
+
+def play_all(
+    games: Iterable[tuple["Game", Sequence[BuiltIn]]], *, with_luck: bool = False
+) -> Iterator["FinishedGame"]:
     """Play each game with its bots, whose seeds follow from the game's. All have the same rules."""
     from bots.play.lineup import Lineup, Setup
+    from bots.play.luck import onlooker
 
-    setups = (
-        Setup(game, bots, [derive_seed(game.seed, "bot", seat) for seat in range(len(bots))])
-        for game, bots in games
-    )
-    return itertools.chain.from_iterable(Lineup().play(setups))
+    setups = (Setup(game, bots, _seeds(game)) for game, bots in games)
+    return itertools.chain.from_iterable(Lineup(onlooker() if with_luck else None).play(setups))
 
 
-def shares_at(end: "Position") -> list[float]:
-    """Each seat's share of the win."""
-    winners = end.winners()
-    return [share_of(winners, seat) for seat in range(end.rules.players)]
+def play_any(games: Sequence[tuple["Game", Sequence[Source]]]) -> Iterator["FinishedGame"]:
+    """The same for any bots, with luck where all are built in. There is no forfeit to absorb a
+    bot's fault, so it stops the study."""
+    from bots.play.lineup import Lineup, finish
+
+    if all(isinstance(bot, BuiltIn) for _, bots in games for bot in bots):
+        yield from play_all(cast(list[tuple["Game", list[BuiltIn]]], games), with_luck=True)
+        return
+    lineup, hosts = Lineup(), dict[tuple[int, int], "Host"]()
+    with contextlib.ExitStack() as stack:
+        for game, sources in games:
+            for seat, source in enumerate(sources):
+                if not isinstance(source, BuiltIn) and (id(source), seat) not in hosts:
+                    hosts[id(source), seat] = stack.enter_context(_hosted(source))
+            bots = [
+                lineup.bot(source, seat) if isinstance(source, BuiltIn) else hosts[id(source), seat]
+                for seat, source in enumerate(sources)
+            ]
+            for bot, seed in zip(bots, _seeds(game), strict=True):
+                bot.new_game(seed)
+            yield finish(game, bots)
+
+
+@contextlib.contextmanager
+def _hosted(source: Foreign) -> Iterator["Host"]:
+    from bots import hosting
+
+    host = hosting.host(source)
+    host.move_seconds = DEFAULT_MOVE_TIMEOUT
+    try:
+        yield host
+    except BotError as fault:
+        raise InputError(f"the bot failed, and a study needs whole games: {fault}") from None
+    finally:
+        host.stop()
+
+
+def _seeds(game: "Game") -> list[int]:
+    return [derive_seed(game.seed, "bot", seat) for seat in range(game.rules.players)]

@@ -1,69 +1,123 @@
 """`potion balance`."""
 
-from typing import Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from tournaments.studies.defaults import BALANCE_BOT, BALANCE_DEALS
-from tui.cli.options import AsJson, Html, Jobs, RuleFlags, Seed, rules_from
+from tournaments.studies.defaults import BALANCE_BOT, BALANCE_DEALS, MENDING_BOT, MENDING_JUDGE
+from tui.cli.options import AsJson, Html, Jobs, RuleFlags, Seed
 from tui.cli.output import compile_kernels, console, print_json, progress_line, tell
+
+if TYPE_CHECKING:
+    from potion_ai import Rules
+    from tournaments.reports.page import Report
 
 
 def balance(
     rule_sets: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="[RULES [RULES]]",
-            help="A file of house rules, a deck file, a ready one, or KEY=VALUE,KEY=VALUE.",
+            metavar="[RULES]...",
+            help="A file of house rules, a deck file, a ready one, or KEY=VALUE,KEY=VALUE. "
+            "KEY=3,4,5 sweeps the values.",
         ),
     ] = None,
     rule: RuleFlags = None,
     bot: Annotated[
-        str, typer.Option(metavar="SPEC", help="The built-in bot that plays every seat.")
-    ] = BALANCE_BOT,
+        str | None,
+        typer.Option(
+            metavar="SPEC",
+            help=f"The bot in every seat.  [default: {BALANCE_BOT}; to mend, {MENDING_BOT}]",
+        ),
+    ] = None,
     deals: Annotated[
         int, typer.Option(metavar="N", help="Deals for each rule set.")
     ] = BALANCE_DEALS,
+    budgets: Annotated[
+        str,
+        typer.Option(
+            metavar="N,N", help="Also show the champion's strength with so many simulations."
+        ),
+    ] = "",
+    mend: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE", help="Search for small changes that make it fair, and write them there."
+        ),
+    ] = None,
+    judge: Annotated[
+        str, typer.Option(metavar="SPEC", help="The stronger bot that checks a mending.")
+    ] = MENDING_JUDGE,
     seed: Seed = None,
     jobs: Jobs = None,
     html: Html = None,
     as_json: AsJson = False,
 ) -> None:
-    """Find out by self-play whether a deck or a house rule is fair.
+    """Find out by self-play whether a deck or a house rule is fair, and mend it.
 
-    Two rule sets are shown side by side, and --rule applies to both. The games are kept, so a
-    second look is instant and more deals play only what is new.
+    Rule sets are shown side by side, and --rule applies to all. The games are kept, so a second
+    look is instant, more deals play only what is new, and after Ctrl-C the same command goes on.
 
     \b
     Examples:
-      potion balance my_deck.toml --rule players=3
-      potion balance standard collision --html balance.html
-      potion balance standard hand_size=3,depth=6
+      potion balance my_deck.csv --rule players=3
+      potion balance standard collision --budgets 10,100 --html balance.html
+      potion balance hand_size=3,4,5 --bot my_bot.py:MyBot
+      potion balance my_deck.csv --rule players=2,3,4 --mend mended.toml
     """
-    from tournaments.studies.balance.report import balance_blocks, balance_report, describe_study
-    from tournaments.studies.balance.rule_sets import read_rule_set
-    from tournaments.studies.balance.study import study_balance
+    from potion_ai.errors import InputError
+    from tournaments.studies.balance.rule_sets import read_rule_sets
 
-    common = rule or []
-    chosen = list(map(read_rule_set, rule_sets or ())) or [
-        ("house rules" if rule else "standard", [])
-    ]
-    with progress_line("Playing deals") as report:
-        study = study_balance(
-            [(name, rules_from([*flags, *common])) for name, flags in chosen],
-            bot=bot,
-            deals=deals,
-            seed=seed or 0,
-            jobs=jobs,
-            progress=report,
-            prepare=compile_kernels,
-        )
+    chosen = read_rule_sets(rule_sets or (), rule or ())
+    common: dict[str, Any] = {"deals": deals, "seed": seed or 0, "jobs": jobs}
+    if mend and budgets:
+        raise InputError("--budgets belongs to a study: give it the file that --mend has written")
+    if mend:
+        report, document = _mend(chosen, mend, bot=bot or MENDING_BOT, judge=judge, **common)
+    else:
+        report, document = _study(chosen, budgets, bot=bot or BALANCE_BOT, **common)
     if as_json:
-        print_json(study.to_json())
+        print_json(document)
     else:
         from tournaments.reports.blocks import Paragraph
         from tui.blocks import render_blocks
 
-        console().print(render_blocks([Paragraph(describe_study(study)), *balance_blocks(study)]))
+        intro = [] if mend else [Paragraph(report.subtitle)]
+        console().print(render_blocks([*intro, *report.blocks]))
     if html:
-        tell(f"Report: {balance_report(study).write(html)}")
+        tell(f"Report: {report.write(html)}")
+
+
+def _study(
+    chosen: list[tuple[str, "Rules"]], budgets: str, **options: Any
+) -> tuple["Report", dict[str, Any]]:
+    from bots.builtin import KINDS
+    from potion_ai.typed import plain
+    from tournaments.studies.balance.report import balance_report
+    from tournaments.studies.balance.study import study_balance
+
+    sims = KINDS["champion"].options["sims"]
+    numbers = {int(sims.parse("a budget", word)) for word in plain(budgets).split(",") if word}
+    with progress_line("Playing games") as progress:
+        study = study_balance(
+            chosen, budgets=list(numbers), progress=progress, prepare=compile_kernels, **options
+        )
+    return balance_report(study), study.to_json()
+
+
+def _mend(
+    chosen: list[tuple[str, "Rules"]], path: Path, **options: Any
+) -> tuple["Report", dict[str, Any]]:
+    from tournaments.studies.mending import report, search
+
+    report.files_for(path)
+    compile_kernels()
+    try:
+        mending = search.mend([rules for _, rules in chosen], stage=progress_line, **options)
+    except KeyboardInterrupt:
+        tell("Stopped. The same command goes on from here.")
+        raise
+    files = " and ".join(map(str, report.write_rules(mending, path)))
+    tell(f"Wrote {files}. Play it with --rule {path}")
+    return report.mending_report(mending), report.mending_json(mending)

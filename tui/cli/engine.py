@@ -50,12 +50,18 @@ def train(
         int, typer.Option(min=512, max=1 << 20, metavar="N", help="Positions in each round.")
     ] = 65536,
     varied: Annotated[
-        bool, typer.Option("--varied", help="Also play under other house rules and random decks.")
+        bool, typer.Option("--varied", help="Also play under `fair` and under random rules.")
     ] = False,
+    start: Annotated[
+        str | None,
+        typer.Option(
+            "--from", metavar="FILE", help="Go on from these weights, or from `champion`'s."
+        ),
+    ] = None,
     seed: Seed = None,
     jobs: Jobs = None,
 ) -> None:
-    """Train a champion from nothing, for any house rules or deck.
+    """Train a champion, for any house rules or deck.
 
     After Ctrl-C, the same command goes on from its last round. The file keeps one network for each
     number of players. Needs the `train` extra.
@@ -68,8 +74,10 @@ def train(
     import sys
 
     from bots.training import course
+    from bots.weights import SHIPPED
 
-    plan = course.Course(rules_from(rule), rounds, positions, varied, seed or 0)
+    weights = None if start is None else SHIPPED if start.lower() == "champion" else Path(start)
+    plan = course.Course(rules_from(rule), rounds, positions, varied, seed or 0, weights)
     with progress_line("Training") as report:
 
         def show(done: course.Round) -> None:

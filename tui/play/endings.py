@@ -65,6 +65,8 @@ class ResultDialog(Dialog[str]):
         parts = {part.capitalize(): points[part] for part in points} | {"Score": record.scores}
         if not rules.marker_points:
             del parts["Markers"]
+        if not any(parts["Start"]):
+            del parts["Start"]
         sheet = Table(box=None, expand=True, header_style=theme.MUTED, pad_edge=False)
         sheet.add_column(ratio=1, no_wrap=True)
         for heading in parts:

@@ -8,6 +8,7 @@ from textual.widgets import Button, Input, Label, Select, Static
 
 from potion_ai.files.folders import find_file, seeds_folder
 from potion_ai.rules import CHOICES, RANGES, Rules, rules_from
+from potion_ai.seat_bonuses import MOST
 from tui.shell.forms import Field, Form, row
 from tui.shell.text import plain
 
@@ -46,8 +47,9 @@ class HouseRulesDialog(Form[list[str]]):
                     choices, value=value, allow_blank=False, compact=True, id=key
                 )
                 yield row(key.capitalize(), menu)
-        whites = self._given.get("starting_whites", "")
-        yield row("Starting whites", Field("starting_whites", whites, "none, or by seat: 0/1"))
+        for key in MOST:
+            field = Field(key, self._given.get(key, ""), "none, or by seat: 0/1")
+            yield row(key.replace("_", " ").capitalize(), field)
         yield row("Deck", Field("deck", self._given.get("deck", ""), "standard, or a deck file"))
         yield Static(
             "An empty field is standard. A calm opening starts without neighbours of one colour. "

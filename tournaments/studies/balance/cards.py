@@ -1,6 +1,7 @@
 """What each card of a deck does in self-play."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +10,7 @@ from numpy.typing import NDArray
 from potion_ai.cards import LETTERS, Card
 from potion_ai.rules import Rules
 from tournaments.stats.intervals import Estimate, Floats, estimate_share
-from tournaments.studies.balance.sample import Deals
+from tournaments.studies.balance.sample import Deals, skill_shares
 
 
 @dataclass(frozen=True)
@@ -34,16 +35,32 @@ def card_figures(rules: Rules, deals: Deals) -> tuple[CardFigures, ...]:
     )
 
 
-def recipe_figures(rules: Rules, deals: Deals) -> tuple[CardFigures, ...]:
+def recipe_figures(
+    rules: Rules, deals: Deals, groups: Sequence[tuple[int, ...]] = ()
+) -> tuple[CardFigures, ...]:
     """Cards that differ only in their colours, taken together for narrower intervals."""
-    recipes = defaultdict(list)
-    for number, card in enumerate(rules.deck, 1):
-        shape = "+".join(str(need) for need in sorted(card.needs, reverse=True) if need)
-        recipes[shape, card.points, card.stars].append(number)
     return tuple(
-        _figures(rules, deals, tuple(numbers), _common_words(rules, numbers), shape)
-        for (shape, _, _), numbers in recipes.items()
+        _figures(rules, deals, numbers, common_name(rules, numbers), shape(rules.card(numbers[0])))
+        for numbers in (groups or recipes(rules))
     )
+
+
+def recipes(rules: Rules) -> list[tuple[int, ...]]:
+    """The numbers of the cards of each recipe."""
+    alike = defaultdict(list)
+    for number, card in enumerate(rules.deck, 1):
+        alike[shape(card), card.points, card.stars].append(number)
+    return list(map(tuple, alike.values()))
+
+
+def shape(card: Card) -> str:
+    return "+".join(str(need) for need in sorted(card.needs, reverse=True) if need)
+
+
+def label(numbers: Sequence[int], name: str) -> str:
+    first, last = numbers[0], numbers[-1]
+    is_run = 2 < len(numbers) == last - first + 1
+    return f"{f'{first}–{last}' if is_run else ','.join(map(str, numbers))} {name}".strip()
 
 
 def _figures(
@@ -56,7 +73,7 @@ def _figures(
     seen, held, brewed = count(deals["seen"]), count(deals["hands"]), count(deals["brewed"])
     shares, par = deals["shares"], 1 / rules.players
     # Hands are dealt at random, so what a holder wins beyond its seat's usual share is the card's.
-    fair_shares = shares - shares.mean(axis=0) + par
+    fair_shares = skill_shares(deals) - skill_shares(deals).mean(axis=0) + par
     effect = _share((held * fair_shares).sum(axis=1), held.sum(axis=1))
     card = rules.card(numbers[0])
     return CardFigures(
@@ -80,6 +97,6 @@ def _needs(card: Card) -> str:
     return " ".join(f"{n}{letter}" for letter, n in zip(LETTERS, card.needs, strict=True) if n)
 
 
-def _common_words(rules: Rules, numbers: list[int]) -> str:
+def common_name(rules: Rules, numbers: Sequence[int]) -> str:
     first, *others = (rules.card(number).name.split() for number in numbers)
     return " ".join(word for word in first if all(word in other for other in others))

@@ -9,8 +9,8 @@ from tournaments.reports.blocks import BarPlot, Block, Cell, Heading, IntervalPl
 from tournaments.reports.figures import span_of, with_margin
 from tournaments.reports.page import Report
 from tournaments.stats.intervals import Z95, Estimate
-from tournaments.studies.balance.cards import CardFigures
-from tournaments.studies.balance.study import COUNTS, Balance, Study
+from tournaments.studies.balance.cards import CardFigures, label
+from tournaments.studies.balance.study import AT_BUDGET, COUNTS, Balance, Study
 
 _RARELY_BREWED = 0.05
 _LABELS = {
@@ -35,12 +35,19 @@ def describe_study(study: Study) -> str:
 
 
 def balance_report(study: Study) -> Report:
-    title = f"Balance of {' and '.join(balance.name for balance in study.rule_sets)}"
+    names = [balance.name for balance in study.rule_sets]
+    title = "Balance of " + (" and ".join(names) if len(names) < 3 else f"{len(names)} rule sets")
     return Report(title, balance_blocks(study), describe_study(study))
 
 
 def balance_blocks(study: Study) -> list[Block]:
-    """The whole study, from the findings down to each card."""
+    """The whole study, from the findings down to each card; of a sweep, a row for each set."""
+    if len(study.rule_sets) > 2:
+        fairest = min(study.rule_sets, key=lambda balance: balance.seat_gap)
+        answer = (
+            f"The seats are most equal under {fairest.name}: within {fairest.seat_gap:.1%} of fair."
+        )
+        return [Paragraph(answer), summary_table(study), *_budget_blocks(study)]
     cards = (block for balance in study.rule_sets for block in card_blocks(balance))
     return [*overview_blocks(study), *cards]
 
@@ -49,7 +56,47 @@ def overview_blocks(study: Study) -> list[Block]:
     blocks: list[Block] = []
     for balance in study.rule_sets:
         blocks += [Heading(f"Findings: {_title(balance)}"), *findings(balance)]
-    return [*blocks, Heading("Seats, length, endings and skill"), _figures(study), *_plots(study)]
+    return [
+        *blocks,
+        Heading("Seats, length, endings and skill"),
+        _figures(study),
+        *_plots(study),
+        *_budget_blocks(study),
+    ]
+
+
+def summary_table(study: Study) -> Table:
+    rows = [
+        [
+            balance.name,
+            " ".join(f"{seat.value:.1%}" for seat in balance.seats),
+            f"{max(seat.margin for seat in balance.seats):.1%}",
+            f"{balance.recipe_gap:.1%}",
+            f"{balance.figures['turns'].value:.1f}",
+            f"{balance.figures['over_greedy'].value:.1%}",
+        ]
+        for balance in study.rule_sets
+    ]
+    note = (
+        "Recipe: the largest effect, either way, of being dealt one. Skill: the share of wins of "
+        f"one {study.bot} among greedy bots."
+    )
+    return Table(["Rules", "Wins by seat", "±", "Recipe", "Turns", "Skill"], rows, (0, 1), note)
+
+
+def _budget_blocks(study: Study) -> list[Block]:
+    keys = [key for key in study.rule_sets[0].figures if key.startswith(AT_BUDGET)]
+    if not keys:
+        return []
+    budgets, sets = [int(key.removeprefix(AT_BUDGET)) for key in keys], study.rule_sets
+    rows = [[one.name, *(with_margin(one.figures[key]) for key in keys)] for one in sets]
+    note = "The share of wins of one champion among greedy bots, by its simulations."
+    series = [(one.name, [one.figures[key].value for key in keys]) for one in sets]
+    return [
+        Heading("Strength by thinking budget"),
+        Table(["Rules", *(f"{sims:,}" for sims in budgets)], rows, note=note),
+        BarPlot("Wins among greedy bots", list(map(str, budgets)), series, "Simulations", "{:.0%}"),
+    ]
 
 
 def card_blocks(balance: Balance) -> list[Block]:
@@ -71,7 +118,7 @@ def card_blocks(balance: Balance) -> list[Block]:
 def findings(balance: Balance) -> Iterator[Paragraph]:
     """What the intervals support, in words."""
     players = balance.rules.players
-    seats = [balance.figures[f"seat_{seat + 1}"] for seat in range(players)]
+    seats = balance.seats
     tests = players if players > 2 else 1
     if any(_stands_out(seat, tests, 1 / players) for seat in seats):
         best = max(range(players), key=lambda seat: seats[seat].value)
@@ -104,10 +151,10 @@ def _stands_out(estimate: Estimate, tests: int, neutral: float = 0.0) -> bool:
 
 def _figures(study: Study) -> Table:
     rows = []
-    for key, label in _LABELS.items():
+    for key, words in _LABELS.items():
         figures = [balance.figures.get(key) for balance in study.rule_sets]
         unit = "f" if key in COUNTS else "%"
-        row = [Cell(label), *(Cell(_shown(figure, f"{{:.1{unit}}}")) for figure in figures)]
+        row = [Cell(words), *(Cell(_shown(figure, f"{{:.1{unit}}}")) for figure in figures)]
         if study.differences:
             change = study.differences.get(key)
             is_clear = change and _stands_out(change, len(study.differences))
@@ -168,10 +215,7 @@ def _shown(estimate: Estimate | None, style: str) -> str:
 
 
 def _label(card: CardFigures) -> str:
-    first, last = card.numbers[0], card.numbers[-1]
-    is_run = 2 < len(card.numbers) == last - first + 1
-    numbers = f"{first}–{last}" if is_run else ",".join(map(str, card.numbers))
-    return f"{numbers} {card.name}".strip()
+    return label(card.numbers, card.name)
 
 
 def _short(name: str) -> str:

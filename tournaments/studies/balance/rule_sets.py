@@ -1,12 +1,47 @@
 """The words that name a rule set to study."""
 
+import itertools
+import math
 import os
+import re
+from collections.abc import Sequence
 from pathlib import Path
 
 from potion_ai.deck_table import SUFFIXES
 from potion_ai.errors import InputError, unknown
 from potion_ai.files.folders import find_file, seeds_folder
-from potion_ai.files.user_files import read_toml
+from potion_ai.files.user_files import plain_key, read_toml
+from potion_ai.rules import Rules, rules_from
+from potion_ai.seat_bonuses import MOST
+from potion_ai.typed import plain
+from tournaments.studies.balance.study import MIN_DEALS, check_size
+
+
+def read_rule_sets(words: Sequence[str], common: Sequence[str] = ()) -> list[tuple[str, Rules]]:
+    """Named rules for each word and each value of a sweep, with the `--rule` flags `common`."""
+    found = []
+    for name, own in list(map(read_rule_set, words)) or [("", [])]:
+        flags = [*own, *common]
+        choices = list(map(_swept, flags))
+        check_size(len(found) + math.prod(map(len, choices)), MIN_DEALS)
+        for chosen in itertools.product(*choices):
+            swept = [one for one, all_of in zip(chosen, choices, strict=True) if len(all_of) > 1]
+            parts = [*chosen[: len(own)]] if name == ",".join(own) or not name else [name]
+            parts += [flag for flag in swept if flag not in parts]
+            usual = "house rules" if common else "standard"
+            found.append((",".join(parts) or usual, rules_from(chosen)))
+    return found
+
+
+def _swept(flag: str) -> list[str]:
+    """`hand_size=3,4` stands for two flags. So does `starting_whites=0/1,0/2`, but not `0,1`."""
+    key, is_pair, values = flag.partition("=")
+    if not is_pair or plain_key(key) == "deck":
+        return [flag]
+    if plain_key(key) in MOST and "/" not in values:
+        return [flag]
+    each = dict.fromkeys(filter(None, map(str.strip, plain(values).split(","))))
+    return [f"{key}={value}" for value in each] or [flag]
 
 
 def read_rule_set(word: str) -> tuple[str, list[str]]:
@@ -19,7 +54,7 @@ def read_rule_set(word: str) -> tuple[str, list[str]]:
         is_deck = path.suffix.lower() in SUFFIXES or "cards" in read_toml(path)
         return path.stem, [f"deck={path}" if is_deck else str(path)]
     if "=" in word:
-        return word, [pair.strip() for pair in word.split(",") if pair.strip()]
+        return word, [pair.strip() for pair in re.split(r",(?=[^,=]*=)", word.strip(", "))]
     if Path(word).suffix:
         raise InputError(f"{word}: no such file")
     raise InputError(unknown("rule set", word, ready_rule_sets()))

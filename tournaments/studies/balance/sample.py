@@ -3,23 +3,27 @@
 import functools
 import itertools
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bots.plugins.sources import BuiltIn
+from bots.plugins.sources import Source
+from bots.spec import parse_spec
+from bots.weights import SHIPPED, weights_digest
 from potion_ai.cache import Cache, Key
+from potion_ai.progress import Progress, no_progress
 from potion_ai.records.rows import MAX_SEATS
 from potion_ai.rules import Rules
 from potion_ai.seeding import derive_seed
 from potion_ai.stored_rules import stored_rules
-from tournaments.studies.self_play import built_in, play_all, shares_at
+from tournaments.stats.intervals import Floats
+from tournaments.studies.self_play import play_any, version_of
 
 if TYPE_CHECKING:
-    from potion_ai import Position
+    from bots.play.lineup import FinishedGame
 
 ENDINGS = ("potions", "deck", "tracks")  # the last potion, or what brought on the final round
 
@@ -34,97 +38,131 @@ DEAL = np.dtype(
         ("hands", "<u8", MAX_SEATS),  # as dealt; bit 0 is card 1
         ("seen", "<u8"),  # the cards that were ever in a hand or the market
         ("brewed", "<u8", MAX_SEATS),
-        ("over_greedy", "<f8"),  # the bot's share of a game in which greedy has the other seats
-        ("over_random", "<f8"),  # likewise, greedy's share against random
+        ("luck", "<f8", MAX_SEATS),  # zero on average; all zero with somebody's own bot
     ]
 )
 Deals = NDArray[np.void]
 
-_SAMPLES = Cache("balance", max_entries=200)
-_BATCH = 10  # deals in one job
+_SAMPLES = Cache("balance", max_entries=2000)
+_MOST_IN_BATCH = 200  # deals in one job
+_BATCHES = 25  # for a sample, so that progress shows and all cores have work
 _SAVE_EVERY = 10.0  # seconds
+
+
+class Entrant(NamedTuple):
+    source: Source
+    version: str
+
+    @classmethod
+    def of(cls, spec: str) -> "Entrant":
+        source = parse_spec(spec).source
+        return cls(source, version_of(source))
 
 
 @dataclass(frozen=True)
 class Sample:
-    """An endless row of deals. The same rules, bot and seed always give the same ones."""
+    """An endless row of deals. The same rules, bots and seed always give the same ones.
+
+    With a `rival` in the other seats, `bot` moves on by a seat from deal to deal.
+    """
 
     rules: Rules
-    bot: BuiltIn
+    bot: Entrant
     seed: int
+    rival: Entrant | None = None
 
-    @property
+    @functools.cached_property
     def _key(self) -> Key:
-        bot = self.bot.settings, self.bot.version
-        return DEAL.descr, self.seed, *bot, stored_rules(self.rules), self.rules.deck
+        bots = [(bot.source.settings, bot.version) for bot in (self.bot, self.rival) if bot]
+        judge = weights_digest(SHIPPED)  # of the luck
+        return DEAL.descr, self.seed, bots, judge, stored_rules(self.rules), self.rules.deck
 
     def cached(self) -> Deals:
         """The deals played so far."""
         return np.frombuffer(_SAMPLES.load(self._key) or b"", DEAL)
 
-    def first(
-        self, count: int, jobs: int | None, progress: Callable[[int], None] = lambda done: None
-    ) -> Deals:
-        """The first `count` deals. Those that the cache lacks go into it, even after a Ctrl-C."""
-        parts = [self.cached()]
-        if (have := len(parts[0])) >= count:
-            return parts[0][:count]
+
+def first_deals(
+    wanted: Sequence[tuple[Sample, int]],
+    jobs: int | None,
+    progress: Progress = no_progress,
+    prepare: Callable[[], object] = lambda: None,
+) -> list[Deals]:
+    """So many deals of each sample. Those that the cache lacks go into it, even after a Ctrl-C."""
+    found = [[sample.cached()] for sample, _ in wanted]
+    batches = [
+        (place, range(at, min(at + size, count)))
+        for place, (_, count) in enumerate(wanted)
+        for size in [max(10, min(count // _BATCHES, _MOST_IN_BATCH))]
+        for at in range(len(found[place][0]), count, size)
+    ]
+
+    def store() -> None:
+        for (sample, _), parts in zip(wanted, found, strict=True):
+            if len(parts) > 1:
+                parts[:] = [np.concatenate(parts)]
+                _SAMPLES.store(sample._key, parts[0].tobytes())
+
+    if batches:
         from bots.processes.pool import map_jobs
 
-        batches = [range(at, min(at + _BATCH, count)) for at in range(have, count, _BATCH)]
-        play = functools.partial(_play_deals, self)
-        played = map_jobs(
-            play, batches, jobs, lambda done, _: progress(min(have + done * _BATCH, count))
-        )
+        prepare()
+        done = [0, *itertools.accumulate(len(numbers) for _, numbers in batches)]
+        play = functools.partial(_play_deals, [sample for sample, _ in wanted])
+        played = map_jobs(play, batches, jobs, lambda count, _: progress(done[count], done[-1]))
         saved = time.monotonic()
         try:
-            for part in played:
-                parts.append(part)
+            for (place, _), part in zip(batches, played, strict=True):
+                found[place].append(part)
                 if time.monotonic() - saved > _SAVE_EVERY:
-                    parts, saved = [self._store(parts)], time.monotonic()
+                    store()
+                    saved = time.monotonic()
         finally:
             played.close()
-            deals = self._store(parts)
-        return deals
-
-    def _store(self, parts: list[Deals]) -> Deals:
-        deals = np.concatenate(parts)
-        _SAMPLES.store(self._key, deals.tobytes())
-        return deals
+            store()
+    return [parts[0][:count] for parts, (_, count) in zip(found, wanted, strict=True)]
 
 
-def count_game(positions: list["Position"]) -> np.void:
-    """The row of a finished game, from all its positions."""
+def skill_shares(deals: Deals) -> Floats:
+    """Each seat's share of each win, less its luck: the same on average, and far steadier."""
+    shares: Floats = deals["shares"] - deals["luck"]
+    return shares
+
+
+def count_game(game: "FinishedGame") -> np.void:
+    """The row of a finished game."""
     row: np.void = np.zeros(1, DEAL)[0]
-    start, end, seats = positions[0], positions[-1], slice(positions[0].rules.players)
-    final = next((position for position in positions if position.phase == "final"), None)
-    row["shares"][seats], row["scores"][seats] = shares_at(end), end.scores()
-    row["turns"] = len(list(itertools.groupby(position.mover for position in positions)))
+    end, seats = game.end._unpack(), slice(len(game.scores))
+    row["shares"][seats], row["scores"][seats] = game.shares, game.scores
+    row["luck"][seats] = game.luck
+    *earlier, last = game.moves.split()
+    ends = [place for place, move in enumerate(earlier, 1) if move.startswith("end")]
+    row["turns"] = len(ends) + 1
     row["explosions"] = sum(seat.markers for seat in end.seats)
-    row["ending"] = ENDINGS.index("potions" if not final else "tracks" if final.deck else "deck")
     row["last_mover"] = end.mover
-    row["hands"][seats] = [_bits(seat.hand) for seat in start.seats]
+    row["hands"][seats] = [_bits(seat.hand) for seat in game.start.seats]
     row["brewed"][seats] = [_bits(seat.brewed) for seat in end.seats]
-    row["seen"] = _bits(set(range(1, len(end.rules.deck) + 1)) - set(end.deck))
+    row["seen"] = seen = _bits(end.market) | sum(_bits(s.hand + s.brewed) for s in end.seats)
+    # Only a turn of the final round opens without a take.
+    is_final = [*earlier, last][max(ends, default=0)].startswith(("brew", "end"))
+    has_cards = seen.bit_count() < len(game.start.rules.deck)
+    row["ending"] = ENDINGS.index("potions" if not is_final else "tracks" if has_cards else "deck")
     return row
 
 
-def _play_deals(sample: Sample, numbers: range) -> Deals:
+def _play_deals(samples: Sequence[Sample], batch: tuple[int, range]) -> Deals:
     from potion_ai import Game
 
-    rules, greedy, random = sample.rules, built_in("greedy"), built_in("random")
-    rows = np.zeros(len(numbers), DEAL)
-    games = []
-    for number in numbers:
-        game, seats = Game(rules, derive_seed(sample.seed, "balance", number)), range(rules.players)
-        for one, others in ((sample.bot, sample.bot), (sample.bot, greedy), (greedy, random)):
-            games.append((game, [one if seat == number % len(seats) else others for seat in seats]))
-    outcomes = play_all(games)
-    for place, number in enumerate(numbers):
-        rows[place] = count_game(next(outcomes).positions())
-        for key in ("over_greedy", "over_random"):
-            rows[key][place] = next(outcomes).shares[number % rules.players]
-    return rows
+    sample, numbers = samples[batch[0]], batch[1]
+    players, one, other = sample.rules.players, sample.bot, sample.rival or sample.bot
+    games = [
+        (
+            Game(sample.rules, derive_seed(sample.seed, "balance", number)),
+            [(one if seat == number % players else other).source for seat in range(players)],
+        )
+        for number in numbers
+    ]
+    return np.array(list(map(count_game, play_any(games))), DEAL)
 
 
 def _bits(cards: Iterable[int]) -> int:

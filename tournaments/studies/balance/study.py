@@ -1,4 +1,4 @@
-"""The figures of one rule set, or of two side by side."""
+"""The figures of one rule set, or of several side by side."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -19,12 +19,20 @@ from tournaments.stats.intervals import (
     plain_figures,
 )
 from tournaments.studies.balance.cards import CardFigures, card_figures, recipe_figures
-from tournaments.studies.balance.sample import ENDINGS, Deals, Sample
+from tournaments.studies.balance.sample import (
+    ENDINGS,
+    Deals,
+    Entrant,
+    Sample,
+    first_deals,
+    skill_shares,
+)
 from tournaments.studies.defaults import BALANCE_BOT, BALANCE_DEALS
-from tournaments.studies.self_play import built_in
 
 MIN_DEALS, MAX_DEALS = 10, 1_000_000
+MAX_RULE_SETS, MAX_BUDGETS = 24, 8
 
+AT_BUDGET = "over_greedy_at_"  # and the number of simulations
 COUNTS = ("turns", "explosions", "potions", "winning_score", "margin")  # all others are shares
 
 
@@ -38,6 +46,20 @@ class Balance:
     turns: dict[int, int]  # the number of games of each length
     cards: tuple[CardFigures, ...]
     recipes: tuple[CardFigures, ...]
+
+    @property
+    def seats(self) -> list[Estimate]:
+        return [self.figures[f"seat_{seat + 1}"] for seat in range(self.rules.players)]
+
+    @property
+    def seat_gap(self) -> float:
+        """How far the seat furthest from a fair share is from it."""
+        return max(abs(seat.value - 1 / self.rules.players) for seat in self.seats)
+
+    @property
+    def recipe_gap(self) -> float:
+        """The largest effect, either way, of being dealt a recipe."""
+        return max((abs(one.effect.value) for one in self.recipes if one.effect), default=0.0)
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -73,26 +95,38 @@ def study_balance(
     *,
     bot: str = BALANCE_BOT,
     deals: int = BALANCE_DEALS,
+    budgets: Sequence[int] = (),
     seed: int = 0,
     jobs: int | None = None,
     progress: Progress = no_progress,
     prepare: Callable[[], object] = lambda: None,
 ) -> Study:
-    """Study one or two named rule sets. `prepare` is called first, if any game must be played."""
+    """Study named rule sets. `prepare` is called first, if any game must be played.
+
+    `budgets` are the champion's numbers of simulations, each of which also plays greedy.
+    """
     check_size(len(rule_sets), deals)
-    spec = built_in(bot)
-    samples = [Sample(rules, spec, seed) for _, rules in rule_sets]
-    if any(len(sample.cached()) < deals for sample in samples):
+    if len(budgets) > MAX_BUDGETS:
+        raise InputError(f"a balance study takes up to {MAX_BUDGETS} budgets, not {len(budgets)}")
+    if parse_spec(bot).is_foreign:
         prepare()
+    own, greedy = Entrant.of(bot), Entrant.of("greedy")
+    matches = {"over_greedy": (own, greedy), "over_random": (greedy, Entrant.of("random"))} | {
+        f"{AT_BUDGET}{sims}": (Entrant.of(f"champion:sims={sims}"), greedy)
+        for sims in sorted(budgets)
+    }
+    wanted = [
+        (Sample(rules, one, seed, rival), deals)
+        for _, rules in rule_sets
+        for one, rival in ((own, None), *matches.values())
+    ]
+    played = iter(first_deals(wanted, jobs, progress, prepare))
     balances, values = [], []
-    for number, ((name, rules), sample) in enumerate(zip(rule_sets, samples, strict=True)):
-
-        def report(done: int, before: int = number * deals) -> None:
-            progress(before + done, len(samples) * deals)
-
-        played = sample.first(deals, jobs, report)
-        values.append(values_by_deal(rules, played))
-        balances.append(_balance(name, rules, played, values[-1]))
+    for name, rules in rule_sets:
+        own_deals, rows = next(played), np.arange(deals)
+        skills = {key: skill_shares(next(played))[rows, rows % rules.players] for key in matches}
+        values.append(values_by_deal(rules, own_deals) | skills)
+        balances.append(_balance(name, rules, own_deals, values[-1]))
     differences = {}
     if len(balances) == 2:
         # Both play the same seeds, so the difference is taken deal by deal.
@@ -103,8 +137,8 @@ def study_balance(
 
 
 def check_size(rule_sets: int, deals: int) -> None:
-    if not 1 <= rule_sets <= 2:
-        raise InputError(f"a balance study takes one or two rule sets, not {rule_sets}")
+    if not 1 <= rule_sets <= MAX_RULE_SETS:
+        raise InputError(f"a balance study takes 1 to {MAX_RULE_SETS} rule sets, not {rule_sets}")
     if not MIN_DEALS <= deals <= MAX_DEALS:
         raise InputError(f"a balance study takes {MIN_DEALS} to {MAX_DEALS:,} deals")
 
@@ -114,7 +148,7 @@ def values_by_deal(rules: Rules, deals: Deals) -> dict[str, Floats]:
     shares = deals["shares"]
     scores = np.sort(deals["scores"][:, : rules.players], axis=1)
     values = {
-        **{f"seat_{seat + 1}": shares[:, seat] for seat in range(rules.players)},
+        **{f"seat_{seat + 1}": skill_shares(deals)[:, seat] for seat in range(rules.players)},
         "turns": deals["turns"],
         "explosions": deals["explosions"],
         "potions": np.bitwise_count(deals["brewed"]).sum(axis=1),
@@ -123,8 +157,6 @@ def values_by_deal(rules: Rules, deals: Deals) -> dict[str, Floats]:
         **{f"ends_by_{ending}": deals["ending"] == place for place, ending in enumerate(ENDINGS)},
         "last_mover_wins": shares[np.arange(len(deals)), deals["last_mover"]],
         "shared_wins": shares.max(axis=1) < 1,
-        "over_greedy": deals["over_greedy"],
-        "over_random": deals["over_random"],
     }
     return {key: column.astype(float) for key, column in values.items()}
 

@@ -1,0 +1,121 @@
+"""Mending a rule set, for one size of table or for several: cards, seats, and then a check.
+
+Every trial is a cached sample and every choice follows from the samples, so a search that is run
+again passes through its earlier steps at once.
+"""
+
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass
+from typing import Any
+
+from potion_ai.cards import Deck
+from potion_ai.errors import InputError
+from potion_ai.progress import Progress, no_progress
+from potion_ai.rules import Rules
+from potion_ai.seat_bonuses import by_seat
+from potion_ai.seeding import derive_seed
+from tournaments.stats.intervals import Floats
+from tournaments.studies.balance.cards import recipe_figures, recipes
+from tournaments.studies.balance.sample import Deals, Entrant, Sample, first_deals, skill_shares
+from tournaments.studies.balance.study import Balance, Study, check_size, study_balance
+from tournaments.studies.mending.cards import Effects, mend_cards
+from tournaments.studies.mending.seats import Bonuses, mend_seats
+
+SEAT_LIMIT, RECIPE_LIMIT = 0.02, 0.04  # what counts as fair
+
+Stage = Callable[[str], AbstractContextManager[Progress]]
+
+
+@dataclass(frozen=True)
+class Mending:
+    given: dict[str, Any]  # arguments of `Rules`, but for the players
+    mended: dict[str, Any]
+    sizes: tuple[int, ...]
+    check: Study  # before and after, for each size in turn
+
+    @property
+    def pairs(self) -> list[tuple[Balance, Balance]]:
+        return list(zip(self.check.rule_sets[::2], self.check.rule_sets[1::2], strict=True))
+
+    @property
+    def is_fair(self) -> bool:
+        return all(
+            after.seat_gap <= SEAT_LIMIT and after.recipe_gap <= RECIPE_LIMIT
+            for _, after in self.pairs
+        )
+
+
+def mend(
+    tables: Sequence[Rules],
+    *,
+    bot: str,
+    judge: str,
+    deals: int,
+    seed: int = 0,
+    jobs: int | None = None,
+    stage: Stage = lambda _: nullcontext(no_progress),
+) -> Mending:
+    """Search with `bot`. Then let `judge` settle the seats, and check all on fresh deals."""
+    check_size(len(tables), deals)
+    given, sizes = _in_common(tables), tuple(sorted({rules.players for rules in tables}))
+    quick, strong = Entrant.of(bot), Entrant.of(judge)
+    first = Rules(**given, players=sizes[0])
+    groups = recipes(first)
+
+    def play(trials: Sequence[Rules], entrant: Entrant, what: str) -> list[Deals]:
+        with stage(f"Trying {what}") as progress:
+            wanted = [(Sample(rules, entrant, seed), deals) for rules in trials]
+            return first_deals(wanted, jobs, progress)
+
+    def rules_with(bonuses: Bonuses, deck: Deck) -> Rules:
+        own = {"starting_whites": bonuses.whites, "starting_points": bonuses.points, "deck": deck}
+        return Rules(**given | own, players=len(bonuses.whites))
+
+    def seats_for(start: Sequence[Bonuses], deck: Deck, entrant: Entrant) -> list[Bonuses]:
+        def measure(trials: Sequence[Bonuses]) -> list[Floats]:
+            rule_sets = [rules_with(bonuses, deck) for bonuses in trials]
+            found = zip(rule_sets, play(rule_sets, entrant, "the seats' bonuses"), strict=True)
+            return [skill_shares(own).mean(axis=0)[: rules.players] for rules, own in found]
+
+        return mend_seats(start, measure)
+
+    def effects_of(decks: Sequence[Deck], what: str) -> list[Effects]:
+        trials = [rules_with(one, deck) for deck in decks for one in bonuses]
+        found = zip(trials, play(trials, quick, what), strict=True)
+        rows = [[r.effect for r in recipe_figures(rules, own, groups)] for rules, own in found]
+        by_deck = (rows[at : at + len(sizes)] for at in range(0, len(rows), len(sizes)))
+        return [list(map(list, zip(*by_size, strict=True))) for by_size in by_deck]
+
+    bonuses = [
+        Bonuses(by_seat(first.starting_whites, size), by_seat(first.starting_points, size))
+        for size in sizes
+    ]
+    bonuses = seats_for(bonuses, first.deck, quick)  # cards count for more at a level table
+    deck = mend_cards(first.deck, groups, effects_of)
+    bonuses = seats_for(seats_for(bonuses, deck, quick), deck, strong)
+
+    whites, points = zip(*bonuses, strict=True) if len(sizes) > 1 else bonuses[0]
+    mended = given | {"starting_whites": whites, "starting_points": points, "deck": deck}
+    named = [
+        (f"{size} players, {when}", Rules(**settings, players=size))
+        for size in sizes
+        for when, settings in (("before", given), ("after", mended))
+    ]
+    with stage("Checking on fresh deals") as progress:
+        fresh = derive_seed(seed, "check")
+        check = study_balance(
+            named, bot=judge, deals=deals, seed=fresh, jobs=jobs, progress=progress
+        )
+    return Mending(given, mended, sizes, check)
+
+
+def _in_common(tables: Sequence[Rules]) -> dict[str, Any]:
+    settings = {key: value for rules in tables for key, value in rules.differences().items()}
+    settings.pop("players", None)
+    if any(Rules(**settings, players=rules.players) != rules for rules in tables):
+        raise InputError(
+            "--mend takes one rule set, for one number of players or for several: "
+            "--rule players=2,3,4"
+        )
+    return settings
