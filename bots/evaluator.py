@@ -4,29 +4,27 @@ import itertools
 import operator
 import statistics
 import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bots.players.expectimax import Expectimax
 from bots.players.searcher import outcomes_of
-from bots.search import deepening, estimates
+from bots.search import deepening
 from bots.search.context import UNLIMITED
+from bots.valuation import Valuation
 from bots.weights import SHIPPED, Weights, load_weights, weights_digest
-from potion_ai.engine.compiler import jit
-from potion_ai.engine.state import MAX_SEATS, State
 from potion_ai.errors import InputError
 from potion_ai.moves import Move
 from potion_ai.players import Candidate, Evaluator
 from potion_ai.position import Position
 from potion_ai.seeding import derive_seed
 
-_REVISION = 1  # goes up whenever the answers change, so that no cached review mixes the two
+_REVISION = 2  # goes up whenever the answers change, so that no cached review mixes the two
 _SEARCHES = 4  # with different samples of the draws; how far they differ gives the error
 _WORK = 12_000  # positions that the first of them may visit at effort 1
 _UNMEASURED = 0.02  # the error of a single search, about
-_DRAWS = 64
 
 _of_thread = threading.local()
 
@@ -49,9 +47,9 @@ def evaluate(positions: Iterable[Position]) -> NDArray[np.float64]:
     if len(seats := {position.rules.players for position in given}) > 1:
         raise InputError("the positions of one call must have the same number of players")
     if not hasattr(_of_thread, "evaluator"):
-        _of_thread.evaluator = create_evaluator(effort=0.01)
+        _of_thread.evaluator = Valuation(0.01, 0, load_weights(SHIPPED))
     runs = itertools.groupby(given, operator.attrgetter("rules"))
-    parts = [_of_thread.evaluator.chances_of(list(run)) for _, run in runs]
+    parts = [_of_thread.evaluator.quick(list(run)) for _, run in runs]
     return np.concatenate([np.zeros((0, max(seats, default=0))), *parts])
 
 
@@ -70,7 +68,7 @@ class _Evaluator(Expectimax):
         super().__init__(
             seed, work=int(_WORK * effort), samples=samples, margin=0.1, weights=weights
         )
-        jit.load(estimates.chances_after_turns, estimates.mean_over_draws)
+        self._valuation = Valuation(effort, seed, weights)
         self._seed, self._budget = seed, int(_WORK * effort)
         self._errors: dict[int, float] = {}
 
@@ -103,23 +101,20 @@ class _Evaluator(Expectimax):
         return sorted(means.items(), key=lambda pair: -pair[1])
 
     def chances(self, position: Position) -> list[float]:
-        chances: list[float] = self.chances_of([position])[0].tolist()
-        return chances
-
-    def chances_of(self, positions: Sequence[Position]) -> NDArray[np.float64]:
-        """For positions under one set of rules."""
-        self.adopt(rules := positions[0].rules)
-        states = np.frombuffer(bytearray().join(each._state for each in positions), State.dtype)
-        chances = np.empty((len(positions), MAX_SEATS))
-        estimates.chances_after_turns(states, self._search, chances.ravel())
-        return chances[:, : rules.players]
+        return list(self._valuation.chances(position).tolist())
 
     def chances_before_draw(self, position: Position) -> list[float]:
-        position.with_draw("end")
-        self.adopt(position.rules)
-        self._search["seed"] = derive_seed(self._seed, str(position))
-        values = estimates.mean_over_draws(position._state, self._search, _DRAWS)
-        return list(values[: position.rules.players])
+        return list(self._valuation.before_draw(position).tolist())
+
+    def quick_chances(self, position: Position) -> list[float]:
+        return list(self._valuation.quick([position])[0].tolist())
+
+    def reply(self, position: Position) -> Move:
+        return self._valuation.reply(position)
+
+    def stop(self) -> None:
+        super().stop()
+        self._valuation.stop()
 
     def _search_with(self, position: Position, number: int) -> list[tuple[Move, float]]:
         self._forget()

@@ -3,7 +3,7 @@
 import itertools
 import math
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from statistics import NormalDist
@@ -23,7 +23,7 @@ from bots.spec import parse_spec
 from potion_ai.cards import check_range
 from potion_ai.engine.state import MAX_SEATS, State
 from potion_ai.errors import InputError, quote
-from potion_ai.moves import move_of
+from potion_ai.moves import Move, move_of
 from potion_ai.players import Candidate
 from potion_ai.position import Position
 from potion_ai.progress import Progress, no_progress
@@ -80,10 +80,11 @@ def rank_by_rollouts(
     bot: str = "greedy",
     seed: int | None = 0,
     *,
+    among: Iterable[Move] | None = None,
     jobs: int | None = None,
     progress: Progress = no_progress,
 ) -> list[Candidate]:
-    """Every legal move, best first. All meet the same draws.
+    """Every legal move, or those `among` with their equals, best first. All meet the same draws.
 
     A move that is clearly worse than the best gets no more games, and the last one left needs none.
     """
@@ -92,6 +93,9 @@ def rank_by_rollouts(
     twins: dict[int, list[int]] = {}
     for code in outcomes:
         twins.setdefault(outcomes[code] or code, []).append(code)
+    if among is not None:
+        wanted = {move._code for move in among}
+        twins = {key: codes for key, codes in twins.items() if wanted.intersection(codes)}
     values = {codes[0]: np.zeros(0) for codes in twins.values()}
     # Every look at every move is a chance to err.
     looks = math.ceil(games / _ROUND) * max(len(values) - 1, 1)

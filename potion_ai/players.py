@@ -54,10 +54,16 @@ class Evaluator(Protocol):
         """Every legal move, best first. An `end` is valued over all that it could draw."""
 
     def chances(self, position: "Position") -> list[float]:
-        """Each seat's winning chances, which add up to 1. Quick; exact once the game is over."""
+        """Each seat's winning chances, which add up to 1. Exact once the game is over."""
 
     def chances_before_draw(self, position: "Position") -> list[float]:
         """The mean of `chances` over what `end` could draw here, without bias."""
+
+    def quick_chances(self, position: "Position") -> list[float]:
+        """A rougher estimate, for thousands of positions."""
+
+    def reply(self, position: "Position") -> Move:
+        """A good move, found quickly."""
 
     def stop(self) -> None:
         """From any thread: make this search and every later one return at once."""

@@ -18,6 +18,7 @@ AnnotationKind = Literal["comment", "mark", "variation"]
 
 ENDINGS: tuple[Ending, ...] = get_args(Ending)
 MARKS = ("!", "?", "!!", "??", "!?", "?!")
+OPENING = "opening"  # a tag: the number of the suite's position that the game starts from
 
 
 class Forfeit(NamedTuple):

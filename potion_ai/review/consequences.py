@@ -1,75 +1,97 @@
-"""Where a move leads: the rest of the mover's turn, and what the next player can then do."""
+"""What follows a move: the next two rounds, played out under several draws."""
 
 import random
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from potion_ai.moves import Move
 from potion_ai.players import Candidate
+from potion_ai.words import Turn, split_turns
 
 if TYPE_CHECKING:
     from potion_ai.position import Position
 
-# A reply counts only if it is there after each of this many draws, so that no reason rests on luck.
-_DRAWS_TRIED = 6
+_DRAWS_TRIED = 10
+_ROUNDS = 2
 
 
-@dataclass(frozen=True, slots=True)
-class Threats:
-    """What the next player can do in their turn."""
+@dataclass(frozen=True)
+class Deeds:
+    """What one player did in one turn."""
 
-    cards: frozenset[int] = frozenset()  # any one of these can be brewed
-    can_win: bool = False
-    winning_cards: tuple[int, ...] = ()  # brewed in this order; none if they depend on the draw
-    explosions: int = 0
-
-
-@dataclass(frozen=True, slots=True)
-class Consequences:
-    """A turn played out as the search expects it, up to its `end`."""
-
-    reached: "Position"
-    brewed: tuple[int, ...]
+    seat: int
+    marbles: int  # taken and exploded
     explosions: int
-    threats: Threats
+    brewed: tuple[int, ...]
+    whites_spent: int
+    refill: int  # marbles drawn at its end
+    opens_final_round: bool
+    after: "Position"
 
 
-def look_ahead(position: "Position", candidate: Candidate) -> Consequences:
-    explosions = len(position.explosions(candidate.move))
-    brewed = []
-    for move in candidate.line or (candidate.move,):
-        if move.kind == "end" or position.is_over:
-            break
-        if move.card is not None:
-            brewed.append(move.card)
-        position = position.after(move)
-    return Consequences(position, tuple(brewed), explosions, _sure_threats(position))
+@dataclass(frozen=True)
+class Future:
+    turns: tuple[Deeds, ...]  # the mover's own first
+
+    @property
+    def own(self) -> Deeds:
+        return self.turns[0]
+
+    @property
+    def reply(self) -> Deeds | None:
+        return self.turns[1] if len(self.turns) > 1 else None
+
+    @property
+    def end(self) -> "Position":
+        return self.turns[-1].after
+
+    @property
+    def finisher(self) -> int | None:
+        """The seat whose last potion ended the game, before any final round."""
+        is_cut_short = self.end.is_over and self.final_round_by is None
+        return self.turns[-1].seat if is_cut_short else None
+
+    @property
+    def final_round_by(self) -> int | None:
+        return next((turn.seat for turn in self.turns if turn.opens_final_round), None)
+
+    def brewer_of(self, card: int) -> int | None:
+        return next((turn.seat for turn in self.turns if card in turn.brewed), None)
 
 
-def _sure_threats(position: "Position") -> Threats:
-    if position.is_over:
-        return Threats()
-    rng = random.Random(0)
-    tries = _DRAWS_TRIED if any(position.draws_due()) else 1
-    seen = [_threats(position.after(position.with_draw("end", rng))) for _ in range(tries)]
-    hidden = frozenset(position.deck)
-    return Threats(
-        frozenset.intersection(*(threats.cards for threats in seen)) - hidden,
-        all(threats.can_win for threats in seen),
-        seen[0].winning_cards if len({threats.winning_cards for threats in seen}) == 1 else (),
-        min(threats.explosions for threats in seen),
+def futures_of(
+    position: "Position", candidate: Candidate, reply: Callable[["Position"], Move]
+) -> list[Future]:
+    """Play follows the search's line up to the first draw, and then `reply`."""
+    futures, turns = [], _ROUNDS * position.rules.players + 1
+    for number in range(_DRAWS_TRIED):
+        dice, planned = random.Random(number), list(candidate.line or (candidate.move,))
+        at, moves, ended = position, list[Move](), 0
+        while not at.is_over and (ended < turns or at.phase == "final"):
+            moves.append(at.with_draw(planned.pop(0) if planned else reply(at), dice))
+            at, ended = at.after(moves[-1]), ended + (moves[-1].kind == "end")
+        futures.append(Future(tuple(map(_deeds, split_turns(position, moves)))))
+        if all(move == move.bare for move in moves):
+            break  # nothing was drawn, so there is no other future
+    return futures
+
+
+def _deeds(turn: Turn) -> Deeds:
+    at, seat = turn.before, turn.before.mover
+    marbles = explosions = whites = 0
+    for move in turn.moves:
+        explosions += len(at.explosions(move))
+        marbles += len(move.spots)
+        whites += len(at.missing(move.card)) if move.card else 0
+        at = at.after(move)
+    return Deeds(
+        seat,
+        marbles + 2 * explosions,
+        explosions,
+        tuple(move.card for move in turn.moves if move.card),
+        whites,
+        len(turn.moves[-1].drawn_marbles),
+        at.phase == "final" and turn.before.phase != "final",
+        at,
     )
-
-
-def _threats(position: "Position") -> Threats:
-    from potion_ai.engine.threats import DIGIT, NO_WIN, threats_in
-
-    if position.is_over:
-        return Threats()
-    explosions, cards, win = threats_in(position._state, position.rules._packed)
-    winning_cards: tuple[int, ...] = ()
-    while 0 < win < NO_WIN:
-        win, card = divmod(win, DIGIT)
-        winning_cards = (card, *winning_cards)
-    numbers = range(1, len(position.rules.deck) + 1)
-    brewable = frozenset(card for card in numbers if cards >> card - 1 & 1)
-    return Threats(brewable, bool(winning_cards), winning_cards, explosions)

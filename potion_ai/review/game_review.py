@@ -1,4 +1,9 @@
-"""A whole game's review: a grade for each move, luck for each draw, and the sums by seat."""
+"""A whole game's review: a grade for each move, luck for each draw, and an account by seat.
+
+Between two draws the chances move only by what the moves lose. They are reckoned backward, from
+the mean over the next draw or from the result, since a search sees the end of a stretch best. What
+that leaves between a draw and the stretch after it is shown as unexplained, and never as luck.
+"""
 
 import itertools
 from collections import Counter
@@ -44,6 +49,9 @@ class PlayerReview:
     verdicts: Counter[Verdict]
     deal_luck: float
     draw_luck: float
+    par: float  # its chances before the deal, or at a start that was not dealt
+    gifts: float  # what the others' moves lost to it
+    unexplained: float  # all that remains, up to its chances at the end
 
     @property
     def luck(self) -> float:
@@ -58,12 +66,21 @@ class Review:
 
     def player(self, seat: int) -> PlayerReview:
         grades = [move.grade for move in self.moves if move.seat == seat]
+        loss = sum(grade.loss for grade in grades)
+        draws = sum(move.luck[seat] for move in self.moves if move.luck)
+        gifts = sum(
+            move.grade.loss * _part_of_gift(self.chances[move.number], move, seat)
+            for move in self.moves
+        )
         return PlayerReview(
             accuracy(grades),
-            sum(grade.loss for grade in grades),
+            loss,
             Counter(grade.verdict for grade in grades),
             self.deal_luck[seat],
-            sum(move.luck[seat] for move in self.moves if move.luck),
+            draws,
+            self.chances[0][seat] - self.deal_luck[seat],
+            gifts,
+            self.chances[-1][seat] - self.chances[0][seat] + loss - gifts - draws,
         )
 
     def errors(self) -> list[ReviewedMove]:
@@ -76,6 +93,7 @@ def review_game(
     evaluator: Evaluator,
     *,
     par: BySeat | None = None,
+    is_dealt: bool = True,
     searched: Mapping["Position", Sequence[Candidate]] | None = None,
     progress: Callable[[int, int], None] | None = None,
 ) -> Review:
@@ -85,33 +103,28 @@ def review_game(
     """
     positions = list(itertools.accumulate(moves, type(start).after, initial=start))
     grades: list[Grade] = []
+    lucks: list[BySeat | None] = []
     for position, move in zip(positions, moves, strict=False):
         if not is_forced(position):
             candidates = (searched or {}).get(position) or evaluator.candidates(position)
-            grade = grade_among(position, move.bare, candidates)
+            grade = grade_among(position, move.bare, candidates, evaluator)
         elif grades and grades[-1].move.kind != "end":
             grade = forced_grade(move.bare, grades[-1].value)
         else:
-            grade = forced_grade(move.bare, evaluator.chances(position)[position.mover])
+            grade = forced_grade(move.bare, evaluator.quick_chances(position)[position.mover])
         if grades and grades[-1].move.kind != "end":
             grades[-1] = without_overlap(grades[-1], grade)
         grades.append(grade)
+        lucks.append(draw_luck(position, move, evaluator))
         if progress:
             progress(len(grades), len(moves))
-    stages = _stages(moves)
-    steps = list(zip(positions, moves, grades, strict=False))
-    reviewed = (
-        ReviewedMove(
-            number, at.mover, move, stages[number - 1], grade, draw_luck(at, move, evaluator)
-        )
-        for number, (at, move, grade) in enumerate(steps, 1)
-    )
-    chances = [_chances(position, grade.best_value, evaluator) for position, _, grade in steps]
-    return Review(
-        tuple(reviewed),
-        (*chances, tuple(evaluator.chances(positions[-1]))),
-        deal_luck(start, evaluator, par or par_chances(start.rules, evaluator)),
-    )
+    movers = (position.mover for position in positions)
+    columns = itertools.count(1), movers, moves, _stages(moves), grades, lucks
+    reviewed = tuple(map(ReviewedMove, *columns))
+    luck = (0.0,) * start.rules.players
+    if is_dealt:
+        luck = deal_luck(start, evaluator, par or par_chances(start.rules, evaluator))
+    return Review(reviewed, _chances(positions, reviewed, evaluator), luck)
 
 
 def _stages(moves: Sequence[Move]) -> list[str]:
@@ -120,8 +133,27 @@ def _stages(moves: Sequence[Move]) -> list[str]:
     return [STAGES[len(STAGES) * turn // (turns[-1] + 1)] for turn in turns]
 
 
-def _chances(position: "Position", searched: float, evaluator: Evaluator) -> BySeat:
-    """The search's value for the mover; the others share the rest as the quick estimate does."""
-    quick = [max(chance, 1e-9) for chance in evaluator.chances(position)]
-    scale = (1 - searched) / (sum(quick) - quick[position.mover])
-    return tuple(searched if s == position.mover else c * scale for s, c in enumerate(quick))
+def _chances(
+    positions: Sequence["Position"], moves: Sequence[ReviewedMove], evaluator: Evaluator
+) -> tuple[BySeat, ...]:
+    found = [tuple(evaluator.chances(positions[-1]))]
+    for move in reversed(moves):
+        after = found[-1]
+        if move.luck:
+            drawn = evaluator.chances(positions[move.number])
+            after = tuple(chance - luck for chance, luck in zip(drawn, move.luck, strict=True))
+        before = [
+            max(chance - move.grade.loss * _part_of_gift(found[-1], move, seat), 0.0)
+            for seat, chance in enumerate(after)
+        ]
+        before[move.seat] += move.grade.loss
+        found.append(tuple(chance / sum(before) for chance in before))
+    return tuple(reversed(found))
+
+
+def _part_of_gift(after: BySeat, move: ReviewedMove, seat: int) -> float:
+    """What a move loses goes to the other seats, in proportion to their chances."""
+    others = [
+        0.0 if other == move.seat else max(chance, 1e-9) for other, chance in enumerate(after)
+    ]
+    return others[seat] / sum(others)

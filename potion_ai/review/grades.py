@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal
 
 from potion_ai.moves import Move
 from potion_ai.players import Candidate, Evaluator
-from potion_ai.review.reasons import explain
+from potion_ai.review.reasons import Cause, explain
 
 if TYPE_CHECKING:
     from potion_ai.position import Position
@@ -37,6 +37,7 @@ class Grade:
     line: tuple[Move, ...] = ()  # the best move and what should follow, up to the first draw
     doubt: float = 0.0  # a loss this small could be the search's own error
     stake: float = 0.0  # what the worst move would have lost
+    cause: Cause | None = None  # of an error
 
     @property
     def best_value(self) -> float:
@@ -57,7 +58,7 @@ def grade_move(position: "Position", move: Move | str, evaluator: Evaluator) -> 
     move = position.with_draw(Move.parse(move).bare).bare  # refuses an illegal move
     if is_forced(position):
         return forced_grade(move, evaluator.chances(position)[position.mover])
-    return grade_among(position, move, evaluator.candidates(position))
+    return grade_among(position, move, evaluator.candidates(position), evaluator)
 
 
 def is_forced(position: "Position") -> bool:
@@ -69,11 +70,22 @@ def is_forced(position: "Position") -> bool:
     return all(position.after(move) == reached for move in others)
 
 
+def distinct(position: "Position", candidates: Iterable[Candidate]) -> list[Candidate]:
+    """Of the takes that lead to one position, only the first."""
+    first: dict[object, Candidate] = {}
+    for candidate in candidates:
+        move = candidate.move
+        first.setdefault(position.after(move) if move.spots else move, candidate)
+    return list(first.values())
+
+
 def forced_grade(move: Move, value: float) -> Grade:
     return Grade(move, move, value, 0.0, "forced", "There was no other choice.", (move,))
 
 
-def grade_among(position: "Position", move: Move, candidates: Sequence[Candidate]) -> Grade:
+def grade_among(
+    position: "Position", move: Move, candidates: Sequence[Candidate], evaluator: Evaluator
+) -> Grade:
     """Grade a bare move by a finished search of its position."""
     best = candidates[0]
     played = next(candidate for candidate in candidates if candidate.move == move)
@@ -84,9 +96,11 @@ def grade_among(position: "Position", move: Move, candidates: Sequence[Candidate
         return Grade(move, move, best.value, 0.0, "best", reason, played.line or (move,), 0, stake)
     doubt = _HORIZON_ERROR + _STANDARD_ERRORS * math.hypot(best.error, played.error)
     verdict = verdict_for(loss, doubt)
-    reason = explain(position, played, best) if verdict in BANDS else _excuse(verdict, best.move)
+    cause, reason = None, _excuse(verdict, best.move)
+    if verdict in BANDS:
+        cause, reason = explain(position, played, best, evaluator)
     line = best.line or (best.move,)
-    return Grade(move, best.move, played.value, loss, verdict, reason, line, doubt, stake)
+    return Grade(move, best.move, played.value, loss, verdict, reason, line, doubt, stake, cause)
 
 
 def verdict_for(loss: float, doubt: float) -> Verdict:
@@ -106,10 +120,9 @@ def without_overlap(earlier: Grade, later: Grade) -> Grade:
         return earlier
     loss = earlier.loss - overlap
     verdict = verdict_for(loss, earlier.doubt)
-    reason = earlier.reason if verdict in BANDS else _excuse(verdict, earlier.best)
-    return replace(
-        earlier, value=earlier.value + overlap, loss=loss, verdict=verdict, reason=reason
-    )
+    if verdict not in BANDS:
+        earlier = replace(earlier, reason=_excuse(verdict, earlier.best), cause=None)
+    return replace(earlier, value=earlier.value + overlap, loss=loss, verdict=verdict)
 
 
 def accuracy(grades: Iterable[Grade]) -> float | None:

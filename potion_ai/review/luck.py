@@ -6,8 +6,11 @@ Whatever the evaluator's faults, this averages zero. A better evaluator only mak
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from potion_ai.cards import WHITE
 from potion_ai.moves import Move
 from potion_ai.players import Evaluator
+from potion_ai.records.app_tags import AppTags
+from potion_ai.records.record import OPENING, GameRecord
 from potion_ai.rules import Rules
 from potion_ai.seeding import derive_seed
 
@@ -28,7 +31,13 @@ def draw_luck(before: "Position", move: Move, evaluator: Evaluator) -> BySeat | 
 
 def deal_luck(start: "Position", evaluator: Evaluator, par: BySeat) -> BySeat:
     """What each seat gained by the set-up, against `par`; nothing for a start in mid-game."""
-    return _gain(evaluator.chances(start), par) if _is_fresh(start) else (0.0,) * len(par)
+    return _gain(evaluator.quick_chances(start), par) if _is_fresh(start) else (0.0,) * len(par)
+
+
+def was_dealt(record: GameRecord) -> bool:
+    """False if somebody chose its start, which is then nobody's luck."""
+    is_set_up = {"position", "lesson"}.intersection(AppTags.read(record.tags).aids)
+    return not is_set_up and OPENING not in record.tags
 
 
 def par_chances(rules: Rules, evaluator: Evaluator) -> BySeat:
@@ -36,10 +45,10 @@ def par_chances(rules: Rules, evaluator: Evaluator) -> BySeat:
     from potion_ai.game import Game
 
     # On the largest boards, one calm deal takes about a million tries.
-    is_dear = rules.opening == "calm" and rules.tracks * (rules.depth - 1) > 42
-    deals = _DEALS_AVERAGED // 20 if is_dear else _DEALS_AVERAGED
+    is_slow = rules.opening == "calm" and rules.tracks * (rules.depth - 1) > 42
+    deals = _DEALS_AVERAGED // 20 if is_slow else _DEALS_AVERAGED
     starts = (Game(rules, derive_seed("par", deal)).start for deal in range(deals))
-    by_seat = zip(*map(evaluator.chances, starts), strict=True)
+    by_seat = zip(*map(evaluator.quick_chances, starts), strict=True)
     return tuple(sum(chances) / deals for chances in by_seat)
 
 
@@ -49,7 +58,7 @@ def _is_fresh(position: "Position") -> bool:
         (position.mover, position.phase) == (0, "take")
         and all(len(track) == rules.depth for track in position.tracks)
         and all(len(seat.hand) == rules.hand_size for seat in position.seats)
-        and not any(seat.cauldron or seat.brewed for seat in position.seats)
+        and not any(seat.cauldron.strip(WHITE) or seat.brewed for seat in position.seats)
     )
 
 

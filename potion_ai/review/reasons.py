@@ -1,34 +1,68 @@
-"""Why one move is worse than another, in plain words and from facts of the position."""
+"""Why one move is worse than another: the difference between what follows the two.
 
-import itertools
-from collections.abc import Iterable, Iterator
+A cause is something harmful that mostly follows the move played, and mostly not the better one. Of
+several, the one nearest to the result is named. Where there is none, the reason is the line.
+"""
+
+import functools
+import statistics
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from potion_ai.cards import COLOURS, LETTERS
 from potion_ai.moves import Move
-from potion_ai.players import Candidate
-from potion_ai.review.consequences import Consequences, look_ahead
+from potion_ai.players import Candidate, Evaluator
+from potion_ai.review.consequences import Future, futures_of
 from potion_ai.rules import Rules
 from potion_ai.text import counted, listed, printable
 
 if TYPE_CHECKING:
     from potion_ai.position import Position
 
-_MOST_SENTENCES = 2
+Cause = Literal[
+    "missed_win",
+    "losing_end",
+    "final_round",
+    "race",
+    "early_brew",
+    "whites",
+    "market",
+    "missed_brew",
+    "refill",
+    "explosions",
+    "other",
+]
+CAUSES: dict[Cause, str] = {
+    "missed_win": "a missed win",
+    "losing_end": "ending the game behind",
+    "final_round": "the final round",
+    "race": "the race to the last potion",
+    "early_brew": "brewing too early",
+    "whites": "whites",
+    "market": "a market card",
+    "missed_brew": "a missed brew",
+    "refill": "a refill handed over",
+    "explosions": "explosions",
+    "other": "later play",
+}
+
+_CLEAR = 0.5  # how much more often a cause must follow the move played
+_MARBLES = 0.75  # on average: a smaller gain from a refill or explosions explains nothing
 
 
-def explain(position: "Position", played: Candidate, best: Candidate) -> str:
-    """The weightiest differences between the turn that was chosen and the best one."""
+class Reason(NamedTuple):
+    cause: Cause
+    text: str
+
+
+def explain(
+    position: "Position", played: Candidate, best: Candidate, evaluator: Evaluator
+) -> Reason:
+    reply = functools.cache(evaluator.reply)
     contrast = _Contrast(
-        position, best.move, look_ahead(position, played), look_ahead(position, best)
+        position, best.move, futures_of(position, played, reply), futures_of(position, best, reply)
     )
-    if ending := next(contrast.endings(), None):
-        return ending
-    facts = itertools.chain(
-        contrast.threats(), contrast.brews(), contrast.explosions(), contrast.needs()
-    )
-    return " ".join(itertools.islice(facts, _MOST_SENTENCES)) or contrast.plainly(played, best)
+    return next(contrast.reasons(), None) or _line(played, best)
 
 
 def card_name(rules: Rules, number: int) -> str:
@@ -37,99 +71,187 @@ def card_name(rules: Rules, number: int) -> str:
     return f"{name} (card {number})" if name else f"card {number}"
 
 
+def _line(played: Candidate, best: Candidate) -> Reason:
+    line = " ".join(map(str, best.line or (best.move,)))
+    chances = f"{best.value:.0%} winning chances against {played.value:.0%}"
+    return Reason("other", f"No one cause stands out. The better line is {line}, with {chances}.")
+
+
 @dataclass(frozen=True)
 class _Contrast:
-    """Each method yields the sentences of one kind that are true here."""
+    """Each method yields the reasons of one kind that are true here."""
 
     position: "Position"
     better: Move
-    played: Consequences
-    best: Consequences
+    played: list[Future]
+    best: list[Future]
 
-    def endings(self) -> Iterator[str]:
-        seat, played, best = self.position.mover, self.played.reached, self.best.reached
-        if self.best.brewed and best.winners() == [seat] and played.winners() != [seat]:
-            yield f"{self.better} wins at once, with {self._cards(self.best.brewed)}."
-        if played.is_over and played.winners() != [seat]:
-            scores = played.scores()
+    def reasons(self) -> Iterator[Reason]:
+        yield from self._endings()
+        yield from self._final_round()
+        yield from self._own_brews()
+        yield from self._race(within=self.position.rules.players)
+        yield from self._marbles()
+        yield from self._market()
+        yield from self._race(within=len(self.played[0].turns) + len(self.best[0].turns))
+
+    def _endings(self) -> Iterator[Reason]:
+        seat, played, best = self.position.mover, self.played[0].own, self.best[0].own
+        if played.after.is_over and played.brewed and played.after.winners() != [seat]:
+            scores = played.after.scores()
             own = scores.pop(seat)
-            how = "in a shared win" if seat in played.winners() else "and loses it"
-            yield f"It ends the game {how}, {own} to {max(scores)}."
-        if self.played.threats.can_win and not self.best.threats.can_win:
-            cards = self.played.threats.winning_cards
-            how = f"brew {self._cards(cards)} and win" if cards else "win next turn"
-            yield f"It lets {self._rival} {how}; {self.better} may prevent that."
+            how = "in a shared win" if seat in played.after.winners() else "and loses it"
+            yield Reason("losing_end", f"It ends the game {how}, {own} to {max(scores)}.")
+        if best.brewed and best.after.winners() == [seat] and played.after.winners() != [seat]:
+            cards = self._cards(best.brewed)
+            yield Reason("missed_win", f"{self.better} wins at once, with {cards}.")
 
-    def threats(self) -> Iterator[str]:
-        allowed, anyway = self.played.threats.cards, self.best.threats.cards
-        if allowed and self._worth(allowed) > self._worth(anyway):
-            card = self._cards([self._best_card(allowed)])
-            yield f"It lets {self._rival} brew {card}; {self.better} does not."
+    def _final_round(self) -> Iterator[Reason]:
+        seat = self.position.mover
+        for by in self._seats:
+            if often := self._harms(lambda it: it.final_round_by == by and not _wins(it, seat)):
+                end = next(it.end for it in self.played if it.final_round_by == by)
+                what = "the tracks" if end.deck else "the deck"
+                who = "It empties" if by == seat else f"It lets {self._name(by)} empty"
+                yield Reason(
+                    "final_round",
+                    f"{who} {what}, and the final round comes too soon{often}; "
+                    f"{self.better} avoids that.",
+                )
+        if often := self._helps(lambda it: it.final_round_by is not None and _wins(it, seat)):
+            yield Reason(
+                "final_round", f"{self.better} brings on a final round that it wins{often}."
+            )
 
-    def brews(self) -> Iterator[str]:
-        missed = [card for card in self.best.brewed if card not in self.played.brewed]
-        extra = [card for card in self.played.brewed if card not in self.best.brewed]
+    def _own_brews(self) -> Iterator[Reason]:
+        played, best, market = self.played[0].own, self.best[0].own, self.position.market
+        missed = [card for card in best.brewed if card not in played.brewed]
+        extra = [card for card in played.brewed if card not in best.brewed]
+        if (spent := played.whites_spent - best.whites_spent) > 0 and played.brewed:
+            kept = "it" if spent == 1 else "them"
+            yield Reason(
+                "whites",
+                f"It spends {counted(spent, 'white')} on {self._cards(extra or played.brewed)}; "
+                f"{self.better} keeps {kept}, for a point each or for any colour.",
+            )
+        if extra and not missed:
+            potions = counted(self.position.rules.potions_to_end, "potion")
+            yield Reason(
+                "early_brew",
+                f"It brews too early: {self._cards(extra)} takes marbles and one of only "
+                f"{potions}. {self.better} waits.",
+            )
         if missed:
             instead = f" instead of {self._cards(extra)}" if extra else " this turn"
-            yield f"{self.better} brews {self._cards(missed)}{instead}."
-        elif extra and self.position.phase != "take":
-            left = self.position.rules.potions_to_end
-            yield f"It spends marbles and one of {counted(left, 'potion')} on {self._cards(extra)}."
+            is_market = not set(missed).isdisjoint(market)
+            where = " from the market" * set(missed).issubset(market)
+            text = f"{self.better} brews {self._cards(missed)}{where}{instead}."
+            yield Reason("market" if is_market else "missed_brew", text)
 
-    def explosions(self) -> Iterator[str]:
-        if self.best.explosions > self.played.explosions:
-            yield (
-                f"{self.better} sets off {counted(self.best.explosions, 'explosion')}, "
-                f"this take {self.played.explosions or 'none'}."
-            )
-        if self.played.threats.explosions > self.best.threats.explosions:
-            yield (
-                f"It leaves {self._rival} {counted(self.played.threats.explosions, 'explosion')}; "
-                f"{self.better} leaves {self.best.threats.explosions or 'none'}."
-            )
+    def _race(self, within: int) -> Iterator[Reason]:
+        """Who gets to the last potion, in at most so many turns from this one."""
+        seat = self.position.mover
+        last = "third" if self.position.rules.potions_to_end == 3 else "last"
 
-    def needs(self) -> Iterator[str]:
-        """The best of the cards that are nearest after the best move, if it gains on them."""
-        seat, played, best = self.position.mover, self.played.reached, self.best.reached
-        if best.is_over or played.is_over or set(self.best.brewed) - set(self.played.brewed):
+        def finishes(future: Future, by: int) -> bool:
+            is_soon = len(future.turns) <= within + 1
+            return future.finisher == by and is_soon and _wins(future, seat) == (by == seat)
+
+        # A refill that is handed over decides the race, and is the cause of that.
+        if any(reason.cause == "refill" for reason in self._marbles()):
             return
-        open_cards = {*best.seats[seat].hand, *best.market} - set(self.played.brewed)
-        short = {card: (_short(best, card), _short(played, card)) for card in sorted(open_cards)}
-        gains = [card for card, (near, far) in short.items() if near < far]
-        if gains:
-            card = min(gains, key=lambda card: short[card][0] - self._worth([card]) / 4)
-            near, far = short[card]
-            state = f"is {counted(near, 'marble')} short of" if near else "can pay for"
-            yield (
-                f"After {self.better} the cauldron {state} {self._cards([card])}; "
-                f"now it is {far} short."
-            )
+        for rival in self._seats[1:]:
+            if often := self._harms(functools.partial(finishes, by=rival)):
+                cards = {it.turns[-1].brewed for it in self.played if finishes(it, rival)}
+                how = f", with {self._cards(cards.pop())}" if len(cards) == 1 else ""
+                yield Reason(
+                    "race",
+                    f"It loses the race to the {last} potion: {self._name(rival)} gets there "
+                    f"first{how}{often}. {self.better} stays in it.",
+                )
+        if often := self._helps(functools.partial(finishes, by=seat)):
+            yield Reason("race", f"{self.better} wins the race to the {last} potion{often}.")
 
-    def plainly(self, played: Candidate, best: Candidate) -> str:
-        """When nothing in the next two turns tells the moves apart."""
-        what = ""
-        if self.better.kind == "take":
-            track, place = self.better.spots[0]
-            what = f" takes {COLOURS[LETTERS.index(self.position.tracks[track][place])]} and"
-        return (
-            f"{self.better}{what} pays off in later turns: {best.value:.0%} winning chances "
-            f"against {played.value:.0%}."
+    def _marbles(self) -> Iterator[Reason]:
+        played, best, rival = self.played[0].own, self.best[0].own, self._name(self._seats[1])
+        given, otherwise = (
+            statistics.fmean(it.reply.marbles if it.reply else 0 for it in futures)
+            for futures in (self.played, self.best)
         )
+        gift, missed = given - otherwise, best.marbles - played.marbles
+        if played.refill > best.refill and gift >= max(_MARBLES, missed):
+            yield Reason(
+                "refill",
+                f"It empties a track, and hands {rival} the refill: {given:.1f} marbles on "
+                f"average, against {otherwise:.1f} after {self.better}.",
+            )
+        if best.explosions > played.explosions and missed >= gift:
+            yield Reason(
+                "explosions",
+                f"{self.better} sets off {counted(best.explosions, 'explosion')}, this take "
+                f"{played.explosions or 'none'}.",
+            )
+        if not played.refill and gift >= _MARBLES and (reply := self.played[0].reply):
+            fewer = "none" if otherwise <= 2 else "fewer"
+            left = counted(reply.explosions, "explosion")
+            if reply.explosions:
+                yield Reason(
+                    "explosions", f"It leaves {rival} {left}; {self.better} leaves {fewer}."
+                )
+
+    def _market(self) -> Iterator[Reason]:
+        seat, deck = self.position.mover, self.position.rules.deck
+        for card in sorted(self.position.market, key=lambda card: -deck[card - 1].points):
+            name = self._cards([card])
+            for rival in self._seats[1:]:
+                if often := self._harms(lambda it: it.brewer_of(card) == rival):
+                    yield Reason(
+                        "market",
+                        f"It lets {self._name(rival)} brew {name} from the market{often}; "
+                        f"{self.better} does not.",
+                    )
+            if often := self._helps(lambda it: it.brewer_of(card) == seat):
+                yield Reason("market", f"{self.better} gets {name} from the market{often}.")
+
+    def _harms(self, event: Callable[[Future], bool]) -> "_Often | None":
+        return _more_often(event, self.played, self.best)
+
+    def _helps(self, event: Callable[[Future], bool]) -> "_Often | None":
+        return _more_often(event, self.best, self.played)
 
     @property
-    def _rival(self) -> str:
-        return "the opponent" if self.position.rules.players == 2 else "the next player"
+    def _seats(self) -> list[int]:
+        """In the order of play, from the mover."""
+        players = self.position.rules.players
+        return [(self.position.mover + turn) % players for turn in range(players)]
+
+    def _name(self, seat: int) -> str:
+        if self.position.rules.players == 2:
+            return "the opponent"
+        return "the next player" if seat == self._seats[1] else f"seat {seat + 1}"
 
     def _cards(self, cards: Iterable[int]) -> str:
         return listed(card_name(self.position.rules, card) for card in cards)
 
-    def _best_card(self, cards: Iterable[int]) -> int:
-        return max(sorted(cards), key=lambda card: self._worth([card]))
 
-    def _worth(self, cards: Iterable[int]) -> int:
-        deck = map(self.position.rules.card, cards)
-        return max((card.points + card.stars for card in deck), default=-1)
+@dataclass(frozen=True)
+class _Often:
+    """In a sentence: nothing if it always happens, or else after how many of the draws."""
+
+    times: int
+    tried: int
+
+    def __str__(self) -> str:
+        return f" ({self.times} of {self.tried} trial draws)" * (self.times < self.tried)
 
 
-def _short(position: "Position", card: int) -> int:
-    return max(0, len(position.missing(card)) - position.seats[position.mover].whites)
+def _more_often(
+    event: Callable[[Future], bool], futures: list[Future], others: list[Future]
+) -> _Often | None:
+    times = sum(map(event, futures))
+    gap = times / len(futures) - statistics.fmean(map(event, others))
+    return _Often(times, len(futures)) if gap >= _CLEAR else None
+
+
+def _wins(future: Future, seat: int) -> bool:
+    return seat in future.end.winners()

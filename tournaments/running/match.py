@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from potion_ai.records import ENDINGS, Forfeit, GameRecord, codec, encode_game
-from potion_ai.records.record import Thought
+from potion_ai.records.record import OPENING, Thought
 from potion_ai.seeding import derive_seed
 from tournaments.planning.plan import Plan
 from tournaments.planning.schedule import Fixture
@@ -84,7 +84,7 @@ class Match:
                 -1,
                 len(outcome.microseconds),
                 outcome.by_seat,
-                codec.encode_body(text, outcome.moves, outcome.microseconds, {}),
+                codec.encode_body(text, outcome.moves, outcome.microseconds, self._tags(deal)),
             )
             reports.append((outcome.winners, codec.encode_fields(fields)))
         return reports
@@ -106,8 +106,11 @@ class Match:
             [self._names[bot] for bot in fixture.seats],
             times=times,
             id=self.id_of(fixture),
-            tags={"deal": fixture.deal, "slot": fixture.slot},
+            tags={"deal": fixture.deal, "slot": fixture.slot} | self._tags(fixture.deal),
             forfeit=forfeit,
             said={move: thought for move, thought in said.items() if move < len(times)},
         )
         return sum(1 << seat for seat in record.winners), encode_game(record)
+
+    def _tags(self, deal: int) -> dict[str, int]:
+        return {OPENING: deal % len(self.plan.openings) + 1} if self.plan.openings else {}

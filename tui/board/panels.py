@@ -8,10 +8,10 @@ from textual.geometry import Region
 
 from potion_ai.cards import Deck
 from potion_ai.text import printable
+from potion_ai.words import deck_warning
 from tui.board.canvas import Canvas, Ink, faded, shorten, width_of
 from tui.board.cards import Form, card_size, paint_card
 from tui.board.view import BoardView
-from tui.board.words import deck_warning
 from tui.shell import theme
 
 ONE_LINE_HEADING = 66  # from this width, a panel without a frame has the cauldron in its heading

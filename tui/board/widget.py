@@ -12,9 +12,9 @@ from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
+from potion_ai import words
 from potion_ai.moves import Move
 from potion_ai.text import printable
-from tui.board import words
 from tui.board.animation import Frame, frames_of
 from tui.board.canvas import Canvas, Ink, shorten, width_of
 from tui.board.entry import Entry

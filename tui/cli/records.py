@@ -122,9 +122,9 @@ def export(
     row = _row(index, game)
     compile_kernels()
     if html:
+        from tournaments.reports.replay import write_replay
         from tournaments.studies.review.method import Method
         from tournaments.studies.review.reviews import cached_review
-        from tui.web.replay import write_replay
 
         write_replay(html, record := index.load(row), cached_review(record, Method()))
         tell(f"The replay of game {row + 1} is written to {html}.")

@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 
 from bots.levels import LEVELS
-from potion_ai import Position
+from potion_ai import Position, words
 from potion_ai.moves import Move
 from potion_ai.review import grade_move
 from tournaments.studies.review.method import Method
-from tui.board import words
 from tui.play.live_game import LiveGame
 from tui.shell.thinking import think
 

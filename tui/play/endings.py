@@ -12,7 +12,7 @@ from textual.widgets import Button, Static
 from potion_ai.records import GameRecord
 from potion_ai.score_sheet import score_parts
 from potion_ai.text import printable
-from tui.board import describe_result
+from potion_ai.words import describe_result
 from tui.shell import Dialog, plain, theme
 from tui.shell.dialogs import buttons
 

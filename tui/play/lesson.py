@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from bots.levels import LEVELS
-from potion_ai import Game, Position, Rules
+from potion_ai import Game, Position, Rules, words
 from potion_ai.moves import Move
-from tui.board import split_turns, words
+from potion_ai.words import split_turns
 from tui.play.live_game import LiveGame, has_nothing_to_brew
 from tui.play.players import PERSON, seat_players
 

@@ -15,7 +15,8 @@ from bots import BotError
 from potion_ai.errors import InputError
 from potion_ai.moves import Move
 from potion_ai.records import Forfeit
-from tui.board import Board, split_turns
+from potion_ai.words import split_turns
+from tui.board import Board
 from tui.play import advice, lesson
 from tui.play.endings import FaultDialog, ResultDialog, result_line
 from tui.play.live_game import LiveGame, has_nothing_to_brew

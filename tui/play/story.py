@@ -8,8 +8,7 @@ from textual.content import Content
 from textual.widgets import Static
 
 from potion_ai import Game
-from tui.board import describe_turn, split_turns
-from tui.board.words import deck_warning
+from potion_ai.words import deck_warning, describe_turn, split_turns
 from tui.shell import Dialog, plain
 
 RECENT = 40  # turns kept under the board; the rest are one key away

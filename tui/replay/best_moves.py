@@ -11,6 +11,7 @@ from textual.message import Message
 
 from potion_ai.moves import Move
 from potion_ai.players import Candidate
+from potion_ai.review.grades import distinct
 from tui.replay.lines import Lines
 from tui.shell import plain
 from tui.shell.thinking import think
@@ -73,7 +74,7 @@ class BestMoves(Lines, can_focus=False):
         for effort in _EFFORTS:
             candidates = await _search(position, effort)
             if position == self.position:
-                self._show(_distinct(position, candidates)[:SHOWN], "winning chances")
+                self._show(distinct(position, candidates)[:SHOWN], "winning chances")
 
     def _show(self, candidates: list[Candidate], caption: str) -> None:
         self.candidates, self.border_subtitle = candidates, caption
@@ -86,12 +87,3 @@ async def _search(position: "Position", effort: float) -> list[Candidate]:
     return await think(
         lambda: create_evaluator(effort), lambda evaluator: evaluator.candidates(position)
     )
-
-
-def _distinct(position: "Position", candidates: list[Candidate]) -> list[Candidate]:
-    """Of the takes that lead to one position, only the first."""
-    first: dict[object, Candidate] = {}
-    for candidate in candidates:
-        move = candidate.move
-        first.setdefault(position.after(move) if move.spots else move, candidate)
-    return list(first.values())

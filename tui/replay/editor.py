@@ -150,9 +150,9 @@ class GameEditor(GameViewer):
             super().action_back()
 
     def action_write_replay(self) -> None:
+        from tournaments.reports.replay import write_replay
         from tournaments.studies.review.method import Method
         from tournaments.studies.review.reviews import cached_review
-        from tui.web.replay import write_replay
 
         record = self.notebook.tree.record
         review = cached_review(record, Method())

@@ -6,8 +6,8 @@ from potion_ai.annotations.tree import GameTree
 from potion_ai.records import GameRecord, Place
 from potion_ai.records.record import Thought
 from potion_ai.stored_rules import rule_pairs
+from potion_ai.words import describe_move, describe_result
 from tournaments.reports.figures import duration
-from tui.board import describe_move, describe_result
 from tui.shell import plain
 
 _MOST_CHARACTERS, _MOST_LINES = 20_000, 500

@@ -9,7 +9,7 @@ from potion_ai.cache import Cache
 from potion_ai.records.rows import Rows
 
 # Part of every key. Raise it when a grade, a reason, a count or their stored form changes.
-_REVISION = 3
+_REVISION = 4
 _REVIEWS = Cache("reviews", max_entries=16_384)
 _NOT_OF_THE_GAME = ("has_notes", "file", "offset")
 

@@ -10,14 +10,16 @@ from potion_ai.players import Evaluator
 from potion_ai.progress import Progress, no_progress
 from potion_ai.records import GameIndex, GameRecord
 from potion_ai.records.rows import MAX_SEATS, Rows, deal_numbers
-from potion_ai.review.luck import deal_luck, draw_luck
+from potion_ai.review.luck import deal_luck, draw_luck, was_dealt
 from tournaments.stats.intervals import Floats, Ints
 from tournaments.stats.results import win_shares
 from tournaments.stats.standings import Anchor, Standings, compute_standings, with_plan
 from tournaments.studies.review.batches import Batch, map_batches
 from tournaments.studies.review.method import Method, par_of
+from tournaments.studies.review.reviews import with_origin
 
 _BATCH = 100
+_METHOD = Method(effort=0.1)
 _USUAL_WEIGHT = 0.8  # until the games say otherwise
 _PRIOR = 3.0  # how firmly: about the squared luck of ten deals
 
@@ -49,7 +51,7 @@ def luck_by_row(
     index: GameIndex, *, jobs: int | None = None, progress: Progress = no_progress
 ) -> Floats:
     luck = np.zeros((len(index), MAX_SEATS))
-    key = "luck", *Method().key
+    key = "luck", *_METHOD.key
     for first, part in map_batches(_luck_of, key, index, size=_BATCH, jobs=jobs, progress=progress):
         luck[first : first + len(part)] = part
     return luck
@@ -81,7 +83,7 @@ def luck_weights(rows: Rows, shares: Floats, luck: Floats) -> Floats:
 
 def game_luck(record: GameRecord, evaluator: Evaluator) -> Floats:
     """Each seat's luck in a game: the deal's, and that of every draw."""
-    luck = np.array(deal_luck(record.start, evaluator, par_of(record.rules)))
+    luck = np.array(deal_luck(record.start, evaluator, par_of(record.rules))) * was_dealt(record)
     for position, move in zip(record.positions(), record.moves, strict=False):
         luck += draw_luck(position, move, evaluator) or 0.0
     return luck
@@ -100,8 +102,10 @@ def _luck_of(batch: Batch) -> list[object]:
     def refuse(fault: str) -> None:
         raise InputError(fault)
 
-    evaluator = Method().evaluator()
+    evaluator = _METHOD.evaluator()
     luck = np.zeros((len(batch.rows), MAX_SEATS))
     for place, record in batch.games(refuse):
-        luck[place, : record.rules.players] = game_luck(record, evaluator)
+        luck[place, : record.rules.players] = game_luck(
+            with_origin(record, batch.rows[place]), evaluator
+        )
     return [batch.first, luck.tolist()]

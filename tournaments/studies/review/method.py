@@ -3,10 +3,12 @@
 import functools
 from dataclasses import dataclass
 
+from bots.spec import parse_spec
 from potion_ai.errors import InputError
 from potion_ai.players import Evaluator
 from potion_ai.review.luck import BySeat, par_chances
 from potion_ai.rules import Rules
+from tournaments.studies.defaults import ROLLOUT_BOT
 
 LEAST_EFFORT, MOST_EFFORT = 0.01, 10_000
 
@@ -17,6 +19,8 @@ class Method:
 
     effort: float = 1.0
     seed: int = 0
+    rollouts: int = 0  # games for each move of a close or costly decision
+    bot: str = ROLLOUT_BOT  # who plays them
 
     def __post_init__(self) -> None:
         if not LEAST_EFFORT <= self.effort <= MOST_EFFORT:
@@ -25,9 +29,10 @@ class Method:
             )
 
     @property
-    def key(self) -> tuple[str, float, int]:
+    def key(self) -> tuple[object, ...]:
         """Tells apart the cached results of different methods."""
-        return _evaluator_version(), float(self.effort), self.seed
+        rolled = (self.rollouts, parse_spec(self.bot).source.settings) if self.rollouts else ()
+        return _evaluator_version(), float(self.effort), self.seed, *rolled
 
     def evaluator(self) -> Evaluator:
         """A new one: an evaluator serves one thread, and stays stopped once it is stopped."""

@@ -1,5 +1,6 @@
 """Reviews of recorded games. They live in the cache, so no record or note is ever written to."""
 
+import dataclasses
 import functools
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
@@ -11,8 +12,10 @@ from potion_ai.players import Evaluator
 from potion_ai.progress import Progress, no_progress
 from potion_ai.records import GameIndex, GameRecord
 from potion_ai.records.codec import rules_key
+from potion_ai.records.record import OPENING
 from potion_ai.review import Grade, Review, ReviewedMove, review_game
-from potion_ai.review.grades import is_forced
+from potion_ai.review.grades import distinct, is_forced
+from potion_ai.review.luck import was_dealt
 from tournaments.studies.review import cache
 from tournaments.studies.review.batches import spread
 from tournaments.studies.review.method import Method, par_of
@@ -20,6 +23,7 @@ from tournaments.studies.review.method import Method, par_of
 # Below these, starting workers takes longer than they save.
 _EFFORT_FOR_POOL = 3
 _GAMES_FOR_POOL = 3
+_WORTH_A_ROLLOUT, _ROLLED_OUT = 0.02, 3  # the least loss, and the number of leading moves
 
 
 class ReviewedGame(NamedTuple):
@@ -49,11 +53,16 @@ def review_record(
         search = functools.partial(_search, method)
         results = spread(search, open_ones, jobs, lambda done: progress(done, len(open_ones)))
         searched = dict(zip(open_ones, results, strict=True))
+    if method.rollouts:
+        plain = dataclasses.replace(method, rollouts=0)
+        first = review_record(record, plain, evaluator=evaluator, jobs=jobs, progress=progress)
+        searched |= _rolled_out(positions, first, method, jobs, progress)
     review = review_game(
         record.start,
         record.moves,
         evaluator or method.evaluator(),
         par=par_of(record.rules),
+        is_dealt=was_dealt(record),
         searched=searched,
         progress=None if searched else progress,
     )
@@ -87,6 +96,13 @@ def review_rows(
     return [ReviewedGame(row + 1, records[row], done) for row, done in reviews.items() if done]
 
 
+def with_origin(record: GameRecord, row: np.void) -> GameRecord:
+    """Games of release 3d94091 lack the tag of an opening suite, but their folder tells of it."""
+    if row["seed"] and OPENING not in record.tags:
+        return dataclasses.replace(record, tags=record.tags | {OPENING: 0})
+    return record
+
+
 def sample_rows(index: GameIndex, most: int, among: Any = None) -> list[int]:
     """At most `most` rows, in order, of those that the mask `among` allows.
 
@@ -105,12 +121,37 @@ def _replayable(
 ) -> Iterator[tuple[int, GameRecord]]:
     for row in rows:
         try:
-            record = index.load(row)
+            record = with_origin(index.load(row), index.rows[row])
             record.positions()
         except InputError as error:
             damage.append(str(error))
         else:
             yield row, record
+
+
+def _rolled_out(
+    positions: Sequence[Position],
+    review: Review,
+    method: Method,
+    jobs: int | None,
+    progress: Progress,
+) -> dict[Position, list[Candidate]]:
+    """For each close or costly decision, its leading moves and the one played, by rollouts."""
+    from bots.rollouts import rank_by_rollouts
+
+    found, evaluator = {}, method.evaluator()
+    due = [move for move in review.moves if move.grade.loss >= _WORTH_A_ROLLOUT]
+    for done, move in enumerate(due):
+        progress(done, len(due))
+        position = positions[move.number - 1]
+        searched = evaluator.candidates(position)
+        among = [move.grade.move, *(c.move for c in distinct(position, searched)[:_ROLLED_OUT])]
+        rolled = rank_by_rollouts(
+            position, method.rollouts, method.bot, method.seed, among=among, jobs=jobs
+        )
+        lines = {candidate.move: candidate.line for candidate in searched}
+        found[position] = [Candidate(c.move, c.value, c.error, lines[c.move]) for c in rolled]
+    return found
 
 
 def _search(method: Method, position: Position) -> list[Candidate]:
@@ -119,7 +160,7 @@ def _search(method: Method, position: Position) -> list[Candidate]:
 
 def _key_of(record: GameRecord, method: Method) -> tuple[object, ...]:
     game = record.id, rules_key(record.rules), str(record.start), " ".join(map(str, record.moves))
-    return "review", *game, *method.key
+    return "review", *game, was_dealt(record), *method.key
 
 
 def _flatten(review: Review) -> list[Any]:
@@ -133,6 +174,7 @@ def _flatten(review: Review) -> list[Any]:
             grade.reason,
             grade.doubt,
             grade.stake,
+            grade.cause,
         ]
 
     moves = [[move.seat, move.stage, move.luck, words(move.grade)] for move in review.moves]
@@ -142,8 +184,8 @@ def _flatten(review: Review) -> list[Any]:
 def _restore(cached: list[Any], record: GameRecord) -> Review:
     moves = []
     for number, (move, entry) in enumerate(zip(record.moves, cached[0], strict=True), 1):
-        seat, stage, luck, (words, value, loss, verdict, reason, doubt, stake) = entry
+        seat, stage, luck, (words, value, loss, verdict, reason, *rest) = entry
         best, *line = map(Move.parse, words)
-        grade = Grade(move.bare, best, value, loss, verdict, reason, tuple(line), doubt, stake)
+        grade = Grade(move.bare, best, value, loss, verdict, reason, tuple(line), *rest)
         moves.append(ReviewedMove(number, seat, move, stage, grade, luck and tuple(luck)))
     return Review(tuple(moves), tuple(map(tuple, cached[1])), tuple(cached[2]))

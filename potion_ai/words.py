@@ -1,4 +1,4 @@
-"""Moves, turns and results in plain words. The text may hold users' names: show it with `plain`."""
+"""Moves, turns and results in plain words. The text may hold users' names, as they wrote them."""
 
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
@@ -8,7 +8,7 @@ from potion_ai.moves import TRACK_LETTERS, Move
 from potion_ai.text import counted, listed
 
 if TYPE_CHECKING:
-    from potion_ai import Position
+    from potion_ai.position import Position
 
 _COLOUR = dict(zip(LETTERS + WHITE, (*COLOURS, "white"), strict=True))
 

@@ -4,7 +4,6 @@ import base64
 import hashlib
 import json
 import re
-from importlib import resources
 from pathlib import Path
 from typing import Any
 
@@ -18,8 +17,8 @@ from potion_ai.review import Review
 from potion_ai.review.suggestions import annotations_of
 from potion_ai.stored_rules import rule_pairs
 from potion_ai.text import printable
+from potion_ai.words import describe_move, describe_result
 from tournaments.reports.text import write_file
-from tui.board.words import describe_move, describe_result
 
 # The folders of a path that starts at a root, as in the name of a bot that was entered by its file.
 _FOLDERS = re.compile(r"""(?:^|(?<=[\s'"=:]))(?:/|~/|[A-Za-z]:[\\/])(?:[^'"=:<>]*[\\/])?(?=\w)""")
@@ -51,7 +50,7 @@ def write_replay(path: Path, record: GameRecord, review: Review | None = None) -
         and [[numbers[Place(n)], round(own[0], 3)] for n, own in enumerate(review.chances)],
     }
     script, style, page = (
-        resources.files(__package__).joinpath(f"replay.{kind}").read_text(encoding="utf-8")
+        (Path(__file__).parent / "templates" / f"replay.{kind}").read_text(encoding="utf-8")
         for kind in ("js", "css", "html")
     )
     rules = record.rules.differences()

@@ -1,1 +1,0 @@
-"""Pages for a browser. They are handed positions, and never play a move themselves."""
