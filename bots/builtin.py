@@ -30,6 +30,12 @@ class Option:
     high: float = 0
     choices: tuple[str, ...] = ()
 
+    @property
+    def allowed(self) -> str:
+        if self.type is str:
+            return " or ".join(self.choices) or "a file"
+        return f"{self.low:,} to {self.high:,}"
+
     def parse(self, key: str, text: str) -> int | float | str:
         text = text.strip()
         text = text if self.type is str and not self.choices else plain(text)

@@ -154,5 +154,5 @@ def widened(old: Layers) -> Layers:
             (once, each), (old_once, old_each) = GROUPS[name], _GROUPS_1[name]
             seats = range((len(rows) - old_once) // old_each)
             rows[old_once:] = (once + each * n + row for n in seats for row in range(old_each))
-        new[name][(rows, *map(slice, array.shape[1:]))] = array
+        new[name][np.ix_(rows, *map(range, array.shape[1:]))] = array
     return new

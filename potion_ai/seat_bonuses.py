@@ -39,7 +39,7 @@ def checked_bonus(key: str, given: object, players: int) -> Bonus:
 def by_seat(bonus: Bonus, players: int) -> Row:
     """What each seat gets at a table of this size."""
     if bonus and isinstance(bonus[0], tuple):
-        bonus = next((row for row in cast(tuple[Row, ...], bonus) if len(row) == players), ())
+        bonus = next((row for row in bonus if len(row) == players), ())
     return cast(Row, (*bonus, *[0] * players)[:players])
 
 

@@ -139,10 +139,18 @@ def screen_for(page: Page) -> Screen[Any]:
             from tui.review.screen import ReviewScreen
 
             return ReviewScreen(source, game, move)
-        case destinations.Puzzles(record, errors, method):
+        case destinations.Puzzles(title, puzzles, on_first_try):
             from tui.review.puzzles import PuzzleScreen
 
-            return PuzzleScreen(record, errors, method)
+            return PuzzleScreen(title, puzzles, on_first_try)
+        case destinations.Training():
+            from tui.review.training_screen import TrainingScreen
+
+            return TrainingScreen()
+        case destinations.AnalysisBoard(start, names):
+            from tui.analysis.screen import AnalysisScreen
+
+            return AnalysisScreen(start, names)
         case destinations.Profile(path, name):
             from tui.review.profile_screen import ProfileScreen
 

@@ -23,6 +23,7 @@ def think_greedily(player: Player) -> int:
         rank_turns(player)
         return player.ranking.moves[0]
     if task != WIN and state.phase != TAKE and not brewable(state, player.search.rules):
+        player.ranking.size = 0
         return END_MOVE
     move, value = best_turn_now(player)
     return NO_MOVE if task == WIN and value != 1 else move

@@ -45,6 +45,22 @@ class Searcher(CompiledBot):
             ]
         return found
 
+    def thought_of(self, position: Position, move: Move) -> Candidate:
+        """What it made of the move that it has just chosen. Asking changes none of its play."""
+        dice = self._search["chance"].copy()
+        ranking = self._player["ranking"]
+        ranked = dict(
+            zip(ranking["moves"][: ranking["size"]].tolist(), ranking["values"], strict=False)
+        )
+        if move._code in ranked:
+            value = float(ranked[move._code])
+        else:  # it saw no need for a search
+            self._do(WIN, position)
+            value = float(ranking["values"][0])
+        line = expected_line(position, move, self._reply)
+        self._search["chance"] = dice
+        return Candidate(move, min(max(value, 0.0), 1.0), line=line)
+
     def rank(self, position: Position, *, every_move: bool = False) -> Ranked:
         """The distinct moves with their values, best first; with `every_move`, no mere bounds."""
         self._do(RANK_ALL if every_move else RANK, position)

@@ -93,12 +93,13 @@ def forget(player: Player) -> None:
 
 @routine
 def best_turn_now(player: Player) -> tuple[int, float]:
-    """The first move of the best whole turn, and its value to the mover."""
+    """The first move of the best whole turn, and its value, which is also left in the ranking."""
     search, budget = player.search, player.nanoseconds
     begin(search, budget if budget == UNLIMITED else budget // OVERTIME_PARTS, UNLIMITED)
     search.orders = BREW_ORDERS
     collect_turns(player.position, search)
     value = best_turn(player.position, search)[player.position.mover]
+    player.ranking.size, player.ranking.values[0] = 0, value
     return search.best_move, value
 
 
@@ -109,6 +110,7 @@ def obvious_move(player: Player) -> int:
         listed = local_moves()
         list_moves(player.position, player.search.rules, listed)
         if listed.size == 1:
+            player.ranking.size = 0
             return word(listed.moves[0])
     move, value = best_turn_now(player)
     return move if value == 1 else NO_MOVE

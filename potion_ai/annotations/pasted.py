@@ -19,6 +19,7 @@ _LIKE_A_MOVE = re.compile(
     rf"(?:[0-9]++\.\s*+\S++|{_MOVE}\S*+)(?:\s*+[!?]++)?(?:\s++[0-9.]++s)?", re.IGNORECASE
 )
 _CLOSING = re.compile(r"--|`{3,}")  # the line before a signature, or after a block of code
+_GOES_ON = "|+"  # with the line before, which was too long
 _NARROWEST = 40  # columns at which a line may have been wrapped
 
 
@@ -55,18 +56,20 @@ def _unwrapped(lines: list[Line], keys: Collection[str]) -> Iterator[Line]:
     )
     number, pieces, above = lines[0][0], [plain(lines[0][1])], ""
     for place, line in lines[1:]:
-        if line and line[0] != "#":
+        if line.startswith(_GOES_ON):
+            pieces.append(line.removeprefix(_GOES_ON))
+        elif line and line[0] != "#":
             is_prose = not _has_a_form(line, keys)
             has_text = pieces[0][0] in ">|" or FACT.fullmatch(pieces[0])
             if is_prose and above and has_text and len(above) + len(line.split()[0]) >= _NARROWEST:
-                pieces.append(line)
+                pieces.append(f" {line}")
             elif is_prose and not above and place > last > 0:
                 break
             else:
-                yield number, " ".join(pieces)
+                yield number, "".join(pieces)
                 number, pieces = place, [line]
         above = "" if line.startswith("#") else line
-    yield number, " ".join(pieces)
+    yield number, "".join(pieces)
 
 
 def _key(line: str) -> str:

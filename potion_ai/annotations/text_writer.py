@@ -10,13 +10,43 @@ from potion_ai.records.record import GameRecord, Place
 from potion_ai.stored_rules import format_version, rule_pairs
 from potion_ai.text import printable
 
-_MAX_INDENT = 20
+_MAX_INDENT = 8
+_WIDTH, _WIDEST = 72, 80
 
 
 def write_game(record: GameRecord) -> str:
-    lines = [f"Potion game, format {format_version(record.rules)}"]
-    lines += (f"{key}: {value}".rstrip(" ") for key, value in _facts(record))
-    return "\n".join([*lines, "", *_moves(GameTree(record)), ""])
+    """No line is wider than email allows: a longer one goes on in lines that start with `|+`."""
+    facts = [f"{key}: {value}".rstrip(" ") for key, value in _facts(record)]
+    # The start of a game for two stays whole, so that such a game stays in format 1.
+    folded = [
+        part
+        for line in facts
+        for part in _folded(line, _WIDEST if line.startswith("start") else _WIDTH)
+    ]
+    version = max(format_version(record.rules), 2 if len(folded) > len(facts) else 1)
+    moves = (part for line in _moves(GameTree(record)) for part in _folded(line, _WIDTH))
+    return "\n".join([f"Potion game, format {version}", *folded, "", *moves, ""])
+
+
+def _folded(line: str, widest: int) -> Iterator[str]:
+    """`|+ ` goes on after one space, and `|+` at once. No piece starts or ends with a space."""
+    if len(line) <= widest:
+        yield line
+        return
+    indent = line[: len(line) - len(line.lstrip(" "))]
+    lead, rest = indent, line[len(indent) :]
+    while len(lead + rest) > _WIDTH:
+        room = max(_WIDTH - len(lead), 8)
+        cuts = (
+            cut for cut in range(room, 2, -1) if cut < len(rest) and not rest[cut - 1].isspace()
+        )
+        safe = [cut for cut in cuts if rest[cut] == " " or not rest[cut].isspace()]
+        if not safe:  # a very long run of spaces
+            break
+        cut = next((cut for cut in safe if rest[cut] == " " and cut > room // 2), safe[0])
+        yield lead + rest[:cut]
+        lead, rest = f"{indent}|+", rest[cut:]
+    yield lead + rest
 
 
 def _facts(record: GameRecord) -> Iterator[tuple[str, object]]:

@@ -28,6 +28,7 @@ class Deeds:
     refill: int  # marbles drawn at its end
     opens_final_round: bool
     after: "Position"
+    turn: Turn
 
 
 @dataclass(frozen=True)
@@ -94,4 +95,5 @@ def _deeds(turn: Turn) -> Deeds:
         len(turn.moves[-1].drawn_marbles),
         at.phase == "final" and turn.before.phase != "final",
         at,
+        turn,
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from potion_ai.records import GameRecord
 from potion_ai.review.game_review import Review
 from potion_ai.review.reasons import CAUSES
 from potion_ai.text import printable
@@ -39,3 +40,13 @@ def tell_story(review: Review, names: Sequence[str], seat: int | None = None) ->
         f"{100 * player.gifts:.0f}, and luck {'gave' if player.luck >= 0 else 'cost'} "
         f"{abs(100 * player.luck):.0f}."
     )
+
+
+def own_estimates(record: GameRecord, seat: int) -> dict[int, float]:
+    """The chances that a seat's bot gave itself, by the number of moves played before."""
+    positions = record.positions() if record.said else []
+    return {
+        move: thought.value
+        for move, thought in record.said.items()
+        if thought.value is not None and positions[move].mover == seat
+    }

@@ -49,6 +49,7 @@ class Plan:
     sprt: Sprt | None
     duration: float | None
     until: datetime.time | None
+    thoughts: bool = False  # whether built-in searches record their value and line
 
     @classmethod
     def of(
@@ -66,6 +67,7 @@ class Plan:
         sprt: str | Sprt | None = None,
         duration: str | float | None = None,
         until: str | datetime.time | None = None,
+        thoughts: bool = False,
     ) -> "Plan":
         """A plan from bot specs. The keywords are the flags of `potion tournament`."""
         specs, rules = _roster(bots), checked_rules(rules)
@@ -95,6 +97,7 @@ class Plan:
             None if sprt is None else _sprt(sprt, len(specs)),
             None if duration is None else parse_duration(duration),
             None if until is None else parse_time_of_day(until),
+            thoughts,
         )
 
     @classmethod

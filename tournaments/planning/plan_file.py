@@ -38,6 +38,7 @@ class _File(BaseModel):
     seed: int | None = None
     rules: Any = None
     gauntlet: bool | None = None
+    thoughts: bool | None = None
     openings: str | None = None
     move_timeout: float | None = None
     clock: _Text = None

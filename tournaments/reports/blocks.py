@@ -40,7 +40,8 @@ class Facts:
 class Cell(NamedTuple):
     text: str
     tone: Tone = ""
-    link: str = ""
+    link: str = ""  # an anchor
+    page: str = ""  # the path of another page, from this one
 
 
 @dataclass(frozen=True)

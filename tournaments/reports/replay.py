@@ -14,6 +14,7 @@ from potion_ai.annotations.tree import GameTree
 from potion_ai.cards import LETTERS
 from potion_ai.records import GameRecord, Place
 from potion_ai.review import Review
+from potion_ai.review.story import tell_story
 from potion_ai.review.suggestions import annotations_of
 from potion_ai.stored_rules import rule_pairs
 from potion_ai.text import printable
@@ -46,6 +47,7 @@ def write_replay(path: Path, record: GameRecord, review: Review | None = None) -
         ],
         "nodes": [_node(game, place, numbers, names, review) for place in places],
         "order": [numbers[step] if isinstance(step, Place) else step for step in game.walk()],
+        "story": review and tell_story(review, names),
         "graph": review
         and [[numbers[Place(n)], round(own[0], 3)] for n, own in enumerate(review.chances)],
     }
@@ -93,6 +95,10 @@ def _node(
             "words": f"{names[before.mover]} {printable(describe_move(before, move))}.",
             "takes": move.spots,
         }
+        thought = None if place.line else game.record.said.get(place.played - 1)
+        if thought and thought.value is not None:  # what it printed may name local files
+            expects = f", and expected {' '.join(map(str, thought.line))}" * bool(thought.line)
+            node["words"] = f"{node['words']} It gave itself {thought.value:.0%}{expects}."
     if (
         review
         and move

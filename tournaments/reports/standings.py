@@ -22,6 +22,7 @@ from tournaments.stats.standings import Meeting, Standing, Standings
 
 _NO_GAME = Paragraph("No game has finished yet.")
 _SURE = 0.975
+ROOMY = 8  # bots; with more, the crosstable has whole percents and bare ranks
 _CSV_COLUMNS = (
     *("name", "games", "wins", "score", "par", "elo", "elo_low", "elo_high", "los"),
     *("forfeits", "seconds", "seconds_per_game"),
@@ -139,8 +140,9 @@ def _ratings_table(standings: Standings) -> Table:
 
 def _head_to_head(standings: Standings, widest: int | None) -> Table:
     names = [player.name for player in standings.players]
+    shown = percent if len(names) <= ROOMY else lambda score: f"{100 * score:.0f}"
     cells = {
-        (met.name, met.opponent): Cell(percent(met.score), _tone_of_meeting(met))
+        (met.name, met.opponent): Cell(shown(met.score), _tone_of_meeting(met))
         for met in standings.meetings
     }
     opponents = names[:widest]
@@ -149,13 +151,18 @@ def _head_to_head(standings: Standings, widest: int | None) -> Table:
         for rank, name in enumerate(names, 1)
     ]
     note = (
+        "The row's score, in percent, against the bot of the column's rank. "
         "Green or red: the row's bot won more or less, and its rating is surely higher or lower. "
     )
     if any(seat.players > 2 for seat in standings.seats):
         note += "Each row's part of the wins that went to either of the two, seat for seat. "
     if len(opponents) < len(names):
         note += f"Against the best {len(opponents)}; the HTML report has all."
-    columns = ["#", "Bot", *(f"vs {rank}" for rank in range(1, len(opponents) + 1))]
+    columns = [
+        "#",
+        "Bot",
+        *("vs " * (len(names) <= ROOMY) + str(rank) for rank in range(1, len(opponents) + 1)),
+    ]
     return Table(columns, rows, (1,), note.strip())
 
 

@@ -46,10 +46,14 @@ def to_markdown(blocks: Iterable[Block]) -> str:
 
 
 def to_csv(columns: Sequence[str], rows: Iterable[Sequence[str | float | None]]) -> str:
+    return csv_lines([columns, *rows])
+
+
+def csv_lines(rows: Iterable[Sequence[str | float | None]]) -> str:
     """Numbers stay numbers. Text that a spreadsheet would run gets an apostrophe before it."""
     out = io.StringIO()
     writer = csv.writer(out, lineterminator="\n")
-    for row in [columns, *rows]:
+    for row in rows:
         writer.writerow(
             _FORMULA.sub(r"\1'", printable(c)) if isinstance(c, str) else c for c in row
         )

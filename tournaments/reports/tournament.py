@@ -4,7 +4,7 @@ import contextlib
 import datetime
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -29,12 +29,13 @@ def write_report(
     path: str | os.PathLike[str],
     standings: Standings | None = None,
     out: str | os.PathLike[str] | None = None,
+    games_to_see: Sequence[Block] = (),
 ) -> Path:
     """Write the report on the games at `path`, by default into that results folder."""
     path = Path(path)
     standings = standings or read_standings(path)
     answer, *rest = standings_blocks(standings)
-    blocks = [answer, *_headline(standings), *rest, *_time_used(standings)]
+    blocks = [answer, *_headline(standings), *rest, *games_to_see, *_time_used(standings)]
     if any(player.forfeits for player in standings.players):
         blocks += _forfeits(GameIndex(path), standings)
     with contextlib.suppress(InputError):  # any folder of games has a report; few have a plan

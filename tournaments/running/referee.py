@@ -14,6 +14,7 @@ from collections.abc import Collection, Iterator
 from bots import kernels
 from bots.play.by_move import play_moves
 from bots.play.lineup import Lineup
+from bots.players.searcher import Searcher
 from bots.plugins import faults
 from bots.plugins.faults import BotError, ChangedError
 from bots.plugins.identity import Identity
@@ -27,7 +28,9 @@ from bots.processes.worker import WorkerLink
 from bots.system import native
 from potion_ai.errors import InputError
 from potion_ai.game import Game
+from potion_ai.moves import Move
 from potion_ai.players import Bot
+from potion_ai.position import Position
 from potion_ai.records import Forfeit
 from potion_ai.records.record import Thought
 from tournaments.planning.plan import Plan
@@ -115,8 +118,10 @@ class Referee:
         self._hosts = Hosts(plan, start)
         self._lineup: Lineup
         self._said: dict[int, Thought] = {}  # in the game in play
-        is_timed = plan.clock or plan.move_timeout
-        self._compiled = {n for n, bot in enumerate(plan.bots) if not (bot.is_foreign or is_timed)}
+        is_watched = plan.clock or plan.move_timeout or plan.thoughts
+        self._compiled = {
+            n for n, bot in enumerate(plan.bots) if not (bot.is_foreign or is_watched)
+        }
 
     def begin(self, match: Match, identities: list[Identity]) -> None:
         self._match, self._hosts.identities = match, identities
@@ -184,7 +189,11 @@ class Referee:
         ]
         fault = None
         try:
+            before = game.position
             for seconds in play_moves(game, bots):
+                if self._plan.thoughts:
+                    self._ask_why(fixture, before, game.moves[-1].bare, len(times))
+                    before = game.position
                 times.append(seconds)
         except BotError as error:
             fault = _Fault(game.position.mover, len(times), error)
@@ -216,6 +225,14 @@ class Referee:
             raise faults.changed(self._name(fixture, seat), str(error)) from None
         finally:
             self._log_output(fixture, seat, host, 0)
+
+    def _ask_why(self, fixture: Fixture, position: Position, move: Move, number: int) -> None:
+        source = self._plan.bots[fixture.seats[position.mover]].source
+        if isinstance(source, BuiltIn) and len(position.legal_moves()) > 1:
+            bot = self._lineup.bot(source, position.mover)
+            if isinstance(bot, Searcher) and bot.address:
+                thought = bot.thought_of(position, move)
+                self._said[number] = Thought(thought.value, thought.line)
 
     def _hear(self, fixture: Fixture, seat: int, host: Host, move: int) -> None:
         text = self._log_output(fixture, seat, host, move + 1)[:MAX_THOUGHT_TEXT]

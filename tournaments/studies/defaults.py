@@ -14,3 +14,4 @@ CONFIRMING_DEALS = 500
 REVIEWED_GAMES = 40
 ROLLOUT_BOT = "champion:depth=1"
 ROLLOUT_GAMES = 2000
+REVIEW_ROLLOUTS = 500  # for each move of a decision in a review

@@ -29,7 +29,7 @@ def version_of(source: Source) -> str:
     """Somebody's bot has to be loaded to tell."""
     if isinstance(source, BuiltIn):
         return source.version
-    with _hosted(source) as host:
+    with hosted(source) as host:
         host.new_game(0)
         assert host.identity is not None
         return host.identity.version
@@ -59,7 +59,7 @@ def play_any(games: Sequence[tuple["Game", Sequence[Source]]]) -> Iterator["Fini
         for game, sources in games:
             for seat, source in enumerate(sources):
                 if not isinstance(source, BuiltIn) and (id(source), seat) not in hosts:
-                    hosts[id(source), seat] = stack.enter_context(_hosted(source))
+                    hosts[id(source), seat] = stack.enter_context(hosted(source))
             bots = [
                 lineup.bot(source, seat) if isinstance(source, BuiltIn) else hosts[id(source), seat]
                 for seat, source in enumerate(sources)
@@ -70,15 +70,15 @@ def play_any(games: Sequence[tuple["Game", Sequence[Source]]]) -> Iterator["Fini
 
 
 @contextlib.contextmanager
-def _hosted(source: Foreign) -> Iterator["Host"]:
+def hosted(source: Foreign, move_seconds: float | None = None) -> Iterator["Host"]:
     from bots import hosting
 
     host = hosting.host(source)
-    host.move_seconds = DEFAULT_MOVE_TIMEOUT
+    host.move_seconds = move_seconds or DEFAULT_MOVE_TIMEOUT
     try:
         yield host
     except BotError as fault:
-        raise InputError(f"the bot failed, and a study needs whole games: {fault}") from None
+        raise InputError(f"the bot failed: {fault}") from None
     finally:
         host.stop()
 

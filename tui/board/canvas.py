@@ -12,7 +12,7 @@ from textual.color import Color
 from textual.geometry import Region
 from textual.strip import Strip
 
-from tui.board.view import Target
+from tui.board.view import Handle, Target
 from tui.shell import theme
 
 
@@ -52,6 +52,7 @@ class Canvas:
     def __init__(self, width: int, height: int) -> None:
         self.width, self.height = width, height
         self.targets: dict[Target, Region] = {}
+        self.handles: dict[Handle, Region] = {}  # the smaller ones first
         self._cells = [[(" ", BLANK)] * width for _ in range(height)]
 
     def put(self, x: int, y: int, *line: Ink) -> int:
@@ -81,6 +82,9 @@ class Canvas:
 
     def target_at(self, x: int, y: int) -> Target | None:
         return next((key for key, area in self.targets.items() if area.contains(x, y)), None)
+
+    def handle_at(self, x: int, y: int) -> Handle | None:
+        return next((key for key, area in self.handles.items() if area.contains(x, y)), None)
 
     def strip(self, y: int) -> Strip:
         if not 0 <= y < self.height:

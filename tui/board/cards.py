@@ -58,6 +58,8 @@ def paint_card(
     is_suggested = view.suggested is not None and view.suggested.card == number
     is_new = any(number in move.drawn_cards for move in view.last)
     pointer = "▶" if view.cursor == number else "!" if is_suggested else "+" if is_new else " "
+    if view.played and view.played.card == number:
+        pointer = "×"
     card = position.rules.card(number)
     look = _Look(number, card, missing, short, not short and not is_closed, pointer)
     if form is Form.TILE:
@@ -133,7 +135,8 @@ def _needs(card: Card, missing: str) -> list[list[Ink]]:
 
 def _lacks(missing: str) -> list[Ink]:
     letters = dict.fromkeys(missing)
-    return [Ink(f"{letter}{missing.count(letter)}", theme.MARBLES[letter]) for letter in letters]
+    counts = [Ink(f"{letter}{missing.count(letter)}", theme.MARBLES[letter]) for letter in letters]
+    return [Ink("○", theme.MUTED), *counts]
 
 
 def _letters(card: Card) -> str:

@@ -11,7 +11,7 @@ from potion_ai.text import printable
 from potion_ai.words import deck_warning
 from tui.board.canvas import Canvas, Ink, faded, shorten, width_of
 from tui.board.cards import Form, card_size, paint_card
-from tui.board.view import BoardView
+from tui.board.view import BoardView, Handle
 from tui.shell import theme
 
 ONE_LINE_HEADING = 66  # from this width, a panel without a frame has the cauldron in its heading
@@ -39,7 +39,10 @@ class CardStyle(NamedTuple):
 def paint_market(canvas: Canvas, area: Region, view: BoardView, style: CardStyle) -> None:
     position = view.position
     _paint_edge(canvas, area, style, theme.LINE)
-    canvas.put(area.x + 2, area.y, Ink(" Market ", theme.MUTED, True))
+    end = canvas.put(area.x + 2, area.y, Ink(" Market ", theme.MUTED, True))
+    if style.form is Form.CHIP and area.width >= 33:
+        canvas.put(end, area.y, Ink("○ missing ", theme.MUTED))
+    canvas.handles[Handle("market")] = area
     deck = Ink(f" Deck {len(position.deck)} ", theme.MUTED)
     if deck_warning(position):
         deck = Ink(f" Deck {len(position.deck)}! ", theme.WARNING, True)
@@ -57,19 +60,28 @@ def paint_seat(canvas: Canvas, area: Region, view: BoardView, style: CardStyle, 
     if style.has_cauldron_row(area.width):
         label = [Ink("Cauldron ", theme.MUTED)] if area.width >= width_of(cauldron) + 13 else []
         end = canvas.put(area.x + 1 + style.is_framed, top, *label, *cauldron)
+        _add_handles(canvas, end, top, cauldron, seat)
         markers = Ink(f"✸{position.seats[seat].markers}", theme.MUTED)
         if end + width_of([markers]) <= area.right - 2:
             canvas.put_right(area.right - 2, top, markers)
         top += 1
     else:
         room = min(room - width_of(cauldron) - 1, 18)
-        canvas.put(area.x + 2 + room, area.y, Ink(" "), *cauldron)
+        end = canvas.put(area.x + 2 + room, area.y, Ink(" "), *cauldron)
+        _add_handles(canvas, end, area.y, cauldron, seat)
+    canvas.handles[Handle("seat", seat)] = area
     sign = ("♛ " if position.is_over else "▶ ") if is_lit else ""
     name = shorten(sign + printable(view.names[seat]), room - 2)
     canvas.put(area.x + 2, area.y, Ink(f" {name} ", theme.PRIMARY if is_lit else theme.TEXT, True))
     _paint_cards(canvas, area, top, view, style, position.seats[seat].hand, seat)
     if style.is_framed:
         _paint_potions(canvas, area, view, seat)
+
+
+def _add_handles(canvas: Canvas, end: int, y: int, cauldron: list[Ink], seat: int) -> None:
+    for colour, chip in enumerate(cauldron[:-1]):
+        left = end - width_of(cauldron[colour:])
+        canvas.handles[Handle("marble", seat, colour)] = Region(left, y, len(chip.text), 1)
 
 
 def _paint_edge(canvas: Canvas, area: Region, style: CardStyle, colour: str) -> None:

@@ -9,7 +9,7 @@ from potion_ai.cards import LETTERS
 from potion_ai.moves import TRACK_LETTERS, Spot
 from potion_ai.rules import Rules
 from tui.board.canvas import Canvas, Ink, faded, width_of
-from tui.board.view import BoardView, Mark
+from tui.board.view import BoardView, Handle, Mark
 from tui.shell import theme
 
 
@@ -82,6 +82,10 @@ def _paint_place(
 ) -> None:
     centre, middle = cell.x + cell.width // 2, cell.y + cell.height // 2
     mark = view.marks.get(spot)
+    canvas.handles[Handle("place", *spot)] = cell
+    if spot == view.cursor:
+        canvas.put(cell.x - 1, middle, Ink("▶", theme.TEXT, True))
+        canvas.put(cell.right, middle, Ink("◀", theme.TEXT, True))
     if not marble.strip():
         if mark is Mark.EXPLODES:
             for row, sparks in enumerate(("╲ ╱", "─✸─", "╱ ╲"), middle - 1):
@@ -98,9 +102,6 @@ def _paint_place(
         canvas.put(cell.x, y, *inks)
     before, after = mark.value if mark else "  "
     canvas.put(centre - 1, middle, Ink(before + marble + after, text, True, colour))
-    if spot == view.cursor:
-        canvas.put(cell.x - 1, middle, Ink("▶", theme.TEXT, True))
-        canvas.put(cell.right, middle, Ink("◀", theme.TEXT, True))
     canvas.targets[spot] = cell
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from potion_ai.moves import Move, Spot
 
@@ -14,6 +14,14 @@ if TYPE_CHECKING:
 Target = Spot | int | Literal["end"]
 
 
+class Handle(NamedTuple):
+    """What can be pointed at while a position is set up, besides its cards."""
+
+    part: Literal["place", "marble", "seat", "market"]
+    number: int = 0  # of the track, or of the seat
+    item: int = 0  # the place, or the colour in a cauldron
+
+
 class Mark(Enum):
     """Why a marble stands out. The value goes around its letter, so that no colour is needed."""
 
@@ -21,6 +29,8 @@ class Mark(Enum):
     PARTNER = "()"
     EXPLODES = "**"
     SUGGESTED = "!!"
+    PLAYED = "××"
+    BOTH = "×!"
     NEW = "++"
     FADED = "  "
 
@@ -35,6 +45,7 @@ class BoardView:
     suggested: Move | None = None
     last: Sequence[Move] = ()
     viewer: int | None = None  # whose needs the market shows, if not the mover's
+    played: Move | None = None  # an error, beside the suggested move
 
     @property
     def market_seat(self) -> int:

@@ -78,6 +78,7 @@ class Board(ScrollView, can_focus=True, inherit_bindings=False):
         self.viewer: int | None = None  # the seat whose needs the market shows; else the mover
         self.entry: Entry | None = None
         self.suggested: Move | None = None
+        self._played: Move | None = None
         self._last: Sequence[Move] = ()
         self._caption = ""
         self._frame: Frame | None = None
@@ -94,7 +95,7 @@ class Board(ScrollView, can_focus=True, inherit_bindings=False):
     ) -> None:
         """Show a position, and mark what the `last` moves touched."""
         self.position, self._last, self._caption = position, last, caption
-        self._frame = self.suggested = None
+        self._frame = self.suggested = self._played = None
         is_asked = ask and not position.is_over
         self.entry = (
             Entry(position, self._rested, names_draws=self.names_draws) if is_asked else None
@@ -102,9 +103,9 @@ class Board(ScrollView, can_focus=True, inherit_bindings=False):
         self._repaint()
         self._follow_cursor()
 
-    def suggest(self, move: Move | None, caption: str = "") -> None:
-        """Point out a move of the position shown. `caption` stays until the person acts."""
-        self.suggested, self._caption = move, caption
+    def suggest(self, move: Move | None, caption: str = "", *, played: Move | None = None) -> None:
+        """Point out a move, and perhaps a worse one. `caption` stays until the person acts."""
+        self.suggested, self._caption, self._played = move, caption, played
         if self.entry and move:
             self.entry.clear()
             self.entry.point(move.spots[0] if move.spots else move.card or "end")
@@ -228,13 +229,23 @@ class Board(ScrollView, can_focus=True, inherit_bindings=False):
         names = [self._name_of(seat) for seat in range(position.rules.players)]
         tracks, cursor = position.tracks, None
         marks = dict.fromkeys(self.suggested.spots if self.suggested else (), Mark.SUGGESTED)
+        for spot in self._played.spots if self._played else ():
+            marks[spot] = Mark.BOTH if spot in marks else Mark.PLAYED
         if self._frame:
             tracks, marks = self._frame.tracks, self._frame.marks
         elif self.entry:
             previewed, cursor = self.entry.marks(), self.entry.cursor
             marks = previewed | marks | {s: m for s, m in previewed.items() if m is Mark.PICKED}
         return BoardView(
-            position, names, tracks, marks, cursor, self.suggested, self._last, self.viewer
+            position,
+            names,
+            tracks,
+            marks,
+            cursor,
+            self.suggested,
+            self._last,
+            self.viewer,
+            self._played,
         )
 
     def _paint_prompt(self, view: BoardView, width: int) -> Canvas:

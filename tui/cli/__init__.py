@@ -8,14 +8,17 @@ import codecs
 import io
 import os
 import sys
+from typing import Any
 
 import typer
+from typer.core import TyperGroup
 
 from potion_ai.errors import InputError
 from potion_ai.text import printable
 from tui.cli import (
     analysis,
     balance,
+    bots,
     check_bot,
     engine,
     openings,
@@ -32,15 +35,36 @@ INTERRUPTED = 130
 
 _PLAIN = {"±": "+-", "−": "-", "–": "-", "─": "-", "│": "|", "·": "-", "×": "x", "…": "..."}
 
+_GROUPS = {
+    "Play": ("play", "bots"),
+    "Tournaments": ("tournament", "watch", "standings", "openings"),
+    "Saved games": ("replay", "analyze", "profile", "annotate", "export", "import"),
+    "Your own bot": ("check-bot", "tune", "train"),
+    "Rules and engine": ("balance", "bench"),
+}
+
+
+class _Grouped(TyperGroup):
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        for heading, names in _GROUPS.items():
+            with formatter.section(heading):
+                formatter.write_dl(
+                    [(f"{name:10}", self.commands[name].get_short_help_str(200)) for name in names]
+                )
+
+
 app = typer.Typer(
     name="potion",
-    help="Play Potion Explosion against bots, run tournaments, and study the games.",
+    cls=_Grouped,
+    help="Play Potion Explosion against bots, run tournaments, and study the games.\n\n"
+    "Without a command, `potion` opens the app.",
     rich_markup_mode=None,  # Rich would double the time that --help takes
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.callback(invoke_without_command=True)(play.home)
 app.command()(play.play)
+app.command()(bots.bots)
 app.command()(tournament.tournament)
 app.command()(watch.watch)
 app.command()(standings.standings)

@@ -2,14 +2,15 @@
 
 import os
 import sys
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from potion_ai.errors import InputError
 from potion_ai.text import printable
-from tournaments.studies.defaults import REVIEWED_GAMES, ROLLOUT_BOT, ROLLOUT_GAMES
-from tui.cli.options import AsJson, GameNumber, Html, Jobs, RuleFlags, Seed, rules_from
+from tournaments.studies.defaults import REVIEW_ROLLOUTS, REVIEWED_GAMES, ROLLOUT_BOT, ROLLOUT_GAMES
+from tui.cli.options import AsJson, GameNumber, Html, Jobs, RuleFlags, Seed, rules_from, writable
 from tui.cli.output import compile_kernels, console, print_json, progress_line, tell
 from tui.cli.records import Games
 
@@ -28,6 +29,9 @@ def analyze(
     reviews: Annotated[
         int, typer.Option(min=1, metavar="N", help="Without --game, review at most N games.")
     ] = REVIEWED_GAMES,
+    player: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Only this player's games and errors.")
+    ] = None,
     effort: Effort = 1.0,
     seed: Seed = None,
     jobs: Jobs = None,
@@ -36,11 +40,17 @@ def analyze(
     html: Html = None,
     rule: RuleFlags = None,
     rollout: Annotated[
-        bool, typer.Option("--rollout", help="Rank a position's moves by playing them out.")
+        bool, typer.Option("--rollout", help="Play out a position, or a game's close decisions.")
     ] = False,
     games: Annotated[
-        int, typer.Option(min=2, metavar="N", help="The most games of a rollout, for each move.")
-    ] = ROLLOUT_GAMES,
+        int | None,
+        typer.Option(
+            min=2,
+            metavar="N",
+            help="The most games of a rollout, for each move.  "
+            f"[default: {ROLLOUT_GAMES}; in a review, {REVIEW_ROLLOUTS}]",
+        ),
+    ] = None,
     bot: Annotated[str, typer.Option(metavar="SPEC", help="Who plays a rollout.")] = ROLLOUT_BOT,
 ) -> None:
     """Grade every move of a game and tell luck from skill, or rank the moves of a position.
@@ -55,11 +65,11 @@ def analyze(
     """
     if as_json and as_csv:
         raise InputError("choose one of --json and --csv")
-    if not rollout and (games, bot) != (ROLLOUT_GAMES, ROLLOUT_BOT):
+    if not rollout and (games, bot) != (None, ROLLOUT_BOT):
         raise InputError("--games and --bot are for --rollout")
     if _is_position(target):
-        if game or as_csv or html:
-            raise InputError("--game, --csv and --html are for saved games, not for a position")
+        if game or player or as_csv or html:
+            raise InputError("--game, --player, --csv and --html are for saved games")
         rules = rules_from(rule)
         compile_kernels()
         from potion_ai import Position
@@ -68,12 +78,12 @@ def analyze(
 
         position, method = Position.parse(target, rules), Method(effort, seed or 0)
         with progress_line("Rolling out") as progress:
-            settings = positions.Rollouts(games, bot, jobs) if rollout else None
+            settings = positions.Rollouts(games or ROLLOUT_GAMES, bot, jobs) if rollout else None
             ranking = positions.rank_moves(position, method, settings, progress)
         print_json(ranking.to_json()) if as_json else _print(ranking.report())
         return
-    if rule or rollout:
-        raise InputError("--rule and --rollout are for a position, not for saved games")
+    if rule:
+        raise InputError("--rule is for a position: saved games have their own rules")
     from potion_ai.records import GameIndex
 
     index = GameIndex(target)
@@ -81,10 +91,12 @@ def analyze(
     from tournaments.studies.review import report, summary
     from tournaments.studies.review.method import Method
 
-    method = Method(effort, seed or 0)
+    method = Method(effort, seed or 0, (games or REVIEW_ROLLOUTS) * rollout, bot)
     compile_kernels()
     with progress_line("Reviewing") as progress:
-        found = summary.analyze(index, game, method, most=reviews, jobs=jobs, progress=progress)
+        found = summary.analyze(
+            index, game, method, most=reviews, player=player, jobs=jobs, progress=progress
+        )
     if html:
         tell(f"Report: {report.review_report(found).write(html)}")
     for fault in found.damage if as_json or as_csv else ():
@@ -108,11 +120,19 @@ def profile(
     jobs: Jobs = None,
     as_json: AsJson = False,
     html: Html = None,
+    suite: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE", callback=writable, help="Save its worst positions, for check-bot."
+        ),
+    ] = None,
 ) -> None:
-    """Show how a player plays, and how to beat them.
+    """Show where a player's winning chances go: what to mend, and how to beat it.
 
     \b
-    Example: potion profile results/night greedy --html greedy.html
+    Examples:
+      potion profile results/night greedy --html greedy.html
+      potion profile results/night mine --suite worst.jsonl
     """
     from potion_ai.records import GameIndex
     from tournaments.studies.profiles.profile import build_profile
@@ -127,6 +147,13 @@ def profile(
         )
     if html:
         tell(f"Report: {profile_report(found).write(html)}")
+    if suite and not found.worst:
+        tell("No suite is written: the reviewed games have no error.")
+    elif suite:
+        from potion_ai.decisions import write_decisions
+
+        write_decisions(suite, found.worst, f"The costliest errors of {found.name}")
+        tell(f"Score a bot on these {len(found.worst)} with: potion check-bot SPEC --suite {suite}")
     if as_json:
         for fault in found.damage:
             tell(f"warning: {fault}")

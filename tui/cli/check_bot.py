@@ -1,5 +1,6 @@
 """`potion check-bot`."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -7,7 +8,7 @@ import typer
 from potion_ai.errors import InputError
 from potion_ai.text import printable
 from tui.cli.options import AsJson
-from tui.cli.output import compile_kernels, print_json, progress_line
+from tui.cli.output import compile_kernels, console, print_json, progress_line
 from tui.cli.tournament import MoveTimeout
 
 if TYPE_CHECKING:
@@ -27,19 +28,27 @@ def check_bot(
     spec: Annotated[
         str, typer.Argument(metavar="SPEC", help="FILE.py:ClassName, exec:COMMAND or a bot's name.")
     ],
+    suite: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Score its moves on a suite from `potion profile`."),
+    ] = None,
     move_timeout: MoveTimeout = None,
     as_json: AsJson = False,
 ) -> None:
-    """Try a bot on varied positions and explain what is wrong.
+    """Try a bot on varied positions and explain what is wrong, or score it on a suite.
 
     \b
     Examples:
       potion check-bot my_bot.py:MyBot
       potion check-bot "exec:node my_bot.js"
+      potion check-bot my_bot.py:MyBot --suite worst.jsonl
     """
     import dataclasses
 
     compile_kernels()
+    if suite:
+        _score(spec, suite, move_timeout, as_json)
+        return
     from tournaments.running import checkup
 
     with progress_line("Trying the bot") as report:
@@ -52,6 +61,16 @@ def check_bot(
         raise InputError(
             f"the bot would forfeit {len(result.faults)} of {result.games} games tried"
         )
+
+
+def _score(spec: str, suite: Path, move_timeout: float | None, as_json: bool) -> None:
+    from potion_ai.decisions import read_decisions
+    from tournaments.studies.suite_score import score_suite
+    from tui.blocks import render_blocks
+
+    with progress_line("Asking the bot") as report:
+        score = score_suite(spec, read_decisions(suite), move_timeout, report)
+    print_json(score.to_json()) if as_json else console().print(render_blocks(score.blocks()))
 
 
 def _lines(result: "Checkup") -> list[str]:

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from potion_ai import Rules
 
 
-def _writable(path: Path | None) -> Path | None:
+def writable(path: Path | None) -> Path | None:
     """Refuse a mistyped place now, and not once the long work is done."""
     if path:
         from tournaments.reports.text import check_place
@@ -20,7 +20,7 @@ def _writable(path: Path | None) -> Path | None:
 
 Html = Annotated[
     Path | None,
-    typer.Option(metavar="FILE", callback=_writable, help="Also write an HTML report there."),
+    typer.Option(metavar="FILE", callback=writable, help="Also write an HTML report there."),
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON document and nothing else.")]
 Jobs = Annotated[

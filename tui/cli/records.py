@@ -1,5 +1,6 @@
 """Commands on saved games: replay, annotate, export and import."""
 
+import contextlib
 import os
 import sys
 from pathlib import Path
@@ -105,16 +106,26 @@ def export(
     html: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write a replay for a browser there.")
     ] = None,
+    table: Annotated[
+        str | None, typer.Option(metavar="games|moves", help="Write a row for every game or move.")
+    ] = None,
 ) -> None:
-    """Write a game and all its notes as readable text, or as a replay for a browser.
+    """Write a game as text or as a replay for a browser, or all games as a table.
 
-    The replay has the game's review, if `potion analyze` or the app has made one.
+    The replay has the game's review, if `potion analyze` or the app has made one. A table is CSV,
+    JSON Lines or Parquet, as --out ends in .csv, .jsonl or .parquet.
 
     \b
     Examples:
       potion export results/night --game 12 --out upset.txt
       potion export results/night --game 12 --html upset.html
+      potion export results/night --table moves --out moves.parquet
     """
+    if table and (game or html):
+        raise InputError("--table writes all the games; --game and --html are for one")
+    if table:
+        _export_table(path, table.lower(), out)
+        return
     from potion_ai.annotations.transfer import export_game, export_text
     from tui.cli.output import compile_kernels
 
@@ -164,6 +175,24 @@ def import_(
         print(
             printable(f"potion replay {native.quote_argument(str(done.file))} --game {done.number}")
         )
+
+
+def _export_table(path: Path, table: str, out: Path | None) -> None:
+    from potion_ai.files.replacing import replacing
+    from tournaments.reports.tables import check_table, write_table
+    from tournaments.reports.text import check_place
+    from tui.cli.output import compile_kernels
+
+    check_table(table, form := out.suffix[1:].lower() if out else "csv")
+    if out:
+        check_place(out)
+    index = _open(path)
+    index.row_of(1)  # refuses a place without games
+    compile_kernels(())
+    with replacing(out) if out else contextlib.nullcontext(sys.stdout.buffer) as file:
+        write_table(index, table, form, file, lambda fault: tell(f"warning: {fault}"))
+    if out:
+        tell(f"The {table} of {counted(len(index), 'game')} are written to {out}.")
 
 
 def _saved_games() -> Path:

@@ -13,7 +13,7 @@ from tui.cli.output import compile_kernels, console, print_json, progress_line, 
 if TYPE_CHECKING:
     from tournaments.stats.standings import Anchor, Standings
 
-_NAME_WIDTH, _OPPONENT_WIDTH = 30, 8
+_NAME_WIDTH, _OPPONENT_WIDTH, _NARROW_WIDTH = 30, 8, 4
 
 
 def standings(
@@ -52,9 +52,7 @@ def standings(
     fixed = None if anchor is None else Anchor.parse(anchor)
     found = _without_luck(path, jobs, fixed) if luck else read_standings(path, fixed)
     if html:
-        from tournaments.reports import write_report
-
-        tell(f"Report: {write_report(path, found, html)}")
+        write_full_report(path, found, html)
     if as_csv or as_markdown:
         text = standings_csv(found) if as_csv else to_markdown(standings_blocks(found))
         sys.stdout.buffer.write(text.encode())
@@ -68,12 +66,20 @@ def print_standings(standings: "Standings", as_json: bool = False) -> None:
     if as_json:
         print_json(standings.to_json())
         return
-    from tournaments.reports.standings import standings_blocks
+    from tournaments.reports.standings import ROOMY, standings_blocks
     from tui.blocks import render_blocks
 
     out = console()
-    opponents = max((out.width - _NAME_WIDTH) // _OPPONENT_WIDTH, 2)
+    each = _OPPONENT_WIDTH if len(standings.players) <= ROOMY else _NARROW_WIDTH
+    opponents = max((out.width - _NAME_WIDTH) // each, 2)
     out.print(render_blocks(standings_blocks(standings, opponents)))
+
+
+def write_full_report(path: Path, standings: "Standings", out: Path | None = None) -> None:
+    from tournaments.studies.highlights import publish
+
+    compile_kernels(())  # with whatever that import needs
+    tell(f"Report: {publish(path, standings, out)}")
 
 
 def _without_luck(path: Path, jobs: int | None, anchor: "Anchor | None") -> "Standings":

@@ -68,6 +68,9 @@ def tournament(
     memory_limit: Annotated[
         int | None, _option("MB", "How much your bot may grow in a game.  [default: 2048]")
     ] = None,
+    thoughts: Annotated[
+        bool, typer.Option("--thoughts", help="Record what built-in searches think of their moves.")
+    ] = False,
     scheduler: Annotated[str | None, _option("ADDRESS", "Play on this Dask cluster.")] = None,
     as_json: AsJson = False,
 ) -> None:
@@ -90,6 +93,7 @@ def tournament(
         "deals": deals,
         "seed": seed,
         "gauntlet": gauntlet or None,
+        "thoughts": thoughts or None,
         "sprt": sprt,
         "duration": duration,
         "until": until,
@@ -157,14 +161,12 @@ def _admit(folder: Path, jobs: int | None) -> list["BotSpec"]:
 
 
 def _conclude(folder: Path, as_json: bool) -> None:
-    from tournaments.reports import write_report
     from tournaments.stats.standings import read_standings
-    from tui.cli.standings import print_standings
+    from tui.cli.standings import print_standings, write_full_report
 
     standings = read_standings(folder)
-    report = write_report(folder, standings)
     print_standings(standings, as_json)
-    tell(f"Report: {report}")
+    write_full_report(folder, standings)
 
 
 @contextlib.contextmanager

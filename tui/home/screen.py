@@ -22,6 +22,8 @@ MENU = {
     "play": ("p", "Play", "Against bots or friends, 2 to 4 players"),
     "learn": ("l", "Learn", "New here? A guided game, in five minutes"),
     "games": ("g", "Saved games", "Replay, review and annotate"),
+    "puzzles": ("z", "Puzzles", "Your own errors, and rated puzzles"),
+    "analysis": ("a", "Analysis board", "Set up a position, or enter a game"),
     "tournaments": ("t", "Tournaments", "Let bots compete, and watch them"),
     "profile": ("o", "Your profile", "Your rating, accuracy and habits"),
     "balance": ("b", "Balance", "Is a deck or a house rule fair?"),
@@ -38,7 +40,7 @@ class HomeScreen(PotionScreen):
     HomeScreen #menu {
         width: 66;
         height: auto;
-        padding: 1;
+        padding: 0 1;
         background: $background;
         border: round $border-blurred;
         text-wrap: nowrap;
@@ -128,6 +130,8 @@ class HomeScreen(PotionScreen):
             "play": destinations.NewGame(),
             "learn": destinations.Lesson(),
             "games": destinations.GameList(games_folder()),
+            "puzzles": destinations.Training(),
+            "analysis": destinations.AnalysisBoard(),
             "tournaments": destinations.Tournaments(),
             "profile": destinations.Profile(games_folder(), self.app.settings.name),
             "balance": destinations.Balance(),
@@ -154,7 +158,7 @@ class HomeScreen(PotionScreen):
             pointer = "▶" if index == self.menu.highlighted else " "
             line = Content.assemble(
                 (f"{pointer} {key}  ", "" if is_off else "bold $accent"),
-                (f"{label:<15}", "" if is_off else "bold"),
+                (f"{label:<16}", "" if is_off else "bold"),
                 plain(about, "" if is_off or pointer == "▶" else "$text-muted"),
             )
             self.menu.replace_option_prompt(name, line)

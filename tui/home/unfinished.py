@@ -25,6 +25,8 @@ def find_unfinished() -> tuple[list[Unfinished], list[str]]:
     index, found = GameIndex(games_folder()), []
     for number in (index.rows["ending"] == ENDINGS.index("unfinished")).nonzero()[0]:
         row, path = index.rows[number], index.file_of(number)
+        if path.name.startswith("entered-"):  # on the analysis board, where nobody holds a seed
+            continue
         names = " vs ".join(index.names[player] for player in row["players"][: row["seats"]])
         summary = f"{names}, after {counted(int(row['moves']), 'move')}"
         found.append(Unfinished(path.stat().st_mtime, path, f"{row['id']:016x}", summary))

@@ -5,30 +5,66 @@ from collections.abc import Sequence
 from bots.levels import LEVELS
 from potion_ai import Position, words
 from potion_ai.moves import Move
+from potion_ai.players import Candidate, Evaluator
+from potion_ai.records.app_tags import AppTags
 from potion_ai.review import grade_move
+from potion_ai.review.grades import distinct
+from potion_ai.review.reasons import CAUSES, explain
+from tournaments.studies.profiles.rated import why_unrated
 from tournaments.studies.review.method import Method
 from tui.play.live_game import LiveGame
 from tui.shell.thinking import think
 
+_HINTED = 3  # moves
 
-async def hint(position: Position) -> tuple[Move, str]:
-    best = (await think(Method().evaluator, lambda evaluator: evaluator.candidates(position)))[0]
+
+async def hint(position: Position) -> tuple[Move, str, list[str]]:
+    """The best move, a line about it, and a line for each of the leading moves."""
+
+    def rank(evaluator: Evaluator) -> tuple[Candidate, list[str]]:
+        best, *others = distinct(position, evaluator.candidates(position))[:_HINTED]
+        lines = [f"{best.move} {best.value:.0%}  The best. Expect {' '.join(map(str, best.line))}."]
+        for other in others:
+            cause, why = explain(position, other, best, evaluator)
+            if best.value - other.value < 0.02:
+                why = "About as good."
+            elif cause == "other":
+                why = f"Expect {' '.join(map(str, other.line))}."
+            lines.append(f"{other.move} {other.value:.0%}  {why}")
+        return best, lines
+
+    best, lines = await think(Method().evaluator, rank)
     move = best.move
     if move.spots:
         deed = f"take {words.marbles_at(position, move)}, {move}"
     else:
         deed = f"brew {words.card_name(position, move.card)}" if move.card else "end the turn"
-    return move, f"Hint: {deed} ({best.value:.0%} to win)."
+    return move, f"Hint: {deed} ({best.value:.0%} to win).", lines
 
 
-async def warning(position: Position, move: Move) -> str | None:
-    """Why a move is a blunder, if it is one."""
+async def warning(position: Position, move: Move, *, is_second: bool) -> str | None:
+    """That a move is a blunder, if it is one. Only a second warning gives the answer away."""
     grade = await think(Method().evaluator, lambda evaluator: grade_move(position, move, evaluator))
     if grade.verdict != "blunder":
         return None
+    theme = CAUSES[grade.cause or "other"]
     return (
         f"{move} looks like a blunder: your winning chances would fall from "
-        f"{grade.best_value:.0%} to {grade.value:.0%}.\n\n{grade.reason}"
+        f"{grade.best_value:.0%} to {grade.value:.0%}.\n\n"
+        + (grade.reason if is_second else f"It is a matter of {theme}.")
+    )
+
+
+def rating_words(live: LiveGame, *, has_tutor: bool) -> str:
+    """Whether the game counts toward the person's rating, and if not, why."""
+    tags = AppTags.read(live.record().tags)
+    tutor = ["tutor"] * (has_tutor and not live.is_over)
+    if reason := why_unrated(tags._replace(aids=[*tags.aids, *tutor])):
+        return f"This game is not rated: {reason}."
+    return (
+        "This game was rated."
+        if live.is_over
+        else "This game is rated; a hint or an undo ends that."
     )
 
 

@@ -47,7 +47,7 @@ class ResultDialog(Dialog[str]):
     def compose_body(self) -> ComposeResult:
         yield Static(plain(f"♛  {result_line(self.record)}  ♛"), id="headline")
         yield Static(self._sheet(), id="sheet")
-        yield Static(plain(self._remark), classes="muted")
+        yield Static(plain(self._remark, lines=True), classes="muted")
         yield buttons(review="Review", rematch="Rematch", new_game="New game", back="Home")
 
     def on_mount(self) -> None:

@@ -88,7 +88,7 @@ def _before_taking(position: Position, turns: int) -> Advice:
         return Advice(
             "Your cards",
             "On a card, ● is a marble that you have and ○ one that you lack. The gold number is "
-            "its points. Take colours that your cards lack; the market's are open to both of you.",
+            "its points. Each card still in hand costs a point: that is why you began below zero.",
         )
     if turns == 2:
         return Advice(

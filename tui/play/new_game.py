@@ -1,16 +1,20 @@
 """The form that sets up a game."""
 
-from textual import getters, on
+from typing import ClassVar
+
+from textual import getters, on, work
 from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
 from textual.containers import HorizontalGroup
 from textual.widgets import Button, Input, Label, Select, Static
 
 from bots.levels import LEVELS
-from potion_ai import Position
+from potion_ai import InputError, Position
 from potion_ai.rules import RANGES
+from tournaments.studies.review.method import par_of
 from tui.play.live_game import LiveGame
 from tui.play.players import PERSON, seat_players, usual_seats
-from tui.shell import plain
+from tui.shell import off_thread, plain
 from tui.shell.forms import Field, Form, Tick, row
 from tui.shell.house_rules import HouseRulesRow
 
@@ -74,7 +78,9 @@ class NewGameDialog(Form[LiveGame]):
     DEFAULT_CSS = """
     NewGameDialog #dialog { width: 96; }
     NewGameDialog .row > #players { max-width: 22; }
+    NewGameDialog #worth { height: 1; padding-left: 13; }
     """
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("f", "fair", "The fair rules, or back")]
 
     def __init__(self, start: Position | None = None) -> None:
         super().__init__("Play from here" if start else "New game")
@@ -92,7 +98,7 @@ class NewGameDialog(Form[LiveGame]):
         )
         yield row("Table", menu, Button("Swap seats", id="swap", compact=True))
         yield from (SeatRow(number) for number in range(1, MOST + 1))
-        yield Static()
+        yield Static(id="worth", classes="muted")
         if not self._start:
             yield HouseRulesRow(self.app.settings.rules)
             yield row(
@@ -115,6 +121,29 @@ class NewGameDialog(Form[LiveGame]):
             seat.display = number < players
         for rules in self.query(HouseRulesRow):
             rules.players = players
+        self._show_worth()
+
+    def action_fair(self) -> None:
+        for rules in self.query(HouseRulesRow):
+            rules.toggle_fair()
+
+    @on(HouseRulesRow.Changed)
+    def _show_worth(self) -> None:
+        if not self._start:
+            self._work_out_worth()
+
+    @work(exclusive=True, group="worth")
+    async def _work_out_worth(self) -> None:
+        house, line = self.query_one(HouseRulesRow), self.query_one("#worth", Static)
+        try:
+            rules = house.read()
+        except InputError:
+            line.update("")
+            return
+        par = await off_thread(lambda: par_of(rules))
+        shares = ", ".join(f"{share:.0%}" for share in par)
+        offer = "f: standard rules" if house.flags == ["fair"] else "f: fair rules"
+        line.update(f"Among equals, the seats win {shares} · {offer}")
 
     @on(Input.Changed, "#position")
     def _count_seats(self) -> None:

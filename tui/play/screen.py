@@ -12,6 +12,7 @@ from textual.screen import Screen
 from textual.widgets import Static
 
 from bots import BotError
+from potion_ai import Position
 from potion_ai.errors import InputError
 from potion_ai.moves import Move
 from potion_ai.records import Forfeit
@@ -33,7 +34,7 @@ Click two marbles, use the arrows and Enter, or type a move and Enter: `a1c3`, `
 it would explode and `!R!` when suggested.
 
 A card shows its points, its stars, and `○4` if four marbles are missing once your whites are
-counted. On a crowded table it shows only what is missing: `R2B1` is two red and one blue.
+counted. On a crowded table it shows only what is missing: `○R2B1` is two red and one blue.
 """
     HELP_PAGE = "card"
     DEFAULT_CSS = """
@@ -73,6 +74,7 @@ counted. On a crowded table it shows only what is missing: `R2B1` is two red and
         }
         self._is_lesson = "lesson" in live.aids and live.game.start == lesson.start()
         self._asked_at = time.monotonic()
+        self._warned_at: Position | None = None
         self._is_hurried = self._save_has_failed = False
 
     def compose_body(self) -> ComposeResult:
@@ -116,11 +118,12 @@ counted. On a crowded table it shows only what is missing: `R2B1` is two red and
     async def action_hint(self) -> None:
         if entry := self.board.entry:
             self.board.suggest(None, "Looking for a good move…")
-            move, words = await advice.hint(entry.position)
+            move, words, ranked = await advice.hint(entry.position)
             if self.board.entry is entry:
                 self.live.aids.add("hint")
                 self._save()
                 self.board.suggest(move, words)
+                self.query_one(Story).show_lines(ranked)
 
     def action_undo(self) -> None:
         self.live.undo()
@@ -190,7 +193,9 @@ counted. On a crowded table it shows only what is missing: `R2B1` is two red and
             return True
         self.live.aids.add("tutor")
         self._show(caption="The tutor is looking…")
-        warning = await advice.warning(self.live.position, move)
+        position = self.live.position
+        warning = await advice.warning(position, move, is_second=position == self._warned_at)
+        self._warned_at = position if warning else None
         return warning is None or bool(
             await self._ask_in_dialog(
                 Confirm("Are you sure?", warning, "Play it anyway", "Think again", careful=True)
@@ -230,7 +235,7 @@ counted. On a crowded table it shows only what is missing: `R2B1` is two red and
         record = self.live.record()
         self._close_opponents()
         self._show(caption=f"{result_line(record)}.")
-        remark = advice.parting_words(self.live, record.winners)
+        remark = f"{advice.parting_words(self.live, record.winners)}\n{self._rating_words()}"
         if action := await self._ask_in_dialog(ResultDialog(record, remark)):
             self.call_later(self.run_action, action)
 
@@ -247,8 +252,13 @@ counted. On a crowded table it shows only what is missing: `R2B1` is two red and
         self.sub_title = "game over" if self.live.is_over else f"turn {number}"
         self.query("#coach").set(display=not self.live.is_over)
         self.board.show(game.position, last=last, caption=caption, ask=ask)
-        self.query_one(Story).tell(game, self.live.names)
+        self.query_one(Story).tell(
+            game, self.live.names, self._rating_words() if number <= len(self.live.names) else ""
+        )
         self.refresh_bindings()
+
+    def _rating_words(self) -> str:
+        return advice.rating_words(self.live, has_tutor=self.app.settings.tutor)
 
     def _save(self) -> None:
         try:

@@ -37,17 +37,21 @@ class Story(VerticalScroll, can_focus=False):
     def compose(self) -> ComposeResult:
         yield Static()
 
-    def on_resize(self) -> None:
-        self.scroll_end(animate=False)
+    def on_mount(self) -> None:
+        self.anchor()  # a scroll to the end would go by the height before the new text
 
-    def tell(self, game: Game, names: Sequence[str]) -> None:
-        told = tell_turns(game, names, RECENT) or plain(
-            "Each turn will be told here.", "$text-muted"
-        )
+    def tell(self, game: Game, names: Sequence[str], opening_words: str = "") -> None:
+        told = [plain(opening_words, "$text-muted"), tell_turns(game, names, RECENT)]
         if warning := deck_warning(game.position):
-            told = Content.assemble(told, "\n", plain(f" ! {warning}", "$warning"))
-        self.query_one(Static).update(told)
-        self.scroll_end(animate=False)
+            told.append(plain(f" ! {warning}", "$warning"))
+        self.query_one(Static).update(Content("\n").join(filter(None, told)))
+        self.anchor()
+
+    def show_lines(self, lines: Sequence[str]) -> None:
+        """In place of the turns, until the next one is told."""
+        self.query_one(Static).update(Content("\n").join(map(plain, lines)))
+        self.release_anchor()
+        self.scroll_home(animate=False)
 
 
 class LogDialog(Dialog[None]):

@@ -46,6 +46,7 @@ class GameEditor(GameViewer):
         Binding("u,ctrl+z", "undo(False)", "Undo", show=False),
         Binding("U,ctrl+y", "undo(True)", "Redo", show=False),
         Binding("p", "play_from_here", "Play", tooltip="Play from here, as a new game"),
+        Binding("a", "analyze", "Take this position to the analysis board", show=False),
         Binding("W", "write_replay", "Write a replay for a browser", show=False),
     ]
 
@@ -142,6 +143,11 @@ class GameEditor(GameViewer):
             self.notify(message, severity="warning")
         else:
             self.app.open(destinations.NewGame(position), at_once=True)
+
+    def action_analyze(self) -> None:
+        self.app.open(
+            destinations.AnalysisBoard(self.game.position(self.place), self.record.players)
+        )
 
     def action_back(self) -> None:
         if self.is_asking:

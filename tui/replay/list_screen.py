@@ -3,7 +3,7 @@
 import contextlib
 import os
 from pathlib import Path
-from typing import ClassVar, get_args
+from typing import TYPE_CHECKING, ClassVar, get_args
 
 from textual import on, work
 from textual.app import ComposeResult
@@ -18,9 +18,12 @@ from potion_ai.text import counted, printable
 from tui.replay.following import follow
 from tui.replay.game_table import GameTable, Heading
 from tui.shell import Notice, PotionScreen, destinations, off_thread, plain
-from tui.shell.choices import NumberDialog
+from tui.shell.choices import ChoiceDialog, NumberDialog
 from tui.shell.forms import Tick
 from tui.shell.settings import games_folder
+
+if TYPE_CHECKING:
+    from tournaments.studies.highlights import Highlight
 
 _ORDERS: dict[Order, str] = {
     "first": "in order",
@@ -28,6 +31,10 @@ _ORDERS: dict[Order, str] = {
     "margin": "widest margin first",
     "length": "longest first",
 }
+
+
+class _Highlights(ChoiceDialog):
+    DEFAULT_CSS = "_Highlights #dialog { width: 110; }"
 
 
 class GameListScreen(PotionScreen):
@@ -52,9 +59,10 @@ class GameListScreen(PotionScreen):
     """
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("slash", "filter", "Filter", key_display="/"),
-        Binding("n", "notes", "Has notes", tooltip="Only the games with notes"),
+        Binding("n", "notes", "Notes", tooltip="Only the games with notes"),
         Binding("s", "sort", "Sort", tooltip="Sort by number, margin or length"),
         Binding("g", "go_to", "Go to", tooltip="Open a game by its number"),
+        Binding("w", "worth_seeing", "Worth seeing", tooltip="Upset, comeback, blunder, losses"),
         Binding("d", "damage", "Damage", tooltip="What could not be read"),
     ]
 
@@ -112,6 +120,24 @@ class GameListScreen(PotionScreen):
 
         if self.index:
             self.app.push_screen(NumberDialog("Go to game", 1, len(self.index)), chosen)
+
+    @work(exclusive=True, group="highlights")
+    async def action_worth_seeing(self) -> None:
+        def find(index: GameIndex) -> list["Highlight"]:
+            from tournaments.stats.standings import compute_standings
+            from tournaments.studies.highlights import find_highlights
+
+            return find_highlights(index, compute_standings(index))
+
+        if not (index := self.index) or not self.app.engine_is_ready:
+            self.notify("There are no games yet." if not index else "The engine is not ready yet.")
+        elif not (found := await off_thread(lambda: find(GameIndex(index.path)))):
+            self.notify("No game has been played to its end.")
+        else:
+            dialog = _Highlights("Games worth seeing", [f"{it.title}: {it.words}" for it in found])
+            if (number := await self.app.push_screen_wait(dialog)) is not None:
+                index.refresh()
+                self.app.open(destinations.Replay(index, found[number].row, found[number].move))
 
     def action_damage(self) -> None:
         if self.index is not None:

@@ -53,6 +53,9 @@ class MoveList(Lines, can_focus=False):
                 depth, is_first = depth + (1 if step == "(" else -1), step == "("
                 continue
             rails = "│" * min(depth, _DEEPEST)
+            if not is_first and _is_silent(game, step):
+                self._line_of[step] = self._line_of[step.parent]
+                continue
             self._line_of[step] = len(self._entries)
             self._entries.append(Entry(step, f"{rails[1:]}┌" if is_first else rails))
             self._entries += (Entry(step, rails, note.text[:200]) for note in game.comments(step))
@@ -84,6 +87,14 @@ class MoveList(Lines, can_focus=False):
 
     def on_lines_clicked(self, event: Lines.Clicked) -> None:
         self.post_message(self.Picked(self._entries[event.line].place))
+
+
+def _is_silent(game: GameTree, place: Place) -> bool:
+    """A bare `end` that closes a turn has no row, unless there is something to say of it."""
+    before = game.move_to(place.parent)
+    is_bare = str(game.move_to(place)) == "end" and before is not None and before.kind != "end"
+    has_others = len(game.children(place.parent)) > 1
+    return is_bare and not (game.mark(place) or game.comments(place) or has_others)
 
 
 def _short(move: Move) -> str:

@@ -27,11 +27,17 @@ class Graph(Widget):
         self.values: Sequence[float] = ()
         self.cursor: int | None = None
         self._marks: Mapping[int, str] = {}
+        self._dots: Mapping[int, float] = {}
 
     def show(
-        self, values: Sequence[float], marks: Mapping[int, str], cursor: int | None = None
+        self,
+        values: Sequence[float],
+        marks: Mapping[int, str],
+        cursor: int | None = None,
+        dots: Mapping[int, float] | None = None,
     ) -> None:
-        self.values, self._marks, self.cursor = values, marks, cursor
+        """`dots` are other values, for some of the points."""
+        self.values, self._marks, self.cursor, self._dots = values, marks, cursor, dots or {}
         self.refresh()
 
     def point_at(self, column: int) -> int:
@@ -61,6 +67,8 @@ class Graph(Widget):
         return range(first, max(end, first + 1))
 
     def _cell(self, point: int, row: int, height: int) -> tuple[str, str]:
+        if point in self._dots and row == min(int(self._dots[point] * height), height - 1):
+            return "•", "bold $warning"
         filled = max(row == 0, min(8, round(8 * (self.values[point] * height - row))))
         if not filled:
             return "┈" if row == height // 2 else " ", "$border-blurred"

@@ -6,6 +6,7 @@ from typing import ClassVar
 
 from textual import on
 from textual.binding import Binding, BindingType
+from textual.containers import HorizontalGroup
 from textual.widget import Widget
 from textual.widgets import OptionList, Static
 from textual.widgets.option_list import Option
@@ -30,14 +31,16 @@ class ProfileScreen(ReportScreen):
 
     KIND = "profile"
     HELP = """\
-A weakness is named only when the games leave little doubt. Tab reaches its example games, and Enter
-opens one at the move in question. Below, each figure stands beside that of all the other players.
+The costliest causes of errors come first, then habits that the games leave little doubt of. Tab
+reaches the example games, and Enter opens one at the move in question.
+Below, each figure stands beside that of all the other players.
 """
     DEFAULT_CSS = """
     ProfileScreen #report > * { margin-top: 1; max-width: 100; }
     ProfileScreen #report > OptionList { margin-top: 0; background: $background; }
     ProfileScreen OptionList:blur > .option-list--option-highlighted { background: $background; }
-    ProfileScreen Graph { height: 8; }
+    ProfileScreen Graph { height: 8; width: 1fr; }
+    ProfileScreen .axis { width: 5; text-align: right; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("o", "other_player", "Other player"),
@@ -69,11 +72,13 @@ opens one at the move in question. Below, each figure stands beside that of all 
         assert profile is not None
         self.sub_title = blocks.extent(profile)
         yield Static(plain(profile.conclusion, "bold"))
-        for weakness in profile.weaknesses:
-            yield Static(render_blocks(blocks.weakness_blocks(weakness)))
+        if profile.leaks:
+            yield Static(render_blocks(blocks.leak_blocks(profile.leaks)))
+        for advice, places in blocks.advised(profile):
+            yield Static(render_blocks(advice))
             examples = (
                 Option(f"▶ game {at.game:,}, move {at.move}", f"{at.game} {at.move}")
-                for at in dict.fromkeys(at._replace(weight=0) for at in weakness.examples)
+                for at in dict.fromkeys(at._replace(weight=0) for at in places)
             )
             yield OptionList(*examples, compact=True)
         yield from self._graphs(profile)
@@ -97,20 +102,21 @@ opens one at the move in question. Below, each figure stands beside that of all 
         if (index := self._index) is not None:
             self.app.open(destinations.Review(index.path, game - 1, move))
 
-    def _graphs(self, profile: Profile) -> Iterator[Graph]:
+    def _graphs(self, profile: Profile) -> Iterator[Widget]:
         ratings = [moment.rating.value for moment in profile.history if moment.rating]
         accuracies = [at.accuracy for at in profile.history if at.accuracy is not None]
         if len(ratings) > 1:
-            low, high = min(ratings) - 50, max(ratings) + 50
+            low, high = round(min(ratings) - 50, -1), round(max(ratings) + 50, -1)
             title = f"Rating, game by game: from {ratings[0]:.0f} to {ratings[-1]:.0f}"
-            yield _graph(title, [(rating - low) / (high - low) for rating in ratings])
+            shares = [(rating - low) / (high - low) for rating in ratings]
+            yield _graph(title, shares, f"{low:.0f}", f"{high:.0f}")
         if len(accuracies) > 1:
             title = f"Accuracy, game by game: from {accuracies[0]:.0%} to {accuracies[-1]:.0%}"
-            yield _graph(title, accuracies)
+            yield _graph(title, accuracies, "0%", "100%")
 
 
-def _graph(title: str, values: list[float]) -> Graph:
+def _graph(title: str, values: list[float], low: str, high: str) -> Widget:
     graph = Graph()
-    graph.border_title = title
+    graph.border_title, graph.border_subtitle = title, f"games 1 to {len(values)}, left to right"
     graph.show(values, {})
-    return graph
+    return HorizontalGroup(Static(f"\n{high}\n\n\n\n{low}", classes="axis muted"), graph)

@@ -1,6 +1,6 @@
-"""Retrying a game's errors: find a better move in each of their positions."""
+"""Puzzles: find a good move in each of some positions."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import ClassVar
 
 from textual import on, work
@@ -9,9 +9,12 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.widgets import Static
 
-from potion_ai import Move
-from potion_ai.records import GameRecord
-from potion_ai.review import ReviewedMove, grade_move
+from potion_ai import InputError, Move
+from potion_ai.decisions import Decision
+from potion_ai.players import Evaluator
+from potion_ai.review import Grade
+from potion_ai.review.grades import grade_among
+from potion_ai.review.puzzles import attempt, candidates_of
 from tournaments.reports.figures import points
 from tournaments.studies.review.method import Method
 from tui.board import Board
@@ -20,14 +23,14 @@ from tui.shell.thinking import think
 
 
 class PuzzleScreen(PotionScreen):
-    """Any move that the review would not call an error solves a puzzle."""
+    """`on_first_try` hears of each puzzle once, and may answer with words for the title."""
 
     HELP = """\
-Each puzzle is a position in which the game went wrong. Play a better move on the board, with the
-mouse, the arrows or by typing it. Any move that is about as good as the best one counts.
+Play a good move on the board, with the mouse, the arrows or by typing it. Any move that is about as
+good as the best one counts. After a wrong one you see what would follow, and may try again.
 """
     AUTO_FOCUS = "Board"
-    DEFAULT_CSS = "PuzzleScreen #task { height: 5; }"
+    DEFAULT_CSS = "PuzzleScreen #task { height: 6; }"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("n", "move_on(1)", "Next", tooltip="The next puzzle"),
         Binding("N", "move_on(-1)", "The previous puzzle", show=False),
@@ -35,20 +38,23 @@ mouse, the arrows or by typing it. Any move that is about as good as the best on
         Binding("i", "reveal", "Answer", tooltip="Show the best move"),
     ]
 
-    def __init__(self, record: GameRecord, errors: Sequence[ReviewedMove], method: Method) -> None:
+    def __init__(
+        self,
+        title: str,
+        puzzles: Sequence[Decision],
+        on_first_try: Callable[[Decision, bool], str] = lambda puzzle, is_solved: "",
+    ) -> None:
         super().__init__()
-        self.title = "Retry your errors"
-        self.errors = errors
-        self.number = 0
+        self.title, self.puzzles, self.number = title, puzzles, 0
         self.solved: dict[int, bool] = {}  # by puzzle; False once its answer was shown
-        self._method = method
-        self._positions = record.positions()
-        self._board = Board(self._positions[errors[0].number - 1], record.players)
+        self._tried: set[int] = set()
+        self._on_first_try, self._remark = on_first_try, ""
+        self._board = Board(puzzles[0].position)
         self._words = Static(id="task", classes="panel")
 
     @property
-    def error(self) -> ReviewedMove:
-        return self.errors[self.number]
+    def puzzle(self) -> Decision:
+        return self.puzzles[self.number]
 
     def compose_body(self) -> ComposeResult:
         yield self._board
@@ -59,8 +65,8 @@ mouse, the arrows or by typing it. Any move that is about as good as the best on
 
     def action_move_on(self, step: int) -> None:
         self.workers.cancel_group(self, "attempt")
-        if self.number + step == len(self.errors):
-            self.notify(f"You solved {sum(self.solved.values())} of {len(self.errors)}.")
+        if self.number + step == len(self.puzzles):
+            self.notify(f"You solved {sum(self.solved.values())} of {len(self.puzzles)}.")
             self.action_back()
         else:
             self.number = max(0, self.number + step)
@@ -70,53 +76,75 @@ mouse, the arrows or by typing it. Any move that is about as good as the best on
         if self.number in self.solved:
             self.action_move_on(1)
 
-    def action_reveal(self) -> None:
-        self.workers.cancel_group(self, "attempt")
-        grade = self.error.grade
+    @work(exclusive=True, group="attempt")
+    async def action_reveal(self) -> None:
+        self._book(is_solved=False)
         self.solved.setdefault(self.number, False)
-        self._board.show(self._positions[self.error.number - 1])
-        self._board.suggest(grade.best)
-        self._say((f"{grade.best} is best. ", "bold"), f"{grade.move} was played. {grade.reason}")
+        self._board.show(self.puzzle.position)
+        grade = await self._grade_of_error()
+        self._board.suggest(grade.best, played=self.puzzle.played)
+        self._say((f"{grade.best} is best. ", "bold"), self._why(grade))
 
     @on(Board.Chosen)
     def _on_chosen(self, event: Board.Chosen) -> None:
-        if event.position == self._positions[self.error.number - 1]:
+        if event.position == self.puzzle.position:
             self._board.show(event.position, caption=f"Weighing {event.move}…")
             self._attempt(event.move)
 
     @work(exclusive=True, group="attempt")
     async def _attempt(self, move: Move) -> None:
-        position = self._positions[self.error.number - 1]
-        grade = await think(
-            self._method.evaluator, lambda evaluator: grade_move(position, move, evaluator)
+        puzzle, position = self.puzzle, self.puzzle.position
+        grade, solves, refutation = await think(
+            Method().evaluator, lambda evaluator: attempt(puzzle, move, evaluator)
         )
-        if grade.is_error or move == self.error.grade.move:
+        self._book(is_solved=solves)
+        if not solves:
             self._board.show(position, ask=True)
-            self._say(
-                (f"Not {move}: ", "bold $error"),
-                f"it loses {points(grade.loss)} points. Try again.",
-            )
+            lead = f"Not {move}: it loses {points(grade.loss)} points. "
+            self._say((lead, "bold $error"), f"{refutation} Try again.")
             return
+        why = self._why(await self._grade_of_error())
         self.solved.setdefault(self.number, True)
         self._board.show(position if move.kind == "end" else position.after(move), last=[move])
         praise = "is the best move" if grade.verdict == "best" else f"is close to {grade.best}"
-        before = self.error.grade
-        self._say(
-            (f"Solved: {move} {praise}. ", "bold $success"),
-            f"{before.move} was played. {before.reason}",
-        )
+        self._say((f"Solved: {move} {praise}. ", "bold $success"), why)
+
+    async def _grade_of_error(self) -> Grade:
+        puzzle = self.puzzle
+
+        def grade(evaluator: Evaluator) -> Grade:
+            candidates = candidates_of(puzzle, evaluator)
+            move = puzzle.played or candidates[0].move
+            return grade_among(puzzle.position, move, candidates, evaluator)
+
+        return await think(Method().evaluator, grade)
+
+    def _why(self, grade: Grade) -> str:
+        how = "was played" if self.puzzle.rating is None else "is tempting"
+        return f"{grade.move} {how}. {grade.reason}" if grade.is_error else ""
+
+    def _book(self, *, is_solved: bool) -> None:
+        if self.number not in self._tried:
+            self._tried.add(self.number)
+            try:
+                self._remark = self._on_first_try(self.puzzle, is_solved)
+            except (InputError, OSError) as error:
+                self.notify(str(error), title="Your progress is not saved", severity="error")
 
     def _pose(self) -> None:
-        error = self.error
-        self._board.show(self._positions[error.number - 1], ask=True)
-        self._say(
-            (f"{error.grade.move}{error.grade.mark} ", "bold"),
-            f"was move {error.number} of the game, and lost {points(error.grade.loss)} points of "
-            "winning chances. Find a better move.",
-        )
+        puzzle, seats = self.puzzle, range(self.puzzle.position.rules.players)
+        mover = puzzle.position.mover
+        self._board.names = ["You" if seat == mover else f"Seat {seat + 1}" for seat in seats]
+        self._board.show(puzzle.position, ask=True)
+        if puzzle.rating is None:
+            self._say((f"{puzzle.played} ", "bold"), f"was {puzzle.source}. Find a better move.")
+        else:
+            self._say((f"Rated {puzzle.rating}. ", "bold"), "Find the best move.")
 
     def _say(self, lead: tuple[str, str], rest: str) -> None:
-        self.sub_title = f"{sum(self.solved.values())} solved"
-        self._words.border_title = f"Puzzle {self.number + 1} of {len(self.errors)}"
+        self.sub_title = " · ".join(
+            filter(None, (f"{sum(self.solved.values())} solved", self._remark))
+        )
+        self._words.border_title = f"Puzzle {self.number + 1} of {len(self.puzzles)}"
         self._words.border_subtitle = "i shows the answer" if self._board.entry else "enter goes on"
         self._words.update(Content.assemble(lead, plain(rest)))

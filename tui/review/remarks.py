@@ -6,15 +6,16 @@ from textual.content import Content
 
 from potion_ai.records import GameRecord, Place
 from potion_ai.review import Grade, Review
+from potion_ai.review.story import tell_story
 from potion_ai.text import counted
 from tournaments.reports.figures import points, signed_points, whole_percent
 from tui.replay.move_list import MARK_STYLES
 from tui.shell import plain
 
 
-def about(review: Review, record: GameRecord, place: Place) -> Content:
+def about(review: Review, record: GameRecord, place: Place, seat: int) -> Content:
     """The review's words for a place; none in a person's own variation."""
-    return Content("\n").join(_lines(review, record, place))
+    return Content("\n").join(_lines(review, record, place, seat))
 
 
 def _verdict(grade: Grade) -> Content:
@@ -26,11 +27,12 @@ def _verdict(grade: Grade) -> Content:
     )
 
 
-def _lines(review: Review, record: GameRecord, place: Place) -> Iterator[Content]:
+def _lines(review: Review, record: GameRecord, place: Place, seat: int) -> Iterator[Content]:
     if place == Place():
-        for seat, name in enumerate(record.players):
-            player = review.player(seat)
-            errors = sum(move.seat == seat for move in review.errors())
+        yield plain(tell_story(review, record.players, seat))
+        for each, name in enumerate(record.players):
+            player = review.player(each)
+            errors = sum(move.seat == each for move in review.errors())
             yield plain(f"{name[:12]}: ", "bold") + Content(
                 f"accuracy {whole_percent(player.accuracy)}, luck {signed_points(player.luck)}, "
                 f"{counted(errors, 'error')}"
@@ -46,6 +48,9 @@ def _lines(review: Review, record: GameRecord, place: Place) -> Iterator[Content
         yield _verdict(move.grade)
         if move.grade.is_error:
             yield plain(move.grade.reason)
+        if (thought := record.said.get(move.number - 1)) and thought.value is not None:
+            views = f"{thought.value:.0%}, and the review gives {move.grade.value:.0%}"
+            yield plain(f"{record.players[move.seat]} gave itself {views}.", "$secondary")
         if move.luck:
             luck = f"{signed_points(move.luck[move.seat])} points for {record.players[move.seat]}"
             yield plain(f"Luck of the draw: {luck}.", "$secondary")

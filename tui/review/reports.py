@@ -26,7 +26,7 @@ from tui.shell.watched import Stage, watched
 class SummaryDialog(Dialog[None]):
     """Each player's accuracy and luck."""
 
-    DEFAULT_CSS = "SummaryDialog #dialog { width: 72; padding: 0 2; }"
+    DEFAULT_CSS = "SummaryDialog #dialog { width: 78; padding: 0 2; }"
 
     def __init__(self, summary: ReviewSummary) -> None:
         super().__init__("Was it skill, or luck?")

@@ -11,11 +11,14 @@ from textual.widget import Widget
 
 from potion_ai.records import GameIndex, Place
 from potion_ai.records.app_tags import AppTags
-from potion_ai.review import Review, ReviewedMove
+from potion_ai.review import Grade, Review, ReviewedMove
+from potion_ai.review.puzzles import decisions_at
+from potion_ai.review.story import own_estimates
 from potion_ai.review.suggestions import annotations_of
+from tournaments.studies.defaults import REVIEW_ROLLOUTS
 from tournaments.studies.review.method import Method
 from tournaments.studies.review.report import review_report
-from tournaments.studies.review.reviews import ReviewedGame, review_record
+from tournaments.studies.review.reviews import ReviewedGame, review_record, with_origin
 from tournaments.studies.review.summary import ReviewSummary
 from tui.replay.editor import GameEditor
 from tui.review import remarks
@@ -32,14 +35,18 @@ class ReviewScreen(GameEditor):
     HELP = """\
 Each move is graded against the other moves of its position, in points of winning chances:
 `?!` is an inaccuracy, `?` a mistake and `??` a blunder: all three are errors. A draw is luck, and
-never an error. Click the graph to go to a move; at an error, `]` enters the better line.
+never an error. At an error the board shows the position before it: `×` marks the move played, `!`
+the better one, and `]` enters the better line. Click the graph to go to a move; a `•` in it is
+what a bot itself thought of its chances.
 """
     DEFAULT_CSS = """
     ReviewScreen #narrow-graph { height: 8; }
     ReviewScreen #wide-graph { height: 10; display: none; }
     ReviewScreen.-tall #narrow-graph, ReviewScreen.-tall.-zoomed #wide-graph { display: none; }
     ReviewScreen.-tall #wide-graph { display: block; }
-    ReviewScreen #notes, ReviewScreen.-crowded #notes, ReviewScreen.-tall #notes { height: 6; }
+    ReviewScreen #notes, ReviewScreen.-tall #notes { height: 6; }
+    ReviewScreen.-crowded #notes { height: 5; }
+    ReviewScreen.-crowded.-tall #notes { height: 6; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("n", "error(1)", "Error", tooltip="Go to the next error"),
@@ -47,6 +54,7 @@ never an error. Click the graph to go to a move; at an error, `]` enters the bet
         Binding("r", "retry", "Retry", tooltip="Retry this player's errors as puzzles"),
         Binding("s", "summary", "Summary", tooltip="Accuracy and luck of each player"),
         Binding("f", "flip", "Side", tooltip="See the game from the next player's side"),
+        Binding("R", "roll_out", "Settle close or costly decisions by rollouts", show=False),
         Binding("o", "profile", "This player's profile", show=False),
         Binding("w", "write_report", "Write the review as an HTML report", show=False),
         Binding("c", "comment", "Add a comment", show=False),
@@ -58,7 +66,7 @@ never an error. Click the graph to go to a move; at an error, `]` enters the bet
         self, source: str | os.PathLike[str] | GameIndex, game: str | int, move: int = 0
     ) -> None:
         super().__init__(source, game, move)
-        self.title = f"Review of game {self.notebook.row + 1}"
+        self.title = "Review" + f" of game {self.notebook.row + 1}" * (len(self.notebook.index) > 1)
         self.method = Method()
         self.review: Review | None = None
         people = AppTags.read(self.record.tags).people
@@ -77,7 +85,7 @@ never an error. Click the graph to go to a move; at an error, `]` enters the bet
         yield from super().compose_side()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        needs_review = action in ("error", "retry", "summary", "write_report")
+        needs_review = action in ("error", "retry", "summary", "write_report", "roll_out")
         return self.review is not None or not needs_review
 
     def show_place(self) -> None:
@@ -88,16 +96,21 @@ never an error. Click the graph to go to a move; at an error, `]` enters the bet
         super().show_place()
         chances = [by_seat[self.seat] for by_seat in self.review.chances] if self.review else []
         marks = {move.number: move.grade.mark for move in self._own_errors()}
-        now = f"{chances[self.place.played]:.0%} for " if chances else ""
+        name, played = self.record.players[self.seat], self.place.played
+        title = f"{chances[played]:.0%} for {name}" if chances and not self.place.line else name
+        thoughts = own_estimates(self.record, self.seat)
         for graph in self._graphs:
-            graph.border_title = plain(f"{now}{self.record.players[self.seat]}")
-            graph.show(chances, marks, self.place.played)
+            graph.border_title = plain(f"The game, for {name}" if self.place.line else title)
+            graph.show(chances, marks, played, thoughts)
+        if self.review and played and not self.place.line and not self.is_asking:
+            self._show_error(self.review.moves[played - 1].grade)
 
     def notes_here(self) -> Content:
         if self.review is None:
             return plain(self._status, "$text-muted")
-        said = remarks.about(self.review, self.record, self.place)
-        if said and not self.game.comments(self.place) and self.place != self.game.end:
+        said = remarks.about(self.review, self.record, self.place, self.seat)
+        has_more = self.game.comments(self.place) or self.place.played - 1 in self.record.said
+        if said and not has_more and self.place != self.game.end:
             return said
         return Content("\n").join(filter(None, (said, super().notes_here())))
 
@@ -115,11 +128,23 @@ never an error. Click the graph to go to a move; at an error, `]` enters the bet
             self.notify(f"There is no error{where}.")
 
     def action_retry(self) -> None:
-        if errors := self._own_errors():
-            self.app.open(destinations.Puzzles(self.record, errors, self.method), at_once=True)
+        if puzzles := decisions_at(self.record, self._own_errors(), "the game"):
+            self.app.open(destinations.Puzzles("Retry your errors", puzzles), at_once=True)
         else:
             name = self.record.players[self.seat]
             self.notify(f"No errors by {name}; f turns to another player.")
+
+    def action_roll_out(self) -> None:
+        self.method, self.review = Method(rollouts=REVIEW_ROLLOUTS), None
+        self._status = "Rolling out…"
+        self.set_extra(())
+        self._make_review()
+
+    def action_try(self) -> None:
+        """At an error the board shows the position before it, so that is where a try starts."""
+        if self.board.position != self.game.position(self.place):
+            self.place = self.place.parent
+        super().action_try()
 
     def action_summary(self) -> None:
         self.app.push_screen(SummaryDialog(self._summary()))
@@ -140,16 +165,24 @@ never an error. Click the graph to go to a move; at an error, `]` enters the bet
 
     @work(exclusive=True, group="review")
     async def _make_review(self) -> None:
-        record, evaluator = self._reviewed, await off_thread(self.method.evaluator)
+        record = with_origin(self._reviewed, self.notebook.index.file_of(self.notebook.row))
+        method, evaluator = self.method, await off_thread(self.method.evaluator)
+        label, jobs = ("Rolling out", None) if method.rollouts else ("Reviewing", 1)
         self.review = await watched(
             lambda stage: review_record(
-                record, self.method, evaluator=evaluator, progress=stage("Reviewing")
+                record, method, evaluator=evaluator, jobs=jobs, progress=stage(label)
             ),
             self._show_status,
             evaluator.stop,
         )
         self.set_extra(annotations_of(self.review, self.game))
         self.refresh_bindings()
+
+    def _show_error(self, grade: Grade) -> None:
+        if grade.is_error:
+            self.board.show(self.game.position(self.place.parent))
+            caption = f"Before the move: ×{grade.move} was played, and !{grade.best} is better."
+            self.board.suggest(grade.best, caption, played=grade.move)
 
     def _show_status(self, step: Step) -> None:
         self._status = str(step)
@@ -160,5 +193,5 @@ never an error. Click the graph to go to a move; at an error, `]` enters the bet
 
     def _summary(self) -> ReviewSummary:
         assert self.review is not None
-        game = ReviewedGame(self.notebook.row + 1, self._reviewed, self.review)
+        game = ReviewedGame(self.notebook.row + 1, self.record, self.review)
         return ReviewSummary(self.path, [game], len(self.notebook.index), self.method)

@@ -3,16 +3,15 @@
 These are plain data. `tui/navigation.py` makes the screens.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from potion_ai import Position
-    from potion_ai.records import GameIndex, GameRecord
-    from potion_ai.review import ReviewedMove
-    from tournaments.studies.review.method import Method
+    from potion_ai.decisions import Decision
+    from potion_ai.records import GameIndex
 
 
 @dataclass(frozen=True)
@@ -60,9 +59,22 @@ class Review(_StoredGame):
 
 @dataclass(frozen=True)
 class Puzzles:
-    record: "GameRecord"
-    errors: "Sequence[ReviewedMove]"
-    method: "Method"
+    title: str
+    puzzles: "Sequence[Decision]"
+    on_first_try: "Callable[[Decision, bool], str]" = lambda puzzle, is_solved: ""
+
+
+@dataclass(frozen=True)
+class Training:
+    """The choice of puzzles."""
+
+
+@dataclass(frozen=True)
+class AnalysisBoard:
+    """A position to change and to play on; without one, a new deal."""
+
+    start: "Position | None" = None
+    names: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -94,5 +106,6 @@ class Balance:
 
 
 WayIntoGame = NewGame | Lesson | UnfinishedGame | Rematch
-Page = GameList | Replay | Review | Puzzles | Profile | Luck | Tournaments | Watch | Balance
+Study = Puzzles | Training | AnalysisBoard | Profile | Luck | Balance
+Page = GameList | Replay | Review | Tournaments | Watch | Study
 Destination = WayIntoGame | Page

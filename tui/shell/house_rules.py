@@ -1,14 +1,18 @@
 """Choosing house rules, for a game or for a tournament. They travel as `--rule` flags."""
 
+import contextlib
 from collections.abc import Sequence
 
 from textual.app import ComposeResult
 from textual.containers import Grid, HorizontalGroup
+from textual.message import Message
 from textual.widgets import Button, Input, Label, Select, Static
 
+from potion_ai.errors import InputError
 from potion_ai.files.folders import find_file, seeds_folder
-from potion_ai.rules import CHOICES, RANGES, Rules, rules_from
+from potion_ai.rules import CHOICES, RANGES, Rules, read_settings, rules_from
 from potion_ai.seat_bonuses import MOST
+from potion_ai.stored_rules import rule_text
 from tui.shell.forms import Field, Form, row
 from tui.shell.text import plain
 
@@ -24,6 +28,21 @@ _LABELS = {
 }
 
 
+_FAIR = "fair"
+
+
+def _pairs_of(flag: str) -> dict[str, str]:
+    key, is_pair, text = flag.partition("=")
+    if is_pair:
+        return {key: text}
+    with contextlib.suppress(InputError):
+        settings = read_settings(find_file(flag, "rules"))
+        if (deck := settings.get("deck")) and deck.is_relative_to(seeds_folder()):
+            settings["deck"] = deck.stem
+        return {key: rule_text(value) for key, value in settings.items()}
+    return {}
+
+
 class HouseRulesDialog(Form[list[str]]):
     AUTO_FOCUS = "#tracks"
     DEFAULT_CSS = """
@@ -33,7 +52,7 @@ class HouseRulesDialog(Form[list[str]]):
 
     def __init__(self, flags: Sequence[str], players: int) -> None:
         super().__init__("House rules")
-        self._given = {key: value for key, _, value in (flag.partition("=") for flag in flags)}
+        self._given = {key: value for flag in flags for key, value in _pairs_of(flag).items()}
         self._usual = Rules(players=players)
 
     def compose_body(self) -> ComposeResult:
@@ -82,6 +101,9 @@ class HouseRulesRow(HorizontalGroup):
     HouseRulesRow > #house-rules { width: 1fr; text-wrap: nowrap; text-overflow: ellipsis; }
     """
 
+    class Changed(Message):
+        """Other house rules were chosen."""
+
     def __init__(self, flags: Sequence[str] = ()) -> None:
         super().__init__(classes="row")
         self.flags, self.players = list(flags), 2
@@ -89,13 +111,20 @@ class HouseRulesRow(HorizontalGroup):
     def compose(self) -> ComposeResult:
         yield Label("House rules")
         yield Button("Change…", id="change-rules", compact=True)
+        yield Button("Fair", id="fair", compact=True)
         yield Static(id="house-rules")
 
     def on_mount(self) -> None:
         self._adopt(self.flags)
 
-    def on_button_pressed(self) -> None:
-        self.app.push_screen(HouseRulesDialog(self.flags, self.players), self._adopt)
+    def on_button_pressed(self, event: Button.Pressed) -> None:
+        if event.button.id == "fair":
+            self.toggle_fair()
+        else:
+            self.app.push_screen(HouseRulesDialog(self.flags, self.players), self._adopt)
+
+    def toggle_fair(self) -> None:
+        self._adopt([] if self.flags == [_FAIR] else [_FAIR])
 
     def read(self) -> Rules:
         return rules_from([*self.flags, f"players={self.players}"])
@@ -104,3 +133,4 @@ class HouseRulesRow(HorizontalGroup):
         if flags is not None:
             self.flags = flags
             self.query_one("#house-rules", Static).update(plain(", ".join(flags) or "standard"))
+            self.post_message(self.Changed())

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from textual import work
 from textual.app import ComposeResult
-from textual.widgets import Button, Select, Static, TextArea
+from textual.widgets import Button, Input, Select, Static, TextArea
 
 from potion_ai.errors import InputError
 from potion_ai.rules import RANGES
@@ -23,8 +23,12 @@ USUAL_BOTS = "mcts:sims=1000\nexpectimax:depth=3\ngreedy"
 
 
 class NewTournamentDialog(Form[Path]):
-    """Stays open until play has begun, so that a refusal loses nothing that was typed."""
+    """Stays open until play has begun, so that a refusal loses nothing that was typed.
 
+    Only its button or Ctrl-S starts a run: a stray Enter must not take every core.
+    """
+
+    AUTO_FOCUS = "#deals"
     DEFAULT_CSS = """
     NewTournamentDialog #bots { height: 4; width: 1fr; margin-right: 1; background: $panel; }
     NewTournamentDialog #bots:focus { background: $border-blurred; }
@@ -55,6 +59,10 @@ class NewTournamentDialog(Form[Path]):
 
     def on_select_changed(self, event: Select.Changed) -> None:
         self.query_one(HouseRulesRow).players = int(str(event.value))
+
+    def on_input_submitted(self, event: Input.Submitted) -> None:  # type: ignore[override]
+        event.prevent_default()
+        self.focus_next()
 
     def on_text_area_changed(self, event: TextArea.Changed) -> None:
         if (text := printable(event.text_area.text, lines=True)) != event.text_area.text:

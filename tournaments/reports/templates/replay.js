@@ -64,6 +64,7 @@ function show(number) {
   const words = node.words ?? "Step with the buttons or ← →. A ring marks the next take.";
   byId("words").replaceChildren(
     make("p", "", node.move ? `${node.number}. ${words} ${node.mark}` : words),
+    ...(number === 0 && game.story ? [paragraph(game.story, "verdict")] : []),
     ...(node.verdict ? [paragraph(node.verdict, "verdict")] : []),
     ...node.comments.map((comment) => paragraph(comment, "comment")),
   );
@@ -133,4 +134,8 @@ document.onkeydown = (event) => {
 };
 listMoves();
 if (game.graph) drawGraph();
-show(0);
+// An address that ends in #12 opens at that move of the game.
+const asked = Number(location.hash.slice(1));
+let first = 0;
+while (game.nodes[first].number < asked && game.nodes[first].next !== first) first = game.nodes[first].next;
+show(first);

@@ -19,7 +19,7 @@ from tournaments.studies.balance.study import MIN_DEALS, check_size
 
 def read_rule_sets(words: Sequence[str], common: Sequence[str] = ()) -> list[tuple[str, Rules]]:
     """Named rules for each word and each value of a sweep, with the `--rule` flags `common`."""
-    found = []
+    found: list[tuple[str, Rules]] = []
     for name, own in list(map(read_rule_set, words)) or [("", [])]:
         flags = [*own, *common]
         choices = list(map(_swept, flags))

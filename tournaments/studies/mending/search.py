@@ -69,7 +69,11 @@ def mend(
             return first_deals(wanted, jobs, progress)
 
     def rules_with(bonuses: Bonuses, deck: Deck) -> Rules:
-        own = {"starting_whites": bonuses.whites, "starting_points": bonuses.points, "deck": deck}
+        own: dict[str, Any] = {
+            "starting_whites": bonuses.whites,
+            "starting_points": bonuses.points,
+            "deck": deck,
+        }
         return Rules(**given | own, players=len(bonuses.whites))
 
     def seats_for(start: Sequence[Bonuses], deck: Deck, entrant: Entrant) -> list[Bonuses]:

@@ -23,7 +23,7 @@ SORTS = {
 
 def reviewed_figures(games: Sequence[ReviewedGame], name: str) -> Iterator[Figure]:
     def figure(key: str, label: str, count: Count, *, is_share: bool = True) -> Figure:
-        return Figure(key, "Reviewed games", label, is_share, _sides(games, name, count))
+        return Figure(key, "Reviewed games", label, is_share, sides_of(games, name, count))
 
     def rate(sort: str | None) -> Count:
         def count(game: ReviewedGame, seat: int) -> tuple[float, float]:
@@ -65,7 +65,7 @@ def _decisions(game: ReviewedGame, seat: int) -> list[ReviewedMove]:
     return [m for m in game.review.moves if m.seat == seat and m.grade.verdict != "forced"]
 
 
-def _sides(games: Sequence[ReviewedGame], name: str, count: Count) -> Sides:
+def sides_of(games: Sequence[ReviewedGame], name: str, count: Count) -> Sides:
     def side(is_own: bool) -> Ratio:
         deals: dict[object, tuple[float, float]] = {}
         for game in games:

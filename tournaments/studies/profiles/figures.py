@@ -58,4 +58,11 @@ class Figure:
         }
 
     def _estimate(self, ratio: Ratio, risk: float) -> Estimate | None:
-        return ratio.share(risk) if self.is_share else ratio.mean(risk)
+        found = ratio.share(risk) if self.is_share else ratio.mean(risk)
+        if found and self.key != "luck" and math.isfinite(found.low):  # the rest are counts
+            return Estimate(found.value, min(max(found.low, self._least), found.value), found.high)
+        return found
+
+    @property
+    def _least(self) -> float:
+        return 1.0 if self.key in ("first_potion", "turns_per_potion") else 0.0

@@ -6,10 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import ndimage
 
-from bots.levels import LEVELS
+from bots.levels import LEVELS, RATINGS
 from potion_ai.records import GameRecord
 from potion_ai.records.app_tags import AppTags
 from tournaments.stats.intervals import Estimate
+from tournaments.studies.balance.worth import skill_scale
+from tournaments.studies.profiles.rated import why_unrated
+from tournaments.studies.review.method import par_of
 from tournaments.studies.review.summary import result_of
 
 _STEP = 10.0  # rating points between the ratings that are weighed
@@ -34,7 +37,8 @@ def trace_history(
 ) -> list[Moment]:
     """The numbered games in order of date. Only unaided ones against levels move the rating.
 
-    The rating is a belief over all ratings, which each result updates by Bayes' rule.
+    The rating is a belief over all ratings, which each result updates by Bayes' rule. A result
+    counts for what it was worth from that seat, and by how much skill shows under those rules.
     """
     known = [level.rating for level in LEVELS]
     ratings = np.arange(min(known) - 1500, max(known) + 1500, _STEP)
@@ -44,8 +48,13 @@ def trace_history(
     for number, record in sorted(games, key=lambda game: AppTags.read(game[1].tags).date):
         seat, tags = record.players.index(name), AppTags.read(record.tags)
         result, rivals = result_of(record, seat), _rivals_ratings(record, seat)
-        if result is not None and rivals and not tags.aids:
-            wins = 1 / (1 + sum(10 ** ((rival - ratings) / 400) for rival in rivals))
+        if result is not None and rivals and not why_unrated(tags):
+            par, scale = np.maximum(par_of(record.rules), 0.01), skill_scale(record.rules)
+            odds = (
+                par[other] / par[seat] * 10 ** (scale * (rival - ratings) / 400)
+                for other, rival in rivals.items()
+            )
+            wins = 1 / (1 + sum(odds))
             belief = ndimage.gaussian_filter1d(belief, _DRIFT / _STEP)
             belief *= wins**result * (1 - wins) ** (1 - result)
             belief /= belief.sum()
@@ -56,11 +65,10 @@ def trace_history(
     return moments
 
 
-def _rivals_ratings(record: GameRecord, seat: int) -> list[int]:
+def _rivals_ratings(record: GameRecord, seat: int) -> dict[int, int]:
     """The ratings of the other seats; none unless every one of them is a level."""
     specs = AppTags.read(record.tags).specs
-    if len(specs) != len(record.players):
-        return []
-    rated = {level.spec: level.rating for level in LEVELS}
-    others = [spec for other, spec in enumerate(specs) if other != seat]
-    return [rated[spec] for spec in others] if rated.keys() >= set(others) else []
+    others = {other: spec for other, spec in enumerate(specs) if other != seat}
+    if len(specs) != len(record.players) or not RATINGS.keys() >= {*others.values()}:
+        return {}
+    return {other: RATINGS[spec] for other, spec in others.items()}

@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from potion_ai.errors import InputError, unknown
+from potion_ai.decisions import Decision
 from potion_ai.progress import Progress, no_progress
-from potion_ai.records import GameIndex
+from potion_ai.records import GameIndex, GameRecord
 from potion_ai.review.reasons import card_name
 from potion_ai.rules import Rules
 from potion_ai.text import counted, printable
@@ -20,13 +20,15 @@ from tournaments.studies.profiles.counts import Counts, count_games
 from tournaments.studies.profiles.error_rates import reviewed_figures
 from tournaments.studies.profiles.figures import Figure
 from tournaments.studies.profiles.history import Moment, trace_history
+from tournaments.studies.profiles.leaks import Leak, find_leaks, worst_decisions
 from tournaments.studies.profiles.traits import CARDS, DETAIL, TRAITS
 from tournaments.studies.profiles.weaknesses import LEAST_GAMES, Evidence, Weakness
 from tournaments.studies.review.method import Method
-from tournaments.studies.review.reviews import ReviewedGame, review_rows, sample_rows
+from tournaments.studies.review.reviews import ReviewedGame, games_of, review_rows, sample_rows
 
 _FAVOURITE_CARDS = 5
 _LONGEST_HISTORY = 1000
+_FEWEST_ROUNDS = 4
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,8 @@ class Profile:
     weaknesses: Sequence[Weakness]
     history: Sequence[Moment]  # of games outside tournaments
     damage: Sequence[str]
+    leaks: Sequence[Leak] = ()
+    worst: Sequence[Decision] = ()
 
     @property
     def has_enough_games(self) -> bool:
@@ -50,9 +54,19 @@ class Profile:
         games = counted(self.games, "game")
         if not self.has_enough_games:
             return f"Too few games to name a weakness: {games}, and it takes {LEAST_GAMES}."
-        if not self.weaknesses:
+        score = next((figure for figure in self.figures if figure.key == "score"), None)
+        own, field = (score.own(), score.field()) if score else (None, None)
+        parts = []
+        if own and field and own.high < field.value:
+            parts.append(f"It wins {own.value:.0%} of its games, and the others {field.value:.0%}.")
+        if self.leaks and (top := self.leaks[0]).advice:
+            cost = f"{100 * top.own.value:.1f} points a game"
+            parts.append(f"Of the causes, {top.words} costs it most: {cost}.")
+        elif parts and not self.reviewed:
+            parts.append("Reviews of its games would show where the chances go.")
+        elif not parts and not self.weaknesses:
             return f"No weakness stands out in {games}. Stronger opponents may bring one out."
-        return f"What {games} support:"
+        return " ".join(parts) or f"What {games} support:"
 
     def groups(self) -> dict[str, list[Figure]]:
         """The figures to show, by heading. Of the cards, only the favourites."""
@@ -72,6 +86,7 @@ class Profile:
             "enough_games": self.has_enough_games,
             "conclusion": self.conclusion,
             "figures": [figure.to_json() for figure in self.figures],
+            "causes": [leak.to_json() for leak in self.leaks],
             "weaknesses": [
                 asdict(weakness)
                 | {"examples": [{"game": at.game, "move": at.move} for at in weakness.examples]}
@@ -92,13 +107,14 @@ def build_profile(
     reviewing: Progress = no_progress,
 ) -> Profile:
     """Count all the games, and review at most `reviews` of the player's."""
-    name = _known_name(index, name)
-    is_own = (index.rows["players"] == index.names.index(name)).any(axis=1)
+    name, is_own = games_of(index, name)
     rules = index.rules_of(int(np.flatnonzero(is_own)[-1]))
     counts = count_games(index, name, rules.deck, jobs=jobs, progress=counting)
     damage = [*index.damage, *counts.damage]
     rows = sample_rows(index, reviews, is_own)
     reviewed = review_rows(index, rows, method, jobs=jobs, progress=reviewing, damage=[])
+    # A game that was left after a turn or two says nothing of anybody's accuracy.
+    reviewed = [game for game in reviewed if _is_long_enough(game.record)]
     every_figure = itertools.chain(
         _counted_figures(counts, rules), reviewed_figures(reviewed, name)
     )
@@ -114,17 +130,14 @@ def build_profile(
         evidence.weaknesses(),
         _history(index, name, is_own, reviewed),
         damage,
+        find_leaks(reviewed, name),
+        worst_decisions(reviewed, name),
     )
 
 
-def _known_name(index: GameIndex, typed: str) -> str:
-    """The player of this name, in any letter case if that leaves no doubt."""
-    index.row_of(1)  # refuses a place without games
-    seated = [index.names[n] for n in np.unique(index.rows["players"]) if n >= 0]
-    alike = [name for name in seated if name.casefold() == typed.strip().casefold()]
-    if typed in seated or len(alike) == 1:
-        return typed if typed in seated else alike[0]
-    raise InputError(f"{index.path}: {unknown('player', typed, seated[:50])}")
+def _is_long_enough(record: GameRecord) -> bool:
+    turns = sum(move.kind == "end" for move in record.moves)
+    return record.ending == "finished" or turns >= _FEWEST_ROUNDS * len(record.players)
 
 
 def _counted_figures(counts: Counts, rules: Rules) -> Iterator[Figure]:

@@ -1,5 +1,6 @@
 """A profile as tables and plots, for the terminal, the app and the HTML report alike."""
 
+import math
 from collections.abc import Iterator, Sequence
 
 from potion_ai.text import counted
@@ -14,15 +15,19 @@ from tournaments.reports.blocks import (
     Paragraph,
     Table,
 )
-from tournaments.reports.figures import span_of, whole_percent
+from tournaments.reports.figures import points, span_of, whole_percent
 from tournaments.reports.page import Report
+from tournaments.stats.intervals import Estimate
+from tournaments.studies.profiles.counts import Example
 from tournaments.studies.profiles.figures import Figure
 from tournaments.studies.profiles.history import Moment
+from tournaments.studies.profiles.leaks import Leak
 from tournaments.studies.profiles.profile import Profile
 from tournaments.studies.profiles.weaknesses import Weakness
 from tournaments.studies.review.report import replay_command
 
 _LATEST_GAMES = 10
+_ADVISED = 3  # causes
 _KEY = (
     "In brackets: 95% intervals. The field is everybody else in these games; ▲ and ▼ mark figures "
     "that are clear of it."
@@ -30,7 +35,12 @@ _KEY = (
 
 
 def profile_report(profile: Profile) -> Report:
-    blocks = [*figure_blocks(profile), *history_blocks(profile.history), *_verdict(profile)]
+    blocks = [
+        *_verdict(profile),
+        *history_blocks(profile.history),
+        Heading("Figures"),
+        *figure_blocks(profile),
+    ]
     return Report(f"Profile of {profile.name}", blocks, f"{profile.path}: {extent(profile)}")
 
 
@@ -81,12 +91,45 @@ def weakness_blocks(weakness: Weakness) -> list[Block]:
     ]
 
 
-def _verdict(profile: Profile) -> Iterator[Block]:
-    yield Heading("Weaknesses")
-    yield Paragraph(profile.conclusion)
+def leak_blocks(leaks: Sequence[Leak]) -> list[Block]:
+    def shown(estimate: Estimate | None) -> str:
+        if estimate is None or math.isinf(estimate.high):
+            return points(estimate.value) if estimate else "–"
+        return f"{points(estimate.value)} ({points(estimate.low)} to {points(estimate.high)})"
+
+    rows: list[list[str | Cell]] = [
+        [
+            Cell(leak.words, "" if leak.advice else "muted"),
+            shown(leak.own),
+            Cell(shown(leak.field), "muted"),
+        ]
+        for leak in leaks
+    ]
+    note = "Points of winning chances lost in a reviewed game, with 95% intervals."
+    table = Table(["Cause", "Its loss", "The field's"], rows, note=note)
+    return [Heading("Where its chances go"), table] if leaks else []
+
+
+def advised(profile: Profile) -> Iterator[tuple[list[Block], Sequence[Example]]]:
+    """What to act on, each with its examples: the costliest causes, then the habits."""
+    for leak in profile.leaks[:_ADVISED]:
+        if leak.advice:
+            title = (
+                f"{leak.words[0].upper()}{leak.words[1:]}: {points(leak.own.value)} points a game"
+            )
+            yield [Paragraph(title, "bad"), Paragraph(f"To mend it: {leak.advice}")], leak.examples
     for weakness in profile.weaknesses:
-        yield from weakness_blocks(weakness)
-        commands = (replay_command(profile.path, at.game, at.move) for at in weakness.examples)
+        yield weakness_blocks(weakness), weakness.examples
+
+
+def _verdict(profile: Profile) -> Iterator[Block]:
+    yield Paragraph(profile.conclusion)
+    yield from leak_blocks(profile.leaks)
+    if advice := list(advised(profile)):
+        yield Heading("Weaknesses")
+    for blocks, examples in advice:
+        yield from blocks
+        commands = (replay_command(profile.path, at.game, at.move) for at in examples)
         yield Code("\n".join(f"  {command}" for command in commands))
 
 

@@ -26,13 +26,19 @@ class Batch(NamedTuple):
 
     def games(self, on_damage: Callable[[str], object]) -> Iterator[tuple[int, GameRecord]]:
         """Each game that can be read, after its place in the batch."""
-        index = copy.copy(_index_at(self.path))
-        index.rows = self.rows
         faults: list[str] = []
-        for read, record in enumerate(index.games(on_damage=faults.append)):
+        for read, record in enumerate(self._index().games(on_damage=faults.append)):
             yield read + len(faults), record
         for fault in faults:
             on_damage(fault)
+
+    def file_of(self, place: int) -> Path:
+        return self._index().file_of(place)
+
+    def _index(self) -> GameIndex:
+        index = copy.copy(_index_at(self.path))
+        index.rows = self.rows
+        return index
 
 
 def map_batches(

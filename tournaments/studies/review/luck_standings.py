@@ -83,7 +83,9 @@ def luck_weights(rows: Rows, shares: Floats, luck: Floats) -> Floats:
 
 def game_luck(record: GameRecord, evaluator: Evaluator) -> Floats:
     """Each seat's luck in a game: the deal's, and that of every draw."""
-    luck = np.array(deal_luck(record.start, evaluator, par_of(record.rules))) * was_dealt(record)
+    luck = np.zeros(record.rules.players)
+    if was_dealt(record):
+        luck += deal_luck(record.start, evaluator, par_of(record.rules))
     for position, move in zip(record.positions(), record.moves, strict=False):
         luck += draw_luck(position, move, evaluator) or 0.0
     return luck
@@ -106,6 +108,6 @@ def _luck_of(batch: Batch) -> list[object]:
     luck = np.zeros((len(batch.rows), MAX_SEATS))
     for place, record in batch.games(refuse):
         luck[place, : record.rules.players] = game_luck(
-            with_origin(record, batch.rows[place]), evaluator
+            with_origin(record, batch.file_of(place)), evaluator
         )
     return [batch.first, luck.tolist()]

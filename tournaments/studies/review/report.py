@@ -6,6 +6,7 @@ from pathlib import Path
 from bots.system import native
 from potion_ai.review import ReviewedMove
 from potion_ai.review.grades import BANDS
+from potion_ai.review.story import own_estimates
 from potion_ai.text import counted
 from tournaments.reports.blocks import (
     BarPlot,
@@ -24,7 +25,7 @@ from tournaments.reports.figures import points, signed_points, whole_percent
 from tournaments.reports.page import Report
 from tournaments.reports.text import to_csv
 from tournaments.studies.review.reviews import ReviewedGame
-from tournaments.studies.review.summary import PlayerSummary, ReviewSummary
+from tournaments.studies.review.summary import PlayerSummary, ReviewSummary, story_of
 
 _WORST_ERRORS = 10
 _NO_ERROR = Paragraph("No move was an error.", "good")
@@ -41,13 +42,16 @@ def review_report(summary: ReviewSummary, *, in_full: bool = True) -> Report:
     games, method = summary.games, summary.method
     blocks: list[Block] = [Paragraph(fault, "bad") for fault in summary.damage]
     about = f"{summary.path}, at effort {method.effort:g} and seed {method.seed}"
+    about += f", with rollouts of {method.rollouts:,} games" * bool(method.rollouts)
     if len(games) == 1:
-        blocks += [*player_blocks(summary), *_game_blocks(games[0], with_headings=True)]
-        return Report(f"Review of {_name_of(games[0])}", blocks, about)
+        story = Paragraph(story_of(games[0].review, games[0].record, summary.player))
+        blocks += [story, *player_blocks(summary), *_game_blocks(games[0], with_headings=True)]
+        return Report(f"Review of {_name_of(games[0], is_alone=summary.total == 1)}", blocks, about)
     blocks += [*player_blocks(summary), Heading("The costliest errors"), _worst_errors(summary)]
     for game in games if in_full else ():
         blocks += [
             Heading(f"Review of {_name_of(game)}", f"game-{game.number}"),
+            Paragraph(story_of(game.review, game.record, summary.player)),
             *_game_blocks(game, with_headings=False),
             Code(replay_command(summary.path, game.number)),
         ]
@@ -55,7 +59,7 @@ def review_report(summary: ReviewSummary, *, in_full: bool = True) -> Report:
 
 
 def player_blocks(summary: ReviewSummary) -> list[Block]:
-    """Each player's skill, then each player's luck."""
+    """Each player's skill, then how each one's chances came to their end."""
     players = summary.players()
     unit = "points of winning chances" + " a game" * (len(summary.games) > 1)
     skill = Table(
@@ -64,11 +68,11 @@ def player_blocks(summary: ReviewSummary) -> list[Block]:
         note=f"Loss is in {unit}.",
     )
     luck = Table(
-        ["Player", "Deal", "Draws", "Luck", "Result", "Result − luck"],
-        list(map(_luck_row, players)),
-        note=f"Luck is in {unit}; a win is 100.",
+        ["Player", "Seat", "Deal", "Draws", "Own moves", "Others'", "Rest", "End"],
+        list(map(_account_row, players)),
+        note=f"In {unit}; a win is 100. Deal and draws are luck. The rest is unexplained.",
     )
-    return [Heading("Skill"), skill, Heading("Luck"), luck]
+    return [Heading("Skill"), skill, Heading("The account"), luck]
 
 
 def review_csv(summary: ReviewSummary) -> str:
@@ -87,9 +91,9 @@ def review_csv(summary: ReviewSummary) -> str:
     return to_csv((*columns, "notes"), rows)
 
 
-def _name_of(game: ReviewedGame) -> str:
+def _name_of(game: ReviewedGame, *, is_alone: bool = False) -> str:
     ending = "" if game.record.ending == "finished" else f" ({game.record.ending})"
-    return f"game {game.number}: {' vs '.join(game.record.players)}{ending}"
+    return f"game {game.number}: " * (not is_alone) + " vs ".join(game.record.players) + ending
 
 
 def _skill_row(player: PlayerSummary) -> list[str]:
@@ -97,9 +101,10 @@ def _skill_row(player: PlayerSummary) -> list[str]:
     return [player.name, whole_percent(player.accuracy), points(player.loss), *errors]
 
 
-def _luck_row(player: PlayerSummary) -> list[str]:
-    luck = map(signed_points, (player.deal_luck, player.draw_luck, player.luck))
-    return [player.name, *luck, whole_percent(player.result), whole_percent(player.adjusted)]
+def _account_row(player: PlayerSummary) -> list[str]:
+    parts = player.deal_luck, player.draw_luck, -player.loss, player.gifts, player.unexplained
+    end = points(abs(player.par + sum(parts)))
+    return [player.name, points(player.par), *map(signed_points, parts), end]
 
 
 def _game_blocks(game: ReviewedGame, *, with_headings: bool) -> Iterator[Block]:
@@ -129,6 +134,11 @@ def _chances_plot(game: ReviewedGame) -> LinePlot:
     lines = [
         Line(name, [(number, by_seat[seat]) for number, by_seat in enumerate(chances)])
         for seat, name in enumerate(game.record.players)
+    ]
+    lines += [
+        Line(f"as {name} saw it", sorted(estimates.items()))
+        for seat, name in enumerate(game.record.players)
+        if (estimates := own_estimates(game.record, seat))
     ]
     marks = [
         Mark(m.number, chances[m.number][m.seat], f"{m.grade.move}{m.grade.mark} {m.grade.reason}")

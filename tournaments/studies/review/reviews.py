@@ -1,21 +1,26 @@
 """Reviews of recorded games. They live in the cache, so no record or note is ever written to."""
 
+import contextlib
 import dataclasses
 import functools
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from potion_ai import Candidate, InputError, Move, Position
+from potion_ai.errors import unknown
 from potion_ai.players import Evaluator
 from potion_ai.progress import Progress, no_progress
 from potion_ai.records import GameIndex, GameRecord
 from potion_ai.records.codec import rules_key
+from potion_ai.records.places import is_results_folder
 from potion_ai.records.record import OPENING
 from potion_ai.review import Grade, Review, ReviewedMove, review_game
 from potion_ai.review.grades import distinct, is_forced
 from potion_ai.review.luck import was_dealt
+from tournaments.results.plans import read_plan
 from tournaments.studies.review import cache
 from tournaments.studies.review.batches import spread
 from tournaments.studies.review.method import Method, par_of
@@ -96,11 +101,24 @@ def review_rows(
     return [ReviewedGame(row + 1, records[row], done) for row, done in reviews.items() if done]
 
 
-def with_origin(record: GameRecord, row: np.void) -> GameRecord:
+def with_origin(record: GameRecord, file: Path) -> GameRecord:
     """Games of release 3d94091 lack the tag of an opening suite, but their folder tells of it."""
-    if row["seed"] and OPENING not in record.tags:
-        return dataclasses.replace(record, tags=record.tags | {OPENING: 0})
+    if OPENING not in record.tags and is_results_folder(file.parent):
+        with contextlib.suppress(InputError):
+            if read_plan(file.parent).get("openings"):
+                return dataclasses.replace(record, tags=record.tags | {OPENING: 0})
     return record
+
+
+def games_of(index: GameIndex, typed: str) -> tuple[str, Any]:
+    """A player's name, typed in any letter case if that leaves no doubt, and a mask of its rows."""
+    index.row_of(1)  # refuses a place without games
+    seated = [index.names[n] for n in np.unique(index.rows["players"]) if n >= 0]
+    alike = [name for name in seated if name.casefold() == typed.strip().casefold()]
+    if typed not in seated and len(alike) != 1:
+        raise InputError(f"{index.path}: {unknown('player', typed, seated[:50])}")
+    name = typed if typed in seated else alike[0]
+    return name, (index.rows["players"] == index.names.index(name)).any(axis=1)
 
 
 def sample_rows(index: GameIndex, most: int, among: Any = None) -> list[int]:
@@ -121,7 +139,7 @@ def _replayable(
 ) -> Iterator[tuple[int, GameRecord]]:
     for row in rows:
         try:
-            record = with_origin(index.load(row), index.rows[row])
+            record = with_origin(index.load(row), index.file_of(row))
             record.positions()
         except InputError as error:
             damage.append(str(error))

@@ -9,11 +9,20 @@ from typing import Any, get_args
 
 from potion_ai.progress import Progress, no_progress
 from potion_ai.records import GameIndex, GameRecord
-from potion_ai.review import ReviewedMove, Verdict
+from potion_ai.records.app_tags import AppTags
+from potion_ai.review import Review, ReviewedMove, Verdict
 from potion_ai.review.grades import accuracy
+from potion_ai.review.story import tell_story
 from tournaments.stats.results import share_of
 from tournaments.studies.review.method import Method
-from tournaments.studies.review.reviews import ReviewedGame, review_record, review_rows, sample_rows
+from tournaments.studies.review.reviews import (
+    ReviewedGame,
+    games_of,
+    review_record,
+    review_rows,
+    sample_rows,
+    with_origin,
+)
 
 
 @dataclass(frozen=True)
@@ -29,6 +38,9 @@ class PlayerSummary:
     draw_luck: float
     result: float | None  # the share of the win; None while no game has a result
     adjusted: float | None  # the result minus all of the luck
+    par: float  # the account: this, plus luck and gifts, less the loss, plus what is unexplained
+    gifts: float
+    unexplained: float
 
     @property
     def luck(self) -> float:
@@ -42,6 +54,7 @@ class ReviewSummary:
     total: int  # the games at `path`, reviewed or not
     method: Method
     damage: Sequence[str] = ()
+    player: str | None = None  # whose games and errors these are
 
     def players(self) -> list[PlayerSummary]:
         """Of one game, its seats in order. Of several, each name once, the most accurate first."""
@@ -56,7 +69,12 @@ class ReviewSummary:
         return sorted(players, key=lambda player: -(player.accuracy or 0))
 
     def worst_errors(self, most: int) -> list[tuple[ReviewedGame, ReviewedMove]]:
-        errors = [(game, move) for game in self.games for move in game.review.errors()]
+        errors = [
+            (game, move)
+            for game in self.games
+            for move in game.review.errors()
+            if self.player in (None, game.record.players[move.seat])
+        ]
         return sorted(errors, key=lambda error: -error[1].grade.loss)[:most]
 
     def to_json(self) -> dict[str, Any]:
@@ -69,8 +87,10 @@ class ReviewSummary:
                     "id": record.id,
                     "players": record.players,
                     "ending": record.ending,
+                    "story": story_of(review, record),
+                    "chances": review.chances[0],
                 }
-                for number, record, _ in self.games
+                for number, record, review in self.games
             ],
             "players": list(map(_player_json, self.players())),
             "moves": [_move_json(game, move) for game in self.games for move in game.review.moves],
@@ -83,20 +103,30 @@ def analyze(
     method: Method,
     *,
     most: int,
+    player: str | None = None,
     jobs: int | None = None,
     progress: Progress = no_progress,
 ) -> ReviewSummary:
     """Review the game of this number, or with none a sample of at most `most` games."""
     damage = list(index.damage)
+    player, among = games_of(index, player) if player else (None, None)
     if game is not None or len(index) < 2:
         row = index.row_of(game)
-        record = index.load(row)
+        record = with_origin(index.load(row), index.file_of(row))
         review = review_record(record, method, jobs=jobs, progress=progress)
         games = [ReviewedGame(row + 1, record, review)]
     else:
-        rows = sample_rows(index, most)
+        rows = sample_rows(index, most, among)
         games = review_rows(index, rows, method, jobs=jobs, progress=progress, damage=damage)
-    return ReviewSummary(index.path, games, len(index), method, damage)
+    return ReviewSummary(index.path, games, len(index), method, damage, player)
+
+
+def story_of(review: Review, record: GameRecord, player: str | None = None) -> str:
+    """From the side of `player`, or else of the person who played, if there was one."""
+    own = [seat for seat, name in enumerate(record.players) if name == player]
+    seats = [*own, *AppTags.read(record.tags).people]
+    seat = next((seat for seat in seats if seat in range(len(record.players))), None)
+    return tell_story(review, record.players, seat)
 
 
 def result_of(record: GameRecord, seat: int) -> float | None:
@@ -118,6 +148,9 @@ def _sum_up(name: str, seats: Sequence[tuple[ReviewedGame, int]]) -> PlayerSumma
         statistics.fmean(part.draw_luck for part in parts),
         statistics.fmean(share for share, _ in decided) if decided else None,
         statistics.fmean(share - luck for share, luck in decided) if decided else None,
+        statistics.fmean(part.par for part in parts),
+        statistics.fmean(part.gifts for part in parts),
+        statistics.fmean(part.unexplained for part in parts),
     )
 
 
@@ -137,6 +170,7 @@ def _move_json(game: ReviewedGame, move: ReviewedMove) -> dict[str, Any]:
         "loss": grade.loss,
         "verdict": grade.verdict,
         "reason": grade.reason,
+        "cause": grade.cause,
         "line": list(map(str, grade.line)),
         "luck": move.luck,
         "chances": game.review.chances[move.number],

@@ -1,0 +1,112 @@
+"""All games or all moves of a path, as CSV, JSON Lines or Parquet, a batch at a time."""
+
+import itertools
+import json
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, BinaryIO
+
+from potion_ai import extras
+from potion_ai.errors import InputError, unknown
+from potion_ai.records import GameIndex, GameRecord
+from potion_ai.records.rows import MAX_SEATS
+from tournaments.reports.text import csv_lines
+from tournaments.stats.results import share_of
+
+Columns = dict[str, type]
+Row = list[Any]
+
+FORMATS = ("csv", "jsonl", "parquet")
+_BATCH = 10_000  # rows
+# An id is text: as a number it would need 64 bits, which spreadsheets and JavaScript lack.
+_COLUMNS: dict[str, Columns] = {
+    "games": {"game": int, "id": str, "deal": int, "players": int, "ending": str, "moves": int}
+    | {
+        f"{name}_{seat + 1}": kind
+        for seat in range(MAX_SEATS)
+        for name, kind in (("player", str), ("score", int), ("share", float), ("seconds", float))
+    }
+    | {"start": str},
+    "moves": {"game": int, "id": str, "number": int, "seat": int, "player": str}
+    | {"position": str, "move": str, "seconds": float, "value": float, "share": float},
+}
+
+
+def check_table(table: str, form: str) -> None:
+    if table not in _COLUMNS:
+        raise InputError(unknown("table", table, _COLUMNS))
+    if form not in FORMATS:
+        raise InputError(f"a table's file ends in .{', .'.join(FORMATS)}, not in .{form}")
+    if form == "parquet":
+        extras.require("pyarrow", "parquet", "writing Parquet")
+
+
+def write_table(
+    index: GameIndex, table: str, form: str, file: BinaryIO, on_damage: Callable[[str], object]
+) -> None:
+    check_table(table, form)
+    rows, columns = _rows(index, table, on_damage), _COLUMNS[table]
+    batches = iter(lambda: list(itertools.islice(rows, _BATCH)), [])
+    if form == "parquet":
+        _write_parquet(columns, batches, file)
+    elif form == "csv":
+        for batch in itertools.chain([[list(columns)]], batches):
+            file.write(csv_lines(batch).encode())
+    else:
+        for batch in batches:
+            lines = (json.dumps(dict(zip(columns, row, strict=True))) + "\n" for row in batch)
+            file.write("".join(lines).encode())
+
+
+def _rows(index: GameIndex, table: str, on_damage: Callable[[str], object]) -> Iterator[Row]:
+    faults: list[str] = []
+    for read, record in enumerate(index.games(on_damage=faults.append)):
+        row = read + len(faults)
+        try:
+            rest = [_game(record, index.rows[row])] if table == "games" else _moves(record)
+        except InputError as error:
+            on_damage(str(error))
+        else:
+            yield from ([row + 1, record.id, *cells] for cells in rest)
+    for fault in faults:
+        on_damage(fault)
+
+
+def _game(record: GameRecord, row: Any) -> Row:
+    cells: Row = [int(row["deal"]) if row["deal"] >= 0 else None, len(record.players)]
+    cells += [record.ending, len(record.moves)]
+    for seat, name in enumerate(record.players):
+        cells += [
+            name,
+            record.scores[seat],
+            _share(record, seat),
+            round(float(row["seconds"][seat]), 6),
+        ]
+    return [*cells, *[None] * 4 * (MAX_SEATS - len(record.players)), str(record.start)]
+
+
+def _moves(record: GameRecord) -> list[Row]:
+    steps = zip(record.positions(), record.moves, record.times, record.thoughts, strict=False)
+    return [
+        [
+            *(number, at.mover + 1, record.players[at.mover], str(at), str(move), seconds),
+            *(thought and thought.value, _share(record, at.mover)),
+        ]
+        for number, (at, move, seconds, thought) in enumerate(steps, 1)
+    ]
+
+
+def _share(record: GameRecord, seat: int) -> float | None:
+    return share_of(record.winners, seat) if record.winners else None
+
+
+def _write_parquet(columns: Columns, batches: Iterable[list[Row]], file: BinaryIO) -> None:
+    import pyarrow
+    from pyarrow import parquet
+
+    types = {int: pyarrow.int64(), float: pyarrow.float64(), str: pyarrow.string()}
+    schema = pyarrow.schema([(name, types[kind]) for name, kind in columns.items()])
+    with parquet.ParquetWriter(file, schema) as writer:
+        for batch in batches:
+            writer.write_table(
+                pyarrow.table(list(map(list, zip(*batch, strict=True))), schema=schema)
+            )

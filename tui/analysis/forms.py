@@ -1,0 +1,101 @@
+"""The forms of the analysis board. In all of them, cards go by name."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Generic, TypeVar
+
+from textual.app import ComposeResult
+from textual.suggester import Suggester
+from textual.widgets import Select, Static
+
+from potion_ai import Game, Move, Position, Rules
+from potion_ai.editing import read_cards
+from potion_ai.rules import RANGES
+from potion_ai.text import counted, printable
+from potion_ai.typed import plain
+from tui.shell.forms import Field, Form, row
+from tui.shell.house_rules import HouseRulesRow
+
+Answer = TypeVar("Answer")
+CARDS_HELP = "Cards go by name, a part of one, or number, with commas between. → completes a name."
+
+
+class _CardNames(Suggester):
+    """Completes the last card of a list."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        super().__init__(case_sensitive=True)
+        self._names = list(map(printable, names))
+
+    async def get_suggestion(self, value: str) -> str | None:
+        last = value.rpartition(",")[2].lstrip()
+        fits = (name for name in self._names if last and name.lower().startswith(last.lower()))
+        return next((value + name[len(last) :] for name in fits), None)
+
+
+class FieldsForm(Form[Answer], Generic[Answer]):
+    """Asks for the text of some fields, by label, and answers with what `make` makes of them."""
+
+    AUTO_FOCUS = "Input"
+
+    def __init__(
+        self,
+        title: str,
+        fields: Mapping[str, str],
+        make: Callable[..., Answer],
+        rules: Rules,
+        about: str = CARDS_HELP,
+    ) -> None:
+        super().__init__(title)
+        self._make, self._about = make, about
+        self._fields = {label: Field(label.lower(), text) for label, text in fields.items()}
+        for label in self._fields.keys() & {"Card", "Cards", "Hand", "Potions"}:
+            self._fields[label].suggester = _CardNames(card.name for card in rules.deck)
+
+    def compose_body(self) -> ComposeResult:
+        yield from (row(label, field) for label, field in self._fields.items())
+        yield Static(self._about, classes="muted gap", markup=False)
+        yield from self.closing("Use this")
+
+    def read(self) -> Answer:
+        return self._make(*(field.value.strip() for field in self._fields.values()))
+
+
+def draw_form(position: Position) -> FieldsForm[Move]:
+    """What an `end` draws. Whatever is left empty is drawn at random."""
+    marbles, cards = position.draws_due()
+
+    def chosen(*texts: str) -> Move:
+        typed, drawn = dict(zip(labels, texts, strict=True)), position.with_draw("end")
+        letters = "".join(plain(typed.get("Marbles", "")).split()) or drawn.drawn_marbles
+        numbers = read_cards(typed.get("Cards", ""), position.rules, position.deck)
+        listed = ",".join(map(str, numbers or drawn.drawn_cards))
+        return position.with_draw(f"end:{letters or '-'}:{listed or '-'}")
+
+    labels = ["Marbles"] * bool(marbles) + ["Cards"] * bool(cards)
+    about = [f"{counted(marbles, 'marble')} as letters of RBGYP, bottom first."] * bool(marbles)
+    about += [f"{counted(cards, 'card')} by name or number."] * bool(cards)
+    text = " ".join([*about, "Left empty, it is random."])
+    return FieldsForm("What is drawn?", dict.fromkeys(labels, ""), chosen, position.rules, text)
+
+
+class TableForm(Form[Position]):
+    """A new deal under some rules, or a pasted position."""
+
+    def __init__(self, players: int) -> None:
+        super().__init__("Another table")
+        self._players = players
+
+    def compose_body(self) -> ComposeResult:
+        fewest, most = RANGES["players"]
+        counts = [(f"{count} players", count) for count in range(fewest, most + 1)]
+        yield row("Table", Select(counts, value=self._players, allow_blank=False, compact=True))
+        yield HouseRulesRow(self.app.settings.rules)
+        yield row("Position", Field("position", "", "paste one here, or leave it for a new deal"))
+        yield from self.closing("Set up")
+
+    def on_select_changed(self, event: Select.Changed) -> None:
+        self.query_one(HouseRulesRow).players = int(str(event.value))
+
+    def read(self) -> Position:
+        rules, pasted = self.query_one(HouseRulesRow).read(), self.text("position")
+        return Position.parse(pasted, rules) if pasted else Game(rules).position

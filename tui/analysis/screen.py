@@ -1,0 +1,267 @@
+"""The analysis board's screen."""
+
+import secrets
+from collections.abc import Callable, Sequence
+from datetime import UTC, datetime
+from typing import ClassVar
+
+from textual import on
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, Vertical
+from textual.widgets import Static
+
+from potion_ai import Game, GameRecord, InputError, Move, Position, editing
+from potion_ai.notation import Seat
+from potion_ai.records import save_game
+from potion_ai.records.app_tags import AppTags
+from potion_ai.words import describe_move
+from tui.analysis.board import SetupBoard
+from tui.analysis.forms import CARDS_HELP, FieldsForm, TableForm, draw_form
+from tui.board import Board
+from tui.board.view import Handle
+from tui.replay.best_moves import BestMoves
+from tui.shell import Confirm, PotionScreen, destinations, plain
+from tui.shell.settings import games_folder
+
+_SET_UP_KEYS = """\
+Click a marble, a
+cauldron's colour, a
+card or a panel. The
+right button removes.
+
+arrows  choose a place
+r b g y p  set it
+1-4  a seat
+m  the market
+t  whose turn"""
+
+
+class AnalysisScreen(PotionScreen):
+    """`positions` are the start, and the position after each of `moves`."""
+
+    HELP = """\
+**Set up** a position by pointing, or with the keys beside the board. Then **play** on it, for every
+seat: whenever marbles or cards are due, you say which. So you can ask "what if", or enter a game
+that was played at a table. `v` saves that game with your others, and reviews it.
+"""
+    AUTO_FOCUS = "SetupBoard"
+    DEFAULT_CSS = """
+    AnalysisScreen #side { width: 24; }
+    AnalysisScreen.-wide #side { width: 34; }
+    AnalysisScreen #side .panel { padding: 0; }
+    AnalysisScreen #guide { height: 1fr; color: $text-muted; }
+    """
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("s", "switch", "Set up/Play", tooltip="Switch between setting up and playing"),
+        Binding("u", "undo", "Undo", tooltip="Take back the last move or change"),
+        Binding("v", "review", "Review", tooltip="Save the moves as a game, and review it"),
+        Binding("n", "new_table", "New", tooltip="Other players or rules, or a pasted position"),
+        Binding("o", "copy_position", "Copy the position", show=False),
+        Binding("m", "market", "Set up the market", show=False),
+        Binding("t", "turn", "Set up whose turn it is", show=False),
+        *(Binding(str(n), f"seat({n - 1})", f"Set up seat {n}", show=False) for n in range(1, 5)),
+    ]
+
+    def __init__(self, start: Position | None, names: Sequence[str] = ()) -> None:
+        super().__init__()
+        self.title = "Analysis board"
+        self.positions, self.moves = [start or Game().position], list[Move]()
+        self.names = [*names, *(f"Seat {seat + 1}" for seat in range(len(names), 4))]
+        self.board = SetupBoard(self.position, self.names)
+        self.board.is_setting_up, self.board.names_draws = start is None, True
+        self.best_moves = BestMoves(self.names)
+        self._earlier: list[tuple[list[Position], list[Move]]] = []
+        self._saved: tuple[object, str] | None = None  # the game as it was saved, and its id
+
+    @property
+    def position(self) -> Position:
+        return self.positions[-1]
+
+    def compose_body(self) -> ComposeResult:
+        with Horizontal():
+            yield self.board
+            with Vertical(id="side"):
+                yield self.best_moves
+                yield Static(id="guide", classes="panel")
+
+    def on_mount(self) -> None:
+        self.best_moves.display = True
+        self._show()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        if action in ("market", "turn", "seat"):
+            return self.board.is_setting_up
+        return {"undo": bool(self._earlier), "review": bool(self.moves)}.get(action, True) or None
+
+    def action_switch(self) -> None:
+        self.board.is_setting_up = not self.board.is_setting_up
+        self._show()
+
+    def action_undo(self) -> None:
+        self.positions, self.moves = self._earlier.pop()
+        self._show()
+
+    def action_back(self) -> None:
+        if len(self.moves) < 6 or (self._saved and self._saved[0] == self.positions):
+            self.app.go_back()
+            return
+        question = Confirm(
+            "Leave?", "These moves are not saved; v saves them.", "Leave", careful=True
+        )
+        self.app.push_screen(question, lambda agreed: self.app.go_back() if agreed else None)
+
+    def action_new_table(self) -> None:
+        self.app.push_screen(TableForm(self.position.rules.players), self._set_up)
+
+    def action_copy_position(self) -> None:
+        self.app.copy_to_clipboard(str(self.position))
+        self.notify(str(self.position), title="Position copied")
+
+    def action_turn(self) -> None:
+        self._change(editing.with_next_mover)
+
+    def action_market(self) -> None:
+        position, rules = self.position, self.position.rules
+
+        def make(cards: str) -> Position:
+            return editing.with_market(position, editing.read_cards(cards, rules))
+
+        fields = {"Cards": editing.write_cards(position.market, rules)}
+        self.app.push_screen(FieldsForm("The market", fields, make, rules), self._set_up)
+
+    def action_seat(self, number: int) -> None:
+        position, rules = self.position, self.position.rules
+        if number >= rules.players:
+            return
+        old = position.seats[number]
+
+        def make(name: str, cauldron: str, hand: str, potions: str) -> Position:
+            cards = [editing.read_cards(text, rules) for text in (hand, potions)]
+            seat = Seat("".join(cauldron.split()), cards[0], cards[1], old.markers)
+            changed = editing.with_seat(position, number, seat)
+            self.names[number] = name[:60] or f"Seat {number + 1}"
+            return changed
+
+        fields = {"Name": self.names[number], "Cauldron": old.cauldron}
+        fields["Hand"] = editing.write_cards(old.hand, rules)
+        fields["Potions"] = editing.write_cards(old.brewed, rules)
+        about = f"Marbles are letters of RBGYPW. {CARDS_HELP}"
+        self.app.push_screen(
+            FieldsForm(f"Seat {number + 1}", fields, make, rules, about), self._set_up
+        )
+
+    def action_review(self) -> None:
+        if not self._saved or self._saved[0] != self.positions:
+            self._saved = self.positions, secrets.token_hex(8)
+        now, end, game_id = datetime.now(UTC), self.position, self._saved[1]
+        path = games_folder() / f"entered-{game_id}.potion"
+        record = GameRecord(
+            game_id,
+            self.names[: end.rules.players],
+            self.positions[0],
+            self.moves,
+            [0.0] * len(self.moves),
+            end.scores(),
+            end.winners(),
+            "finished" if end.is_over else "unfinished",
+            tags=AppTags(now.isoformat(timespec="seconds"), [], [], None, [], "").stored(),
+        )
+        try:
+            if not path.exists():
+                save_game(path, record)
+        except (InputError, OSError) as error:
+            self._saved = None
+            self.notify(str(error), title="The game is not saved", severity="error")
+        else:
+            self.app.open(destinations.Review(path, game_id))
+
+    @on(SetupBoard.MarbleSet)
+    def _on_marble_set(self, event: SetupBoard.MarbleSet) -> None:
+        self._change(lambda position: editing.with_marble(position, event.spot, event.letter))
+
+    @on(SetupBoard.Pointed)
+    def _on_pointed(self, event: SetupBoard.Pointed) -> None:
+        match event.at:
+            case Handle("marble", seat, colour):
+                change = -1 if event.is_reverse else 1
+                self._change(lambda position: editing.with_cauldron(position, seat, colour, change))
+            case Handle("seat", seat):
+                self.action_seat(seat)
+            case Handle("market"):
+                self.action_market()
+            case int(card) if event.is_reverse:
+                self._change(lambda position: editing.with_card(position, card, None))
+            case int(card):
+                self._ask_for_card(card)
+
+    @on(Board.Chosen)
+    @on(BestMoves.Picked)
+    def _on_chosen(self, event: Board.Chosen | BestMoves.Picked) -> None:
+        if event.position != self.position:
+            return
+        self.board.is_setting_up = False
+        if str(event.move) == "end" and any(self.position.draws_due()):
+            self.app.push_screen(draw_form(self.position), self._play)
+        else:
+            self._play(event.move)
+
+    def _ask_for_card(self, old: int) -> None:
+        position, rules = self.position, self.position.rules
+
+        def make(text: str) -> Position:
+            new, *others = editing.read_cards(text, rules) or (None,)
+            if others:
+                raise InputError("name one card, or none to take this one away")
+            return editing.with_card(position, old, new)
+
+        fields = {"Card": editing.write_cards([old], rules)}
+        self.app.push_screen(FieldsForm("Which card lies here?", fields, make, rules), self._set_up)
+
+    def _change(self, change: Callable[[Position], Position]) -> None:
+        try:
+            self._set_up(change(self.position))
+        except InputError as error:
+            self.notify(f"{str(error)[0].upper()}{str(error)[1:]}.", severity="warning")
+
+    def _set_up(self, position: Position | None) -> None:
+        if position and position != self.position:
+            self._go_to([position], [])
+        self._show()
+
+    def _play(self, move: Move | None) -> None:
+        if move:
+            self._go_to([*self.positions, self.position.after(move)], [*self.moves, move])
+            if move.kind != "end" and self.position.legal_moves() == [end := Move.parse("end")]:
+                self._show()
+                self._finish_turn(end)
+                return
+        self._show()
+
+    def _finish_turn(self, end: Move) -> None:
+        """With nothing to brew the turn ends by itself, and one undo takes back both moves."""
+        if any(self.position.draws_due()):
+            self.app.push_screen(draw_form(self.position), self._play)
+        else:
+            self._play(end)
+            self._earlier.pop()
+
+    def _go_to(self, positions: list[Position], moves: list[Move]) -> None:
+        self._earlier.append((self.positions, self.moves))
+        self.positions, self.moves = positions, moves
+
+    def _show(self) -> None:
+        is_setting_up, guide = self.board.is_setting_up, self.query_one("#guide", Static)
+        caption = "Setting up. Press s to play on from here." * is_setting_up
+        self.board.show(self.position, last=self.moves[-1:], caption=caption, ask=not is_setting_up)
+        self.best_moves.ask(self.position)
+        self.sub_title = "setting up" if is_setting_up else f"move {len(self.moves) + 1}"
+        told = [
+            f"{self.names[before.mover]} {describe_move(before, move)}."
+            for before, move in zip(self.positions, self.moves, strict=False)
+            if str(move) != "end"
+        ]
+        latest = "\n".join(reversed(told[-12:])) or "Move for every seat. You choose the draws."
+        guide.border_title = "Set up" if is_setting_up else "Latest first"
+        guide.update(plain(_SET_UP_KEYS if is_setting_up else latest, lines=True))
+        self.refresh_bindings()

@@ -1,0 +1,60 @@
+"""`potion bots`."""
+
+from tui.cli.options import AsJson
+from tui.cli.output import console, print_json
+
+
+def bots(as_json: AsJson = False) -> None:
+    """List the built-in bots, their options, and the levels.
+
+    \b
+    A spec is KIND:KEY=VALUE,..., with an optional name in front:
+      potion tournament fast=mcts:sims=100 champion:ms=10 Brewer
+    """
+    from importlib.metadata import entry_points
+
+    from bots.builtin import KINDS
+    from bots.levels import LEVELS
+    from bots.plugins.sources import ENTRY_POINTS
+    from tournaments.reports.blocks import Block, Heading, Paragraph, Table
+    from tui.blocks import render_blocks
+
+    installed = sorted(point.name for point in entry_points(group=ENTRY_POINTS))
+    if as_json:
+        kinds = [
+            {
+                "kind": name,
+                "about": kind.summary,
+                "budget": kind.budget,
+                "options": {
+                    key: {"about": option.help, "values": option.allowed}
+                    for key, option in kind.options.items()
+                },
+            }
+            for name, kind in KINDS.items()
+        ]
+        levels = [level._asdict() for level in LEVELS]
+        print_json({"bots": kinds, "levels": levels, "installed": installed})
+        return
+    usual = [
+        [name, kind.summary, ",".join(f"{key}={value}" for key, value in kind.budget.items())]
+        for name, kind in KINDS.items()
+    ]
+    options = [
+        [name, key, option.allowed, option.help]
+        for name, kind in KINDS.items()
+        for key, option in kind.options.items()
+    ]
+    ladder = [[level.name, level.spec, str(level.rating), level.about] for level in LEVELS]
+    blocks: list[Block] = [
+        Heading("Bots"),
+        Table(["Kind", "Plays", "Usual budget"], usual, (0, 1, 2)),
+        Heading("Options, as in mcts:sims=100"),
+        Table(["Kind", "Option", "Values", "Meaning"], options, (0, 1, 2, 3)),
+        Heading("Levels"),
+        Table(["Level", "Spec", "Rating", ""], ladder, (0, 1, 3)),
+        Heading("Others"),
+        Paragraph(f"From installed packages: {', '.join(installed) or 'none'}."),
+        Paragraph("Your own: my_bot.py:MyBot, or exec:./my-program."),
+    ]
+    console().print(render_blocks(blocks))
