@@ -33,6 +33,37 @@ def brews_dear_cards(position, move):
     return points >= 5
 
 
+def ignores_explosions(position, move):
+    return not position.explosions(move)
+
+
+def empties_tracks(position, move):
+    return move.kind != "take" or position.after(move).draws_due()[0] > 0
+
+
+def spends_whites(position, move):
+    return move.card is not None and bool(position.missing(move.card))
+
+
+def brews_whatever_it_can(position, move):
+    """Short of ending the game, and without whites."""
+    return move.card and not position.missing(move.card) and not position.after(move).is_over
+
+
+def never_finishes(position, move):
+    """While the deck and the tracks last."""
+    return not (move.card and position.phase == "brew" and position.after(move).is_over)
+
+
+# By name: which moves it prefers, and the cause that should top its profile.
+FLAWS = {
+    "homebody": (shuns_market, "market"),
+    "gentle": (ignores_explosions, "explosions"),
+    "sweeper": (empties_tracks, "refill"),
+    "spender": (spends_whites, "whites"),
+    "hasty": (brews_whatever_it_can, "early_brew"),
+    "dawdler": (never_finishes, "missed_win"),
+}
 # By name: which moves it prefers, and the weakness that a profile should report.
 HABITS = {
     "sound": (any_move, None),
@@ -45,7 +76,7 @@ HABITS = {
 
 class Planted:
     def __init__(self, name, base, seed):
-        self.prefers = HABITS[name][0]
+        self.prefers = (HABITS | FLAWS)[name][0]
         self.base = create_bot(base, seed=seed)
 
     def choose(self, position):

@@ -56,9 +56,8 @@ def show_matches(folder: Path, lines: list[str]) -> None:
 
 
 def show_levels(folder: Path) -> None:
-    """The top level thinks for a second; it is rated with far less, so it is at least that."""
-    specs = [level.spec for level in LEVELS[:-1]] + ["champion:sims=500"]
-    rows = play(folder, " ".join(specs) + " --deals 200")
+    specs = [level.spec for level in LEVELS]
+    rows = play(folder, " ".join(specs) + " --deals 100")
     for level, spec in zip(LEVELS, specs, strict=True):
         row = rows[spec]
         rating, error = row["elo"] - rows["greedy"]["elo"], (row["elo_high"] - row["elo_low"]) / 2

@@ -13,7 +13,7 @@ from bots.players.expectimax import Expectimax
 from bots.players.searcher import outcomes_of
 from bots.search import deepening
 from bots.search.context import UNLIMITED
-from bots.valuation import Valuation
+from bots.valuation import Valuation, samples_for
 from bots.weights import SHIPPED, Weights, load_weights, weights_digest
 from potion_ai.errors import InputError
 from potion_ai.moves import Move
@@ -22,8 +22,8 @@ from potion_ai.position import Position
 from potion_ai.seeding import derive_seed
 
 _REVISION = 2  # goes up whenever the answers change, so that no cached review mixes the two
-_SEARCHES = 4  # with different samples of the draws; how far they differ gives the error
-_WORK = 12_000  # positions that the first of them may visit at effort 1
+_SEARCHES = 2  # with different samples of the draws; how far they differ gives the error
+_WORK = 20_000  # positions that the first of them may visit at effort 1
 _UNMEASURED = 0.02  # the error of a single search, about
 
 _of_thread = threading.local()
@@ -64,9 +64,8 @@ def _standard_error(found: list[float]) -> float:
 
 class _Evaluator(Expectimax):
     def __init__(self, effort: float, seed: int, weights: Weights) -> None:
-        samples = max(4, round(8 * effort**0.3))
         super().__init__(
-            seed, work=int(_WORK * effort), samples=samples, margin=0.1, weights=weights
+            seed, work=int(_WORK * effort), samples=samples_for(effort), margin=0.1, weights=weights
         )
         self._valuation = Valuation(effort, seed, weights)
         self._seed, self._budget = seed, int(_WORK * effort)

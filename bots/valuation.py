@@ -24,16 +24,21 @@ from potion_ai.seeding import derive_seed
 Floats = NDArray[np.float64]
 States = NDArray[np.void]
 
-_WORK = 6000  # positions that a value may visit at effort 1
+_WORK = 10_000  # positions that a value may visit at effort 1
 _REPLY_WORK = 600
-_DRAWS = 768, 96, 24  # at effort 1: that the network sees, that get a turn, that get a search
+_DRAWS = 1500, 160, 12  # at effort 1: that the network sees, that get a turn, that get a search
+
+
+def samples_for(effort: float) -> int:
+    """A search exploits the noise in few samples of a draw, so they count for more than depth."""
+    return max(4, round(28 * effort**0.3))
 
 
 class Valuation(Expectimax):
     def __init__(self, effort: float, seed: int, weights: Weights) -> None:
         self._work = int(_WORK * effort)
         work = max(self._work, _REPLY_WORK)
-        super().__init__(seed, work=work, samples=4, margin=0.08, weights=weights)
+        super().__init__(seed, work=work, samples=samples_for(effort), margin=0.08, weights=weights)
         jit.load(estimates.chances_in, estimates.after_draws)
         self._seed = seed
         self._draws = [max(2, round(count * effort**0.4)) for count in _DRAWS]

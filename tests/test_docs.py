@@ -16,7 +16,9 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 EXAMPLES = [
     pytest.param(code, id=f"{page.stem}-{number}")
     for page in PAGES
-    for number, code in enumerate(re.findall(r"```python\n(.*?)```", page.read_text(), re.S), 1)
+    for number, code in enumerate(
+        re.findall(r"```python\n(.*?)```", page.read_text("utf-8"), re.S), 1
+    )
 ]
 COMMANDS = typer.main.get_command(app).commands
 
@@ -34,17 +36,19 @@ def test_a_python_example_runs(code, tmp_path, monkeypatch, capsys):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
+    for target, anchor in re.findall(
+        r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")
+    ):
         linked = page.parent / target if target else page
         assert linked.exists()
         if anchor:
-            headings = re.findall(r"^#+ (.*)", linked.read_text().lower(), re.M)
+            headings = re.findall(r"^#+ (.*)", linked.read_text("utf-8").lower(), re.M)
             assert anchor in [re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_commands_in_the_manual_use_real_flags(page):
-    blocks = re.findall(r"```sh\n.*?```|^    [^\n]*", page.read_text(), re.S | re.M)
+    blocks = re.findall(r"```sh\n.*?```|^    [^\n]*", page.read_text("utf-8"), re.S | re.M)
     examples = re.sub(r'"[^"\n]*"', "", "\n".join(blocks))
     for name, rest in re.findall(r"^\s*potion ([a-z-]+)\b([^#\n]*)", examples, re.M):
         flags = {flag for option in COMMANDS[name].params for flag in option.opts}
@@ -58,18 +62,18 @@ def test_every_command_has_an_example_in_its_help(name):
 
 @pytest.mark.parametrize("package", ["potion_ai", "bots", "tournaments"])
 def test_every_public_name_exists_and_is_listed(package):
-    module, listed = importlib.import_module(package), (ROOT / "docs" / "api.md").read_text()
+    module, listed = importlib.import_module(package), (ROOT / "docs" / "api.md").read_text("utf-8")
     for name in module.__all__:
         assert getattr(module, name).__name__ == name
         assert f"`{name}" in listed
 
 
 def test_every_built_in_bot_and_option_is_listed():
-    listed = (ROOT / "docs" / "bots.md").read_text()
+    listed = (ROOT / "docs" / "bots.md").read_text("utf-8")
     for name, kind in KINDS.items():
         assert all(f"| `{word}` |" in listed for word in (name, *kind.options))
 
 
 def test_ci_calls_the_readme_test_command():
-    (command,) = re.findall(r"^.*pytest$", (ROOT / "README.md").read_text(), re.M)
-    assert command in (ROOT / ".ci" / "run").read_text().splitlines()
+    (command,) = re.findall(r"^.*pytest$", (ROOT / "README.md").read_text("utf-8"), re.M)
+    assert command in (ROOT / ".ci" / "run").read_text("utf-8").splitlines()

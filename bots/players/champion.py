@@ -16,6 +16,7 @@ from potion_ai.position import Position
 from potion_ai.rules import Rules
 from potion_ai.seeding import derive_seed
 
+_EXPLORATION = 0.05  # a third of the heuristic's, as the network's first look errs far less
 _MARGIN = 0.08
 _EXACT_DRAWS = 64
 _SOLVER_WORK_PER_SIM = 4
@@ -52,7 +53,14 @@ def create_champion(
         if search != "mcts":  # it gets a third of the budget
             work = min(UNLIMITED, _SOLVER_WORK_PER_SIM * (sims or UNLIMITED))
             solver = Expectimax(own_seed, ms=ms and ms / 3, work=work, samples=_EXACT_DRAWS)
-        return Mcts(own_seed, sims=sims or UNLIMITED, ms=ms, weights=networks, solver=solver)
+        return Mcts(
+            own_seed,
+            sims=sims or UNLIMITED,
+            ms=ms,
+            exploration=_EXPLORATION,
+            weights=networks,
+            solver=solver,
+        )
 
     if threads == 1:
         return member(seed)

@@ -1,10 +1,12 @@
 """What follows a move: the next two rounds, played out under several draws."""
 
+import itertools
 import random
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from potion_ai.cards import LETTERS
 from potion_ai.moves import Move
 from potion_ai.players import Candidate
 from potion_ai.words import Turn, split_turns
@@ -14,6 +16,7 @@ if TYPE_CHECKING:
 
 _DRAWS_TRIED = 10
 _ROUNDS = 2
+_NEAREST = 6  # cards
 
 
 @dataclass(frozen=True)
@@ -76,6 +79,23 @@ def futures_of(
         if all(move == move.bare for move in moves):
             break  # nothing was drawn, so there is no other future
     return futures
+
+
+def marbles_to_end(position: "Position", seat: int) -> int:
+    """The fewest that a seat lacks for all its remaining potions, of the cards that are nearest."""
+    own, rules = position.seats[seat], position.rules
+    cards = sorted(
+        (*own.hand, *position.market), key=lambda card: len(position.missing(card, seat))
+    )
+    left = min(rules.potions_to_end - len(own.brewed), len(cards), _NEAREST)
+
+    def lacking(plan: tuple[int, ...]) -> int:
+        needs = map(sum, zip(*(rules.card(card).needs for card in plan), strict=True))
+        return sum(
+            max(need - own.cauldron.count(c), 0) for c, need in zip(LETTERS, needs, strict=False)
+        )
+
+    return max(min(map(lacking, itertools.combinations(cards[:_NEAREST], left))) - own.whites, 0)
 
 
 def _deeds(turn: Turn) -> Deeds:

@@ -1,13 +1,14 @@
 """A whole game's review: a grade for each move, luck for each draw, and an account by seat.
 
-Between two draws the chances move only by what the moves lose. They are reckoned backward, from
-the mean over the next draw or from the result, since a search sees the end of a stretch best. What
-that leaves between a draw and the stretch after it is shown as unexplained, and never as luck.
+It is reckoned backward. A move is worth what the position after it turned out to be worth, or the
+mean over its draw, and a position is worth its best move. So between two draws the chances move
+only by what the moves lose. Where that differs from what a position seemed worth just after its
+draw, the gap is shown as unexplained, and never as luck.
 """
 
 import itertools
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -20,7 +21,6 @@ from potion_ai.review.grades import (
     forced_grade,
     grade_among,
     is_forced,
-    without_overlap,
 )
 from potion_ai.review.luck import BySeat, deal_luck, draw_luck, par_chances
 
@@ -69,7 +69,7 @@ class Review:
         loss = sum(grade.loss for grade in grades)
         draws = sum(move.luck[seat] for move in self.moves if move.luck)
         gifts = sum(
-            move.grade.loss * _part_of_gift(self.chances[move.number], move, seat)
+            move.grade.loss * _part_of_gift(self.chances[move.number - 1], move.seat, seat)
             for move in self.moves
         )
         return PlayerReview(
@@ -94,37 +94,38 @@ def review_game(
     *,
     par: BySeat | None = None,
     is_dealt: bool = True,
-    searched: Mapping["Position", Sequence[Candidate]] | None = None,
-    progress: Callable[[int, int], None] | None = None,
+    settled: Mapping["Position", Sequence[Candidate]] | None = None,
 ) -> Review:
     """Review a game, finished or not.
 
-    `par` (from `par_chances`) and `searched` (candidates by position) spare work that is done.
+    `par` is from `par_chances`. `settled` has candidates whose values stand as they are.
     """
     positions = list(itertools.accumulate(moves, type(start).after, initial=start))
-    grades: list[Grade] = []
-    lucks: list[BySeat | None] = []
-    for position, move in zip(positions, moves, strict=False):
+    stages, chances = _stages(moves), [tuple(evaluator.chances(positions[-1]))]
+    reviewed: list[ReviewedMove] = []
+    for number in range(len(moves), 0, -1):
+        position, move, after = positions[number - 1], moves[number - 1], chances[-1]
+        if luck := draw_luck(position, move, evaluator):
+            drawn = evaluator.chances(positions[number])
+            after = _shares([chance - gain for chance, gain in zip(drawn, luck, strict=True)])
+        grade = forced_grade(move.bare, after[position.mover])
         if not is_forced(position):
-            candidates = (searched or {}).get(position) or evaluator.candidates(position)
-            grade = grade_among(position, move.bare, candidates, evaluator)
-        elif grades and grades[-1].move.kind != "end":
-            grade = forced_grade(move.bare, grades[-1].value)
-        else:
-            grade = forced_grade(move.bare, evaluator.quick_chances(position)[position.mover])
-        if grades and grades[-1].move.kind != "end":
-            grades[-1] = without_overlap(grades[-1], grade)
-        grades.append(grade)
-        lucks.append(draw_luck(position, move, evaluator))
-        if progress:
-            progress(len(grades), len(moves))
-    movers = (position.mover for position in positions)
-    columns = itertools.count(1), movers, moves, _stages(moves), grades, lucks
-    reviewed = tuple(map(ReviewedMove, *columns))
+            given = (settled or {}).get(position)
+            candidates, later = (
+                (given, None) if given else (evaluator.candidates(position), grade.value)
+            )
+            grade = grade_among(position, move.bare, candidates, evaluator, later)
+        reviewed.append(ReviewedMove(number, position.mover, move, stages[number - 1], grade, luck))
+        before = [
+            chance - grade.loss * _part_of_gift(after, position.mover, seat)
+            for seat, chance in enumerate(after)
+        ]
+        before[position.mover] += grade.loss
+        chances.append(_shares(before))
     luck = (0.0,) * start.rules.players
     if is_dealt:
         luck = deal_luck(start, evaluator, par or par_chances(start.rules, evaluator))
-    return Review(reviewed, _chances(positions, reviewed, evaluator), luck)
+    return Review(tuple(reversed(reviewed)), tuple(reversed(chances)), luck)
 
 
 def _stages(moves: Sequence[Move]) -> list[str]:
@@ -133,27 +134,13 @@ def _stages(moves: Sequence[Move]) -> list[str]:
     return [STAGES[len(STAGES) * turn // (turns[-1] + 1)] for turn in turns]
 
 
-def _chances(
-    positions: Sequence["Position"], moves: Sequence[ReviewedMove], evaluator: Evaluator
-) -> tuple[BySeat, ...]:
-    found = [tuple(evaluator.chances(positions[-1]))]
-    for move in reversed(moves):
-        after = found[-1]
-        if move.luck:
-            drawn = evaluator.chances(positions[move.number])
-            after = tuple(chance - luck for chance, luck in zip(drawn, move.luck, strict=True))
-        before = [
-            max(chance - move.grade.loss * _part_of_gift(found[-1], move, seat), 0.0)
-            for seat, chance in enumerate(after)
-        ]
-        before[move.seat] += move.grade.loss
-        found.append(tuple(chance / sum(before) for chance in before))
-    return tuple(reversed(found))
+def _shares(chances: Sequence[float]) -> BySeat:
+    """A sampled mean can stray past an end."""
+    kept = [max(chance, 0.0) for chance in chances]
+    return tuple(chance / sum(kept) for chance in kept)
 
 
-def _part_of_gift(after: BySeat, move: ReviewedMove, seat: int) -> float:
+def _part_of_gift(chances: BySeat, mover: int, seat: int) -> float:
     """What a move loses goes to the other seats, in proportion to their chances."""
-    others = [
-        0.0 if other == move.seat else max(chance, 1e-9) for other, chance in enumerate(after)
-    ]
+    others = [0.0 if other == mover else max(chance, 1e-9) for other, chance in enumerate(chances)]
     return others[seat] / sum(others)

@@ -84,18 +84,33 @@ def forced_grade(move: Move, value: float) -> Grade:
 
 
 def grade_among(
-    position: "Position", move: Move, candidates: Sequence[Candidate], evaluator: Evaluator
+    position: "Position",
+    move: Move,
+    candidates: Sequence[Candidate],
+    evaluator: Evaluator,
+    later: float | None = None,
 ) -> Grade:
-    """Grade a bare move by a finished search of its position."""
-    best = candidates[0]
+    """Grade a bare move by a finished search of its position.
+
+    `later` is its value by a closer look, which then counts. That look alone makes no error of it,
+    since the other moves had none.
+    """
     played = next(candidate for candidate in candidates if candidate.move == move)
+    first_loss = candidates[0].value - played.value
+    if later is not None:
+        played = replace(played, value=later)
+        others = (
+            c for c in candidates if c.move != move and not _same_take(position, move, c.move)
+        )
+        candidates = sorted([played, *others], key=lambda candidate: -candidate.value)
+    best = candidates[0]
     stake = best.value - candidates[-1].value
     loss = best.value - played.value
     if loss < _EQUAL or _same_take(position, move, best.move):
         reason = "The best move." if stake >= _EQUAL else "Every move comes to the same."
         return Grade(move, move, best.value, 0.0, "best", reason, played.line or (move,), 0, stake)
     doubt = _HORIZON_ERROR + _STANDARD_ERRORS * math.hypot(best.error, played.error)
-    verdict = verdict_for(loss, doubt)
+    verdict = verdict_for(loss, doubt if first_loss >= _HORIZON_ERROR else math.inf)
     cause, reason = None, _excuse(verdict, best.move)
     if verdict in BANDS:
         cause, reason = explain(position, played, best, evaluator)
@@ -107,22 +122,6 @@ def verdict_for(loss: float, doubt: float) -> Verdict:
     """The name for a move that is not the best."""
     band = next((verdict for verdict, least in BANDS.items() if loss >= least), None)
     return "good" if band is None else "unclear" if loss <= doubt else band
-
-
-def without_overlap(earlier: Grade, later: Grade) -> Grade:
-    """The earlier of two decisions in one turn, cleared of what the later one is charged with.
-
-    If the later search finds chances that the earlier one thought were gone, they were lost only
-    at the later decision.
-    """
-    overlap = min(later.best_value - earlier.value, later.loss, earlier.loss)
-    if not (earlier.is_error and later.is_error) or overlap < _EQUAL:
-        return earlier
-    loss = earlier.loss - overlap
-    verdict = verdict_for(loss, earlier.doubt)
-    if verdict not in BANDS:
-        earlier = replace(earlier, reason=_excuse(verdict, earlier.best), cause=None)
-    return replace(earlier, value=earlier.value + overlap, loss=loss, verdict=verdict)
 
 
 def accuracy(grades: Iterable[Grade]) -> float | None:

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from potion_ai.moves import Move
 from potion_ai.players import Candidate, Evaluator
-from potion_ai.review.consequences import Future, futures_of
+from potion_ai.review.consequences import Future, futures_of, marbles_to_end
 from potion_ai.rules import Rules
 from potion_ai.text import counted, listed, printable
 
@@ -47,6 +47,7 @@ CAUSES: dict[Cause, str] = {
 }
 
 _CLEAR = 0.5  # how much more often a cause must follow the move played
+_RACE_MARBLES = 2  # a take's worth
 _MARBLES = 0.75  # on average: a smaller gain from a refill or explosions explains nothing
 
 
@@ -94,6 +95,8 @@ class _Contrast:
         yield from self._marbles()
         yield from self._market()
         yield from self._race(within=len(self.played[0].turns) + len(self.best[0].turns))
+        yield from self._later_refill()
+        yield from self._distance()
 
     def _endings(self) -> Iterator[Reason]:
         seat, played, best = self.position.mover, self.played[0].own, self.best[0].own
@@ -150,8 +153,7 @@ class _Contrast:
 
     def _race(self, within: int) -> Iterator[Reason]:
         """Who gets to the last potion, in at most so many turns from this one."""
-        seat = self.position.mover
-        last = "third" if self.position.rules.potions_to_end == 3 else "last"
+        seat, last = self.position.mover, self._last
 
         def finishes(future: Future, by: int) -> bool:
             is_soon = len(future.turns) <= within + 1
@@ -213,6 +215,55 @@ class _Contrast:
             if often := self._helps(lambda it: it.brewer_of(card) == seat):
                 yield Reason("market", f"{self.better} gets {name} from the market{often}.")
 
+    def _later_refill(self) -> Iterator[Reason]:
+        seat = self.position.mover
+
+        def handed_over(future: Future) -> float:
+            return sum(turn.refill * (1 if turn.seat == seat else -1) for turn in future.turns[:-1])
+
+        def lead(future: Future) -> float:
+            return sum(turn.marbles * (1 if turn.seat == seat else -1) for turn in future.turns)
+
+        if (
+            len(self._seats) == 2
+            and self._gap(handed_over) <= -2
+            and (gain := self._gap(lead)) >= 2
+        ):
+            yield Reason(
+                "refill",
+                f"It gives the opponent the next refills: over two rounds, {self.better} gains "
+                f"{gain:.0f} marbles on it.",
+            )
+
+    def _distance(self) -> Iterator[Reason]:
+        if any(future.end.is_over for future in (*self.played, *self.best)):
+            return
+        seat, rivals = self._seats[0], self._seats[1:]
+
+        def behind(future: Future) -> float:
+            nearest = min(marbles_to_end(future.end, rival) for rival in rivals)
+            return marbles_to_end(future.end, seat) - nearest
+
+        if self._gap(behind) <= -_RACE_MARBLES:
+            now, better = (
+                _standing(statistics.fmean(map(behind, it))) for it in (self.played, self.best)
+            )
+            yield Reason(
+                "race",
+                f"Two rounds on, it is {now} in the race to the {self._last} potion; "
+                f"{self.better} is {better}.",
+            )
+
+    def _gap(self, measure: Callable[[Future], float]) -> float:
+        """The better move's mean, less that of the move played."""
+        return statistics.fmean(map(measure, self.best)) - statistics.fmean(
+            map(measure, self.played)
+        )
+
+    @property
+    def _last(self) -> str:
+        return "third" if self.position.rules.potions_to_end == 3 else "last"
+
     def _harms(self, event: Callable[[Future], bool]) -> "_Often | None":
         return _more_often(event, self.played, self.best)
 
@@ -251,6 +302,11 @@ def _more_often(
     times = sum(map(event, futures))
     gap = times / len(futures) - statistics.fmean(map(event, others))
     return _Often(times, len(futures)) if gap >= _CLEAR else None
+
+
+def _standing(behind: float) -> str:
+    marbles = counted(abs(round(behind)), "marble")
+    return "level" if not round(behind) else f"{marbles} {'behind' if behind > 0 else 'ahead'}"
 
 
 def _wins(future: Future, seat: int) -> bool:

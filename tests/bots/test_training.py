@@ -60,8 +60,8 @@ def test_fitting_lowers_the_error_on_positions_it_has_not_seen():
 
     learner, seen, unseen = Learner(2, seed=1), lessons(1), lessons(2)
     before = learner.learn(*unseen, rate=0.0, seed=0)
-    for seed in range(4):
-        learner.learn(*seen, rate=2e-3, seed=seed)
+    for seed in range(12):
+        learner.learn(*seen, rate=1e-2, seed=seed)
     assert learner.learn(*unseen, rate=0.0, seed=0) < 0.8 * before
 
 
@@ -73,9 +73,9 @@ def test_the_shipped_weights_are_small_and_serve_every_table():
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"format": 2}, "needs a newer release"),
+        ({"format": 3}, "needs a newer release"),
         ({"bias1_2": np.zeros(3, np.float32)}, "not a file of weights"),
-        ({"bias1_2": np.full(64, np.nan, np.float32)}, "not a file of weights"),
+        ({"bias1_2": np.full(128, np.nan, np.float32)}, "not a file of weights"),
         ({"padding": np.zeros(20_000_000, np.int8)}, "not a file of weights"),
     ],
 )
@@ -103,3 +103,10 @@ def test_stored_weights_of_format_1_still_play():
     # All are zero but the bias of the seat that takes next, which gives it odds of three to one.
     bot = create_bot(f"champion:depth=1,weights={Path(__file__).parent / 'stored/weights-1.npz'}")
     assert bot.candidates(Game(seed=1).position)[0].value == pytest.approx(0.25, abs=1e-3)
+
+
+def test_training_from_older_weights_starts_at_their_very_values(tmp_path):
+    old = Path(__file__).parent / "stored/weights-1.npz"
+    Weights({2: Learner(2, 0, load_weights(old).layers[2]).layers()}).save(tmp_path / "new.npz")
+    bots = (create_bot(f"champion:depth=1,weights={file}") for file in (old, tmp_path / "new.npz"))
+    assert len({bot.candidates(Game(seed=1).position)[0].value for bot in bots}) == 1

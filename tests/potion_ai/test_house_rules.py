@@ -4,7 +4,9 @@ import numpy as np
 import pytest
 
 from potion_ai import Card, Game, Rules, RulesError
-from potion_ai.records import codec
+from potion_ai.annotations.text_reader import read_game
+from potion_ai.annotations.text_writer import write_game
+from potion_ai.records import GameRecord, codec, read_games, save_game
 from potion_ai.records.frames import HEAD_SIZE
 from potion_ai.rules import rules_from
 
@@ -128,3 +130,33 @@ def test_numpys_whole_numbers_are_whole_numbers_and_other_things_are_no_rules():
     assert repr(card) == repr(Card((0, 1, 2, 3, 4), 2))
     with pytest.raises(RulesError, match="made by Rules"):
         Game(7)
+
+
+def test_a_bonus_by_table_size_follows_the_players_and_survives_being_stored(tmp_path):
+    rules = Rules.from_settings({"starting_whites": "0/1:0/1/2", "starting_points": "0/0/3:"})
+    for players, whites, points in (
+        (2, [0, 1], [0, 0]),
+        (3, [0, 1, 2], [0, 0, 3]),
+        (4, [0] * 4, [0] * 4),
+    ):
+        game = Game(rules.replace(players=players, hand_size=0), seed=0)
+        assert [seat.whites for seat in game.start.seats] == whites
+        assert game.start.scores() == [a + b for a, b in zip(whites, points, strict=True)]
+        save_game(tmp_path / f"{players}.potion", GameRecord.of(game, "abcd"[:players]))
+        (record,) = read_games(tmp_path / f"{players}.potion")
+        assert record.rules == read_game(write_game(record)).rules == game.rules
+
+
+@pytest.mark.parametrize("typed", ["0/1:1/0", "1:0/1", "0/21", [[0, 1], 2]])
+def test_impossible_starting_points_are_refused(typed):
+    with pytest.raises(RulesError, match="starting_points"):
+        Rules.from_settings({"starting_points": typed})
+
+
+def test_the_fair_rules_are_still_the_tutorials_game_at_every_table():
+    for players in (2, 3, 4):
+        rules = Rules.load("fair").replace(players=players)
+        assert (len(rules.deck), rules.potions_to_end, rules.hand_size) == (30, 3, players + 2)
+        assert len({sum(card.needs[colour] for card in rules.deck) for colour in range(5)}) == 1
+        first, *_, last = Game(rules, seed=0).start.scores()
+        assert first < last

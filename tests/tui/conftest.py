@@ -8,6 +8,7 @@ async def test_something(start_app):
 
 import asyncio
 import contextlib
+import os
 import time
 
 import pytest
@@ -20,7 +21,7 @@ from tui.board import Board
 from tui.board.view import targets_of
 from tui.shell.settings import Settings
 
-PATIENCE = 90  # seconds; only a failing test waits this long
+PATIENCE = int(os.environ.get("PATIENCE", 90))  # seconds; only a failing test waits this long
 
 
 class User(Pilot):

@@ -30,7 +30,7 @@ cauldron's colour, a
 card or a panel. The
 right button removes.
 
-arrows  choose a place
+arrows  a place
 r b g y p  set it
 1-4  a seat
 m  the market

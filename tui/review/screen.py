@@ -24,7 +24,7 @@ from tui.replay.editor import GameEditor
 from tui.review import remarks
 from tui.review.graph import Graph
 from tui.review.reports import SummaryDialog
-from tui.shell import destinations, off_thread, plain
+from tui.shell import destinations, plain
 from tui.shell.saving import save_report
 from tui.shell.watched import Step, watched
 
@@ -166,14 +166,10 @@ what a bot itself thought of its chances.
     @work(exclusive=True, group="review")
     async def _make_review(self) -> None:
         record = with_origin(self._reviewed, self.notebook.index.file_of(self.notebook.row))
-        method, evaluator = self.method, await off_thread(self.method.evaluator)
-        label, jobs = ("Rolling out", None) if method.rollouts else ("Reviewing", 1)
+        method, label = self.method, "Rolling out" if self.method.rollouts else "Reviewing"
         self.review = await watched(
-            lambda stage: review_record(
-                record, method, evaluator=evaluator, jobs=jobs, progress=stage(label)
-            ),
+            lambda stage: review_record(record, method, jobs=None, progress=stage(label)),
             self._show_status,
-            evaluator.stop,
         )
         self.set_extra(annotations_of(self.review, self.game))
         self.refresh_bindings()

@@ -26,7 +26,6 @@ class Step(NamedTuple):
 async def watched(
     work: Callable[[Stage], Result],
     show: Callable[[Step], object],
-    stop: Callable[[], object] | None = None,
 ) -> Result:
     """Run `work(stage)`, where `stage("Counting")` makes the progress function of one step.
 
@@ -46,6 +45,4 @@ async def watched(
     try:
         return await off_thread(lambda: work(stage))
     finally:
-        cancelled.set()  # first, so that what a stopped search leaves is never taken for a result
-        if stop:
-            stop()
+        cancelled.set()

@@ -1,5 +1,6 @@
 import pytest
 
+from bots import create_bot
 from potion_ai import Candidate, Move
 
 
@@ -20,7 +21,10 @@ class Scripted:
     def chances(self, position):
         return [1 / position.rules.players] * position.rules.players
 
-    chances_before_draw = chances
+    chances_before_draw = quick_chances = chances
+
+    def reply(self, position):
+        return create_bot("greedy").choose(position)
 
 
 @pytest.fixture

@@ -12,7 +12,7 @@ from potion_ai.review.luck import deal_luck, draw_luck, par_chances
 
 @pytest.fixture(scope="module")
 def evaluator():
-    return create_evaluator(effort=0.1)
+    return create_evaluator(effort=0.02)
 
 
 def assert_averages_zero(values):
@@ -21,7 +21,9 @@ def assert_averages_zero(values):
     assert abs(statistics.fmean(values)) < 4 * spread / len(values) ** 0.5
 
 
-def test_the_luck_of_all_the_cards_that_could_come_adds_up_to_zero(evaluator):
+def test_the_luck_of_all_the_cards_that_could_come_adds_up_to_zero():
+    evaluator = create_evaluator(effort=0.02)
+    evaluator._valuation._draws = [30] * 3  # room for every card
     position = Position.parse("RB/RG/BY/GP/YP 26 BB:21,22:1:0 RRRRGG:23,24:2,3:0 1 brew")
     luck = [
         draw_luck(position, Move.parse(f"end:-:{card}"), evaluator)[0] for card in position.deck
@@ -67,3 +69,22 @@ def test_a_players_luck_is_the_deals_and_the_draws_and_the_graph_ends_at_the_res
     assert review.player(1).luck == pytest.approx(review.deal_luck[1] + sum(draws))
     assert len(review.chances) == len(game.moves) + 1
     assert review.chances[-1][game.position.winners()[0]] == 1
+
+
+@pytest.mark.parametrize("players", [2, 3])
+def test_between_draws_chances_move_only_by_losses_and_the_account_adds_up(evaluator, players):
+    game, bot = Game(Rules(players=players), seed=3), create_bot("greedy")
+    while not game.position.is_over:
+        game.play(bot.choose(game.position))
+    review = review_game(game.start, game.moves, evaluator)
+    for move in review.moves:
+        before, after = (review.chances[move.number + n][move.seat] for n in (-1, 0))
+        if not move.luck and before < 0.99:
+            assert before - after == pytest.approx(move.grade.loss, abs=0.01)
+    seats = list(map(review.player, range(players)))
+    assert sum(seat.gifts for seat in seats) == pytest.approx(sum(seat.loss for seat in seats))
+    assert sum(seat.unexplained for seat in seats) == pytest.approx(0, abs=1e-6)
+
+
+def test_starting_whites_do_not_hide_the_luck_of_the_deal(evaluator):
+    assert deal_luck(Game(Rules(starting_whites=(0, 1)), 1).start, evaluator, (0.5, 0.5))[0] != 0

@@ -1,5 +1,6 @@
 import asyncio
 import dataclasses
+import os
 import threading
 from pathlib import Path
 
@@ -179,7 +180,7 @@ async def test_awkward_text_stays_text_at_any_size(start_app, tmp_path, make_rec
     monkeypatch.setenv("NO_COLOR", "1")
     awkward = "[/x] \x1b[31m [b سلام 你好 🧪"
     names, forfeit = [awkward] * 4, Forfeit(0, awkward, awkward)
-    file = tmp_path / "[b\x1b.potion"
+    file = tmp_path / ("[b.potion" if os.name == "nt" else "[b\x1b.potion")
     save_game(file, make_record(1, Rules(players=4), names, 3, forfeit=forfeit))
     for _ in range(2):
         Notebook(GameIndex(file), 0).comment(Place(3), awkward)

@@ -1,10 +1,13 @@
 import threading
 
+from potion_ai import Game, Rules
 from potion_ai.annotations.notebook import Notebook
-from potion_ai.records import GameIndex, Place
+from potion_ai.records import GameIndex, GameRecord, Place, save_game
+from potion_ai.records.record import Thought
 from tournaments import Plan, run_tournament
 from tournaments.studies.review.method import Method
 from tournaments.studies.review.reviews import cached_review
+from tui.home.screen import HomeScreen
 from tui.review.graph import Graph
 from tui.review.luck_screen import LuckScreen
 from tui.review.profile_screen import ProfileScreen
@@ -26,7 +29,10 @@ async def test_the_next_mistake_shows_its_reason_and_its_better_line(start_app, 
         await user.press("n")
         await user.sees("a1b1 wins at once")
         assert (screen.place, screen.game.mark(screen.place)) == (Place(1), "??")
+        assert (screen.board.position, "!R!" in user.text) == (record.start, True)
+        assert "×Y×" in user.text
         await user.press("right_square_bracket", "right")
+        await user.sees("The game, for")
         await user.until(lambda: screen.game.position(screen.place).winners() == [0])
         await user.press("home", "end", "N")
         await user.until(lambda: screen.place == Place(1))
@@ -51,6 +57,7 @@ async def test_a_click_in_the_graph_goes_to_that_move_at_any_size(start_app, los
         screen = await reviewed(user)
         for size, move in (((80, 24), 4), ((140, 45), 1)):
             await user.resize_terminal(*size)
+            await user.pause()
             (graph,) = (graph for graph in screen.query(Graph) if graph.display)
             column = int((move + 0.5) * graph.size.width / 5)
             await user.click(graph, offset=(graph.gutter.left + column, 2))
@@ -69,6 +76,7 @@ async def test_a_puzzle_refuses_another_blunder_and_accepts_the_win(start_app, l
         puzzles = await user.reaches(PuzzleScreen)
         await user.type_move("c2e1")
         await user.sees("Not c2e1")
+        await user.sees("as a loss")
         assert puzzles.solved == {}
         await user.type_move("a1b1")
         await user.sees("Solved")
@@ -93,12 +101,14 @@ async def test_the_summary_and_the_report_keep_names_as_text(start_app, lost_gam
     async with start_app(lambda: ReviewScreen(path, record.id)) as user:
         await reviewed(user)
         await user.press("s")
-        await user.sees("Result − luck")
+        await user.sees("The account")
         assert "[/x]<b>\ufffd[2J" in user.text
-        await user.press("escape", "w")
+        await user.press("escape", "c", *"late", "ctrl+s")
+        await user.reaches(ReviewScreen)
+        await user.press("w")
         await user.sees("The report is written")
     (report,) = (home / "reports").iterdir()
-    assert "[/x]&lt;b&gt;" in report.read_text(encoding="utf-8")
+    assert all(text in report.read_text("utf-8") for text in ("[/x]&lt;b&gt;", ">late<"))
 
 
 async def test_leaving_stops_a_long_review_and_keeps_nothing(start_app, lost_game, monkeypatch):
@@ -111,11 +121,13 @@ async def test_leaving_stops_a_long_review_and_keeps_nothing(start_app, lost_gam
         stopped.wait()
         return search(position)
 
-    judge.candidates, judge.stop = endless, stopped.set
+    judge.candidates = endless
     monkeypatch.setattr(Method, "evaluator", lambda method: judge)
     async with start_app(lambda: ReviewScreen(path, record.id)) as user:
         await user.until(began.is_set)
         await user.press("escape")
+        await user.reaches(HomeScreen)
+        stopped.set()
         await user.until(lambda: all(t.name != "thinking" for t in threading.enumerate()))
     assert cached_review(record, Method()) is None
 
@@ -150,3 +162,19 @@ async def test_a_weakness_opens_its_example_game_at_the_move(start_app, tmp_path
         await user.press("tab", "enter")
         review = await user.reaches(ReviewScreen)
         assert (review.notebook.row + 1, review.place) == (example.game, Place(example.move))
+
+
+async def test_all_four_seats_are_on_a_small_screen_and_a_bare_end_has_no_row(start_app, tmp_path):
+    game = Game(Rules(players=4), seed=1)
+    for _ in range(4):
+        game.play(game.position.legal_moves()[0])
+    record = GameRecord.of(game, ["Ada", "Bob", "Cyd", "Dee"], said={0: Thought(0.99)})
+    save_game(tmp_path / "g.potion", record)
+    async with start_app(lambda: ReviewScreen(tmp_path / "g.potion", 0, 1)) as user:
+        screen = await reviewed(user)
+        assert (screen.board.max_scroll_y, user.text.count("pts")) == (0, 4)
+        assert screen.move_list.count == 3
+        assert "•" in "".join(
+            str(graph.render()) for graph in screen.query(Graph) if graph.size.width
+        )
+        assert "Ada gave itself 99%, and the review gives" in screen.notes_here().plain

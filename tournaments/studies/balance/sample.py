@@ -125,8 +125,19 @@ def first_deals(
 
 def skill_shares(deals: Deals) -> Floats:
     """Each seat's share of each win, less its luck: the same on average, and far steadier."""
-    shares: Floats = deals["shares"] - deals["luck"]
-    return shares
+    return _without_luck(deals["shares"], deals["luck"])
+
+
+def shares_among_rivals(deals: Deals, players: int) -> Floats:
+    """The same for the one bot of a sample with a rival."""
+    rows = np.arange(len(deals))
+    return _without_luck(*(deals[key][rows, rows % players] for key in ("shares", "luck")))
+
+
+def _without_luck(shares: Floats, luck: Floats) -> Floats:
+    """Only as much luck as shows in the results: weak or unequal bots make little of it."""
+    slope = ((shares - shares.mean(axis=0)) * luck).sum() / max(np.square(luck).sum(), 1e-9)
+    return shares - float(np.clip(slope, 0, 1)) * luck
 
 
 def count_game(game: "FinishedGame") -> np.void:

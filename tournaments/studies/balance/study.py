@@ -25,6 +25,7 @@ from tournaments.studies.balance.sample import (
     Entrant,
     Sample,
     first_deals,
+    shares_among_rivals,
     skill_shares,
 )
 from tournaments.studies.defaults import BALANCE_BOT, BALANCE_DEALS
@@ -123,8 +124,8 @@ def study_balance(
     played = iter(first_deals(wanted, jobs, progress, prepare))
     balances, values = [], []
     for name, rules in rule_sets:
-        own_deals, rows = next(played), np.arange(deals)
-        skills = {key: skill_shares(next(played))[rows, rows % rules.players] for key in matches}
+        own_deals = next(played)
+        skills = {key: shares_among_rivals(next(played), rules.players) for key in matches}
         values.append(values_by_deal(rules, own_deals) | skills)
         balances.append(_balance(name, rules, own_deals, values[-1]))
     differences = {}

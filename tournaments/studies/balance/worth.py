@@ -6,7 +6,7 @@ import numpy as np
 
 from bots.levels import LEVELS
 from potion_ai.rules import Rules
-from tournaments.studies.balance.sample import Entrant, Sample, first_deals, skill_shares
+from tournaments.studies.balance.sample import Entrant, Sample, first_deals, shares_among_rivals
 
 _DEALS = 1200
 _STRONG = "champion:depth=1"
@@ -22,7 +22,7 @@ def skill_scale(rules: Rules) -> float:
     played = first_deals([(Sample(table, strong, 0, weak), _DEALS) for table in tables], None)
     leads = []
     for table, deals in zip(tables, played, strict=True):
-        seats, shares = table.players, skill_shares(deals)
-        wins = np.clip([shares[seat::seats, seat].mean() for seat in range(seats)], 0.01, 0.99)
+        seats, shares = table.players, shares_among_rivals(deals, table.players)
+        wins = np.clip([shares[seat::seats].mean() for seat in range(seats)], 0.01, 0.99)
         leads.append(np.log(wins / (1 - wins) * (seats - 1)).mean())  # the seats' edges cancel
     return float(np.clip(leads[0] / leads[1], 0, 3))

@@ -33,6 +33,8 @@ class Step:
         order = sorted(range(colours), key=lambda c: [*card.needs[c:], *card.needs[:c]])
         needs[order[-1]] += self.most
         needs[next(colour for colour in order if card.needs[colour])] += self.least
+        if list(map(bool, needs)) != list(map(bool, card.needs)):
+            raise RulesError("a card keeps its colours")
         return Card(tuple(needs), card.points + self.points, card.stars + self.stars, card.name)
 
 
@@ -65,14 +67,14 @@ def _steps(deck: Deck, recipe: Recipe, lean: float) -> list[Step]:
     """Ways to weaken a recipe that helps, or to strengthen one that hurts."""
     card, way = deck[recipe[0] - 1], -1 if lean > 0 else 1
     steps = [Step(points=way), Step(points=2 * way), Step(stars=way), Step(most=-way)]
-    steps += [Step(least=-way), Step(least=-2 * way)]
+    steps += [Step(most=-2 * way), Step(least=-2 * way)]
     # A card that is far off shows no gain from one step, so it is also tried at the usual price.
     rate = statistics.median((other.points + other.stars) / sum(other.needs) for other in deck)
     usual = round(rate * sum(card.needs)) - card.stars - card.points
     if abs(usual) > 2:
         steps += [Step(points=usual), Step(points=usual // 2)]
     if abs(lean) > 4 * AIM:
-        steps += [Step(most=-2 * way), Step(most=-4 * way), Step(stars=-card.stars)]
+        steps += [Step(most=-4 * way), Step(stars=-card.stars)]
     return steps
 
 

@@ -23,6 +23,7 @@ from tournaments.studies.mending.cards import Effects, mend_cards
 from tournaments.studies.mending.seats import Bonuses, mend_seats
 
 SEAT_LIMIT, RECIPE_LIMIT = 0.02, 0.04  # what counts as fair
+_FOR_SEATS = 2  # times the deals, as their limit is the tighter one
 
 Stage = Callable[[str], AbstractContextManager[Progress]]
 
@@ -63,9 +64,9 @@ def mend(
     first = Rules(**given, players=sizes[0])
     groups = recipes(first)
 
-    def play(trials: Sequence[Rules], entrant: Entrant, what: str) -> list[Deals]:
+    def play(trials: Sequence[Rules], entrant: Entrant, what: str, times: int = 1) -> list[Deals]:
         with stage(f"Trying {what}") as progress:
-            wanted = [(Sample(rules, entrant, seed), deals) for rules in trials]
+            wanted = [(Sample(rules, entrant, seed), times * deals) for rules in trials]
             return first_deals(wanted, jobs, progress)
 
     def rules_with(bonuses: Bonuses, deck: Deck) -> Rules:
@@ -76,10 +77,14 @@ def mend(
         }
         return Rules(**given | own, players=len(bonuses.whites))
 
-    def seats_for(start: Sequence[Bonuses], deck: Deck, entrant: Entrant) -> list[Bonuses]:
+    def seats_for(
+        start: Sequence[Bonuses], deck: Deck, entrant: Entrant, times: int = 1
+    ) -> list[Bonuses]:
         def measure(trials: Sequence[Bonuses]) -> list[Floats]:
             rule_sets = [rules_with(bonuses, deck) for bonuses in trials]
-            found = zip(rule_sets, play(rule_sets, entrant, "the seats' bonuses"), strict=True)
+            found = zip(
+                rule_sets, play(rule_sets, entrant, "the seats' bonuses", times), strict=True
+            )
             return [skill_shares(own).mean(axis=0)[: rules.players] for rules, own in found]
 
         return mend_seats(start, measure)
@@ -97,7 +102,7 @@ def mend(
     ]
     bonuses = seats_for(bonuses, first.deck, quick)  # cards count for more at a level table
     deck = mend_cards(first.deck, groups, effects_of)
-    bonuses = seats_for(seats_for(bonuses, deck, quick), deck, strong)
+    bonuses = seats_for(seats_for(bonuses, deck, quick, _FOR_SEATS), deck, strong, _FOR_SEATS)
 
     whites, points = zip(*bonuses, strict=True) if len(sizes) > 1 else bonuses[0]
     mended = given | {"starting_whites": whites, "starting_points": points, "deck": deck}

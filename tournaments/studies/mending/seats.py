@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from tournaments.stats.intervals import Floats
 AIM = 0.01  # of a seat's share of wins; a point inside the limit
 _TRIES = 6
 # What a white and a point add to the logarithm of a seat's share, until trials say better.
-_GUESS, _TRUST_IN_GUESS = np.array([0.8, 0.15]), 0.05
+_GUESS, _TRUST_IN_GUESS = np.array([0.8, 0.12]), 0.05
 _MOST_POINTS = 6  # that are tried: beyond a white's worth, a white is the smaller change
 
 
@@ -38,7 +38,10 @@ def mend_seats(
         due = {table: bonuses for table, bonuses in due.items() if bonuses not in trials[table]}
         if not due:
             break
-    return [min(tried, key=lambda bonuses: _gap(tried[bonuses])) for tried in trials]
+    return [
+        min(tried, key=lambda one: _cost(_gap(tried[one]), sum(one.whites), sum(one.points)))
+        for tried in trials
+    ]
 
 
 def _proposal(trials: Trials) -> Bonuses:
@@ -57,9 +60,14 @@ def _proposal(trials: Trials) -> Bonuses:
     shifts = worth[0] * (whites - nearest.whites)[:, None] + worth[1] * (points - nearest.points)
     weights = np.clip(trials[nearest], 0.01, None) * np.exp(shifts)
     gaps = np.abs(weights / weights.sum(axis=2, keepdims=True) - 1 / seats).max(axis=2)
-    sizes = 2 * whites.sum(axis=1)[:, None] + points.sum(axis=1)
-    best = np.unravel_index(np.argmin(np.maximum(gaps, AIM / 2) + 3e-4 * sizes), gaps.shape)
+    costs = _cost(gaps, whites.sum(axis=1)[:, None], points.sum(axis=1))
+    best = np.unravel_index(np.argmin(costs), gaps.shape)
     return Bonuses(tuple(whites[best[0]].tolist()), tuple(points[best[1]].tolist()))
+
+
+def _cost(gap: Any, whites: Any, points: Any) -> Any:
+    """Of bonuses that are about as fair, the smaller are better."""
+    return np.maximum(gap, AIM / 2) + 0.001 * (whites + points)
 
 
 def _rows(most: int, seats: int) -> Floats:

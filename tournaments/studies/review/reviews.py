@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from bots.processes.worker import count_jobs
 from potion_ai import Candidate, InputError, Move, Position
 from potion_ai.errors import unknown
 from potion_ai.players import Evaluator
@@ -18,16 +19,15 @@ from potion_ai.records.codec import rules_key
 from potion_ai.records.places import is_results_folder
 from potion_ai.records.record import OPENING
 from potion_ai.review import Grade, Review, ReviewedMove, review_game
-from potion_ai.review.grades import distinct, is_forced
+from potion_ai.review.grades import distinct
 from potion_ai.review.luck import was_dealt
 from tournaments.results.plans import read_plan
 from tournaments.studies.review import cache
 from tournaments.studies.review.batches import spread
 from tournaments.studies.review.method import Method, par_of
+from tournaments.studies.review.threads import prepare_answers
 
-# Below these, starting workers takes longer than they save.
-_EFFORT_FOR_POOL = 3
-_GAMES_FOR_POOL = 3
+_GAMES_FOR_POOL = 3  # with fewer, starting workers takes longer than they save
 _WORTH_A_ROLLOUT, _ROLLED_OUT = 0.02, 3  # the least loss, and the number of leading moves
 
 
@@ -41,37 +41,27 @@ def review_record(
     record: GameRecord,
     method: Method,
     *,
-    evaluator: Evaluator | None = None,
     jobs: int | None = 1,
     progress: Progress = no_progress,
 ) -> Review:
-    """The cached review of a game, or a new one.
-
-    To cancel from another thread, pass the method's `evaluator`, stop it, and raise in `progress`.
-    """
+    """The cached review of a game, or a new one. To cancel it, raise in `progress`."""
     if (review := cached_review(record, method)) is not None:
         return review
-    positions = record.positions()[:-1]
-    searched = {}
-    if jobs != 1 and method.effort >= _EFFORT_FOR_POOL:
-        open_ones = [position for position in positions if not is_forced(position)]
-        search = functools.partial(_search, method)
-        results = spread(search, open_ones, jobs, lambda done: progress(done, len(open_ones)))
-        searched = dict(zip(open_ones, results, strict=True))
-    if method.rollouts:
-        plain = dataclasses.replace(method, rollouts=0)
-        first = review_record(record, plain, evaluator=evaluator, jobs=jobs, progress=progress)
-        searched |= _rolled_out(positions, first, method, jobs, progress)
-    review = review_game(
+    positions = record.positions()
+    evaluator = prepare_answers(
+        positions, record.moves, method.evaluator, count_jobs(jobs), progress
+    )
+    grade = functools.partial(
+        review_game,
         record.start,
         record.moves,
-        evaluator or method.evaluator(),
+        evaluator,
         par=par_of(record.rules),
         is_dealt=was_dealt(record),
-        searched=searched,
-        progress=None if searched else progress,
     )
-    progress(len(positions), len(positions))  # a stopped search must not be cached
+    review = grade()
+    if method.rollouts:
+        review = grade(settled=_rolled_out(positions, review, evaluator, method, jobs, progress))
     cache.store(_flatten(review), *_key_of(record, method))
     return review
 
@@ -94,8 +84,8 @@ def review_rows(
     records = dict(_replayable(index, rows, damage))
     reviews = {row: cached_review(record, method) for row, record in records.items()}
     due = [row for row, review in reviews.items() if review is None]
-    work = functools.partial(review_record, method=method)
-    jobs = jobs if len(due) * method.effort >= _GAMES_FOR_POOL else 1
+    threads, jobs = (1, jobs) if len(due) * method.effort >= _GAMES_FOR_POOL else (jobs, 1)
+    work = functools.partial(review_record, method=method, jobs=threads)
     results = spread(work, [records[row] for row in due], jobs, lambda n: progress(n, len(due)))
     reviews.update(zip(due, results, strict=True))
     return [ReviewedGame(row + 1, records[row], done) for row, done in reviews.items() if done]
@@ -150,6 +140,7 @@ def _replayable(
 def _rolled_out(
     positions: Sequence[Position],
     review: Review,
+    evaluator: Evaluator,
     method: Method,
     jobs: int | None,
     progress: Progress,
@@ -157,7 +148,7 @@ def _rolled_out(
     """For each close or costly decision, its leading moves and the one played, by rollouts."""
     from bots.rollouts import rank_by_rollouts
 
-    found, evaluator = {}, method.evaluator()
+    found = {}
     due = [move for move in review.moves if move.grade.loss >= _WORTH_A_ROLLOUT]
     for done, move in enumerate(due):
         progress(done, len(due))
@@ -170,10 +161,6 @@ def _rolled_out(
         lines = {candidate.move: candidate.line for candidate in searched}
         found[position] = [Candidate(c.move, c.value, c.error, lines[c.move]) for c in rolled]
     return found
-
-
-def _search(method: Method, position: Position) -> list[Candidate]:
-    return method.evaluator().candidates(position)
 
 
 def _key_of(record: GameRecord, method: Method) -> tuple[object, ...]:

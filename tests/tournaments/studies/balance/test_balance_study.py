@@ -3,14 +3,15 @@ import json
 import numpy as np
 import pytest
 
+from bots.play.lineup import FinishedGame
 from potion_ai import Card, Game, InputError, Position, Rules
 from potion_ai.decks import standard_deck
 from potion_ai.files.folders import seeds_folder
 from tournaments.reports.page import render_page
 from tournaments.studies.balance.cards import card_figures
 from tournaments.studies.balance.report import balance_blocks, findings
-from tournaments.studies.balance.rule_sets import read_rule_set, ready_rule_sets
-from tournaments.studies.balance.sample import DEAL, ENDINGS, Sample, count_game
+from tournaments.studies.balance.rule_sets import read_rule_set, read_rule_sets, ready_rule_sets
+from tournaments.studies.balance.sample import DEAL, ENDINGS, Entrant, Sample, count_game
 from tournaments.studies.balance.study import study_balance
 from tournaments.studies.self_play import built_in, play_all
 from tui.cli.options import rules_from
@@ -36,7 +37,7 @@ def test_a_games_counts_agree_with_its_moves(players):
             game.start,
             *(game.play(move) and game.position for move in outcome.moves.split()),
         ]
-        row, steps = count_game(positions), list(zip(positions, game.moves, strict=False))
+        row, steps = count_game(outcome), list(zip(positions, game.moves, strict=False))
         ends = sum(move.kind == "end" for move in game.moves)
         assert row["turns"] == ends + (game.moves[-1].kind == "brew")
         assert row["explosions"] == sum(len(before.explosions(move)) for before, move in steps)
@@ -59,12 +60,11 @@ def test_an_ending_is_booked_to_what_brought_it_on(start, moves, ending):
     deck = standard_deck()[:3] if ending == "deck" else standard_deck()
     rules = Rules(deck=deck, hand_size=0, market_size=1, marbles_per_colour=4, potions_to_end=3)
     game = Game(seed=0, start=Position.parse(start, rules))
-    positions = [game.position]
-    for move in moves.split():
-        game.play(move)
-        positions.append(game.position)
-    assert game.position.is_over
-    assert ENDINGS[count_game(positions)["ending"]] == ending
+    game = FinishedGame(
+        game.start, " ".join(str(game.play(move)) for move in moves.split()), [], [], [0, 0], 1
+    )
+    assert game.end.is_over
+    assert ENDINGS[count_game(game)["ending"]] == ending
 
 
 def test_planted_cards_are_found_and_fair_ones_are_not_blamed(in_process):
@@ -125,19 +125,19 @@ def test_a_second_look_plays_nothing_and_more_deals_play_only_what_is_new(in_pro
     assert study(Rules(), deals=20, prepare=lambda: pytest.fail("compiled")) == first
     study(Rules(), deals=25)
     assert study(Rules(), deals=20) == first
-    assert in_process == [range(20, 25)]
+    assert in_process == [(sample, range(20, 25)) for sample in range(3)]
 
 
 def test_other_cards_or_seeds_and_a_damaged_file_are_played_anew(in_process, fresh_cache):
     first = study(Rules())
-    (path,) = (fresh_cache / "balance").iterdir()
+    path = next(file for file in (fresh_cache / "balance").rglob("*") if file.is_file())
     study(Rules(deck=[*standard_deck()[:-1], Card((1, 0, 0, 0, 0), 1)]))
     assert study(Rules(), seed=1).rule_sets != first.rule_sets
     whole = path.read_bytes()
     for damaged in b"", whole[:-50], whole[:-50] + b"\x55" + whole[-49:]:
         path.write_bytes(damaged)
         assert study(Rules()) == first
-    assert len(in_process) == 6
+    assert len(in_process) == 3 * 3 + 3
 
 
 def test_an_interrupted_study_keeps_its_deals(in_process):
@@ -147,7 +147,7 @@ def test_an_interrupted_study_keeps_its_deals(in_process):
 
     with pytest.raises(KeyboardInterrupt):
         study(Rules(), deals=40, progress=interrupt)
-    assert len(Sample(Rules(), GREEDY, 0).cached()) == 20
+    assert len(Sample(Rules(), Entrant.of("greedy"), 0).cached()) == 20
 
 
 @pytest.mark.parametrize("name", ready_rule_sets())
@@ -163,7 +163,36 @@ def test_the_second_deck_favours_no_colour_and_has_shapes_of_its_own():
     assert not shapes[0] & shapes[1]
 
 
-def test_only_built_in_bots_play_without_a_referee(tmp_path):
-    (tmp_path / "bot.py").write_text("raise SystemExit")
-    with pytest.raises(InputError, match="built-in bot"):
-        study_balance([("a", Rules())], bot=f"{tmp_path}/bot.py:Bot")
+def test_somebodys_bot_plays_in_a_process_of_its_own_and_its_fault_stops_the_study(tmp_path):
+    code = "class Bot:\n    def choose(self, position):\n        return position.legal_moves()[-1]"
+    (tmp_path / "bot.py").write_text(code)
+    found = study_balance([("a", Rules())], bot=f"{tmp_path}/bot.py:Bot", deals=10, jobs=1)
+    assert found.rule_sets[0].figures["potions"].value == 0
+    (tmp_path / "bot.py").write_text(code.replace("-1", "1000"))
+    with pytest.raises(InputError, match=r"(?s)the bot failed.*IndexError"):
+        study_balance([("a", Rules())], bot=f"{tmp_path}/bot.py:Bot", deals=10, jobs=1)
+
+
+@pytest.mark.parametrize(
+    ("words", "flags", "names"),
+    [
+        (["hand_size=3,4,depth=5"], [], ["hand_size=3,depth=5", "hand_size=4,depth=5"]),
+        (["short"], ["players=2,3"], ["short,players=2", "short,players=3"]),
+        ([], ["starting_whites=0/1,0/2"], ["starting_whites=0/1", "starting_whites=0/2"]),
+        ([], ["starting_whites=0,1"], ["house rules"]),
+    ],
+)
+def test_a_list_of_values_is_a_sweep(words, flags, names):
+    found = read_rule_sets(words, flags)
+    assert [name for name, _ in found] == names
+    assert len({rules for _, rules in found}) == len(names)
+
+
+def test_too_wide_a_sweep_is_refused_before_it_is_made():
+    with pytest.raises(InputError, match="1 to 24 rule sets, not 27"):
+        read_rule_sets(["hand_size=1,2,3,depth=2,3,4,tracks=2,3,4"])
+
+
+def test_a_budget_is_measured_against_greedy(in_process):
+    (balance,) = study(Rules.load("fair"), deals=40, budgets=[5]).rule_sets
+    assert balance.figures["over_greedy_at_5"].low > 0.5 > balance.figures["over_greedy"].low

@@ -2,9 +2,10 @@ import dataclasses
 
 import pytest
 
-from bots.levels import Level
-from potion_ai import Game
+from bots.levels import RATINGS, Level
+from potion_ai import Game, Rules
 from potion_ai.records import GameRecord
+from tournaments.studies.balance.worth import skill_scale
 from tournaments.studies.profiles.history import trace_history
 
 
@@ -12,6 +13,9 @@ from tournaments.studies.profiles.history import trace_history
 def levels(monkeypatch):
     levels = Level("Weak", "random", 800, ""), Level("Strong", "greedy", 1200, "")
     monkeypatch.setattr("tournaments.studies.profiles.history.LEVELS", levels)
+    for level in levels:
+        monkeypatch.setitem(RATINGS, level.spec, level.rating)
+    monkeypatch.setattr("tournaments.studies.profiles.history.par_of", lambda rules: (0.5, 0.5))
 
 
 def game(day, has_won, spec="greedy", **tags):
@@ -45,3 +49,19 @@ def test_aided_games_and_unrated_opponents_leave_the_rating_alone():
 def test_games_are_told_in_order_of_date_with_their_accuracy():
     moments = trace_history([(1, game(9, True)), (2, game(3, False))], "Ada", {1: 0.8})
     assert [(m.game, m.result, m.accuracy) for m in moments] == [(2, 0, None), (1, 1, 0.8)]
+
+
+def test_wins_that_the_seat_explains_earn_nothing(monkeypatch):
+    monkeypatch.setattr("tournaments.studies.profiles.history.par_of", lambda rules: (0.75, 0.25))
+    *_, last = ratings(*(game(day, day % 4 != 1) for day in range(120)))
+    assert last.value == pytest.approx(1200, abs=25)
+
+
+def test_the_same_score_says_less_where_skill_counts_double(monkeypatch):
+    monkeypatch.setattr("tournaments.studies.profiles.history.skill_scale", lambda rules: 2)
+    *_, last = ratings(*(game(day, day % 4 != 1) for day in range(120)))
+    assert last.value == pytest.approx(1200 + 191 / 2, abs=25)
+
+
+def test_skill_counts_for_more_under_the_fair_rules(in_process):
+    assert skill_scale(Rules.load("fair")) > 1.1

@@ -74,3 +74,18 @@ def test_an_unknown_name_is_refused_with_a_hint(tmp_path, play_table):
     play_table(tmp_path / "g.potion", ("sound", "hoarder"), 1)
     with pytest.raises(InputError, match='did you mean "hoarder"'):
         profile_of(tmp_path, "horder")
+
+
+@pytest.mark.parametrize(("name", "cause"), [("gentle", "explosions"), ("dawdler", "missed_win")])
+def test_a_planted_flaw_tops_the_causes_and_its_bot_is_not_cleared(
+    tmp_path, play_table, name, cause
+):
+    play_table(tmp_path / "g.potion", ("sound", name), 10, "champion:depth=1")
+    profile = build_profile(GameIndex(tmp_path), name, Method(effort=0.01), reviews=10, jobs=1)
+    top = profile.leaks[0]
+    assert (top.cause, top.own.value > top.field.value) == (cause, True)
+    assert top.words in profile.conclusion
+    assert "No weakness" not in profile_of(tmp_path, name).conclusion
+    record = GameIndex(tmp_path).load(top.examples[0].game - 1)
+    assert record.players[record.positions()[top.examples[0].move - 1].mover] == name
+    assert all(figure.own().low >= 0 for figure in profile.figures if figure.key != "luck")

@@ -5,9 +5,11 @@ from bots import create_bot
 from potion_ai import Game
 from potion_ai.records import GameIndex, GameRecord, save_game
 from potion_ai.records.rows import ROW
+from potion_ai.review.luck import was_dealt
+from tournaments import Plan, run_tournament
 from tournaments.studies.review.luck_standings import adjusted_shares, luck_by_row, luck_weights
 from tournaments.studies.review.method import Method
-from tournaments.studies.review.reviews import review_record
+from tournaments.studies.review.reviews import review_record, with_origin
 
 
 def simulated(tables, deals=2000):
@@ -49,3 +51,15 @@ def test_standings_use_the_luck_that_reviews_show_and_keep_one_win_a_game(tmp_pa
     shown = [review_record(record, Method(0.05)).player(1).luck for record in index.games()]
     assert luck_by_row(index)[:, 1] == pytest.approx(shown)
     assert adjusted_shares(index).sum(axis=1) == pytest.approx(int(most_moves > 9), abs=1e-5)
+
+
+@pytest.mark.parametrize("is_tagged", [True, False], ids=["tagged", "as the release stored it"])
+def test_a_start_from_a_suite_is_nobodys_luck(tmp_path, is_tagged):
+    run_tournament(Plan.of(["greedy", "random"], deals=1, openings="even-2"), tmp_path, jobs=1)
+    record = GameIndex(tmp_path).load(0)
+    assert record.tags["opening"] == 1
+    if not is_tagged:
+        del record.tags["opening"]
+        assert was_dealt(record)
+    record = with_origin(record, tmp_path / ("elsewhere/" * is_tagged + "games.potion"))
+    assert review_record(record, Method(effort=0.01)).deal_luck == (0, 0)

@@ -1,0 +1,25 @@
+from potion_ai import Move
+from potion_ai.review import Grade, Review, ReviewedMove
+from potion_ai.review.story import tell_story
+
+
+def lost_by_ada(loss, luck):
+    take, end = Move.parse("a1b1"), Move.parse("end")
+    error = Grade(take, take, 0.1, loss, "blunder" if loss > 0.15 else "good", "", cause="refill")
+    moves = (
+        ReviewedMove(1, 0, take, "early", error, None),
+        ReviewedMove(2, 0, end, "late", Grade(end, end, 0.1, 0, "forced", ""), (luck, -luck)),
+    )
+    chances = ((loss - luck, 1 - loss + luck), (-luck, 1 + luck), (0, 1))
+    return tell_story(Review(moves, chances, (0, 0)), ["Ada", "Bob"])
+
+
+def test_a_game_lost_by_a_move_names_the_move_and_its_cause():
+    assert lost_by_ada(0.4, -0.1) == (
+        "Ada lost most at move 1: a1b1 cost 40 points, by a refill handed over. In all, moves "
+        "cost Ada 40 points, the others' moves gave 0, and luck cost 10."
+    )
+
+
+def test_a_game_lost_by_a_draw_says_so():
+    assert lost_by_ada(0.02, -0.5).startswith("Ada lost mostly by luck: the draw at move 2 cost 50")

@@ -1,0 +1,62 @@
+import numpy as np
+import pytest
+
+from potion_ai import Card, InputError, Rules
+from potion_ai.decks import standard_deck
+from tournaments.stats.intervals import Estimate
+from tournaments.studies.balance.cards import recipes
+from tournaments.studies.mending import report
+from tournaments.studies.mending.cards import Step, mend_cards
+from tournaments.studies.mending.search import mend
+from tournaments.studies.mending.seats import Bonuses, mend_seats
+
+
+def test_the_seats_get_the_smallest_bonuses_that_level_a_known_table():
+    def shares(bonuses):
+        behind = np.array([0, 0.6, 1.4])  # a white is worth 0.6, and a point 0.2
+        weights = np.exp(0.6 * np.array(bonuses.whites) + 0.2 * np.array(bonuses.points) - behind)
+        return weights / weights.sum()
+
+    found = mend_seats([Bonuses((0, 0, 0), (0, 0, 0))], lambda trials: list(map(shares, trials)))
+    assert found == [Bonuses((0, 1, 2), (0, 0, 1))]
+
+
+def test_only_the_recipe_that_is_off_changes_and_no_more_than_it_must():
+    deck, groups = standard_deck(), recipes(Rules())
+
+    def effects(cards):  # the first recipe is worth 3 points of chances for each of its points
+        lean = 0.03 * cards[0].points + 0.04 * cards[0].stars - 0.035
+        return [[Estimate.around(lean * (group == groups[0]), 0.001)] for group in groups]
+
+    mended = mend_cards(deck, groups, lambda decks, what: list(map(effects, decks)))
+    assert mended[5:] == deck[5:]
+    assert {(card.points, card.stars, sum(card.needs)) for card in mended[:5]} == {(2, 0, 3)}
+
+
+@pytest.mark.parametrize("step", [Step(most=1), Step(most=-1), Step(least=2)])
+def test_a_step_keeps_a_deck_even_in_its_colours(step):
+    for deck in (standard_deck(), Rules(deck="apothecary").deck):
+        assert len(set(np.sum([step.on(card).needs for card in deck], axis=0))) == 1
+
+
+def test_a_planted_card_is_mended_into_files_that_load_and_a_second_run_plays_nothing(
+    in_process, tmp_path
+):
+    rules = Rules(deck=[Card((2, 0, 0, 0, 0), 40, 0, 'Gift "x"'), *standard_deck()[10:25]])
+    settings = {"bot": "greedy", "judge": "greedy", "deals": 200}
+    mending = mend([rules], **settings)
+    ((before, after),) = mending.pairs
+    assert before.recipes[0].effect.value > 0.2 > abs(after.recipes[0].effect.value)
+    assert after.rules.deck[1:] == rules.deck[1:]
+    report.write_rules(mending, tmp_path / "mended.toml")
+    assert Rules.load(tmp_path / "mended.toml") == after.rules
+    in_process.clear()
+    assert (mend([rules], **settings), in_process) == (mending, [])
+
+
+def test_mending_overwrites_nobodys_file_and_takes_one_rule_set(tmp_path):
+    (tmp_path / "my-deck.toml").write_text("mine")
+    with pytest.raises(InputError, match="did not write it"):
+        report.files_for(tmp_path / "my.toml")
+    with pytest.raises(InputError, match="one rule set"):
+        mend([Rules(), Rules(depth=5)], bot="greedy", judge="greedy", deals=10)
