@@ -4,18 +4,27 @@ import contextlib
 import dataclasses
 import statistics
 from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 
 from potion_ai.cards import Card, Deck
 from potion_ai.errors import RulesError
 from tournaments.stats.intervals import Estimate
 
 Recipe = tuple[int, ...]  # the numbers of its cards
-Effects = list[list[Estimate | None]]  # of being dealt a recipe: by recipe, then by table size
-Measure = Callable[[Sequence[Deck], str], list[Effects]]  # of each deck; the words tell what for
+
+
+class Measured(NamedTuple):
+    effects: list[list[Estimate | None]]  # of being dealt a recipe: by recipe, then by table size
+    length: float  # of a game, against one under the rules as given
+
+
+Measure = Callable[[Sequence[Deck], str], list[Measured]]  # of each deck; the words tell what for
 
 AIM = 0.03  # a point inside the limit, since the search picks what happened to measure well
 _SURE = 1.4  # margins of error, beyond which one effect of many is hardly chance
 _MOST_STEPS = 24
+# Games may get this much longer or shorter; beyond, a tenth more weighs like 3 points of an effect.
+_LENGTH_LEEWAY, _LENGTH_WEIGHT = 0.05, 0.3
 
 
 @dataclasses.dataclass(frozen=True)
@@ -41,13 +50,13 @@ class Step:
 def mend_cards(deck: Deck, recipes: Sequence[Recipe], measure: Measure) -> Deck:
     """The deck with no recipe past the aim, or as near to that as steps get."""
     given, stuck = deck, set[int]()
-    (effects,) = measure([deck], "the cards")
+    (now,) = measure([deck], "the cards")
     for _ in range(_MOST_STEPS):
-        excess = {n: _excess(row) for n, row in enumerate(effects) if n not in stuck}
+        excess = {n: _excess(row) for n, row in enumerate(now.effects) if n not in stuck}
         if not any(excess.values()):
             break
         worst = max(excess, key=excess.__getitem__)
-        lean = max((one.value for one in effects[worst] if one), key=abs)
+        lean = max((one.value for one in now.effects[worst] if one), key=abs)
         trials = list(_changed(deck, recipes[worst], _steps(deck, recipes[worst], lean)))
         found = measure(trials, f"changes to card {recipes[worst][0]}")
         # Of changes that do about as well, the smallest.
@@ -56,11 +65,11 @@ def mend_cards(deck: Deck, recipes: Sequence[Recipe], measure: Measure) -> Deck:
             for trial, new in zip(trials, found, strict=True)
         ]
         best = min(range(len(trials)), key=scores.__getitem__, default=None)
-        if best is None or _unfairness(found[best]) >= _unfairness(effects):
+        if best is None or _unfairness(found[best]) >= _unfairness(now):
             stuck.add(worst)
         else:
-            deck, effects, stuck = trials[best], found[best], set()
-    return _trimmed(given, deck, _unfairness(effects), recipes, measure)
+            deck, now, stuck = trials[best], found[best], set()
+    return _trimmed(given, deck, _unfairness(now), recipes, measure)
 
 
 def _steps(deck: Deck, recipe: Recipe, lean: float) -> list[Step]:
@@ -93,7 +102,7 @@ def _trimmed(
             if _distance(given, trial) < _distance(given, deck)
         ]
         found = zip(trials, measure(trials, "smaller changes"), strict=True)
-        fair = [trial for trial, effects in found if _unfairness(effects) <= unfairness]
+        fair = [trial for trial, new in found if _unfairness(new) <= unfairness]
         if not fair:
             break
         deck = fair[0]
@@ -116,8 +125,9 @@ def _excess(effects: Sequence[Estimate | None]) -> float:
     return sum(gap for gap in gaps if gap > 0)
 
 
-def _unfairness(effects: Effects) -> float:
-    return sum(map(_excess, effects))
+def _unfairness(measured: Measured) -> float:
+    drift = max(abs(measured.length - 1) - _LENGTH_LEEWAY, 0)
+    return sum(map(_excess, measured.effects)) + _LENGTH_WEIGHT * drift
 
 
 def _distance(given: Deck, deck: Deck) -> int:

@@ -19,7 +19,7 @@ from tournaments.stats.intervals import Floats
 from tournaments.studies.balance.cards import recipe_figures, recipes
 from tournaments.studies.balance.sample import Deals, Entrant, Sample, first_deals, skill_shares
 from tournaments.studies.balance.study import Balance, Study, check_size, study_balance
-from tournaments.studies.mending.cards import Effects, mend_cards
+from tournaments.studies.mending.cards import Measured, mend_cards
 from tournaments.studies.mending.seats import Bonuses, mend_seats
 
 SEAT_LIMIT, RECIPE_LIMIT = 0.02, 0.04  # what counts as fair
@@ -89,17 +89,24 @@ def mend(
 
         return mend_seats(start, measure)
 
-    def effects_of(decks: Sequence[Deck], what: str) -> list[Effects]:
+    def effects_of(decks: Sequence[Deck], what: str) -> list[Measured]:
         trials = [rules_with(one, deck) for deck in decks for one in bonuses]
-        found = zip(trials, play(trials, quick, what), strict=True)
-        rows = [[r.effect for r in recipe_figures(rules, own, groups)] for rules, own in found]
-        by_deck = (rows[at : at + len(sizes)] for at in range(0, len(rows), len(sizes)))
-        return [list(map(list, zip(*by_size, strict=True))) for by_size in by_deck]
+        played, found = play(trials, quick, what), []
+        for at in range(0, len(trials), len(sizes)):
+            tables = list(zip(trials, played, strict=True))[at : at + len(sizes)]
+            by_size = (
+                [r.effect for r in recipe_figures(rules, own, groups)] for rules, own in tables
+            )
+            length = sum(own["turns"].mean() for _, own in tables) / turns
+            found.append(Measured(list(map(list, zip(*by_size, strict=True))), length))
+        return found
 
     bonuses = [
         Bonuses(by_seat(first.starting_whites, size), by_seat(first.starting_points, size))
         for size in sizes
     ]
+    as_given = play([rules_with(one, first.deck) for one in bonuses], quick, "the rules as given")
+    turns = sum(own["turns"].mean() for own in as_given)
     bonuses = seats_for(bonuses, first.deck, quick)  # cards count for more at a level table
     deck = mend_cards(first.deck, groups, effects_of)
     bonuses = seats_for(seats_for(bonuses, deck, quick, _FOR_SEATS), deck, strong, _FOR_SEATS)

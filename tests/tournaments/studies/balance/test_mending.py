@@ -6,7 +6,7 @@ from potion_ai.decks import standard_deck
 from tournaments.stats.intervals import Estimate
 from tournaments.studies.balance.cards import recipes
 from tournaments.studies.mending import report
-from tournaments.studies.mending.cards import Step, mend_cards
+from tournaments.studies.mending.cards import Measured, Step, mend_cards
 from tournaments.studies.mending.search import mend
 from tournaments.studies.mending.seats import Bonuses, mend_seats
 
@@ -26,7 +26,9 @@ def test_only_the_recipe_that_is_off_changes_and_no_more_than_it_must():
 
     def effects(cards):  # the first recipe is worth 3 points of chances for each of its points
         lean = 0.03 * cards[0].points + 0.04 * cards[0].stars - 0.035
-        return [[Estimate.around(lean * (group == groups[0]), 0.001)] for group in groups]
+        return Measured(
+            [[Estimate.around(lean * (group == groups[0]), 0.001)] for group in groups], 1
+        )
 
     mended = mend_cards(deck, groups, lambda decks, what: list(map(effects, decks)))
     assert mended[5:] == deck[5:]
