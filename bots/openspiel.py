@@ -21,7 +21,7 @@ from potion_ai.env.encoding import Encoding
 from potion_ai.extras import missing
 from potion_ai.moves import end_with, move_of
 from potion_ai.rules import CHOICES, RANGES
-from potion_ai.seat_bonuses import MOST
+from potion_ai.seat_bonuses import BONUS_LIMITS
 from potion_ai.stored_rules import rule_text, stored_rules
 
 try:
@@ -34,7 +34,7 @@ _BY_PLAYERS = -1  # for hand and market: follow the number of players
 _PARAMETERS = {key: getattr(Rules(), key) for key in (*RANGES, *CHOICES)} | {
     "hand_size": _BY_PLAYERS,
     "market_size": _BY_PLAYERS,
-    **dict.fromkeys(MOST, "none"),
+    **dict.fromkeys(BONUS_LIMITS, "none"),
     "deck": "standard",
     "cards": "",  # a deck spelt out, so that a game's string is complete without any file
     "deals": _DEALS,
@@ -101,7 +101,7 @@ class PotionGame(pyspiel.Game):  # type: ignore[misc]
 
 def _parameters_of(rules: Rules) -> dict[str, Any]:
     parameters = stored_rules(rules)
-    for key in parameters.keys() & MOST:
+    for key in parameters.keys() & BONUS_LIMITS:
         text = rule_text(parameters[key])
         parameters[key] = f"{text}/0" if text.isdecimal() else text  # or it is read as a number
     if "deck" in rules.differences():

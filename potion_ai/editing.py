@@ -1,6 +1,5 @@
 """Setting a position up, a change at a time. Each gives a legal position, or says why not."""
 
-import re
 from collections.abc import Iterable
 
 from potion_ai.cards import LETTERS, WHITE
@@ -59,7 +58,7 @@ def read_cards(text: str, rules: Rules, among: Iterable[int] | None = None) -> t
     names = {number: plain(rules.card(number).name).casefold() for number in numbers}
     found: list[int] = []
     for typed in filter(None, map(str.strip, plain(text).casefold().split(","))):
-        if re.fullmatch(r"(\d{1,3}\s*)+", typed):
+        if all(word.isdecimal() and len(word) <= 3 for word in typed.split()):
             found += map(int, typed.split())
             continue
         fits = [n for n in names if names[n] == typed and n not in found][:1] or [

@@ -14,7 +14,7 @@ from potion_ai.engine.constants import MAX_CARDS
 from potion_ai.errors import RulesError, quote, unknown
 from potion_ai.files.folders import find_file
 from potion_ai.files.user_files import plain_key, read_toml
-from potion_ai.seat_bonuses import MOST, Bonus, by_seat, checked_bonus, read_bonus
+from potion_ai.seat_bonuses import BONUS_LIMITS, Bonus, by_seat, checked_bonus, read_bonus
 from potion_ai.typed import plain
 
 RANGES = {
@@ -29,7 +29,7 @@ RANGES = {
     "marker_points": (0, 10),
 }
 CHOICES = {"opening": ("calm", "as-drawn"), "explosions": ("sweep", "collision")}
-KEYS = (*RANGES, *CHOICES, *MOST, "deck")
+KEYS = (*RANGES, *CHOICES, *BONUS_LIMITS, "deck")
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -84,7 +84,7 @@ class Rules:
         for key, limits in RANGES.items():
             settled[key] = check_range(key, settled[key], *limits)
         self.__dict__.update(
-            settled | {key: checked_bonus(key, given[key], players) for key in MOST}
+            settled | {key: checked_bonus(key, given[key], players) for key in BONUS_LIMITS}
         )
         self._check_supplies()
 
@@ -212,7 +212,7 @@ def typed_settings(settings: Mapping[str, object], beside: Path) -> dict[str, An
             raise RulesError(unknown("house rule", typed, KEYS))
         if isinstance(value, str) and key == "deck":
             value = find_file(value, "decks", beside)
-        elif isinstance(value, str) and key in MOST:
+        elif isinstance(value, str) and key in BONUS_LIMITS:
             value = read_bonus(value)
         values[key] = _number(value)
     return values

@@ -15,7 +15,7 @@ from potion_ai.errors import RulesError, quote
 Row = tuple[int, ...]
 Bonus = Row | tuple[Row, ...]
 
-MOST = {"starting_whites": 5, "starting_points": 20}  # for one seat
+BONUS_LIMITS = {"starting_whites": 5, "starting_points": 20}  # for one seat
 _SEATS = 4
 
 
@@ -74,6 +74,6 @@ def _row(key: str, numbers: list[object]) -> Row:
     if len(numbers) > _SEATS:
         raise RulesError(f"{key} lists more seats than the {_SEATS} that a table can have")
     return tuple(
-        check_range(f"{key} for seat {seat}", number, 0, MOST[key])
+        check_range(f"{key} for seat {seat}", number, 0, BONUS_LIMITS[key])
         for seat, number in enumerate(numbers, 1)
     )

@@ -143,14 +143,14 @@ def screen_for(page: Page) -> Screen[Any]:
             from tui.review.puzzles import PuzzleScreen
 
             return PuzzleScreen(title, puzzles, on_first_try)
-        case destinations.Training():
-            from tui.review.training_screen import TrainingScreen
+        case destinations.Practice():
+            from tui.review.practice_screen import PracticeScreen
 
-            return TrainingScreen()
-        case destinations.AnalysisBoard(start, names):
+            return PracticeScreen()
+        case destinations.AnalysisBoard(start):
             from tui.analysis.screen import AnalysisScreen
 
-            return AnalysisScreen(start, names)
+            return AnalysisScreen(start)
         case destinations.Profile(path, name):
             from tui.review.profile_screen import ProfileScreen
 

@@ -11,7 +11,7 @@ from potion_ai.errors import quote
 from potion_ai.moves import Move
 from potion_ai.players import Candidate
 from potion_ai.rules import Rules
-from potion_ai.seat_bonuses import MOST, by_seat
+from potion_ai.seat_bonuses import BONUS_LIMITS, by_seat
 from potion_ai.stored_rules import rule_pairs, stored_rules
 
 if TYPE_CHECKING:
@@ -99,7 +99,9 @@ class Replies:
 @functools.lru_cache(maxsize=4)
 def _rule_lines(rules: Rules) -> str:
     stored = stored_rules(rules)
-    stored |= {key: by_seat(getattr(rules, key), rules.players) for key in MOST if key in stored}
+    stored |= {
+        key: by_seat(getattr(rules, key), rules.players) for key in BONUS_LIMITS if key in stored
+    }
     lines = [" ".join(["rules", *rule_pairs(stored)])]
     for number, card in enumerate(rules.deck, 1):
         needs = "".join(letter * need for letter, need in zip(LETTERS, card.needs, strict=True))

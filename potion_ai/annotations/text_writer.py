@@ -17,15 +17,16 @@ _WIDTH, _WIDEST = 72, 80
 def write_game(record: GameRecord) -> str:
     """No line is wider than email allows: a longer one goes on in lines that start with `|+`."""
     facts = [f"{key}: {value}".rstrip(" ") for key, value in _facts(record)]
-    # The start of a game for two stays whole, so that such a game stays in format 1.
+    # The start of a game for two stays whole, so that a plain one stays in format 1.
     folded = [
         part
         for line in facts
         for part in _folded(line, _WIDEST if line.startswith("start") else _WIDTH)
     ]
-    version = max(format_version(record.rules), 2 if len(folded) > len(facts) else 1)
-    moves = (part for line in _moves(GameTree(record)) for part in _folded(line, _WIDTH))
-    return "\n".join([f"Potion game, format {version}", *folded, "", *moves, ""])
+    moves = list(_moves(GameTree(record)))
+    lines = [*folded, "", *(part for line in moves for part in _folded(line, _WIDTH))]
+    version = max(format_version(record.rules), 2 if len(lines) > len(facts + moves) + 1 else 1)
+    return "\n".join([f"Potion game, format {version}", *lines, ""])
 
 
 def _folded(line: str, widest: int) -> Iterator[str]:

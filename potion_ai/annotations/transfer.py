@@ -15,6 +15,8 @@ from potion_ai.records.places import SUFFIX, is_record_file, is_results_folder, 
 from potion_ai.records.record import GameRecord
 from potion_ai.records.writing import save_game
 
+IMPORTED = "imported-"  # how the name starts of the file that a game gets in a folder
+
 
 class Imported(NamedTuple):
     """Where a game is now. `new_notes` counts the annotations that were not there before."""
@@ -73,7 +75,7 @@ def _import(record: GameRecord, target: Path) -> Imported:
         else:
             raise InputError(f"{target}: another game there has the id {record.id}")
     is_folder = target.is_dir() or not (target.suffix or target.exists())
-    file = target / f"imported-{record.id}{SUFFIX}" if is_folder else target
+    file = target / f"{IMPORTED}{record.id}{SUFFIX}" if is_folder else target
     if is_results_folder(file.parent) and file.suffix.lower() == SUFFIX:
         raise InputError(
             f"{target}: this game is not of that tournament, and would skew its results"

@@ -1,22 +1,17 @@
-"""What the seat to move can do in its turn. Reviews and profiles both ask it here."""
+"""What the seat to move can do in its turn."""
 
 from potion_ai.engine.bits import count, lowest, without_lowest
-from potion_ai.engine.compiler.jit import entry, routine
+from potion_ai.engine.compiler.jit import routine
 from potion_ai.engine.compiler.structs import clone
 from potion_ai.engine.legal import list_moves, local_moves
 from potion_ai.engine.packed_rules import PackedRules
-from potion_ai.engine.state import OVER, TAKE, Cards, State, as_state
+from potion_ai.engine.state import OVER, TAKE, Cards, State
 from potion_ai.engine.turn import brew, brewable, leaders, take
 
 # A win is its cards' numbers as the digits of one number, so the least one has the fewest brews.
 DIGIT = 128
 NO_WIN = 1 << 62
 _BREWS_TO_A_WIN = 3  # the most that are tried in one turn
-
-
-@entry
-def threats_in(state: bytes, rules: PackedRules) -> tuple[int, Cards, int]:
-    return threats(as_state(state), rules)
 
 
 @routine

@@ -149,6 +149,17 @@ class GameRecord:
         """People's comments, in the order of the moves."""
         return [item for item in self.annotations if item.kind == "comment"]
 
+    def estimates_by(self, seat: int) -> dict[int, float]:
+        """The chances that a seat's bot gave itself, by the number of moves played before."""
+        positions = self.positions() if self.said else []
+        return {
+            move: thought.value
+            for move, thought in self.said.items()
+            if thought.value is not None
+            and move < len(self.moves)
+            and positions[move].mover == seat
+        }
+
     def positions(self) -> list["Position"]:
         """The start, then the position after each move."""
         positions = [self.start]

@@ -35,7 +35,7 @@ class Deeds:
 
 
 @dataclass(frozen=True)
-class Future:
+class Sequel:
     turns: tuple[Deeds, ...]  # the mover's own first
 
     @property
@@ -64,21 +64,21 @@ class Future:
         return next((turn.seat for turn in self.turns if card in turn.brewed), None)
 
 
-def futures_of(
+def sequels_of(
     position: "Position", candidate: Candidate, reply: Callable[["Position"], Move]
-) -> list[Future]:
+) -> list[Sequel]:
     """Play follows the search's line up to the first draw, and then `reply`."""
-    futures, turns = [], _ROUNDS * position.rules.players + 1
+    sequels, turns = [], _ROUNDS * position.rules.players + 1
     for number in range(_DRAWS_TRIED):
         dice, planned = random.Random(number), list(candidate.line or (candidate.move,))
         at, moves, ended = position, list[Move](), 0
         while not at.is_over and (ended < turns or at.phase == "final"):
             moves.append(at.with_draw(planned.pop(0) if planned else reply(at), dice))
             at, ended = at.after(moves[-1]), ended + (moves[-1].kind == "end")
-        futures.append(Future(tuple(map(_deeds, split_turns(position, moves)))))
+        sequels.append(Sequel(tuple(map(_deeds, split_turns(position, moves)))))
         if all(move == move.bare for move in moves):
-            break  # nothing was drawn, so there is no other future
-    return futures
+            break  # nothing was drawn, so there is no other sequel
+    return sequels
 
 
 def marbles_to_end(position: "Position", seat: int) -> int:

@@ -22,7 +22,7 @@ from potion_ai.review.grades import (
     grade_among,
     is_forced,
 )
-from potion_ai.review.luck import BySeat, deal_luck, draw_luck, par_chances
+from potion_ai.review.luck import BySeat, deal_luck, draw_luck, is_fresh, par_chances
 
 if TYPE_CHECKING:
     from potion_ai.position import Position
@@ -49,7 +49,7 @@ class PlayerReview:
     verdicts: Counter[Verdict]
     deal_luck: float
     draw_luck: float
-    par: float  # its chances before the deal, or at a start that was not dealt
+    par: float
     gifts: float  # what the others' moves lost to it
     unexplained: float  # all that remains, up to its chances at the end
 
@@ -63,6 +63,7 @@ class Review:
     moves: tuple[ReviewedMove, ...]
     chances: tuple[BySeat, ...]  # at the start, and after each move
     deal_luck: BySeat
+    par: BySeat  # the chances before the deal, or at a start that was not dealt
 
     def player(self, seat: int) -> PlayerReview:
         grades = [move.grade for move in self.moves if move.seat == seat]
@@ -78,9 +79,9 @@ class Review:
             Counter(grade.verdict for grade in grades),
             self.deal_luck[seat],
             draws,
-            self.chances[0][seat] - self.deal_luck[seat],
+            self.par[seat],
             gifts,
-            self.chances[-1][seat] - self.chances[0][seat] + loss - gifts - draws,
+            self.chances[-1][seat] - self.par[seat] - self.deal_luck[seat] + loss - gifts - draws,
         )
 
     def errors(self) -> list[ReviewedMove]:
@@ -122,10 +123,9 @@ def review_game(
         ]
         before[position.mover] += grade.loss
         chances.append(_shares(before))
-    luck = (0.0,) * start.rules.players
-    if is_dealt:
-        luck = deal_luck(start, evaluator, par or par_chances(start.rules, evaluator))
-    return Review(tuple(reversed(reviewed)), tuple(reversed(chances)), luck)
+    par = (par or par_chances(start.rules, evaluator)) if is_dealt and is_fresh(start) else None
+    luck = deal_luck(start, evaluator, par) if par else (0.0,) * start.rules.players
+    return Review(tuple(reversed(reviewed)), tuple(reversed(chances)), luck, par or chances[-1])
 
 
 def _stages(moves: Sequence[Move]) -> list[str]:

@@ -99,14 +99,12 @@ def grade_among(
     first_loss = candidates[0].value - played.value
     if later is not None:
         played = replace(played, value=later)
-        others = (
-            c for c in candidates if c.move != move and not _same_take(position, move, c.move)
-        )
+        others = (c for c in candidates if not is_same(position, move, c.move))
         candidates = sorted([played, *others], key=lambda candidate: -candidate.value)
     best = candidates[0]
     stake = best.value - candidates[-1].value
     loss = best.value - played.value
-    if loss < _EQUAL or _same_take(position, move, best.move):
+    if loss < _EQUAL or is_same(position, move, best.move):
         reason = "The best move." if stake >= _EQUAL else "Every move comes to the same."
         return Grade(move, move, best.value, 0.0, "best", reason, played.line or (move,), 0, stake)
     doubt = _HORIZON_ERROR + _STANDARD_ERRORS * math.hypot(best.error, played.error)
@@ -144,11 +142,12 @@ def accuracy_parts(grades: Iterable[Grade]) -> tuple[float, float]:
     return earned, possible
 
 
-def _same_take(position: "Position", move: Move, other: Move) -> bool:
-    return move.kind == "take" and position.after(move) == position.after(other)
+def is_same(position: "Position", move: Move, other: Move) -> bool:
+    """Whether two legal moves lead to the same position."""
+    return move == other or (move.kind == "take" and position.after(move) == position.after(other))
 
 
 def _excuse(verdict: Verdict, best: Move) -> str:
     if verdict == "unclear":
-        return f"{best} may be better, but the gap is within the search's error."
+        return f"{best} may be better, but the search is not sure of it."
     return f"Nearly as good as {best}."

@@ -31,7 +31,7 @@ def draw_luck(before: "Position", move: Move, evaluator: Evaluator) -> BySeat | 
 
 def deal_luck(start: "Position", evaluator: Evaluator, par: BySeat) -> BySeat:
     """What each seat gained by the set-up, against `par`; nothing for a start in mid-game."""
-    return _gain(evaluator.quick_chances(start), par) if _is_fresh(start) else (0.0,) * len(par)
+    return _gain(evaluator.quick_chances(start), par) if is_fresh(start) else (0.0,) * len(par)
 
 
 def was_dealt(record: GameRecord) -> bool:
@@ -52,7 +52,7 @@ def par_chances(rules: Rules, evaluator: Evaluator) -> BySeat:
     return tuple(sum(chances) / deals for chances in by_seat)
 
 
-def _is_fresh(position: "Position") -> bool:
+def is_fresh(position: "Position") -> bool:
     rules = position.rules
     return (
         (position.mover, position.phase) == (0, "take")

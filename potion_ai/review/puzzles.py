@@ -8,9 +8,9 @@ from potion_ai.decisions import Decision
 from potion_ai.moves import Move
 from potion_ai.players import Candidate, Evaluator
 from potion_ai.records import GameRecord
-from potion_ai.review.consequences import futures_of
+from potion_ai.review.consequences import sequels_of
 from potion_ai.review.game_review import ReviewedMove
-from potion_ai.review.grades import Grade, grade_among
+from potion_ai.review.grades import Grade, grade_among, is_same
 from potion_ai.text import printable
 from potion_ai.words import describe_turn
 
@@ -47,16 +47,18 @@ def attempt(decision: Decision, move: Move, evaluator: Evaluator) -> Attempt:
     """Any move that a review would not call an error solves it, but for the one that was one."""
     position, candidates = decision.position, candidates_of(decision, evaluator)
     grade = grade_among(position, move, candidates, evaluator)
-    if not grade.is_error and (move != decision.played or grade.verdict == "best"):
+    is_repeated = decision.played is not None and is_same(position, move, decision.played)
+    if not grade.is_error and not is_repeated:
         return Attempt(grade, True, "")
     played = next(candidate for candidate in candidates if candidate.move == move)
-    future = futures_of(position, played, evaluator.reply)[0]
+    sequel = sequels_of(position, played, evaluator.reply)[0]
     rival = "the opponent" if position.rules.players == 2 else "the next player"
-    told = [describe_turn(*future.own.turn, "You")]
-    if future.reply:
-        may = "After one such draw," if future.own.refill else "Then"
-        told.append(describe_turn(*future.reply.turn, f"{may} {rival}"))
-    if (last := future.reply or future.own).after.is_over:
-        is_shared = position.mover in last.after.winners()
-        told.append(f"That ends the game, as {'a shared win' if is_shared else 'a loss'}.")
+    told = [describe_turn(*sequel.own.turn, "You")]
+    if sequel.reply:
+        may = "After one such draw," if sequel.own.refill else "Then"
+        told.append(describe_turn(*sequel.reply.turn, f"{may} {rival}"))
+    if (last := sequel.reply or sequel.own).after.is_over:
+        winners = last.after.winners()
+        result = "a win" if len(winners) == 1 else "a shared win"
+        told.append(f"That ends the game, as {result if position.mover in winners else 'a loss'}.")
     return Attempt(grade, False, printable(" ".join(told)))

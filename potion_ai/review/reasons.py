@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from potion_ai.moves import Move
 from potion_ai.players import Candidate, Evaluator
-from potion_ai.review.consequences import Future, futures_of, marbles_to_end
+from potion_ai.review.consequences import Sequel, marbles_to_end, sequels_of
 from potion_ai.rules import Rules
 from potion_ai.text import counted, listed, printable
 
@@ -61,12 +61,12 @@ def explain(
 ) -> Reason:
     reply = functools.cache(evaluator.reply)
     contrast = _Contrast(
-        position, best.move, futures_of(position, played, reply), futures_of(position, best, reply)
+        position, best.move, sequels_of(position, played, reply), sequels_of(position, best, reply)
     )
     return next(contrast.reasons(), None) or _line(played, best)
 
 
-def card_name(rules: Rules, number: int) -> str:
+def card_label(rules: Rules, number: int) -> str:
     """A card as a sentence names it."""
     name = printable(rules.card(number).name)
     return f"{name} (card {number})" if name else f"card {number}"
@@ -84,11 +84,14 @@ class _Contrast:
 
     position: "Position"
     better: Move
-    played: list[Future]
-    best: list[Future]
+    played: list[Sequel]
+    best: list[Sequel]
 
     def reasons(self) -> Iterator[Reason]:
         yield from self._endings()
+        if self.position.phase == "final":  # nothing is left but what to brew
+            yield from (it for it in self._own_brews() if it.cause != "early_brew")
+            return
         yield from self._final_round()
         yield from self._own_brews()
         yield from self._race(within=self.position.rules.players)
@@ -100,7 +103,8 @@ class _Contrast:
 
     def _endings(self) -> Iterator[Reason]:
         seat, played, best = self.position.mover, self.played[0].own, self.best[0].own
-        if played.after.is_over and played.brewed and played.after.winners() != [seat]:
+        is_chosen = played.brewed and self.position.phase != "final"
+        if played.after.is_over and is_chosen and played.after.winners() != [seat]:
             scores = played.after.scores()
             own = scores.pop(seat)
             how = "in a shared win" if seat in played.after.winners() else "and loses it"
@@ -155,9 +159,9 @@ class _Contrast:
         """Who gets to the last potion, in at most so many turns from this one."""
         seat, last = self.position.mover, self._last
 
-        def finishes(future: Future, by: int) -> bool:
-            is_soon = len(future.turns) <= within + 1
-            return future.finisher == by and is_soon and _wins(future, seat) == (by == seat)
+        def finishes(sequel: Sequel, by: int) -> bool:
+            is_soon = len(sequel.turns) <= within + 1
+            return sequel.finisher == by and is_soon and _wins(sequel, seat) == (by == seat)
 
         # A refill that is handed over decides the race, and is the cause of that.
         if any(reason.cause == "refill" for reason in self._marbles()):
@@ -177,8 +181,8 @@ class _Contrast:
     def _marbles(self) -> Iterator[Reason]:
         played, best, rival = self.played[0].own, self.best[0].own, self._name(self._seats[1])
         given, otherwise = (
-            statistics.fmean(it.reply.marbles if it.reply else 0 for it in futures)
-            for futures in (self.played, self.best)
+            statistics.fmean(it.reply.marbles if it.reply else 0 for it in sequels)
+            for sequels in (self.played, self.best)
         )
         gift, missed = given - otherwise, best.marbles - played.marbles
         if played.refill > best.refill and gift >= max(_MARBLES, missed):
@@ -218,11 +222,11 @@ class _Contrast:
     def _later_refill(self) -> Iterator[Reason]:
         seat = self.position.mover
 
-        def handed_over(future: Future) -> float:
-            return sum(turn.refill * (1 if turn.seat == seat else -1) for turn in future.turns[:-1])
+        def handed_over(sequel: Sequel) -> float:
+            return sum(turn.refill * (1 if turn.seat == seat else -1) for turn in sequel.turns[:-1])
 
-        def lead(future: Future) -> float:
-            return sum(turn.marbles * (1 if turn.seat == seat else -1) for turn in future.turns)
+        def lead(sequel: Sequel) -> float:
+            return sum(turn.marbles * (1 if turn.seat == seat else -1) for turn in sequel.turns)
 
         if (
             len(self._seats) == 2
@@ -236,13 +240,13 @@ class _Contrast:
             )
 
     def _distance(self) -> Iterator[Reason]:
-        if any(future.end.is_over for future in (*self.played, *self.best)):
+        if any(sequel.end.is_over for sequel in (*self.played, *self.best)):
             return
         seat, rivals = self._seats[0], self._seats[1:]
 
-        def behind(future: Future) -> float:
-            nearest = min(marbles_to_end(future.end, rival) for rival in rivals)
-            return marbles_to_end(future.end, seat) - nearest
+        def behind(sequel: Sequel) -> float:
+            nearest = min(marbles_to_end(sequel.end, rival) for rival in rivals)
+            return marbles_to_end(sequel.end, seat) - nearest
 
         if self._gap(behind) <= -_RACE_MARBLES:
             now, better = (
@@ -254,7 +258,7 @@ class _Contrast:
                 f"{self.better} is {better}.",
             )
 
-    def _gap(self, measure: Callable[[Future], float]) -> float:
+    def _gap(self, measure: Callable[[Sequel], float]) -> float:
         """The better move's mean, less that of the move played."""
         return statistics.fmean(map(measure, self.best)) - statistics.fmean(
             map(measure, self.played)
@@ -264,10 +268,10 @@ class _Contrast:
     def _last(self) -> str:
         return "third" if self.position.rules.potions_to_end == 3 else "last"
 
-    def _harms(self, event: Callable[[Future], bool]) -> "_Often | None":
+    def _harms(self, event: Callable[[Sequel], bool]) -> "_Often | None":
         return _more_often(event, self.played, self.best)
 
-    def _helps(self, event: Callable[[Future], bool]) -> "_Often | None":
+    def _helps(self, event: Callable[[Sequel], bool]) -> "_Often | None":
         return _more_often(event, self.best, self.played)
 
     @property
@@ -282,7 +286,7 @@ class _Contrast:
         return "the next player" if seat == self._seats[1] else f"seat {seat + 1}"
 
     def _cards(self, cards: Iterable[int]) -> str:
-        return listed(card_name(self.position.rules, card) for card in cards)
+        return listed(card_label(self.position.rules, card) for card in cards)
 
 
 @dataclass(frozen=True)
@@ -297,11 +301,11 @@ class _Often:
 
 
 def _more_often(
-    event: Callable[[Future], bool], futures: list[Future], others: list[Future]
+    event: Callable[[Sequel], bool], sequels: list[Sequel], others: list[Sequel]
 ) -> _Often | None:
-    times = sum(map(event, futures))
-    gap = times / len(futures) - statistics.fmean(map(event, others))
-    return _Often(times, len(futures)) if gap >= _CLEAR else None
+    times = sum(map(event, sequels))
+    gap = times / len(sequels) - statistics.fmean(map(event, others))
+    return _Often(times, len(sequels)) if gap >= _CLEAR else None
 
 
 def _standing(behind: float) -> str:
@@ -309,5 +313,5 @@ def _standing(behind: float) -> str:
     return "level" if not round(behind) else f"{marbles} {'behind' if behind > 0 else 'ahead'}"
 
 
-def _wins(future: Future, seat: int) -> bool:
-    return seat in future.end.winners()
+def _wins(sequel: Sequel, seat: int) -> bool:
+    return seat in sequel.end.winners()

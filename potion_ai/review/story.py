@@ -1,8 +1,7 @@
 """A review in a sentence or two: where the game was lost, and how much of it was luck."""
 
-from collections.abc import Sequence
-
 from potion_ai.records import GameRecord
+from potion_ai.records.app_tags import AppTags
 from potion_ai.review.game_review import Review
 from potion_ai.review.reasons import CAUSES
 from potion_ai.text import printable
@@ -10,12 +9,14 @@ from potion_ai.text import printable
 _DECISIVE = 0.09  # of winning chances: anything smaller is no story
 
 
-def tell_story(review: Review, names: Sequence[str], seat: int | None = None) -> str:
-    """About `seat` if it did not win; otherwise about the loser who threw most away."""
-    seats, end = range(len(names)), review.chances[-1]
-    if seat is None or end[seat] == max(end):
-        losers = [other for other in seats if end[other] < max(end)] or seats
-        seat = max(losers, key=lambda other: review.player(other).loss)
+def tell_story(review: Review, record: GameRecord, name: str | None = None) -> str:
+    """Of a loser: `name` or else the person who played, if they lost, or who threw most away."""
+    names, end = record.players, review.chances[-1]
+    ahead = record.winners or [seat for seat, chance in enumerate(end) if chance == max(end)]
+    losers = [seat for seat in range(len(names)) if seat not in ahead] or ahead
+    people = AppTags.read(record.tags).people
+    seat = max(losers, key=lambda s: (names[s] == name, s in people, review.player(s).loss))
+    seat = record.forfeit.seat if record.forfeit else seat
     name, player = printable(names[seat]), review.player(seat)
     moves = [move for move in review.errors() if move.seat == seat]
     worst = max(moves, key=lambda move: move.grade.loss, default=None)
@@ -24,7 +25,12 @@ def tell_story(review: Review, names: Sequence[str], seat: int | None = None) ->
     ]
     blow, draw = min([(player.deal_luck, "the deal"), *draws])
     fell = "lost" if end[seat] == 0 else "fell behind"
-    if worst and worst.grade.loss >= max(_DECISIVE, -blow / 2) and player.loss >= -player.luck:
+    if record.forfeit:
+        deed = "resigned" if record.ending == "resigned" else "forfeited"
+        lead = (
+            f"{name} {deed} after move {len(record.moves)}, with {end[seat]:.0%} winning chances."
+        )
+    elif worst and worst.grade.loss >= max(_DECISIVE, -blow / 2) and player.loss >= -player.luck:
         cause = worst.grade.cause
         why = f", by {CAUSES[cause]}" if cause and cause != "other" else ""
         lead = (
@@ -40,13 +46,3 @@ def tell_story(review: Review, names: Sequence[str], seat: int | None = None) ->
         f"{100 * player.gifts:.0f}, and luck {'gave' if player.luck >= 0 else 'cost'} "
         f"{abs(100 * player.luck):.0f}."
     )
-
-
-def own_estimates(record: GameRecord, seat: int) -> dict[int, float]:
-    """The chances that a seat's bot gave itself, by the number of moves played before."""
-    positions = record.positions() if record.said else []
-    return {
-        move: thought.value
-        for move, thought in record.said.items()
-        if thought.value is not None and positions[move].mover == seat
-    }

@@ -1,7 +1,12 @@
+import contextlib
+
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from potion_ai import InputError, Position, Rules, editing
 from potion_ai.moves import Spot
+from potion_ai.stored_rules import rule_text
 
 START = Position.parse("RB/RG/BY/GP/- 26,27 R:21,22:-:0 -:23,24:1:0 1 take")
 
@@ -30,3 +35,16 @@ def test_cards_are_read_by_number_name_or_a_clear_part():
     )
     with pytest.raises(InputError, match="fits several cards: Ember Tonic"):
         editing.read_cards("tonic", Rules())
+
+
+@given(st.text("0123456789۲²/:,- emberTonic", max_size=60))
+def test_any_text_gives_cards_and_bonuses_or_an_input_error(text):
+    with contextlib.suppress(InputError):
+        market = editing.with_market(START, editing.read_cards(text, Rules())).market
+        assert set(market) <= set(range(1, 31))
+    with contextlib.suppress(InputError):
+        rules = Rules.from_settings({"players": 4, "starting_points": text})
+        assert (
+            Rules.from_settings({"players": 4, "starting_points": rule_text(rules.starting_points)})
+            == rules
+        )

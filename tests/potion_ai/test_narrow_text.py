@@ -1,10 +1,11 @@
 import dataclasses
 import textwrap
+from pathlib import Path
 
 from hypothesis import given
 from hypothesis import strategies as st
 
-from potion_ai import Game, GameRecord, Rules
+from potion_ai import Game, GameRecord, Rules, read_games
 from potion_ai.annotations.text_reader import read_game
 from potion_ai.annotations.text_writer import write_game
 from potion_ai.records import Annotation, Place
@@ -32,7 +33,14 @@ def test_no_line_is_too_wide_for_email_and_all_comes_back_as_written(text):
     assert read_game("\n".join(mailed)) == record
 
 
-def test_only_a_folded_fact_needs_the_newer_format():
-    plain = dataclasses.replace(game_with("long " * 50, players=2), tags={})
-    assert write_game(plain).startswith("Potion game, format 1")
-    assert write_game(game_with("")).startswith("Potion game, format 2")
+def test_only_a_folded_line_needs_the_newer_format():
+    short, long = (dataclasses.replace(game_with(text, 2), tags={}) for text in ("", "long " * 50))
+    assert write_game(short).startswith("Potion game, format 1")
+    assert write_game(long).startswith("Potion game, format 2")
+
+
+def test_stored_files_of_format_2_open_whole():
+    stored = Path(__file__).parent / "stored"
+    (record,) = read_games(stored / "format-2.potion")
+    assert read_game((stored / "format-2.txt").read_text("utf-8")) == record
+    assert (record.start.scores(), record.notes[0].text) == ([-5, -4, 0], "So long. " * 12 + "!")

@@ -32,7 +32,7 @@ async def test_a_position_is_set_up_by_pointing_and_by_name_and_its_best_move_sh
 
 async def test_a_game_from_a_table_is_entered_with_its_draws_and_reviewed(start_app, home):
     start = Position.parse("B/B/RY/RP/YP 26,27 -:21,22:-:0 R:1,24:29,30:0 1 take")
-    async with start_app(lambda: AnalysisScreen(start, ["Ada", "Bob"])) as user:
+    async with start_app(lambda: AnalysisScreen(start)) as user:
         await user.type_move("a1b1")
         await user.sees("8 marbles as letters")
         await user.press(*"gygy", "enter")
@@ -43,8 +43,19 @@ async def test_a_game_from_a_table_is_entered_with_its_draws_and_reviewed(start_
             await user.type_move(move)
         await user.press("v")
         await user.reaches(ReviewScreen)
-        await user.sees("moves cost Ada")
+        await user.sees("In all")
         await user.press("escape", "escape")
         await user.sees("No unfinished game")
     (game,) = read_games(home / "games")
     assert " ".join(map(str, game.moves)) == "a1b1 end:GYGYPBPB:- c1d1 brew1"
+
+
+async def test_a_smaller_table_takes_the_cursor_along(start_app):
+    async with start_app(lambda: AnalysisScreen(None), rules=["tracks=2"]) as user:
+        screen = await user.reaches(AnalysisScreen)
+        await user.press("left", "n")
+        await user.sees("Another table")
+        await user.press("enter")
+        await user.reaches(AnalysisScreen)
+        await user.press("backspace")
+        assert list(map(len, screen.position.tracks)) == [3, 4]

@@ -1,6 +1,7 @@
 """A game as one HTML file that opens offline."""
 
 import base64
+import dataclasses
 import hashlib
 import json
 import re
@@ -47,7 +48,7 @@ def write_replay(path: Path, record: GameRecord, review: Review | None = None) -
         ],
         "nodes": [_node(game, place, numbers, names, review) for place in places],
         "order": [numbers[step] if isinstance(step, Place) else step for step in game.walk()],
-        "story": review and tell_story(review, names),
+        "story": review and tell_story(review, dataclasses.replace(record, players=names)),
         "graph": review
         and [[numbers[Place(n)], round(own[0], 3)] for n, own in enumerate(review.chances)],
     }

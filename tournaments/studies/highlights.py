@@ -18,8 +18,8 @@ from tournaments.reports.replay import write_replay
 from tournaments.reports.tournament import REPORT, write_report
 from tournaments.stats.namesakes import tell_apart
 from tournaments.stats.standings import Standings
+from tournaments.studies.review.choosing import sample_rows
 from tournaments.studies.review.method import Method
-from tournaments.studies.review.reviews import sample_rows
 
 _SAMPLE = 60  # games in which the comeback and the blunder are sought
 _SUSPECTS = 3  # moves that a glance finds worst, which a search then weighs

@@ -1,4 +1,4 @@
-"""A person's training: their own errors on a schedule, and rated puzzles by theme."""
+"""A person's practice: their own errors on a schedule, and rated puzzles by theme."""
 
 import json
 from collections.abc import Iterable
@@ -8,6 +8,7 @@ from pathlib import Path
 
 import fsrs
 
+from potion_ai.annotations.transfer import IMPORTED
 from potion_ai.decisions import MAX_DECISIONS, Decision, read_decisions, write_decisions
 from potion_ai.errors import InputError
 from potion_ai.files.folders import data_folder, seeds_folder
@@ -30,7 +31,7 @@ _SCHEDULER = fsrs.Scheduler(learning_steps=[timedelta(minutes=10)], enable_fuzzi
 
 
 @dataclass
-class Training:
+class Practice:
     """What a person has done so far. Every change is on the disk when its call returns."""
 
     errors: list[Decision] = field(default_factory=list)
@@ -40,7 +41,7 @@ class Training:
     seen: list[str] = field(default_factory=list)  # rated puzzles
 
     @classmethod
-    def load(cls) -> "Training":
+    def load(cls) -> "Practice":
         errors = read_decisions(_errors_file()) if _errors_file().exists() else []
         if not (path := _progress_file()).exists():
             return cls(errors)
@@ -52,7 +53,7 @@ class Training:
                 games = {game: int(moves) for game, moves in saved["games"].items()}
                 return cls(errors, float(saved["rating"]), games, cards, list(saved["seen"]))
         except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
-            raise InputError(f"{path}: damaged; move it away to start training afresh") from None
+            raise InputError(f"{path}: damaged; move it away to start practice afresh") from None
         raise InputError(f"{path}: written by a newer version of Potion AI: please upgrade")
 
     def gather(self, folder: Path, name: str, progress: Progress = no_progress) -> int:
@@ -63,7 +64,9 @@ class Training:
         rows = [
             row
             for row, game in enumerate(index.rows)
-            if game["winners"] and self.games.get(f"{game['id']:016x}") != game["moves"]
+            if game["winners"]
+            and not index.file_of(row).name.startswith(IMPORTED)
+            and self.games.get(f"{game['id']:016x}") != game["moves"]
         ]
         due, known = rows[-GAMES_AT_ONCE:], set(map(_key, self.errors))
         for _, record, review in review_rows(index, due, Method(), progress=progress, damage=[]):
@@ -74,6 +77,7 @@ class Training:
             errors.sort(key=lambda error: -error.grade.loss)
             found = decisions_at(record, errors, f"your game of {tags.date[:10] or 'old'}")
             self.errors += [decision for decision in found if _key(decision) not in known]
+            known.update(map(_key, found))
         self.games |= {f"{game['id']:016x}": int(game["moves"]) for game in index.rows[due]}
         if due:
             _errors_file().parent.mkdir(parents=True, exist_ok=True)

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, cast
 
 from bots.plugins.faults import BotError
-from bots.plugins.sources import BuiltIn, Foreign, Source
+from bots.plugins.identity import digests
+from bots.plugins.sources import BuiltIn, Foreign, Program, Source
 from bots.spec import parse_spec
 from potion_ai.errors import InputError, quote
 from potion_ai.seeding import derive_seed
@@ -26,13 +27,14 @@ def built_in(spec: str) -> BuiltIn:
 
 
 def version_of(source: Source) -> str:
-    """Somebody's bot has to be loaded to tell."""
+    """Somebody's bot has to be loaded to tell. A program's data files count too."""
     if isinstance(source, BuiltIn):
         return source.version
     with hosted(source) as host:
         host.new_game(0)
         assert host.identity is not None
-        return host.identity.version
+        data = digests(source.folder, source.data_files) if isinstance(source, Program) else {}
+        return " ".join([host.identity.version, *data.values()])
 
 
 def play_all(

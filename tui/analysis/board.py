@@ -33,6 +33,11 @@ class SetupBoard(Board):
     is_setting_up = False
     spot = Spot(0, 0)
 
+    def keep_cursor_on(self, position: "Position") -> None:
+        """Another table may be smaller."""
+        if self.spot.track >= position.rules.tracks or self.spot.place >= position.rules.depth:
+            self.spot = Spot(0, 0)
+
     def on_click(self, event: events.Click) -> None:
         if not self.is_setting_up or not self.position:
             return

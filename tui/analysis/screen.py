@@ -1,7 +1,7 @@
 """The analysis board's screen."""
 
 import secrets
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from datetime import UTC, datetime
 from typing import ClassVar
 
@@ -22,7 +22,7 @@ from tui.board import Board
 from tui.board.view import Handle
 from tui.replay.best_moves import BestMoves
 from tui.shell import Confirm, PotionScreen, destinations, plain
-from tui.shell.settings import games_folder
+from tui.shell.settings import ENTERED, games_folder
 
 _SET_UP_KEYS = """\
 Click a marble, a
@@ -63,16 +63,18 @@ that was played at a table. `v` saves that game with your others, and reviews it
         *(Binding(str(n), f"seat({n - 1})", f"Set up seat {n}", show=False) for n in range(1, 5)),
     ]
 
-    def __init__(self, start: Position | None, names: Sequence[str] = ()) -> None:
+    def __init__(self, start: Position | None) -> None:
         super().__init__()
         self.title = "Analysis board"
         self.positions, self.moves = [start or Game().position], list[Move]()
-        self.names = [*names, *(f"Seat {seat + 1}" for seat in range(len(names), 4))]
+        self.names = [f"Seat {seat + 1}" for seat in range(4)]
         self.board = SetupBoard(self.position, self.names)
         self.board.is_setting_up, self.board.names_draws = start is None, True
         self.best_moves = BestMoves(self.names)
         self._earlier: list[tuple[list[Position], list[Move]]] = []
-        self._saved: tuple[object, str] | None = None  # the game as it was saved, and its id
+        self._saved: tuple[list[Position], str] | None = (
+            None  # the game as it was saved, and its id
+        )
 
     @property
     def position(self) -> Position:
@@ -152,10 +154,14 @@ that was played at a table. `v` saves that game with your others, and reviews it
         )
 
     def action_review(self) -> None:
-        if not self._saved or self._saved[0] != self.positions:
-            self._saved = self.positions, secrets.token_hex(8)
+        """Lines from one start are one game, of which the file keeps the latest."""
+        is_known = self._saved and self._saved[0][0] == self.positions[0]
+        self._saved = (
+            self.positions,
+            self._saved[1] if self._saved and is_known else secrets.token_hex(8),
+        )
         now, end, game_id = datetime.now(UTC), self.position, self._saved[1]
-        path = games_folder() / f"entered-{game_id}.potion"
+        path = games_folder() / f"{ENTERED}{game_id}.potion"
         record = GameRecord(
             game_id,
             self.names[: end.rules.players],
@@ -168,8 +174,7 @@ that was played at a table. `v` saves that game with your others, and reviews it
             tags=AppTags(now.isoformat(timespec="seconds"), [], [], None, [], "").stored(),
         )
         try:
-            if not path.exists():
-                save_game(path, record)
+            save_game(path, record)
         except (InputError, OSError) as error:
             self._saved = None
             self.notify(str(error), title="The game is not saved", severity="error")
@@ -252,6 +257,7 @@ that was played at a table. `v` saves that game with your others, and reviews it
 
     def _show(self) -> None:
         is_setting_up, guide = self.board.is_setting_up, self.query_one("#guide", Static)
+        self.board.keep_cursor_on(self.position)
         caption = "Setting up. Press s to play on from here." * is_setting_up
         self.board.show(self.position, last=self.moves[-1:], caption=caption, ask=not is_setting_up)
         self.best_moves.ask(self.position)

@@ -134,10 +134,12 @@ def export(
     compile_kernels()
     if html:
         from tournaments.reports.replay import write_replay
+        from tournaments.studies.review.choosing import with_origin
         from tournaments.studies.review.method import Method
         from tournaments.studies.review.reviews import cached_review
 
-        write_replay(html, record := index.load(row), cached_review(record, Method()))
+        record = with_origin(index.load(row), index.file_of(row))
+        write_replay(html, record, cached_review(record, Method()))
         tell(f"The replay of game {row + 1} is written to {html}.")
     if out is None and not html:
         sys.stdout.buffer.write(export_text(index.load(row)).encode())

@@ -130,7 +130,7 @@ class HomeScreen(PotionScreen):
             "play": destinations.NewGame(),
             "learn": destinations.Lesson(),
             "games": destinations.GameList(games_folder()),
-            "puzzles": destinations.Training(),
+            "puzzles": destinations.Practice(),
             "analysis": destinations.AnalysisBoard(),
             "tournaments": destinations.Tournaments(),
             "profile": destinations.Profile(games_folder(), self.app.settings.name),

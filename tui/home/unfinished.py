@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from potion_ai.text import counted
 from tui.shell.choices import ChoiceDialog
-from tui.shell.settings import games_folder
+from tui.shell.settings import ENTERED, games_folder
 
 
 class Unfinished(NamedTuple):
@@ -25,7 +25,7 @@ def find_unfinished() -> tuple[list[Unfinished], list[str]]:
     index, found = GameIndex(games_folder()), []
     for number in (index.rows["ending"] == ENDINGS.index("unfinished")).nonzero()[0]:
         row, path = index.rows[number], index.file_of(number)
-        if path.name.startswith("entered-"):  # on the analysis board, where nobody holds a seed
+        if path.name.startswith(ENTERED):
             continue
         names = " vs ".join(index.names[player] for player in row["players"][: row["seats"]])
         summary = f"{names}, after {counted(int(row['moves']), 'move')}"

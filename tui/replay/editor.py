@@ -111,6 +111,7 @@ class GameEditor(GameViewer):
             self.notebook.mark(self.place, "" if has_it else mark)
 
     def action_try(self) -> None:
+        self.place = self.shown
         if not self.is_asking and self.game.position(self.place).is_over:
             self.notify("The game is over here: step back to try another move.")
             return
@@ -137,7 +138,7 @@ class GameEditor(GameViewer):
             self.place = place or self.place
 
     def action_play_from_here(self) -> None:
-        position = self.game.position(self.place)
+        position = self.game.position(self.shown)
         if position.is_over:
             message = "The game is over in this position. Step back a move first."
             self.notify(message, severity="warning")
@@ -145,9 +146,7 @@ class GameEditor(GameViewer):
             self.app.open(destinations.NewGame(position), at_once=True)
 
     def action_analyze(self) -> None:
-        self.app.open(
-            destinations.AnalysisBoard(self.game.position(self.place), self.record.players)
-        )
+        self.app.open(destinations.AnalysisBoard(self.game.position(self.shown)))
 
     def action_back(self) -> None:
         if self.is_asking:
@@ -157,10 +156,13 @@ class GameEditor(GameViewer):
 
     def action_write_replay(self) -> None:
         from tournaments.reports.replay import write_replay
+        from tournaments.studies.review.choosing import with_origin
         from tournaments.studies.review.method import Method
         from tournaments.studies.review.reviews import cached_review
 
-        record = self.notebook.tree.record
+        record = with_origin(
+            self.notebook.tree.record, self.notebook.index.file_of(self.notebook.row)
+        )
         review = cached_review(record, Method())
         save_report(self, f"game-{record.id}", lambda path: write_replay(path, record, review))
 
@@ -171,7 +173,8 @@ class GameEditor(GameViewer):
 
     @on(BestMoves.Picked)
     def _on_best_move_picked(self, event: BestMoves.Picked) -> None:
-        if event.position == self.game.position(self.place):
+        if event.position == self.game.position(self.shown):
+            self.place = self.shown
             self._play(event.move)
 
     def _play(self, move: Move) -> None:

@@ -76,6 +76,11 @@ class GameViewer(PotionScreen):
     def is_autoplaying(self) -> bool:
         return self._autoplay is not None
 
+    @property
+    def shown(self) -> Place:
+        """The place whose position is on the board."""
+        return self.place
+
     def compose_body(self) -> ComposeResult:
         with Horizontal():
             with Vertical(id="main"):
@@ -113,7 +118,7 @@ class GameViewer(PotionScreen):
     def show_place(self) -> None:
         """Bring every panel to `place`. A screen with more panels extends this."""
         game, place = self.game, self.place
-        position, move = game.position(place), game.move_to(place)
+        position, move = game.position(self.shown), game.move_to(self.shown)
         caption = "" if self.is_asking else words.caption(game, place)
         self.board.show(position, last=[move] if move else [], caption=caption, ask=self.is_asking)
         self.move_list.point_at(self.move_list.line_of(place))
@@ -169,7 +174,7 @@ class GameViewer(PotionScreen):
     def action_best_moves(self) -> None:
         self.remove_class("-zoomed")
         self.best_moves.display = not self.best_moves.display
-        self.best_moves.ask(self.game.position(self.place))
+        self.best_moves.ask(self.game.position(self.shown))
 
     @on(MoveList.Picked)
     def _on_picked(self, event: MoveList.Picked) -> None:

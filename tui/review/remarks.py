@@ -29,7 +29,7 @@ def _verdict(grade: Grade) -> Content:
 
 def _lines(review: Review, record: GameRecord, place: Place, seat: int) -> Iterator[Content]:
     if place == Place():
-        yield plain(tell_story(review, record.players, seat))
+        yield plain(tell_story(review, record, record.players[seat]))
         for each, name in enumerate(record.players):
             player = review.player(each)
             errors = sum(move.seat == each for move in review.errors())

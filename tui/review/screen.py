@@ -13,12 +13,12 @@ from potion_ai.records import GameIndex, Place
 from potion_ai.records.app_tags import AppTags
 from potion_ai.review import Grade, Review, ReviewedMove
 from potion_ai.review.puzzles import decisions_at
-from potion_ai.review.story import own_estimates
 from potion_ai.review.suggestions import annotations_of
 from tournaments.studies.defaults import REVIEW_ROLLOUTS
+from tournaments.studies.review.choosing import with_origin
 from tournaments.studies.review.method import Method
 from tournaments.studies.review.report import review_report
-from tournaments.studies.review.reviews import ReviewedGame, review_record, with_origin
+from tournaments.studies.review.reviews import ReviewedGame, review_record
 from tournaments.studies.review.summary import ReviewSummary
 from tui.replay.editor import GameEditor
 from tui.review import remarks
@@ -76,6 +76,10 @@ what a bot itself thought of its chances.
         self._graphs = Graph(id="narrow-graph"), Graph(id="wide-graph")
         self._status = "Reviewing…"
 
+    @property
+    def shown(self) -> Place:
+        return self.place.parent if self._error_here() else self.place
+
     def compose_below(self) -> Iterable[Widget]:
         yield from super().compose_below()
         yield self._graphs[1]
@@ -98,12 +102,13 @@ what a bot itself thought of its chances.
         marks = {move.number: move.grade.mark for move in self._own_errors()}
         name, played = self.record.players[self.seat], self.place.played
         title = f"{chances[played]:.0%} for {name}" if chances and not self.place.line else name
-        thoughts = own_estimates(self.record, self.seat)
+        thoughts = self.record.estimates_by(self.seat)
         for graph in self._graphs:
             graph.border_title = plain(f"The game, for {name}" if self.place.line else title)
             graph.show(chances, marks, played, thoughts)
-        if self.review and played and not self.place.line and not self.is_asking:
-            self._show_error(self.review.moves[played - 1].grade)
+        if grade := self._error_here():
+            caption = f"Before the move: ×{grade.move} was played, !{grade.best} is better."
+            self.board.suggest(grade.best, caption, played=grade.move)
 
     def notes_here(self) -> Content:
         if self.review is None:
@@ -140,12 +145,6 @@ what a bot itself thought of its chances.
         self.set_extra(())
         self._make_review()
 
-    def action_try(self) -> None:
-        """At an error the board shows the position before it, so that is where a try starts."""
-        if self.board.position != self.game.position(self.place):
-            self.place = self.place.parent
-        super().action_try()
-
     def action_summary(self) -> None:
         self.app.push_screen(SummaryDialog(self._summary()))
 
@@ -174,11 +173,11 @@ what a bot itself thought of its chances.
         self.set_extra(annotations_of(self.review, self.game))
         self.refresh_bindings()
 
-    def _show_error(self, grade: Grade) -> None:
-        if grade.is_error:
-            self.board.show(self.game.position(self.place.parent))
-            caption = f"Before the move: ×{grade.move} was played, and !{grade.best} is better."
-            self.board.suggest(grade.best, caption, played=grade.move)
+    def _error_here(self) -> Grade | None:
+        if self.review and self.place.played and not self.place.line and not self.is_asking:
+            grade = self.review.moves[self.place.played - 1].grade
+            return grade if grade.is_error else None
+        return None
 
     def _show_status(self, step: Step) -> None:
         self._status = str(step)

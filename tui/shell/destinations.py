@@ -65,7 +65,7 @@ class Puzzles:
 
 
 @dataclass(frozen=True)
-class Training:
+class Practice:
     """The choice of puzzles."""
 
 
@@ -74,7 +74,6 @@ class AnalysisBoard:
     """A position to change and to play on; without one, a new deal."""
 
     start: "Position | None" = None
-    names: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -106,6 +105,6 @@ class Balance:
 
 
 WayIntoGame = NewGame | Lesson | UnfinishedGame | Rematch
-Study = Puzzles | Training | AnalysisBoard | Profile | Luck | Balance
-Page = GameList | Replay | Review | Tournaments | Watch | Study
+Tool = Puzzles | Practice | AnalysisBoard | Profile | Luck | Balance
+Page = GameList | Replay | Review | Tournaments | Watch | Tool
 Destination = WayIntoGame | Page

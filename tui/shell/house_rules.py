@@ -11,7 +11,7 @@ from textual.widgets import Button, Input, Label, Select, Static
 from potion_ai.errors import InputError
 from potion_ai.files.folders import find_file, seeds_folder
 from potion_ai.rules import CHOICES, RANGES, Rules, read_settings, rules_from
-from potion_ai.seat_bonuses import MOST
+from potion_ai.seat_bonuses import BONUS_LIMITS
 from potion_ai.stored_rules import rule_text
 from tui.shell.forms import Field, Form, row
 from tui.shell.text import plain
@@ -66,7 +66,7 @@ class HouseRulesDialog(Form[list[str]]):
                     choices, value=value, allow_blank=False, compact=True, id=key
                 )
                 yield row(key.capitalize(), menu)
-        for key in MOST:
+        for key in BONUS_LIMITS:
             field = Field(key, self._given.get(key, ""), "none, or by seat: 0/1")
             yield row(key.replace("_", " ").capitalize(), field)
         yield row("Deck", Field("deck", self._given.get("deck", ""), "standard, or a deck file"))

@@ -12,6 +12,7 @@ from potion_ai.files.replacing import replace_text
 from potion_ai.files.user_files import plain_key, read_text
 
 VERSION = 1
+ENTERED = "entered-"  # starts the file name of a game from the analysis board, which has no seed
 
 
 @dataclass

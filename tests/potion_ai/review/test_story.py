@@ -1,9 +1,9 @@
-from potion_ai import Move
+from potion_ai import Game, GameRecord, Move
 from potion_ai.review import Grade, Review, ReviewedMove
 from potion_ai.review.story import tell_story
 
 
-def lost_by_ada(loss, luck):
+def lost_by_ada(loss, luck, **ending):
     take, end = Move.parse("a1b1"), Move.parse("end")
     error = Grade(take, take, 0.1, loss, "blunder" if loss > 0.15 else "good", "", cause="refill")
     moves = (
@@ -11,7 +11,8 @@ def lost_by_ada(loss, luck):
         ReviewedMove(2, 0, end, "late", Grade(end, end, 0.1, 0, "forced", ""), (luck, -luck)),
     )
     chances = ((loss - luck, 1 - loss + luck), (-luck, 1 + luck), (0, 1))
-    return tell_story(Review(moves, chances, (0, 0)), ["Ada", "Bob"])
+    record = GameRecord.of(Game(seed=0), ["Ada", "Bob"], **ending)
+    return tell_story(Review(moves, chances, (0, 0), chances[0]), record)
 
 
 def test_a_game_lost_by_a_move_names_the_move_and_its_cause():
@@ -23,3 +24,7 @@ def test_a_game_lost_by_a_move_names_the_move_and_its_cause():
 
 def test_a_game_lost_by_a_draw_says_so():
     assert lost_by_ada(0.02, -0.5).startswith("Ada lost mostly by luck: the draw at move 2 cost 50")
+
+
+def test_a_player_who_resigns_while_ahead_is_the_one_who_lost():
+    assert lost_by_ada(0.4, -0.1, resigned=1).startswith("Bob resigned after move 0, with 100% ")

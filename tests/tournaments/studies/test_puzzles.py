@@ -7,39 +7,39 @@ import pytest
 from potion_ai import InputError
 from potion_ai.review.grades import BANDS
 from tests.tui.review.conftest import lost_game  # noqa: F401
-from tournaments.studies.puzzles import Training, rated_puzzles
+from tournaments.studies.puzzles import Practice, rated_puzzles
 
 NOW = datetime(2030, 1, 1, tzinfo=UTC)
 
 
 def test_an_error_comes_back_ever_later_until_it_is_learnt(home, lost_game):  # noqa: F811
     folder = lost_game[0].parent
-    assert Training.load().gather(folder, "You") == 0
-    training = Training.load()
-    training.gather(folder, "You")
-    (error,) = training.due(NOW)
+    assert Practice.load().gather(folder, "You") == 0
+    practice = Practice.load()
+    practice.gather(folder, "You")
+    (error,) = practice.due(NOW)
     assert (str(error.played), error.cause) == ("c2d3", "missed_win")
-    training.note(error, False, NOW)
-    training, now, waits = Training.load(), NOW, []
-    assert training.due(NOW) == []
-    while training.open_errors():
-        (card,) = training.cards.values()
+    practice.note(error, False, NOW)
+    practice, now, waits = Practice.load(), NOW, []
+    assert practice.due(NOW) == []
+    while practice.open_errors():
+        (card,) = practice.cards.values()
         waits.append(card.due - now)
         now = card.due
-        assert training.due(now) == [error]
-        training.note(error, True, now)
+        assert practice.due(now) == [error]
+        practice.note(error, True, now)
     assert waits == sorted(waits)
     assert waits[0] < timedelta(hours=1) < timedelta(days=7) < waits[-1]
 
 
 def test_only_a_first_try_moves_the_rating(home):
-    training = Training()
-    puzzle = training.fitting(rated_puzzles())[0]
-    training.note(puzzle, True)
-    training.note(puzzle, True)
+    practice = Practice()
+    puzzle = practice.fitting(rated_puzzles())[0]
+    practice.note(puzzle, True)
+    practice.note(puzzle, True)
     expected = 1000 + 32 / (1 + 10 ** ((1000 - puzzle.rating) / 400))
-    assert Training.load().rating == pytest.approx(expected)
-    assert puzzle not in training.fitting(rated_puzzles())
+    assert Practice.load().rating == pytest.approx(expected)
+    assert puzzle not in practice.fitting(rated_puzzles())
 
 
 def test_every_rated_puzzle_values_every_move_and_has_a_clear_mistake():
@@ -54,8 +54,8 @@ def test_stored_progress_of_version_1_opens_and_damage_is_named(home):
     stored = (Path(__file__).parent / "progress-1.json").read_text()
     (home / "training").mkdir(parents=True)
     (home / "training" / "progress.json").write_text(stored)
-    training = Training.load()
-    assert (training.rating, training.cards["00ab"].due) == (1016.5, NOW)
+    practice = Practice.load()
+    assert (practice.rating, practice.cards["00ab"].due) == (1016.5, NOW)
     (home / "training" / "progress.json").write_text(stored[:-20])
     with pytest.raises(InputError, match="damaged"):
-        Training.load()
+        Practice.load()

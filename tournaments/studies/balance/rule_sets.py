@@ -12,7 +12,7 @@ from potion_ai.errors import InputError, unknown
 from potion_ai.files.folders import find_file, seeds_folder
 from potion_ai.files.user_files import plain_key, read_toml
 from potion_ai.rules import Rules, rules_from
-from potion_ai.seat_bonuses import MOST
+from potion_ai.seat_bonuses import BONUS_LIMITS
 from potion_ai.typed import plain
 from tournaments.studies.balance.study import MIN_DEALS, check_size
 
@@ -38,7 +38,7 @@ def _swept(flag: str) -> list[str]:
     key, is_pair, values = flag.partition("=")
     if not is_pair or plain_key(key) == "deck":
         return [flag]
-    if plain_key(key) in MOST and "/" not in values:
+    if plain_key(key) in BONUS_LIMITS and "/" not in values:
         return [flag]
     each = dict.fromkeys(filter(None, map(str.strip, plain(values).split(","))))
     return [f"{key}={value}" for value in each] or [flag]

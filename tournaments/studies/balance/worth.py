@@ -1,10 +1,9 @@
 """How much a gap in rating is worth under some rules."""
 
-import functools
-
 import numpy as np
 
 from bots.levels import LEVELS
+from potion_ai.progress import Progress, no_progress
 from potion_ai.rules import Rules
 from tournaments.studies.balance.sample import Entrant, Sample, first_deals, shares_among_rivals
 
@@ -12,14 +11,15 @@ _DEALS = 1200
 _STRONG = "champion:depth=1"
 
 
-@functools.lru_cache(maxsize=32)
-def skill_scale(rules: Rules) -> float:
+def skill_scale(rules: Rules, jobs: int | None = None, progress: Progress = no_progress) -> float:
     """A strong bot's lead over the weakest level, against its lead in the standard game."""
     if rules == Rules():
         return 1.0
     strong, weak = Entrant.of(_STRONG), Entrant.of(LEVELS[0].spec)
     tables = rules, Rules()
-    played = first_deals([(Sample(table, strong, 0, weak), _DEALS) for table in tables], None)
+    played = first_deals(
+        [(Sample(table, strong, 0, weak), _DEALS) for table in tables], jobs, progress
+    )
     leads = []
     for table, deals in zip(tables, played, strict=True):
         seats, shares = table.players, shares_among_rivals(deals, table.players)

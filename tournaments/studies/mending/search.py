@@ -30,8 +30,7 @@ Stage = Callable[[str], AbstractContextManager[Progress]]
 
 @dataclass(frozen=True)
 class Mending:
-    given: dict[str, Any]  # arguments of `Rules`, but for the players
-    mended: dict[str, Any]
+    mended: dict[str, Any]  # arguments of `Rules`, but for the players
     sizes: tuple[int, ...]
     check: Study  # before and after, for each size in turn
 
@@ -123,7 +122,7 @@ def mend(
         check = study_balance(
             named, bot=judge, deals=deals, seed=fresh, jobs=jobs, progress=progress
         )
-    return Mending(given, mended, sizes, check)
+    return Mending(mended, sizes, check)
 
 
 def _in_common(tables: Sequence[Rules]) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from potion_ai.seat_bonuses import MOST, Row
+from potion_ai.seat_bonuses import BONUS_LIMITS, Row
 from tournaments.stats.intervals import Floats
 
 AIM = 0.01  # of a seat's share of wins; a point inside the limit
@@ -56,7 +56,7 @@ def _proposal(trials: Trials) -> Bonuses:
     worth = np.linalg.solve(causes.T @ causes + prior, causes.T @ results + prior @ _GUESS)
     worth = np.maximum(worth, _GUESS / 8)
 
-    whites, points = _rows(MOST["starting_whites"], seats), _rows(_MOST_POINTS, seats)
+    whites, points = _rows(BONUS_LIMITS["starting_whites"], seats), _rows(_MOST_POINTS, seats)
     shifts = worth[0] * (whites - nearest.whites)[:, None] + worth[1] * (points - nearest.points)
     weights = np.clip(trials[nearest], 0.01, None) * np.exp(shifts)
     gaps = np.abs(weights / weights.sum(axis=2, keepdims=True) - 1 / seats).max(axis=2)

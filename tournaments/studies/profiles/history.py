@@ -1,5 +1,6 @@
 """A person's rating and accuracy, game by game."""
 
+import functools
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -7,6 +8,7 @@ import numpy as np
 from scipy import ndimage
 
 from bots.levels import LEVELS, RATINGS
+from potion_ai.progress import Progress, no_progress
 from potion_ai.records import GameRecord
 from potion_ai.records.app_tags import AppTags
 from tournaments.stats.intervals import Estimate
@@ -33,7 +35,11 @@ class Moment:
 
 
 def trace_history(
-    games: Iterable[tuple[int, GameRecord]], name: str, accuracies: Mapping[int, float | None]
+    games: Iterable[tuple[int, GameRecord]],
+    name: str,
+    accuracies: Mapping[int, float | None],
+    jobs: int | None = None,
+    progress: Progress = no_progress,
 ) -> list[Moment]:
     """The numbered games in order of date. Only unaided ones against levels move the rating.
 
@@ -44,12 +50,12 @@ def trace_history(
     ratings = np.arange(min(known) - 1500, max(known) + 1500, _STEP)
     belief = np.exp(-0.5 * ((ratings - np.mean(known)) / _FIRST_SPREAD) ** 2)
     moments: list[Moment] = []
-    rating = None
+    rating, scale_of = None, functools.cache(lambda rules: skill_scale(rules, jobs, progress))
     for number, record in sorted(games, key=lambda game: AppTags.read(game[1].tags).date):
         seat, tags = record.players.index(name), AppTags.read(record.tags)
         result, rivals = result_of(record, seat), _rivals_ratings(record, seat)
         if result is not None and rivals and not why_unrated(tags):
-            par, scale = np.maximum(par_of(record.rules), 0.01), skill_scale(record.rules)
+            par, scale = np.maximum(par_of(record.rules), 0.01), scale_of(record.rules)
             odds = (
                 par[other] / par[seat] * 10 ** (scale * (rival - ratings) / 400)
                 for other, rival in rivals.items()

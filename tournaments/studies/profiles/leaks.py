@@ -41,7 +41,7 @@ class Leak:
     @property
     def words(self) -> str:
         named = (words for cause, words in CAUSES.items() if cause == self.cause)
-        return next(named, "slips too small to be errors")
+        return next(named, "slips too small or unsure to be errors")
 
     @property
     def advice(self) -> str:

@@ -11,7 +11,7 @@ import numpy as np
 from potion_ai.decisions import Decision
 from potion_ai.progress import Progress, no_progress
 from potion_ai.records import GameIndex, GameRecord
-from potion_ai.review.reasons import card_name
+from potion_ai.review.reasons import card_label
 from potion_ai.rules import Rules
 from potion_ai.text import counted, printable
 from tournaments.stats.intervals import plain_estimate
@@ -23,8 +23,9 @@ from tournaments.studies.profiles.history import Moment, trace_history
 from tournaments.studies.profiles.leaks import Leak, find_leaks, worst_decisions
 from tournaments.studies.profiles.traits import CARDS, DETAIL, TRAITS
 from tournaments.studies.profiles.weaknesses import LEAST_GAMES, Evidence, Weakness
+from tournaments.studies.review.choosing import games_of, sample_rows
 from tournaments.studies.review.method import Method
-from tournaments.studies.review.reviews import ReviewedGame, games_of, review_rows, sample_rows
+from tournaments.studies.review.reviews import ReviewedGame, review_rows
 
 _FAVOURITE_CARDS = 5
 _LONGEST_HISTORY = 1000
@@ -128,7 +129,7 @@ def build_profile(
         len(reviewed),
         list(figures.values()),
         evidence.weaknesses(),
-        _history(index, name, is_own, reviewed),
+        _history(index, name, is_own, reviewed, jobs, reviewing),
         damage,
         find_leaks(reviewed, name),
         worst_decisions(reviewed, name),
@@ -144,7 +145,7 @@ def _counted_figures(counts: Counts, rules: Rules) -> Iterator[Figure]:
     for trait in TRAITS:
         sides, label = counts.traits[trait.key], trait.label
         if trait.group == CARDS and sides.own.bottom:
-            label = card_name(rules, trait.top - columns.CARD_BREWED + 1)
+            label = card_label(rules, trait.top - columns.CARD_BREWED + 1)
         yield Figure(trait.key, trait.group, label, trait.is_share, sides)
     for opponent, sides in sorted(counts.against.items()):
         yield Figure(
@@ -153,7 +154,12 @@ def _counted_figures(counts: Counts, rules: Rules) -> Iterator[Figure]:
 
 
 def _history(
-    index: GameIndex, name: str, is_own: Any, reviewed: Sequence[ReviewedGame]
+    index: GameIndex,
+    name: str,
+    is_own: Any,
+    reviewed: Sequence[ReviewedGame],
+    jobs: int | None,
+    progress: Progress,
 ) -> list[Moment]:
     rows = np.flatnonzero(is_own & (index.rows["deal"] < 0))[-_LONGEST_HISTORY:].tolist()
     games = [(row + 1, record) for row in rows for record in index.games([row], lambda fault: None)]
@@ -161,4 +167,4 @@ def _history(
         game.number: game.review.player(game.record.players.index(name)).accuracy
         for game in reviewed
     }
-    return trace_history(games, name, accuracies)
+    return trace_history(games, name, accuracies, jobs, progress)

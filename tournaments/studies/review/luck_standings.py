@@ -15,8 +15,8 @@ from tournaments.stats.intervals import Floats, Ints
 from tournaments.stats.results import win_shares
 from tournaments.stats.standings import Anchor, Standings, compute_standings, with_plan
 from tournaments.studies.review.batches import Batch, map_batches
+from tournaments.studies.review.choosing import with_origin
 from tournaments.studies.review.method import Method, par_of
-from tournaments.studies.review.reviews import with_origin
 
 _BATCH = 100
 _METHOD = Method(effort=0.1)

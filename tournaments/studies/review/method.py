@@ -3,12 +3,12 @@
 import functools
 from dataclasses import dataclass
 
-from bots.spec import parse_spec
 from potion_ai.errors import InputError
 from potion_ai.players import Evaluator
 from potion_ai.review.luck import BySeat, par_chances
 from potion_ai.rules import Rules
 from tournaments.studies.defaults import ROLLOUT_BOT
+from tournaments.studies.self_play import built_in
 
 LEAST_EFFORT, MOST_EFFORT = 0.01, 10_000
 
@@ -31,7 +31,8 @@ class Method:
     @property
     def key(self) -> tuple[object, ...]:
         """Tells apart the cached results of different methods."""
-        rolled = (self.rollouts, parse_spec(self.bot).source.settings) if self.rollouts else ()
+        bot = built_in(self.bot) if self.rollouts else None
+        rolled = (self.rollouts, bot.settings, bot.version) if bot else ()
         return _evaluator_version(), float(self.effort), self.seed, *rolled
 
     def evaluator(self) -> Evaluator:

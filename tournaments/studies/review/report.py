@@ -6,7 +6,7 @@ from pathlib import Path
 from bots.system import native
 from potion_ai.review import ReviewedMove
 from potion_ai.review.grades import BANDS
-from potion_ai.review.story import own_estimates
+from potion_ai.review.story import tell_story
 from potion_ai.text import counted
 from tournaments.reports.blocks import (
     BarPlot,
@@ -25,7 +25,7 @@ from tournaments.reports.figures import points, signed_points, whole_percent
 from tournaments.reports.page import Report
 from tournaments.reports.text import to_csv
 from tournaments.studies.review.reviews import ReviewedGame
-from tournaments.studies.review.summary import PlayerSummary, ReviewSummary, story_of
+from tournaments.studies.review.summary import PlayerSummary, ReviewSummary
 
 _WORST_ERRORS = 10
 _NO_ERROR = Paragraph("No move was an error.", "good")
@@ -44,14 +44,14 @@ def review_report(summary: ReviewSummary, *, in_full: bool = True) -> Report:
     about = f"{summary.path}, at effort {method.effort:g} and seed {method.seed}"
     about += f", with rollouts of {method.rollouts:,} games" * bool(method.rollouts)
     if len(games) == 1:
-        story = Paragraph(story_of(games[0].review, games[0].record, summary.player))
+        story = Paragraph(tell_story(games[0].review, games[0].record, summary.player))
         blocks += [story, *player_blocks(summary), *_game_blocks(games[0], with_headings=True)]
         return Report(f"Review of {_name_of(games[0], is_alone=summary.total == 1)}", blocks, about)
     blocks += [*player_blocks(summary), Heading("The costliest errors"), _worst_errors(summary)]
     for game in games if in_full else ():
         blocks += [
             Heading(f"Review of {_name_of(game)}", f"game-{game.number}"),
-            Paragraph(story_of(game.review, game.record, summary.player)),
+            Paragraph(tell_story(game.review, game.record, summary.player)),
             *_game_blocks(game, with_headings=False),
             Code(replay_command(summary.path, game.number)),
         ]
@@ -63,7 +63,7 @@ def player_blocks(summary: ReviewSummary) -> list[Block]:
     players = summary.players()
     unit = "points of winning chances" + " a game" * (len(summary.games) > 1)
     skill = Table(
-        ["Player", "Accuracy", "Loss", "Inaccuracies", "Mistakes", "Blunders"],
+        ["Player", "Accuracy", "Loss", "Inaccuracies", "Mistakes", "Blunders", "Result"],
         list(map(_skill_row, players)),
         note=f"Loss is in {unit}.",
     )
@@ -98,7 +98,13 @@ def _name_of(game: ReviewedGame, *, is_alone: bool = False) -> str:
 
 def _skill_row(player: PlayerSummary) -> list[str]:
     errors = (str(player.verdicts[verdict]) for verdict in reversed(BANDS))
-    return [player.name, whole_percent(player.accuracy), points(player.loss), *errors]
+    return [
+        player.name,
+        whole_percent(player.accuracy),
+        points(player.loss),
+        *errors,
+        whole_percent(player.result),
+    ]
 
 
 def _account_row(player: PlayerSummary) -> list[str]:
@@ -138,7 +144,7 @@ def _chances_plot(game: ReviewedGame) -> LinePlot:
     lines += [
         Line(f"as {name} saw it", sorted(estimates.items()))
         for seat, name in enumerate(game.record.players)
-        if (estimates := own_estimates(game.record, seat))
+        if (estimates := game.record.estimates_by(seat))
     ]
     marks = [
         Mark(m.number, chances[m.number][m.seat], f"{m.grade.move}{m.grade.mark} {m.grade.reason}")

@@ -1,29 +1,21 @@
 """Reviews of recorded games. They live in the cache, so no record or note is ever written to."""
 
-import contextlib
-import dataclasses
 import functools
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from typing import Any, NamedTuple
-
-import numpy as np
 
 from bots.processes.worker import count_jobs
 from potion_ai import Candidate, InputError, Move, Position
-from potion_ai.errors import unknown
 from potion_ai.players import Evaluator
 from potion_ai.progress import Progress, no_progress
 from potion_ai.records import GameIndex, GameRecord
 from potion_ai.records.codec import rules_key
-from potion_ai.records.places import is_results_folder
-from potion_ai.records.record import OPENING
 from potion_ai.review import Grade, Review, ReviewedMove, review_game
 from potion_ai.review.grades import distinct
 from potion_ai.review.luck import was_dealt
-from tournaments.results.plans import read_plan
 from tournaments.studies.review import cache
 from tournaments.studies.review.batches import spread
+from tournaments.studies.review.choosing import with_origin
 from tournaments.studies.review.method import Method, par_of
 from tournaments.studies.review.threads import prepare_answers
 
@@ -91,39 +83,6 @@ def review_rows(
     return [ReviewedGame(row + 1, records[row], done) for row, done in reviews.items() if done]
 
 
-def with_origin(record: GameRecord, file: Path) -> GameRecord:
-    """Games of release 3d94091 lack the tag of an opening suite, but their folder tells of it."""
-    if OPENING not in record.tags and is_results_folder(file.parent):
-        with contextlib.suppress(InputError):
-            if read_plan(file.parent).get("openings"):
-                return dataclasses.replace(record, tags=record.tags | {OPENING: 0})
-    return record
-
-
-def games_of(index: GameIndex, typed: str) -> tuple[str, Any]:
-    """A player's name, typed in any letter case if that leaves no doubt, and a mask of its rows."""
-    index.row_of(1)  # refuses a place without games
-    seated = [index.names[n] for n in np.unique(index.rows["players"]) if n >= 0]
-    alike = [name for name in seated if name.casefold() == typed.strip().casefold()]
-    if typed not in seated and len(alike) != 1:
-        raise InputError(f"{index.path}: {unknown('player', typed, seated[:50])}")
-    name = typed if typed in seated else alike[0]
-    return name, (index.rows["players"] == index.names.index(name)).any(axis=1)
-
-
-def sample_rows(index: GameIndex, most: int, among: Any = None) -> list[int]:
-    """At most `most` rows, in order, of those that the mask `among` allows.
-
-    Of a tournament they are a fair sample that changes little as it grows; of other games, the
-    last ones.
-    """
-    rows = np.arange(len(index)) if among is None else np.flatnonzero(among)
-    if (index.rows["deal"][rows] >= 0).all():
-        scrambled = index.rows["id"][rows] * np.uint64(0x9E3779B97F4A7C15)
-        rows = rows[np.argsort(scrambled, kind="stable")]
-    return sorted(rows[max(0, len(rows) - most) :].tolist())
-
-
 def _replayable(
     index: GameIndex, rows: Sequence[int], damage: list[str]
 ) -> Iterator[tuple[int, GameRecord]]:
@@ -183,7 +142,7 @@ def _flatten(review: Review) -> list[Any]:
         ]
 
     moves = [[move.seat, move.stage, move.luck, words(move.grade)] for move in review.moves]
-    return [moves, review.chances, review.deal_luck]
+    return [moves, review.chances, review.deal_luck, review.par]
 
 
 def _restore(cached: list[Any], record: GameRecord) -> Review:
@@ -193,4 +152,4 @@ def _restore(cached: list[Any], record: GameRecord) -> Review:
         best, *line = map(Move.parse, words)
         grade = Grade(move.bare, best, value, loss, verdict, reason, tuple(line), *rest)
         moves.append(ReviewedMove(number, seat, move, stage, grade, luck and tuple(luck)))
-    return Review(tuple(moves), tuple(map(tuple, cached[1])), tuple(cached[2]))
+    return Review(tuple(moves), tuple(map(tuple, cached[1])), *map(tuple, cached[2:]))

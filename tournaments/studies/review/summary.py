@@ -9,20 +9,13 @@ from typing import Any, get_args
 
 from potion_ai.progress import Progress, no_progress
 from potion_ai.records import GameIndex, GameRecord
-from potion_ai.records.app_tags import AppTags
-from potion_ai.review import Review, ReviewedMove, Verdict
+from potion_ai.review import ReviewedMove, Verdict
 from potion_ai.review.grades import accuracy
 from potion_ai.review.story import tell_story
 from tournaments.stats.results import share_of
+from tournaments.studies.review.choosing import games_of, sample_rows, with_origin
 from tournaments.studies.review.method import Method
-from tournaments.studies.review.reviews import (
-    ReviewedGame,
-    games_of,
-    review_record,
-    review_rows,
-    sample_rows,
-    with_origin,
-)
+from tournaments.studies.review.reviews import ReviewedGame, review_record, review_rows
 
 
 @dataclass(frozen=True)
@@ -87,7 +80,7 @@ class ReviewSummary:
                     "id": record.id,
                     "players": record.players,
                     "ending": record.ending,
-                    "story": story_of(review, record),
+                    "story": tell_story(review, record),
                     "chances": review.chances[0],
                 }
                 for number, record, review in self.games
@@ -119,14 +112,6 @@ def analyze(
         rows = sample_rows(index, most, among)
         games = review_rows(index, rows, method, jobs=jobs, progress=progress, damage=damage)
     return ReviewSummary(index.path, games, len(index), method, damage, player)
-
-
-def story_of(review: Review, record: GameRecord, player: str | None = None) -> str:
-    """From the side of `player`, or else of the person who played, if there was one."""
-    own = [seat for seat, name in enumerate(record.players) if name == player]
-    seats = [*own, *AppTags.read(record.tags).people]
-    seat = next((seat for seat in seats if seat in range(len(record.players))), None)
-    return tell_story(review, record.players, seat)
 
 
 def result_of(record: GameRecord, seat: int) -> float | None:

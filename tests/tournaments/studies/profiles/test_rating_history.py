@@ -58,7 +58,7 @@ def test_wins_that_the_seat_explains_earn_nothing(monkeypatch):
 
 
 def test_the_same_score_says_less_where_skill_counts_double(monkeypatch):
-    monkeypatch.setattr("tournaments.studies.profiles.history.skill_scale", lambda rules: 2)
+    monkeypatch.setattr("tournaments.studies.profiles.history.skill_scale", lambda *_: 2)
     *_, last = ratings(*(game(day, day % 4 != 1) for day in range(120)))
     assert last.value == pytest.approx(1200 + 191 / 2, abs=25)
 

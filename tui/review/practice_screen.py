@@ -10,7 +10,7 @@ from potion_ai import InputError
 from potion_ai.decisions import Decision
 from potion_ai.review.reasons import CAUSES
 from potion_ai.text import counted
-from tournaments.studies.puzzles import Training, rated_puzzles
+from tournaments.studies.puzzles import Practice, rated_puzzles
 from tui.shell import PotionScreen, destinations, plain
 from tui.shell.settings import games_folder
 from tui.shell.watched import Stage, watched
@@ -19,22 +19,22 @@ _OWN, _ANY = "own", "any"
 _IN_A_ROW = 10  # rated puzzles, after which they are chosen anew for the rating
 
 
-class TrainingScreen(PotionScreen):
+class PracticeScreen(PotionScreen):
     HELP = """\
 The errors of your finished games come back as puzzles: soon after a wrong first try, and ever later
 after a right one, until you know them. Rated puzzles come from games between bots, and are checked
 by rollouts. Only a first try moves your puzzle rating.
 """
     DEFAULT_CSS = """
-    TrainingScreen #status { margin: 1 2; }
-    TrainingScreen OptionList { height: auto; max-width: 72; margin: 0 2; background: $background; }
+    PracticeScreen #status { margin: 1 2; }
+    PracticeScreen OptionList { height: auto; max-width: 72; margin: 0 2; background: $background; }
     """
     menu = getters.query_one(OptionList)
 
     def __init__(self) -> None:
         super().__init__()
         self.title = "Puzzles"
-        self.training: Training | None = None
+        self.practice: Practice | None = None
         self._rated: list[Decision] = []
         self._sets: dict[str, tuple[str, list[Decision]]] = {}
         self._unreviewed = 0
@@ -47,27 +47,27 @@ by rollouts. Only a first try moves your puzzle rating.
     async def on_mount(self) -> None:
         status, name = self.query_one("#status", Static), self.app.settings.name
 
-        def gather(stage: Stage) -> Training:
-            training, self._rated = Training.load(), rated_puzzles()
-            self._unreviewed = training.gather(games_folder(), name, stage("Reviewing your games"))
-            return training
+        def gather(stage: Stage) -> Practice:
+            practice, self._rated = Practice.load(), rated_puzzles()
+            self._unreviewed = practice.gather(games_folder(), name, stage("Reviewing your games"))
+            return practice
 
         try:
-            self.training = await watched(gather, lambda step: status.update(plain(step)))
+            self.practice = await watched(gather, lambda step: status.update(plain(step)))
         except (InputError, OSError) as error:
             status.update(plain(error, "$error", lines=True))
         self.on_screen_resume()
 
     def on_screen_resume(self) -> None:
-        if (training := self.training) is None:
+        if (practice := self.practice) is None:
             return
-        due, fresh = training.due(), training.fitting(self._rated)
+        due, fresh = practice.due(), practice.fitting(self._rated)
         self._sets = {_OWN: ("Your errors", due), _ANY: ("Rated: any theme", fresh)} | {
             cause: (f"Rated: {words}", themed)
             for cause, words in CAUSES.items()
             if (themed := [puzzle for puzzle in fresh if puzzle.cause == cause])
         }
-        later = len(training.open_errors()) - len(due)
+        later = len(practice.open_errors()) - len(due)
         options = []
         for key, (label, puzzles) in self._sets.items():
             about = (
@@ -78,7 +78,7 @@ by rollouts. Only a first try moves your puzzle rating.
         self.menu.set_options(options)
         self.menu.highlighted = 0 if due else 1
         more = f" The next visit looks through {counted(self._unreviewed, 'earlier game')}."
-        status = f"Your puzzle rating is {training.rating:.0f}.{more * bool(self._unreviewed)}"
+        status = f"Your puzzle rating is {practice.rating:.0f}.{more * bool(self._unreviewed)}"
         self.query_one("#status", Static).update(status)
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
@@ -87,6 +87,6 @@ by rollouts. Only a first try moves your puzzle rating.
         self.app.open(destinations.Puzzles(label, chosen, self._note), at_once=True)
 
     def _note(self, puzzle: Decision, is_solved: bool) -> str:
-        assert self.training is not None
-        self.training.note(puzzle, is_solved)
-        return "" if puzzle.rating is None else f"your rating is {self.training.rating:.0f}"
+        assert self.practice is not None
+        self.practice.note(puzzle, is_solved)
+        return "" if puzzle.rating is None else f"your rating is {self.practice.rating:.0f}"
