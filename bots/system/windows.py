@@ -71,6 +71,13 @@ class Reader:
         return self._reading and self._reading.event  # type: ignore[no-any-return]
 
     def read(self) -> bytes:
+        """A read that was waiting ends with the first write, and more may have come since."""
+        data = b""
+        while len(data) < _BUFFER and (more := self._read_once()):
+            data += more
+        return data
+
+    def _read_once(self) -> bytes:
         if (event := self.event()) is None or _winapi.WaitForSingleObject(event, 0):
             return b""
         reading, self._reading = self._reading, None

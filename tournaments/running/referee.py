@@ -42,6 +42,8 @@ DEATHS_ON_ONE_MOVE = 3
 DEATHS_IN_ONE_GAME = 20
 MAX_THOUGHT_TEXT = 500  # characters of what a bot prints in a move, which its record keeps
 
+# On Windows a bot that is late prints its stack while it runs on, which can crash it.
+_OF_A_PAUSE = "timeout", "clock", "crash"
 _SILENCE = Thought()
 _LOADING = -1  # in place of the number of moves
 
@@ -102,7 +104,7 @@ class _Setbacks:
         if fault.error.reason == "killed":
             # Kills that fall at random meet a bot that is loading more often than any one move.
             on_one_move = DEATHS_IN_ONE_GAME if fault.moves == _LOADING else DEATHS_ON_ONE_MOVE
-        elif fault.error.reason in ("timeout", "clock") and watchdog.has_paused_since(started):
+        elif fault.error.reason in _OF_A_PAUSE and watchdog.has_paused_since(started):
             on_one_move = DEATHS_ON_ONE_MOVE
         else:
             return False
