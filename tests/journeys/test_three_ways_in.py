@@ -20,14 +20,15 @@ from tui.review.screen import ReviewScreen
 RACER = (Path(__file__).parents[2] / "examples" / "racer.py").read_text("utf-8")
 FLAW = """
 
-Sound = Racer
+class Mine:
+    def __init__(self):
+        self.sound = Racer()
 
-
-class Mine(Sound):
     def choose(self, position):
         quiet = [move for move in position.legal_moves() if not position.explosions(move)]
-        move = super().choose(position)
-        return move if move in quiet or not quiet else quiet[0]
+        move = self.sound.choose(position)
+        is_early = not position.seats[position.mover].brewed  # later, it would miss wins too
+        return quiet[0] if is_early and quiet and move not in quiet else move
 """
 
 
@@ -80,10 +81,8 @@ def test_enter_an_evaluation_in_a_league_find_its_flaw_and_prove_the_fix(
     (tmp_path / "league").mkdir()
     (tmp_path / "league" / "mine.py").write_text(RACER + FLAW, "utf-8")
     (tmp_path / "fixed.py").write_text(RACER, "utf-8")
-    assert (
-        run_potion("tournament", "league", "greedy", "--deals", 10, "--out", "week", "--jobs", 1)[0]
-        == 0
-    )
+    league = "league", "greedy", "--deals", 10, "--out", "week", "--jobs", 1
+    assert run_potion("tournament", *league)[0] == 0
 
     quick = "--effort", 0.01, "--reviews", 8, "--jobs", 1, "--json"
     profile = json.loads(run_potion("profile", "week", "mine", "--suite", "worst.jsonl", *quick)[1])

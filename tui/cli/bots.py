@@ -7,9 +7,9 @@ from tui.cli.output import console, print_json
 def bots(as_json: AsJson = False) -> None:
     """List the built-in bots, their options, and the levels.
 
-    \b
-    A spec is KIND:KEY=VALUE,..., with an optional name in front:
-      potion tournament fast=mcts:sims=100 champion:ms=10 Brewer
+    A spec is KIND:KEY=VALUE,..., with an optional name in front, as in fast=mcts:sims=100.
+
+    Example: potion bots --json
     """
     from importlib.metadata import entry_points
 

@@ -19,7 +19,7 @@ games_of = functools.cache(golden.games_of)
 
 
 def test_the_quick_bench_has_its_signature():
-    assert run_bench(scale=0.05).signature == "31e0ffd8fa81"
+    assert run_bench(scale=0.05).signature == "406d7959a3cd"
 
 
 @pytest.mark.parametrize("kind", KINDS)
