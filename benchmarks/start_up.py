@@ -18,13 +18,15 @@ def seconds(*arguments: str) -> float:
 
 
 def main(scratch: str) -> None:
+    os.chdir(scratch)
     os.environ |= {"POTION_CACHE": f"{scratch}/cache", "POTION_HOME": f"{scratch}/home"}
     from bots.kernels import prepare
     from bots.search.mcts import grow
 
+    print(f"the first tournament {seconds('tournament', 'quick'):.1f} s")
     start = time.perf_counter()
     prepare()
-    print(f"one-time compile     {time.perf_counter() - start:.1f} s")
+    print(f"compiling the rest   {time.perf_counter() - start:.1f} s")
     code = grow.inspect_asm(grow.signatures[0])
     print(f"vector instructions  {len(re.findall(r'v(?:mul|add)ps.*[yz]mm', code))} in the search")
     print(f"potion --help        {statistics.median(seconds('--help') for _ in range(9)):.2f} s")

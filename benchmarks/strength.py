@@ -1,12 +1,13 @@
 """The matches behind the figures of strength. Each is a tournament, so a stopped run resumes.
 
-    python benchmarks/strength.py FOLDER [basics] [levels] [champion] [variety] [curve] [goal]
+    python benchmarks/strength.py FOLDER [PART...] [--release RELEASE/bin/python]
 
-`curve` also draws docs/images/rating-by-time.svg, and needs Matplotlib.
+`release` plays the champion of another installation, which enters as a program.
 """
 
+import argparse
 import json
-import math
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -14,45 +15,42 @@ from pathlib import Path
 from bots.levels import LEVELS
 
 SEED = "20261225"  # deals that no training or tuning has met
-PICTURE = Path(__file__).parents[1] / "docs" / "images" / "rating-by-time.svg"
-TIMES = (0.3, 1, 3, 10, 30)
-SEARCHERS = {"champion": "#b5179e", "mcts": "#1971c2", "expectimax": "#2f9e44"}
-VARIETY = ("players=3", "players=4", "collision", "deep", "deck=apothecary")
+VARIETY = ("players=3", "players=4", "deep", "apothecary")
 MATCHES = {
     "basics": [
         "greedy random --deals 1000",
         "expectimax:depth=3 greedy --deals 1000",
         "mcts:sims=1000 greedy --deals 1000",
-        "expectimax:depth=3 expectimax:depth=2 --deals 1000",
-        "mcts:sims=1000 mcts:sims=100 --deals 1000",
     ],
     "champion": [
         "champion:ms=10 mcts:ms=10 --deals 1000",
-        "champion:ms=10 mcts:ms=100 --deals 1000",
+        "champion:ms=10 mcts:ms=10 --deals 1000 --rule fair",
     ],
-    "variety": [f"champion:ms=2 mcts:ms=2 --deals 500 --rule {rule}" for rule in VARIETY],
+    "release": [
+        "champion:ms=10 'release=exec:{program} champion:ms=10' --deals 1000",
+        "champion:ms=2 'release=exec:{program} champion:ms=2' --deals 300 --rule players=3",
+        "champion:ms=2 'release=exec:{program} champion:ms=2' --deals 150 --rule players=4",
+    ],
+    "variety": [f"champion:ms=2 mcts:ms=2 --deals 200 --rule {rule}" for rule in VARIETY],
     "goal": ["champion:ms=10 mcts:ms=1000 --deals 200"],
 }
 
 
-def play(folder: Path, line: str) -> dict[str, dict[str, float]]:
+def play(folder: Path, line: str, program: str = "") -> dict[str, dict[str, float]]:
     out = folder / "".join(c if c.isalnum() else "-" for c in line)[:120]
-    command = ["potion", "tournament", *line.split(), "--seed", SEED, "--out", out, "--json"]
-    done = subprocess.run(command, stdout=subprocess.PIPE, check=True)
+    words = [word.format(program=program) for word in shlex.split(line)]
+    command = [Path(sys.executable).with_name("potion"), "tournament", *words, "--seed", SEED]
+    done = subprocess.run([*command, "--out", out, "--json"], stdout=subprocess.PIPE, check=True)
     return {row["name"]: row for row in json.loads(done.stdout)["standings"]}
 
 
-def elo(score: float) -> float:
-    return 400 * math.log10(score / (1 - score))
-
-
-def show_matches(folder: Path, lines: list[str]) -> None:
-    for line in lines:
-        rows = play(folder, line)
-        first, second = (rows[name] for name in line.split()[:2])
-        # A rating is the distance from the mean of the two, so the gap's interval is twice as wide.
-        gap, error = first["elo"] - second["elo"], first["elo_high"] - first["elo_low"]
-        print(f"{line:72} {first['score']:.1%}  {gap:+.0f} ± {error:.0f} Elo", flush=True)
+def show_match(folder: Path, line: str, program: str) -> None:
+    rows = play(folder, line, program)
+    first = rows.pop(line.split()[0])
+    (second,) = rows.values()
+    # A rating is the distance from the mean of the two, so the gap's interval is twice as wide.
+    gap, error = first["elo"] - second["elo"], first["elo_high"] - first["elo_low"]
+    print(f"{line:84} {first['score']:.1%}  {gap:+.0f} ± {error:.0f} Elo", flush=True)
 
 
 def show_levels(folder: Path) -> None:
@@ -64,32 +62,22 @@ def show_levels(folder: Path) -> None:
         print(f"{level.name:12} {spec:24} {1000 + rating:.0f} ± {error:.0f}", flush=True)
 
 
-def show_curve(folder: Path) -> None:
-    from matplotlib.figure import Figure
-
-    sweeps = [f"{kind}:ms={','.join(map(str, TIMES))}" for kind in SEARCHERS]
-    rows = play(folder, f"greedy {' '.join(sweeps)} novice random --gauntlet --deals 200")
-    figure = Figure(figsize=(7, 4), layout="constrained")
-    axes = figure.subplots()
-    for kind, colour in SEARCHERS.items():
-        points = [rows[f"{kind}:ms={ms}"] for ms in TIMES]
-        ratings = [elo(row["score"]) for row in points]
-        errors = [(row["elo_high"] - row["elo_low"]) / 2 for row in points]
-        axes.errorbar(TIMES, ratings, errors, color=colour, marker="o", capsize=3, label=kind)
-        print(kind, [f"{r:+.0f}±{e:.0f}" for r, e in zip(ratings, errors, strict=True)])
-    others = ", ".join(f"{name} {elo(rows[name]['score']):+.0f}" for name in ("novice", "random"))
-    axes.axhline(0, color="grey", label=f"greedy ({others})")
-    axes.set(xscale="log", xlabel="milliseconds a decision", ylabel="Elo above greedy")
-    axes.set_xticks(TIMES, [str(ms) for ms in TIMES])
-    axes.legend(loc="lower right")
-    figure.savefig(PICTURE, metadata={"Date": None})
-    print(others)
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("parts", nargs="+", choices=[*MATCHES, "levels"])
+    parser.add_argument("--release", help="the Python of another installation")
+    options = parser.parse_args()
+    if "release" in options.parts and not options.release:
+        parser.error("the part `release` needs --release")
+    script = Path(__file__).resolve().with_name("as_program.py")
+    program = shlex.join([options.release or "", str(script)])
+    for part in options.parts:
+        if part == "levels":
+            show_levels(options.folder)
+        for line in MATCHES.get(part, []):
+            show_match(options.folder, line, program)
 
 
 if __name__ == "__main__":
-    folder = Path(sys.argv[1])
-    for part in sys.argv[2:] or ["basics", "levels", "champion", "variety", "curve"]:
-        if part in MATCHES:
-            show_matches(folder, MATCHES[part])
-        else:
-            {"levels": show_levels, "curve": show_curve}[part](folder)
+    main()
