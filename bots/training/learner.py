@@ -24,6 +24,14 @@ _SPREADS = {
     "weights3": 0.05,
     "context": 0.03,
 }
+# The weights that read the units which these feed. A unit that nothing reads is idle.
+_READ_BY = {
+    "weights0": "pooling",
+    "context": "pooling",
+    "weights1": "weights2",
+    "pooling": "weights2",
+    "weights2": "weights3",
+}
 
 
 class Learner:
@@ -43,9 +51,7 @@ class Learner:
         for name in LAYERS:
             layer = dice.normal(0, _SPREADS.get(name, 0), Network.dtype[name].shape)
             if start:
-                is_idle = layer.ndim > 1 and ~start[name].any(axis=0)
-                if name == "context":
-                    is_idle = ~start["weights0"].any(axis=0)
+                is_idle = name in _READ_BY and ~start[_READ_BY[name]].any(axis=1)
                 layer = np.where(is_idle, layer, start[name])
             self._parameters.append(layer[used.get(name, ...)].astype(np.float32))
         self._state = _OPTIMISER.init(self._parameters)

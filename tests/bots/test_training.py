@@ -105,8 +105,14 @@ def test_stored_weights_of_format_1_still_play():
     assert bot.candidates(Game(seed=1).position)[0].value == pytest.approx(0.25, abs=1e-3)
 
 
-def test_training_from_older_weights_starts_at_their_very_values(tmp_path):
-    old = Path(__file__).parent / "stored/weights-1.npz"
+@pytest.mark.parametrize("spread", [0, 0.05])
+def test_training_from_older_weights_starts_at_their_very_values(tmp_path, spread):
+    stored, dice = np.load(Path(__file__).parent / "stored/weights-1.npz"), np.random.default_rng(0)
+    arrays = {
+        name: (array + dice.normal(0, spread, array.shape)).astype(np.float32)
+        for name, array in stored.items()
+    }
+    np.savez(old := tmp_path / "old.npz", **arrays | {"format": 1})
     Weights({2: Learner(2, 0, load_weights(old).layers[2]).layers()}).save(tmp_path / "new.npz")
     bots = (create_bot(f"champion:depth=1,weights={file}") for file in (old, tmp_path / "new.npz"))
     assert len({bot.candidates(Game(seed=1).position)[0].value for bot in bots}) == 1
