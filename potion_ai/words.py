@@ -4,7 +4,11 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from potion_ai.cards import COLOURS, LETTERS, WHITE
+from potion_ai.files.folders import seeds_folder
 from potion_ai.moves import TRACK_LETTERS, Move
+from potion_ai.rules import Rules
+from potion_ai.seat_bonuses import BONUS_LIMITS, by_seat
+from potion_ai.stored_rules import rule_pairs
 from potion_ai.text import counted, listed
 
 if TYPE_CHECKING:
@@ -63,6 +67,28 @@ def describe_result(names: Sequence[str], winners: Sequence[int]) -> str:
         name = names[winners[0]]
         return f"{name} {'win' if name == 'You' else 'wins'}"
     return f"{listed(names[seat] for seat in winners)} share the win"
+
+
+def describe_rules(rules: Rules) -> str:
+    """What differs from the standard game, but for the bonuses; nothing if nothing does."""
+    changed = {key: value for key, value in rules.differences().items() if key not in BONUS_LIMITS}
+    if "deck" in changed:
+        if rules == Rules.load(seeds_folder() / "rules/fair.toml").replace(players=rules.players):
+            return "fair"
+        changed["deck"] = f"{len(rules.deck)} cards"
+    return ", ".join(rule_pairs(changed))
+
+
+def describe_bonuses(rules: Rules, names: Sequence[str]) -> str:
+    """A sentence, if any seat starts with something."""
+    given = [f"{name} {it}" for seat, name in enumerate(names) if (it := bonus_of(rules, seat))]
+    return f"Bonus for the seat: {'; '.join(given)}." if given else ""
+
+
+def bonus_of(rules: Rules, seat: int) -> str:
+    gifts = ("white", rules.starting_whites), ("point", rules.starting_points)
+    counts = ((by_seat(bonus, rules.players)[seat], what) for what, bonus in gifts)
+    return ", ".join(counted(count, what) for count, what in counts if count)
 
 
 def deck_warning(position: "Position") -> str:

@@ -18,6 +18,7 @@ _NUMBERED = re.compile(rf"[0-9]++\.\s*+{_MOVE}", re.IGNORECASE)
 _LIKE_A_MOVE = re.compile(
     rf"(?:[0-9]++\.\s*+\S++|{_MOVE}\S*+)(?:\s*+[!?]++)?(?:\s++[0-9.]++s)?", re.IGNORECASE
 )
+_TITLE_AFTER_WORDS = re.compile(rf"([>\s]*+).{{1,200}}?({TITLE.pattern})\s*", re.IGNORECASE)
 _CLOSING = re.compile(r"--|`{3,}")  # the line before a signature, or after a block of code
 _GOES_ON = "|+"  # with the line before, which was too long
 _NARROWEST = 40  # columns at which a line may have been wrapped
@@ -27,7 +28,11 @@ def find_games(text: str, keys: Collection[str]) -> list[list[Line]]:
     """Each game's lines from its title on, without quoting, blank lines, remarks or wrapping."""
     games: list[list[Line]] = []
     depth, is_open, is_respaced = 0, False, False
-    for number, line in enumerate(text.split("\n"), 1):
+    lines = text.split("\n")
+    for number, line in enumerate(lines, 1):
+        title = None if is_open else _TITLE_AFTER_WORDS.fullmatch(line)
+        if title and _key("".join(lines[number : number + 1]).lstrip("> ")) in keys:
+            line = title[1] + title[2]
         words = line.strip("> \t\xa0\ufeff")
         marks = line[: line.find(words[:1])].count(">") if words else 0
         # Inside a game, a title with more marks before it is a comment.
@@ -39,8 +44,9 @@ def find_games(text: str, keys: Collection[str]) -> list[list[Line]]:
             is_open = not _CLOSING.fullmatch(line)
             games[-1] += [(number, line)] * is_open
     if not games:
-        raise NotationError('not a game in text form, which starts "Potion game, format 1"')
-    return [list(_unwrapped(game, keys)) for game in games]
+        raise NotationError('not a game in text form, which starts "Potion game, format"')
+    widths = [0, *map(len, lines)]
+    return [list(_unwrapped(game, keys, widths)) for game in games]
 
 
 def _unquoted(line: str, depth: int) -> str:
@@ -49,7 +55,7 @@ def _unquoted(line: str, depth: int) -> str:
     return line.strip()
 
 
-def _unwrapped(lines: list[Line], keys: Collection[str]) -> Iterator[Line]:
+def _unwrapped(lines: list[Line], keys: Collection[str], widths: list[int]) -> Iterator[Line]:
     """Prose after a blank line ends the game, unless a move or a fact of it still follows."""
     last = max(
         (n for n, line in lines if _NUMBERED.match(plain(line)) or _key(line) in keys), default=0
@@ -61,7 +67,8 @@ def _unwrapped(lines: list[Line], keys: Collection[str]) -> Iterator[Line]:
         elif line and line[0] != "#":
             is_prose = not _has_a_form(line, keys)
             has_text = pieces[0][0] in ">|" or FACT.fullmatch(pieces[0])
-            if is_prose and above and has_text and len(above) + len(line.split()[0]) >= _NARROWEST:
+            was_full = widths[place - 1] + 1 + len(line.split()[0]) >= _NARROWEST
+            if is_prose and above and has_text and was_full:
                 pieces.append(f" {line}")
             elif is_prose and not above and place > last > 0:
                 break

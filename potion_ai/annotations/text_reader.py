@@ -134,7 +134,10 @@ def _record(facts: Facts, moves: MoveReader) -> GameRecord:
     scores = [str(score) for score in last.scores()]
     for number, given in facts["scores"]:
         if given.split() != scores:
-            raise NotationError(f"line {number}: the moves lead to the scores {' '.join(scores)}")
+            advice = "" if last.is_over else "; are the last moves missing?"
+            raise NotationError(
+                f"line {number}: the moves lead to the scores {' '.join(scores)}{advice}"
+            )
     ending = _ending(facts, last)
     forfeit = _forfeit(facts, ending, len(players))
     record = GameRecord(

@@ -63,7 +63,7 @@ def explain(
     contrast = _Contrast(
         position, best.move, sequels_of(position, played, reply), sequels_of(position, best, reply)
     )
-    return next(contrast.reasons(), None) or _line(played, best)
+    return next(contrast.reasons(), None) or _line(best)
 
 
 def card_label(rules: Rules, number: int) -> str:
@@ -72,10 +72,10 @@ def card_label(rules: Rules, number: int) -> str:
     return f"{name} (card {number})" if name else f"card {number}"
 
 
-def _line(played: Candidate, best: Candidate) -> Reason:
+def _line(best: Candidate) -> Reason:
     line = " ".join(map(str, best.line or (best.move,)))
-    chances = f"{best.value:.0%} winning chances against {played.value:.0%}"
-    return Reason("other", f"No one cause stands out. The better line is {line}, with {chances}.")
+    worth = f"with {best.value:.0%} winning chances"
+    return Reason("other", f"No one cause stands out. The better line is {line}, {worth}.")
 
 
 @dataclass(frozen=True)
@@ -135,11 +135,11 @@ class _Contrast:
         missed = [card for card in best.brewed if card not in played.brewed]
         extra = [card for card in played.brewed if card not in best.brewed]
         if (spent := played.whites_spent - best.whites_spent) > 0 and played.brewed:
-            kept = "it" if spent == 1 else "them"
+            kept = "it, for a point" if spent == 1 else "them, for a point each"
             yield Reason(
                 "whites",
                 f"It spends {counted(spent, 'white')} on {self._cards(extra or played.brewed)}; "
-                f"{self.better} keeps {kept}, for a point each or for any colour.",
+                f"{self.better} keeps {kept} or for any colour.",
             )
         if extra and not missed:
             potions = counted(self.position.rules.potions_to_end, "potion")

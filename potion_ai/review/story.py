@@ -41,8 +41,9 @@ def tell_story(review: Review, record: GameRecord, name: str | None = None) -> s
         lead = f"{name} {fell} mostly by luck: {draw} cost {-100 * blow:.0f} points."
     else:
         lead = "No one move or draw decided this game."
+    whom = "you" if name == "You" else name
     return (
-        f"{lead} In all, moves cost {name} {100 * player.loss:.0f} points, the others' moves gave "
+        f"{lead} In all, moves cost {whom} {100 * player.loss:.0f} points, the others' moves gave "
         f"{100 * player.gifts:.0f}, and luck {'gave' if player.luck >= 0 else 'cost'} "
         f"{abs(100 * player.luck):.0f}."
     )

@@ -53,7 +53,7 @@ async def test_play_a_fair_game_learn_why_it_was_lost_and_meet_it_again(
 
         await user.press("v")
         review = await user.reaches(ReviewScreen)
-        await user.sees("moves cost You")
+        await user.sees("moves cost you")
         await user.press("W")
         await user.sees("The report is written")
         for behind in (ReviewScreen, PlayScreen, HomeScreen):
@@ -71,7 +71,7 @@ async def test_play_a_fair_game_learn_why_it_was_lost_and_meet_it_again(
         await user.sees(f"{len(errors) - 1} due, 1 for later")
     (game,) = read_games(home / "games")
     assert game.rules == Rules.load("fair")
-    assert "moves cost You" in (home / "reports" / f"game-{game.id}.html").read_text("utf-8")
+    assert "moves cost you" in (home / "reports" / f"game-{game.id}.html").read_text("utf-8")
 
 
 def test_enter_an_evaluation_in_a_league_find_its_flaw_and_prove_the_fix(

@@ -17,9 +17,8 @@ from potion_ai.records import GameRecord, Place
 from potion_ai.review import Review
 from potion_ai.review.story import tell_story
 from potion_ai.review.suggestions import annotations_of
-from potion_ai.stored_rules import rule_pairs
 from potion_ai.text import printable
-from potion_ai.words import describe_move, describe_result
+from potion_ai.words import describe_bonuses, describe_move, describe_result, describe_rules
 from tournaments.reports.text import write_file
 
 # The folders of a path that starts at a root, as in the name of a bot that was entered by its file.
@@ -36,6 +35,7 @@ def write_replay(path: Path, record: GameRecord, review: Review | None = None) -
     numbers = {place: number for number, place in enumerate(places)}
     data = {
         "names": names,
+        "bonuses": describe_bonuses(record.rules, names),
         "depth": record.rules.depth,
         "cards": [
             [
@@ -56,11 +56,11 @@ def write_replay(path: Path, record: GameRecord, review: Review | None = None) -
         (Path(__file__).parent / "templates" / f"replay.{kind}").read_text(encoding="utf-8")
         for kind in ("js", "css", "html")
     )
-    rules = record.rules.differences()
-    rules.pop("deck", None)
+    rules = describe_rules(record.rules)
+    about = _result(record, names), rules and f"House rules: {rules}"
     text = jinja2.Template(page, autoescape=True).render(
         title=" vs ".join(names),
-        about=" · ".join([_result(record, names), *rule_pairs(rules)]),
+        about=" · ".join(filter(None, about)),
         data=Markup(
             json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
         ),
@@ -108,6 +108,7 @@ def _node(
     ):
         cost = f"loses {100 * grade.loss:.0f} points of winning chances; best was {grade.best}"
         node["verdict"] = f"{grade.verdict.capitalize()}: {cost}. {grade.reason}"
+        node["better"] = grade.best.spots
     return node
 
 
@@ -116,6 +117,7 @@ def _result(record: GameRecord, names: list[str]) -> str:
     if record.ending == "unfinished":
         return "Unfinished"
     if record.forfeit is None:
-        return f"{describe_result(names, record.winners)}, {' : '.join(map(str, record.scores))}"
+        scores = " : ".join(map(str, record.scores))
+        return f"{describe_result(names, record.winners)} ({scores})"
     deed = "resigned" if record.ending == "resigned" else "forfeited"
     return f"{names[record.forfeit.seat]} {deed}"

@@ -110,7 +110,7 @@ def _answer(standings: Standings) -> list[Block]:
     odds = first.los or 0.5
     chance = "over 99%" if odds > 0.99 else f"{odds:.0%}"
     how = "is best" if odds >= _SURE else "leads, but not surely"
-    gap = f"{first.elo - second.elo:.0f} Elo above {second.name}"
+    gap = f"{first.elo - second.elo:z.0f} Elo above {second.name}"
     return [Paragraph(f"{first.name} {how}: {gap}, and {chance} likely to be stronger.")]
 
 

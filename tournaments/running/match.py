@@ -71,6 +71,7 @@ class Match:
             if outcome.start is not start:
                 start, text = outcome.start, str(outcome.start)
             players = [names[bot] for bot in seats]
+            extras = {"tags": self._tags(deal)} if self.plan.openings else {}
             fields = codec.GameFields(
                 codec.GAME,
                 key,
@@ -84,7 +85,7 @@ class Match:
                 -1,
                 len(outcome.microseconds),
                 outcome.by_seat,
-                codec.encode_body(text, outcome.moves, outcome.microseconds, self._tags(deal)),
+                codec.encode_body(text, outcome.moves, outcome.microseconds, extras),
             )
             reports.append((outcome.winners, codec.encode_fields(fields)))
         return reports

@@ -22,6 +22,7 @@ class Form(Enum):
     NAMED = "a line with its name"
     LINE = "a line"
     CHIP = "only what is missing"
+    COUNT = "only how many marbles are missing"
 
 
 class _Look(NamedTuple):
@@ -41,6 +42,8 @@ def card_size(form: Form, deck: Deck) -> tuple[int, int]:
     if form is Form.TILE:
         widest = max(width_of(_joined(group[i : i + 2])) for group in needs for i in (0, 2, 4))
         return max(17, widest + 4), 3 + (max(map(len, needs)) + 1) // 2
+    if form is Form.COUNT:
+        return 7, 1
     if form is Form.CHIP:
         return 5 + max(width_of(_lacks(_letters(card))) for card in deck) + worth, 1
     line = 8 + max(width_of(_joined(group)) for group in needs) + worth
@@ -90,11 +93,12 @@ def _paint_line(canvas: Canvas, area: Region, look: _Look, form: Form) -> None:
     colour = theme.GOOD if look.is_ready else theme.MUTED
     line = [_pointer(look), Ink(f"{look.number:>2} ", colour, look.is_ready)]
     worth = _worth(look.card)
-    if form is Form.CHIP:
+    if form is Form.COUNT:
+        line, worth = [*line, Ink(_status(look), theme.GOOD if look.is_ready else theme.TEXT)], []
+    elif form is Form.CHIP:
         line += [Ink("✓ ready", theme.GOOD, True)] if look.is_ready else _lacks(look.missing)
     else:
-        status = " ✓" if look.is_ready else f"○{look.short}" if look.short else ""
-        worth = [*worth, Ink(" " * (3 - width_of(worth))), Ink(f"{status:>3}", colour)]
+        worth = [*worth, Ink(" " * (3 - width_of(worth))), Ink(f"{_status(look):>3}", colour)]
         needs = _joined(_needs(look.card, look.missing))
         if form is Form.NAMED:
             room = min(max(13, area.width - 32), 20, area.width - 5 - width_of(needs + worth))
@@ -104,6 +108,10 @@ def _paint_line(canvas: Canvas, area: Region, look: _Look, form: Form) -> None:
     line += [Ink(" " * (area.width - width_of(line + worth))), *worth]
     paper = theme.PANEL if look.pointer == "▶" else theme.BACKGROUND
     canvas.put(area.x, area.y, *(ink._replace(paper=paper) for ink in line))
+
+
+def _status(look: _Look) -> str:
+    return "✓" if look.is_ready else f"○{look.short}" if look.short else ""
 
 
 def _pointer(look: _Look) -> Ink:

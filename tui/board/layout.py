@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 WIDEST = 170
 NARROWEST_SEAT = 29
-_FORM_MERIT = {Form.TILE: 13, Form.NAMED: 10, Form.LINE: 7, Form.CHIP: 0}
+_FORM_MERIT = {Form.TILE: 13, Form.NAMED: 10, Form.LINE: 7, Form.CHIP: 0, Form.COUNT: -10}
 _SPRITE_MERIT = dict(zip(SPRITES, (7, 5, 1, 0), strict=True))
 
 
@@ -71,24 +71,27 @@ def _plans(rules: Rules, hand: int, market: int, width: int) -> Iterator[Arrange
     for sprite, form, is_framed in itertools.product(SPRITES, Form, (True, False)):
         if form is Form.TILE and not is_framed:
             continue  # it would be hard to tell whose cards are whose
+        if form is Form.COUNT and width > 2 * NARROWEST_SEAT:
+            continue  # it is for a board beside a move list; a player would rather scroll
         style = CardStyle(form, rules.deck, is_framed)
+        stalls = style.of_market
         tracks = Region(0, 0, *sprite.panel_size(rules))
         left = tracks.right + (not is_framed)
-        if style.columns(width - left) < 1:
-            stall = Region(0, tracks.bottom, width, style.height(width, market, is_seat=False))
+        if stalls.columns(width - left) < 1:
+            stall = Region(0, tracks.bottom, width, stalls.height(width, market, is_seat=False))
             seats = _seat_grid(rules, style, hand, 0, stall.bottom, width, 1)
             if seats and tracks.width <= width:
                 yield Arrangement(sprite, style, tracks._replace(width=width), stall, seats)
             continue
-        stall = Region(left, 0, width - left, style.height(width - left, market, is_seat=False))
+        stall = Region(left, 0, width - left, stalls.height(width - left, market, is_seat=False))
         # Seats go beside the tracks, or else below them; the market is beside them or below.
         for across in (1, 2):
             if seats := _seat_grid(rules, style, hand, left, stall.bottom, width, across):
                 tall = tracks._replace(height=max(tracks.height, seats[-1].bottom))
                 yield Arrangement(sprite, style, tall, stall, seats)
-            below = style.height(tracks.width, market, is_seat=False)
+            below = stalls.height(tracks.width, market, is_seat=False)
             seats = _seat_grid(rules, style, hand, left, 0, width, across)
-            if seats and style.columns(tracks.width):
+            if seats and stalls.columns(tracks.width):
                 tall = tracks._replace(height=max(tracks.height, seats[-1].bottom - below))
                 yield Arrangement(
                     sprite, style, tall, Region(0, tall.height, tall.width, below), seats

@@ -15,6 +15,7 @@ from tui.board.view import BoardView, Handle
 from tui.shell import theme
 
 ONE_LINE_HEADING = 66  # from this width, a panel without a frame has the cauldron in its heading
+_TIGHT_HEADING = 52  # the same, where names must give way
 
 
 class CardStyle(NamedTuple):
@@ -23,6 +24,11 @@ class CardStyle(NamedTuple):
     form: Form
     deck: Deck
     is_framed: bool
+
+    @property
+    def of_market(self) -> "CardStyle":
+        """It lies beside the tracks, and so always has room for more than counts."""
+        return self._replace(form=Form.CHIP) if self.form is Form.COUNT else self
 
     def columns(self, width: int) -> int:
         gap = self.form is not Form.TILE
@@ -33,11 +39,13 @@ class CardStyle(NamedTuple):
         return 1 + self.is_framed + rows + (is_seat and self.has_cauldron_row(width))
 
     def has_cauldron_row(self, width: int) -> bool:
-        return self.is_framed or width < ONE_LINE_HEADING
+        return self.is_framed or width < (
+            _TIGHT_HEADING if self.form is Form.COUNT else ONE_LINE_HEADING
+        )
 
 
 def paint_market(canvas: Canvas, area: Region, view: BoardView, style: CardStyle) -> None:
-    position = view.position
+    position, style = view.position, style.of_market
     _paint_edge(canvas, area, style, theme.LINE)
     end = canvas.put(area.x + 2, area.y, Ink(" Market ", theme.MUTED, True))
     if style.form is Form.CHIP and area.width >= 33:

@@ -194,7 +194,7 @@ def _export_table(path: Path, table: str, out: Path | None) -> None:
     with replacing(out) if out else contextlib.nullcontext(sys.stdout.buffer) as file:
         write_table(index, table, form, file, lambda fault: tell(f"warning: {fault}"))
     if out:
-        tell(f"The {table} of {counted(len(index), 'game')} are written to {out}.")
+        tell(f"Wrote a row for each of the {table} to {out}.")
 
 
 def _saved_games() -> Path:

@@ -47,11 +47,12 @@ async def warning(position: Position, move: Move, *, is_second: bool) -> str | N
     grade = await think(Method().evaluator, lambda evaluator: grade_move(position, move, evaluator))
     if grade.verdict != "blunder":
         return None
-    theme = CAUSES[grade.cause or "other"]
+    theme = f"It is a matter of {CAUSES[grade.cause or 'other']}."
+    if grade.cause == "other":
+        theme = "Look at what the next player can do after it, and what is then left for you."
     return (
         f"{move} looks like a blunder: your winning chances would fall from "
-        f"{grade.best_value:.0%} to {grade.value:.0%}.\n\n"
-        + (grade.reason if is_second else f"It is a matter of {theme}.")
+        f"{grade.best_value:.0%} to {grade.value:.0%}.\n\n" + (grade.reason if is_second else theme)
     )
 
 

@@ -16,7 +16,7 @@ from potion_ai import Position
 from potion_ai.errors import InputError
 from potion_ai.moves import Move
 from potion_ai.records import Forfeit
-from potion_ai.words import split_turns
+from potion_ai.words import describe_bonuses, split_turns
 from tui.board import Board
 from tui.play import advice, lesson
 from tui.play.endings import FaultDialog, ResultDialog, result_line
@@ -252,9 +252,10 @@ counted. On a crowded table it shows only what is missing: `○R2B1` is two red 
         self.sub_title = "game over" if self.live.is_over else f"turn {number}"
         self.query("#coach").set(display=not self.live.is_over)
         self.board.show(game.position, last=last, caption=caption, ask=ask)
-        self.query_one(Story).tell(
-            game, self.live.names, self._rating_words() if number <= len(self.live.names) else ""
-        )
+        names, opening = self.live.names, ""
+        if number <= len(names):
+            opening = f"{describe_bonuses(game.rules, names)}\n{self._rating_words()}".lstrip()
+        self.query_one(Story).tell(game, names, opening)
         self.refresh_bindings()
 
     def _rating_words(self) -> str:

@@ -51,7 +51,7 @@ class Story(VerticalScroll, can_focus=False):
         """In place of the turns, until the next one is told."""
         self.query_one(Static).update(Content("\n").join(map(plain, lines)))
         self.release_anchor()
-        self.scroll_home(animate=False)
+        self.scroll_target_y = self.scroll_y = 0  # anchored, a short text is scrolled below 0
 
 
 class LogDialog(Dialog[None]):

@@ -5,8 +5,7 @@ from textual.content import Content
 from potion_ai.annotations.tree import GameTree
 from potion_ai.records import GameRecord, Place
 from potion_ai.records.record import Thought
-from potion_ai.stored_rules import rule_pairs
-from potion_ai.words import describe_move, describe_result
+from potion_ai.words import describe_bonuses, describe_move, describe_result, describe_rules
 from tournaments.reports.figures import duration
 from tui.shell import plain
 
@@ -54,10 +53,13 @@ def notes(game: GameTree, place: Place) -> Content:
         parts.append(plain(result(record), "bold"))
         if record.forfeit and record.forfeit.detail:
             parts.append(_clipped(record.forfeit.detail, "$text-muted"))
-    if place == Place() and (rules := record.rules.differences()):
-        rules |= {"deck": f"{len(record.rules.deck)} cards"} if "deck" in rules else {}
-        listed = ", ".join(rule_pairs(rules))
-        parts.append(plain(f"House rules: {listed}", "$text-muted"))
+    if place == Place():
+        rules, bonuses = (
+            describe_rules(record.rules),
+            describe_bonuses(record.rules, record.players),
+        )
+        told = filter(None, (rules and f"House rules: {rules}", bonuses))
+        parts += (plain(words, "$text-muted") for words in told)
     if not parts:
         about = "the whole game" if place == Place() else "this move"
         parts.append(plain(f"c comments on {about}; t tries another line.", "$text-muted"))

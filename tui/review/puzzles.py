@@ -13,7 +13,7 @@ from potion_ai import InputError, Move
 from potion_ai.decisions import Decision
 from potion_ai.players import Evaluator
 from potion_ai.review import Grade
-from potion_ai.review.grades import grade_among
+from potion_ai.review.grades import grade_among, is_same
 from potion_ai.review.puzzles import attempt, candidates_of
 from tournaments.reports.figures import points
 from tournaments.studies.review.method import Method
@@ -100,7 +100,10 @@ good as the best one counts. After a wrong one you see what would follow, and ma
         self._book(is_solved=solves)
         if not solves:
             self._board.show(position, ask=True)
-            lead = f"Not {move}: it loses {points(grade.loss)} points. "
+            # The review had a closer look at the move played, so its figure stands.
+            is_repeated = puzzle.rating is None and is_same(position, move, puzzle.played or move)
+            why = "that was the error" if is_repeated else f"it loses {points(grade.loss)} points"
+            lead = f"Not {move}: {why}. "
             self._say((lead, "bold $error"), f"{refutation} Try again.")
             return
         why = self._why(await self._grade_of_error())

@@ -51,14 +51,36 @@ def test_a_text_holds_several_games(make_record):
     [
         f"Hi Bo,\n\nlook at this:\n\n{CLEAN}\nWhat do you think?\n> You wrote: hello",
         f"```\n{CLEAN}```\nnice",
+        f"Here it is: {CLEAN}",
         textwrap.indent(wrapped(CLEAN, 45), ">> ", lambda line: True) + "\nNice one.",
         wrapped(textwrap.indent(CLEAN, "> ", lambda line: True), 60),
         CLEAN.replace('"deal"', "“deal”").replace(":-", ":–").replace("3. c3e2 ?!", "۳. c۳e۲ ؟!"),
     ],
-    ids=["a letter", "a block of code", "wrapped then quoted", "quoted then wrapped", "typography"],
+    ids=[
+        "a letter",
+        "a block of code",
+        "after words",
+        "wrapped then quoted",
+        "quoted then wrapped",
+        "typography",
+    ],
 )
 def test_a_game_survives_other_ways_of_travel(text):
     assert text_reader.read_game(text) == GAME
+
+
+@pytest.mark.parametrize("width", range(40, 48))
+def test_an_indented_comment_survives_the_narrowest_wrapping(width):
+    note = (
+        "Too greedy here, I really should have taken the two blue marbles first and left the rest"
+    )
+    record = dataclasses.replace(GAME, annotations=(Annotation("comment", Place(1), note),))
+    assert text_reader.read_game(wrapped(write_game(record), width)) == record
+
+
+def test_a_text_that_was_cut_short_is_said_to_lack_moves():
+    with pytest.raises(InputError, match="are the last moves missing"):
+        text_reader.read_game(CLEAN[: CLEAN.index("\n20. ")])
 
 
 @pytest.mark.parametrize("typo", ["\n25. brev5", "\nbrew", "25. brew5\nThanks"])

@@ -76,3 +76,7 @@ def test_on_a_phone_taps_and_the_reviews_graph_move_through_it(
     assert tracks_on(page) == record.start.tracks
     page.locator("#moves button", has_text="??").first.dispatch_event("click")
     assert page.locator(".verdict").text_content().startswith("Blunder: loses")
+    number = int(page.locator("#moves .here").text_content().split(".")[0])
+    assert tracks_on(page) == record.positions()[number - 1].tracks
+    assert page.locator(".taken").count() == len(record.moves[number - 1].spots)
+    assert page.locator(".better").count() == 2

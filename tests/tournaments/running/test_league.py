@@ -65,6 +65,19 @@ def test_a_tree_of_weeks_is_one_ladder_of_names_and_versions(week, run_potion, t
     )
 
 
+def test_a_profile_in_a_tree_is_of_one_version(week, run_potion, tmp_path):
+    week("week1", bo=FIRST)
+    week("week2", bo=SMART, tools="KIND = 'greedy'")
+
+    def profile(path, name):
+        flags = "--reviews=0", "--jobs=1", "--json"
+        return json.loads(run_potion("profile", tmp_path / path, name, *flags)[1])["figures"]
+
+    assert profile("results", "bo") == profile("results/week2", "bo")
+    assert profile("results", "BO (week1)") == profile("results/week1", "bo")
+    assert profile("results/week1", "bo") != profile("results/week2", "bo")
+
+
 def test_a_file_is_the_same_bot_wherever_it_lay(write, run_potion, tmp_path):
     for seed in (1, 2):
         spec = f"{write(f'week{seed}/mine.py', FIRST)}:Mine"

@@ -38,7 +38,7 @@ def test_a_small_deck_stands_beside_house_rules(run_potion, in_process, tmp_path
         (["colision"], 'did you mean "collision"'),
         (["mine.toml"], "mine.toml: no such file"),
         (["depth=99"], "depth must be"),
-        (["short", "long", "deep"], "one or two rule sets"),
+        (["depth=3,4,5,6,7", "--rule", "hand_size=1,2,3,4,5"], "24"),
         (["--deals", 3], "10 to 1,000,000 deals"),
         (["--html", "no/where.html"], "no folder"),
     ],

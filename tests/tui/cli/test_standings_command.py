@@ -56,13 +56,13 @@ def test_bad_input_gets_a_message(run_potion, tmp_path, monkeypatch, words):
 def test_many_bots_with_long_names_keep_their_figures_at_80_columns(
     run_potion, save_results, tmp_path, monkeypatch
 ):
-    names = [f"{'long/' * 12}bot.py:Bot{number}" for number in range(12)]
+    names = [f"{'long/' * 12}bot.py:Bot{number}" for number in range(14)]
     save_results([(0, [one, two], [0]) for one in names for two in names if one != two])
     monkeypatch.setenv("COLUMNS", "80")
     out = run_potion("standings", tmp_path)[1]
     assert "…" not in out
     assert max(map(len, out.splitlines())) <= 80
-    assert "Against the best 6" in out
+    assert "Against the best 12; the HTML report has all" in " ".join(out.split())
 
 
 def test_standings_and_report_load_no_slow_library(save_results, tmp_path):

@@ -23,7 +23,7 @@ async def test_every_entry_leads_to_its_screen_and_back(start_app):
             await user.reaches(screen)
             await user.press("escape")
             await user.reaches(HomeScreen)
-        await user.sees("▶ c  Continue       You vs greedy, after 1 move")
+        await user.sees("▶ c  Continue        You vs greedy, after 1 move")
         await user.press("b")
         await user.sees("Is it fair?")
 

@@ -39,6 +39,14 @@ async def test_undo_and_hints_do_not_change_the_draws(start_app, table, saved):
     assert saved()[0].tags["aids"] == ["hint", "position", "undo"]
 
 
+async def test_the_first_hint_of_a_game_shows_all_its_moves(start_app, table):
+    async with start_app(table("person", "random")) as user:
+        await user.is_asked()
+        await user.press("i")
+        await user.sees("The best. Expect")
+        await user.until(lambda: user.screen.query_one("Story").scroll_y == 0)
+
+
 async def test_the_bots_last_turn_stays_in_words(start_app, table):
     only_take = "RR/G/B/Y/P 1,2 -:26:-:0 -:21:-:0 1 take"
     async with start_app(table("greedy", "person", position=only_take)) as user:

@@ -47,8 +47,8 @@ async def test_keys_step_through_the_whole_game_and_back(replay, games):
             assert board.position == positions[number]
         await user.press("g", "7", "enter")
         await user.until(lambda: board.position == positions[7])
-        await click_line(user, Place(8))
-        await user.until(lambda: board.position == positions[8])
+        await click_line(user, Place(9))
+        await user.until(lambda: board.position == positions[9])
 
 
 async def test_autoplay_runs_to_the_end_and_a_step_stops_it(replay, games, monkeypatch):

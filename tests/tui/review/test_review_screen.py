@@ -173,7 +173,8 @@ async def test_all_four_seats_are_on_a_small_screen_and_a_bare_end_has_no_row(st
     async with start_app(lambda: ReviewScreen(tmp_path / "g.potion", 0, 1)) as user:
         screen = await reviewed(user)
         assert (screen.board.max_scroll_y, user.text.count("pts")) == (0, 4)
-        assert screen.move_list.count == 3
+        rows = [screen.move_list.line_of(Place(number)) for number in range(5)]
+        assert rows == [0, 1, 1, 2, 2]
         assert "•" in "".join(
             str(graph.render()) for graph in screen.query(Graph) if graph.size.width
         )

@@ -14,22 +14,24 @@ function make(tag, classes, ...children) {
 }
 
 const marble = (letter) => make("span", `marble ${letter}`, letter);
-const marbles = (letters) => make("span", "", ...[...letters].map(marble));
+const marbles = (letters) => make("span", "marbles", ...[...letters].map(marble));
 const text = (words, classes = "") => make("bdi", classes, String(words));
 const heading = (left, right) => make("div", "heading", text(left), text(right, "muted"));
 
 function card(number, isBrewed = false) {
   const [name, needs, points, stars] = game.cards[number - 1];
-  const label = `${number} ${name} · ${points}${" ★".repeat(stars)}`;
+  const label = `${number} ${name} ·\u00a0${points}${"★".repeat(stars)}`;
   return isBrewed
     ? make("div", "card brewed", text(`✓ ${label}`))
     : make("div", "card", text(label), marbles(needs));
 }
 
-function track(letters, index, takes) {
+function track(letters, index, takes, better) {
   const places = Array.from({ length: game.depth }, (_, place) => {
     const shown = letters[place] ? marble(letters[place]) : make("span", "marble empty");
-    shown.classList.toggle("taken", takes.some(([t, p]) => t === index && p === place));
+    const isHere = ([t, p]) => t === index && p === place;
+    shown.classList.toggle("taken", takes.some(isHere));
+    shown.classList.toggle("better", better.some(isHere));
     return shown;
   });
   return make("div", "track", text("abcdefgh"[index], "muted"), ...places);
@@ -52,20 +54,24 @@ function paragraph(words, classes) {
 
 function show(number) {
   const node = game.nodes[number];
-  const coming = node.next === number ? [] : game.nodes[node.next].takes;
+  // At an error, the board is the one before it.
+  const board = node.verdict ? game.nodes[node.back] : node;
+  const next = node.next === number ? [] : game.nodes[node.next].takes;
+  const [coming, better] = node.verdict ? [node.takes, node.better] : [next, []];
   buttons.get(here)?.classList.remove("here");
   here = number;
-  byId("tracks").replaceChildren(...node.tracks.map((each, n) => track(each, n, coming)));
+  byId("tracks").replaceChildren(...board.tracks.map((each, n) => track(each, n, coming, better)));
   byId("market").replaceChildren(
-    heading("Market", `bag ${node.supplies[0]} · deck ${node.supplies[1]}`),
-    ...node.market.map((each) => card(each)),
+    heading("Market", `bag ${board.supplies[0]} · deck ${board.supplies[1]}`),
+    ...board.market.map((each) => card(each)),
   );
-  byId("seats").replaceChildren(...node.seats.map((each, n) => seat(node, each, n)));
-  const words = node.words ?? "Step with the buttons or ← →. A ring marks the next take.";
+  byId("seats").replaceChildren(...board.seats.map((each, n) => seat(board, each, n)));
+  const words = node.words ?? `Step with the buttons or ← →. A ring marks the next take. ${game.bonuses}`;
+  const key = better.length ? "The board is the one before it, and ! marks the better take." : "The board is the one before it.";
   byId("words").replaceChildren(
     make("p", "", node.move ? `${node.number}. ${words} ${node.mark}` : words),
     ...(number === 0 && game.story ? [paragraph(game.story, "verdict")] : []),
-    ...(node.verdict ? [paragraph(node.verdict, "verdict")] : []),
+    ...(node.verdict ? [paragraph(node.verdict, "verdict"), paragraph(key, "muted")] : []),
     ...node.comments.map((comment) => paragraph(comment, "comment")),
   );
   const button = buttons.get(number);
@@ -77,7 +83,7 @@ function show(number) {
 function showChances() {
   const point = game.graph.findIndex(([number]) => number === here);
   const value = point < 0 ? "not known in a variation" : `${Math.round(100 * game.graph[point][1])}%`;
-  byId("chances").firstElementChild.replaceChildren("Winning chances of ", text(game.names[0]), `: ${value}`);
+  byId("chances").firstElementChild.replaceChildren("Winning chances, ", text(game.names[0]), `: ${value}`);
   for (const end of ["x1", "x2"]) byId("now").setAttribute(end, point < 0 ? -9 : across(point));
 }
 

@@ -1,6 +1,7 @@
 """What a mending changed and gained, as a report and as files that `--rule` takes."""
 
 import json
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -8,9 +9,7 @@ from typing import Any
 from potion_ai.cards import COLOURS, Card
 from potion_ai.errors import InputError
 from potion_ai.files.replacing import replace_text
-from potion_ai.rules import Rules
-from potion_ai.seat_bonuses import by_seat
-from potion_ai.text import counted
+from potion_ai.words import bonus_of
 from tournaments.reports.blocks import Block, Heading, IntervalPlot, Paragraph, Table
 from tournaments.reports.figures import span_of
 from tournaments.reports.page import Report
@@ -29,19 +28,24 @@ def mending_report(mending: Mending) -> Report:
     ]
     (seat_before, recipe_before), (seat, recipe) = gaps
     answer = (
-        f"{'Fair' if mending.is_fair else 'Not yet fair'} on fresh deals: no seat is more than "
-        f"{seat:.1%} from its share (before: {seat_before:.1%}), and being dealt a recipe is worth "
-        f"{recipe:.1%} at most (before: {recipe_before:.1%})."
+        f"{'Fair' if mending.is_fair else 'Not yet fair'} on fresh deals: the furthest seat is "
+        f"{seat:.1%} from its share (before: {seat_before:.1%}; fair is up to {SEAT_LIMIT:.0%}), "
+        f"and being dealt a recipe is worth up to {recipe:.1%} (before: {recipe_before:.1%}; fair "
+        f"is up to {RECIPE_LIMIT:.0%})."
     )
     blocks: list[Block] = [Paragraph(answer, "good" if mending.is_fair else "bad")]
-    if not mending.is_fair:
-        advice = "Mend the result once more, with more --deals or with a stronger --bot."
-        blocks.append(Paragraph(f"Fair is {SEAT_LIMIT:.0%} and {RECIPE_LIMIT:.0%}. {advice}"))
+    margin = max(one.margin for _, after in mending.pairs for one in after.seats)
+    if margin > SEAT_LIMIT:
+        blocks.append(
+            Paragraph(f"These few deals leave ±{margin:.1%} in doubt: give more --deals.")
+        )
+    elif not mending.is_fair:
+        blocks.append(Paragraph("Mend the result again, with more --deals or a stronger --bot."))
     changes = list(_changes(mending))
     blocks.append(Heading("Changes"))
-    blocks.append(
-        Table(["", "Before", "After"], changes, (0, 1, 2)) if changes else Paragraph("None.")
-    )
+    note = "A card reads as the marbles of each colour that it needs, for its points and stars."
+    table = Table(["", "Before", "After"], changes, (0, 1, 2), note)
+    blocks.append(table if changes else Paragraph("None."))
     blocks += [Heading(f"Check: {describe_study(mending.check)}"), summary_table(mending.check)]
     for pair in mending.pairs:
         spans = [
@@ -52,7 +56,7 @@ def mending_report(mending: Mending) -> Report:
         ]
         title = f"Effect of being dealt a recipe, at {pair[0].rules.players} players"
         if spans:
-            spans.sort(key=lambda span: span.label)
+            spans.sort(key=lambda span: int(re.split(r"\D", span.label)[0]))
             blocks.append(IntervalPlot(title, spans, 0, "{:+z.0%}", ("before", "after")))
     return Report("Mended rules", blocks, describe_study(mending.check))
 
@@ -95,19 +99,14 @@ def write_rules(mending: Mending, path: Path) -> list[Path]:
 def _changes(mending: Mending) -> Iterator[list[str]]:
     for before, after in mending.pairs:
         for seat in range(before.rules.players):
-            if (old := _bonus(before.rules, seat)) != (new := _bonus(after.rules, seat)):
+            old, new = (bonus_of(one.rules, seat) or "nothing" for one in (before, after))
+            if old != new:
                 yield [f"Seat {seat + 1} of {before.rules.players}", old, new]
     given, mended = (balance.rules for balance in mending.pairs[0])
     for numbers in recipes(given):
         if given.card(numbers[0]) != mended.card(numbers[0]):
             cards = (rules.card(numbers[0]) for rules in (given, mended))
             yield [label(numbers, common_name(given, numbers)), *map(_price, cards)]
-
-
-def _bonus(rules: Rules, seat: int) -> str:
-    gifts = (("white", rules.starting_whites), ("point", rules.starting_points))
-    counts = ((by_seat(bonus, rules.players)[seat], what) for what, bonus in gifts)
-    return ", ".join(counted(count, what) for count, what in counts if count) or "nothing"
 
 
 def _price(card: Card) -> str:

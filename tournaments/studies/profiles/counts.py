@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -55,13 +56,18 @@ def count_games(
     index: GameIndex,
     name: str,
     deck: Deck,
+    skipped: Sequence[int] = (),
     *,
     jobs: int | None = None,
     progress: Progress = no_progress,
 ) -> Counts:
-    """Count every game for `name` and for the field. Cards count only in games with `deck`."""
+    """Count every game for `name` and for the field. Cards count only in games with `deck`.
+
+    In the `skipped` files, the name stands for another bot, whose games do not count.
+    """
     counts = Counts()
-    work, key = functools.partial(_count_batch, name, deck), ("counts", name, deck, index.names)
+    work = functools.partial(_count_batch, name, deck, skipped)
+    key = "counts", name, deck, index.names, *skipped
     for batch in map_batches(work, key, index, size=_BATCH, jobs=jobs, progress=progress):
         for trait, sums in zip(TRAITS, batch["traits"], strict=True):
             counts.traits[trait.key] = counts.traits.get(trait.key, Sides()).plus(sums)
@@ -90,12 +96,14 @@ def _words(move: Move) -> tuple[int, ...]:
     return move._code, len(marbles), len(cards), *drawn
 
 
-def _count_batch(name: str, deck: Deck, batch: Batch) -> dict[str, Any]:
+def _count_batch(name: str, deck: Deck, skipped: Sequence[int], batch: Batch) -> dict[str, Any]:
     tally = np.zeros((len(batch.rows), MAX_SEATS, c.WIDTH, 2))
     players = np.full((len(batch.rows), MAX_SEATS), -1)
     numbers = {name: 0}
     damage: list[str] = []
     for place, record in batch.games(damage.append):
+        if name in record.players and batch.rows["file"][place] in skipped:
+            continue
         if not count_record(record, tally[place]):
             damage.append(f"{batch.path}: game {batch.first + place + 1} has an illegal move")
             continue

@@ -45,8 +45,8 @@ class Leak:
 
     @property
     def advice(self) -> str:
-        """Empty where there is no one cause to mend."""
-        return _ADVICE.get(self.cause, "")
+        """Empty where there is no one cause to mend, or only the field lost by it."""
+        return _ADVICE.get(self.cause, "") if self.own.value else ""
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -83,7 +83,7 @@ def _leak(games: Sequence[ReviewedGame], name: str, cause: str) -> Leak | None:
         return points and Estimate(points.value / 100, max(points.low, 0) / 100, points.high / 100)
 
     sides = sides_of(games, name, lost)
-    if not sides.own.top or not (own := as_chances(sides.own.mean())):
+    if not (sides.own.top or sides.field.top) or not (own := as_chances(sides.own.mean())):
         return None
     examples = [
         Example(move.grade.loss, game.number, move.number)

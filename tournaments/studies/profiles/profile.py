@@ -44,6 +44,7 @@ class Profile:
     damage: Sequence[str]
     leaks: Sequence[Leak] = ()
     worst: Sequence[Decision] = ()
+    left_out: int = 0  # games of other bots of that name
 
     @property
     def has_enough_games(self) -> bool:
@@ -62,7 +63,7 @@ class Profile:
             parts.append(f"It wins {own.value:.0%} of its games, and the others {field.value:.0%}.")
         if self.leaks and (top := self.leaks[0]).advice:
             cost = f"{100 * top.own.value:.1f} points a game"
-            parts.append(f"Of the causes, {top.words} costs it most: {cost}.")
+            parts.append(f"Its costliest cause is {top.words}: {cost}.")
         elif parts and not self.reviewed:
             parts.append("Reviews of its games would show where the chances go.")
         elif not parts and not self.weaknesses:
@@ -110,7 +111,9 @@ def build_profile(
     """Count all the games, and review at most `reviews` of the player's."""
     name, is_own = games_of(index, name)
     rules = index.rules_of(int(np.flatnonzero(is_own)[-1]))
-    counts = count_games(index, name, rules.deck, jobs=jobs, progress=counting)
+    is_other = (index.rows["players"] == index.names.index(name)).any(axis=1) & ~is_own
+    skipped = np.unique(index.rows["file"][is_other]).tolist()
+    counts = count_games(index, name, rules.deck, skipped, jobs=jobs, progress=counting)
     damage = [*index.damage, *counts.damage]
     rows = sample_rows(index, reviews, is_own)
     reviewed = review_rows(index, rows, method, jobs=jobs, progress=reviewing, damage=[])
@@ -133,6 +136,7 @@ def build_profile(
         damage,
         find_leaks(reviewed, name),
         worst_decisions(reviewed, name),
+        int(is_other.sum()),
     )
 
 

@@ -45,7 +45,8 @@ def profile_report(profile: Profile) -> Report:
 
 
 def extent(profile: Profile) -> str:
-    return f"{counted(profile.games, 'game')}, {profile.reviewed:,} reviewed"
+    others = f"; {profile.left_out:,} of its other versions are left out" * bool(profile.left_out)
+    return f"{counted(profile.games, 'game')}, {profile.reviewed:,} reviewed{others}"
 
 
 def figure_blocks(profile: Profile) -> Iterator[Block]:
@@ -105,7 +106,7 @@ def leak_blocks(leaks: Sequence[Leak]) -> list[Block]:
         ]
         for leak in leaks
     ]
-    note = "Points of winning chances lost in a reviewed game, with 95% intervals."
+    note = "Points of winning chances lost in a reviewed game. In brackets: 95% intervals."
     table = Table(["Cause", "Its loss", "The field's"], rows, note=note)
     return [Heading("Where its chances go"), table] if leaks else []
 

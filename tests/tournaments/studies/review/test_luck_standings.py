@@ -49,7 +49,7 @@ def test_standings_use_the_luck_that_reviews_show_and_keep_one_win_a_game(tmp_pa
             game.play(bot.choose(game.position))
         save_game(tmp_path / f"{seed}.potion", GameRecord.of(game, "ab"))
     index = GameIndex(tmp_path)
-    shown = [review_record(record, Method(0.05)).player(1).luck for record in index.games()]
+    shown = [review_record(record, Method(0.1)).player(1).luck for record in index.games()]
     assert luck_by_row(index)[:, 1] == pytest.approx(shown)
     assert adjusted_shares(index).sum(axis=1) == pytest.approx(int(most_moves > 9), abs=1e-5)
 
