@@ -24,10 +24,11 @@ from bots.rollouts import rank_by_rollouts
 from potion_ai import Game, Rules
 from potion_ai.decisions import Decision, read_decisions, write_decisions
 from potion_ai.review.grades import distinct, is_forced
-from tournaments.studies.defaults import ROLLOUT_BOT
+from tournaments.studies.defaults import ROLLOUT_BOT, ROLLOUT_LEADS
 
 HALVES = [Path(__file__).parent / "frozen" / f"{half}.jsonl" for half in "ab"]
 GAMES = 128  # for each move, in each half
+LEAD = ROLLOUT_LEADS[ROLLOUT_BOT]
 STANDARD, FAIR = Rules(), Rules.load("fair")
 TABLES = [STANDARD] * 5 + [FAIR] + [STANDARD.replace(players=size) for size in (3, 4)]
 PLAYERS = ("greedy", "mcts:sims=30", "champion:depth=1")
@@ -68,7 +69,9 @@ def rolled_out(task):
     for seed, half in enumerate(halves):
         for move in moves:
             if not has_value(half, move):
-                found = rank_by_rollouts(position, GAMES, ROLLOUT_BOT, seed, among=[move], jobs=1)
+                found = rank_by_rollouts(
+                    position, GAMES, ROLLOUT_BOT, seed, among=[move], lead=LEAD, jobs=1
+                )
                 half = dataclasses.replace(half, values={**half.values, move: found[0].value})
         result.append(half)
     return result
@@ -91,7 +94,10 @@ def load():
 
 
 def save(pairs):
-    about = f"Model-labelled: {GAMES} games of {ROLLOUT_BOT} for each move, with luck taken out"
+    about = (
+        f"Model-labelled: for each move, {LEAD} up to the first draw, and then "
+        f"{GAMES} games of {ROLLOUT_BOT} with luck taken out"
+    )
     HALVES[0].parent.mkdir(exist_ok=True)
     for path, half in zip(HALVES, zip(*pairs, strict=True), strict=True):
         write_decisions(path, half, about)

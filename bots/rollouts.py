@@ -81,12 +81,15 @@ def rank_by_rollouts(
     seed: int | None = 0,
     *,
     among: Iterable[Move] | None = None,
+    lead: str | None = None,
     jobs: int | None = None,
     progress: Progress = no_progress,
 ) -> list[Candidate]:
     """Every legal move, or those `among` with their equals, best first. All meet the same draws.
 
     A move that is clearly worse than the best gets no more games, and the last one left needs none.
+    Up to the first draw all games of a move are alike, so a quick bot's error there would never
+    average out. If a stronger bot is given as `lead`, it plays that part once.
     """
     games = check_range("the games of a rollout", games, 2, MAX_GAMES)
     outcomes = outcomes_of(position)
@@ -101,6 +104,7 @@ def rank_by_rollouts(
     looks = math.ceil(games / _ROUND) * max(len(values) - 1, 1)
     bar, playing, done = NormalDist().inv_cdf(1 - _RISK / looks), list(values), 0
     with _Roller(position, bot, seed, jobs) as roller:
+        lines = roller.lead_in(playing, lead)
         while playing and done < games and (len(playing) > 1 or not done):
             progress(done, games)
             numbers = range(done, done := min(done + max(_ROUND, done // 4), games))
@@ -110,7 +114,12 @@ def rank_by_rollouts(
             best = values[max(playing, key=lambda code: values[code].mean())]
             playing = [code for code in playing if not _is_behind(best - values[code], bar)]
     found = [
-        Candidate(move_of(code), float(np.clip(own.mean(), 0, 1)), _error(own), (move_of(code),))
+        Candidate(
+            move_of(code),
+            float(np.clip(own.mean(), 0, 1)),
+            _error(own),
+            (move_of(code), *lines[codes[0]]),
+        )
         for codes in twins.values()
         for own in [values[codes[0]]]
         for code in codes
@@ -127,21 +136,26 @@ def _is_behind(gaps: Floats, bar: float) -> bool:
     return bool(gaps.mean() > bar * math.hypot(_error(gaps), 1 / len(gaps)))
 
 
+def _built_in(bot: str) -> BuiltIn:
+    source = parse_spec(bot).source
+    if not isinstance(source, BuiltIn) or source.options.get("threads", 1) != 1:
+        raise InputError(f"a rollout takes a built-in bot on one thread, not {quote(bot)}")
+    return source
+
+
 class _Roller:
     """Threads that play numbered games from one position. A number fixes a game's draws."""
 
     def __init__(self, position: Position, bot: str, seed: int | None, jobs: int | None) -> None:
         if not isinstance(position, Position):
             raise InputError(f"a rollout takes a Position, not {quote(position)}")
-        source = parse_spec(bot).source
-        if not isinstance(source, BuiltIn) or source.options.get("threads", 1) != 1:
-            raise InputError(f"a rollout takes a built-in bot on one thread, not {quote(bot)}")
-        self._position, self._source = position, source
+        self._position, self._source = position, _built_in(bot)
         self._seed = derive_seed(checked_seed(seed), "rollout")
         self._jobs = count_jobs(jobs)
         self._pool = ThreadPoolExecutor(self._jobs)
         self._of_thread = threading.local()
         self._bots: list[CompiledBot] = []
+        self._starts: dict[int, tuple[Position, int]] = {}  # by first move, with the next move
         self._is_over = False
 
     def __enter__(self) -> "_Roller":
@@ -149,9 +163,28 @@ class _Roller:
 
     def __exit__(self, *_: object) -> None:
         self._is_over = True
-        for bot in self._bots:
+        for bot in self._bots[:]:
             bot.stop()
         self._pool.shutdown(cancel_futures=True)
+
+    def lead_in(self, first_moves: Sequence[int], lead: str | None) -> dict[int, list[Move]]:
+        """Let `lead` play on from each move up to the first draw, and return what it played."""
+        source = _built_in(lead) if lead else None
+
+        def line_after(code: int) -> list[Move]:
+            if source is None:
+                return []
+            self._bots.append(bot := source.build(self._seed))
+            position, line = self._position, [move_of(code)]
+            while not self._is_over and not (line[-1].kind == "end" and any(position.draws_due())):
+                if (position := position.after(line[-1])).is_over:
+                    break
+                line.append(bot.choose(position))
+            self._bots.remove(bot)
+            self._starts[code] = position, NO_MOVE if position.is_over else line[-1]._code
+            return line[1:]
+
+        return dict(zip(first_moves, self._pool.map(line_after, first_moves), strict=True))
 
     def play(self, first_moves: Sequence[int], numbers: range) -> Iterator[Floats]:
         """Move after move, rows of each seat's share of the win less its luck."""
@@ -165,7 +198,8 @@ class _Roller:
             yield from self._pool.map(lambda task: self._play(*task), some)
 
     def _play(self, first_move: int, numbers: range) -> Floats:
-        position, players = self._position, self._position.rules.players
+        position, first_move = self._starts.get(first_move, (self._position, first_move))
+        players = position.rules.players
         if self._source.kind == "random":  # its games are too quick for luck to pay
             winners = np.empty(len(numbers), np.int64)
             streams = self._words(numbers, 2).ravel()

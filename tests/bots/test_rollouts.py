@@ -140,3 +140,22 @@ def test_many_positions_are_valued_in_one_call(random_game):
 def test_bad_arguments_are_refused(call, cause):
     with pytest.raises(InputError, match=cause):
         call()
+
+
+def test_a_lead_plays_up_to_the_first_draw_and_the_games_go_on_from_there():
+    start = Game(seed=3).position
+    first = start.legal_moves()[0]
+    found = rank_by_rollouts(start, 64, "greedy", among=[first], lead="novice", jobs=1)[0]
+    *line, end = found.line
+    reached = functools.reduce(Position.after, line, start)
+    assert len(line) > 2
+    assert end.kind == "end" and any(reached.draws_due())
+    (direct,) = rank_by_rollouts(reached, 64, "greedy", among=[end], jobs=1)
+    own = direct.value if reached.mover == start.mover else 1 - direct.value
+    assert found.value == pytest.approx(own)
+
+
+def test_a_lead_may_end_the_game():
+    best = rank_by_rollouts(DECISIVE, 8, lead="greedy", jobs=1)[0]
+    end = functools.reduce(Position.after, best.line, DECISIVE)
+    assert (best.value, end.winners()) == (1, [DECISIVE.mover])

@@ -8,6 +8,7 @@ from potion_ai.progress import Progress, no_progress
 from tournaments.reports.blocks import Paragraph, Table
 from tournaments.reports.page import Report
 from tournaments.stats.intervals import Z95
+from tournaments.studies.defaults import ROLLOUT_LEADS
 from tournaments.studies.review.method import Method
 
 
@@ -68,5 +69,8 @@ def rank_moves(
     from bots.rollouts import rank_by_rollouts
 
     games, bot, jobs = rollouts
-    found = rank_by_rollouts(position, games, bot, method.seed, jobs=jobs, progress=progress)
+    lead = ROLLOUT_LEADS.get(bot)
+    found = rank_by_rollouts(
+        position, games, bot, method.seed, lead=lead, jobs=jobs, progress=progress
+    )
     return Ranking(position, found, f"by up to {games:,} games of {bot} for each move")
