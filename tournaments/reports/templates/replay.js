@@ -67,12 +67,13 @@ function show(number) {
   );
   byId("seats").replaceChildren(...board.seats.map((each, n) => seat(board, each, n)));
   const words = node.words ?? `Step with the buttons or ← →. A ring marks the next take. ${game.bonuses}`;
-  const key = better.length ? "The board is the one before it, and ! marks the better take." : "The board is the one before it.";
+  const key = `Shown before the move${better.length ? "; ! is better" : ""}.`;
   byId("words").replaceChildren(
     make("p", "", node.move ? `${node.number}. ${words} ${node.mark}` : words),
     ...(number === 0 && game.story ? [paragraph(game.story, "verdict")] : []),
-    ...(node.verdict ? [paragraph(node.verdict, "verdict"), paragraph(key, "muted")] : []),
+    ...(node.verdict ? [paragraph(node.verdict, "verdict")] : []),
     ...node.comments.map((comment) => paragraph(comment, "comment")),
+    ...(node.verdict ? [paragraph(key, "muted")] : []),
   );
   const button = buttons.get(number);
   button?.classList.add("here");
