@@ -1,10 +1,9 @@
-"""How long the commands take to start, and what the one-time compile costs and makes.
+"""How long the commands take to start, and what the one-time compile costs.
 
 python benchmarks/start_up.py
 """
 
 import os
-import re
 import statistics
 import subprocess
 import tempfile
@@ -21,14 +20,11 @@ def main(scratch: str) -> None:
     os.chdir(scratch)
     os.environ |= {"POTION_CACHE": f"{scratch}/cache", "POTION_HOME": f"{scratch}/home"}
     from bots.kernels import prepare
-    from bots.search.mcts import grow
 
     print(f"the first tournament {seconds('tournament', 'quick'):.1f} s")
     start = time.perf_counter()
     prepare()
     print(f"compiling the rest   {time.perf_counter() - start:.1f} s")
-    code = grow.inspect_asm(grow.signatures[0])
-    print(f"vector instructions  {len(re.findall(r'v(?:mul|add)ps.*[yz]mm', code))} in the search")
     print(f"potion --help        {statistics.median(seconds('--help') for _ in range(9)):.2f} s")
     run = "tournament", "mcts:sims=10", "greedy", "--deals", "1", "--json", "--seed"
     warm = statistics.median(seconds(*run, str(seed)) for seed in range(5))

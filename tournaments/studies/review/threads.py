@@ -50,6 +50,7 @@ def prepare_answers(
     steps = list(zip(positions, moves, strict=False))
     questions = [("chances_before_draw", at) for at, move in steps if move != move.bare]
     questions += [("candidates", at) for at, _ in steps if not is_forced(at)]
+    questions += [("chances", at.after(move)) for at, move in steps if move != move.bare]
     made, of_thread = [make()], threading.local()
 
     def answer(question: Question) -> Any:
