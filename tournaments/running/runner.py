@@ -55,6 +55,7 @@ def run_tournament(
     progress: Callable[[Status], object] | None = None,
     prepare: Prepare | None = None,
     report: bool = True,
+    _meanwhile: Callable[[], object] = lambda: None,
 ) -> Status:
     """Play the games of `plan` that the folder `out` lacks, and write its HTML report.
 
@@ -72,6 +73,7 @@ def run_tournament(
         )
         from potion_ai.records import RecordWriter  # NumPy loads while the workers start
 
+        _meanwhile()
         identities = executor.load_bots()
         stack.enter_context(folders.locked(folder))
         stored = settle_plan(folder, plan, identities, data_files.newly_written())

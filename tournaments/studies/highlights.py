@@ -9,6 +9,7 @@ import numpy as np
 
 from bots.evaluator import evaluate
 from potion_ai import InputError
+from potion_ai.engine.compiler import jit
 from potion_ai.records import ENDINGS, GameIndex, GameRecord
 from potion_ai.records.rows import Rows
 from potion_ai.records.selection import margins
@@ -50,6 +51,12 @@ def find_highlights(index: GameIndex, standings: Standings) -> list[Highlight]:
         *_swings(games),
         *_typical_losses(rows[places], places, names, standings),
     ]
+
+
+def load_evaluator() -> None:
+    """Load what `publish` needs, unless that would have to be compiled."""
+    if jit.is_compiled():
+        Method().evaluator()
 
 
 def publish(path: Path, standings: Standings, out: Path | None = None) -> Path:

@@ -1,6 +1,7 @@
 """`potion tournament`."""
 
 import contextlib
+import gc
 import os
 import time
 from collections.abc import Callable, Iterator
@@ -16,9 +17,11 @@ from tui.cli.output import compile_kernels, console, tell
 
 if TYPE_CHECKING:
     from bots.spec import BotSpec
+    from tournaments.planning.plan import Plan
     from tournaments.results.folder import Status
 
 _LINE_EVERY = 10.0  # seconds between lines of progress where there is no terminal
+_SHORT_RUN = 100  # games
 
 
 def _option(metavar: str, help: str, *names: str) -> Any:
@@ -124,6 +127,7 @@ def tournament(
             progress=show,
             prepare=lambda: compile_kernels(plan.kinds),
             report=False,
+            _meanwhile=lambda: _load_for_report(plan),
         )
     _conclude(status.folder, as_json)
 
@@ -158,6 +162,19 @@ def _admit(folder: Path, jobs: int | None) -> list["BotSpec"]:
         tell(f"{name} is left out: " + cause.replace("\n", "\n    "))
     tell(f"{counted(len(bots), 'bot')} of {folder} can play.")
     return bots
+
+
+def _load_for_report(plan: "Plan") -> None:
+    """While the workers start. A long run would only hold the engine's memory for nothing."""
+    if plan.games and plan.games <= _SHORT_RUN:
+        gc.disable()  # Numba makes many objects that stay, and collecting them delays the exit too
+        try:
+            from tournaments.studies.highlights import load_evaluator
+
+            load_evaluator()
+        finally:
+            gc.freeze()
+            gc.enable()
 
 
 def _conclude(folder: Path, as_json: bool) -> None:
