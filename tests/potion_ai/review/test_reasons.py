@@ -76,7 +76,7 @@ CASES = {
         "RBGY/BGYP/GYPR/YPRB/PRBG 26,27 -:21,22:-:0 -:23,24:-:0 1 take",
         ("a1c4 end b1d4 end", "b1d4 end a1c4 end"),
         "other",
-        "The better line is a1c4 end b1d4 end, with 80% winning chances against 30%.",
+        "The better line is a1c4 end b1d4 end, with 80% winning chances.",
     ),
 }
 
