@@ -126,7 +126,8 @@ def wait(readers: Sequence[Reader], writers: Iterable[Writer], seconds: float) -
     if len(events) < len(were_open):
         return were_open
     if 0 < len(events) <= _MOST_HANDLES:
-        _winapi.WaitForMultipleObjects(events, False, math.ceil(1000 * seconds))
+        with contextlib.suppress(InterruptedError):  # by Ctrl-C, whose handler decides what follows
+            _winapi.WaitForMultipleObjects(events, False, math.ceil(1000 * seconds))
     else:
         time.sleep(min(seconds, 0.005))
     return were_open
