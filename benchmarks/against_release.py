@@ -82,12 +82,13 @@ def simulations(evaluator: object) -> float:
     return per_second(lambda: sum(1000 for position in positions if bot.choose(position)))
 
 
-def calls(method: str) -> float:
+def calls(method: str, *, keep: bool = False) -> float:
     ask, positions = (
         getattr(create_bot("greedy"), method),
         [Game(seed=n).start for n in range(2000)],
     )
-    return per_second(lambda: len(list(map(ask, positions))))
+    answers = map(ask, positions)
+    return per_second(lambda: len(list(answers)) if keep else sum(1 for _ in answers))
 
 
 def main() -> None:
@@ -118,6 +119,10 @@ def main() -> None:
         "greedy's candidates(); its choose()": (
             lambda: calls("candidates"),
             lambda: calls("choose"),
+        ),
+        "the same, with all answers kept": (
+            lambda: calls("candidates", keep=True),
+            lambda: calls("choose", keep=True),
         ),
     }
     for python in (here, other):  # so that nothing is compiled meanwhile

@@ -74,7 +74,7 @@ class _Evaluator(Expectimax):
     def candidates(self, position: Position) -> list[Candidate]:
         outcomes = outcomes_of(position)
         return [
-            Candidate(c.move, c.value, self._errors[outcomes[c.move._code] or c.move._code], c.line)
+            Candidate(c.move, c.value, self._errors[outcomes[c.move._code]], c.line)
             for c in super().candidates(position)
         ]
 
@@ -94,8 +94,7 @@ class _Evaluator(Expectimax):
                     values.setdefault(move, []).append(value)
         means = {move: statistics.fmean(found) for move, found in values.items()}
         self._errors = {
-            outcomes[move._code] or move._code: _standard_error(found)
-            for move, found in values.items()
+            outcomes[move._code]: _standard_error(found) for move, found in values.items()
         }
         return sorted(means.items(), key=lambda pair: -pair[1])
 

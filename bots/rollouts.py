@@ -95,7 +95,7 @@ def rank_by_rollouts(
     outcomes = outcomes_of(position)
     twins: dict[int, list[int]] = {}
     for code in outcomes:
-        twins.setdefault(outcomes[code] or code, []).append(code)
+        twins.setdefault(outcomes[code], []).append(code)
     if among is not None:
         wanted = {move._code for move in among}
         twins = {key: codes for key, codes in twins.items() if wanted.intersection(codes)}

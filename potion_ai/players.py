@@ -18,23 +18,25 @@ class Bot(Protocol):
         """A legal move or its text; `end` stays bare."""
 
 
-Line = tuple[Move, ...] | Callable[[], tuple[Move, ...]]
+Line = tuple[Move, ...] | Callable[[Move], tuple[Move, ...]]
 
 
 class _Deferred:
-    """A field that may be given as a function, which is called when the field is first read."""
+    """A field that may be given as a function of the move, called when it is first read."""
 
     def __get__(self, owner: "Candidate | None", kind: type) -> tuple[Move, ...]:
-        line: Line = () if owner is None else vars(owner)["line"]
+        if owner is None:
+            return ()
+        line: Line = vars(owner)["line"]
         if callable(line):
-            line = vars(owner)["line"] = line()
+            line = vars(owner)["line"] = line(owner.move)
         return line
 
     def __set__(self, owner: "Candidate", line: Line) -> None:
         vars(owner)["line"] = line
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, init=False)
 class Candidate:
     """A move and what a search thinks of it."""
 
@@ -42,6 +44,14 @@ class Candidate:
     value: float  # the mover's winning chances after it, 0 to 1; a shared win counts in part
     error: float = 0.0  # the standard error of `value` that sampling causes, where it is known
     line: _Deferred = _Deferred()  # the expected play, this move first, up to the first draw
+
+    def __init__(self, move: Move, value: float, error: float = 0.0, line: Line = ()) -> None:
+        # The one that a frozen class is given would take several times as long as a quick search.
+        fields = self.__dict__
+        fields["move"] = move
+        fields["value"] = value
+        fields["error"] = error
+        fields["line"] = line
 
     def __reduce__(self) -> tuple[object, ...]:
         return Candidate, (self.move, self.value, self.error, self.line)

@@ -29,7 +29,7 @@ class Scene(Struct):
 def glance(state: State, rules: PackedRules, scene: Scene) -> None:
     """Fill `first` and `free`. In any phase but `take`, the mover is about to end its turn."""
     scene.first = seat_after(state.mover, state.phase != TAKE, rules.players)
-    free, restless = 0, 0 if rules.collision else restless_tracks(state)
+    free, restless = 0, 0 if rules.collision else restless_tracks(state, rules)
     while restless:
         free += explode(state.tracks[lowest(restless) & MAX_TRACKS - 1], -1)[1]
         restless = without_lowest(restless)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from bots.players.expectimax import Expectimax
 from bots.players.mcts import Mcts
-from bots.players.searcher import Ranked, Searcher, outcomes_of, sensible
+from bots.players.searcher import Ranked, Searcher, completed
 from bots.search.context import UNLIMITED
 from bots.search.deepening import MAX_DEPTH
 from bots.search.player import CHOOSE, NO_MOVE, OBVIOUS
@@ -102,5 +102,5 @@ class Team(Searcher):
     def _do(self, task: int, position: Position) -> int:
         move = self.members[0]._do(OBVIOUS if task == CHOOSE else task, position)
         if task == CHOOSE and move == NO_MOVE:
-            return sensible(self.rank(position), outcomes_of(position))[0][0]._code
+            return completed(position, self.rank(position))[0][0]._code
         return move

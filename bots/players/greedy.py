@@ -1,26 +1,36 @@
 """The bot that plays the best whole turn, and looks no further."""
 
 import functools
-from collections.abc import Callable
+import threading
+from itertools import repeat
 
-from bots.players.searcher import Searcher, expected_line
-from bots.search.context import UNLIMITED, begin
+from bots.players.searcher import Searcher, columns_of, expected_line
+from bots.search.context import BREW_ORDERS, UNLIMITED, begin
+from bots.search.listing import complete
 from bots.search.player import NO_MOVE, RANK, RANK_ALL, WIN, Player, best_turn_now, rank_turns
 from potion_ai.engine.compiler.jit import long_entry
 from potion_ai.engine.constants import END_MOVE
 from potion_ai.engine.state import TAKE
 from potion_ai.engine.turn import brewable
 from potion_ai.moves import Move
-from potion_ai.players import Line
+from potion_ai.players import Candidate
 from potion_ai.position import Position
+
+_LIST = -1  # a task of its own: fill the ranking with every legal move
+
+_reading = threading.Lock()
 
 
 @long_entry
 def think_greedily(player: Player) -> int:
     state, task = player.position, player.task
-    if task == RANK or task == RANK_ALL:  # noqa: SIM109
+    if task == RANK or task == RANK_ALL or task == _LIST:  # noqa: SIM109
         begin(player.search, UNLIMITED, UNLIMITED)
+        if task == _LIST:
+            player.search.orders = BREW_ORDERS  # so it sees every win that a choice would
         rank_turns(player)
+        if task == _LIST:
+            complete(state, player.search.rules, player.ranking)
         return player.ranking.moves[0]
     if task != WIN and state.phase != TAKE and not brewable(state, player.search.rules):
         player.ranking.size = 0
@@ -32,14 +42,26 @@ def think_greedily(player: Player) -> int:
 class Greedy(Searcher):
     def __init__(self, seed: int) -> None:
         super().__init__(think_greedily)
+        self._plug, self._ranking = self._search["evaluation"]["plug"], self._player["ranking"]
         self.new_game(seed)
 
     def seeds_from(self, seed: int) -> tuple[int, int, int]:
         return 0, 0, 0  # it looks past no draw that matters
 
-    def _lines_from(self, position: Position) -> Callable[[Move], Line]:
-        """A line costs several searches, so a bot of its own works it out when it is read."""
-        if self._search["evaluation"]["plug"]["entry"]:
-            return super()._lines_from(position)
-        reader = functools.cache(lambda: Greedy(0))
-        return lambda move: lambda: expected_line(position, move, reader()._reply)
+    def candidates(self, position: Position) -> list[Candidate]:
+        """One search. A line costs several more, so a bot of its own works it out if it is read."""
+        if self._plug["entry"] or position.is_over:
+            return super().candidates(position)
+        self._do(_LIST, position)
+        line = functools.partial(_line_of, position)
+        return list(map(Candidate, *columns_of(self._ranking), repeat(0.0), repeat(line)))
+
+
+def _line_of(position: Position, move: Move) -> tuple[Move, ...]:
+    with _reading:
+        return expected_line(position, move, _reader()._reply)
+
+
+@functools.cache
+def _reader() -> Greedy:
+    return Greedy(0)

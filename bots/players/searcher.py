@@ -1,15 +1,16 @@
 """What the searching bots share: reports of what they think."""
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
 from bots.players.compiled import CompiledBot
-from bots.search.player import LOSES, NO_MOVE, RANK, RANK_ALL, REPLY, WIN, list_outcomes
+from bots.search.listing import complete_ranking, list_outcomes
+from bots.search.player import NO_MOVE, RANK, RANK_ALL, REPLY, WIN, Ranking
 from potion_ai.engine.legal import MAX_MOVES
 from potion_ai.moves import Move, move_of
-from potion_ai.players import Candidate, Line
+from potion_ai.players import Candidate
 from potion_ai.position import Position
 
 _LONGEST_LINE = 8
@@ -28,22 +29,14 @@ class Searcher(CompiledBot):
     def candidates(self, position: Position) -> list[Candidate]:
         if position.is_over:
             return []
-        outcomes = outcomes_of(position)
-        ranked = sensible(self.rank(position, every_move=True), outcomes)
+        ranked = self.rank(position, every_move=True)
         if win := self._win_at_once(position):
             ranked = [(win, 1.0), *(pair for pair in ranked if pair[0] != win)]
-        twins: dict[int, list[int]] = {}
-        for code, outcome in outcomes.items():
-            twins.setdefault(outcome or code, []).append(code)
-        line_of, found = self._lines_from(position), []
-        for move, value in ranked:
-            others = [
-                code for code in twins[outcomes[move._code] or move._code] if code != move._code
-            ]
-            found += [
-                Candidate(twin, value, line=line_of(twin)) for twin in (move, *map(move_of, others))
-            ]
-        return found
+        reply = functools.cache(self._reply)
+        return [
+            Candidate(move, value, line=expected_line(position, move, reply))
+            for move, value in completed(position, ranked)
+        ]
 
     def thought_of(self, position: Position, move: Move) -> Candidate:
         """What it made of the move that it has just chosen. Asking changes none of its play."""
@@ -64,11 +57,9 @@ class Searcher(CompiledBot):
     def rank(self, position: Position, *, every_move: bool = False) -> Ranked:
         """The distinct moves with their values, best first; with `every_move`, no mere bounds."""
         self._do(RANK_ALL if every_move else RANK, position)
-        ranking = self._player["ranking"]
-        moves, values = (ranking[name][: ranking["size"]].tolist() for name in ("moves", "values"))
+        moves, values = columns_of(self._player["ranking"])
         return [
-            (move_of(move), min(max(value, 0.0), 1.0))
-            for move, value in zip(moves, values, strict=True)
+            (move, min(max(value, 0.0), 1.0)) for move, value in zip(moves, values, strict=True)
         ]
 
     def _reply(self, position: Position) -> Move:
@@ -78,9 +69,6 @@ class Searcher(CompiledBot):
     def _win_at_once(self, position: Position) -> Move | None:
         move = self._do(WIN, position)
         return None if move == NO_MOVE else move_of(move)
-
-    def _lines_from(self, position: Position) -> Callable[[Move], Line]:
-        return functools.partial(expected_line, position, reply=functools.cache(self._reply))
 
 
 def expected_line(
@@ -97,13 +85,21 @@ def expected_line(
 
 
 def outcomes_of(position: Position) -> dict[int, int]:
-    """By each legal move's number, in order, a key that takes to one position share, or `LOSES`."""
+    """By each legal move's number, in order, a key that takes to one position share."""
     listing = np.empty(2 * MAX_MOVES, np.int64)
     words = listing[: 2 * list_outcomes(position._state, position.rules._packed, listing)].tolist()
-    return dict(sorted(zip(words[::2], words[1::2], strict=True)))
+    return dict(zip(words[::2], words[1::2], strict=True))
 
 
-def sensible(ranked: Ranked, outcomes: dict[int, int]) -> Ranked:
-    """Put last a potion that ends the game as a loss, however little a search saw of it."""
-    lost = [(move, 0.0) for move, _ in ranked if outcomes[move._code] == LOSES]
-    return [pair for pair in ranked if outcomes[pair[0]._code] != LOSES] + lost if lost else ranked
+def completed(position: Position, ranked: Ranked) -> Ranked:
+    """Every legal move, from a ranking of the distinct ones. A losing last potion comes last."""
+    ranking = Ranking.new(size=len(ranked))
+    ranking["moves"][: len(ranked)] = [move._code for move, _ in ranked]
+    ranking["values"][: len(ranked)] = [value for _, value in ranked]
+    complete_ranking(position._state, position.rules._packed, ranking)
+    return list(zip(*columns_of(ranking), strict=True))
+
+
+def columns_of(ranking: Ranking) -> tuple[Iterator[Move], list[float]]:
+    size = ranking["size"]
+    return map(move_of, ranking["moves"][:size].tolist()), ranking["values"][:size].tolist()

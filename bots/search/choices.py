@@ -25,7 +25,9 @@ _local_keys = local(_Keys)
 def state_key(state: State, rules: PackedRules) -> int:
     """A hash of all that matters for the rest of the game; never zero."""
     key = fold(state.market ^ _STIR, _STIR + 16 * state.phase + 2 * state.mover)
-    for track in range(rules.tracks):
+    for track in range(MAX_TRACKS):
+        if track == rules.tracks:  # so the loop is unrolled; vectors have no wide multiplication
+            break
         key = wrapping_add(key, fold(state.tracks[track] ^ _STIR, _STIR >> track | 1 << 62))
     for seat in range(rules.players):
         counts = state.whites[seat] + (state.markers[seat] * rules.marker_points << 16)

@@ -28,9 +28,9 @@ _NOTHING = (0.0, 0.0, 0.0, 0.0)
 
 
 class _Step(Struct):
-    slot: int = field("i4")
-    edge: int = field("i4")
-    mover: int = field("i4")
+    slot: int = field("u4")
+    edge: int = field("u4")
+    mover: int = field("u4")
     drew: int = field("i4")  # a draw that matters lies between this edge and the next node
     luck: list[float] = field("f8", 4)
 
@@ -54,12 +54,14 @@ def grow(root: State, search: Search, tree: Tree, nodes: Nodes, edges: Edges, si
     for done in range(sims):
         if node.winners or node.visits > _MOST_VISITS or (spend(search) and done):
             return done
-        _simulate(root, search, tree, nodes, edges)
+        _simulate(root, key, search, tree, nodes, edges)
     return sims
 
 
-@routine
-def _simulate(root: State, search: Search, tree: Tree, nodes: Nodes, edges: Edges) -> None:
+@kernel
+def _simulate(
+    root: State, root_key: int, search: Search, tree: Tree, nodes: Nodes, edges: Edges
+) -> None:
     rules = search.rules
     state = clone(root)
     path = _local_path()
@@ -71,7 +73,7 @@ def _simulate(root: State, search: Search, tree: Tree, nodes: Nodes, edges: Edge
             winners = leaders(state, rules)
             values = shares(winners)
             break
-        key = state_key(state, rules)
+        key = state_key(state, rules) if length else root_key
         slot = slot_of(nodes, key)
         node = nodes[slot]
         winners = word(node.winners)
@@ -119,7 +121,8 @@ def _select(node: Node, edges: Edges, tree: Tree) -> int:
         return node.first + node.visits
     reach = tree.exploration * math.sqrt(math.log(node.visits + 1.0))
     best, highest = word(node.first), -_UNTRIED
-    for index in range(node.first, node.first + node.size):
+    for place in range(word(node.size)):
+        index = node.first + place & 0xFFFFFFFF
         bound = edges[index].mean + reach * edges[index].spread
         if bound > highest:
             best, highest = index, bound
@@ -166,7 +169,7 @@ def _sample_for(visits: int) -> int:
     return min(visits - width * width, width)
 
 
-@routine
+@kernel
 def _evaluate_leaf(
     state: State, search: Search, tree: Tree, nodes: Nodes, edges: Edges, slot: int, key: int
 ) -> Values:

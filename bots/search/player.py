@@ -3,19 +3,19 @@
 Each kind has one entry, which takes a `Player` and does its `task` in its `position`.
 """
 
-from bots.search.choices import list_choices, outcome_key
+from bots.search.choices import list_choices
 from bots.search.context import BREW_ORDERS, OVERTIME_PARTS, UNLIMITED, Search, begin
 from bots.search.tree import Tree
 from bots.search.turns import best_turn, collect_turns, turn_value
 from bots.search.twister import Twister, seed_twister
 from potion_ai.engine.bits import word
 from potion_ai.engine.compiler.addresses import clear, record_at
-from potion_ai.engine.compiler.jit import Ints, entry, kernel, routine
+from potion_ai.engine.compiler.jit import entry, kernel, routine
 from potion_ai.engine.compiler.structs import Struct, clone, field
 from potion_ai.engine.constants import BREW_MOVE, END_MOVE
 from potion_ai.engine.legal import MAX_MOVES, list_moves, local_moves
 from potion_ai.engine.packed_rules import PackedRules
-from potion_ai.engine.state import OVER, State, as_state
+from potion_ai.engine.state import OVER, State
 from potion_ai.engine.turn import brew, leaders
 
 CHOOSE = 0  # return a move
@@ -26,7 +26,6 @@ WIN = 4  # return a win in this turn, or NO_MOVE
 REPLY = 5  # return the move that the last search expects here
 
 NO_MOVE = -1
-LOSES = 0  # in place of a key, for a potion that ends the game as a loss
 
 
 class Ranking(Struct):
@@ -143,32 +142,18 @@ def sort_in(ranking: Ranking, index: int, move: int, value: float) -> None:
 def first_sensible(state: State, rules: PackedRules, ranking: Ranking) -> int:
     """The best move that is no losing last potion, however little a search saw of that."""
     for index in range(ranking.size):
-        if not _loses_at_once(state, rules, ranking.moves[index]):
+        if not loses_at_once(state, rules, ranking.moves[index]):
             return ranking.moves[index]
     return END_MOVE
 
 
 @kernel
-def _loses_at_once(state: State, rules: PackedRules, move: int) -> bool:
+def loses_at_once(state: State, rules: PackedRules, move: int) -> bool:
     if not BREW_MOVE <= move < END_MOVE:
         return False
     after = clone(state)
     brew(after, rules, move - BREW_MOVE)
     return after.phase == OVER and leaders(after, rules) >> state.mover & 1 == 0
-
-
-@entry
-def list_outcomes(position: bytes, rules: PackedRules, listing: Ints) -> int:
-    """Write each legal move and then its key, which takes to one position share."""
-    state, listed = as_state(position), local_moves()
-    list_moves(state, rules, listed)
-    for index in range(listed.size):
-        key = move = word(listed.moves[index])
-        if move < BREW_MOVE:
-            key = outcome_key(state, rules, move) | 1 << 62
-        listing[2 * index] = move
-        listing[2 * index + 1] = LOSES if _loses_at_once(state, rules, move) else key
-    return listed.size
 
 
 @entry

@@ -12,7 +12,7 @@ from potion_ai.engine.compiler.structs import Struct, array_of, field
 
 class Node(Struct):
     key: int = field("i8")  # zero in a free slot
-    first: int = field("i4")  # its first edge
+    first: int = field("u4")  # its first edge
     visits: int = field("i4")
     size: int = field("i2")  # its edges; none until it is expanded
     complete: int = field("i2")  # every choice has its edge
@@ -51,7 +51,8 @@ else:
 @kernel
 def slot_of(nodes: Nodes, key: int) -> int:
     """Where a position's node is, or the free slot where it would go."""
-    slot = key >> 8 & len(nodes) - 1
+    mask = len(nodes) - 1 & 0xFFFFFFFF  # plainly not negative, so indexing needs no test
+    slot = key >> 8 & mask
     while nodes[slot].key != key and nodes[slot].key != 0:
-        slot = slot + 1 & len(nodes) - 1
+        slot = slot + 1 & mask
     return slot

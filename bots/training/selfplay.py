@@ -93,7 +93,7 @@ def _play_turn(
     rules = search.rules
     wanders = scaled(random_bits(dice), 32, _WANDER) == 0
     values = _best(state, search, memory, depth)
-    move = random_take(state, random_bits(dice)) if wanders else search.best_move
+    move = random_take(state, search.rules, random_bits(dice)) if wanders else search.best_move
     _note(state, search, trace, inputs, values, not wanders)
     while move != END_MOVE:
         play(state, rules, dice, move)

@@ -4,7 +4,7 @@ from potion_ai.engine.bits import advance, count, noise, nth, scaled
 from potion_ai.engine.compiler.jit import kernel
 from potion_ai.engine.compiler.structs import Struct, field, local
 from potion_ai.engine.constants import MAX_CARDS
-from potion_ai.engine.marbles import Marbles, nth_marble, total
+from potion_ai.engine.marbles import Marbles, laid_out, pick, total
 from potion_ai.engine.state import MAX_DEPTH, MAX_TRACKS, State
 
 
@@ -45,7 +45,7 @@ def random_bits(chance: Chance) -> int:
 def draw_marbles(state: State, chance: Chance, wanted: int) -> int:
     """Draw up to `wanted` marbles from the bag, as far as it lasts; they come as a track."""
     bag = state.bag
-    left = total(bag)
+    left, row, stream = total(bag), laid_out(bag), chance.marble_stream
     track = 0
     logged = chance.marbles_drawn
     drawn = min(wanted, left)
@@ -53,11 +53,12 @@ def draw_marbles(state: State, chance: Chance, wanted: int) -> int:
         if chance.scripted:
             marble = chance.marbles[logged + place]
         else:
-            marble = nth_marble(bag, scaled(random_bits(chance), 32, left - place))
+            stream = advance(stream)
+            marble, row = pick(row, scaled(noise(stream), 32, left - place))
             chance.marbles[logged + place] = marble
         bag -= marble
         track |= marble << place
-    chance.marbles_drawn = logged + drawn
+    chance.marbles_drawn, chance.marble_stream = logged + drawn, stream
     state.showing += state.bag - bag
     state.bag = bag
     return track

@@ -8,7 +8,7 @@ from potion_ai.engine.constants import BREW_MOVE, END_MOVE
 from potion_ai.engine.marbles import COLOURS, LANE, lane, marble_at
 from potion_ai.engine.packed_rules import PackedRules
 from potion_ai.engine.state import MAX_DEPTH, MAX_TRACKS, OVER, TAKE, State
-from potion_ai.engine.turn import brew, brewable, end_turn, take, take_move
+from potion_ai.engine.turn import brew, brewable, end_turn, is_past_board, take, take_move
 
 # The most pairs: 40 marbles of one colour and 32 of another, on a board of 72.
 MAX_MOVES = 40 * 39 // 2 + 32 * 31 // 2
@@ -25,18 +25,21 @@ local_moves = local(Moves)
 
 
 @kernel
-def add_move(listed: Moves, move: int) -> None:
-    listed.moves[listed.size] = move
-    listed.size += 1
+def _add(listed: Moves, size: int, move: int) -> int:
+    listed.moves[size] = move
+    return size + 1
 
 
 @kernel
-def spots_of(state: State, colour: int) -> Spots:
+def spots_of(state: State, rules: PackedRules, colour: int) -> Spots:
     near = 0
     far = 0
     for track in range(MAX_TRACKS // 2):
         near |= lane(state.tracks[track], colour) << 16 * track
-        far |= lane(state.tracks[track + MAX_TRACKS // 2], colour) << 16 * track
+    for track in range(MAX_TRACKS // 2, MAX_TRACKS):
+        if is_past_board(rules, track):
+            break
+        far |= lane(state.tracks[track], colour) << 16 * (track - MAX_TRACKS // 2)
     return near, far
 
 
@@ -56,25 +59,26 @@ def pair_count(state: State, colour: int) -> int:
 @routine
 def list_moves(state: State, rules: PackedRules, listed: Moves) -> None:
     """List the legal moves: takes by colour, or brews and then `end`."""
-    listed.size = 0
+    size = 0
     if state.phase == TAKE:
         for colour in range(COLOURS):
-            spots = spots_of(state, colour)
+            spots = spots_of(state, rules, colour)
             for higher in range(1, lane(state.showing, colour)):
                 second = nth_spot(spots, higher)
                 for lower in range(higher):
-                    add_move(listed, take_move(nth_spot(spots, lower), second))
-        if listed.size == 0:
+                    size = _add(listed, size, nth_spot(spots, lower) << 7 | second)
+        if size == 0:
             for colour in range(COLOURS):
                 if lane(state.showing, colour):
-                    spot = nth_spot(spots_of(state, colour), 0)
-                    add_move(listed, take_move(spot, spot))
+                    spot = nth_spot(spots_of(state, rules, colour), 0)
+                    size = _add(listed, size, take_move(spot, spot))
     elif state.phase != OVER:
         cards = brewable(state, rules)
         while cards:
-            add_move(listed, BREW_MOVE + lowest(cards))
+            size = _add(listed, size, BREW_MOVE + lowest(cards))
             cards = without_lowest(cards)
-        add_move(listed, END_MOVE)
+        size = _add(listed, size, END_MOVE)
+    listed.size = size
 
 
 @kernel
@@ -97,7 +101,7 @@ def is_legal(state: State, rules: PackedRules, move: int) -> bool:
 
 
 @kernel
-def random_take(state: State, bits: int) -> int:
+def random_take(state: State, rules: PackedRules, bits: int) -> int:
     """Each legal take equally likely, without listing them."""
     red = pair_count(state, 0)
     blue = red + pair_count(state, 1)
@@ -106,14 +110,14 @@ def random_take(state: State, bits: int) -> int:
     every = yellow + pair_count(state, 4)
     if every == 0:
         single = nth(state.showing, scaled(bits, 24, count(state.showing))) // LANE
-        spot = nth_spot(spots_of(state, single), 0)
+        spot = nth_spot(spots_of(state, rules, single), 0)
         return take_move(spot, spot)
     rank = scaled(bits, 24, every)
     colour = (rank >= red) + (rank >= blue) + (rank >= green) + (rank >= yellow)
     marbles = lane(state.showing, colour)
     first = scaled(bits >> 24, 20, marbles)
     second = scaled(bits >> 44, 20, marbles - 1)
-    spots = spots_of(state, colour)
+    spots = spots_of(state, rules, colour)
     return take_move(nth_spot(spots, first), nth_spot(spots, second + (second >= first)))
 
 
@@ -134,7 +138,7 @@ def play_out(state: State, rules: PackedRules, chance: Chance) -> int:
     played = 0
     while state.phase != OVER:
         if state.phase == TAKE:
-            take(state, rules, random_take(state, random_bits(chance)))
+            take(state, rules, random_take(state, rules, random_bits(chance)))
             played += 1
         move = random_brew(state, rules, chance)
         if move == END_MOVE:

@@ -12,6 +12,7 @@ from potion_ai.engine.compiler.jit import kernel
 
 Marbles = int
 Track = int
+Row = int
 Places = int  # one lane: a bit for each place
 
 COLOURS = 5
@@ -46,11 +47,16 @@ def lacking(needs: Marbles, held: Marbles) -> Marbles:
 
 
 @kernel
-def nth_marble(marbles: Marbles, rank: int) -> Marbles:
-    """The marble at `rank`, from 0, when the heap is laid out by colour."""
-    running_totals = wrapping_times(marbles, ONE_OF_EACH) & (1 << LANE * COLOURS) - 1
-    passed = ((running_totals | _GUARDS) - (rank + 1) * ONE_OF_EACH) & _GUARDS
-    return (passed & -passed) >> LANE - 1
+def laid_out(marbles: Marbles) -> Row:
+    """A heap in a row by colour: each lane counts its own colour and all before it."""
+    return wrapping_times(marbles, ONE_OF_EACH) & (1 << LANE * COLOURS) - 1 | _GUARDS
+
+
+@kernel
+def pick(row: Row, rank: int) -> tuple[Marbles, Row]:
+    """The marble at `rank`, from 0, and the row without it."""
+    passed = ((row - (rank + 1) * ONE_OF_EACH) & _GUARDS) >> LANE - 1
+    return passed & -passed, row - passed
 
 
 @kernel

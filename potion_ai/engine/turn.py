@@ -25,6 +25,7 @@ from potion_ai.engine.packed_rules import PackedRules
 from potion_ai.engine.state import BREW, MAX_TRACKS, OVER, TAKE, Cards, State
 
 _EVERY_SEAM = -1
+_USUAL_TRACKS = 5
 
 
 @routine
@@ -47,6 +48,12 @@ def set_up(state: State, rules: PackedRules, chance: Chance) -> None:
         state.whites[seat] = rules.starting_whites[seat]
         for _ in range(rules.hand_size):
             state.hands[seat] |= draw_card(state, chance)
+
+
+@kernel
+def is_past_board(rules: PackedRules, track: int) -> bool:
+    """Where a loop over all `MAX_TRACKS` may stop. It unrolls, with this one sure branch."""
+    return track == _USUAL_TRACKS and rules.tracks <= _USUAL_TRACKS
 
 
 @kernel
@@ -79,10 +86,12 @@ def seams(rules: PackedRules, move: int, track: int) -> Places:
 
 
 @kernel
-def restless_tracks(state: State) -> int:
-    """A bit for each track that has a pair. A loop of fixed length unrolls, and needs no branch."""
+def restless_tracks(state: State, rules: PackedRules) -> int:
+    """A bit for each track that has a pair."""
     restless = 0
     for track in range(MAX_TRACKS):
+        if is_past_board(rules, track):
+            break
         restless |= (pairs(state.tracks[track]) != 0) << track
     return restless
 
@@ -91,7 +100,7 @@ def restless_tracks(state: State) -> int:
 def take(state: State, rules: PackedRules, move: int) -> None:
     """Steps 1 and 2: take marbles, and explode every track."""
     gained = lift(state, move)
-    restless = restless_tracks(state)
+    restless = restless_tracks(state, rules)
     while restless:
         track = lowest(restless) & MAX_TRACKS - 1
         restless = without_lowest(restless)
@@ -156,6 +165,8 @@ def empty_tracks(state: State, rules: PackedRules) -> int:
     """A bit for each track that has no marble."""
     empty = 0
     for track in range(MAX_TRACKS):
+        if is_past_board(rules, track):
+            break
         empty |= (state.tracks[track] == 0) << track
     return empty & (1 << rules.tracks) - 1
 

@@ -1,0 +1,87 @@
+"""From a search's ranking of the distinct choices to a list of every legal move."""
+
+from bots.search.choices import outcome_key
+from bots.search.player import Ranking, loses_at_once
+from potion_ai.engine.bits import word
+from potion_ai.engine.compiler.jit import Ints, entry, kernel, routine
+from potion_ai.engine.compiler.structs import Struct, field, local
+from potion_ai.engine.constants import BREW_MOVE
+from potion_ai.engine.legal import MAX_MOVES, list_moves, local_moves
+from potion_ai.engine.packed_rules import PackedRules
+from potion_ai.engine.state import State, as_state
+
+
+class _Outcomes(Struct):
+    """The legal moves by number, each with a key that takes to one position share."""
+
+    size: int = field("i8")
+    moves: list[int] = field("i8", MAX_MOVES)
+    keys: list[int] = field("i8", MAX_MOVES)
+
+
+_local_outcomes, _local_ranking = local(_Outcomes), local(Ranking)
+
+
+@routine
+def _find_outcomes(state: State, rules: PackedRules, found: _Outcomes) -> None:
+    listed = local_moves()
+    list_moves(state, rules, listed)
+    found.size = listed.size
+    for index in range(listed.size):
+        move, place = word(listed.moves[index]), index
+        while place and found.moves[place - 1] > move:
+            found.moves[place] = found.moves[place - 1]
+            place -= 1
+        found.moves[place] = move
+    for index in range(found.size):
+        found.keys[index] = _key_of(state, rules, found.moves[index])
+
+
+@kernel
+def _key_of(state: State, rules: PackedRules, move: int) -> int:
+    return outcome_key(state, rules, move) | 1 << 62 if move < BREW_MOVE else move
+
+
+@routine
+def complete(state: State, rules: PackedRules, ranking: Ranking) -> None:
+    """Follow each take by its equals, and put last a potion that ends the game as a loss.
+
+    A short search may have seen too little of that.
+    """
+    found, given = _local_outcomes(), _local_ranking()
+    _find_outcomes(state, rules, found)
+    given.size, ranking.size = ranking.size, 0
+    for index in range(given.size):
+        given.moves[index], given.values[index] = ranking.moves[index], ranking.values[index]
+    for index in range(given.size):
+        move, value = given.moves[index], min(max(given.values[index], 0.0), 1.0)
+        if not loses_at_once(state, rules, move):
+            _append(ranking, move, value)
+            key = _key_of(state, rules, move)
+            for other in range(found.size):
+                if found.keys[other] == key and found.moves[other] != move:
+                    _append(ranking, found.moves[other], value)
+    for index in range(given.size):
+        if loses_at_once(state, rules, given.moves[index]):
+            _append(ranking, given.moves[index], 0.0)
+
+
+@kernel
+def _append(ranking: Ranking, move: int, value: float) -> None:
+    ranking.moves[ranking.size], ranking.values[ranking.size] = move, value
+    ranking.size += 1
+
+
+@entry
+def complete_ranking(position: bytes, rules: PackedRules, ranking: Ranking) -> None:
+    complete(as_state(position), rules, ranking)
+
+
+@entry
+def list_outcomes(position: bytes, rules: PackedRules, listing: Ints) -> int:
+    """Write each legal move and then its key."""
+    found = _local_outcomes()
+    _find_outcomes(as_state(position), rules, found)
+    for index in range(found.size):
+        listing[2 * index], listing[2 * index + 1] = found.moves[index], found.keys[index]
+    return found.size
