@@ -26,9 +26,15 @@ class Scene(Struct):
 
 
 @kernel
+def next_taker(state: State, rules: PackedRules) -> int:
+    """In any phase but `take`, the mover is about to end its turn."""
+    return seat_after(state.mover, state.phase != TAKE, rules.players)
+
+
+@kernel
 def glance(state: State, rules: PackedRules, scene: Scene) -> None:
-    """Fill `first` and `free`. In any phase but `take`, the mover is about to end its turn."""
-    scene.first = seat_after(state.mover, state.phase != TAKE, rules.players)
+    """Fill `first` and `free`."""
+    scene.first = next_taker(state, rules)
     free, restless = 0, 0 if rules.collision else restless_tracks(state, rules)
     while restless:
         free += explode(state.tracks[lowest(restless) & MAX_TRACKS - 1], -1)[1]

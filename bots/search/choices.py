@@ -1,5 +1,6 @@
-"""The moves worth telling apart, and the keys by which searches know a position again."""
+"""The moves worth telling apart."""
 
+from bots.evaluation.keys import STIR
 from potion_ai.engine.bits import count, fold, word, wrapping_add, wrapping_times
 from potion_ai.engine.compiler.jit import kernel, routine
 from potion_ai.engine.compiler.structs import Struct, field, local
@@ -9,7 +10,6 @@ from potion_ai.engine.state import MAX_TRACKS, TAKE, State
 from potion_ai.engine.turn import track_after
 
 ALL_CHOICES = MAX_MOVES + 1
-_STIR = 0x4D5A2DA51DE1AA47
 
 
 class _Keys(Struct):
@@ -19,21 +19,6 @@ class _Keys(Struct):
 
 
 _local_keys = local(_Keys)
-
-
-@kernel
-def state_key(state: State, rules: PackedRules) -> int:
-    """A hash of all that matters for the rest of the game; never zero."""
-    key = fold(state.market ^ _STIR, _STIR + 16 * state.phase + 2 * state.mover)
-    for track in range(MAX_TRACKS):
-        if track == rules.tracks:  # so the loop is unrolled; vectors have no wide multiplication
-            break
-        key = wrapping_add(key, fold(state.tracks[track] ^ _STIR, _STIR >> track | 1 << 62))
-    for seat in range(rules.players):
-        counts = state.whites[seat] + (state.markers[seat] * rules.marker_points << 16)
-        cards = fold(state.hands[seat] ^ _STIR, _STIR + 2 * counts) ^ state.brewed[seat]
-        key = fold(key ^ state.cauldrons[seat], _STIR) ^ fold(cards, _STIR >> 1)
-    return key | 1
 
 
 @kernel
@@ -47,7 +32,7 @@ def outcome_key(state: State, rules: PackedRules, move: int) -> int:
 
 @kernel
 def _track_key(state: State, rules: PackedRules, move: int, track: int) -> int:
-    return fold(fold(track_after(state, rules, move, track) ^ _STIR, _STIR), _STIR)
+    return fold(fold(track_after(state, rules, move, track) ^ STIR, STIR), STIR)
 
 
 @kernel

@@ -1,6 +1,6 @@
 """The root of expectimax: iterative deepening."""
 
-from bots.search.choices import state_key
+from bots.evaluation.keys import state_key
 from bots.search.context import begin
 from bots.search.expectimax import HIGHEST, LOWEST, value_of
 from bots.search.memory import AT_MOST, Memo, Memory, memo_for

@@ -8,8 +8,9 @@ Ballard's Star1.
 """
 
 from bots.evaluation.evaluate import evaluate
+from bots.evaluation.keys import state_key
 from bots.evaluation.values import Values, bound_for, plus, shares, to_chances
-from bots.search.choices import list_choices, state_key
+from bots.search.choices import list_choices
 from bots.search.context import Search, spend, use_sample
 from bots.search.memory import (
     AT_LEAST,

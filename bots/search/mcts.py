@@ -7,8 +7,9 @@ its best whole turn. Draws come from the search's own random stream.
 import math
 
 from bots.evaluation.evaluate import evaluate
+from bots.evaluation.keys import state_key
 from bots.evaluation.values import Values, plus, shares
-from bots.search.choices import ALL_CHOICES, list_first_choices, state_key
+from bots.search.choices import ALL_CHOICES, list_first_choices
 from bots.search.context import Search, spend, use_sample
 from bots.search.tree import Edge, Edges, Node, Nodes, Tree, slot_of
 from bots.search.turns import best_turn, collect_turns, is_last_full_turn, turn_value

@@ -1,6 +1,6 @@
 """The root of MCTS: the tree that is kept, the solver for late positions, and the ranking."""
 
-from bots.search.choices import state_key
+from bots.evaluation.keys import state_key
 from bots.search.context import UNLIMITED, begin, now
 from bots.search.mcts import grow
 from bots.search.player import (

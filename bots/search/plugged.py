@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
+from bots.evaluation.keys import state_key
 from bots.evaluation.plug import COLLECT, FLUSH, Plug
 from bots.evaluation.values import by_seat, seat_after, to_chances
-from bots.search.choices import state_key
 from potion_ai.engine.compiler.addresses import array_at, call_at, record_at
 from potion_ai.engine.compiler.jit import entry, routine
 from potion_ai.engine.compiler.structs import Struct, field
