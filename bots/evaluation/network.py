@@ -40,6 +40,8 @@ class _Layers(Struct):
     wide: list[float] = field("f4", WIDE)
     narrow: list[float] = field("f4", NARROW)
     logits: list[float] = field("f4", MAX_SEATS)
+    rows: list[int] = field("i4", WIDE + 1)  # the units of one layer that are on
+    amounts: list[float] = field("f4", WIDE + 1)
 
 
 _local_layers = local(_Layers)
@@ -87,6 +89,13 @@ _layer = cast(Callable[..., None], intrinsic(_type_layer))
 
 
 @kernel
+def _note_if_on(layers: _Layers, size: int, unit: int, output: float) -> int:
+    """Most units are off, and reading their rows would take most of a layer's time."""
+    layers.rows[size], layers.amounts[size] = unit, output
+    return size + (output > 0)
+
+
+@kernel
 def network_logits(network: Network, features: Features, players: int) -> Values:
     """Each seat's strength, in the order of play."""
     layers = _local_layers()
@@ -102,8 +111,14 @@ def network_logits(network: Network, features: Features, players: int) -> Values
         for unit in range(PER_COLOUR):
             layers.colours[unit] += max(layers.colour[unit], np.float32(0))
     _layer(layers.wide, network.bias1, network.weights1, rows, amounts, size)
-    _layer(layers.wide, layers.wide, network.pooling, None, layers.colours, PER_COLOUR)
-    _layer(layers.narrow, network.bias2, network.weights2, None, layers.wide, WIDE)
+    on, outputs, size = layers.rows, layers.amounts, 0
+    for unit in range(PER_COLOUR):
+        size = _note_if_on(layers, size, unit, layers.colours[unit])
+    _layer(layers.wide, layers.wide, network.pooling, on, outputs, size)
+    size = 0
+    for unit in range(WIDE):
+        size = _note_if_on(layers, size, unit, layers.wide[unit])
+    _layer(layers.narrow, network.bias2, network.weights2, on, outputs, size)
     _layer(layers.logits, network.bias3, network.weights3, None, layers.narrow, NARROW)
     logits = layers.logits
     return logits[0] + 0.0, logits[1] + 0.0, logits[2] + 0.0, logits[3] + 0.0
