@@ -24,11 +24,11 @@ from bots.rollouts import rank_by_rollouts
 from potion_ai import Game, Rules
 from potion_ai.decisions import Decision, read_decisions, write_decisions
 from potion_ai.review.grades import distinct, is_forced
-from tournaments.studies.defaults import ROLLOUT_BOT, ROLLOUT_LEADS
+from tournaments.studies.defaults import ROLLOUT_BOT, lead_for
 
 HALVES = [Path(__file__).parent / "frozen" / f"{half}.jsonl" for half in "ab"]
 GAMES = 128  # for each move, in each half
-LEAD = ROLLOUT_LEADS[ROLLOUT_BOT]
+LEAD = lead_for(ROLLOUT_BOT)
 STANDARD, FAIR = Rules(), Rules.load("fair")
 TABLES = [STANDARD] * 5 + [FAIR] + [STANDARD.replace(players=size) for size in (3, 4)]
 PLAYERS = ("greedy", "mcts:sims=30", "champion:depth=1")

@@ -1,5 +1,6 @@
 """Moves, turns and results in plain words. The text may hold users' names, as they wrote them."""
 
+import functools
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -73,10 +74,15 @@ def describe_rules(rules: Rules) -> str:
     """What differs from the standard game, but for the bonuses; nothing if nothing does."""
     changed = {key: value for key, value in rules.differences().items() if key not in BONUS_LIMITS}
     if "deck" in changed:
-        if rules == Rules.load(seeds_folder() / "rules/fair.toml").replace(players=rules.players):
+        if rules == _fair(rules.players):
             return "fair"
         changed["deck"] = f"{len(rules.deck)} cards"
     return ", ".join(rule_pairs(changed))
+
+
+@functools.cache
+def _fair(players: int) -> Rules:
+    return Rules.load(seeds_folder() / "rules/fair.toml").replace(players=players)
 
 
 def describe_bonuses(rules: Rules, names: Sequence[str]) -> str:

@@ -19,6 +19,7 @@ class Attempt(NamedTuple):
     grade: Grade
     solves: bool
     refutation: str  # what follows the move; it never names the better one
+    is_repeated: bool = False  # it is the very move that was played
 
 
 def decisions_at(record: GameRecord, errors: Iterable[ReviewedMove], game: str) -> list[Decision]:
@@ -61,4 +62,4 @@ def attempt(decision: Decision, move: Move, evaluator: Evaluator) -> Attempt:
         winners = last.after.winners()
         result = "a win" if len(winners) == 1 else "a shared win"
         told.append(f"That ends the game, as {result if position.mover in winners else 'a loss'}.")
-    return Attempt(grade, False, printable(" ".join(told)))
+    return Attempt(grade, False, printable(" ".join(told)), is_repeated)

@@ -178,3 +178,13 @@ def test_turning_the_colours_the_tracks_and_the_seats_changes_no_value(spec):
     values = [sorted(c.value for c in create_bot(spec).candidates(p)) for p in (position, turned)]
     assert values[0] == pytest.approx(values[1], abs=1e-5)
     assert values[0][0] < values[0][-1]
+
+
+def test_values_that_the_network_keeps_are_those_of_a_fresh_one(random_game):
+    """The same position is worth something else under other rules."""
+    used, standard = create_evaluator(0.01), list(random_game(Rules(), 3))
+    costly = [Position.parse(str(each), Rules(hand_penalty=3)) for each in standard]
+    for positions in (standard, standard[::-1], costly):
+        for position in positions:
+            assert used.quick_chances(position) == create_evaluator(0.01).quick_chances(position)
+    assert used.quick_chances(costly[9]) != used.quick_chances(standard[9])

@@ -13,6 +13,10 @@ CONFIRMING_DEALS = 500
 
 REVIEWED_GAMES = 40
 ROLLOUT_BOT = "champion:depth=1"
-ROLLOUT_LEADS = {ROLLOUT_BOT: "champion:sims=1500"}  # who plays for a bot up to the first draw
 ROLLOUT_GAMES = 2000
 REVIEW_ROLLOUTS = 500  # for each move of a decision in a review
+
+
+def lead_for(bot: str) -> str | None:
+    """Who plays for a rollout's bot up to the first draw. One that a user chose plays it all."""
+    return "champion:sims=1500" if bot == ROLLOUT_BOT else None

@@ -35,6 +35,14 @@ def shorten(text: str, width: int) -> str:
     return set_cell_size(text, width - 1) + "…" if width > 0 else ""
 
 
+def shorten_name(name: str, width: int) -> str:
+    """Keeps a number at the end, which is all that tells namesakes apart."""
+    stem, _, number = name.rpartition(" ")
+    if cell_len(name) <= width or not number.isdecimal() or width <= cell_len(number) + 1:
+        return shorten(name, width)
+    return shorten(stem + "  ", width - cell_len(number)) + number
+
+
 @functools.cache
 def faded(colour: str, share: float = 0.62) -> str:
     return Color.parse(colour).blend(Color.parse(theme.BACKGROUND), share).hex

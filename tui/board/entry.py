@@ -114,7 +114,7 @@ class Entry:
         if move is None and self.picked:
             return f"Now a partner for {self.picked}: any marble in ( ). Esc puts it back."
         if move is None:
-            return "Take two marbles of one colour: click, use arrows and Enter, or type them."
+            return "Take two of one colour: click, use arrows, or type."
         if move.spots:
             exploded = words.exploded_by(position, move)
             outcome = f" and explodes {exploded}" if exploded else "; nothing explodes"

@@ -9,7 +9,7 @@ from textual.geometry import Region
 from potion_ai.cards import Deck
 from potion_ai.text import printable
 from potion_ai.words import deck_warning
-from tui.board.canvas import Canvas, Ink, faded, shorten, width_of
+from tui.board.canvas import Canvas, Ink, faded, shorten, shorten_name, width_of
 from tui.board.cards import Form, card_size, paint_card
 from tui.board.view import BoardView, Handle
 from tui.shell import theme
@@ -79,7 +79,7 @@ def paint_seat(canvas: Canvas, area: Region, view: BoardView, style: CardStyle, 
         _add_handles(canvas, end, area.y, cauldron, seat)
     canvas.handles[Handle("seat", seat)] = area
     sign = ("♛ " if position.is_over else "▶ ") if is_lit else ""
-    name = shorten(sign + printable(view.names[seat]), room - 2)
+    name = shorten_name(sign + printable(view.names[seat]), room - 2)
     canvas.put(area.x + 2, area.y, Ink(f" {name} ", theme.PRIMARY if is_lit else theme.TEXT, True))
     _paint_cards(canvas, area, top, view, style, position.seats[seat].hand, seat)
     if style.is_framed:

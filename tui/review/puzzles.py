@@ -13,7 +13,7 @@ from potion_ai import InputError, Move
 from potion_ai.decisions import Decision
 from potion_ai.players import Evaluator
 from potion_ai.review import Grade
-from potion_ai.review.grades import grade_among, is_same
+from potion_ai.review.grades import grade_among
 from potion_ai.review.puzzles import attempt, candidates_of
 from tournaments.reports.figures import points
 from tournaments.studies.review.method import Method
@@ -94,15 +94,15 @@ good as the best one counts. After a wrong one you see what would follow, and ma
     @work(exclusive=True, group="attempt")
     async def _attempt(self, move: Move) -> None:
         puzzle, position = self.puzzle, self.puzzle.position
-        grade, solves, refutation = await think(
+        grade, solves, refutation, is_repeated = await think(
             Method().evaluator, lambda evaluator: attempt(puzzle, move, evaluator)
         )
         self._book(is_solved=solves)
         if not solves:
             self._board.show(position, ask=True)
             # The review had a closer look at the move played, so its figure stands.
-            is_repeated = puzzle.rating is None and is_same(position, move, puzzle.played or move)
-            why = "that was the error" if is_repeated else f"it loses {points(grade.loss)} points"
+            is_own = is_repeated and puzzle.rating is None
+            why = "that was the error" if is_own else f"it loses {points(grade.loss)} points"
             lead = f"Not {move}: {why}. "
             self._say((lead, "bold $error"), f"{refutation} Try again.")
             return
@@ -137,7 +137,8 @@ good as the best one counts. After a wrong one you see what would follow, and ma
     def _pose(self) -> None:
         puzzle, seats = self.puzzle, range(self.puzzle.position.rules.players)
         mover = puzzle.position.mover
-        self._board.names = ["You" if seat == mover else f"Seat {seat + 1}" for seat in seats]
+        others = ["Opponent" if len(seats) == 2 else f"Seat {seat + 1}" for seat in seats]
+        self._board.names = ["You" if seat == mover else others[seat] for seat in seats]
         self._board.show(puzzle.position, ask=True)
         if puzzle.rating is None:
             self._say((f"{puzzle.played} ", "bold"), f"was {puzzle.source}. Find a better move.")

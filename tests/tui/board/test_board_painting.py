@@ -7,6 +7,7 @@ from potion_ai import Card, Game, Position, Rules
 from potion_ai.moves import Move, Spot
 from potion_ai.words import describe_turn
 from tui.board.animation import frames_of
+from tui.board.canvas import shorten_name
 from tui.board.layout import paint
 from tui.board.view import BoardView, Mark
 
@@ -93,3 +94,8 @@ def test_a_turn_in_words():
         "Ada took 2 red (a3 b1) and exploded 2 green, then brewed Ember Tonic (+2); "
         "track e refilled; the market got Dusk Elixir."
     )
+
+
+def test_a_shortened_name_keeps_the_number_that_tells_namesakes_apart():
+    names = ["Alchemist", "Alchemist 2", "Brewer 2"]
+    assert [shorten_name(name, 8) for name in names] == ["Alchemi…", "Alchem…2", "Brewer 2"]

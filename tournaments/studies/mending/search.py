@@ -4,6 +4,7 @@ Every trial is a cached sample and every choice follows from the samples, so a s
 again passes through its earlier steps at once.
 """
 
+import itertools
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
@@ -61,10 +62,10 @@ def mend(
     given, sizes = _in_common(tables), tuple(sorted({rules.players for rules in tables}))
     quick, strong = Entrant.of(bot), Entrant.of(judge)
     first = Rules(**given, players=sizes[0])
-    groups = recipes(first)
+    groups, steps = recipes(first), itertools.count(1)
 
     def play(trials: Sequence[Rules], entrant: Entrant, what: str, times: int = 1) -> list[Deals]:
-        with stage(f"Trying {what}") as progress:
+        with stage(f"Step {next(steps)}: trying {what}") as progress:
             wanted = [(Sample(rules, entrant, seed), times * deals) for rules in trials]
             return first_deals(wanted, jobs, progress)
 

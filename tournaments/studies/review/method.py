@@ -7,7 +7,7 @@ from potion_ai.errors import InputError
 from potion_ai.players import Evaluator
 from potion_ai.review.luck import BySeat, par_chances
 from potion_ai.rules import Rules
-from tournaments.studies.defaults import ROLLOUT_BOT, ROLLOUT_LEADS
+from tournaments.studies.defaults import ROLLOUT_BOT, lead_for
 from tournaments.studies.self_play import built_in
 
 LEAST_EFFORT, MOST_EFFORT = 0.01, 10_000
@@ -32,9 +32,7 @@ class Method:
     def key(self) -> tuple[object, ...]:
         """Tells apart the cached results of different methods."""
         bot = built_in(self.bot) if self.rollouts else None
-        rolled = (
-            (self.rollouts, bot.settings, bot.version, ROLLOUT_LEADS.get(self.bot)) if bot else ()
-        )
+        rolled = (self.rollouts, bot.settings, bot.version, lead_for(self.bot)) if bot else ()
         return _evaluator_version(), float(self.effort), self.seed, *rolled
 
     def evaluator(self) -> Evaluator:

@@ -8,7 +8,7 @@ from potion_ai.progress import Progress, no_progress
 from tournaments.reports.blocks import Paragraph, Table
 from tournaments.reports.page import Report
 from tournaments.stats.intervals import Z95
-from tournaments.studies.defaults import ROLLOUT_LEADS
+from tournaments.studies.defaults import lead_for
 from tournaments.studies.review.method import Method
 
 
@@ -69,7 +69,7 @@ def rank_moves(
     from bots.rollouts import rank_by_rollouts
 
     games, bot, jobs = rollouts
-    lead = ROLLOUT_LEADS.get(bot)
+    lead = lead_for(bot)
     found = rank_by_rollouts(
         position, games, bot, method.seed, lead=lead, jobs=jobs, progress=progress
     )

@@ -13,7 +13,7 @@ from potion_ai.records.codec import rules_key
 from potion_ai.review import Grade, Review, ReviewedMove, review_game
 from potion_ai.review.grades import distinct
 from potion_ai.review.luck import was_dealt
-from tournaments.studies.defaults import ROLLOUT_LEADS
+from tournaments.studies.defaults import lead_for
 from tournaments.studies.review import cache
 from tournaments.studies.review.batches import spread
 from tournaments.studies.review.choosing import with_origin
@@ -115,7 +115,7 @@ def _rolled_out(
         position = positions[move.number - 1]
         searched = evaluator.candidates(position)
         among = [move.grade.move, *(c.move for c in distinct(position, searched)[:_ROLLED_OUT])]
-        lead = ROLLOUT_LEADS.get(method.bot)
+        lead = lead_for(method.bot)
         rolled = rank_by_rollouts(
             position, method.rollouts, method.bot, method.seed, among=among, lead=lead, jobs=jobs
         )

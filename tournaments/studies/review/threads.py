@@ -1,5 +1,6 @@
 """A game's searches, done beforehand on every core. Compiled searches do not hold the GIL."""
 
+import itertools
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -47,10 +48,13 @@ def prepare_answers(
     progress: Progress,
 ) -> Prepared:
     """If `progress` raises, every search is stopped."""
-    steps = list(zip(positions, moves, strict=False))
-    questions = [("chances_before_draw", at) for at, move in steps if move != move.bare]
-    questions += [("candidates", at) for at, _ in steps if not is_forced(at)]
-    questions += [("chances", at.after(move)) for at, move in steps if move != move.bare]
+    # In the order of play: neighbours look at the same positions, whose values an evaluator keeps.
+    questions: list[Question] = []
+    for (before, after), move in zip(itertools.pairwise(positions), moves, strict=True):
+        if not is_forced(before):
+            questions.append(("candidates", before))
+        if move != move.bare:
+            questions += [("chances_before_draw", before), ("chances", after)]
     made, of_thread = [make()], threading.local()
 
     def answer(question: Question) -> Any:
