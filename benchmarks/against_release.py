@@ -82,12 +82,14 @@ def simulations(evaluator: object) -> float:
     return per_second(lambda: sum(1000 for position in positions if bot.choose(position)))
 
 
-def calls(method: str, *, keep: bool = False) -> float:
+def calls(method: str, *, keep: bool = False, lines: bool = False) -> float:
     ask, positions = (
         getattr(create_bot("greedy"), method),
         [Game(seed=n).start for n in range(2000)],
     )
     answers = map(ask, positions)
+    if lines:
+        answers = ([candidate.line for candidate in answer] for answer in answers)
     return per_second(lambda: len(list(answers)) if keep else sum(1 for _ in answers))
 
 
@@ -123,6 +125,10 @@ def main() -> None:
         "the same, with all answers kept": (
             lambda: calls("candidates", keep=True),
             lambda: calls("choose", keep=True),
+        ),
+        "the same, with every line read": (
+            lambda: calls("candidates", lines=True),
+            lambda: calls("choose"),
         ),
     }
     for python in (here, other):  # so that nothing is compiled meanwhile

@@ -14,8 +14,9 @@ def require(module: str, extra: str, purpose: str) -> None:
         raise InputError(missing(extra, purpose))
 
 
-def missing(extra: str, purpose: str, home: Path = Path(sys.prefix)) -> str:
+def missing(extra: str, purpose: str) -> str:
     """Names the command that installs the extra into the environment that is running."""
+    home = Path(sys.prefix)
     packages = " ".join(f'"{package}"' for package in _packages_of(extra))
     if (home / "pipx_metadata.json").exists():
         command = f"pipx inject potion-ai {packages}"

@@ -12,7 +12,7 @@ from potion_ai.cards import COLOURS, Card, Deck, check_range
 from potion_ai.decks import load_deck, standard_deck
 from potion_ai.engine.constants import MAX_CARDS
 from potion_ai.errors import RulesError, quote, unknown
-from potion_ai.files.folders import find_file
+from potion_ai.files.folders import find_file, seeds_folder
 from potion_ai.files.user_files import plain_key, read_toml
 from potion_ai.seat_bonuses import BONUS_LIMITS, Bonus, by_seat, checked_bonus, read_bonus
 from potion_ai.typed import plain
@@ -238,3 +238,9 @@ def _cards(deck: object) -> Deck:
         raise RulesError(f"deck must be a deck file or a list of cards, not {quote(deck)}")
     check_range("the number of cards", len(cards), 1, MAX_CARDS)
     return standard_deck() if cards == standard_deck() else cards
+
+
+@functools.cache
+def fair_rules(players: int) -> Rules:
+    """The shipped ones, whatever file of that name lies in the current folder."""
+    return Rules.load(seeds_folder() / "rules" / "fair.toml").replace(players=players)

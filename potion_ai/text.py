@@ -25,3 +25,9 @@ def listed(words: Iterable[str]) -> str:
     """`a, b and c`."""
     *most, last = list(words) or [""]
     return f"{', '.join(most)} and {last}" if most else last
+
+
+def cut_middle(label: str, longest: int) -> str:
+    """The names of one sweep differ only at their ends."""
+    half = longest // 2
+    return label if len(label) <= longest else f"{label[: half - 1]}…{label[-half:]}"

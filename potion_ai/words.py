@@ -1,13 +1,11 @@
 """Moves, turns and results in plain words. The text may hold users' names, as they wrote them."""
 
-import functools
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from potion_ai.cards import COLOURS, LETTERS, WHITE
-from potion_ai.files.folders import seeds_folder
 from potion_ai.moves import TRACK_LETTERS, Move
-from potion_ai.rules import Rules
+from potion_ai.rules import Rules, fair_rules
 from potion_ai.seat_bonuses import BONUS_LIMITS, by_seat
 from potion_ai.stored_rules import rule_pairs
 from potion_ai.text import counted, listed
@@ -74,15 +72,10 @@ def describe_rules(rules: Rules) -> str:
     """What differs from the standard game, but for the bonuses; nothing if nothing does."""
     changed = {key: value for key, value in rules.differences().items() if key not in BONUS_LIMITS}
     if "deck" in changed:
-        if rules == _fair(rules.players):
+        if rules == fair_rules(rules.players):
             return "fair"
         changed["deck"] = f"{len(rules.deck)} cards"
     return ", ".join(rule_pairs(changed))
-
-
-@functools.cache
-def _fair(players: int) -> Rules:
-    return Rules.load(seeds_folder() / "rules/fair.toml").replace(players=players)
 
 
 def describe_bonuses(rules: Rules, names: Sequence[str]) -> str:

@@ -59,7 +59,8 @@ class CompiledBot:
         if self._rules is not None:
             scene = evaluation["scene"]
             scene["cached_races"]["key"] = scene["cached_outlooks"]["race"]["key"] = 0
-            evaluation["answers"]["key"] = 0
+            if self._weights:
+                evaluation["answers"]["key"] = 0
             self._forget()
         self._search["rules"] = rules._packed
         if self._weights:

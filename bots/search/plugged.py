@@ -6,7 +6,8 @@ import numpy as np
 
 from bots.evaluation.keys import state_key
 from bots.evaluation.plug import COLLECT, FLUSH, Plug
-from bots.evaluation.values import by_seat, seat_after, to_chances
+from bots.evaluation.scene import next_taker
+from bots.evaluation.values import by_seat, to_chances
 from potion_ai.engine.compiler.addresses import array_at, call_at, record_at
 from potion_ai.engine.compiler.jit import entry, routine
 from potion_ai.engine.compiler.structs import Struct, field
@@ -50,7 +51,7 @@ def serve_plug(plug: Plug) -> int:
         return 0
     # The evaluator always sees a seat that is about to take, before any refill.
     state = plug.position
-    state.mover = seat_after(state.mover, state.phase != TAKE, space.rules.players)
+    state.mover = next_taker(state, space.rules)
     state.phase = TAKE
     key = state_key(state, space.rules)
     known = space.known[key >> 8 & _KNOWN - 1]

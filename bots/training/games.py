@@ -17,7 +17,7 @@ from potion_ai.cards import COLOURS
 from potion_ai.engine.chance import Chance
 from potion_ai.engine.compiler import jit
 from potion_ai.engine.state import State
-from potion_ai.files.folders import seeds_folder
+from potion_ai.rules import fair_rules
 from potion_ai.seeding import derive_seed
 
 _SHARE = 1024  # positions for one task, under one set of rules
@@ -49,7 +49,7 @@ def play_round(
     inputs = np.zeros((size, rows + len(COLOURS) * each), np.float32)
     targets = np.zeros((size, rules.players), np.float32)
 
-    fair = Rules.load(seeds_folder() / "rules" / "fair.toml").replace(players=rules.players)
+    fair = fair_rules(rules.players)
 
     def fill(start: int) -> int:
         own_seed, part = derive_seed(seed, start), slice(start, start + _SHARE)

@@ -42,9 +42,9 @@ def duration(seconds: float) -> str:
     return f"{seconds * 1000:.{0 if seconds >= 0.01 else 2}f} ms"
 
 
-def tone_of(estimate: Estimate, neutral: float = 0.0) -> Tone:
+def tone_of(estimate: Estimate) -> Tone:
     """Good or bad only where the whole interval lies to one side."""
-    return "good" if estimate.low > neutral else "bad" if estimate.high < neutral else ""
+    return "good" if estimate.low > 0 else "bad" if estimate.high < 0 else ""
 
 
 def span_of(label: str, estimate: Estimate, series: int = 0) -> Span:

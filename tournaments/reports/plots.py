@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from xml.etree import ElementTree
 
-from potion_ai.text import printable
+from potion_ai.text import cut_middle, printable
 from tournaments.reports.blocks import BarPlot, IntervalPlot, LinePlot, Plot
 
 COLOURS = 6  # the classes s0, s1, ... that the page's style defines
@@ -89,7 +89,7 @@ def legend_of(plot: Plot) -> Sequence[str]:
 def _draw_intervals(plot: IntervalPlot) -> _Canvas:
     bottom = _TOP + _ROW * len(plot.rows)
     canvas = _Canvas(plot.title, bottom + 26)
-    labels = [_shorten(row.label) for row in plot.rows]
+    labels = [cut_middle(row.label, _LONGEST_LABEL) for row in plot.rows]
     left = 24 + _LETTER * max(map(len, labels), default=0)
     references = [] if plot.reference is None else [plot.reference]
     ends = [end for row in plot.rows for end in (row.low, row.value, row.high)]
@@ -139,7 +139,7 @@ def _draw_bars(plot: BarPlot) -> _Canvas:
     canvas.value_axis(y, plot.style)
     place = (_WIDTH - _LEFT - _RIGHT) / max(len(plot.labels), 1)
     width = min(0.8 * place / max(len(plot.series), 1), 64)
-    labels = [_shorten(label) for label in plot.labels]
+    labels = [cut_middle(label, _LONGEST_LABEL) for label in plot.labels]
     stride = math.ceil(_LETTER * (max(map(len, labels), default=0) + 1) / place)
     for column, label in enumerate(labels):
         middle = _LEFT + place * (column + 0.5)
@@ -156,9 +156,3 @@ def _draw_bars(plot: BarPlot) -> _Canvas:
 
 def _colour(series: int) -> str:
     return f"s{series % COLOURS}"
-
-
-def _shorten(label: str) -> str:
-    """Cut the middle: the names of one sweep differ only at their ends."""
-    half = _LONGEST_LABEL // 2
-    return label if len(label) <= _LONGEST_LABEL else f"{label[: half - 1]}…{label[-half:]}"

@@ -36,11 +36,11 @@ def shorten(text: str, width: int) -> str:
 
 
 def shorten_name(name: str, width: int) -> str:
-    """Keeps a number at the end, which is all that tells namesakes apart."""
-    stem, _, number = name.rpartition(" ")
-    if cell_len(name) <= width or not number.isdecimal() or width <= cell_len(number) + 1:
+    """Keeps the end, which is all that tells namesakes and the bots of a sweep apart."""
+    end = name[len(name) - width // 3 :]
+    if cell_len(name) <= width or cell_len(end) >= width:
         return shorten(name, width)
-    return shorten(stem + "  ", width - cell_len(number)) + number
+    return shorten(name, width - cell_len(end)) + end
 
 
 @functools.cache

@@ -44,8 +44,8 @@ class Tick(Checkbox):
         return "✓" if self.value else "·"
 
 
-def row(label: str, *widgets: Widget, id: str | None = None) -> HorizontalGroup:
-    return HorizontalGroup(Label(label), *widgets, id=id, classes="row")
+def row(label: str, *widgets: Widget) -> HorizontalGroup:
+    return HorizontalGroup(Label(label), *widgets, classes="row")
 
 
 class Form(Dialog[Answer]):

@@ -12,7 +12,7 @@ from potion_ai.text import printable
 from tournaments.reports.figures import percent, signed
 from tournaments.reports.standings import elo_margin
 from tournaments.stats.standings import Standing
-from tui.board.canvas import shorten
+from tui.board.canvas import shorten_name
 from tui.shell import theme
 
 _COLOURS = (*map(theme.MARBLES.get, "YBGRP"), theme.WARNING, theme.CYAN, theme.TEXT)
@@ -51,7 +51,7 @@ class StandingsTable(Widget):
         if any(player.forfeits for player in players):
             columns["Forfeits"] = [f"{p.forfeits:,}" for p in players]
         room = self.size.width - 6 - sum(max(map(len, [k, *v])) + 2 for k, v in columns.items())
-        names = [Text(shorten(printable(p.name), max(8, room * 3 // 5))) for p in players]
+        names = [Text(shorten_name(printable(p.name), max(8, room * 3 // 5))) for p in players]
         bar = max(3, room - max(3, *(name.cell_len for name in names)) - 1)
         table = Table(box=None, header_style=theme.MUTED, pad_edge=False)
         table.add_column("#", justify="right", width=2)

@@ -96,6 +96,7 @@ def test_a_turn_in_words():
     )
 
 
-def test_a_shortened_name_keeps_the_number_that_tells_namesakes_apart():
-    names = ["Alchemist", "Alchemist 2", "Brewer 2"]
-    assert [shorten_name(name, 8) for name in names] == ["Alchemi…", "Alchem…2", "Brewer 2"]
+def test_a_shortened_name_keeps_the_end_that_tells_bots_apart():
+    names = ["Alchemist", "Alchemist 2", "mcts:sims=100", "mcts:sims=400#2", "魔法の薬の瓶です"]
+    short = ["Alchemist", "Alche…t 2", "mcts:…100", "mcts:…0#2", "魔…瓶です"]
+    assert [shorten_name(name, 9) for name in names] == short

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from statistics import NormalDist
 
 from potion_ai.stored_rules import rule_pairs
-from potion_ai.text import counted
+from potion_ai.text import counted, cut_middle
 from tournaments.reports.blocks import BarPlot, Block, Cell, Heading, IntervalPlot, Paragraph, Table
 from tournaments.reports.figures import span_of, with_margin
 from tournaments.reports.page import Report
@@ -165,7 +165,7 @@ def _figures(study: Study) -> Table:
         f"Intervals are 95% ones. Skill: the share of wins of one {study.bot} among greedy bots, "
         "and of one greedy among random bots; if only luck counted, they would win a fair share."
     )
-    columns = ["", *(_short(balance.name) for balance in study.rule_sets)]
+    columns = ["", *(cut_middle(balance.name, 16) for balance in study.rule_sets)]
     if study.differences:
         return Table([*columns, "Change"], rows, note=f"{note} A * marks a clear change.")
     return Table(columns, rows, note=note)
@@ -216,10 +216,6 @@ def _shown(estimate: Estimate | None, style: str) -> str:
 
 def _label(card: CardFigures) -> str:
     return label(card.numbers, card.name)
-
-
-def _short(name: str) -> str:
-    return name if len(name) <= 16 else f"{name[:7]}…{name[-8:]}"
 
 
 def _title(balance: Balance) -> str:
