@@ -31,6 +31,10 @@ MATCHES = {
         "champion:ms=2 'release=exec:{program} champion:ms=2' --deals 300 --rule players=3",
         "champion:ms=2 'release=exec:{program} champion:ms=2' --deals 150 --rule players=4",
     ],
+    "budgets": [
+        f"champion:sims=300 champion:sims=10 --deals 600 --rule {rules}"
+        for rules in ("standard", "fair")
+    ],
     "variety": [f"champion:ms=2 mcts:ms=2 --deals 200 --rule {rule}" for rule in VARIETY],
     "goal": ["champion:ms=10 mcts:ms=1000 --deals 200"],
 }
