@@ -13,7 +13,14 @@ from potion_ai.records import GameIndex, codec, frames
 from potion_ai.records.rows import Rows
 from tournaments.results.plans import read_plan
 
-_FOLDERS = re.compile(r"""[^\s'"=:]*[\\/]""")
+_FOLDERS = re.compile(
+    r"""
+    ^ (?!exec:) [^=]* [\\/] (?= [^\\/]* \.py: )             # of a class's file, spaces and all
+    | (?<=['"]) (?!\s) [^'"=]* [\\/]                        # between quotes
+    | (?: (?<![^\s=:]) [a-z]: )? [^\s'"=:]* [\\/]           # of a word, with its drive
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
 
 
 class Roster(NamedTuple):
@@ -65,6 +72,10 @@ def tell_apart(index: GameIndex) -> Roster:
     return Roster(rows, list(names), versions)
 
 
+def without_folders(spec: str) -> str:
+    return _FOLDERS.sub("", spec)
+
+
 def _identities(path: Path) -> dict[str, tuple[str, str]]:
     """By each name in the file's header: that name, and its spec and version, less folders."""
     with contextlib.suppress(OSError, ValueError, TypeError, LookupError, AttributeError):
@@ -72,13 +83,13 @@ def _identities(path: Path) -> dict[str, tuple[str, str]]:
             noted = codec.decode_about(frames.frame_at(file, 0) or b"")["tournament"]
         specs, versions = noted["bots"], noted.get("versions", {})
         short = {
-            name: _FOLDERS.sub("", name) if name == spec else name for name, spec in specs.items()
+            name: without_folders(name) if name == spec else name for name, spec in specs.items()
         }
         is_clear = len(set(short.values())) == len(short)
         return {
             name: (
                 short[name] if is_clear else name,
-                f"{_FOLDERS.sub('', spec)} {versions.get(name)}",
+                f"{without_folders(spec)} {versions.get(name)}",
             )
             for name, spec in specs.items()
         }
