@@ -16,6 +16,7 @@ from bots.plugins.identity import Identity
 from bots.plugins.sources import BuiltIn
 from bots.processes.child import WorkerError, wait_for
 from bots.processes.worker import Worker, WorkerLink
+from bots.system.cores import usable_cores
 from potion_ai.errors import InputError, quote
 from tournaments.planning.plan import Plan
 from tournaments.planning.schedule import TRIAL, Fixture
@@ -83,10 +84,14 @@ class Supervisor:
         self._played: list[Played] = []
         self._deaths: Counter[tuple[Fixture | None, bool]] = Counter()  # by game, and if killed
         self._pace, self._stepped = Pace(_BATCH_SECONDS), time.monotonic()
-        self._slots = [_Slot(plan) for _ in range(jobs)]
+        # The runner has imports of its own to finish, and keeps a core until `load_bots`.
+        self._jobs, free_cores = jobs, max(1, usable_cores() - 1)
+        self._slots = [_Slot(plan) for _ in range(min(jobs, free_cores))]
 
     def load_bots(self) -> list[Identity]:
         """Somebody's bot is tried in a process, and refused if it fails there."""
+        while len(self._slots) < self._jobs:
+            self._slots.append(_Slot(self._plan))
         for number, bot in enumerate(self._plan.bots):
             if isinstance(bot.source, BuiltIn):
                 self._identities[number] = Identity(bot.source.version)
