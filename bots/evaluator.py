@@ -17,7 +17,7 @@ from bots.valuation import Valuation, samples_for
 from bots.weights import SHIPPED, Weights, load_weights, weights_digest
 from potion_ai.errors import InputError
 from potion_ai.moves import Move
-from potion_ai.players import Candidate, Evaluator
+from potion_ai.players import Evaluator
 from potion_ai.position import Position
 from potion_ai.seeding import derive_seed
 
@@ -71,13 +71,6 @@ class _Evaluator(Expectimax):
         self._seed, self._budget = seed, int(_WORK * effort)
         self._errors: dict[int, float] = {}
 
-    def candidates(self, position: Position) -> list[Candidate]:
-        outcomes = outcomes_of(position)
-        return [
-            Candidate(c.move, c.value, self._errors[outcomes[c.move._code]], c.line)
-            for c in super().candidates(position)
-        ]
-
     def rank(self, position: Position, *, every_move: bool = False) -> list[tuple[Move, float]]:
         # The budget may cut a pass short, so a first search only finds the depth that it affords.
         player, outcomes = self._player, outcomes_of(position)
@@ -93,9 +86,8 @@ class _Evaluator(Expectimax):
                 for move, value in ranked:
                     values.setdefault(move, []).append(value)
         means = {move: statistics.fmean(found) for move, found in values.items()}
-        self._errors = {
-            outcomes[move._code]: _standard_error(found) for move, found in values.items()
-        }
+        errors = {outcomes[move._code]: _standard_error(found) for move, found in values.items()}
+        self._errors = {code: errors.get(key, _UNMEASURED) for code, key in outcomes.items()}
         return sorted(means.items(), key=lambda pair: -pair[1])
 
     def chances(self, position: Position) -> list[float]:
@@ -113,6 +105,9 @@ class _Evaluator(Expectimax):
     def stop(self) -> None:
         super().stop()
         self._valuation.stop()
+
+    def _error_of(self, move: Move) -> float:
+        return self._errors[move._code]
 
     def _search_with(self, position: Position, number: int) -> list[tuple[Move, float]]:
         self._forget()

@@ -19,7 +19,7 @@ from bots.plugins.sources import BuiltIn
 from bots.processes.worker import count_jobs
 from bots.search.player import NO_MOVE
 from bots.search.playouts import playout_winners
-from bots.spec import parse_spec
+from bots.spec import built_in
 from potion_ai.cards import check_range
 from potion_ai.engine.state import MAX_SEATS, State
 from potion_ai.errors import InputError, quote
@@ -136,9 +136,9 @@ def _is_behind(gaps: Floats, bar: float) -> bool:
     return bool(gaps.mean() > bar * math.hypot(_error(gaps), 1 / len(gaps)))
 
 
-def _built_in(bot: str) -> BuiltIn:
-    source = parse_spec(bot).source
-    if not isinstance(source, BuiltIn) or source.options.get("threads", 1) != 1:
+def _on_one_thread(bot: str) -> BuiltIn:
+    source = built_in(bot)
+    if source.options.get("threads", 1) != 1:
         raise InputError(f"a rollout takes a built-in bot on one thread, not {quote(bot)}")
     return source
 
@@ -149,7 +149,7 @@ class _Roller:
     def __init__(self, position: Position, bot: str, seed: int | None, jobs: int | None) -> None:
         if not isinstance(position, Position):
             raise InputError(f"a rollout takes a Position, not {quote(position)}")
-        self._position, self._source = position, _built_in(bot)
+        self._position, self._source = position, _on_one_thread(bot)
         self._seed = derive_seed(checked_seed(seed), "rollout")
         self._jobs = count_jobs(jobs)
         self._pool = ThreadPoolExecutor(self._jobs)
@@ -169,7 +169,7 @@ class _Roller:
 
     def lead_in(self, first_moves: Sequence[int], lead: str | None) -> dict[int, list[Move]]:
         """Let `lead` play on from each move up to the first draw, and return what it played."""
-        source = _built_in(lead) if lead else None
+        source = _on_one_thread(lead) if lead else None
 
         def line_after(code: int) -> list[Move]:
             if source is None:

@@ -84,6 +84,13 @@ def parse_spec(spec: str, beside: Path = Path()) -> BotSpec:
     return first
 
 
+def built_in(spec: str) -> BuiltIn:
+    bot = parse_spec(spec).source
+    if not isinstance(bot, BuiltIn):
+        raise InputError(f"this takes a built-in bot, such as mcts:sims=200, not {quote(spec)}")
+    return bot
+
+
 def parse_sweep(spec: str, beside: Path = Path()) -> list[BotSpec]:
     """Read a spec whose options may list several values: one bot for each combination."""
     name, text = _split_name(spec, beside)

@@ -58,8 +58,13 @@ class Greedy(Searcher):
 
 
 def _line_of(position: Position, move: Move) -> tuple[Move, ...]:
+    return expected_line(position, move, _reply_in)
+
+
+@functools.lru_cache(maxsize=128)  # the lines of one position often meet
+def _reply_in(position: Position) -> Move:
     with _reading:
-        return expected_line(position, move, _reader()._reply)
+        return _reader()._reply(position)
 
 
 @functools.cache

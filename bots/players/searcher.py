@@ -34,7 +34,7 @@ class Searcher(CompiledBot):
             ranked = [(win, 1.0), *(pair for pair in ranked if pair[0] != win)]
         reply = functools.cache(self._reply)
         return [
-            Candidate(move, value, line=expected_line(position, move, reply))
+            Candidate(move, value, self._error_of(move), expected_line(position, move, reply))
             for move, value in completed(position, ranked)
         ]
 
@@ -61,6 +61,10 @@ class Searcher(CompiledBot):
         return [
             (move, min(max(value, 0.0), 1.0)) for move, value in zip(moves, values, strict=True)
         ]
+
+    def _error_of(self, move: Move) -> float:
+        """The standard error of a move's value in the last ranking, where that is measured."""
+        return 0.0
 
     def _reply(self, position: Position) -> Move:
         """The move expected in a position that the last search passed through."""

@@ -7,6 +7,7 @@ import numpy as np
 
 from bots.plugins.sources import BuiltIn
 from bots.processes import pool
+from bots.spec import built_in
 from potion_ai import Game, Position, Rules
 from potion_ai.errors import InputError
 from potion_ai.progress import Progress, no_progress
@@ -14,7 +15,7 @@ from potion_ai.seeding import derive_seed
 from tournaments.planning.suites import MAX_OPENINGS
 from tournaments.stats.intervals import Estimate, Floats, estimate_share
 from tournaments.studies.defaults import OPENINGS_BOT, OPENINGS_GAMES
-from tournaments.studies.self_play import built_in, play_all
+from tournaments.studies.self_play import play_all
 
 _HALVINGS = 3
 

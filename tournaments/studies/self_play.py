@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, cast
 from bots.plugins.faults import BotError
 from bots.plugins.identity import digests
 from bots.plugins.sources import BuiltIn, Foreign, Program, Source
-from bots.spec import parse_spec
-from potion_ai.errors import InputError, quote
+from potion_ai.errors import InputError
 from potion_ai.seeding import derive_seed
 from tournaments.planning.plan import DEFAULT_MOVE_TIMEOUT
 
@@ -17,13 +16,6 @@ if TYPE_CHECKING:
     from bots.play.lineup import FinishedGame
     from bots.processes.host import Host
     from potion_ai import Game
-
-
-def built_in(spec: str) -> BuiltIn:
-    bot = parse_spec(spec).source
-    if not isinstance(bot, BuiltIn):
-        raise InputError(f"this takes a built-in bot, such as mcts:sims=200, not {quote(spec)}")
-    return bot
 
 
 def version_of(source: Source) -> str:

@@ -3,12 +3,12 @@
 import functools
 from dataclasses import dataclass
 
+from bots.spec import built_in
 from potion_ai.errors import InputError
 from potion_ai.players import Evaluator
 from potion_ai.review.luck import BySeat, par_chances
 from potion_ai.rules import Rules
 from tournaments.studies.defaults import ROLLOUT_BOT, lead_for
-from tournaments.studies.self_play import built_in
 
 LEAST_EFFORT, MOST_EFFORT = 0.01, 10_000
 

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from bots.play.lineup import FinishedGame
+from bots.spec import built_in
 from potion_ai import Card, Game, InputError, Position, Rules
 from potion_ai.decks import standard_deck
 from potion_ai.files.folders import seeds_folder
@@ -13,7 +14,7 @@ from tournaments.studies.balance.report import balance_blocks, findings
 from tournaments.studies.balance.rule_sets import read_rule_set, read_rule_sets, ready_rule_sets
 from tournaments.studies.balance.sample import DEAL, ENDINGS, Entrant, Sample, count_game
 from tournaments.studies.balance.study import study_balance
-from tournaments.studies.self_play import built_in, play_all
+from tournaments.studies.self_play import play_all
 from tui.cli.options import rules_from
 
 GREEDY = built_in("greedy")
