@@ -1,7 +1,7 @@
 """Train an agent on a `GameBatch` with Stable-Baselines3's MaskablePPO, and try it on `random`.
 
 pip install sb3-contrib
-python examples/train_ppo.py --minutes 8
+python examples/train_ppo.py --minutes 4
 """
 
 import argparse
@@ -11,10 +11,11 @@ import numpy as np
 import torch
 from gymnasium import spaces
 from sb3_contrib import MaskablePPO
+from stable_baselines3.common.torch_layers import BaseFeaturesExtractor
 from stable_baselines3.common.vec_env import VecEnv
 
 from bots import create_bot
-from potion_ai import Game
+from potion_ai import Game, Rules
 from potion_ai.env import GameBatch
 
 SCALE = 0.25  # counts of marbles and points go into the network at about the size of its flags
@@ -85,6 +86,20 @@ class AgainstRandom(VecEnv):
         """There is nothing to release."""
 
 
+class Likeness(BaseFeaturesExtractor):
+    """Adds which marbles of a track share a colour. Explosions depend on that alone."""
+
+    def __init__(self, space):
+        tracks, depth = Rules().tracks, Rules().depth
+        self.board, self.pairs = (tracks, depth, 5), torch.triu_indices(depth, depth, 1)
+        super().__init__(space, space.shape[0] + tracks * len(self.pairs[0]))
+
+    def forward(self, seen):
+        board = seen[:, : np.prod(self.board)].unflatten(1, self.board)
+        alike = (board[:, :, self.pairs[0]] * board[:, :, self.pairs[1]]).sum(dim=3)
+        return torch.cat([seen, 3 * alike.flatten(1)], dim=1)
+
+
 def score_against_random(model, env, deals=1000):
     """In ordinary games against the product's own `random`, each deal from both seats."""
     encoding, share = env.batch.encoding, 0.0
@@ -104,11 +119,12 @@ def score_against_random(model, env, deals=1000):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--minutes", type=float, default=8)
+    parser.add_argument("--minutes", type=float, default=4)
     end = time.monotonic() + 60 * parser.parse_args().minutes
     env = AgainstRandom(1024)
-    settings = {"n_steps": 32, "batch_size": 2048, "n_epochs": 2, "gamma": 1.0, "gae_lambda": 0.8}
+    settings = {"n_steps": 8, "batch_size": 512, "n_epochs": 2, "gamma": 1.0, "gae_lambda": 0.5}
     layers = {"net_arch": [256, 128], "activation_fn": torch.nn.ReLU}
+    layers |= {"features_extractor_class": Likeness}
     model = MaskablePPO("MlpPolicy", env, 1e-3, **settings, policy_kwargs=layers, seed=0)
     model.learn(10**12, callback=lambda *_: time.monotonic() < end)
     score = score_against_random(model, env)
