@@ -210,10 +210,10 @@ def _progress() -> Iterator[Callable[["Status"], None]]:
 
 @contextlib.contextmanager
 def _status_line() -> Iterator[Callable[["Status"], None]]:
-    from rich.progress import BarColumn, Progress, TextColumn
-
     errors, told = console(stderr=True), time.monotonic() - _LINE_EVERY + 1
     if errors.is_terminal:
+        from rich.progress import BarColumn, Progress, TextColumn
+
         columns = BarColumn(20), TextColumn("{task.description}", markup=False)
         with Progress(*columns, console=errors, transient=True, refresh_per_second=4) as bar:
             task = bar.add_task("", total=None)
