@@ -28,12 +28,32 @@ from tournaments.studies.defaults import ROLLOUT_BOT, lead_for
 
 HALVES = [Path(__file__).parent / "frozen" / f"{half}.jsonl" for half in "ab"]
 GAMES = 128  # for each move, in each half
+COUNTED_GAMES = 200
 LEAD = lead_for(ROLLOUT_BOT)
 STANDARD, FAIR = Rules(), Rules.load("fair")
 TABLES = [STANDARD] * 5 + [FAIR] + [STANDARD.replace(players=size) for size in (3, 4)]
 PLAYERS = ("greedy", "mcts:sims=30", "champion:depth=1")
 JUDGES = ("mcts:sims=100", "expectimax:depth=2", "champion:depth=1", "champion:sims=100")
 STAGES = ("early", "middle", "late")
+
+
+def dispute(position, seed):
+    """The judges' moves, if they differ and the game is still open."""
+    if is_forced(position) or not 0.08 < evaluate([position])[0, position.mover] < 0.92:
+        return []
+    chosen = [create_bot(judge, seed).choose(position) for judge in JUDGES]
+    is_disputed = len({position.after(move) if move.spots else move for move in chosen}) > 1
+    return chosen if is_disputed else []
+
+
+def disputes_of_a_player(number):
+    """In a standard game between two champions."""
+    game, bot = Game(seed=800_000_000 + number), create_bot("champion:sims=50", number)
+    count = 0
+    while not game.position.is_over:
+        count += bool(dispute(game.position, number))
+        game.play(bot.choose(game.position))
+    return count / 2
 
 
 def disputed(number):
@@ -48,10 +68,7 @@ def disputed(number):
             game.play(bots[game.position.mover].choose(game.position))
         for place in dice.sample(range(len(positions)), min(8, len(positions))):
             position = positions[place]
-            if is_forced(position) or not 0.08 < evaluate([position])[0, position.mover] < 0.92:
-                continue
-            chosen = [create_bot(judge, number).choose(position) for judge in JUDGES]
-            if len({position.after(move) if move.spots else move for move in chosen}) > 1:
+            if chosen := dispute(position, number):
                 leading = distinct(position, create_bot("champion:depth=2", 0).candidates(position))
                 moves = [
                     *chosen,
@@ -156,6 +173,9 @@ def main():
     groups = {stage: [pairs[n][0].source == stage for n in used] for stage in STAGES}
     groups |= {f"{size}p": [rules[n].players == size for n in used] for size in (2, 3, 4)}
     print(f"{len(used):,} decisions; points lost in one: too low, too high, and the first by group")
+    met = np.mean(list(on_all_cores(disputes_of_a_player, range(COUNTED_GAMES))))
+    print(f"In a standard game of two, a player meets {met:.1f} such decisions.")
+    duels = [rules[n] == STANDARD for n in used]
     for spec, moves in chosen.items():
         low, high = (
             100 * np.array([losses(pairs[n], move) for n, move in zip(used, moves, strict=True)]).T
@@ -163,6 +183,8 @@ def main():
         each = " ".join(f"{name} {low[mask].mean():.2f}" for name, mask in groups.items())
         margin = 1.96 * low.std() / len(low) ** 0.5
         print(f"{spec[-40:]:40} {low.mean():.2f} ± {margin:.2f}, {high.mean():.2f}; {each}")
+        least, most = met * low[duels].mean(), met * high[duels].mean()
+        print(f"{'':40} left to win in such a game: {least:.1f} to {most:.1f}")
 
 
 if __name__ == "__main__":
