@@ -1,6 +1,6 @@
 """The key by which searches and caches know a position again."""
 
-from potion_ai.engine.bits import fold, wrapping_add
+from potion_ai.engine.bits import fold, wrapping_add, wrapping_times
 from potion_ai.engine.compiler.jit import kernel
 from potion_ai.engine.packed_rules import PackedRules
 from potion_ai.engine.state import MAX_TRACKS, State
@@ -20,4 +20,6 @@ def state_key(state: State, rules: PackedRules) -> int:
         counts = state.whites[seat] + (state.markers[seat] * rules.marker_points << 16)
         cards = fold(state.hands[seat] ^ STIR, STIR + 2 * counts) ^ state.brewed[seat]
         key = fold(key ^ state.cauldrons[seat], STIR) ^ fold(cards, STIR >> 1)
-    return key | 1
+    # In the sum, a market and a first track with each other's bits look the same. Tables take their
+    # slots from the lower half of the key, and moves depend on that; the upper tells them apart.
+    return key ^ wrapping_times(state.market, STIR) >> 32 << 32 | 1
