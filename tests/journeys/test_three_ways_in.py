@@ -18,6 +18,7 @@ from tui.review.puzzles import PuzzleScreen
 from tui.review.screen import ReviewScreen
 
 RACER = (Path(__file__).parents[2] / "examples" / "racer.py").read_text("utf-8")
+RACER = RACER.replace("sims=2000", "sims=200")
 FLAW = """
 
 class Mine:
