@@ -64,7 +64,7 @@ def run_bench(scale: float = 1.0) -> Bench:
         rate(Mcts(0, sims=1000, weights=weights)),
     )
     signature = hashlib.sha256(repr(seen).encode()).hexdigest()[:12]
-    usual = _simulation_rate(max(1, round(_SEARCHES * scale))), _greedy_rate(2 * deals)
+    usual = _simulation_rate(max(1, round(_SEARCHES * scale))), _greedy_rate(10 * deals)
     return Bench(*rates, *usual, moves / (deals * _PLAYOUTS_PER_DEAL), signature)
 
 

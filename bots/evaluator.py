@@ -87,7 +87,7 @@ class _Evaluator(Expectimax):
                     values.setdefault(move, []).append(value)
         means = {move: statistics.fmean(found) for move, found in values.items()}
         errors = {outcomes[move._code]: _standard_error(found) for move, found in values.items()}
-        self._errors = {code: errors.get(key, _UNMEASURED) for code, key in outcomes.items()}
+        self._errors = {code: errors[key] for code, key in outcomes.items()}
         return sorted(means.items(), key=lambda pair: -pair[1])
 
     def chances(self, position: Position) -> list[float]:
