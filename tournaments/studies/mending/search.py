@@ -24,7 +24,7 @@ from tournaments.studies.mending.cards import Measured, mend_cards
 from tournaments.studies.mending.seats import Bonuses, mend_seats
 
 SEAT_LIMIT, RECIPE_LIMIT = 0.02, 0.04  # what counts as fair
-_FOR_SEATS = 2  # times the deals, as their limit is the tighter one
+_TO_SETTLE = 2  # times the deals: the search has picked what happened to measure well
 
 Stage = Callable[[str], AbstractContextManager[Progress]]
 
@@ -57,7 +57,7 @@ def mend(
     jobs: int | None = None,
     stage: Stage = lambda _: nullcontext(no_progress),
 ) -> Mending:
-    """Search with `bot`. Then let `judge` settle the seats, and check all on fresh deals."""
+    """Search with `bot`. Then let `judge` settle seats and cards, and check on fresh deals."""
     check_size(len(tables), deals)
     given, sizes = _in_common(tables), tuple(sorted({rules.players for rules in tables}))
     quick, strong = Entrant.of(bot), Entrant.of(judge)
@@ -89,27 +89,35 @@ def mend(
 
         return mend_seats(start, measure)
 
-    def effects_of(decks: Sequence[Deck], what: str) -> list[Measured]:
-        trials = [rules_with(one, deck) for deck in decks for one in bonuses]
-        played, found = play(trials, quick, what), []
-        for at in range(0, len(trials), len(sizes)):
-            tables = list(zip(trials, played, strict=True))[at : at + len(sizes)]
-            by_size = (
-                [r.effect for r in recipe_figures(rules, own, groups)] for rules, own in tables
-            )
-            length = sum(own["turns"].mean() for _, own in tables) / turns
-            found.append(Measured(list(map(list, zip(*by_size, strict=True))), length))
-        return found
+    def cards_for(
+        start: Deck, bonuses: Sequence[Bonuses], entrant: Entrant, times: int = 1
+    ) -> Deck:
+        def measure(decks: Sequence[Deck], what: str) -> list[Measured]:
+            trials = [rules_with(one, deck) for deck in decks for one in bonuses]
+            played, found = play(trials, entrant, what, times), []
+            for at in range(0, len(trials), len(sizes)):
+                tables = list(zip(trials, played, strict=True))[at : at + len(sizes)]
+                by_size = (
+                    [r.effect for r in recipe_figures(rules, own, groups)] for rules, own in tables
+                )
+                length = sum(own["turns"].mean() for _, own in tables) / turns
+                found.append(Measured(list(map(list, zip(*by_size, strict=True))), length))
+            return found
 
-    bonuses = [
+        usual = play([rules_with(one, first.deck) for one in as_given], entrant, "the given rules")
+        turns = sum(own["turns"].mean() for own in usual)
+        return mend_cards(start, groups, measure)
+
+    as_given = [
         Bonuses(by_seat(first.starting_whites, size), by_seat(first.starting_points, size))
         for size in sizes
     ]
-    as_given = play([rules_with(one, first.deck) for one in bonuses], quick, "the rules as given")
-    turns = sum(own["turns"].mean() for own in as_given)
-    bonuses = seats_for(bonuses, first.deck, quick)  # cards count for more at a level table
-    deck = mend_cards(first.deck, groups, effects_of)
-    bonuses = seats_for(seats_for(bonuses, deck, quick, _FOR_SEATS), deck, strong, _FOR_SEATS)
+    bonuses = seats_for(as_given, first.deck, quick)  # cards count for more at a level table
+    deck = cards_for(first.deck, bonuses, quick)
+    bonuses = seats_for(bonuses, deck, quick, _TO_SETTLE)
+    if strong != quick:
+        deck = cards_for(deck, bonuses, strong, _TO_SETTLE)
+        bonuses = seats_for(bonuses, deck, strong, _TO_SETTLE)
 
     whites, points = zip(*bonuses, strict=True) if len(sizes) > 1 else bonuses[0]
     mended = given | {"starting_whites": whites, "starting_points": points, "deck": deck}
@@ -119,7 +127,8 @@ def mend(
         for when, settings in (("before", given), ("after", mended))
     ]
     with stage("Checking on fresh deals") as progress:
-        fresh = derive_seed(seed, "check")
+        # Whoever mends again has seen the last check, so another result gets other deals.
+        fresh = derive_seed(seed, "check", repr((bonuses, deck)))
         check = study_balance(
             named, bot=judge, deals=deals, seed=fresh, jobs=jobs, progress=progress
         )

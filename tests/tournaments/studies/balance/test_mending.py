@@ -5,7 +5,7 @@ from potion_ai import Card, InputError, Rules
 from potion_ai.decks import standard_deck
 from tournaments.stats.intervals import Estimate
 from tournaments.studies.balance.cards import recipes
-from tournaments.studies.mending import report
+from tournaments.studies.mending import report, search
 from tournaments.studies.mending.cards import Measured, Step, mend_cards
 from tournaments.studies.mending.search import mend
 from tournaments.studies.mending.seats import Bonuses, mend_seats
@@ -54,6 +54,20 @@ def test_a_planted_card_is_mended_into_files_that_load_and_a_second_run_plays_no
     assert Rules.load(tmp_path / "mended.toml") == after.rules
     in_process.clear()
     assert (mend([rules], **settings), in_process) == (mending, [])
+
+
+def test_the_judge_mends_a_card_that_the_searching_bot_makes_nothing_of(in_process, monkeypatch):
+    rules = Rules(deck=[Card((2, 0, 0, 0, 0), 40, 0, "Gift"), *standard_deck()[10:25]])
+    searches = iter([lambda deck, *_: deck, mend_cards])  # the first finds nothing
+    monkeypatch.setattr(search, "mend_cards", lambda *given: next(searches)(*given))
+    ((before, after),) = mend([rules], bot="random", judge="greedy", deals=100).pairs
+    assert before.recipes[0].effect.value > 0.2 > abs(after.recipes[0].effect.value)
+
+
+def test_another_result_is_checked_on_other_deals(in_process):
+    settings = {"bot": "greedy", "judge": "greedy", "deals": 10}
+    checks = [mend([Rules(deck=deck)], **settings).check for deck in ("standard", "apothecary")]
+    assert checks[0].seed != checks[1].seed
 
 
 def test_mending_overwrites_nobodys_file_and_takes_one_rule_set(tmp_path):
