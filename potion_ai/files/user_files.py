@@ -1,6 +1,7 @@
 """Reading the files that people write, as they really save them."""
 
 import codecs
+import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar, get_args
 
@@ -13,11 +14,16 @@ if TYPE_CHECKING:
 
 MAX_BYTES = 1 << 20
 
+_CODE_BLOCK = re.compile(r"(\s*+)`{3,}+[\w ]*+(\n(?:.*\n)?) *+`{3,}+\s*+", re.DOTALL)
+
 Model = TypeVar("Model", bound="BaseModel")
 
 
 def read_text(path: Path, limit: int = MAX_BYTES) -> str:
-    """The text of a UTF-8 or UTF-16 file, without a BOM and with plain line ends."""
+    """The text of a UTF-8 or UTF-16 file, without a BOM and with plain line ends.
+
+    A file that is one block of code, as copied from a chat, has blank lines for its backticks.
+    """
     try:
         with path.open("rb") as file:
             data = file.read(limit + 1)
@@ -32,7 +38,8 @@ def read_text(path: Path, limit: int = MAX_BYTES) -> str:
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise InputError(f"{path}: line {line} is not UTF-8 text; save it as UTF-8") from None
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return block[1] + block[2] if (block := _CODE_BLOCK.fullmatch(text)) else text
 
 
 def plain_key(key: str) -> str:

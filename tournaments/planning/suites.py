@@ -26,7 +26,8 @@ def load_openings(
     """Read a suite, or a ready one by its name: a position on each line, and `#` for comments."""
     path = find_file(name, "openings", beside)
     lines = read_text(path, MAX_BYTES).split("\n")
-    if (header := _ANY_HEADER.fullmatch(lines[0].strip())) and header[1] != str(_VERSION):
+    first = next(filter(None, map(str.strip, lines)), "")
+    if (header := _ANY_HEADER.fullmatch(first)) and header[1] != str(_VERSION):
         raise InputError(f"{path}: a suite of version {header[1]} needs a newer Potion AI")
     texts = {n: text for n, line in enumerate(lines, 1) if (text := line.partition("#")[0].strip())}
     if not 1 <= len(texts) <= MAX_OPENINGS:

@@ -16,9 +16,11 @@ from potion_ai import InputError, Move, Position, Rules, read_games
 from potion_ai.annotations import text_reader
 from potion_ai.annotations.text_writer import write_game
 from potion_ai.files.toml_text import parse_toml
+from potion_ai.files.user_files import read_text
 from potion_ai.records import Annotation, Place
 from potion_ai.rules import rules_from
 from tournaments import Plan
+from tournaments.planning.suites import load_openings
 
 PASTED, TYPED = (Path(__file__).with_name(name) for name in ("pasted", "typed"))
 CLEAN = (PASTED / "clean.txt").read_text(encoding="utf-8")
@@ -139,6 +141,26 @@ def test_a_doubtful_spreadsheet_is_refused_with_its_line(tmp_path, old, new, cau
     (tmp_path / "deck.csv").write_text(DECK.replace(old, new, 1))
     with pytest.raises(InputError, match=cause):
         Rules(deck=tmp_path / "deck.csv")
+
+
+def test_a_file_may_be_a_block_of_code(tmp_path):
+    def fenced(name, text):
+        (tmp_path / name).write_bytes(f"\r\n```{name[2:]}\r\n{text.strip()}\r\n``` \r\n".encode())
+        return tmp_path / name
+
+    assert Rules(deck=fenced("a.csv", DECK)) == Rules()
+    assert Rules.load(fenced("a.toml", "hand_size = 3")) == Rules(hand_size=3)
+    assert load_openings(fenced("a.txt", str(GAME.start)), Rules()) == (GAME.start,)
+    assert text_reader.read_game(read_text(fenced("a.txt", CLEAN))) == GAME
+    with pytest.raises(InputError, match="line 4: red must be a whole number"):
+        Rules(deck=fenced("a.csv", DECK.replace("Tonic;3;", "Tonic;2.5;", 1)))
+
+
+@pytest.mark.parametrize("above", ["", "\n \n"])
+def test_a_newer_suite_is_refused_also_under_blank_lines(tmp_path, above):
+    (tmp_path / "a.txt").write_text(f"{above}# potion openings 2\n{GAME.start}\n")
+    with pytest.raises(InputError, match="version 2 needs a newer"):
+        load_openings(tmp_path / "a.txt", Rules())
 
 
 def test_tournament_files_as_people_write_them():
