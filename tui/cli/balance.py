@@ -47,7 +47,7 @@ def balance(
         ),
     ] = None,
     judge: Annotated[
-        str, typer.Option(metavar="SPEC", help="The stronger bot that checks a mending.")
+        str, typer.Option(metavar="SPEC", help="The stronger bot that finishes a mending.")
     ] = MENDING_JUDGE,
     seed: Seed = None,
     jobs: Jobs = None,

@@ -47,9 +47,9 @@ class Step:
         return Card(tuple(needs), card.points + self.points, card.stars + self.stars, card.name)
 
 
-def mend_cards(deck: Deck, recipes: Sequence[Recipe], measure: Measure) -> Deck:
-    """The deck with no recipe past the aim, or as near to that as steps get."""
-    given, stuck = deck, set[int]()
+def mend_cards(deck: Deck, given: Deck, recipes: Sequence[Recipe], measure: Measure) -> Deck:
+    """From `deck` to one with no recipe past the aim, if steps get there, and near to `given`."""
+    stuck = set[int]()
     (now,) = measure([deck], "the cards")
     for _ in range(_MOST_STEPS):
         excess = {n: _excess(row) for n, row in enumerate(now.effects) if n not in stuck}
@@ -95,17 +95,16 @@ def _trimmed(
         Step(**{part: way}) for part in ("points", "stars", "most", "least") for way in (1, -1)
     ]
     for _ in range(_MOST_STEPS):
-        trials = [
+        smaller = (
             trial
             for recipe in recipes
             for trial in _changed(deck, recipe, steps)
             if _distance(given, trial) < _distance(given, deck)
-        ]
-        found = zip(trials, measure(trials, "smaller changes"), strict=True)
-        fair = [trial for trial, new in found if _unfairness(new) <= unfairness]
-        if not fair:
+            and _unfairness(*measure([trial], "a smaller change")) <= unfairness
+        )
+        if (found := next(smaller, None)) is None:
             break
-        deck = fair[0]
+        deck = found
     return deck
 
 

@@ -39,8 +39,10 @@ def mending_report(mending: Mending) -> Report:
         blocks.append(
             Paragraph(f"These few deals leave ±{margin:.1%} in doubt: give more --deals.")
         )
-    elif not mending.is_fair:
+    elif not mending.could_be_fair:
         blocks.append(Paragraph("Mend the result again, with more --deals or a stronger --bot."))
+    elif not mending.is_fair:
+        blocks.append(Paragraph("Chance could explain what is past a limit: give more --deals."))
     changes = list(_changes(mending))
     blocks.append(Heading("Changes"))
     note = "A card reads as the marbles of each colour that it needs, for its points and stars."

@@ -46,6 +46,20 @@ class Mending:
             for _, after in self.pairs
         )
 
+    @property
+    def could_be_fair(self) -> bool:
+        """Whether every seat's and recipe's interval reaches inside its limit."""
+        return all(
+            abs(one.value - even) - one.margin <= limit
+            for _, after in self.pairs
+            for figures, even, limit in (
+                (after.seats, 1 / after.rules.players, SEAT_LIMIT),
+                ([recipe.effect for recipe in after.recipes], 0, RECIPE_LIMIT),
+            )
+            for one in figures
+            if one
+        )
+
 
 def mend(
     tables: Sequence[Rules],
@@ -106,7 +120,7 @@ def mend(
 
         usual = play([rules_with(one, first.deck) for one in as_given], entrant, "the given rules")
         turns = sum(own["turns"].mean() for own in usual)
-        return mend_cards(start, groups, measure)
+        return mend_cards(start, first.deck, groups, measure)
 
     as_given = [
         Bonuses(by_seat(first.starting_whites, size), by_seat(first.starting_points, size))

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -30,9 +32,36 @@ def test_only_the_recipe_that_is_off_changes_and_no_more_than_it_must():
             [[Estimate.around(lean * (group == groups[0]), 0.001)] for group in groups], 1
         )
 
-    mended = mend_cards(deck, groups, lambda decks, what: list(map(effects, decks)))
+    mended = mend_cards(deck, deck, groups, lambda decks, what: list(map(effects, decks)))
     assert mended[5:] == deck[5:]
     assert {(card.points, card.stars, sum(card.needs)) for card in mended[:5]} == {(2, 0, 3)}
+
+
+def test_the_judge_takes_back_a_change_that_it_finds_needless(in_process, monkeypatch):
+    def even(decks, what):
+        return [Measured([[Estimate.around(0, 0.001)]] * 6, 1) for _ in decks]
+
+    searches = iter(
+        [
+            lambda deck, *_: (*map(Step(points=-2).on, deck[:5]), *deck[5:]),
+            lambda deck, given, groups, _: mend_cards(deck, given, groups, even),
+        ]
+    )
+    monkeypatch.setattr(search, "mend_cards", lambda *given: next(searches)(*given))
+    assert mend([Rules()], bot="random", judge="greedy", deals=10).mended["deck"] == standard_deck()
+
+
+@pytest.mark.parametrize(
+    ("effect", "advice"), [(0.039, "Changes"), (-0.06, "Chance could"), (-0.08, "Mend the result")]
+)
+def test_the_report_tells_chance_from_a_recipe_that_is_surely_off(in_process, effect, advice):
+    mending = mend([Rules()], bot="greedy", judge="greedy", deals=10)
+    ((before, after),) = mending.pairs
+    recipe = replace(after.recipes[0], effect=Estimate(effect, effect - 0.03, effect + 0.03))
+    seats = dict.fromkeys(("seat_1", "seat_2"), Estimate(0.5, 0.49, 0.51))
+    after = replace(after, recipes=[recipe], figures=after.figures | seats)
+    mending = replace(mending, check=replace(mending.check, rule_sets=[before, after]))
+    assert report.mending_report(mending).blocks[1].text.startswith(advice)
 
 
 @pytest.mark.parametrize("step", [Step(most=1), Step(most=-1), Step(least=2)])
