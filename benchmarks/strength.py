@@ -1,6 +1,6 @@
 """The matches behind the figures of strength. Each is a tournament, so a stopped run resumes.
 
-    python benchmarks/strength.py FOLDER [PART...] [--release RELEASE/bin/python]
+    python benchmarks/strength.py FOLDER PART... [--release RELEASE/bin/python]
 
 `release` plays the champion of another installation, which enters as a program.
 """
@@ -14,8 +14,8 @@ from pathlib import Path
 
 from bots.levels import LEVELS
 
+POTION = Path(sys.executable).with_name("potion")
 SEED = "20261225"  # deals that no training or tuning has met
-VARIETY = ("players=3", "players=4", "deep", "apothecary")
 MATCHES = {
     "basics": [
         "greedy random --deals 1000",
@@ -35,34 +35,35 @@ MATCHES = {
         f"champion:sims=300 champion:sims=10 --deals 600 --rule {rules}"
         for rules in ("standard", "fair")
     ],
-    "variety": [f"champion:ms=2 mcts:ms=2 --deals 200 --rule {rule}" for rule in VARIETY],
-    "goal": ["champion:ms=10 mcts:ms=1000 --deals 200"],
+    "time-odds": ["champion:ms=10 mcts:ms=1000 --deals 200"],
 }
 
 
-def play(folder: Path, line: str, program: str = "") -> dict[str, dict[str, float]]:
+def play(folder: Path, line: str, anchor: str, program: str = "") -> dict[str, dict[str, float]]:
+    """The standings, in which ratings and their intervals are those of the gap to `anchor`."""
     out = folder / "".join(c if c.isalnum() else "-" for c in line)[:120]
     words = [word.format(program=program) for word in shlex.split(line)]
-    command = [Path(sys.executable).with_name("potion"), "tournament", *words, "--seed", SEED]
-    done = subprocess.run([*command, "--out", out, "--json"], stdout=subprocess.PIPE, check=True)
+    for command in (
+        ["tournament", *words, "--seed", SEED, "--out", out],
+        ["standings", out, "--anchor", f"{anchor}=0"],
+    ):
+        done = subprocess.run([POTION, *command, "--json"], stdout=subprocess.PIPE, check=True)
     return {row["name"]: row for row in json.loads(done.stdout)["standings"]}
 
 
 def show_match(folder: Path, line: str, program: str) -> None:
-    rows = play(folder, line, program)
-    first = rows.pop(line.split()[0])
-    (second,) = rows.values()
-    # A rating is the distance from the mean of the two, so the gap's interval is twice as wide.
-    gap, error = first["elo"] - second["elo"], first["elo_high"] - first["elo_low"]
-    print(f"{line:84} {first['score']:.1%}  {gap:+.0f} ± {error:.0f} Elo", flush=True)
+    first, second, *_ = shlex.split(line)
+    row = play(folder, line, second.partition("=exec:")[0], program)[first]
+    error = (row["elo_high"] - row["elo_low"]) / 2
+    print(f"{line:84} {row['score']:.1%}  {row['elo']:+.0f} ± {error:.0f} Elo", flush=True)
 
 
 def show_levels(folder: Path) -> None:
     specs = [level.spec for level in LEVELS]
-    rows = play(folder, " ".join(specs) + " --deals 100")
+    rows = play(folder, " ".join(specs) + " --deals 100", "greedy")
     for level, spec in zip(LEVELS, specs, strict=True):
         row = rows[spec]
-        rating, error = row["elo"] - rows["greedy"]["elo"], (row["elo_high"] - row["elo_low"]) / 2
+        rating, error = row["elo"], (row["elo_high"] - row["elo_low"]) / 2
         print(f"{level.name:12} {spec:24} {1000 + rating:.0f} ± {error:.0f}", flush=True)
 
 
