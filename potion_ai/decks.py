@@ -2,6 +2,7 @@
 
 import functools
 import os
+from pathlib import Path
 
 from potion_ai.cards import COLOURS, Card, Deck
 from potion_ai.deck_table import SUFFIXES, read_deck_table
@@ -17,6 +18,11 @@ def standard_deck() -> Deck:
         Card(**card | {"needs": [card["needs"].get(colour, 0) for colour in COLOURS]})
         for card in read_toml(seeds_folder() / "decks" / "standard.toml")["cards"]
     )
+
+
+def is_deck_file(path: Path) -> bool:
+    """Rather than a file of house rules."""
+    return path.suffix.lower() in SUFFIXES or "cards" in read_toml(path)
 
 
 def load_deck(name: str | os.PathLike[str]) -> Deck:

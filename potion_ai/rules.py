@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from potion_ai.cards import COLOURS, Card, Deck, check_range
-from potion_ai.decks import load_deck, standard_deck
+from potion_ai.decks import is_deck_file, load_deck, standard_deck
 from potion_ai.engine.constants import MAX_CARDS
 from potion_ai.errors import RulesError, quote, unknown
 from potion_ai.files.folders import find_file, seeds_folder
@@ -194,7 +194,9 @@ def rules_from(flags: Iterable[str | Path] | None, base: Mapping[str, Any] | Non
 
 
 def read_settings(path: Path) -> dict[str, Any]:
-    """What a file of house rules states, as arguments of `Rules`."""
+    """What a file of house rules, or a deck, states, as arguments of `Rules`."""
+    if is_deck_file(path):
+        return {"deck": path}
     table = read_toml(path)
     try:
         return typed_settings(table, path.parent)

@@ -15,6 +15,7 @@ from bots.spec import parse_spec
 from potion_ai import InputError, Move, Position, Rules, read_games
 from potion_ai.annotations import text_reader
 from potion_ai.annotations.text_writer import write_game
+from potion_ai.files.folders import seeds_folder
 from potion_ai.files.toml_text import parse_toml
 from potion_ai.files.user_files import read_text
 from potion_ai.records import Annotation, Place
@@ -141,6 +142,12 @@ def test_a_doubtful_spreadsheet_is_refused_with_its_line(tmp_path, old, new, cau
     (tmp_path / "deck.csv").write_text(DECK.replace(old, new, 1))
     with pytest.raises(InputError, match=cause):
         Rules(deck=tmp_path / "deck.csv")
+
+
+def test_a_deck_may_stand_where_house_rules_do(tmp_path):
+    (tmp_path / "a.csv").write_text(DECK.replace("Tonic;3;", "Tonic;4;", 1))
+    for deck in (tmp_path / "a.csv", seeds_folder() / "decks" / "apothecary.toml"):
+        assert rules_from([str(deck), "players=3"]) == Rules(deck=deck, players=3)
 
 
 def test_a_file_may_be_a_block_of_code(tmp_path):

@@ -7,10 +7,10 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from potion_ai.deck_table import SUFFIXES
+from potion_ai.decks import is_deck_file
 from potion_ai.errors import InputError, unknown
 from potion_ai.files.folders import find_file, seeds_folder
-from potion_ai.files.user_files import plain_key, read_toml
+from potion_ai.files.user_files import plain_key
 from potion_ai.rules import Rules, rules_from
 from potion_ai.seat_bonuses import BONUS_LIMITS
 from potion_ai.typed import plain
@@ -51,8 +51,7 @@ def read_rule_set(word: str) -> tuple[str, list[str]]:
     """
     files = (find_file(word, kind) for kind in ("rules", "decks"))
     if path := next(filter(os.path.isfile, files), None):
-        is_deck = path.suffix.lower() in SUFFIXES or "cards" in read_toml(path)
-        return path.stem, [f"deck={path}" if is_deck else str(path)]
+        return path.stem, [f"deck={path}" if is_deck_file(path) else str(path)]
     if "=" in word:
         return word, [pair.strip() for pair in re.split(r",(?=[^,=]*=)", word.strip(", "))]
     if Path(word).suffix:
