@@ -7,6 +7,7 @@ from potion_ai.review.reasons import CAUSES
 from potion_ai.text import printable
 
 _DECISIVE = 0.09  # of winning chances: anything smaller is no story
+_MOSTLY = 1.5  # times what moves cost, which luck must cost to take the blame
 
 
 def tell_story(review: Review, record: GameRecord, name: str | None = None) -> str:
@@ -25,19 +26,20 @@ def tell_story(review: Review, record: GameRecord, name: str | None = None) -> s
     ]
     blow, draw = min([(player.deal_luck, "the deal"), *draws])
     fell = "lost" if end[seat] == 0 else "fell behind"
+    was_luck = -player.luck > _MOSTLY * player.loss
     if record.forfeit:
         deed = "resigned" if record.ending == "resigned" else "forfeited"
         lead = (
             f"{name} {deed} after move {len(record.moves)}, with {end[seat]:.0%} winning chances."
         )
-    elif worst and worst.grade.loss >= max(_DECISIVE, -blow / 2) and player.loss >= -player.luck:
+    elif worst and worst.grade.loss >= max(_DECISIVE, -blow / 2) and not was_luck:
         cause = worst.grade.cause
         why = f", by {CAUSES[cause]}" if cause and cause != "other" else ""
         lead = (
             f"{name} {fell} most at move {worst.number}: {worst.grade.move} cost "
             f"{100 * worst.grade.loss:.0f} points{why}."
         )
-    elif -blow >= _DECISIVE and -player.luck > player.loss:
+    elif -blow >= _DECISIVE and was_luck:
         lead = f"{name} {fell} mostly by luck: {draw} cost {-100 * blow:.0f} points."
     else:
         lead = "No one move or draw decided this game."

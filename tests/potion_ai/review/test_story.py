@@ -26,5 +26,9 @@ def test_a_game_lost_by_a_draw_says_so():
     assert lost_by_ada(0.02, -0.5).startswith("Ada lost mostly by luck: the draw at move 2 cost 50")
 
 
+def test_an_even_split_is_not_put_down_to_luck():
+    assert lost_by_ada(0.26, -0.27).startswith("Ada lost most at move 1: a1b1 cost 26")
+
+
 def test_a_player_who_resigns_while_ahead_is_the_one_who_lost():
     assert lost_by_ada(0.4, -0.1, resigned=1).startswith("Bob resigned after move 0, with 100% ")
