@@ -96,4 +96,4 @@ def _bot_class(path: Path, tree: ast.Module, *, is_helper: bool) -> str | None:
         return found[0]
     if found:
         raise InputError(f"it has the classes {listed(found)}; call the one that enters Bot")
-    raise InputError("it has no class with a method choose(position)")
+    raise InputError("it has no class with a method choose(position), and no function Bot")

@@ -35,7 +35,6 @@ def write_replay(path: Path, record: GameRecord, review: Review | None = None) -
     numbers = {place: number for number, place in enumerate(places)}
     data = {
         "names": names,
-        "bonuses": describe_bonuses(record.rules, names),
         "depth": record.rules.depth,
         "cards": [
             [
@@ -56,8 +55,8 @@ def write_replay(path: Path, record: GameRecord, review: Review | None = None) -
         (Path(__file__).parent / "templates" / f"replay.{kind}").read_text(encoding="utf-8")
         for kind in ("js", "css", "html")
     )
-    rules = describe_rules(record.rules)
-    about = _result(record, names), rules and f"House rules: {rules}"
+    rules, bonuses = describe_rules(record.rules), describe_bonuses(record.rules, names)
+    about = _result(record, names), rules and f"House rules: {rules}", bonuses
     text = jinja2.Template(page, autoescape=True).render(
         title=" vs ".join(names),
         about=" · ".join(filter(None, about)),

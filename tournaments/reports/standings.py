@@ -107,6 +107,8 @@ def _answer(standings: Standings) -> list[Block]:
         return [
             Paragraph(f"{standings.candidate} {outcome} the SPRT, with a gain of {gain[0]} Elo.")
         ]
+    if abs(first.elo - second.elo) < 0.5:
+        return [Paragraph(f"{first.name} and {second.name} are level.")]
     odds = first.los or 0.5
     chance = "over 99%" if odds > 0.99 else f"{odds:.0%}"
     how = "is best" if odds >= _SURE else "leads, but not surely"

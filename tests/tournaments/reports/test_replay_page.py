@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from potion_ai import Move
+from potion_ai import Move, Rules
 from potion_ai.records import Annotation, Place, save_game
 
 browsers = pytest.importorskip("playwright.sync_api")
@@ -61,6 +61,13 @@ def test_keys_step_through_the_game_and_peoples_text_stays_text(record, open_pag
     page.click(".variation button")
     assert tracks_on(page) == record.start.after(record.annotations[2].line[0]).tracks
     assert not page.locator("#chances").is_visible()
+
+
+def test_the_seats_bonuses_show_at_the_end_too(tmp_path, make_record, open_page):
+    save_game(tmp_path / "game.potion", make_record(3, rules=Rules(starting_points=(0, 3))))
+    page = open_page()
+    page.click("#last")
+    assert page.get_by_text("3 points.").is_visible()
 
 
 def test_on_a_phone_taps_and_the_reviews_graph_move_through_it(

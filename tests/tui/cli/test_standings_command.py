@@ -26,6 +26,11 @@ def test_the_table_shows_names_as_text_and_counts_forfeits(run_potion, folder):
     assert ("75.0%" in first, first[-1], second[-1]) == (True, "0", "1")
 
 
+def test_nobody_leads_a_tie(run_potion, save_results, tmp_path):
+    save_results([(0, ["ada", "bob"], [0]), (0, ["bob", "ada"], [0])])
+    assert "ada and bob are level." in run_potion("standings", tmp_path)[1]
+
+
 def test_json_csv_and_markdown_tell_the_same(run_potion, folder):
     document = json.loads(run_potion("standings", folder, "--json")[1])
     rows = list(csv.DictReader(io.StringIO(run_potion("standings", folder, "--csv")[1])))

@@ -66,7 +66,7 @@ function show(number) {
     ...board.market.map((each) => card(each)),
   );
   byId("seats").replaceChildren(...board.seats.map((each, n) => seat(board, each, n)));
-  const words = node.words ?? `Step with the buttons or ← →. A ring marks the next take. ${game.bonuses}`;
+  const words = node.words ?? "Step with the buttons or ← →. A ring marks the next take.";
   const key = `Shown before the move${better.length ? "; ! is better" : ""}.`;
   byId("words").replaceChildren(
     make("p", "", node.move ? `${node.number}. ${words} ${node.mark}` : words),
