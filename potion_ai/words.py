@@ -80,8 +80,8 @@ def describe_rules(rules: Rules) -> str:
 
 def describe_bonuses(rules: Rules, names: Sequence[str]) -> str:
     """A sentence, if any seat starts with something."""
-    given = [f"{name} {it}" for seat, name in enumerate(names) if (it := bonus_of(rules, seat))]
-    return f"Bonus for the seat: {'; '.join(given)}." if given else ""
+    given = [f"{it} for {name}" for seat, name in enumerate(names) if (it := bonus_of(rules, seat))]
+    return f"Seat bonus: {'; '.join(given)}." if given else ""
 
 
 def bonus_of(rules: Rules, seat: int) -> str:

@@ -67,7 +67,7 @@ def test_the_seats_bonuses_show_at_the_end_too(tmp_path, make_record, open_page)
     save_game(tmp_path / "game.potion", make_record(3, rules=Rules(starting_points=(0, 3))))
     page = open_page()
     page.click("#last")
-    assert page.get_by_text("3 points.").is_visible()
+    assert page.get_by_text("Seat bonus: 3 points for").is_visible()
 
 
 def test_on_a_phone_taps_and_the_reviews_graph_move_through_it(
