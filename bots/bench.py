@@ -61,7 +61,7 @@ def run_bench(scale: float = 1.0) -> Bench:
         deals * _PLAYOUTS_PER_DEAL / seconds,
         rate(Mcts(0, sims=_SIMULATIONS, leaves="playouts")),
         rate(Expectimax(0, depth=3)),
-        rate(Mcts(0, sims=1000, weights=weights)),
+        rate(Mcts(0, sims=1000, weights=weights, thorough=True)),
     )
     signature = hashlib.sha256(repr(seen).encode()).hexdigest()[:12]
     usual = _simulation_rate(max(1, round(_SEARCHES * scale))), _greedy_rate(10 * deals)

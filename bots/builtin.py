@@ -138,7 +138,7 @@ KINDS = {
         "mcts:Mcts",
     ),
     "champion": Kind(
-        2,
+        3,
         "a network that learned by self-play, under a search",
         {
             "ms": _MS,

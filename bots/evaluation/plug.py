@@ -1,5 +1,7 @@
 """Where somebody's own evaluator is plugged into a search. `bots/search/plugged.py` serves it."""
 
+from potion_ai.engine.compiler.addresses import call_at
+from potion_ai.engine.compiler.jit import kernel
 from potion_ai.engine.compiler.structs import Struct, field
 from potion_ai.engine.state import State
 
@@ -15,3 +17,11 @@ class Plug(Struct):
     workspace: int = field("i8")  # the address of what the entry keeps
     position: State = field(State.dtype)
     values: list[float] = field("f8", 4)
+
+
+@kernel
+def flush(plug: Plug) -> None:
+    """Have all that was collected evaluated, and stop collecting."""
+    plug.task = FLUSH
+    call_at(plug.entry, plug)
+    plug.task = EVALUATE

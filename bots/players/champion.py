@@ -60,6 +60,7 @@ def create_champion(
             exploration=_EXPLORATION,
             weights=networks,
             solver=solver,
+            thorough=True,
         )
 
     if threads == 1:

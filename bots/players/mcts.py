@@ -31,12 +31,13 @@ class Mcts(Searcher):
         exploration: float | None = None,
         weights: Weights | None = None,
         solver: Searcher | None = None,
+        thorough: bool = False,
     ) -> None:
         super().__init__(think_by_mcts, weights, sims=sims, nanoseconds=nanoseconds(ms))
         tree, playouts = self._player["tree"], leaves == "playouts"
         tree["exploration"] = EXPLORATION[playouts] if exploration is None else exploration
         expected = int(min(sims, (ms or UNLIMITED) * _SIMS_PER_MS[playouts]))
-        tree["playouts"], tree["expected"] = playouts, expected
+        tree["playouts"], tree["is_thorough"], tree["expected"] = playouts, thorough, expected
         size = min(1 << (3 * expected + 64).bit_length(), _MOST_NODES)
         self._keep_table(np.zeros(size, Node.dtype))
         self._edges = edges = np.empty(EDGES_PER_NODE * size + 4 * MAX_MOVES, Edge.dtype)

@@ -97,6 +97,11 @@ def use_sample(search: Search, state: State, number: int) -> None:
 
     Moves that leave the same bag meet the same samples, so luck cancels when they are compared.
     """
-    future = fold(search.seed ^ state.bag, 0x4B33A62ED433D4A3)
+    use_future(search, state.bag, number)
+
+
+@kernel
+def use_future(search: Search, series: int, number: int) -> None:
+    future = fold(search.seed ^ series, 0x4B33A62ED433D4A3)
     future = fold(future ^ number, 0x2D358DCCAA6C78A5)
     seed_chance(search.chance, future, ~future)

@@ -2,15 +2,18 @@
 
 A leaf is judged either by a random playout, or by expanding it and giving each edge the value of
 its best whole turn. Draws come from the search's own random stream.
+
+A thorough search, the champion's, spends more on telling the root's best moves apart: it gives
+them equal visits and the same draws, and trusts no single value for the first draw of a line.
 """
 
 import math
 
-from bots.evaluation.evaluate import evaluate
 from bots.evaluation.keys import state_key
 from bots.evaluation.values import Values, plus, shares
 from bots.search.choices import ALL_CHOICES, list_first_choices
 from bots.search.context import Search, spend, use_sample
+from bots.search.draws import draw, draw_against_others, sample_for
 from bots.search.tree import Edge, Edges, Node, Nodes, Tree, slot_of
 from bots.search.turns import best_turn, collect_turns, is_last_full_turn, turn_value
 from potion_ai.engine.bits import count, word
@@ -24,6 +27,7 @@ from potion_ai.engine.turn import brewable, cards_due, end_turn, leaders, marble
 _LONGEST_PATH = 128
 _MOST_VISITS = 2_000_000_000  # the counters have 32 bits
 _UNTRIED = 1e6
+_RIVAL_REACH = 0.2  # in a race, what a move with only a first look may hope to gain
 _FIRST_CHOICES = 4  # with playouts most nodes get only a few visits, so they start with few edges
 _NOTHING = (0.0, 0.0, 0.0, 0.0)
 
@@ -66,7 +70,7 @@ def _simulate(
     rules = search.rules
     state = clone(root)
     path = _local_path()
-    length = 0
+    length = draws = 0
 
     # 1. Descend to a proven result or to a new node.
     while True:
@@ -89,9 +93,11 @@ def _simulate(
             values = _evaluate_leaf(state, search, tree, nodes, edges, slot, key)
             break
         taken = path.steps[length]
-        taken.slot, taken.edge, taken.mover = slot, _select(node, edges, tree), state.mover
-        _follow(state, search, tree, edges[taken.edge], taken)
-        length += 1
+        races = length == 0 and tree.is_thorough
+        taken.edge = _race(node, edges) if races else _select(node, edges, tree)
+        taken.slot, taken.mover = slot, state.mover
+        _follow(state, search, tree, edges[taken.edge], taken, draws)
+        length, draws = length + 1, draws + taken.drew
 
     # 3. Carry the values, and any proof, back to the root.
     for index in range(length - 1, -1, -1):
@@ -130,6 +136,21 @@ def _select(node: Node, edges: Edges, tree: Tree) -> int:
     return best
 
 
+@routine
+def _race(node: Node, edges: Edges) -> int:
+    """The leader or its most hopeful rival, whichever has had fewer visits."""
+    leader = word(node.first)
+    for index in range(node.first, node.first + node.size):
+        if edges[index].mean > edges[leader].mean:
+            leader = word(index)
+    rival, highest = leader, -_UNTRIED
+    for index in range(node.first, node.first + node.size):
+        bound = edges[index].mean + _RIVAL_REACH * edges[index].spread
+        if index != leader and bound > highest:
+            rival, highest = word(index), bound
+    return rival if edges[rival].visits < edges[leader].visits else leader
+
+
 @kernel
 def _update(edge: Edge, value: float) -> None:
     edge.visits += 1
@@ -140,7 +161,9 @@ def _update(edge: Edge, value: float) -> None:
 
 
 @kernel
-def _follow(state: State, search: Search, tree: Tree, edge: Edge, taken: _Step) -> None:
+def _follow(
+    state: State, search: Search, tree: Tree, edge: Edge, taken: _Step, earlier_draws: int
+) -> None:
     """Play an edge's move, and then the `end` of the turn if there is nothing to brew."""
     rules = search.rules
     taken.drew = 0
@@ -150,24 +173,17 @@ def _follow(state: State, search: Search, tree: Tree, edge: Edge, taken: _Step) 
             return
     draws = marbles_due(state, rules) + cards_due(state, rules) > 0
     taken.drew = draws and not is_last_full_turn(state, rules)
-    if not tree.playouts:
-        use_sample(search, state, _sample_for(edge.visits - 1))
+    visit = edge.visits - 1
     if tree.playouts or not taken.drew:
+        if not tree.playouts:
+            use_sample(search, state, sample_for(visit, 1))
         end_turn(state, rules, search.chance)
         return
-    # How much better this draw looks than draws do: taken off again, a few samples go far.
-    expected = evaluate(state, rules, search.evaluation)
-    play(state, rules, search.chance, END_MOVE)
-    collect_turns(state, search)
-    luck = plus(evaluate(state, rules, search.evaluation), expected, -1.0)
+    if tree.is_thorough and earlier_draws == 0:
+        luck = draw_against_others(state, search, visit)
+    else:
+        luck = draw(state, search, visit, tree.is_thorough != 0)
     taken.luck[0], taken.luck[1], taken.luck[2], taken.luck[3] = luck
-
-
-@kernel
-def _sample_for(visits: int) -> int:
-    """Widen a chance node slowly: after n² visits, each of n draws has had n."""
-    width = int(math.sqrt(visits))
-    return min(visits - width * width, width)
 
 
 @kernel

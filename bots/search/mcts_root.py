@@ -16,7 +16,7 @@ from bots.search.player import (
     obvious_move,
     player_at,
 )
-from bots.search.tree import Edge, Edges, Node, Nodes, slot_of
+from bots.search.tree import Edge, Edges, Node, Nodes, Tree, slot_of
 from potion_ai.engine.bits import word
 from potion_ai.engine.compiler.addresses import array_at, call_at
 from potion_ai.engine.compiler.jit import kernel, long_entry, routine
@@ -25,6 +25,7 @@ from potion_ai.engine.legal import MAX_MOVES
 from potion_ai.engine.marbles import total
 
 EDGES_PER_NODE = 6
+_DOUBT = 0.04  # in the value of a move that has had only a first look
 _LATE = 10  # marbles left on the tracks and in the bag, from which on the solver is asked
 
 _nodes_at, _edges_at = array_at(Node), array_at(Edge)
@@ -80,18 +81,15 @@ def _is_crowded(player: Player) -> bool:
 
 @routine
 def _rank_edges(player: Player, nodes: Nodes, edges: Edges) -> None:
-    """Visits tell which move the search trusts, and a proof stands level with the most."""
-    rules, ranking = player.search.rules, player.ranking
+    rules, ranking, tree = player.search.rules, player.ranking, player.tree
     node = nodes[slot_of(nodes, state_key(player.position, rules))]
     first, ranking.size = word(node.first), node.size
     trusted = 0
     for index in range(first, first + node.size):
         trusted = max(trusted, 0 if edges[index].winners else edges[index].visits)
     for index in range(node.size):
-        place = index
-        while place and _merit(edges[ranking.moves[place - 1]], trusted) < _merit(
-            edges[first + index], trusted
-        ):
+        place, merit = index, _merit(edges[first + index], tree, trusted)
+        while place and _merit(edges[ranking.moves[place - 1]], tree, trusted) < merit:
             ranking.moves[place] = ranking.moves[place - 1]
             place -= 1
         ranking.moves[place] = first + index
@@ -102,7 +100,14 @@ def _rank_edges(player: Player, nodes: Nodes, edges: Edges) -> None:
 
 
 @kernel
-def _merit(edge: Edge, trusted: int) -> tuple[int, int, float]:
+def _merit(edge: Edge, tree: Tree, trusted: int) -> tuple[int, int, float]:
+    """Visits tell which move the search trusts, and a proof stands level with the most.
+
+    A race evens the visits out, so there it is the value, less a doubt that visits remove.
+    """
+    result = word(edge.mean >= 1) - word(edge.mean <= 0) if edge.winners else 0
+    if tree.is_thorough:
+        return result, 0, edge.mean - _DOUBT * edge.spread
     if edge.winners:
-        return word(edge.mean >= 1) - word(edge.mean <= 0), trusted, float(edge.mean)
+        return result, trusted, float(edge.mean)
     return 0, word(edge.visits), float(edge.mean) if edge.visits else 0.0

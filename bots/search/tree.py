@@ -34,6 +34,7 @@ class Tree(Struct):
 
     exploration: float = field("f8")
     playouts: int = field("i8")  # judge a leaf by a random playout, and not by the evaluation
+    is_thorough: int = field("i8")  # race the root's moves, and look at many draws
     expected: int = field("i8")  # simulations in one search
     is_spoilt: int = field("i8")  # a search was overdue, so some edges have no true value
     nodes_used: int = field("i8")

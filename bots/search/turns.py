@@ -1,12 +1,11 @@
 """The best way to finish the turn in hand. No draw happens in a turn, so this needs no samples."""
 
 from bots.evaluation.evaluate import evaluate
-from bots.evaluation.plug import COLLECT, EVALUATE, FLUSH
+from bots.evaluation.plug import COLLECT, flush
 from bots.evaluation.values import Values, shares
 from bots.search.choices import list_choices
 from bots.search.context import Search, spend, use_sample
 from potion_ai.engine.bits import count, lowest, without_lowest
-from potion_ai.engine.compiler.addresses import call_at
 from potion_ai.engine.compiler.jit import kernel, routine
 from potion_ai.engine.compiler.structs import clone
 from potion_ai.engine.constants import BREW_MOVE, END_MOVE
@@ -125,7 +124,5 @@ def _collect_turns(state: State, search: Search) -> None:
     if state.phase == TAKE:
         evaluate(state, search.rules, search.evaluation)
     best_turn(state, search)
-    plug.task = FLUSH
-    call_at(plug.entry, plug)
-    plug.task = EVALUATE
+    flush(plug)
     search.work, search.guesses, search.next_look = work, guesses, 0  # it may have taken its time

@@ -6,7 +6,7 @@ from numba import njit
 
 from bots import create_bot
 from bots.play.by_move import play_moves
-from potion_ai import Game, InputError, Rules
+from potion_ai import Game, InputError, Position, Rules
 from potion_ai.env import Encoding
 from tournaments import Plan, run_tournament
 from tournaments.stats.standings import read_standings
@@ -27,7 +27,9 @@ def moves_with(spec, evaluator):
     return game.moves
 
 
-@pytest.mark.parametrize("spec", ["greedy", "expectimax:depth=2", "mcts:sims=60"])
+@pytest.mark.parametrize(
+    "spec", ["greedy", "expectimax:depth=2", "mcts:sims=60", "champion:sims=20"]
+)
 def test_a_python_function_gets_batches_and_plays_as_the_compiled_one_does(spec):
     sizes = []
 
@@ -38,6 +40,22 @@ def test_a_python_function_gets_batches_and_plays_as_the_compiled_one_does(spec)
 
     assert moves_with(spec, batched) == moves_with(spec, compiled) != moves_with(spec, None)
     assert np.mean(sizes) > 3
+
+
+def test_the_champion_searches_past_a_wrong_value_before_a_draw():
+    parts = Encoding().parts
+
+    def level_but_before_the_first_refill(seen):
+        has_empty_track = (seen[:, parts["tracks"]].reshape(len(seen), 5, -1).sum(2) == 0).any(1)
+        return np.where(has_empty_track & (seen[:, parts["cauldrons"]].sum(1) == 2), 0.1, 0.5)
+
+    position = Position.parse("RR/BGYP/GYPB/YPBG/PBGY 1,2 -:6,7:-:0 -:8,9:-:0 1 take")
+    fooled, searched = (
+        create_bot(spec, 1, evaluator=level_but_before_the_first_refill).candidates(position)[0]
+        for spec in ("greedy", "champion:sims=1500")
+    )
+    assert fooled.value == pytest.approx(0.9, abs=0.001)
+    assert searched.value == pytest.approx(0.5, abs=0.02)
 
 
 def test_chances_by_seat_come_in_the_order_of_play():
