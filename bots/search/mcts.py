@@ -28,6 +28,7 @@ _LONGEST_PATH = 128
 _MOST_VISITS = 2_000_000_000  # the counters have 32 bits
 _UNTRIED = 1e6
 _RIVAL_REACH = 0.2  # in a race, what a move with only a first look may hope to gain
+_ANCHOR = 2  # in a race, as one sampled draw errs more than the first look does
 _FIRST_CHOICES = 4  # with playouts most nodes get only a few visits, so they start with few edges
 _NOTHING = (0.0, 0.0, 0.0, 0.0)
 
@@ -109,7 +110,7 @@ def _simulate(
                 luck = taken.luck
                 values = plus(values, (luck[0], luck[1], luck[2], luck[3]), -1.0)
         node.visits += 1
-        _update(edge, values[taken.mover])
+        _update(edge, values[taken.mover], _ANCHOR if index == 0 and tree.is_thorough else 0)
         if winners:
             edge.winners, edge.mean, edge.spread = winners, values[taken.mover], 0.0
             winners = node.winners = _proven_result(node, edges, taken.mover)
@@ -152,12 +153,13 @@ def _race(node: Node, edges: Edges) -> int:
 
 
 @kernel
-def _update(edge: Edge, value: float) -> None:
+def _update(edge: Edge, value: float, anchor: int) -> None:
+    """The first value counts for `anchor` more visits."""
     edge.visits += 1
     if not edge.winners:
-        share = 1 / edge.visits
+        share = 1 / (edge.visits + anchor)
         edge.mean = value if edge.visits == 1 else edge.mean + (value - edge.mean) * share
-        edge.spread = math.sqrt(share)
+        edge.spread = math.sqrt(1 / edge.visits)
 
 
 @kernel
@@ -224,7 +226,7 @@ def _expand(
         edge.mean, edge.spread = _UNTRIED, 0.0
         if not tree.playouts:
             values = turn_value(state, search, edge.move)
-            _update(edge, values[state.mover])
+            _update(edge, values[state.mover], 0)
             if index == 0 or values[state.mover] > best[state.mover]:
                 best = values
     return best

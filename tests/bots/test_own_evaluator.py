@@ -52,7 +52,7 @@ def test_the_champion_searches_past_a_wrong_value_before_a_draw():
     position = Position.parse("RR/BGYP/GYPB/YPBG/PBGY 1,2 -:6,7:-:0 -:8,9:-:0 1 take")
     fooled, searched = (
         create_bot(spec, 1, evaluator=level_but_before_the_first_refill).candidates(position)[0]
-        for spec in ("greedy", "champion:sims=1500")
+        for spec in ("greedy", "champion:sims=3000")
     )
     assert fooled.value == pytest.approx(0.9, abs=0.001)
     assert searched.value == pytest.approx(0.5, abs=0.02)
