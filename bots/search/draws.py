@@ -19,6 +19,13 @@ _MOST_GLANCES = 512  # after these they repeat, and the evaluation remembers the
 
 
 @kernel
+def play_end(state: State, search: Search) -> Values:
+    """Play the `end` with the draw that `search.chance` holds, and evaluate what follows."""
+    play(state, search.rules, search.chance, END_MOVE)
+    return evaluate(state, search.rules, search.evaluation)
+
+
+@kernel
 def draw(state: State, search: Search, visit: int, is_thorough: bool) -> Values:
     """Play the `end` for this visit, and return how much better it looks than the position did."""
     expected = evaluate(state, search.rules, search.evaluation)
@@ -39,6 +46,8 @@ def draw_against_others(state: State, search: Search, visit: int) -> Values:
         _glance(state, search, visit)
         flush(plug)
     expected = _glance(state, search, visit)
+    for _ in range(_GLANCES):
+        spend(search)
     use_future(search, 0, sample_for(visit, _WIDTH))
     return _luck_of_end(state, search, expected)
 
@@ -47,11 +56,8 @@ def draw_against_others(state: State, search: Search, visit: int) -> Values:
 def _glance(state: State, search: Search, visit: int) -> Values:
     mean = (0.0, 0.0, 0.0, 0.0)
     for number in range(_GLANCES):
-        spend(search)
-        after = clone(state)
         use_future(search, 0, (visit * _GLANCES + number) % _MOST_GLANCES)
-        play(after, search.rules, search.chance, END_MOVE)
-        mean = plus(mean, evaluate(after, search.rules, search.evaluation), 1 / _GLANCES)
+        mean = plus(mean, play_end(clone(state), search), 1 / _GLANCES)
     return mean
 
 

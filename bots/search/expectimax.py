@@ -12,6 +12,7 @@ from bots.evaluation.keys import state_key
 from bots.evaluation.values import Values, bound_for, plus, shares, to_chances
 from bots.search.choices import list_choices
 from bots.search.context import Search, spend, use_sample
+from bots.search.draws import play_end
 from bots.search.memory import (
     AT_LEAST,
     AT_MOST,
@@ -165,10 +166,8 @@ def _luck_of_samples(state: State, search: Search, samples: int) -> Values:
     search.guesses += 1
     luck = evaluate(state, search.rules, search.evaluation)
     for number in range(samples):
-        after = clone(state)
         use_sample(search, state, number)
-        play(after, search.rules, search.chance, END_MOVE)
-        luck = plus(luck, evaluate(after, search.rules, search.evaluation), -1 / samples)
+        luck = plus(luck, play_end(clone(state), search), -1 / samples)
     return luck
 
 

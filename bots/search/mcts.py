@@ -157,9 +157,11 @@ def _update(edge: Edge, value: float, anchor: int) -> None:
     """The first value counts for `anchor` more visits."""
     edge.visits += 1
     if not edge.winners:
-        share = 1 / (edge.visits + anchor)
+        share = 1 / edge.visits
+        edge.spread = math.sqrt(share)
+        if anchor:
+            share = 1 / (edge.visits + anchor)
         edge.mean = value if edge.visits == 1 else edge.mean + (value - edge.mean) * share
-        edge.spread = math.sqrt(1 / edge.visits)
 
 
 @kernel

@@ -10,11 +10,11 @@ import numpy as np
 from numba import types
 from numpy.typing import NDArray
 
-from bots.evaluation.evaluate import evaluate
 from bots.evaluation.features import colour_inputs, describe, local_features
 from bots.evaluation.scene import look
 from bots.evaluation.values import Values, plus, seat_after
 from bots.search.context import UNLIMITED, Search, begin, use_sample
+from bots.search.draws import play_end
 from bots.search.expectimax import HIGHEST, LOWEST, value_of
 from bots.search.memory import Memory
 from bots.search.player import NO_MOVE
@@ -118,8 +118,7 @@ def _over_draws(state: State, search: Search, memory: Memory, depth: int) -> Val
     for number in range(_GLANCES):
         after = clone(state)
         use_sample(search, state, number)
-        play(after, search.rules, search.chance, END_MOVE)
-        glance = evaluate(after, search.rules, search.evaluation)
+        glance = play_end(after, search)
         mean = plus(mean, glance, 1 / _GLANCES)
         if number < _DRAWS:
             mean = plus(mean, plus(_best(after, search, memory, depth), glance, -1.0), 1 / _DRAWS)
