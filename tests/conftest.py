@@ -11,6 +11,8 @@ from potion_ai.files.folders import cache_folder
 
 # Compiled code checks no bounds in use, so the tests turn the checks on, for subprocesses too.
 os.environ["NUMBA_BOUNDSCHECK"] = "1"
+# Containers often set this, and then each of hundreds of subprocesses compiles the source again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 settings.register_profile(
     "seeded",
