@@ -33,6 +33,18 @@ def test_a_small_deck_stands_beside_house_rules(run_potion, in_process, tmp_path
 
 
 @pytest.mark.parametrize(
+    ("words", "title"),
+    [
+        (["fair"], "fair"),
+        (["fair", "--rule", "players=3"], "fair (players=3)"),
+        (["--rule", "fair", "--rule", "players=4"], "house rules (fair, players=4)"),
+    ],
+)
+def test_the_fair_rules_go_by_their_name(run_potion, in_process, words, title):
+    assert f"Findings: {title}" in run_potion("balance", *words, *QUICK)[1].splitlines()
+
+
+@pytest.mark.parametrize(
     ("words", "cause"),
     [
         (["colision"], 'did you mean "collision"'),

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from statistics import NormalDist
 
+from potion_ai.rules import fair_rules
 from potion_ai.stored_rules import rule_pairs
 from potion_ai.text import counted, cut_middle
 from tournaments.reports.blocks import BarPlot, Block, Cell, Heading, IntervalPlot, Paragraph, Table
@@ -221,6 +222,10 @@ def _label(card: CardFigures) -> str:
 def _title(balance: Balance) -> str:
     """The name, and whichever house rules it does not spell out."""
     rules = balance.rules.differences()
-    deck = [f"a deck of {len(rules.pop('deck'))} cards"] if "deck" in rules else []
-    unsaid = [pair for pair in rule_pairs(rules) if pair not in balance.name] + deck
+    if balance.rules == fair_rules(balance.rules.players):
+        parts = ["fair", *rule_pairs({key: rules[key] for key in rules.keys() & {"players"}})]
+    else:
+        deck = [f"a deck of {len(rules.pop('deck'))} cards"] if "deck" in rules else []
+        parts = [*rule_pairs(rules), *deck]
+    unsaid = [part for part in parts if part not in balance.name]
     return f"{balance.name} ({', '.join(unsaid)})" if unsaid else balance.name
