@@ -1,11 +1,12 @@
 """Whether a review's account adds up, and whether its luck averages zero.
 
-python benchmarks/review_account.py [--games 40]
+python benchmarks/review_account.py [--games 40] [--rule fair --rule players=4]
 
 A step is unexplained by as much as the mover's chances move beyond its loss and its luck.
 """
 
 import argparse
+import functools
 import time
 from collections import Counter
 
@@ -13,23 +14,24 @@ import numpy as np
 from parallel import on_all_cores
 
 from bots import create_bot
-from potion_ai import Game, Rules
+from potion_ai import Game
 from potion_ai.review import review_game
+from potion_ai.rules import rules_from
 from tournaments.studies.review.method import Method, par_of
 
 
-def account(seed):
-    game, bots = Game(seed=seed), [create_bot("greedy"), create_bot("mcts:sims=100", seed)]
+def account(rules, seed):
+    game, bots = Game(rules, seed), [create_bot("greedy"), create_bot("mcts:sims=100", seed)]
     while not game.position.is_over:
         game.play(bots[(game.position.mover + seed) % 2].choose(game.position))
-    evaluator, par, began = Method().evaluator(), par_of(Rules()), time.process_time()
+    evaluator, par, began = Method().evaluator(), par_of(rules), time.process_time()
     review = review_game(game.start, game.moves, evaluator, par=par)
     seconds, chances = time.process_time() - began, np.array(review.chances)
     steps = [
         chances[m.number, m.seat]
         - chances[m.number - 1, m.seat]
         + m.grade.loss
-        - (m.luck or (0, 0))[m.seat]
+        - (m.luck[m.seat] if m.luck else 0)
         for m in review.moves
     ]
     luck = [move.luck[move.seat] for move in review.moves if move.luck]
@@ -40,9 +42,11 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=40)
     parser.add_argument("--first", type=int, default=5000, help="the first game's seed")
+    parser.add_argument("--rule", action="append")
     options = parser.parse_args()
     seeds = range(options.first, options.first + options.games)
-    steps, lucks, seconds, causes = zip(*on_all_cores(account, seeds), strict=True)
+    accounts = on_all_cores(functools.partial(account, rules_from(options.rule)), seeds)
+    steps, lucks, seconds, causes = zip(*accounts, strict=True)
     luck, worst = 100 * np.concatenate(lucks), np.array(list(map(max, steps)))
     print(f"unexplained: {np.mean(list(map(sum, steps))):.1f} points a game")
     print(f"no step off by over 5: {sum(worst <= 5)} of {len(worst)}, at most {max(worst):.0f}")

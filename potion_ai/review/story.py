@@ -2,9 +2,9 @@
 
 from potion_ai.records import GameRecord
 from potion_ai.records.app_tags import AppTags
-from potion_ai.review.game_review import Review
+from potion_ai.review.game_review import PlayerReview, Review
 from potion_ai.review.reasons import CAUSES
-from potion_ai.text import printable
+from potion_ai.text import counted, printable
 
 _DECISIVE = 0.09  # of winning chances: anything smaller is no story
 _MOSTLY = 1.5  # times what moves cost, which luck must cost to take the blame
@@ -41,11 +41,19 @@ def tell_story(review: Review, record: GameRecord, name: str | None = None) -> s
         )
     elif -blow >= _DECISIVE and was_luck:
         lead = f"{name} {fell} mostly by luck: {draw} cost {-100 * blow:.0f} points."
+    elif -player.unexplained >= max(_DECISIVE, player.loss, -player.luck):
+        lead = "The review cannot say what decided this game."
     else:
         lead = "No one move or draw decided this game."
-    whom = "you" if name == "You" else name
-    return (
-        f"{lead} In all, moves cost {whom} {100 * player.loss:.0f} points, the others' moves gave "
-        f"{100 * player.gifts:.0f}, and luck {'gave' if player.luck >= 0 else 'cost'} "
+    return f"{lead} {_account(player, 'you' if name == 'You' else name)}"
+
+
+def _account(player: PlayerReview, whom: str) -> str:
+    words = (
+        f"In all, moves cost {whom} {counted(round(100 * player.loss), 'point')}, the others' "
+        f"moves gave {100 * player.gifts:.0f}, and luck {'gave' if player.luck >= 0 else 'cost'} "
         f"{abs(100 * player.luck):.0f}."
     )
+    if abs(rest := player.unexplained) >= _DECISIVE:
+        words += f" A {'gain' if rest > 0 else 'fall'} of {abs(100 * rest):.0f} is unexplained."
+    return words

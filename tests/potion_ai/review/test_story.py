@@ -3,14 +3,14 @@ from potion_ai.review import Grade, Review, ReviewedMove
 from potion_ai.review.story import tell_story
 
 
-def lost_by_ada(loss, luck, **ending):
+def lost_by_ada(loss, luck, rest=0, **ending):
     take, end = Move.parse("a1b1"), Move.parse("end")
     error = Grade(take, take, 0.1, loss, "blunder" if loss > 0.15 else "good", "", cause="refill")
     moves = (
         ReviewedMove(1, 0, take, "early", error, None),
         ReviewedMove(2, 0, end, "late", Grade(end, end, 0.1, 0, "forced", ""), (luck, -luck)),
     )
-    chances = ((loss - luck, 1 - loss + luck), (-luck, 1 + luck), (0, 1))
+    chances = [(chance, 1 - chance) for chance in (loss - luck - rest, -luck - rest, 0)]
     record = GameRecord.of(Game(seed=0), ["Ada", "Bob"], **ending)
     return tell_story(Review(moves, chances, (0, 0), chances[0]), record)
 
@@ -24,6 +24,14 @@ def test_a_game_lost_by_a_move_names_the_move_and_its_cause():
 
 def test_a_game_lost_by_a_draw_says_so():
     assert lost_by_ada(0.02, -0.5).startswith("Ada lost mostly by luck: the draw at move 2 cost 50")
+
+
+def test_a_fall_that_neither_moves_nor_luck_explain_is_owned_up_to():
+    assert lost_by_ada(0.01, 0.06, rest=-0.41) == (
+        "The review cannot say what decided this game. In all, moves cost Ada 1 point, the "
+        "others' moves gave 0, and luck gave 6. A fall of 41 is unexplained."
+    )
+    assert lost_by_ada(0.4, -0.1, rest=0.12).endswith("luck cost 10. A gain of 12 is unexplained.")
 
 
 def test_an_even_split_is_not_put_down_to_luck():
