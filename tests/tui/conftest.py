@@ -37,11 +37,15 @@ class User(Pilot):
         return "\n".join(strip.text for strip in self.screen._compositor.render_strips())
 
     async def until(self, condition):
+        """Wait for it, and for the layout of what came with it: a frame may show only a part."""
         deadline = time.monotonic() + PATIENCE
         while not condition():
             assert self.app.is_running, "the app has closed"
             assert time.monotonic() < deadline, f"still waiting, and the screen shows\n{self.text}"
             await asyncio.sleep(0.01)
+        if self.app.is_running:
+            await wait_for_messages()
+            await self.pause(0)
 
     async def sees(self, text):
         await self.until(lambda: text in self.text)
