@@ -78,6 +78,9 @@ class Team(Searcher):
         self.members = members
         self.address, self.size = 0, sum(member.size for member in members)
 
+    def __getstate__(self) -> None:
+        """The members have the dice."""
+
     def new_game(self, seed: int) -> None:
         for number, member in enumerate(self.members):
             member.new_game(derive_seed(seed, number))

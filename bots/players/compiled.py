@@ -1,7 +1,9 @@
 """What every built-in bot is made of: a `Player` record, and the entry of its kind."""
 
+import copy
 import random
-from typing import Any, cast
+import threading
+from typing import Any, Self, cast
 
 import numpy as np
 
@@ -22,7 +24,19 @@ _POSITION_AT = cast(Any, Player.dtype.fields)["position"][1]
 
 
 class CompiledBot:
-    """Python and the compiled game loop ask it by the same entry."""
+    """Python and the compiled game loop ask it by the same entry.
+
+    A search writes to the record without the GIL, so the public methods hold `_lock`. The record
+    holds addresses, so a copy is built anew from the same arguments, and then given the dice.
+    """
+
+    _lock: threading.RLock
+    _arguments: tuple[tuple[Any, ...], dict[str, Any]]
+
+    def __new__(cls, *arguments: Any, **options: Any) -> Self:
+        bot = super().__new__(cls)
+        bot._lock, bot._arguments = threading.RLock(), (arguments, options)
+        return bot
 
     def __init__(self, entry: Any, weights: Weights | None = None, **fields: Any) -> None:
         jit.load(start_game)
@@ -39,6 +53,20 @@ class CompiledBot:
         usual = {"entry": address_of(entry), "nanoseconds": UNLIMITED, "work": UNLIMITED}
         for name, value in (usual | fields).items():
             self._player[name] = value
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _build, (type(self), *self._arguments), self.__getstate__()
+
+    def __getstate__(self) -> tuple[Any, ...] | None:
+        with self._lock:
+            search = self._search
+            return self._player["dice"].copy(), search["chance"].copy(), search["seed"]
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        self._player["dice"], self._search["chance"], self._search["seed"] = state
+
+    def __copy__(self) -> Self:
+        return copy.deepcopy(self)  # two bots must not share a helper
 
     def seeds_from(self, seed: int) -> tuple[int, int, int]:
         """For its dice, for its search, and for the cards that its search imagines."""
@@ -73,7 +101,8 @@ class CompiledBot:
     def choose(self, position: Position) -> Move:
         if position.is_over:
             raise IllegalMoveError("there is no move to choose: the game is over")
-        return move_of(self._do(CHOOSE, position))
+        with self._lock:
+            return move_of(self._do(CHOOSE, position))
 
     def stop(self) -> None:
         self._search["stopped"] = 1
@@ -101,6 +130,10 @@ class CompiledBot:
         """Drop what earlier searches found."""
         self._table.view(np.uint8).fill(0)
         self._player["tree"]["nodes_used"] = self._player["tree"]["edges_used"] = 0
+
+
+def _build(kind: type[CompiledBot], arguments: tuple[Any, ...], options: dict[str, Any]) -> Any:
+    return kind(*arguments, **options)
 
 
 def nanoseconds(ms: float | None) -> int:

@@ -1,7 +1,6 @@
 """The bot that plays the best whole turn, and looks no further."""
 
 import functools
-import threading
 from itertools import repeat
 
 from bots.players.searcher import Searcher, columns_of, expected_line
@@ -17,8 +16,6 @@ from potion_ai.players import Candidate
 from potion_ai.position import Position
 
 _LIST = -1  # a task of its own: fill the ranking with every legal move
-
-_reading = threading.Lock()
 
 
 @long_entry
@@ -52,9 +49,10 @@ class Greedy(Searcher):
         """One search. A line costs several more, so a bot of its own works it out if it is read."""
         if self._plug["entry"] or position.is_over:
             return super().candidates(position)
-        self._do(_LIST, position)
         line = functools.partial(_line_of, position)
-        return list(map(Candidate, *columns_of(self._ranking), repeat(0.0), repeat(line)))
+        with self._lock:
+            self._do(_LIST, position)
+            return list(map(Candidate, *columns_of(self._ranking), repeat(0.0), repeat(line)))
 
 
 def _line_of(position: Position, move: Move) -> tuple[Move, ...]:
@@ -63,8 +61,9 @@ def _line_of(position: Position, move: Move) -> tuple[Move, ...]:
 
 @functools.lru_cache(maxsize=128)  # the lines of one position often meet
 def _reply_in(position: Position) -> Move:
-    with _reading:
-        return _reader()._reply(position)
+    reader = _reader()
+    with reader._lock:
+        return reader._reply(position)
 
 
 @functools.cache

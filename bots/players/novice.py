@@ -90,4 +90,5 @@ class Novice(CompiledBot):
         return seed % 2**63, 0, 0
 
     def candidates(self, position: Position) -> list[Candidate]:
-        return self._greedy.candidates(position)
+        with self._lock:  # its own choices consult the same bot
+            return self._greedy.candidates(position)

@@ -1,5 +1,6 @@
 """Plugging a person's function of the observation into a built-in search."""
 
+import copy
 import ctypes
 import functools
 from collections.abc import Callable
@@ -44,12 +45,17 @@ class OwnEvaluator:
         plug["entry"], plug["works_in_batches"] = address_of(serve_plug), not is_jitted(function)
         plug["workspace"] = self._space.__array_interface__["data"][0]  # type: ignore[attr-defined]
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return OwnEvaluator, (copy.copy(self._bot), self._function)
+
     def choose(self, position: Position) -> Move:
-        move: Move = self._ask(self._bot.choose, position)
+        with self._bot._lock:
+            move: Move = self._ask(self._bot.choose, position)
         return move
 
     def candidates(self, position: Position) -> list[Candidate]:
-        found: list[Candidate] = self._ask(self._bot.candidates, position)
+        with self._bot._lock:
+            found: list[Candidate] = self._ask(self._bot.candidates, position)
         return found
 
     def stop(self) -> None:

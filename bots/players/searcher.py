@@ -29,14 +29,15 @@ class Searcher(CompiledBot):
     def candidates(self, position: Position) -> list[Candidate]:
         if position.is_over:
             return []
-        ranked = self.rank(position, every_move=True)
-        if win := self._win_at_once(position):
-            ranked = [(win, 1.0), *(pair for pair in ranked if pair[0] != win)]
-        reply = functools.cache(self._reply)
-        return [
-            Candidate(move, value, self._error_of(move), expected_line(position, move, reply))
-            for move, value in completed(position, ranked)
-        ]
+        with self._lock:
+            ranked = self.rank(position, every_move=True)
+            if win := self._win_at_once(position):
+                ranked = [(win, 1.0), *(pair for pair in ranked if pair[0] != win)]
+            reply = functools.cache(self._reply)
+            return [
+                Candidate(move, value, self._error_of(move), expected_line(position, move, reply))
+                for move, value in completed(position, ranked)
+            ]
 
     def thought_of(self, position: Position, move: Move) -> Candidate:
         """What it made of the move that it has just chosen. Asking changes none of its play."""

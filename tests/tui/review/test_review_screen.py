@@ -114,15 +114,14 @@ async def test_the_summary_and_the_report_keep_names_as_text(start_app, lost_gam
 async def test_leaving_stops_a_long_review_and_keeps_nothing(start_app, lost_game, monkeypatch):
     path, record = lost_game
     began, stopped = threading.Event(), threading.Event()
-    judge = Method().evaluator()
+    kind = type(Method().evaluator())
 
-    def endless(position, search=judge.candidates):
+    def endless(evaluator, position, search=kind.candidates):
         began.set()
         stopped.wait()
-        return search(position)
+        return search(evaluator, position)
 
-    judge.candidates = endless
-    monkeypatch.setattr(Method, "evaluator", lambda method: judge)
+    monkeypatch.setattr(kind, "candidates", endless)
     async with start_app(lambda: ReviewScreen(path, record.id)) as user:
         await user.until(began.is_set)
         await user.press("escape")
