@@ -42,7 +42,7 @@ def test_writing_the_games_anew_does_not_excuse_a_version_that_stayed(tmp_path):
 
 @pytest.mark.parametrize(
     ("stronger", "weaker"),
-    [("champion:sims=100", "mcts:sims=100"), ("mcts:sims=100", "greedy"), ("greedy", "random")],
+    [("champion:sims=20", "mcts:sims=100"), ("mcts:sims=100", "greedy"), ("greedy", "random")],
 )
 def test_the_bots_keep_their_order(stronger, weaker):
     deals, share = 200, 0
