@@ -6,6 +6,7 @@ import pytest
 
 from bots.plugins.identity import Identity
 from potion_ai import Game, InputError, Rules, read_games
+from potion_ai.records import GameIndex
 from tournaments import Plan, run_tournament
 from tournaments.planning.suites import load_openings
 from tournaments.results.folder import default_folder, locked, read_status, stop_run
@@ -48,7 +49,7 @@ def test_added_deals_and_bots_play_only_what_is_new_on_any_number_of_workers(
 def test_games_that_a_cut_or_damage_took_are_played_again(clean, tmp_path, games_of):
     folder = shutil.copytree(clean, tmp_path / "copy")
     data = bytearray((folder / "games.potion").read_bytes())
-    data[len(data) // 2] ^= 1
+    data[GameIndex(clean).rows["offset"][30] + 40] ^= 1  # the file's middle may be a header
     (folder / "games.potion").write_bytes(data[:-10])
     assert run_tournament(Plan.of(BOTS, deals=10), folder, jobs=1, report=False).played == 2
     with pytest.warns(match="damage"):
