@@ -1,4 +1,5 @@
 import dataclasses
+import gc
 import os
 import random
 import shutil
@@ -13,6 +14,8 @@ from potion_ai.files.folders import cache_folder
 os.environ["NUMBA_BOUNDSCHECK"] = "1"
 # Containers often set this, and then each of hundreds of subprocesses compiles the source again.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+# Textual makes so many objects that collecting them would take a fifth of the app's tests.
+gc.set_threshold(100_000)
 
 settings.register_profile(
     "seeded",
@@ -23,6 +26,12 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
 )
 settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_xdist_auto_num_workers():
+    """One more than there are cores, since many tests wait for a process or a timer."""
+    return (yield) + 1
 
 
 def pytest_make_parametrize_id(val):
