@@ -39,6 +39,15 @@ for seed in range(-1, 1000):
         moves += seed >= 0
 print(moves / (time.process_time() - start))
 """
+CHOICES = """
+import time
+from bots import create_bot
+from potion_ai import Game
+bot, positions = create_bot("greedy"), [Game(seed=deal).start for deal in range(20_000)]
+bot.choose(positions.pop())
+start = time.process_time()
+print(len(list(map(bot.choose, positions))) / (time.process_time() - start))
+"""
 SCORES = Encoding().parts["scores"].start
 
 
@@ -53,6 +62,10 @@ def tournament(python: str, words: str) -> float:
         start = time.perf_counter()
         subprocess.run([*command, f"--out={folder}"], capture_output=True, check=True)
         return TOURNAMENTS.get(words, 0) / (time.perf_counter() - start)
+
+
+def rate_of(python: str, program: str) -> float:
+    return float(subprocess.check_output([python, "-P", "-c", program]))
 
 
 def per_second(work: Callable[[], float]) -> float:
@@ -112,11 +125,15 @@ def main() -> None:
         ),
         "steps of a GameBatch; moves by the other's Position": (
             batch_steps,
-            lambda: float(subprocess.check_output([other, "-P", "-c", POSITIONS])),
+            lambda: rate_of(other, POSITIONS),
         ),
         "MCTS by a Numba evaluator; by the heuristic": (
             lambda: simulations(simple),
             lambda: simulations(None),
+        ),
+        "greedy's choose(); the other's": (
+            lambda: rate_of(here, CHOICES),
+            lambda: rate_of(other, CHOICES),
         ),
         "greedy's candidates(); its choose()": (
             lambda: calls("candidates"),

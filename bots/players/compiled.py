@@ -8,7 +8,7 @@ from typing import Any, Self, cast
 import numpy as np
 
 from bots.search.context import UNLIMITED
-from bots.search.player import CHOOSE, Player, start_game
+from bots.search.player import CHOOSE, Player, ask, ask_without_gil, start_game
 from bots.weights import Weights
 from potion_ai.engine.compiler import jit
 from potion_ai.engine.compiler.addresses import address_of
@@ -39,14 +39,15 @@ class CompiledBot:
         return bot
 
     def __init__(self, entry: Any, weights: Weights | None = None, **fields: Any) -> None:
-        jit.load(start_game)
+        self._ask = ask_without_gil if jit.is_long(entry) else ask
+        jit.load(start_game, self._ask)
         space = np.zeros(Player.dtype.itemsize + _CACHE_LINE, np.uint8)
         block = space[-space.ctypes.data % _CACHE_LINE :][: Player.dtype.itemsize]
         self.address, self.size = block.ctypes.data, block.nbytes
         self._player: Player = block.view(Player.dtype)[0]
         self._position = block.data[_POSITION_AT:][: State.dtype.itemsize]
         self._search = self._player["search"]
-        self._entry, self._weights = entry, weights
+        self._weights = weights
         self._helper: CompiledBot | None = None
         self._table: Any = np.zeros(0, np.uint8)
         self._rules: Rules | None = None
@@ -74,7 +75,7 @@ class CompiledBot:
 
     def new_game(self, seed: int) -> None:
         """Make it what a bot built with this seed would be."""
-        start_game(self._player, *self.seeds_from(seed))
+        start_game(self.address, *self.seeds_from(seed))
         for bot in filter(None, (self, self._helper)):
             bot._search["stopped"] = 0
         if self._player["has_dice"] and not 0 <= seed < 2**63:
@@ -113,8 +114,7 @@ class CompiledBot:
         self.adopt(position.rules)
         self._position[:] = position._state
         self._player["task"] = task
-        result: int = self._entry(self._player)
-        return result
+        return self._ask(self.address)
 
     def _consult(self, helper: "CompiledBot") -> None:
         self._helper, self._player["helper"] = helper, helper.address

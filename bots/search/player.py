@@ -9,8 +9,8 @@ from bots.search.tree import Tree
 from bots.search.turns import best_turn, collect_turns, turn_value
 from bots.search.twister import Twister, seed_twister
 from potion_ai.engine.bits import word
-from potion_ai.engine.compiler.addresses import clear, record_at
-from potion_ai.engine.compiler.jit import entry, kernel, routine
+from potion_ai.engine.compiler.addresses import call_at, clear, record_at
+from potion_ai.engine.compiler.jit import entry, kernel, long_entry, routine
 from potion_ai.engine.compiler.structs import Struct, clone, field
 from potion_ai.engine.constants import BREW_MOVE, END_MOVE
 from potion_ai.engine.legal import MAX_MOVES, list_moves, local_moves
@@ -156,6 +156,22 @@ def loses_at_once(state: State, rules: PackedRules, move: int) -> bool:
     return after.phase == OVER and leaders(after, rules) >> state.mover & 1 == 0
 
 
+# Python names a player by its address: Numba takes longer to unpack so large a record than a
+# quick bot takes to choose.
+
+
 @entry
-def start_game(player: Player, seed: int, search_seed: int, card_seed: int) -> None:
-    new_game(player, seed, search_seed, card_seed)
+def start_game(address: int, seed: int, search_seed: int, card_seed: int) -> None:
+    new_game(player_at(address), seed, search_seed, card_seed)
+
+
+@entry
+def ask(address: int) -> int:
+    player = player_at(address)
+    return call_at(player.entry, player)
+
+
+@long_entry
+def ask_without_gil(address: int) -> int:
+    player = player_at(address)
+    return call_at(player.entry, player)

@@ -60,6 +60,10 @@ def long_entry(function: Function) -> Function:
     return cast(Function, _cached(function, nogil=True))
 
 
+def is_long(function: Any) -> bool:
+    return bool(function.targetoptions["nogil"])
+
+
 def is_compiled() -> bool:
     """Whether every entry imported so far can start without compiling."""
     return not _missing()
