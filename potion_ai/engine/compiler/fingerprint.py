@@ -16,6 +16,9 @@ import numpy as np
 
 # Their versions stand for their code.
 _LIBRARIES = {"numba", "llvmlite", "numpy", *sys.stdlib_module_names}
+# The build's digest stands for the decorators. A field named `entry` looks like a use of one, and
+# following it would reach objects whose text holds their address.
+_DECORATORS = "potion_ai.engine.compiler.jit"
 
 # By id: the object, which keeps the id taken; its own text; and the objects that it refers to.
 _described: dict[int, tuple[object, bytes, list[object]]] = {}
@@ -102,4 +105,4 @@ def _text(value: Any, parts: list[object]) -> object:
 
 
 def _is_ours(module: str) -> bool:
-    return module.partition(".")[0] not in _LIBRARIES
+    return module != _DECORATORS and module.partition(".")[0] not in _LIBRARIES

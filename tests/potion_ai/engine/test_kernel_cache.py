@@ -93,3 +93,40 @@ print(fingerprint(calls.try_move))"""
 def test_kernels_compile_the_plain_way_where_numbas_private_parts_differ(run, change):
     script = f"from potion_ai.engine.compiler import linking\n{change}\n{SCRIPT}"
     assert run(1, 2, script=script) == "False 3"
+
+
+def test_a_field_named_like_a_decorator_leaves_its_entry_compiled(run, tmp_path):
+    (tmp_path / "potion_ai" / "caller.py").write_text("""from collections import namedtuple
+from potion_ai.engine.compiler.jit import entry, kernel, long_entry, routine, step
+FIELDS = namedtuple("Fields", "entry kernel long_entry routine step")(1, 2, 3, 4, 5)
+@entry
+def outer() -> int:
+    return FIELDS.entry + FIELDS.kernel + FIELDS.long_entry + FIELDS.routine + FIELDS.step
+""")
+    assert [run(0), run(0)] == ["False 15", "True 15"]
+
+
+def test_after_the_one_time_compile_a_new_process_has_nothing_to_compile():
+    script = "from bots.kernels import is_prepared; print(is_prepared())"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "True"
+
+
+def test_every_entry_has_the_same_fingerprint_in_every_process():
+    script = """import importlib
+from pathlib import Path
+from potion_ai.engine.compiler import fingerprint, jit
+for package in map(importlib.import_module, ("potion_ai", "bots", "tournaments")):
+    top = Path(package.__file__).parent
+    for file in sorted(top.rglob("*.py")):
+        if b"entry\\ndef " in file.read_bytes().replace(b"\\r", b""):
+            importlib.import_module(".".join(file.relative_to(top.parent).with_suffix("").parts))
+for entry in jit._entries:
+    print(entry.__name__, fingerprint.fingerprint(entry))"""
+    first, second = (
+        subprocess.check_output(
+            [sys.executable, "-c", script], env=os.environ | {"PYTHONHASHSEED": seed}, text=True
+        ).splitlines()
+        for seed in "12"
+    )
+    assert {"ask", "try_move"} <= {line.split()[0] for line in first}
+    assert first == second
