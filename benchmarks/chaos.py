@@ -97,17 +97,27 @@ def depth(process: psutil.Process, runner: subprocess.Popen[bytes]) -> int:
     return -1
 
 
-def kill_one(runner: subprocess.Popen[bytes], kind: str, folder: Path, rng: random.Random) -> str:
-    """Kill a process of this kind, if there is one, and say what it was doing."""
+def is_ready(worker: psutil.Process, folder: Path) -> bool:
+    return any(f"[{worker.pid}] ready" in file.read_text() for file in folder.glob("log.txt"))
+
+
+def kill_one(
+    runner: subprocess.Popen[bytes], kind: str, folder: Path, rng: random.Random, *, is_first: bool
+) -> str:
+    """Kill a process of this kind, if there is one, and say what it was doing.
+
+    The first worker of a burst is one that plays, however slowly the others start.
+    """
     # A class's process is forked from a server, and that from a worker, so all three look alike.
     victims = family(runner, "collector.pl" if kind == "program" else "bots.processes.worker")
     victims = [
         victim for victim in victims if kind == "program" or depth(victim, runner) == DEPTHS[kind]
     ]
+    if kind == "worker" and is_first:
+        victims = [victim for victim in victims if is_ready(victim, folder)]
     with contextlib.suppress(psutil.Error, IndexError):
         (victim := rng.choice(victims)).kill()
-        log = "".join(file.read_text() for file in folder.glob("log.txt"))
-        is_starting = kind == "worker" and f"[{victim.pid}] ready" not in log
+        is_starting = kind == "worker" and not is_ready(victim, folder)
         return f"{kind}, while starting" if is_starting else kind
     return ""
 
@@ -130,7 +140,8 @@ def wreak_havoc(folder: Path, kills: int, rng: random.Random) -> tuple[Counter[s
             for place, kind in enumerate(burst[: kills - done.total()]):
                 time.sleep(rng.uniform(0, 0.1))
                 if kind != "runner":
-                    done.update(filter(None, [kill_one(runner, kind, folder, rng)]))
+                    doing = kill_one(runner, kind, folder, rng, is_first=burst.index(kind) == place)
+                    done.update(filter(None, [doing]))
                     continue
                 number = rng.choice(RUNNER_SIGNALS)
                 longest = max(longest, kill_runner(runner, number))
