@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from bots.evaluation.network import Network
 
 SHIPPED = Path(__file__).with_name("champion.npz")
-FORMAT = 2
+FORMAT = 3
 MAX_BYTES = 8 << 20
 LAYERS = (
     "weights0",
@@ -29,18 +29,10 @@ LAYERS = (
     "context",
 )
 
-_GROUPS_1 = {"weights0": (10, 5), "weights1": (86, 57)}
-_SHAPES_1 = {
-    "weights0": (30, 32),
-    "bias0": (32,),
-    "pooling": (32, 64),
-    "weights1": (314, 64),
-    "bias1": (64,),
-    "weights2": (64, 32),
-    "bias2": (32,),
-    "weights3": (32, 4),
-    "bias3": (4,),
-}
+# By earlier format: the inputs of a colour and the others, each as those that come once and those
+# that come for each seat; and the units of the first two layers.
+_EARLIER_GROUPS = {1: ((10, 5), (86, 57)), 2: ((16, 10), (86, 69))}
+_EARLIER_UNITS = {1: (32, 64), 2: (64, 128)}
 
 Layers = Mapping[str, Any]
 
@@ -113,8 +105,6 @@ def _read(path: Path) -> bytes:
 def _parse(path: Path, stamp: object) -> Weights:
     import numpy as np
 
-    from bots.evaluation.network import Network
-
     data = _read(path)
     foreign = WeightsError(f"{path}: not a file of weights from `potion train`, or damaged")
     try:
@@ -123,35 +113,57 @@ def _parse(path: Path, stamp: object) -> Weights:
                 raise foreign
             version = int(archive["format"])
             sizes = [players for players in (2, 3, 4) if f"bias1_{players}" in archive]
-            names = [name for name in LAYERS if version > 1 or name in _SHAPES_1]
-            layers = {n: {name: archive[f"{name}_{n}"] for name in names} for n in sizes}
+            shapes = shapes_in(min(version, FORMAT))
+            layers = {n: {name: archive[f"{name}_{n}"] for name in shapes} for n in sizes}
     except Exception:  # NumPy, zipfile and zlib each have errors of their own for a bad archive
         raise foreign from None
     if version > FORMAT:
         raise WeightsError(f"{path}: format {version} needs a newer release of Potion AI")
     arrays = [(name, array) for network in layers.values() for name, array in network.items()]
     if not arrays or not all(
-        array.shape == (Network.dtype[name].shape if version > 1 else _SHAPES_1[name])
-        and array.dtype == np.float32
-        and (np.abs(array) < 1e4).all()
+        array.shape == shapes[name] and array.dtype == np.float32 and (np.abs(array) < 1e4).all()
         for name, array in arrays
     ):
         raise foreign
-    return Weights(layers if version > 1 else {n: widened(old) for n, old in layers.items()})
+    if version < FORMAT:
+        return Weights({players: widened(old, version) for players, old in layers.items()})
+    return Weights(layers)
 
 
-def widened(old: Layers) -> Layers:
-    """A network of format 1, with zeros for all that it lacks. It gives the very same values."""
+def shapes_in(version: int) -> dict[str, tuple[int, ...]]:
+    """The arrays that a network has in one format, in the order of `LAYERS`."""
+    from bots.evaluation.network import Network
+    from potion_ai.engine.state import MAX_SEATS
+
+    shapes = {name: Network.dtype[name].shape for name in LAYERS}
+    if version < FORMAT:
+        per_colour, wide = _EARLIER_UNITS[version]
+        colour_inputs, inputs = (once + MAX_SEATS * each for once, each in _EARLIER_GROUPS[version])
+        shapes |= {
+            "weights0": (colour_inputs, per_colour),
+            "bias0": (per_colour,),
+            "pooling": (per_colour, wide),
+            "weights1": (inputs, wide),
+            "bias1": (wide,),
+            "weights2": (wide, shapes["weights2"][1]),
+            "context": (inputs, per_colour),
+        }
+    return {name: shape for name, shape in shapes.items() if version > 1 or name != "context"}
+
+
+def widened(old: Layers, version: int) -> Layers:
+    """A network of an earlier format, with zeros for all that it lacks, which change no value."""
     import numpy as np
 
-    from bots.evaluation.features import GROUPS
+    from bots.evaluation.inputs import GROUPS
     from bots.evaluation.network import Network
 
     new = {name: np.zeros(Network.dtype[name].shape, np.float32) for name in LAYERS}
     for name, array in old.items():
         rows = list(range(len(array)))
         if name in GROUPS:
-            (once, each), (old_once, old_each) = GROUPS[name], _GROUPS_1[name]
+            once, each = GROUPS[name]
+            old_once, old_each = _EARLIER_GROUPS[version][name != "weights0"]
             seats = range((len(rows) - old_once) // old_each)
             rows[old_once:] = (once + each * n + row for n in seats for row in range(old_each))
         new[name][np.ix_(rows, *map(range, array.shape[1:]))] = array

@@ -1,7 +1,8 @@
 """One evaluation for every search: somebody's own, the network, or the heuristic."""
 
-from bots.evaluation.features import describe, local_features
+from bots.evaluation.features import describe
 from bots.evaluation.heuristic import heuristic_logits
+from bots.evaluation.inputs import local_features
 from bots.evaluation.keys import state_key
 from bots.evaluation.network import Network, network_logits
 from bots.evaluation.plug import Plug

@@ -9,7 +9,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from bots.evaluation.features import COLOUR_INPUTS, INPUTS, Features, colour_inputs
+from bots.evaluation.inputs import COLOUR_INPUTS, INPUTS, Features, colour_inputs
 from bots.evaluation.values import Values
 from potion_ai.engine.compiler.jit import kernel
 from potion_ai.engine.compiler.structs import Struct, field, local

@@ -13,11 +13,12 @@ from potion_ai.engine.bits import count, fold, lowest, without_lowest
 from potion_ai.engine.compiler.jit import kernel, routine
 from potion_ai.engine.compiler.structs import Struct, assign, field, local
 from potion_ai.engine.constants import MAX_CARDS
-from potion_ai.engine.marbles import COLOURS, ONE_OF_EACH, Marbles, lacking, lane, total
+from potion_ai.engine.marbles import COLOURS, ONE_OF_EACH, Marbles, lacking, lane, one, total
 from potion_ai.engine.packed_rules import PackedRules
 from potion_ai.engine.state import Cards, State
 
 HORIZON = 12  # pairs; a plan further off counts as this far
+SOON = 3  # pairs; nearer plans are also followed colour by colour
 NO_PLAN = -1
 PAIR_PRICE = 1.25  # points: what waiting for one more pair costs
 _RACE_PRICE = 4  # the same, when it is speed that counts
@@ -53,9 +54,10 @@ class Outlook(Struct):
     # The most points within so many pairs: without ending the game, and by ending it.
     going_on: list[int] = field("i2", HORIZON)
     ending: list[int] = field("i2", HORIZON)
-    prospects: list[float] = field(
-        "f4", VIEWS
-    )  # by view: the sum of the plans' weights, then its log
+    own_ending: list[int] = field("i2", SOON)  # `ending`, from the hand alone
+    # `going_on` and `ending` as they would be after a pair of each colour.
+    after_pair: Any = field("i2", 2, SOON, COLOURS)
+    prospects: list[float] = field("f4", VIEWS)  # by view: the log of the plans' summed weights
     # By view, how likely a colour is to be missing; last, how many pairs of it in the patient view.
     desires: Any = field("f4", VIEWS + 1, COLOURS)
 
@@ -107,6 +109,11 @@ def survey(
     for pairs in range(HORIZON):
         outlook.going_on[pairs] = 0
         outlook.ending[pairs] = NO_PLAN
+    for pairs in range(SOON):
+        outlook.own_ending[pairs] = NO_PLAN
+        for colour in range(COLOURS):
+            outlook.after_pair[0, pairs, colour] = 0
+            outlook.after_pair[1, pairs, colour] = NO_PLAN
     for view in range(VIEWS + 1):
         outlook.prospects[view % VIEWS] = 1e-12
         for colour in range(COLOURS):
@@ -115,6 +122,12 @@ def survey(
     for pairs in range(1, HORIZON):
         outlook.going_on[pairs] = max(outlook.going_on[pairs], outlook.going_on[pairs - 1])
         outlook.ending[pairs] = max(outlook.ending[pairs], outlook.ending[pairs - 1])
+    for pairs in range(1, SOON):
+        outlook.own_ending[pairs] = max(outlook.own_ending[pairs], outlook.own_ending[pairs - 1])
+        for ends in range(2):
+            best = outlook.after_pair[ends]
+            for colour in range(COLOURS):
+                best[pairs, colour] = max(best[pairs, colour], best[pairs - 1, colour])
     for view in range(VIEWS + 1):
         scale = 1 / outlook.prospects[view % VIEWS]
         for colour in range(COLOURS):
@@ -133,10 +146,10 @@ def _weigh_all(
     _shortlist(state, rules, seat, cauldron, offer)
     hand, left = state.hands[seat], offer.potions_left
     for a in range(offer.size):
-        one = _with_card(rules, hand, _NO_CARDS, offer.cards[a])
-        _weigh(offer, one, left == 1, in_full, outlook)
+        single = _with_card(rules, hand, _NO_CARDS, offer.cards[a])
+        _weigh(offer, single, left == 1, in_full, outlook)
         for b in range(a if left > 1 else 0):
-            two = _with_card(rules, hand, one, offer.cards[b])
+            two = _with_card(rules, hand, single, offer.cards[b])
             _weigh(offer, two, left == 2, in_full, outlook)
             for c in range(b if left > 2 else 0):
                 three = _with_card(rules, hand, two, offer.cards[c])
@@ -214,7 +227,22 @@ def _weigh(offer: _Offer, plan: _Plan, ends: bool, in_full: bool, outlook: Outlo
             outlook.ending[pairs] = max(outlook.ending[pairs], gain)
         elif pairs < HORIZON:
             outlook.going_on[pairs] = max(outlook.going_on[pairs], gain)
+        if pairs <= SOON:
+            _enter_by_colour(outlook, missing, spent, gain, ends)
+            if ends and is_own and pairs < SOON:
+                outlook.own_ending[pairs] = max(outlook.own_ending[pairs], gain)
     _average(outlook, missing, patient, hurried, closing)
+
+
+@kernel
+def _enter_by_colour(
+    outlook: Outlook, missing: Marbles, whites: int, gain: int, ends: bool
+) -> None:
+    best = outlook.after_pair[int(ends)]
+    for colour in range(COLOURS):
+        pairs = pairs_for(lacking(missing, 2 * one(colour)), whites)
+        row = min(pairs, SOON - 1)
+        best[row, colour] = max(best[row, colour], gain if pairs < SOON else NO_PLAN)
 
 
 @kernel

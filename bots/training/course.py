@@ -9,7 +9,15 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from bots.system.cores import usable_cores
-from bots.weights import LAYERS, Weights, load_weights, weights_digest, widened, write_arrays
+from bots.weights import (
+    FORMAT,
+    Weights,
+    load_weights,
+    shapes_in,
+    weights_digest,
+    widened,
+    write_arrays,
+)
 from potion_ai import Rules
 from potion_ai.errors import InputError
 from potion_ai.extras import missing
@@ -18,8 +26,8 @@ from potion_ai.seeding import derive_seed
 if TYPE_CHECKING:
     from bots.training.learner import Learner
 
-_CHECKPOINT_FORMAT = 2
 _FIRST_RATE, _LAST_RATE = 1e-2, 1e-4
+_PASSES = 3  # over a round's positions, which take ten times as long to play as to fit
 _DEEP_SHARE = 0.1  # the last rounds look two turns ahead: slower, but with better targets
 
 
@@ -42,7 +50,7 @@ class Course:
 class Round(NamedTuple):
     number: int  # from 1; the first report has no games, and tells where the run starts
     games: int
-    error: float  # root mean square, in winning chances, against this round's targets
+    error: float  # root mean square, in winning chances, on the first pass over the targets
 
 
 def checkpoint_for(out: Path) -> Path:
@@ -88,11 +96,14 @@ def train(
             jobs=jobs or usable_cores(),
         )
         rate = _LAST_RATE + (_FIRST_RATE - _LAST_RATE) * (1 - progress) ** 1.5
-        error = learner.learn(lessons.inputs, lessons.targets, rate, seed)
+        error, *_ = (
+            learner.learn(lessons.inputs, lessons.targets, rate, seed + again)
+            for again in range(_PASSES)
+        )
         write_arrays(
             checkpoint_for(out),
             {f"array{index}": array for index, array in enumerate(learner.arrays())}
-            | {"format": _CHECKPOINT_FORMAT, "course": course.fingerprint(), "rounds": number + 1},
+            | {"format": FORMAT, "course": course.fingerprint(), "rounds": number + 1},
         )
         if report:
             report(Round(number + 1, lessons.games, error))
@@ -108,12 +119,13 @@ def _resume(course: Course, checkpoint: Path, learner: "Learner") -> int:
     remedy = "delete it, or choose another --out"
     try:
         with np.load(checkpoint, allow_pickle=False) as saved:
-            found = int(saved["format"]), str(saved["course"])
-            if found == (_CHECKPOINT_FORMAT, course.fingerprint()):
+            version, is_ours = int(saved["format"]), str(saved["course"]) == course.fingerprint()
+            if is_ours and version == FORMAT:
                 learner.restore([saved[f"array{i}"] for i in range(len(learner.arrays()))])
                 return int(saved["rounds"])
-            if found == (1, course.fingerprint()):  # its optimiser was another, and starts anew
-                learner.adopt(widened({n: saved[f"array{i}"] for i, n in enumerate(LAYERS[:-1])}))
+            if is_ours and version < FORMAT:  # the network was smaller: its optimiser starts anew
+                old = {name: saved[f"array{i}"] for i, name in enumerate(shapes_in(version))}
+                learner.adopt(widened(old, version))
                 return int(saved["rounds"])
     except Exception:  # NumPy, zipfile and zlib each have errors of their own for a bad archive
         raise InputError(f"{checkpoint}: not a checkpoint, or damaged; {remedy}") from None

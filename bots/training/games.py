@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from bots.evaluation.features import inputs_used
+from bots.evaluation.inputs import inputs_used
 from bots.players.expectimax import Expectimax
 from bots.training.selfplay import self_play
 from bots.weights import Weights
@@ -21,7 +21,7 @@ from potion_ai.rules import fair_rules
 from potion_ai.seeding import derive_seed
 
 _SHARE = 1024  # positions for one task, under one set of rules
-_FAIR_SHARE, _VARIED_SHARE = 0.33, 0.2
+_FAIR_SHARE, _VARIED_SHARE = 0.2, 0.15
 
 
 class Lessons(NamedTuple):

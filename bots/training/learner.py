@@ -8,7 +8,7 @@ import jax.numpy as jnp
 import numpy as np
 import optax
 
-from bots.evaluation.features import inputs_used
+from bots.evaluation.inputs import inputs_used
 from bots.evaluation.network import Network
 from bots.weights import LAYERS, Layers
 

@@ -10,7 +10,8 @@ import numpy as np
 from numba import types
 from numpy.typing import NDArray
 
-from bots.evaluation.features import colour_inputs, describe, local_features
+from bots.evaluation.features import describe
+from bots.evaluation.inputs import colour_inputs, local_features
 from bots.evaluation.scene import look
 from bots.evaluation.values import Values, plus, seat_after
 from bots.search.context import UNLIMITED, Search, begin, use_sample

@@ -6,13 +6,14 @@ import pytest
 from numba import njit
 
 from bots import create_bot
-from bots.evaluation.outlook import Outlook, Race, survey, survey_race
+from bots.evaluation.outlook import SOON, Outlook, Race, survey, survey_race
 from bots.play.by_move import play_moves
 from bots.play.lineup import Lineup, Setup
 from bots.play.loop import LETTERS_PER_MOVE, LONGEST_GAME
 from bots.players.searcher import outcomes_of
 from bots.spec import parse_spec
 from potion_ai import Card, Game, Rules, read_games
+from potion_ai.engine.marbles import COLOURS, LANE
 from potion_ai.engine.state import as_state
 from tournaments import Plan, run_tournament
 
@@ -75,23 +76,36 @@ def test_random_draws_what_pythons_generator_draws(seed):
 
 
 @njit
-def both_surveys(position, rules, seat, race, outlook):
+def both_surveys(position, rules, seat, more, race, outlook):
     state = as_state(position)
-    survey_race(state, rules, seat, state.cauldrons[seat], race)
-    survey(state, rules, seat, state.cauldrons[seat], outlook)
+    survey_race(state, rules, seat, state.cauldrons[seat] + more, race)
+    survey(state, rules, seat, state.cauldrons[seat] + more, outlook)
 
 
 @pytest.mark.parametrize("rules", RULE_SETS, ids=range(3))
 def test_the_shortcuts_of_the_searches_agree_with_the_long_ways(rules, random_game):
     race, outlook = Race.new(), Outlook.new()
     for position in (each for seed in range(12) for each in random_game(rules, seed)):
-        both_surveys(position._state, rules._packed, position.mover, race, outlook)
+        both_surveys(position._state, rules._packed, position.mover, 0, race, outlook)
         assert race == outlook["race"]
         if position.phase == "take":
             moves, keys = position.legal_moves(), outcomes_of(position)
             pairs = {(keys[m._code], tuple(sorted(position.after(m).tracks))) for m in moves}
             assert len(pairs) == len(dict(pairs)) == len({tracks for _, tracks in pairs})
             assert len(create_bot("greedy").rank(position)) == len(pairs)
+
+
+def test_an_outlook_knows_what_it_would_be_after_a_pair_of_each_colour(random_game):
+    rules, race, now, then, endings = Rules(), Race.new(), Outlook.new(), Outlook.new(), 0
+    for position in (each for seed in range(12) for each in random_game(rules, seed)):
+        given = position._state, rules._packed, position.mover
+        both_surveys(*given, 0, race, now)
+        for colour in range(COLOURS):
+            both_surveys(*given, 2 << LANE * colour, race, then)
+            expected = [then[name][:SOON].tolist() for name in ("going_on", "ending")]
+            assert now["after_pair"][:, :, colour].tolist() == expected
+            endings += then["ending"][0] > now["ending"][0]
+    assert endings > 10
 
 
 def test_the_logs_have_room_for_games_that_brew_every_marble_again_and_again():

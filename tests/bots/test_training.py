@@ -5,13 +5,13 @@ import pytest
 
 from bots import create_bot
 from bots.bench import run_bench
-from bots.evaluation.features import inputs_used
+from bots.evaluation.inputs import inputs_used
 from bots.training.course import Course, checkpoint_for, train
 from bots.training.games import play_round
 from bots.training.learner import Learner, logits_of
 from bots.training.selfplay import inputs_of
-from bots.weights import LAYERS, SHIPPED, Weights, load_weights, write_arrays
-from potion_ai import Game, InputError, Rules
+from bots.weights import LAYERS, SHIPPED, Weights, load_weights, shapes_in, write_arrays
+from potion_ai import Game, InputError, Position, Rules
 
 SMALL = Course(Rules(players=3), rounds=3, positions=2048, varied=True)
 
@@ -73,7 +73,7 @@ def test_the_shipped_weights_are_small_and_serve_every_table():
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"format": 3}, "needs a newer release"),
+        ({"format": 4}, "needs a newer release"),
         ({"bias1_2": np.zeros(3, np.float32)}, "not a file of weights"),
         ({"bias1_2": np.full(128, np.nan, np.float32)}, "not a file of weights"),
         ({"padding": np.zeros(20_000_000, np.int8)}, "not a file of weights"),
@@ -103,6 +103,34 @@ def test_stored_weights_of_format_1_still_play():
     # All are zero but the bias of the seat that takes next, which gives it odds of three to one.
     bot = create_bot(f"champion:depth=1,weights={Path(__file__).parent / 'stored/weights-1.npz'}")
     assert bot.candidates(Game(seed=1).position)[0].value == pytest.approx(0.25, abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("version", "values"), [(2, [0.66769, 0.66259, 0.63957]), (3, [0.76201, 0.72219, 0.72219])]
+)
+def test_stored_weights_give_the_values_that_they_gave_when_written(version, values):
+    # A few units with random weights for every input, so that an input that moves shows.
+    stored = Path(__file__).parent / f"stored/weights-{version}.npz"
+    position = Position.parse(
+        "Y/BG/BR/RYG/BP 1,9 RRYYW:17,22,27,28:25:3 BGGGGYYPPW:16,19,21:2:3 1 take"
+    )
+    best = create_bot(f"champion:depth=1,weights={stored}").candidates(position)[:3]
+    assert [candidate.value for candidate in best] == pytest.approx(values, abs=1e-5)
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_checkpoint_of_a_smaller_network_is_taken_up(tmp_path, version):
+    course, out = Course(Rules(), rounds=1), tmp_path / "mine.npz"
+    arrays = {name: np.full(shape, 0.5, np.float32) for name, shape in shapes_in(version).items()}
+    write_arrays(
+        checkpoint_for(out),
+        {f"array{index}": array for index, array in enumerate(arrays.values())}
+        | {"format": version, "course": course.fingerprint(), "rounds": 1},
+    )
+    train(course, out)
+    layers, width = load_weights(out).layers[2], len(arrays["bias1"])
+    assert (layers["weights2"][:width] == 0.5).all()
+    assert layers["weights1"][:, 0].sum() == 0.5 * (86 + 2 * {1: 57, 2: 69}[version])
 
 
 @pytest.mark.parametrize("spread", [0, 0.05])

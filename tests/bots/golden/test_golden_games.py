@@ -19,7 +19,7 @@ games_of = functools.cache(golden.games_of)
 
 
 def test_the_quick_bench_has_its_signature():
-    assert run_bench(scale=0.05).signature == "12f5d60de07a"
+    assert run_bench(scale=0.05).signature == "b4f892671eed"
 
 
 @pytest.mark.parametrize("kind", KINDS)

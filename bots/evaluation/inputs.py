@@ -1,0 +1,72 @@
+"""The network's inputs: a short list of (row, amount) out of `INPUTS` rows, and a list per colour.
+
+No row names a card, a colour or a track. Tracks add to shared rows, colours pass through shared
+weights, and seats come in the order of play, so positions that differ by a symmetry look the same.
+A change here needs a new format of the weights' file. An input that is added goes at the end of its
+group, so that older weights need only zeros for it.
+"""
+
+import itertools
+from typing import Any
+
+from bots.evaluation.outlook import HORIZON, SOON, VIEWS
+from potion_ai.engine.compiler.jit import kernel
+from potion_ai.engine.compiler.structs import Struct, field, local
+from potion_ai.engine.marbles import COLOURS, Marbles
+from potion_ai.engine.state import MAX_SEATS
+
+NEAR = 6  # pairs: plans this near get rows of their own
+MOST_CARDS = 10  # that are described, of the market or of what a seat is offered
+_MOST_ACTIVE = 280
+
+
+def _starts(*sizes: int, first: int = 0) -> list[int]:
+    return list(itertools.accumulate(sizes, initial=first))
+
+
+# The first row of each group: those that come once, and then those of one seat.
+RULES, BAG, LAST_MARBLES, REFILLS, DECK, TRACK, CONTEST, SEATS = _starts(7, 12, 16, 4, 4, 18, 25)
+AMOUNTS, POTIONS, TO_END, PROSPECTS, GOING_ON, MARGIN, VERDICT, REACH, SHORT = _starts(
+    10, 5, HORIZON + 1, VIEWS, NEAR, NEAR + 2, 2 * NEAR, 12
+)
+OWN_WIN, NEW_CARD, OFFER, SEAT_ROWS = _starts(SOON, 2, 10 * 9, first=SHORT + 10)
+# The inputs of a colour: those that come once, and then those of one seat.
+ON_BOARD = 16
+DESIRES, HELD, BY_TAKE, BY_PAIR, FOR_SEAT = _starts(VIEWS + 1, 1, 5, 3 * SOON - 1)
+# By the layer that reads them: the inputs that come once, and those that come for each seat.
+GROUPS = {
+    "weights0": (ON_BOARD, FOR_SEAT),
+    "weights1": (SEATS, SEAT_ROWS),
+    "context": (SEATS, SEAT_ROWS),
+}
+COLOUR_INPUTS = ON_BOARD + MAX_SEATS * FOR_SEAT
+INPUTS = SEATS + MAX_SEATS * SEAT_ROWS
+
+
+class Features(Struct):
+    size: int = field("i8")
+    rows: list[int] = field("i4", _MOST_ACTIVE)
+    amounts: list[float] = field("f4", _MOST_ACTIVE)
+    colours: Any = field("f4", COLOURS, COLOUR_INPUTS)  # none is negative
+    gains: list[Marbles] = field("i8", COLOURS)  # the most that a take of a colour could bring
+
+
+local_features = local(Features)
+
+
+def inputs_used(players: int) -> tuple[int, int]:
+    """The rows, and the inputs of each colour, that a table of this size uses."""
+    return SEATS + players * SEAT_ROWS, ON_BOARD + players * FOR_SEAT
+
+
+@kernel
+def colour_inputs(players: int) -> int:
+    return ON_BOARD + players * FOR_SEAT
+
+
+@kernel
+def add(features: Features, at: int, row: int, amount: float) -> int:
+    """Write one feature, and return where the next goes: over this one, if it is zero."""
+    features.rows[at] = row
+    features.amounts[at] = amount
+    return at + (amount != 0)
