@@ -27,7 +27,7 @@ MATCHES = {
         "champion:ms=10 mcts:ms=10 --deals 1000 --rule fair",
     ],
     "release": [
-        "champion:ms=10 'release=exec:{program} champion:ms=10' --deals 1000",
+        "champion:ms=10 'release=exec:{program} champion:ms=10' --deals 4000",
         "champion:ms=2 'release=exec:{program} champion:ms=2' --deals 300 --rule players=3",
         "champion:ms=2 'release=exec:{program} champion:ms=2' --deals 150 --rule players=4",
     ],
