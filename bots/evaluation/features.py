@@ -17,7 +17,7 @@ from bots.evaluation.inputs import (
     add,
 )
 from bots.evaluation.outlook import VIEWS, pairs_for
-from bots.evaluation.scene import Scene
+from bots.evaluation.scene import Scene, held_by
 from bots.evaluation.seat_features import describe_seat
 from bots.evaluation.values import seat_after
 from potion_ai.engine.bits import count, lowest, without_lowest
@@ -139,7 +139,7 @@ def _describe_market(
     for _ in range(min(count(cards), MOST_CARDS)):
         card = lowest(cards)
         cards = without_lowest(cards)
-        first = lacking(rules.needs[card], state.cauldrons[scene.first] + scene.free)
+        first = lacking(rules.needs[card], held_by(state, scene, scene.first))
         second = lacking(rules.needs[card], state.cauldrons[last])
         near = min(pairs_for(first, state.whites[scene.first]), 4)
         far = min(pairs_for(second, state.whites[last]), 4)

@@ -1,6 +1,6 @@
 """The written evaluation: points in hand, the plans on offer, and the race to end the game."""
 
-from bots.evaluation.scene import Scene, glance, race_of
+from bots.evaluation.scene import Scene, glance, held_by, race_of
 from bots.evaluation.values import Values, seat_after
 from potion_ai.engine.compiler.jit import entry, kernel
 from potion_ai.engine.marbles import lacking, total
@@ -17,7 +17,7 @@ WEIGHTS = (0.129, 0.036, 0.042, 0.027, -0.403, -0.257, 0.16, 0.168)
 @kernel
 def _terms(state: State, rules: PackedRules, scene: Scene, turn: int) -> Terms:
     seat = seat_after(scene.first, turn, rules.players) & MAX_SEATS - 1
-    held = state.cauldrons[seat] + (scene.free if turn == 0 else 0)
+    held = held_by(state, scene, seat)
     race = race_of(state, rules, scene, seat, held)
     return (
         float(score(state, rules, seat)),

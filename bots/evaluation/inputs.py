@@ -20,16 +20,27 @@ MOST_CARDS = 10  # that are described, of the market or of what a seat is offere
 _MOST_ACTIVE = 280
 
 
-def _starts(*sizes: int, first: int = 0) -> list[int]:
-    return list(itertools.accumulate(sizes, initial=first))
+def _starts(*sizes: int) -> list[int]:
+    return list(itertools.accumulate(sizes, initial=0))
 
 
 # The first row of each group: those that come once, and then those of one seat.
 RULES, BAG, LAST_MARBLES, REFILLS, DECK, TRACK, CONTEST, SEATS = _starts(7, 12, 16, 4, 4, 18, 25)
-AMOUNTS, POTIONS, TO_END, PROSPECTS, GOING_ON, MARGIN, VERDICT, REACH, SHORT = _starts(
-    10, 5, HORIZON + 1, VIEWS, NEAR, NEAR + 2, 2 * NEAR, 12
-)
-OWN_WIN, NEW_CARD, OFFER, SEAT_ROWS = _starts(SOON, 2, 10 * 9, first=SHORT + 10)
+(
+    AMOUNTS,
+    POTIONS,
+    TO_END,
+    PROSPECTS,
+    GOING_ON,
+    MARGIN,
+    VERDICT,
+    REACH,
+    SHORT,
+    OWN_WIN,
+    NEW_CARD,
+    OFFER,
+    SEAT_ROWS,
+) = _starts(10, 5, HORIZON + 1, VIEWS, NEAR, NEAR + 2, 2 * NEAR, 12, 10, SOON, 2, 10 * 9)
 # The inputs of a colour: those that come once, and then those of one seat.
 ON_BOARD = 16
 DESIRES, HELD, BY_TAKE, BY_PAIR, FOR_SEAT = _starts(VIEWS + 1, 1, 5, 3 * SOON - 1)

@@ -43,6 +43,12 @@ def glance(state: State, rules: PackedRules, scene: Scene) -> None:
 
 
 @kernel
+def held_by(state: State, scene: Scene, seat: int) -> Marbles:
+    """A seat's cauldron, with what will explode into it before it takes."""
+    return state.cauldrons[seat] + (scene.free if seat == scene.first else 0)
+
+
+@kernel
 def race_of(state: State, rules: PackedRules, scene: Scene, seat: int, cauldron: Marbles) -> Race:
     """It holds until the next one is asked for."""
     key = outlook_key(state, seat, cauldron)
@@ -59,7 +65,7 @@ def look(state: State, rules: PackedRules, scene: Scene) -> None:
     glance(state, rules, scene)
     for turn in range(rules.players):
         seat = seat_after(scene.first, turn, rules.players)
-        cauldron = state.cauldrons[seat] + (scene.free if turn == 0 else 0)
+        cauldron = held_by(state, scene, seat)
         key = outlook_key(state, seat, cauldron)
         outlook = scene.cached_outlooks[key >> 8 & _OUTLOOKS - 1]
         if outlook.race.key != key:

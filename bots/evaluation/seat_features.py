@@ -27,7 +27,7 @@ from bots.evaluation.inputs import (
     add,
 )
 from bots.evaluation.outlook import HORIZON, NO_PLAN, SOON, VIEWS, pairs_for
-from bots.evaluation.scene import Scene
+from bots.evaluation.scene import Scene, held_by
 from bots.evaluation.values import seat_after
 from potion_ai.engine.bits import count, lowest, without_lowest
 from potion_ai.engine.compiler.jit import kernel
@@ -42,21 +42,28 @@ from potion_ai.engine.turn import affordable, cards_due
 def describe_seat(
     state: State, rules: PackedRules, scene: Scene, turn: int, features: Features, at: int
 ) -> int:
-    at = _describe_plans(state, rules, scene, turn, features, at)
+    rivals = _rivals(rules, scene, turn)
+    at = _describe_plans(state, rules, scene, turn, rivals, features, at)
     at = _describe_reach(state, rules, scene, turn, features, at)
     at = _describe_offer(state, rules, scene, turn, features, at)
-    return _describe_pairs(rules, scene, turn, features, at)
+    return _describe_pairs(scene, turn, rivals, features, at)
 
 
 @kernel
 def _describe_plans(
-    state: State, rules: PackedRules, scene: Scene, turn: int, features: Features, at: int
+    state: State,
+    rules: PackedRules,
+    scene: Scene,
+    turn: int,
+    rivals: tuple[int, int],
+    features: Features,
+    at: int,
 ) -> int:
     """What a seat has, and what its plans would make of that."""
     seat, outlook = seat_after(scene.first, turn, rules.players), scene.outlooks[turn]
-    rival, rival_soon = _rivals(rules, scene, turn)
+    rival, rival_soon = rivals
     lead = scene.scores[turn] - rival
-    held = total(state.cauldrons[seat] + (scene.free if turn == 0 else 0))
+    held = total(held_by(state, scene, seat))
     showing = state.showing - scene.free
     first = SEATS + turn * SEAT_ROWS
     row = first + AMOUNTS
@@ -126,7 +133,7 @@ def _describe_offer(
 ) -> int:
     """Each card that a seat could brew, by its place, distance and kind; and the card to come."""
     seat, first = seat_after(scene.first, turn, rules.players), SEATS + turn * SEAT_ROWS
-    held, whites = state.cauldrons[seat] + (scene.free if turn == 0 else 0), state.whites[seat]
+    held, whites = held_by(state, scene, seat), state.whites[seat]
     cards, showing = state.hands[seat] | state.market, state.showing - scene.free
     for _ in range(min(count(cards), MOST_CARDS)):
         card = lowest(cards)
@@ -148,10 +155,10 @@ def _describe_offer(
 
 @kernel
 def _describe_pairs(
-    rules: PackedRules, scene: Scene, turn: int, features: Features, at: int
+    scene: Scene, turn: int, rivals: tuple[int, int], features: Features, at: int
 ) -> int:
     """What a pair of each colour would let a seat brew soon, and whether that would win."""
-    outlook, (rival, rival_soon) = scene.outlooks[turn], _rivals(rules, scene, turn)
+    outlook, (rival, rival_soon) = scene.outlooks[turn], rivals
     to_win = max(rival - scene.scores[turn], NO_PLAN)
     to_be_safe = max(rival_soon - scene.scores[turn], NO_PLAN)
     first = ON_BOARD + turn * FOR_SEAT + BY_PAIR

@@ -96,10 +96,9 @@ def train(
             jobs=jobs or usable_cores(),
         )
         rate = _LAST_RATE + (_FIRST_RATE - _LAST_RATE) * (1 - progress) ** 1.5
-        error, *_ = (
+        error = learner.learn(lessons.inputs, lessons.targets, rate, seed)
+        for again in range(1, _PASSES):
             learner.learn(lessons.inputs, lessons.targets, rate, seed + again)
-            for again in range(_PASSES)
-        )
         write_arrays(
             checkpoint_for(out),
             {f"array{index}": array for index, array in enumerate(learner.arrays())}
