@@ -25,7 +25,9 @@ if __name__ == "__main__":
             play_table(
                 Path(folder, "games.potion"), ("sound", name), options.deals, "champion:depth=2"
             )
-            profile = build_profile(GameIndex(folder), name, Method(options.effort), reviews=40)
+            profile = build_profile(
+                GameIndex(folder), name, Method(options.effort), reviews=2 * options.deals
+            )
         top = ", ".join(f"{leak.cause} {100 * leak.own.value:.1f}" for leak in profile.leaks[:3])
         print(
             f"{name:9} {'found ' if profile.leaks[0].cause == cause else 'MISSED'} {top}",
