@@ -104,9 +104,9 @@ _SIMS = Option(int, "simulations for one decision", 1, 1_000_000_000)
 _DEPTH = Option(int, "turns to look ahead, its own included", 1, 40)
 
 KINDS = {
-    "random": Kind(1, "any legal move", {}, {}, "random_bot:RandomBot"),
+    "random": Kind(2, "any legal move", {}, {}, "random_bot:RandomBot"),
     "novice": Kind(
-        1,
+        2,
         "a beginner's habits",
         {"care": Option(float, "the share of decisions that it thinks about", 0, 1)},
         {},

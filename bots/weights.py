@@ -31,8 +31,8 @@ LAYERS = (
 
 # By earlier format: the inputs of a colour and the others, each as those that come once and those
 # that come for each seat; and the units of the first two layers.
-_EARLIER_GROUPS = {1: ((10, 5), (86, 57)), 2: ((16, 10), (86, 69))}
-_EARLIER_UNITS = {1: (32, 64), 2: (64, 128)}
+_EARLIER_GROUPS = {1: ((10, 5), (86, 57))}
+_EARLIER_UNITS = {1: (32, 64)}
 
 Layers = Mapping[str, Any]
 
@@ -146,9 +146,9 @@ def shapes_in(version: int) -> dict[str, tuple[int, ...]]:
             "weights1": (inputs, wide),
             "bias1": (wide,),
             "weights2": (wide, shapes["weights2"][1]),
-            "context": (inputs, per_colour),
         }
-    return {name: shape for name, shape in shapes.items() if version > 1 or name != "context"}
+        del shapes["context"]
+    return shapes
 
 
 def widened(old: Layers, version: int) -> Layers:

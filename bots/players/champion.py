@@ -79,7 +79,7 @@ class Team(Searcher):
         self.address, self.size = 0, sum(member.size for member in members)
 
     def __getstate__(self) -> None:
-        """The members have the dice."""
+        """Each member pickles its own random state."""
 
     def new_game(self, seed: int) -> None:
         for number, member in enumerate(self.members):

@@ -1,7 +1,6 @@
 """What every built-in bot is made of: a `Player` record, and the entry of its kind."""
 
 import copy
-import random
 import threading
 from typing import Any, Self, cast
 
@@ -27,7 +26,7 @@ class CompiledBot:
     """Python and the compiled game loop ask it by the same entry.
 
     A search writes to the record without the GIL, so the public methods hold `_lock`. The record
-    holds addresses, so a copy is built anew from the same arguments, and then given the dice.
+    holds addresses, so a copy is built anew from the same arguments and given the random state.
     """
 
     _lock: threading.RLock
@@ -60,26 +59,23 @@ class CompiledBot:
 
     def __getstate__(self) -> tuple[Any, ...] | None:
         with self._lock:
-            search = self._search
-            return self._player["dice"].copy(), search["chance"].copy(), search["seed"]
+            return self._search["chance"].copy(), self._search["seed"]
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
-        self._player["dice"], self._search["chance"], self._search["seed"] = state
+        self._search["chance"], self._search["seed"] = state
 
     def __copy__(self) -> Self:
         return copy.deepcopy(self)  # two bots must not share a helper
 
-    def seeds_from(self, seed: int) -> tuple[int, int, int]:
-        """For its dice, for its search, and for the cards that its search imagines."""
-        return seed % 2**63, derive_seed(seed, "search"), derive_seed(seed, "cards")
+    def seeds_from(self, seed: int) -> tuple[int, int]:
+        """The seeds of its random choices, and of the cards that its search imagines."""
+        return derive_seed(seed, "search"), derive_seed(seed, "cards")
 
     def new_game(self, seed: int) -> None:
         """Make it what a bot built with this seed would be."""
         start_game(self.address, *self.seeds_from(seed))
         for bot in filter(None, (self, self._helper)):
             bot._search["stopped"] = 0
-        if self._player["has_dice"] and not 0 <= seed < 2**63:
-            self._player["dice"]["words"] = random.Random(seed).getstate()[1][:-1]
 
     def adopt(self, rules: Rules) -> None:
         if rules is self._rules or rules == self._rules:

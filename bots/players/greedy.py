@@ -42,8 +42,8 @@ class Greedy(Searcher):
         self._plug, self._ranking = self._search["evaluation"]["plug"], self._player["ranking"]
         self.new_game(seed)
 
-    def seeds_from(self, seed: int) -> tuple[int, int, int]:
-        return 0, 0, 0  # it looks past no draw that matters
+    def seeds_from(self, seed: int) -> tuple[int, int]:
+        return 0, 0  # it looks past no draw that matters
 
     def candidates(self, position: Position) -> list[Candidate]:
         """One search. A line costs several more, so a bot of its own works it out if it is read."""

@@ -3,13 +3,13 @@
 from bots.players.compiled import CompiledBot
 from bots.players.greedy import Greedy
 from bots.search.player import CHOOSE, Player, player_at
-from bots.search.twister import below, uniform
 from potion_ai.engine.bits import lowest, without_lowest, word
+from potion_ai.engine.chance import random_below
 from potion_ai.engine.compiler.addresses import call_at
 from potion_ai.engine.compiler.jit import kernel, long_entry, routine
 from potion_ai.engine.compiler.structs import assign
 from potion_ai.engine.constants import BREW_MOVE, END_MOVE
-from potion_ai.engine.legal import Moves, list_moves, local_moves
+from potion_ai.engine.legal import list_moves, local_moves
 from potion_ai.engine.marbles import colour_of, lacking, lane, marble_at, total
 from potion_ai.engine.packed_rules import PackedRules
 from potion_ai.engine.state import TAKE, Cards, State
@@ -17,39 +17,29 @@ from potion_ai.players import Candidate
 from potion_ai.position import Position
 
 _UNWANTED = 1 << 20
+_CARE_STEPS = 1 << 30
 
 
 @long_entry
 def think_as_a_novice(player: Player) -> int:
-    state, rules = player.position, player.search.rules
-    if uniform(player.dice) < player.care:
+    state, rules, chance = player.position, player.search.rules, player.search.chance
+    if random_below(chance, _CARE_STEPS) < player.care * _CARE_STEPS:
         greedy = player_at(player.helper)
         assign(greedy.position, state)
         greedy.task = CHOOSE
         return call_at(greedy.entry, greedy)
     listed = local_moves()
     list_moves(state, rules, listed)
-    _shuffle(player, listed)  # among moves that look alike to it
-    best, most = END_MOVE, -2 * _UNWANTED
+    best, most, ties = END_MOVE, -2 * _UNWANTED, 0
     for index in range(listed.size):
         appeal = _appeal(state, rules, listed.moves[index])
         if appeal > most:
-            best, most = word(listed.moves[index]), appeal
+            most, ties = appeal, 0
+        if appeal == most:
+            ties += 1
+            if random_below(chance, ties) == 0:  # each of the best moves is equally likely
+                best = word(listed.moves[index])
     return best
-
-
-@routine
-def _shuffle(player: Player, listed: Moves) -> None:
-    """As `random.shuffle` would the moves in the order of their numbers."""
-    moves = listed.moves
-    for index in range(1, listed.size):
-        place = index
-        while place and moves[place - 1] > moves[place]:
-            moves[place - 1], moves[place] = moves[place], moves[place - 1]
-            place -= 1
-    for index in range(listed.size - 1, 0, -1):
-        other = below(player.dice, index + 1)
-        moves[index], moves[other] = moves[other], moves[index]
 
 
 @routine
@@ -81,13 +71,10 @@ class Novice(CompiledBot):
     """
 
     def __init__(self, seed: int, care: float = 0.0) -> None:
-        super().__init__(think_as_a_novice, has_dice=1, care=care)
+        super().__init__(think_as_a_novice, care=care)
         self._greedy = Greedy(seed)
         self._consult(self._greedy)
         self.new_game(seed)
-
-    def seeds_from(self, seed: int) -> tuple[int, int, int]:
-        return seed % 2**63, 0, 0
 
     def candidates(self, position: Position) -> list[Candidate]:
         with self._lock:  # its own choices consult the same bot

@@ -7,7 +7,6 @@ from bots.search.choices import list_choices
 from bots.search.context import BREW_ORDERS, OVERTIME_PARTS, UNLIMITED, Search, begin
 from bots.search.tree import Tree
 from bots.search.turns import best_turn, collect_turns, turn_value
-from bots.search.twister import Twister, seed_twister
 from potion_ai.engine.bits import word
 from potion_ai.engine.compiler.addresses import call_at, clear, record_at
 from potion_ai.engine.compiler.jit import entry, kernel, long_entry, routine
@@ -57,8 +56,6 @@ class Player(Struct):
     edges: int = field("i8")
     edges_size: int = field("i8")
     tree: Tree = field(Tree.dtype)
-    has_dice: int = field("i8")
-    dice: Twister = field(Twister.dtype)
     ranking: Ranking = field(Ranking.dtype)
 
 
@@ -66,10 +63,8 @@ player_at = record_at(Player)
 
 
 @routine
-def new_game(player: Player, seed: int, search_seed: int, card_seed: int) -> None:
+def new_game(player: Player, search_seed: int, card_seed: int) -> None:
     """Make a player what it would be if it were built anew."""
-    if player.has_dice:
-        seed_twister(player.dice, seed)
     _restart(player, search_seed, card_seed)
     if player.helper:
         _restart(player_at(player.helper), search_seed, card_seed)
@@ -161,8 +156,8 @@ def loses_at_once(state: State, rules: PackedRules, move: int) -> bool:
 
 
 @entry
-def start_game(address: int, seed: int, search_seed: int, card_seed: int) -> None:
-    new_game(player_at(address), seed, search_seed, card_seed)
+def start_game(address: int, search_seed: int, card_seed: int) -> None:
+    new_game(player_at(address), search_seed, card_seed)
 
 
 @entry

@@ -42,6 +42,12 @@ def random_bits(chance: Chance) -> int:
 
 
 @kernel
+def random_below(chance: Chance, limit: int) -> int:
+    """A random number from 0 to `limit - 1`, for a limit below 2³¹."""
+    return scaled(random_bits(chance), 32, limit)
+
+
+@kernel
 def draw_marbles(state: State, chance: Chance, wanted: int) -> int:
     """Draw up to `wanted` marbles from the bag, as far as it lasts; they come as a track."""
     bag = state.bag

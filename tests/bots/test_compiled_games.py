@@ -1,9 +1,11 @@
 """The compiled game loop plays what the same bots play a move at a time."""
 
 import random
+from collections import Counter
 
 import pytest
 from numba import njit
+from scipy.stats import chisquare
 
 from bots import create_bot
 from bots.evaluation.outlook import SOON, Outlook, Race, survey, survey_race
@@ -12,7 +14,7 @@ from bots.play.lineup import Lineup, Setup
 from bots.play.loop import LETTERS_PER_MOVE, LONGEST_GAME
 from bots.players.searcher import outcomes_of
 from bots.spec import parse_spec
-from potion_ai import Card, Game, Rules, read_games
+from potion_ai import Card, Game, Position, Rules, read_games
 from potion_ai.engine.marbles import COLOURS, LANE
 from potion_ai.engine.state import as_state
 from tournaments import Plan, run_tournament
@@ -67,12 +69,24 @@ def test_a_tournament_saves_the_same_records_by_either_loop(tmp_path):
 
 
 @pytest.mark.parametrize("seed", [0, 5, 2**32, 2**63 - 1, 2**70, -3])
-def test_random_draws_what_pythons_generator_draws(seed):
-    position, bot, dice = Game(seed=1).position, create_bot("random", seed), random.Random(seed)
-    codes = position._move_codes()
-    assert [bot.choose(position)._code for _ in range(900)] == [
-        dice.choice(codes) for _ in range(900)
-    ]
+def test_random_plays_each_legal_move_equally_often(seed):
+    position, bot = Game(seed=1).position, create_bot("random", seed)
+    counts = Counter(bot.choose(position) for _ in range(3000))
+    assert chisquare([counts[move] for move in position.legal_moves()]).pvalue > 0.001
+
+
+def test_the_novice_plays_each_of_its_best_moves_equally_often():
+    position = Position.parse("RB/RB/RB/B/B 26,27 R:1:-:0 -:2:-:0 1 take")
+    bot = create_bot("novice", 1)
+    counts = Counter(bot.choose(position) for _ in range(3000))
+    assert len(counts) > 2
+    assert chisquare(list(counts.values())).pvalue > 0.001
+
+
+def test_a_novice_that_always_takes_care_plays_as_greedy_does(random_game):
+    novice, greedy = create_bot("novice:care=1", 1), create_bot("greedy", 2)
+    for position in random_game(Rules(), 3):
+        assert position.is_over or novice.choose(position) == greedy.choose(position)
 
 
 @njit

@@ -74,6 +74,7 @@ def test_the_shipped_weights_are_small_and_serve_every_table():
     ("change", "cause"),
     [
         ({"format": 4}, "needs a newer release"),
+        ({"format": 2}, "not a file of weights"),
         ({"bias1_2": np.zeros(3, np.float32)}, "not a file of weights"),
         ({"bias1_2": np.full(128, np.nan, np.float32)}, "not a file of weights"),
         ({"padding": np.zeros(20_000_000, np.int8)}, "not a file of weights"),
@@ -105,32 +106,30 @@ def test_stored_weights_of_format_1_still_play():
     assert bot.candidates(Game(seed=1).position)[0].value == pytest.approx(0.25, abs=1e-3)
 
 
-@pytest.mark.parametrize(
-    ("version", "values"), [(2, [0.66769, 0.66259, 0.63957]), (3, [0.76201, 0.72219, 0.72219])]
-)
-def test_stored_weights_give_the_values_that_they_gave_when_written(version, values):
+def test_weights_saved_by_release_5c8efc9_give_the_values_that_they_gave_there():
     # A few units with random weights for every input, so that an input that moves shows.
-    stored = Path(__file__).parent / f"stored/weights-{version}.npz"
+    stored = Path(__file__).parent / "stored/weights-3.npz"
     position = Position.parse(
         "Y/BG/BR/RYG/BP 1,9 RRYYW:17,22,27,28:25:3 BGGGGYYPPW:16,19,21:2:3 1 take"
     )
     best = create_bot(f"champion:depth=1,weights={stored}").candidates(position)[:3]
-    assert [candidate.value for candidate in best] == pytest.approx(values, abs=1e-5)
+    assert [candidate.value for candidate in best] == pytest.approx(
+        [0.76201, 0.72219, 0.72219], abs=1e-5
+    )
 
 
-@pytest.mark.parametrize("version", [1, 2])
-def test_a_checkpoint_of_a_smaller_network_is_taken_up(tmp_path, version):
+def test_a_checkpoint_of_a_smaller_network_is_taken_up(tmp_path):
     course, out = Course(Rules(), rounds=1), tmp_path / "mine.npz"
-    arrays = {name: np.full(shape, 0.5, np.float32) for name, shape in shapes_in(version).items()}
+    arrays = {name: np.full(shape, 0.5, np.float32) for name, shape in shapes_in(1).items()}
     write_arrays(
         checkpoint_for(out),
         {f"array{index}": array for index, array in enumerate(arrays.values())}
-        | {"format": version, "course": course.fingerprint(), "rounds": 1},
+        | {"format": 1, "course": course.fingerprint(), "rounds": 1},
     )
     train(course, out)
     layers, width = load_weights(out).layers[2], len(arrays["bias1"])
     assert (layers["weights2"][:width] == 0.5).all()
-    assert layers["weights1"][:, 0].sum() == 0.5 * (86 + 2 * {1: 57, 2: 69}[version])
+    assert layers["weights1"][:, 0].sum() == 0.5 * (86 + 2 * 57)
 
 
 @pytest.mark.parametrize("spread", [0, 0.05])
