@@ -3,12 +3,13 @@
 import functools
 import re
 from collections import Counter
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from potion_ai.cards import COLOURS, LETTERS, WHITE
 from potion_ai.errors import NotationError, RulesError, quote
 from potion_ai.moves import TRACK_LETTERS
-from potion_ai.rules import Rules
+from potion_ai.rules import Rules, players_in, rules_from
 from potion_ai.typed import plain
 
 MAX_POSITION_LENGTH = 5000
@@ -50,18 +51,26 @@ def write_layout(layout: Layout) -> str:
     return " ".join((tracks, _listed(layout.market), *seats, str(layout.mover + 1), phase))
 
 
+def count_seats(text: str) -> int:
+    """The number of players in a position's line."""
+    return len(_words(text)[2:-2])
+
+
+def rules_for_position(text: str, flags: Sequence[str] | None) -> Rules:
+    """The rules that `--rule` flags give at the table of a position.
+
+    The flags are read for that table's size. Rules for two that are resized afterwards would lose
+    a `hand_size` or a `market_size` that is standard for two.
+    """
+    seats = count_seats(text)
+    if (players := players_in(flags)) not in (None, seats):
+        raise NotationError(f"the position has {seats} seats, but the rules say players={players}")
+    return rules_from(flags, {"players": seats})
+
+
 def read_layout(text: str, rules: Rules) -> tuple[Layout, Rules]:
     """Read a position whose counts can be, and give the rules for its number of seats."""
-    if not isinstance(text, str) or len(text) > MAX_POSITION_LENGTH:
-        raise NotationError(f"a position is a text of at most {MAX_POSITION_LENGTH} characters")
-    # A line may have been wrapped, or spaced out, after any of these signs.
-    words = re.sub(r"([,/:])\s+", r"\1", plain(text).strip().strip("\"'`")).upper().split()
-    if not 6 <= len(words) <= 8:
-        raise NotationError(
-            f"{quote(text)} is not a position: it should read TRACKS MARKET SEAT... MOVER PHASE, "
-            "with 2 to 4 seats"
-        )
-    tracks, market, *seats, mover, phase = words
+    tracks, market, *seats, mover, phase = _words(text)
     if len(seats) != rules.players:
         try:
             rules = rules.replace(players=len(seats))
@@ -77,6 +86,19 @@ def read_layout(text: str, rules: Rules) -> tuple[Layout, Rules]:
     _check_counts(layout, rules)
     _check_phase(layout, rules)
     return layout, rules
+
+
+def _words(text: str) -> list[str]:
+    if not isinstance(text, str) or len(text) > MAX_POSITION_LENGTH:
+        raise NotationError(f"a position is a text of at most {MAX_POSITION_LENGTH} characters")
+    # A line may have been wrapped, or spaced out, after any of these signs.
+    words = re.sub(r"([,/:])\s+", r"\1", plain(text).strip().strip("\"'`")).upper().split()
+    if not 6 <= len(words) <= 8:
+        raise NotationError(
+            f"{quote(text)} is not a position: it should read TRACKS MARKET SEAT... MOVER PHASE, "
+            "with 2 to 4 seats"
+        )
+    return words
 
 
 @functools.lru_cache(maxsize=1024)

@@ -176,7 +176,23 @@ def checked_rules(rules: Rules | None) -> Rules:
 
 def rules_from(flags: Iterable[str | Path] | None, base: Mapping[str, Any] | None = None) -> Rules:
     """The rules that `KEY=VALUE`s and files make of the settings `base`, each in its turn."""
-    settings, files = dict(base or {}), []
+    given, files = _read_flags(flags)
+    try:
+        return Rules(**{**(base or {}), **given})
+    except RulesError as error:
+        raise RulesError(": ".join([*files, str(error)])) from None
+
+
+def players_in(flags: Iterable[str | Path] | None) -> int | None:
+    """The number of players, if these `KEY=VALUE`s and files state one."""
+    players = _read_flags(flags)[0].get("players")
+    return None if players is None else check_range("players", players, *RANGES["players"])
+
+
+def _read_flags(flags: Iterable[str | Path] | None) -> tuple[dict[str, Any], list[str]]:
+    """What the flags state, as arguments of `Rules`, and the files that were read."""
+    settings: dict[str, Any] = {}
+    files = []
     for flag in flags or ():
         key, is_pair, value = ("", "", "") if isinstance(flag, Path) else flag.partition("=")
         if is_pair:
@@ -187,10 +203,7 @@ def rules_from(flags: Iterable[str | Path] | None, base: Mapping[str, Any] | Non
             raise RulesError(f"a house rule is KEY=VALUE or a file of them, not {quote(flag)}")
         files.append(str(path))
         settings |= read_settings(path)
-    try:
-        return Rules(**settings)
-    except RulesError as error:
-        raise RulesError(": ".join([*files, str(error)])) from None
+    return settings, files
 
 
 def read_settings(path: Path) -> dict[str, Any]:

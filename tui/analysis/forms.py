@@ -1,5 +1,6 @@
 """The forms of the analysis board. In all of them, cards go by name."""
 
+import contextlib
 from collections.abc import Callable, Iterable, Mapping
 from typing import Generic, TypeVar
 
@@ -7,8 +8,9 @@ from textual.app import ComposeResult
 from textual.suggester import Suggester
 from textual.widgets import Select, Static
 
-from potion_ai import Game, Move, Position, Rules
+from potion_ai import Game, InputError, Move, Position, Rules
 from potion_ai.editing import read_cards
+from potion_ai.notation import count_seats
 from potion_ai.rules import RANGES
 from potion_ai.text import counted, printable
 from potion_ai.typed import plain
@@ -96,6 +98,11 @@ class TableForm(Form[Position]):
     def on_select_changed(self, event: Select.Changed) -> None:
         self.query_one(HouseRulesRow).players = int(str(event.value))
 
+    def on_input_changed(self) -> None:
+        with contextlib.suppress(InputError):
+            self.query_one(Select).value = count_seats(self.text("position"))
+
     def read(self) -> Position:
-        rules, pasted = self.query_one(HouseRulesRow).read(), self.text("position")
+        pasted = self.text("position")
+        rules = self.query_one(HouseRulesRow).read(pasted)
         return Position.parse(pasted, rules) if pasted else Game(rules).position

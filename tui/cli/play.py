@@ -54,8 +54,8 @@ def play(
       potion play mcts:sims=1000 my_bot.py:MyBot --seat 2 --rule explosions=collision
       potion play Ada=person Grace=person
     """
-    from potion_ai.files.user_files import plain_key
-    from potion_ai.notation import read_layout
+    from potion_ai.notation import read_layout, rules_for_position
+    from potion_ai.rules import players_in
     from tui.play.players import seat_players, table_for, usual_seats
     from tui.shell.settings import Settings
 
@@ -63,13 +63,13 @@ def play(
         settings = Settings.load()
     except InputError:
         settings = Settings()  # the app says what is wrong with them
-    rules = rules_from(rule if bots or rule or position else settings.rules)
+    flags = rule if bots or rule or position else settings.rules
     if position:
-        rules = read_layout(position, rules)[1]
-    keys = [plain_key(flag.partition("=")[0]) for flag in rule or ()]
-    is_sized = position or rules.players != 2 or "players" in keys
-    seats = table_for(bots or usual_seats(settings), rules.players if is_sized else None, seat)
-    players, rules = seat_players(seats, settings.name), rules.replace(players=len(seats))
+        size: int | None = read_layout(position, rules_for_position(position, flags))[1].players
+    else:
+        size = players_in(flags)
+    seats = table_for(bots or usual_seats(settings), size, seat)
+    players, rules = seat_players(seats, settings.name), rules_from(flags, {"players": len(seats)})
 
     def first_screen() -> "Screen[Any]":
         from potion_ai import Position

@@ -1,5 +1,6 @@
 """The form that sets up a game."""
 
+import contextlib
 from typing import ClassVar
 
 from textual import getters, on, work
@@ -10,6 +11,7 @@ from textual.widgets import Button, Input, Label, Select, Static
 
 from bots.levels import LEVELS
 from potion_ai import InputError, Position
+from potion_ai.notation import count_seats
 from potion_ai.rules import RANGES
 from tournaments.studies.review.method import par_of
 from tui.play.live_game import LiveGame
@@ -147,9 +149,8 @@ class NewGameDialog(Form[LiveGame]):
 
     @on(Input.Changed, "#position")
     def _count_seats(self) -> None:
-        seats = sum(":" in word for word in self.text("position").split())
-        if FEWEST <= seats <= MOST:
-            self.query_one("#players", Select).value = seats
+        with contextlib.suppress(InputError):
+            self.query_one("#players", Select).value = count_seats(self.text("position"))
 
     @on(Button.Pressed, "#swap")
     def _swap_seats(self) -> None:
@@ -164,8 +165,8 @@ class NewGameDialog(Form[LiveGame]):
         if self._start:
             live = LiveGame.begin(players, self._start, seed)
         else:
-            house = self.query_one(HouseRulesRow)
-            rules, pasted = house.read(), self.text("position")
+            house, pasted = self.query_one(HouseRulesRow), self.text("position")
+            rules = house.read(pasted)
             live = LiveGame.begin(players, Position.parse(pasted, rules) if pasted else rules, seed)
             changes |= {"seats": seats, "rules": house.flags}
         self.app.remember(**changes)

@@ -10,6 +10,7 @@ from textual.widgets import Button, Input, Label, Select, Static
 
 from potion_ai.errors import InputError
 from potion_ai.files.folders import find_file, seeds_folder
+from potion_ai.notation import rules_for_position
 from potion_ai.rules import CHOICES, RANGES, Rules, read_settings, rules_from
 from potion_ai.seat_bonuses import BONUS_LIMITS
 from potion_ai.stored_rules import rule_text
@@ -126,7 +127,10 @@ class HouseRulesRow(HorizontalGroup):
     def toggle_fair(self) -> None:
         self._adopt([] if self.flags == [_FAIR] else [_FAIR])
 
-    def read(self) -> Rules:
+    def read(self, position: str = "") -> Rules:
+        """The rules for the form's number of players, or for that of a pasted position."""
+        if position:
+            return rules_for_position(position, self.flags)
         return rules_from([*self.flags, f"players={self.players}"])
 
     def _adopt(self, flags: list[str] | None) -> None:
