@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Mapping, Sequence
+from datetime import datetime
 from typing import Any, NamedTuple
 
 
@@ -37,6 +38,14 @@ class AppTags(NamedTuple):
             "seed": str(self.seed) if is_long else self.seed,
             "aids": sorted(self.aids),
         } | ({"folder": self.folder} if self.folder else {})
+
+
+def local_date(date: str) -> str:
+    """A `date` tag in ISO form and this machine's time zone. Any other text is left as it is."""
+    try:
+        return datetime.fromisoformat(date).astimezone().isoformat(timespec="seconds")
+    except (ValueError, OverflowError, OSError):
+        return date
 
 
 def _items(tag: object) -> list[object]:

@@ -5,19 +5,16 @@ import io
 import os
 import shutil
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Self
 
-import filelock
-
 from potion_ai.errors import InputError
+from potion_ai.files.locking import lock_of, locked
 from potion_ai.files.replacing import replacing, sync_folder
 from potion_ai.records import codec, frames
 from potion_ai.records.record import GameRecord
 from potion_ai.rules import Rules
-
-LOCK_SECONDS = 30
 
 _FIRST_REPEAT = 16  # games before the header is repeated, far enough to be on another disk block
 _REPEAT = 256
@@ -36,10 +33,10 @@ class RecordWriter:
     ) -> None:
         self.path = Path(path)
         self._header = codec.encode_header(rules, about or {})
-        self._lock = _lock_of(self.path)
+        self._lock = lock_of(self.path)
         self._synced = time.monotonic()
         self.path.parent.mkdir(parents=True, exist_ok=True)
-        with _held(self._lock, self.path):
+        with locked(self.path, self._lock):
             _check_writable(self.path)
             self._end = _append(self.path, b"")
             # A file that has games already gets this header with the first game under it.
@@ -54,7 +51,7 @@ class RecordWriter:
         is_header_due = self._games_to_header <= 0
         data = b"".join((self._header * self._copies if is_header_due else b"", *encoded))
         sync = time.monotonic() > self._synced + _SYNC_SECONDS
-        with _held(self._lock, self.path):
+        with locked(self.path, self._lock):
             self.check_still_there()
             self._end = _append(self.path, data, sync=sync, sound_end=self._end)
             self._last_bytes = self._bytes_before(self._end)
@@ -93,7 +90,7 @@ class RecordWriter:
 def append_edit(path: Path, game_id: str, edit: codec.Edit) -> None:
     """Add to the log of a game's annotations."""
     data = codec.encode_edit(game_id, edit)
-    with _held(_lock_of(path), path):
+    with locked(path):
         path.stat()  # notes alone must not bring back a file that was deleted
         _append(path, data, sync=True)
 
@@ -106,7 +103,7 @@ def save_game(path: str | os.PathLike[str], record: GameRecord) -> None:
     path = Path(path).resolve()
     header, game = codec.encode_header(record.rules, {}), codec.encode_game(record)
     path.parent.mkdir(parents=True, exist_ok=True)
-    with _held(_lock_of(path), path):
+    with locked(path):
         _check_writable(path)
         span, has_rules = _find(path, record)
         data = game if has_rules else 2 * header + game
@@ -116,24 +113,6 @@ def save_game(path: str | os.PathLike[str], record: GameRecord) -> None:
         if record.annotations:
             data += codec.encode_edit(record.id, codec.Edit(record.annotations))
         _append(path, data, sync=True)
-
-
-def _lock_of(path: Path) -> filelock.BaseFileLock:
-    real = path.resolve()
-    return filelock.FileLock(real.with_name(f".{real.name}.lock"))
-
-
-@contextlib.contextmanager
-def _held(lock: filelock.BaseFileLock, path: Path) -> Iterator[None]:
-    """Hold a file's lock, and make every fault of the disk name the file."""
-    try:
-        with lock.acquire(timeout=LOCK_SECONDS, poll_interval=0.002):
-            yield
-    except filelock.Timeout:
-        raise InputError(f"{path}: another program has kept it locked for too long") from None
-    except OSError as error:
-        error.filename = str(path)
-        raise
 
 
 def _check_writable(path: Path) -> None:

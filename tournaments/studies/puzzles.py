@@ -1,25 +1,27 @@
 """A person's practice: their own errors on a schedule, and rated puzzles by theme."""
 
+import contextlib
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import fsrs
 
-from potion_ai.annotations.transfer import IMPORTED
 from potion_ai.decisions import MAX_DECISIONS, Decision, read_decisions, write_decisions
 from potion_ai.errors import InputError
 from potion_ai.files.folders import data_folder, seeds_folder
+from potion_ai.files.locking import locked
 from potion_ai.files.replacing import replace_text
 from potion_ai.files.user_files import read_text
 from potion_ai.progress import Progress, no_progress
 from potion_ai.records import GameIndex
-from potion_ai.records.app_tags import AppTags
+from potion_ai.records.app_tags import AppTags, local_date
 from potion_ai.records.places import has_records
 from potion_ai.review.puzzles import decisions_at
 from potion_ai.seeding import derive_seed
+from tournaments.studies.profiles.rated import is_imported
 from tournaments.studies.review.method import Method
 from tournaments.studies.review.reviews import review_rows
 
@@ -32,7 +34,10 @@ _SCHEDULER = fsrs.Scheduler(learning_steps=[timedelta(minutes=10)], enable_fuzzi
 
 @dataclass
 class Practice:
-    """What a person has done so far. Every change is on the disk when its call returns."""
+    """What a person has done so far.
+
+    Every change is on the disk when its call returns, and keeps what other windows have saved.
+    """
 
     errors: list[Decision] = field(default_factory=list)
     rating: float = _FIRST_RATING
@@ -43,6 +48,10 @@ class Practice:
     @classmethod
     def load(cls) -> "Practice":
         errors = read_decisions(_errors_file()) if _errors_file().exists() else []
+        return cls._with_saved_progress(errors)
+
+    @classmethod
+    def _with_saved_progress(cls, errors: list[Decision]) -> "Practice":
         if not (path := _progress_file()).exists():
             return cls(errors)
         text = read_text(path, 32 << 20)
@@ -61,28 +70,29 @@ class Practice:
         if not has_records(folder):
             return 0
         index = GameIndex(folder)
+        is_own_and_over = (index.rows["winners"] != 0) & ~is_imported(index)
         rows = [
             row
             for row, game in enumerate(index.rows)
-            if game["winners"]
-            and not index.file_of(row).name.startswith(IMPORTED)
-            and self.games.get(f"{game['id']:016x}") != game["moves"]
+            if is_own_and_over[row] and self.games.get(f"{game['id']:016x}") != game["moves"]
         ]
-        due, known = rows[-GAMES_AT_ONCE:], set(map(_key, self.errors))
+        if not (due := rows[-GAMES_AT_ONCE:]):
+            return 0
+        found: list[Decision] = []
         for _, record, review in review_rows(index, due, Method(), progress=progress, damage=[]):
             tags = AppTags.read(record.tags)
             named = [seat for seat, player in enumerate(record.players) if player == name]
             own = tags.people if len(tags.people) == 1 else named
             errors = [error for error in review.errors() if error.seat in own]
             errors.sort(key=lambda error: -error.grade.loss)
-            found = decisions_at(record, errors, f"your game of {tags.date[:10] or 'old'}")
-            self.errors += [decision for decision in found if _key(decision) not in known]
-            known.update(map(_key, found))
-        self.games |= {f"{game['id']:016x}": int(game["moves"]) for game in index.rows[due]}
-        if due:
-            _errors_file().parent.mkdir(parents=True, exist_ok=True)
+            day = local_date(tags.date)[:10] or "old"
+            found += decisions_at(record, errors, f"your game of {day}")
+        with self._changing():
+            saved = Practice.load().errors
+            known = set(map(_key, saved))
+            self.errors = saved + list({_key(e): e for e in found if _key(e) not in known}.values())
             write_decisions(_errors_file(), self.errors[-MAX_DECISIONS:], "Your own errors")
-            self._save()
+            self.games |= {f"{game['id']:016x}": int(game["moves"]) for game in index.rows[due]}
         return len(rows) - len(due)
 
     def due(self, now: datetime | None = None) -> list[Decision]:
@@ -108,22 +118,27 @@ class Practice:
     def note(self, puzzle: Decision, is_solved: bool, now: datetime | None = None) -> None:
         """Book a first try."""
         key = _key(puzzle)
-        if puzzle.rating is None:
-            card = self.cards.get(key) or fsrs.Card(card_id=len(self.cards) + 1)
-            grade = fsrs.Rating.Good if is_solved else fsrs.Rating.Again
-            self.cards[key] = _SCHEDULER.review_card(card, grade, now)[0]
-        elif key not in self.seen:
-            self.rating += _STEP * (
-                is_solved - 1 / (1 + 10 ** ((puzzle.rating - self.rating) / 400))
-            )
-            self.seen.append(key)
-        self._save()
+        with self._changing():
+            if puzzle.rating is None:
+                card = self.cards.get(key) or fsrs.Card(card_id=len(self.cards) + 1)
+                grade = fsrs.Rating.Good if is_solved else fsrs.Rating.Again
+                self.cards[key] = _SCHEDULER.review_card(card, grade, now)[0]
+            elif key not in self.seen:
+                expected = 1 / (1 + 10 ** ((puzzle.rating - self.rating) / 400))
+                self.rating += _STEP * (is_solved - expected)
+                self.seen.append(key)
 
-    def _save(self) -> None:
-        cards = {key: card.to_dict() for key, card in self.cards.items()}
-        saved = {"rating": self.rating, "games": self.games, "cards": cards, "seen": self.seen}
-        _progress_file().parent.mkdir(parents=True, exist_ok=True)
-        replace_text(_progress_file(), json.dumps({"version": _VERSION} | saved), sync=True)
+    @contextlib.contextmanager
+    def _changing(self) -> Iterator[None]:
+        """Under the file's lock: read the latest progress, let the block change it, and save it."""
+        path = _progress_file()
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with locked(path):
+            vars(self).update(vars(self._with_saved_progress(self.errors)))
+            yield
+            cards = {key: card.to_dict() for key, card in self.cards.items()}
+            saved = {"rating": self.rating, "games": self.games, "cards": cards, "seen": self.seen}
+            replace_text(path, json.dumps({"version": _VERSION} | saved), sync=True)
 
 
 def rated_puzzles() -> list[Decision]:

@@ -1,7 +1,6 @@
 """The table of games."""
 
 from dataclasses import dataclass
-from datetime import datetime
 from typing import ClassVar
 
 import numpy as np
@@ -12,6 +11,7 @@ from textual.message import Message
 from textual.widget import Widget
 
 from potion_ai.records import ENDINGS, GameIndex
+from potion_ai.records.app_tags import local_date
 from potion_ai.records.selection import margins
 from tui.replay.lines import Lines, fitted
 from tui.shell import plain
@@ -154,7 +154,4 @@ class GameTable(Lines, can_focus=True):
 
 
 def _local_time(date: str) -> str:
-    try:
-        return f"{datetime.fromisoformat(date).astimezone():%Y-%m-%d %H:%M}"
-    except (ValueError, OverflowError, OSError):
-        return date[:16]
+    return local_date(date)[:16].replace("T", " ")

@@ -10,7 +10,7 @@ from scipy import ndimage
 from bots.levels import LEVELS, RATINGS
 from potion_ai.progress import Progress, no_progress
 from potion_ai.records import GameRecord
-from potion_ai.records.app_tags import AppTags
+from potion_ai.records.app_tags import AppTags, local_date
 from tournaments.stats.intervals import Estimate
 from tournaments.studies.balance.worth import skill_scale
 from tournaments.studies.profiles.rated import why_unrated
@@ -27,7 +27,7 @@ class Moment:
     """Where a person stood after a game."""
 
     game: int
-    date: str
+    date: str  # in ISO form and local time
     opponents: Sequence[str]
     result: float | None
     accuracy: float | None  # None if the game was not reviewed
@@ -67,7 +67,8 @@ def trace_history(
             low, high = np.interp([0.025, 0.975], belief.cumsum(), ratings)
             rating = Estimate(float(belief @ ratings), float(low), float(high))
         opponents = record.players[:seat] + record.players[seat + 1 :]
-        moments.append(Moment(number, tags.date, opponents, result, accuracies.get(number), rating))
+        date = local_date(tags.date)
+        moments.append(Moment(number, date, opponents, result, accuracies.get(number), rating))
     return moments
 
 

@@ -21,6 +21,7 @@ from tournaments.studies.profiles.error_rates import reviewed_figures
 from tournaments.studies.profiles.figures import Figure
 from tournaments.studies.profiles.history import Moment, trace_history
 from tournaments.studies.profiles.leaks import Leak, find_leaks, worst_decisions
+from tournaments.studies.profiles.rated import is_imported
 from tournaments.studies.profiles.traits import CARDS, DETAIL, TRAITS
 from tournaments.studies.profiles.weaknesses import LEAST_GAMES, Evidence, Weakness
 from tournaments.studies.review.choosing import games_of, sample_rows
@@ -165,7 +166,8 @@ def _history(
     jobs: int | None,
     progress: Progress,
 ) -> list[Moment]:
-    rows = np.flatnonzero(is_own & (index.rows["deal"] < 0))[-_LONGEST_HISTORY:].tolist()
+    is_personal = is_own & (index.rows["deal"] < 0) & ~is_imported(index)
+    rows = np.flatnonzero(is_personal)[-_LONGEST_HISTORY:].tolist()
     games = [(row + 1, record) for row in rows for record in index.games([row], lambda fault: None)]
     accuracies = {
         game.number: game.review.player(game.record.players.index(name)).accuracy
