@@ -44,6 +44,11 @@ class Host(ABC):
         return self._session.pid if self._session else None
 
     @property
+    def last_move_seconds(self) -> float:
+        """The bot's own time for its last move, without our checks."""
+        return self._session.answer_seconds if self._session else 0.0
+
+    @property
     def fault(self) -> BotError | None:
         """What has ended its process, on its turn or off it."""
         if self._session:

@@ -18,6 +18,7 @@ from potion_ai.errors import quote
 _GRACE = 0.1  # the caller times an answer that is a little late; this is for one that never comes
 _WEIGH_EVERY = 0.002  # seconds, in which no process can grow by much
 _LIST_FAMILY_EVERY = 0.25
+_WEIGH_EXACTLY_EVERY = 0.25
 
 
 class Session:
@@ -29,6 +30,7 @@ class Session:
         self._child = Child(start)
         self.pid = self._child.pid
         self.fault: BotError | None = None
+        self.answer_seconds = 0.0  # the bot's own time for its last answer, without our checks
         self._is_program, self._memory_limit = is_program, memory_limit
         self._megabytes = memory_limit  # that it may grow by now
         self._replies = Replies() if is_program else Replies(faults.MAX_OUTPUT)
@@ -39,7 +41,8 @@ class Session:
         with contextlib.suppress(psutil.Error):
             self._family.append(psutil.Process(self.pid))
         self._paused: list[psutil.Process] = []
-        self._weighed = self._listed = time.monotonic()
+        self._shared: dict[psutil.Process, int] = {}  # bytes that a child shares with others
+        self._weighed = self._weighed_exactly = self._listed = time.monotonic()
         self._first_weight: int | None = None
         self._game_weight: int | None = None
         watchdog.watch(self)
@@ -56,11 +59,11 @@ class Session:
 
     def begin_loading(self) -> None:
         """A low limit for games leaves a bot its usual room to load."""
-        self._game_weight = self._weigh()
+        self._game_weight = self._weigh_exactly()
         self._megabytes = max(self._memory_limit, faults.MEMORY_LIMIT)
 
     def weigh_anew(self) -> None:
-        self._game_weight, self._megabytes = self._weigh(), self._memory_limit
+        self._game_weight, self._megabytes = self._weigh_exactly(), self._memory_limit
 
     def begin_game(self) -> bool:
         """Count output and memory anew. False if the process is not fit for another game."""
@@ -136,14 +139,24 @@ class Session:
         if self.fault:
             raise self.fault
         child, deadline = self._child, watchdog.awake() + seconds + _GRACE
+        asked = checked = time.perf_counter()
         child.input.write(question)
-        status = None
+        self.answer_seconds, status = 0.0, None
+        if reply := self._replies.next():
+            return reply
         while not self._is_stopped:
-            if reply := self._replies.next():
-                return reply
-            self._read(wait_for([child], TICK if status is None else 0))
-            self._check_memory()
-            if reply := self._replies.next():
+            readers = wait_for([child], TICK if status is None else 0)
+            now = time.perf_counter()
+            self.answer_seconds = now - asked
+            self._read(readers)
+            reply = self._replies.next()
+            if not reply and now - checked >= TICK:
+                self._check_memory()
+                # An answer that came during the check is charged only up to the check's start.
+                self._read(wait_for([child], 0))
+                reply, checked = self._replies.next(), time.perf_counter()
+            if reply:
+                self._check_memory(is_clock_stopped=True)
                 return reply
             if status is not None:
                 raise faults.fault_of_exit(status)
@@ -196,13 +209,16 @@ class Session:
         time.sleep(0.02)  # for the rest of its lines
         return fault
 
-    def _check_memory(self) -> None:
+    def _check_memory(self, *, is_clock_stopped: bool = False) -> None:
+        """Exact weighing slows a bot down, so while a clock may run it only confirms a fault."""
         now = time.monotonic()
         if self._game_weight is None or now - self._weighed < _WEIGH_EVERY:
             return
         if now - self._listed > _LIST_FAMILY_EVERY:
             self._list_family()
-        if self._weigh() - self._game_weight > self._limit:
+        most = self._game_weight + self._limit
+        is_due = is_clock_stopped and now - self._weighed_exactly > _WEIGH_EXACTLY_EVERY
+        if (is_due or self._weigh() > most) and self._weigh_exactly() > most:
             raise faults.too_large(int(self._megabytes))
 
     def _list_family(self) -> None:
@@ -210,10 +226,23 @@ class Session:
         self._listed = time.monotonic()
 
     def _weigh(self) -> int:
-        """The bytes that it holds. Of its children, which may be forks, only their own count."""
+        """The bytes that it holds, less what its children shared at the last exact weighing."""
         weight = 0
-        for place, process in enumerate(self._family):
+        for process in self._family:
             with contextlib.suppress(psutil.Error, OSError):
-                weight += process.memory_full_info().uss if place else process.memory_info().rss
+                weight += max(process.memory_info().rss - self._shared.get(process, 0), 0)
         self._weighed = time.monotonic()
         return weight
+
+    def _weigh_exactly(self) -> int:
+        """A child may be a fork, so only its own pages count. Finding them takes 18 ms a gigabyte.
+
+        macOS refuses to tell, and there a child counts in full.
+        """
+        self._shared = {}
+        for child in self._family[1:]:
+            with contextlib.suppress(psutil.Error, OSError):
+                memory = child.memory_full_info()
+                self._shared[child] = memory.rss - memory.uss
+        self._weighed_exactly = time.monotonic()
+        return self._weigh()

@@ -215,6 +215,7 @@ class Referee:
         source = plan.bots[fixture.seats[seat]].source
         assert isinstance(source, BuiltIn)
         bot = self._lineup.bot(source, seat)
+        bot.adopt(plan.rules)  # before its clock runs
         bot.new_game(seed)
         return Timed(bot, plan, lambda: None) if plan.clock or plan.move_timeout else bot
 

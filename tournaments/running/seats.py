@@ -56,6 +56,7 @@ class Timed:
         self._left = plan.clock.seconds if plan.clock else math.inf
         self._increment = plan.clock.increment if plan.clock else 0.0
         self._deadline = math.inf
+        self.last_move_seconds = 0.0
         if not self._host:
             watchdog.watch(self)
 
@@ -67,7 +68,7 @@ class Timed:
                 game = None if self._left == math.inf else self._left
                 self._host.set_clock(allowed, game, self._increment)
             move = self._bot.choose(position)
-            seconds = time.perf_counter() - start
+            seconds = self._host.last_move_seconds if self._host else time.perf_counter() - start
             if seconds > allowed:
                 late = faults.too_slow(allowed)
                 raise self._host.explained(late) if self._host else late
@@ -78,6 +79,7 @@ class Timed:
         finally:
             self._deadline = math.inf
             self._on_move()
+        self.last_move_seconds = seconds
         self._left += self._increment - seconds
         return move
 
