@@ -11,8 +11,10 @@ from textual.screen import Screen
 from bots.system import native
 from potion_ai.errors import InputError
 from tui.navigation import MakeScreen, Navigator
+from tui.shell import Dialog, PotionScreen
 from tui.shell.base_app import BaseApp
 from tui.shell.destinations import Destination
+from tui.shell.dialogs import ConfirmLoss
 from tui.shell.engine import prepare_engine
 from tui.shell.settings import Settings
 from tui.shell.theme import NAMED_COLOURS, THEME
@@ -42,6 +44,7 @@ class PotionApp(BaseApp):
         self.ansi_theme_dark = NAMED_COLOURS
         self._first_screen = first_screen
         self._navigator = Navigator(self)
+        self._quit_question: ConfirmLoss | None = None
 
     def on_mount(self) -> None:
         if not self.is_headless:
@@ -64,8 +67,25 @@ class PotionApp(BaseApp):
     def go_back(self) -> None:
         self._navigator.go_back()
 
+    async def action_quit(self) -> None:
+        self._quit(0)
+
     def action_interrupt(self) -> None:
-        self.exit(return_code=INTERRUPTED)
+        self._quit(INTERRUPTED)
+
+    def _quit(self, return_code: int) -> None:
+        """Ask first if any screen holds unsaved work, even one that lies under others."""
+        if self._quit_question in self.screen_stack:
+            return
+        screens = (it for it in self.screen_stack if isinstance(it, PotionScreen | Dialog))
+        if unsaved := "\n".join(filter(None, (screen.unsaved_work() for screen in screens))):
+            self._quit_question = ConfirmLoss("Quit", unsaved)
+            self.push_screen(
+                self._quit_question,
+                lambda agreed: self.exit(return_code=return_code) if agreed else None,
+            )
+        else:
+            self.exit(return_code=return_code)
 
     @work(group="engine")
     async def _prepare_engine(self) -> None:

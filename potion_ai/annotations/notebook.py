@@ -175,8 +175,12 @@ class Notebook:
     def _write(self, edit: Edit) -> Edit:
         """Append an edit to the game's file, and return the edit that takes it back."""
         removed = [item for item in self._items if item.id in edit.removed]
-        game_id = self.tree.record.id
-        self.index.save_edit(self.index.find(game_id, self._copy), edit)
+        self.index.refresh()
+        self.row = self.index.find(self.tree.record.id, self._copy)
+        played = max((item.place.played for item in edit.added), default=0)
+        if self.index.load(self.row).moves[:played] != self.tree.record.moves[:played]:
+            raise InputError("this move has been taken back in another window")
+        self.index.save_edit(self.row, edit)
         return Edit(removed, list(_ids(edit.added)))
 
 

@@ -1,8 +1,6 @@
 """The analysis board's screen."""
 
-import secrets
 from collections.abc import Callable
-from datetime import UTC, datetime
 from typing import ClassVar
 
 from textual import on
@@ -11,18 +9,16 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 from textual.widgets import Static
 
-from potion_ai import Game, GameRecord, InputError, Move, Position, editing
+from potion_ai import Game, InputError, Move, Position, editing
 from potion_ai.notation import Seat
-from potion_ai.records import save_game
-from potion_ai.records.app_tags import AppTags
 from potion_ai.words import describe_move
 from tui.analysis.board import SetupBoard
+from tui.analysis.entered import EnteredGames
 from tui.analysis.forms import CARDS_HELP, FieldsForm, TableForm, draw_form
 from tui.board import Board
 from tui.board.view import Handle
 from tui.replay.best_moves import BestMoves
-from tui.shell import Confirm, PotionScreen, destinations, plain
-from tui.shell.settings import ENTERED, games_folder
+from tui.shell import PotionScreen, destinations, plain
 
 _SET_UP_KEYS = """\
 Click a marble, a
@@ -43,7 +39,8 @@ class AnalysisScreen(PotionScreen):
     HELP = """\
 **Set up** a position by pointing, or with the keys beside the board. Then **play** on it, for every
 seat: whenever marbles or cards are due, you say which. So you can ask "what if", or enter a game
-that was played at a table. `v` saves that game with your others, and reviews it.
+that was played at a table. `v` saves that game with your others, and reviews it. If you then undo
+and play differently, `v` saves a second game.
 """
     AUTO_FOCUS = "SetupBoard"
     DEFAULT_CSS = """
@@ -72,9 +69,7 @@ that was played at a table. `v` saves that game with your others, and reviews it
         self.board.is_setting_up, self.board.names_draws = start is None, True
         self.best_moves = BestMoves(self.names)
         self._earlier: list[tuple[list[Position], list[Move]]] = []
-        self._saved: tuple[list[Position], str] | None = (
-            None  # the game as it was saved, and its id
-        )
+        self._saved = EnteredGames()
 
     @property
     def position(self) -> Position:
@@ -104,14 +99,15 @@ that was played at a table. `v` saves that game with your others, and reviews it
         self.positions, self.moves = self._earlier.pop()
         self._show()
 
-    def action_back(self) -> None:
-        if len(self.moves) < 6 or (self._saved and self._saved[0] == self.positions):
-            self.app.go_back()
-            return
-        question = Confirm(
-            "Leave?", "These moves are not saved; v saves them.", "Leave", careful=True
-        )
-        self.app.push_screen(question, lambda agreed: self.app.go_back() if agreed else None)
+    def unsaved_work(self) -> str:
+        if not self._saved.holds(self.positions[0], self.moves):
+            return "The moves on the analysis board are not saved; v saves them."
+        if not all(self._saved.holds(positions[0], moves) for positions, moves in self._earlier):
+            return (
+                "The moves from before you changed the analysis board are not saved; "
+                "u brings them back, and v saves them."
+            )
+        return ""
 
     def action_new_table(self) -> None:
         self.app.push_screen(TableForm(self.position.rules.players), self._set_up)
@@ -154,29 +150,10 @@ that was played at a table. `v` saves that game with your others, and reviews it
         )
 
     def action_review(self) -> None:
-        """Lines from one start are one game, of which the file keeps the latest."""
-        is_known = self._saved and self._saved[0][0] == self.positions[0]
-        self._saved = (
-            self.positions,
-            self._saved[1] if self._saved and is_known else secrets.token_hex(8),
-        )
-        now, end, game_id = datetime.now(UTC), self.position, self._saved[1]
-        path = games_folder() / f"{ENTERED}{game_id}.potion"
-        record = GameRecord(
-            game_id,
-            self.names[: end.rules.players],
-            self.positions[0],
-            self.moves,
-            [0.0] * len(self.moves),
-            end.scores(),
-            end.winners(),
-            "finished" if end.is_over else "unfinished",
-            tags=AppTags(now.isoformat(timespec="seconds"), [], [], None, [], "").stored(),
-        )
+        names = self.names[: self.position.rules.players]
         try:
-            save_game(path, record)
+            path, game_id = self._saved.save(self.positions, self.moves, names)
         except (InputError, OSError) as error:
-            self._saved = None
             self.notify(str(error), title="The game is not saved", severity="error")
         else:
             self.app.open(destinations.Review(path, game_id))

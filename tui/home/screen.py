@@ -1,5 +1,6 @@
 """The menu that leads everywhere."""
 
+import contextlib
 from typing import ClassVar
 
 from textual import getters, work
@@ -15,7 +16,7 @@ from potion_ai.records.places import has_records
 from tui.home.logo import logo
 from tui.home.unfinished import ContinueDialog, Unfinished, find_unfinished
 from tui.shell import PotionScreen, destinations, off_thread, plain
-from tui.shell.settings import games_folder
+from tui.shell.settings import Settings, games_folder
 
 MENU = {
     "resume": ("c", "Continue", "No unfinished game"),
@@ -109,6 +110,9 @@ class HomeScreen(PotionScreen):
         """There is nothing behind the home screen."""
 
     def action_go(self, place: str) -> None:
+        # Another window's settings arrive only here: in mid-game, its tutor would end the rating.
+        with contextlib.suppress(InputError):
+            self.app.settings = Settings.load()
         if place == "settings":
             from tui.shell.preferences import SettingsDialog
 

@@ -1,12 +1,15 @@
 """The saved games that can be continued."""
 
+import contextlib
 from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
+from potion_ai.errors import InputError
+from potion_ai.records.app_tags import AppTags
 from potion_ai.text import counted
 from tui.shell.choices import ChoiceDialog
-from tui.shell.settings import ENTERED, games_folder
+from tui.shell.settings import games_folder
 
 
 class Unfinished(NamedTuple):
@@ -25,12 +28,22 @@ def find_unfinished() -> tuple[list[Unfinished], list[str]]:
     index, found = GameIndex(games_folder()), []
     for number in (index.rows["ending"] == ENDINGS.index("unfinished")).nonzero()[0]:
         row, path = index.rows[number], index.file_of(number)
-        if path.name.startswith(ENTERED):
+        if not _has_seed(path, int(row["offset"])):
             continue
         names = " vs ".join(index.names[player] for player in row["players"][: row["seats"]])
         summary = f"{names}, after {counted(int(row['moves']), 'move')}"
         found.append(Unfinished(path.stat().st_mtime, path, f"{row['id']:016x}", summary))
     return sorted(found, reverse=True), index.damage
+
+
+def _has_seed(path: Path, offset: int) -> bool:
+    """A game needs its seed to go on. One that was entered or imported has none."""
+    from potion_ai.records.codec import decode_tags
+    from potion_ai.records.frames import frame_at
+
+    with contextlib.suppress(InputError), path.open("rb") as file:
+        return AppTags.read(decode_tags(frame_at(file, offset) or b"")).seed is not None
+    return False
 
 
 class ContinueDialog(ChoiceDialog):

@@ -15,6 +15,7 @@ from potion_ai.moves import Move
 from potion_ai.records import Forfeit, GameIndex, GameRecord, save_game
 from potion_ai.records.app_tags import AppTags
 from potion_ai.seeding import derive_seed
+from tournaments.studies.profiles.rated import why_unrated
 from tui.play.players import MOVE_TIMEOUT, PERSON, Player, is_built_in
 from tui.shell.settings import games_folder
 
@@ -25,19 +26,23 @@ class LiveGame:
     def __init__(self, game: Game, players: Sequence[Player], aids: Iterable[str] = ()) -> None:
         if len(players) != game.rules.players:
             raise InputError(f"{len(players)} players cannot fill {game.rules.players} seats")
-        now = datetime.now(UTC)
         self.game = game
         self.players = list(players)
         self.aids = set(aids)
-        self.id = secrets.token_hex(8)
-        self.path = games_folder() / f"{now:%Y-%m-%d-%H%M%S}-{self.id[:6]}.potion"
         self.folder = Path.cwd()  # where the files of users' bots are sought
         self.move_timeout = MOVE_TIMEOUT
         self.forfeit: Forfeit | None = None
-        self._date = now.isoformat(timespec="seconds")
         self._times: list[float] = []
         self._before: list[Position] = []
         self._lock: FileLock | None = None
+        self._take_new_id()
+
+    def _take_new_id(self) -> None:
+        now = datetime.now(UTC)
+        self.id = secrets.token_hex(8)
+        self.path = games_folder() / f"{now.astimezone():%Y-%m-%d-%H%M%S}-{self.id[:6]}.potion"
+        self._date = now.isoformat(timespec="seconds")
+        self._saved: GameRecord | None = None  # as this window last read or wrote it
 
     @classmethod
     def begin(
@@ -58,7 +63,7 @@ class LiveGame:
             raise InputError(f"{path}: this game lacks the seed or the players to go on")
         players = list(map(Player, record.players, tags.specs))
         live = cls(Game(seed=tags.seed, start=record.start), players, tags.aids)
-        live.id, live.path, live._date = record.id, path, tags.date
+        live.id, live.path, live._date, live._saved = record.id, path, tags.date, record
         live.folder = Path(tags.folder)
         for move, seconds in zip(record.moves, record.times, strict=True):
             if live.play(move.bare, seconds) != move:
@@ -68,8 +73,7 @@ class LiveGame:
     @classmethod
     def load(cls, path: Path, game_id: str) -> "LiveGame":
         """Resume a game as its file has it now."""
-        index = GameIndex(path)
-        record = index.load(index.find(game_id))
+        record = _read(path, game_id)
         if record.ending != "unfinished":
             raise InputError("this game has been finished meanwhile")
         return cls.resume(record, path)
@@ -98,7 +102,10 @@ class LiveGame:
 
     @property
     def can_undo(self) -> bool:
-        return self.forfeit is None and any(map(self._is_decision, self._before))
+        """A resignation, a forfeit and the result of a rated game are final."""
+        if self.forfeit or (self.is_over and not why_unrated(AppTags.read(self.record().tags))):
+            return False
+        return any(map(self._is_decision, self._before))
 
     def bot_seed(self) -> int:
         """For the next move: a hash, never the seed of the deal."""
@@ -147,9 +154,17 @@ class LiveGame:
         )
 
     def save(self) -> None:
-        """Write the game, unless nothing has ever happened in it."""
-        if self._before or self.forfeit or self.path.exists():
-            save_game(self.path, self.record())
+        """Write the game, unless nothing has ever happened in it.
+
+        If that would destroy something in its file, the game takes a new id and a new file.
+        """
+        if self._saved and self.path.exists() and not self._may_replace(self._saved):
+            self.release()
+            self._take_new_id()
+            self.claim()
+        if self._before or self.forfeit or self._saved:
+            save_game(self.path, record := self.record())
+            self._saved = record
 
     def claim(self) -> None:
         """Keep other windows from playing on in this game, which would lose the moves of one."""
@@ -159,6 +174,9 @@ class LiveGame:
                 self._lock.acquire(blocking=False)
             except Timeout:
                 raise InputError("this game is being played in another window") from None
+        if self._saved and _progress(_read(self.path, self.id)) != _progress(self._saved):
+            self.release()
+            raise InputError("this game has gone on in another window: continue it again")
 
     def release(self) -> None:
         if self._lock and self._lock.is_locked:
@@ -166,8 +184,28 @@ class LiveGame:
                 Path(self._lock.lock_file).unlink()
             self._lock.release()
 
+    def _may_replace(self, expected: GameRecord) -> bool:
+        """False if the file has a result, another window's moves, or notes on undone moves."""
+        try:
+            stored = _read(self.path, self.id)
+        except InputError:  # the file is damaged, or holds something else now
+            return False
+        if stored.ending != "unfinished" or _progress(stored) != _progress(expected):
+            return False
+        noted = max((item.place.played for item in stored.annotations), default=0)
+        return stored.moves[:noted] == list(self.game.moves[:noted])
+
     def _is_decision(self, position: Position) -> bool:
         return self.players[position.mover].is_person and not has_nothing_to_brew(position)
+
+
+def _read(path: Path, game_id: str) -> GameRecord:
+    index = GameIndex(path)
+    return index.load(index.find(game_id))
+
+
+def _progress(record: GameRecord) -> tuple[list[Move], str]:
+    return record.moves, record.ending
 
 
 def has_nothing_to_brew(position: Position) -> bool:

@@ -161,7 +161,8 @@ class NewGameDialog(Form[LiveGame]):
     def read(self) -> LiveGame:
         seats, seed = self._seats(), self.number("seed")
         players = seat_players(seats, self.app.settings.name)
-        changes: dict[str, object] = {"tutor": self.query_one(Tick).value}
+        tutor = self.query_one(Tick).value
+        changes: dict[str, object] = {} if tutor == self.app.settings.tutor else {"tutor": tutor}
         if self._start:
             live = LiveGame.begin(players, self._start, seed)
         else:

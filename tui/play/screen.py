@@ -110,6 +110,11 @@ counted. On a crowded table it shows only what is missing: `○R2B1` is two red 
             return bool(live.people) and not live.is_over
         return (live.can_undo or None) if action == "undo" else True
 
+    def unsaved_work(self) -> str:
+        if self._save_has_failed:
+            self._save()  # the disk may have room again
+        return "The last moves of the game could not be saved." if self._save_has_failed else ""
+
     def on_board_chosen(self, chosen: Board.Chosen) -> None:
         if chosen.position is self.live.position and not self.live.is_over:
             self._go_on(chosen.move)
@@ -144,10 +149,10 @@ counted. On a crowded table it shows only what is missing: `○R2B1` is two red 
         self.app.open(destinations.Review(self.live.path, self.live.id))
 
     def action_rematch(self) -> None:
-        self.app.open(destinations.Rematch(), replace=True)
+        self.leave(lambda: self.app.open(destinations.Rematch(), replace=True))
 
     def action_new_game(self) -> None:
-        self.app.open(destinations.NewGame(), replace=True, at_once=True)
+        self.leave(lambda: self.app.open(destinations.NewGame(), replace=True, at_once=True))
 
     def action_log(self) -> None:
         self.app.push_screen(LogDialog(self.live.game, self.live.names))
@@ -262,6 +267,7 @@ counted. On a crowded table it shows only what is missing: `○R2B1` is two red 
         return advice.rating_words(self.live, has_tutor=self.app.settings.tutor)
 
     def _save(self) -> None:
+        old_id = self.live.id
         try:
             self.live.save()
         except (InputError, OSError) as error:
@@ -270,6 +276,8 @@ counted. On a crowded table it shows only what is missing: `○R2B1` is two red 
             self._save_has_failed = True
         else:
             self._save_has_failed = False
+        if self.live.id != old_id:
+            self.notify("The saved game stays as it was. From here on, this is a new game.")
 
     def _is_first_lesson_turn(self) -> bool:
         return self._is_lesson and all(move.kind != "end" for move in self.live.game.moves)

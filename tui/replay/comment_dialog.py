@@ -52,6 +52,9 @@ class CommentDialog(Dialog[bool]):
         else:
             self.action_cancel()
 
+    def unsaved_work(self) -> str:
+        return "The comment is not saved; Ctrl+S saves it." if self._has_changed else ""
+
     def action_save(self) -> None:
         if not self.is_active:
             return

@@ -48,6 +48,7 @@ good as the best one counts. After a wrong one you see what would follow, and ma
         self.title, self.puzzles, self.number = title, puzzles, 0
         self.solved: dict[int, bool] = {}  # by puzzle; False once its answer was shown
         self._tried: set[int] = set()
+        self._is_weighing = False
         self._on_first_try, self._remark = on_first_try, ""
         self._board = Board(puzzles[0].position)
         self._words = Static(id="task", classes="panel")
@@ -62,6 +63,14 @@ good as the best one counts. After a wrong one you see what would follow, and ma
 
     def on_mount(self) -> None:
         self._pose()
+
+    def unsaved_work(self) -> str:
+        is_first_try = self._is_weighing and self.number not in self._tried
+        return "Your answer is still being weighed, and does not count yet." if is_first_try else ""
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        """These keys would cancel the weighing of a first try, and so lose it."""
+        return None if action in ("move_on", "reveal") and self.unsaved_work() else True
 
     def action_move_on(self, step: int) -> None:
         self.workers.cancel_group(self, "attempt")
@@ -89,6 +98,7 @@ good as the best one counts. After a wrong one you see what would follow, and ma
     def _on_chosen(self, event: Board.Chosen) -> None:
         if event.position == self.puzzle.position:
             self._board.show(event.position, caption=f"Weighing {event.move}…")
+            self._is_weighing = True
             self._attempt(event.move)
 
     @work(exclusive=True, group="attempt")
@@ -127,6 +137,8 @@ good as the best one counts. After a wrong one you see what would follow, and ma
         return f"{grade.move} {how}. {grade.reason}" if grade.is_error else ""
 
     def _book(self, *, is_solved: bool) -> None:
+        self._is_weighing = False
+        self.refresh_bindings()
         if self.number not in self._tried:
             self._tried.add(self.number)
             try:
@@ -135,6 +147,7 @@ good as the best one counts. After a wrong one you see what would follow, and ma
                 self.notify(str(error), title="Your progress is not saved", severity="error")
 
     def _pose(self) -> None:
+        self._is_weighing = False
         puzzle, seats = self.puzzle, range(self.puzzle.position.rules.players)
         mover = puzzle.position.mover
         others = ["Opponent" if len(seats) == 2 else f"Seat {seat + 1}" for seat in seats]

@@ -13,7 +13,7 @@ from potion_ai.errors import InputError
 from potion_ai.text import printable
 from tui.shell.destinations import Destination
 from tui.shell.keys import as_meant
-from tui.shell.settings import Settings, settings_file
+from tui.shell.settings import Settings
 
 
 class BaseApp(App[None]):
@@ -41,17 +41,10 @@ class BaseApp(App[None]):
         raise NotImplementedError
 
     def remember(self, **changes: Any) -> None:
-        """Change settings and save them, keeping what another window has saved meanwhile."""
+        """Change settings and save them. Pass only those that the person has changed."""
         try:
-            self.settings = Settings.load()
-        except InputError:
-            with contextlib.suppress(OSError):
-                settings_file().replace(settings_file().with_suffix(".damaged"))
-        for key, value in changes.items():
-            setattr(self.settings, key, value)
-        try:
-            self.settings.save()
-        except OSError as error:
+            self.settings.change(**changes)
+        except (InputError, OSError) as error:
             self.notify(f"The settings cannot be saved: {error}", severity="warning")
 
     async def linger(self, seconds: float) -> bool:

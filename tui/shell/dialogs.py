@@ -64,6 +64,10 @@ class Dialog(ModalScreen[Answer | None]):
     async def on_prune(self, event: messages.Prune) -> None:
         self.workers.cancel_node(self)  # before its widgets go, as on a screen
 
+    def unsaved_work(self) -> str:
+        """A sentence about what quitting now would lose, or "" if nothing."""
+        return ""
+
     def answer(self, value: Answer | None) -> None:
         """Close the dialog. A second key that was already on its way changes nothing."""
         if self.is_active:
@@ -106,6 +110,19 @@ class Confirm(Dialog[bool]):
 
     def action_reply(self, agreed: bool) -> None:
         self.answer(agreed)
+
+
+class ConfirmLoss(Confirm):
+    """Asks before `verb`, such as "Quit", loses unsaved work."""
+
+    # Quitting must stay possible in a terminal of any size.
+    DEFAULT_CSS = "ConfirmLoss TooSmall { visibility: hidden; }"
+
+    def __init__(self, verb: str, unsaved_work: str) -> None:
+        super().__init__(f"{verb}?", unsaved_work, f"{verb} anyway", careful=True)
+
+    def on_mount(self) -> None:
+        self.query_one("#dialog").border_subtitle = "y yes · n no"
 
 
 class Notice(Dialog[None]):

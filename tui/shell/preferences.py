@@ -30,4 +30,5 @@ class SettingsDialog(Form[None]):
         if len(self.text("name")) > MAX_NAME:
             raise InputError(f"a name has at most {MAX_NAME} characters")
         ticks = {str(box.id): box.value for box in self.query(Checkbox)}
-        self.app.remember(name=self.text("name") or "You", **ticks)
+        chosen, shown = {"name": self.text("name") or "You", **ticks}, vars(self.app.settings)
+        self.app.remember(**{key: value for key, value in chosen.items() if value != shown[key]})

@@ -1,5 +1,6 @@
 """The base of every full screen."""
 
+from collections.abc import Callable
 from typing import ClassVar
 
 from textual import events, getters, messages
@@ -11,6 +12,7 @@ from textual.widget import Widget
 from textual.widgets import Footer
 
 from tui.shell.base_app import BaseApp
+from tui.shell.dialogs import ConfirmLoss
 from tui.shell.text import plain
 from tui.shell.too_small import TooSmall
 
@@ -73,8 +75,21 @@ class PotionScreen(Screen[None]):
         # Textual cancels workers only after the widgets that they write to are gone.
         self.workers.cancel_node(self)
 
+    def unsaved_work(self) -> str:
+        """A sentence about what closing this screen would lose, or "" if nothing."""
+        return ""
+
+    def leave(self, go: Callable[[], None]) -> None:
+        """Call `go`, which closes this screen. With unsaved work, ask first."""
+        if unsaved := self.unsaved_work():
+            self.app.push_screen(
+                ConfirmLoss("Leave", unsaved), lambda agreed: go() if agreed else None
+            )
+        else:
+            go()
+
     def action_back(self) -> None:
-        self.app.go_back()
+        self.leave(self.app.go_back)
 
     def action_help(self, page: str = "") -> None:
         from tui.shell.help import HelpDialog  # its Markdown parser would slow the start

@@ -1,10 +1,12 @@
 """What the app remembers between runs."""
 
+import contextlib
 import dataclasses
 import json
 import os
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from potion_ai.errors import InputError
 from potion_ai.files.folders import data_folder
@@ -12,7 +14,7 @@ from potion_ai.files.replacing import replace_text
 from potion_ai.files.user_files import plain_key, read_text
 
 VERSION = 1
-ENTERED = "entered-"  # starts the file name of a game from the analysis board, which has no seed
+REMEMBERED_TOURNAMENTS = 30
 
 
 @dataclass
@@ -49,6 +51,25 @@ class Settings:
             setattr(settings, key, value)
         settings.name = settings.name.strip() or cls.name
         return settings
+
+    def change(self, **changes: Any) -> None:
+        """Change these settings here and in the file. The file keeps what other windows saved."""
+        from potion_ai.files.locking import locked  # importing filelock would slow the start
+
+        vars(self).update(changes)
+        path = settings_file()
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with locked(path):
+            try:
+                saved = Settings.load()
+            except InputError:
+                saved = self
+                with contextlib.suppress(OSError):
+                    path.replace(path.with_suffix(".damaged"))
+            if "tournaments" in changes:
+                watched = dict.fromkeys([*self.tournaments[:1], *saved.tournaments])
+                changes["tournaments"] = list(watched)[:REMEMBERED_TOURNAMENTS]
+            dataclasses.replace(saved, **changes).save()
 
     def save(self) -> None:
         path = settings_file()
