@@ -6,14 +6,19 @@ process on its own machine, as a local run does, and only the runner writes reco
 
 import asyncio
 import contextlib
+import io
 import logging
 import pickle
+import platform
 import queue
 import secrets
 import threading
 import time
-from collections import deque
-from collections.abc import Iterator
+from collections import Counter, deque
+from collections.abc import Awaitable, Callable, Iterator
+from concurrent.futures import Future
+from importlib import metadata
+from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 
 from bots.plugins.identity import Identity
@@ -32,6 +37,8 @@ except ImportError:
     raise InputError(missing("dask", "--scheduler")) from None
 
 _CONNECT_SECONDS = 10
+_CLOSE_SECONDS = 3
+_MOST_TRIES = 3  # of one batch. Dask itself lets several workers die under each try.
 _BATCH_SECONDS = 1.0
 _IDLE_SECONDS = 2.0  # after which a machine ends a worker process that no task has wanted
 
@@ -47,7 +54,10 @@ class TaskResult(NamedTuple):
 
 
 class Cluster:
-    """Plays fixtures as Dask tasks. It is used like a `Supervisor`."""
+    """Plays fixtures as Dask tasks. It is used like a `Supervisor`.
+
+    No method waits long for the scheduler, so a run can be stopped even if the scheduler is frozen.
+    """
 
     def __init__(self, plan: Plan, address: str, prepare: Prepare | None = None) -> None:
         self._plan, self._address, self._prepare = plan, address, prepare
@@ -63,8 +73,10 @@ class Cluster:
                 ) from None
             self._diversion = stack.pop_all()
         self._order: Any = None
-        self._running: dict[Any, list[Fixture]] = {}
-        self._ended: queue.SimpleQueue[Any] = queue.SimpleQueue()
+        self._running: dict[Future[TaskResult], list[Fixture]] = {}
+        self._ended: queue.SimpleQueue[Future[TaskResult]] = queue.SimpleQueue()
+        self._tries: Counter[Fixture] = Counter()  # that killed workers, by a batch's first game
+        self._counting: Future[dict[str, int]] | None = None
         self._pace, self._threads, self._counted = Pace(_BATCH_SECONDS), -1, 0.0
 
     def load_bots(self) -> list[Identity]:
@@ -74,7 +86,7 @@ class Cluster:
 
     def begin(self, match: Match, identities: list[Identity]) -> None:
         # The result of a task, unlike scattered data, is made again if its machine is lost.
-        order = pickle.dumps((match, identities, secrets.token_hex(8)))
+        order = pickle.dumps((_release(), secrets.token_hex(8), _portable((match, identities))))
         with self._explaining():
             self._order = self._client.submit(bytes, order, pure=False)
 
@@ -90,45 +102,66 @@ class Cluster:
 
     def close(self) -> list[Played]:
         games = []
-        if self._client.status == "running":
-            with contextlib.suppress(OSError, InputError):
-                for future in [future for future in self._running if future.status == "finished"]:
-                    games += self._collect(future)
+        for future in [future for future in self._running if future.done()]:
+            if not future.cancelled() and not future.exception():
+                games += self._collect(future)
         self._running.clear()
         with self._diversion, contextlib.suppress(OSError):
-            self._client.close()
+            self._client.close(timeout=_CLOSE_SECONDS)
         return games
 
     def _submit(self, fixtures: list[Fixture]) -> None:
         # Without a key of its own, Dask would merge a task with an equal one.
         with self._explaining():
-            future = self._client.submit(
-                play_batch, self._order, pickle.dumps(fixtures), pure=False
-            )
+            task = self._client.submit(play_batch, self._order, pickle.dumps(fixtures), pure=False)
+            future = self._in_background(task.result)
         self._running[future] = fixtures
         future.add_done_callback(self._ended.put)
 
-    def _collect(self, future: Any) -> list[Played]:
+    def _in_background(self, call: Callable[[], Awaitable[Any]]) -> Future[Any]:
+        """Make a call of the client in its own event loop, where it does not block."""
+
+        async def run() -> Any:
+            return await call()
+
+        return asyncio.run_coroutine_threadsafe(run(), self._client.loop.asyncio_loop)
+
+    def _collect(self, future: Future[TaskResult]) -> list[Played]:
         fixtures = self._running.pop(future)
         with self._explaining():
             try:
-                batch: TaskResult = future.result()
+                batch = future.result()
             except distributed.KilledWorker:
-                log.warning("machines died under games of deal %d; trying again", fixtures[0].deal)
-                self._submit(fixtures)
+                self._try_again(fixtures)
                 return []
         for fields in batch.log:
             logging.getLogger(fields["name"]).handle(logging.makeLogRecord(fields))
         self._pace.count(len(fixtures), batch.seconds)
         return batch.games
 
+    def _try_again(self, fixtures: list[Fixture]) -> None:
+        first = fixtures[0]
+        self._tries[first] += 1
+        if self._tries[first] >= _MOST_TRIES:
+            names = ", ".join(self._plan.names[bot] for bot in first.seats)
+            raise WorkerError(
+                f"Dask workers keep dying under the games that start with deal {first.deal} of "
+                f"{names}; their logs may say why. "
+                "The games so far are safe, and the same command resumes"
+            )
+        log.warning("machines died under games of deal %d; trying again", first.deal)
+        self._submit(fixtures)
+
     def _count_threads(self) -> int:
-        if time.monotonic() - self._counted > 1:
-            with self._explaining():
-                threads = sum(self._client.nthreads().values())
-            if threads != self._threads:
-                log.info("the cluster has %d threads", threads)
-            self._threads, self._counted = threads, time.monotonic()
+        """The latest count that the scheduler has given."""
+        with self._explaining():
+            if self._counting and self._counting.done():
+                threads, self._counting = sum(self._counting.result().values()), None
+                if threads != self._threads:
+                    log.info("the cluster has %d threads", threads)
+                self._threads, self._counted = threads, time.monotonic()
+            if not self._counting and time.monotonic() - self._counted > 1:
+                self._counting = self._in_background(self._client.nthreads)
         return max(self._threads, 1)
 
     @contextlib.contextmanager
@@ -178,6 +211,43 @@ def play_batch(order: bytes, pickled_fixtures: bytes) -> TaskResult:
         return TaskResult(games, time.monotonic() - started, records)
 
 
+class _PortablePickler(pickle.Pickler):
+    """Pickles a path as text, since its class differs between systems and Python versions."""
+
+    def reducer_override(self, value: object) -> Any:
+        return (_path, (value.as_posix(),)) if isinstance(value, PurePath) else NotImplemented
+
+
+def _path(text: str) -> Path:
+    return Path(text)
+
+
+def _portable(value: object) -> bytes:
+    _PortablePickler(data := io.BytesIO(), protocol=5).dump(value)
+    return data.getvalue()
+
+
+def _read_order(order: bytes) -> Any:
+    release, _, content = pickle.loads(order)
+    if release != _release():
+        raise InputError(f"{_where()}, Potion AI is release {_release()}; the runner has {release}")
+    try:
+        return pickle.loads(content)
+    except Exception as error:  # unpickling can raise anything
+        raise InputError(
+            f"{_where()}, Python {platform.python_version()} on {platform.system()} cannot read "
+            f"the runner's plan ({type(error).__name__}: {error})"
+        ) from None
+
+
+def _release() -> str:
+    return metadata.version("potion-ai")
+
+
+def _where() -> str:
+    return f"on the Dask worker at {distributed.get_worker().address}"
+
+
 def _is_cancelled() -> bool:
     worker: Any = distributed.get_worker()
     task = worker.state.tasks.get(worker.get_current_task())
@@ -196,7 +266,7 @@ class _IdleSupervisors:
         supervisor = self._claim(order)
         try:
             if supervisor is None:
-                match, identities, _ = pickle.loads(order)
+                match, identities = _read_order(order)
                 supervisor = Supervisor(match.plan, 1)
                 supervisor.begin(match, _same_bots(match.plan, supervisor, identities))
             yield supervisor
@@ -228,7 +298,7 @@ _idle = _IdleSupervisors()
 
 
 def _same_bots(plan: Plan, supervisor: Supervisor, expected: list[Identity]) -> list[Identity]:
-    where = f"on the Dask worker at {distributed.get_worker().address}"
+    where = _where()
     try:
         found = supervisor.load_bots()
     except InputError as error:

@@ -1,10 +1,14 @@
 import os
+import pickle
 import signal
-from pathlib import Path
+import subprocess
+import sys
+from pathlib import Path, PureWindowsPath
 
 import pytest
 
 from bots.processes.child import WorkerError
+from potion_ai import InputError
 from potion_ai.records import GameIndex
 from tournaments import Plan, run_tournament
 
@@ -60,3 +64,80 @@ def test_a_lost_scheduler_stops_the_run_in_words_and_the_folder_resumes(tmp_path
             run_tournament(plan, tmp_path, scheduler=address, progress=cut, report=False)
     deals = len(GameIndex(tmp_path)) + 1
     assert run_tournament(Plan.of(bots, deals=deals), tmp_path, jobs=1, report=False).played > 0
+
+
+FROZEN = """
+import os, signal, sys
+import distributed
+from tournaments import Plan, run_tournament
+
+def freeze_and_interrupt(status):
+    if status.running and status.games:
+        os.kill(int(sys.argv[2]), signal.SIGSTOP)
+        calls.append(status)
+        if len(calls) == 10:  # by now it has asked the frozen scheduler something
+            os.kill(os.getpid(), signal.SIGINT)
+
+calls, plan = [], Plan.of(["greedy", "random"], deals=10**6)
+signal.signal(signal.SIGINT, signal.default_int_handler)
+try:
+    run_tournament(plan, sys.argv[3], scheduler=sys.argv[1], progress=freeze_and_interrupt)
+except KeyboardInterrupt:
+    sys.exit(130)
+"""
+CLUSTER = """
+import sys, distributed
+loopback = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "protocol": "tcp"}
+machines = distributed.LocalCluster(n_workers=1, threads_per_worker=1, processes=False, **loopback)
+print(machines.scheduler_address, flush=True)
+sys.stdin.read()
+"""
+
+
+@pytest.mark.posix
+def test_ctrl_c_ends_a_run_whose_scheduler_is_frozen(tmp_path):
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen([sys.executable, "-c", CLUSTER], **pipes) as scheduler:
+        try:
+            arguments = scheduler.stdout.readline().strip(), str(scheduler.pid), tmp_path
+            command = [sys.executable, "-c", FROZEN, *arguments]
+            ended = subprocess.run(command, capture_output=True, text=True, timeout=120)
+        finally:
+            scheduler.kill()
+    assert (ended.returncode, ended.stderr) == (130, "")
+    assert len(GameIndex(tmp_path)) > 0
+
+
+def test_games_that_keep_killing_workers_stop_the_run(tmp_path, monkeypatch):
+    from tournaments.running import cluster
+
+    def deadly(order, fixtures):
+        os._exit(1)
+
+    monkeypatch.setattr(cluster, "play_batch", deadly)
+    loopback = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    settings = {"n_workers": 1, "scheduler_kwargs": {"allowed_failures": 0}}
+    with distributed.LocalCluster(threads_per_worker=1, **settings, **loopback) as machines:
+        plan = Plan.of(["greedy", "random"], deals=1)
+        with pytest.raises(WorkerError, match=r"keep dying under .* deal 0 of"):
+            run_tournament(plan, tmp_path, scheduler=machines.scheduler_address, report=False)
+
+
+def test_a_plan_travels_without_the_classes_of_its_paths(examples):
+    from tournaments.running.cluster import _portable
+
+    plan = Plan.of([f"{examples}/hoarder.py:Hoarder", "greedy"])
+    data = _portable((plan, PureWindowsPath(r"bots\mine.py")))
+    assert b"pathlib" not in data
+    assert pickle.loads(data) == (plan, Path("bots/mine.py"))
+
+
+@pytest.mark.parametrize(
+    ("release", "cause"), [("0.0.0", "the runner has 0.0.0"), (None, "No module named 'absent'")]
+)
+def test_a_worker_says_why_it_cannot_read_an_order(monkeypatch, release, cause):
+    from tournaments.running import cluster
+
+    monkeypatch.setattr(cluster, "_where", lambda: "on a worker")
+    with pytest.raises(InputError, match=cause):
+        cluster._read_order(pickle.dumps((release or cluster._release(), "", b"cabsent\nName\n.")))
