@@ -229,6 +229,7 @@ class OpenSpielBot:
         self._make, self._is_compact = make, compact
         self._game: PotionGame | None = None
         self._bots: dict[int, Any] = {}
+        self._can_restart = True
 
     def choose(self, position: Position) -> Move:
         moves = position.legal_moves()
@@ -239,8 +240,15 @@ class OpenSpielBot:
         if position.mover not in self._bots:
             seat = [position.mover] * _takes_a_seat(self._make)
             self._bots[position.mover] = self._make(self._game, *seat)
-        state = self._game.new_initial_state(position)
-        return state.move(int(self._bots[position.mover].step(state)))
+        bot, state = self._bots[position.mover], self._game.new_initial_state(position)
+        if self._can_restart and hasattr(bot, "restart_at"):
+            try:
+                bot.restart_at(state)  # it has not been told of the moves since its last one
+            except (pyspiel.SpielError, NotImplementedError):  # a bot without a state needs none
+                self._can_restart = False
+        # The `step` of pyspiel.MCTSBot releases the GIL, and then crashes on a game in Python.
+        is_native = isinstance(bot, pyspiel.Bot) and not inspect.isfunction(type(bot).step)
+        return state.move(int(pyspiel.Bot.step(bot, state) if is_native else bot.step(state)))
 
 
 def _takes_a_seat(make: Callable[..., Any]) -> bool:

@@ -21,13 +21,13 @@ class PotionEnv(AECEnv):  # type: ignore[misc]
 
     metadata: ClassVar[dict[str, Any]] = {
         "name": f"potion_explosion_v{Encoding.version}",
-        "render_modes": ["ansi"],
+        "render_modes": ["ansi", "human"],
         "is_parallelizable": False,
     }
 
     def __init__(self, rules: Rules, render_mode: str | None = None) -> None:
-        if render_mode not in (None, "ansi"):
-            raise InputError(f'the only render mode is "ansi", not {quote(render_mode)}')
+        if render_mode not in (None, *self.metadata["render_modes"]):
+            raise InputError(f'the render mode is "ansi" or "human", not {quote(render_mode)}')
         self.encoding, self.render_mode = Encoding(rules), render_mode
         self.possible_agents = [f"player_{seat}" for seat in range(rules.players)]
         actions, size = len(self.encoding.moves), self.encoding.size
@@ -70,7 +70,7 @@ class PotionEnv(AECEnv):  # type: ignore[misc]
         return {"observation": observation, "action_mask": mask.astype(np.int8)}
 
     def step(self, action: Any) -> None:
-        if self.terminations[self.agent_selection]:
+        if self.terminations[self.agent_selection] or self.truncations[self.agent_selection]:
             self._was_dead_step(action)
             return
         self._game.play(self.encoding.move(action))
@@ -82,9 +82,14 @@ class PotionEnv(AECEnv):  # type: ignore[misc]
                     True,
                 )
             self._accumulate_rewards()
+        if self.render_mode == "human":
+            self.render()
 
     def render(self) -> str | None:
-        return str(self.position) if self.render_mode else None
+        """The position as text. The mode "human" prints it instead, and does after each step."""
+        if self.render_mode == "human":
+            print(self.position)
+        return str(self.position) if self.render_mode == "ansi" else None
 
     def close(self) -> None:
         """It holds nothing to release."""

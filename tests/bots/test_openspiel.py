@@ -75,3 +75,26 @@ def test_a_wrapped_bot_is_told_its_seat():
     while not game.position.is_over:
         game.play(bot.choose(game.position))
     assert seats == [0, 1]
+
+
+class OnlySteps(pyspiel.Bot):
+    def step(self, state):
+        return state.legal_actions()[0]
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda game: pyspiel.MCTSBot(
+            game, pyspiel.RandomRolloutEvaluator(1, 0), 1.4, 3, 100, False, 0, False
+        ),
+        lambda game, seat: pyspiel.make_stateful_random_bot(game, seat, 0),
+        lambda game: OnlySteps(),
+    ],
+    ids=["native mcts", "stateful", "without restart_at"],
+)
+def test_native_stateful_and_minimal_bots_play_a_whole_game(make):
+    game, bot = Game(Rules(potions_to_end=1, deck="apothecary"), seed=1), OpenSpielBot(make)
+    while not game.position.is_over:
+        game.play(bot.choose(game.position))
+    assert game.position.winners()

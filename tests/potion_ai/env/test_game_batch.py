@@ -112,3 +112,18 @@ def test_the_environment_passes_pettingzoos_own_tests(players):
         seen, rewards[agent], is_over, *_ = env.last()
         env.step(None if is_over else seen["action_mask"].argmax())
     assert [seat for seat in range(players) if rewards[f"player_{seat}"]] == env.position.winners()
+
+
+def test_the_environment_renders_in_each_mode_of_pettingzoos_test(capsys):
+    pytest.importorskip("pettingzoo.test").render_test(pettingzoo_env)
+    assert Position.parse(capsys.readouterr().out.splitlines()[0]).rules == Rules()
+
+
+def test_truncated_agents_leave_by_stepping_with_none():
+    pytest.importorskip("pettingzoo")
+    env = pettingzoo_env(Rules(players=3))
+    env.reset(seed=1)
+    env.truncations = dict.fromkeys(env.agents, True)
+    for _ in env.agent_iter(3):
+        env.step(None)
+    assert env.agents == []
