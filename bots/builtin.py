@@ -76,6 +76,8 @@ class Kind:
         for key, text in typed.items():
             if key.lower() not in self.options:
                 raise InputError(unknown("option", key, self.options))
+            if key.lower() in settings:
+                raise InputError(f"the option {quote(key.lower())} is given twice")
             settings[key.lower()] = self.options[key.lower()].parse(key.lower(), str(text))
         implied = {_SEARCH_OF[key] for key in settings.keys() & _SEARCH_OF}
         if len(implied | {settings[key] for key in settings.keys() & {"search"}}) > 1:

@@ -44,19 +44,25 @@ class WeightsError(InputError):
 class Weights:
     """Networks by the number of players."""
 
-    def __init__(self, layers: Mapping[int, Layers]) -> None:
-        self.layers = dict(layers)
+    def __init__(self, layers: Mapping[int, Layers], path: Path | None = None) -> None:
+        self.layers, self.path = dict(layers), path
         self._networks: dict[int, Network] = {}
 
     def layers_for(self, players: int) -> Layers:
-        """Those for a table of this size; the shipped ones if this file has none."""
+        """Those to train on from: the shipped ones, if this file has none for the table size."""
         return self.layers.get(players) or load_weights(SHIPPED).layers[players]
 
     def network(self, players: int) -> "Network":
         from bots.evaluation.network import Network
 
+        if players not in self.layers:
+            raise WeightsError(
+                f"{self.path}: these weights are for {' or '.join(map(str, self.layers))} players, "
+                f"not {players}. `potion train --rule players={players}` with this file as --out "
+                "adds that table size"
+            )
         if players not in self._networks:
-            self._networks[players] = Network.new(**self.layers_for(players))
+            self._networks[players] = Network.new(**self.layers[players])
         return self._networks[players]
 
     def save(self, path: Path) -> None:
@@ -126,8 +132,8 @@ def _parse(path: Path, stamp: object) -> Weights:
     ):
         raise foreign
     if version < FORMAT:
-        return Weights({players: widened(old, version) for players, old in layers.items()})
-    return Weights(layers)
+        return Weights({players: widened(old, version) for players, old in layers.items()}, path)
+    return Weights(layers, path)
 
 
 def shapes_in(version: int) -> dict[str, tuple[int, ...]]:

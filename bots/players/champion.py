@@ -12,6 +12,8 @@ from bots.search.deepening import MAX_DEPTH
 from bots.search.player import CHOOSE, NO_MOVE, OBVIOUS
 from bots.system.cores import usable_cores
 from bots.weights import SHIPPED, load_weights
+from potion_ai.moves import Move
+from potion_ai.players import Candidate
 from potion_ai.position import Position
 from potion_ai.rules import Rules
 from potion_ai.seeding import derive_seed
@@ -76,6 +78,7 @@ class Team(Searcher):
 
     def __init__(self, members: list[Searcher]) -> None:
         self.members = members
+        self._pooled: Ranked = []  # of the last choice; empty if that needed no search
         self.address, self.size = 0, sum(member.size for member in members)
 
     def __getstate__(self) -> None:
@@ -103,8 +106,14 @@ class Team(Searcher):
         favourites = {ranking[0][0] for ranking in rankings}
         return sorted(means.items(), key=lambda pair: (pair[0] not in favourites, -pair[1]))
 
+    def thought_of(self, position: Position, move: Move) -> Candidate:
+        """The pooled value, with the line that the first member expects."""
+        first = self.members[0].thought_of(position, move)
+        return Candidate(move, dict(self._pooled).get(move, first.value), line=first.line)
+
     def _do(self, task: int, position: Position) -> int:
         move = self.members[0]._do(OBVIOUS if task == CHOOSE else task, position)
-        if task == CHOOSE and move == NO_MOVE:
-            return completed(position, self.rank(position))[0][0]._code
+        if task == CHOOSE:
+            self._pooled = completed(position, self.rank(position)) if move == NO_MOVE else []
+            return self._pooled[0][0]._code if self._pooled else move
         return move

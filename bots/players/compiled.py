@@ -81,6 +81,9 @@ class CompiledBot:
         if rules is self._rules or rules == self._rules:
             return
         evaluation = self._search["evaluation"]
+        if self._weights:  # first, since weights for other table sizes are refused
+            evaluation["network"] = self._weights.network(rules.players)
+            evaluation["learned"] = 1
         if self._rules is not None:
             scene = evaluation["scene"]
             scene["cached_races"]["key"] = scene["cached_outlooks"]["race"]["key"] = 0
@@ -88,9 +91,6 @@ class CompiledBot:
                 evaluation["answers"]["key"] = 0
             self._forget()
         self._search["rules"] = rules._packed
-        if self._weights:
-            evaluation["network"] = self._weights.network(rules.players)
-            evaluation["learned"] = 1
         if self._helper:
             self._helper.adopt(rules)
         self._rules = rules

@@ -12,6 +12,7 @@ from numba.extending import is_jitted, overload
 
 from bots.players.searcher import Searcher
 from bots.search.plugged import BATCH, Workspace, floats_at, serve_plug
+from bots.weights import SHIPPED
 from potion_ai.engine.compiler.addresses import address_of
 from potion_ai.env.encoding import Encoding
 from potion_ai.errors import InputError
@@ -30,6 +31,8 @@ class OwnEvaluator:
     def __init__(self, bot: Searcher, function: Callable[[Any], Any]) -> None:
         if not callable(function):
             raise InputError("an evaluator is a function of the observation")
+        if bot._weights and bot._weights.path != SHIPPED:
+            raise InputError("an evaluator replaces the network: give it or weights, not both")
         self._bot, self._function = bot, function
         self._space = Workspace.new()
         self._observations = np.zeros((0, 0), np.float32)

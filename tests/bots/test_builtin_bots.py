@@ -135,6 +135,7 @@ def test_levels_name_real_bots_in_rising_order():
     [
         ("mcts:sim=5", 'did you mean "sims"'),
         ("mcts:sims=0", "sims must be a whole number from 1"),
+        ("mcts:sims=5,SIMS=6", "given twice"),
         ("mcts:ms=nan", "ms must be a number"),
         ("champion:depth=2,sims=5", "one search only"),
         ("champion:weights=none.npz", "none.npz: the weights cannot be read"),
@@ -153,3 +154,12 @@ def test_a_budget_that_has_run_out_ends_even_a_turn_with_countless_orders_of_bre
     bot = create_bot(f"{kind}:ms=0.1", 1)
     assert bot.choose(position) in position.legal_moves()
     assert bot.work < 10_000  # a first look at every take visits hundreds of thousands
+
+
+def test_a_champion_on_several_threads_tells_the_pooled_value_of_its_move():
+    position, spec = Game(seed=1).position, "champion:sims=20,threads=2"
+    bot = create_bot(spec, 1)
+    move = bot.choose(position)
+    thought = bot.thought_of(position, move)
+    assert thought.value == pytest.approx(dict(create_bot(spec, 1).rank(position))[move])
+    assert thought.line[0] == move

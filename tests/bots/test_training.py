@@ -143,3 +143,12 @@ def test_training_from_older_weights_starts_at_their_very_values(tmp_path, sprea
     Weights({2: Learner(2, 0, load_weights(old).layers[2]).layers()}).save(tmp_path / "new.npz")
     bots = (create_bot(f"champion:depth=1,weights={file}") for file in (old, tmp_path / "new.npz"))
     assert len({bot.candidates(Game(seed=1).position)[0].value for bot in bots}) == 1
+
+
+def test_weights_that_would_not_be_used_are_refused(tmp_path):
+    Weights({3: load_weights(SHIPPED).layers[3]}).save(tmp_path / "three.npz")
+    spec = f"champion:depth=1,weights={tmp_path / 'three.npz'}"
+    with pytest.raises(InputError, match=r"three\.npz: these weights are for 3 players, not 2"):
+        create_bot(spec).choose(Game(seed=1).position)
+    with pytest.raises(InputError, match="give it or weights, not both"):
+        create_bot(spec, evaluator=len)

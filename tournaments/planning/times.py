@@ -29,8 +29,13 @@ class Clock(NamedTuple):
 
 def parse_clock(text: str | float) -> Clock:
     found = _CLOCK.fullmatch(_squeezed(text))
-    if not found or not float(found[1]):
+    if not found:
         raise InputError(f"a clock is SECONDS or SECONDS+INCREMENT, as 10+0.1, not {quote(text)}")
+    if not float(found[1]):
+        raise InputError(
+            f"the clock {quote(text)} leaves no time for the first move, since the increment comes "
+            "after each move. Start above 0 seconds, or use --move-timeout for a time per move"
+        )
     return Clock(float(found[1]), float(found[2] or 0))
 
 

@@ -33,6 +33,10 @@ class _File(logging.FileHandler):
             super().close()
 
 
+class _Writer(MultiProcessingHandler):  # type: ignore[misc]
+    _is_closed = True  # until it has its queue, since `logging` closes even a half-made handler
+
+
 class RunLog(logging.Handler):
     """Collects the `potion` loggers' records, and holds them back until it is given a file."""
 
@@ -49,8 +53,16 @@ class RunLog(logging.Handler):
         file = _File(path, encoding="utf-8")
         file.setFormatter(logging.Formatter("%(asctime)s [%(process)d] %(message)s"))
         method = multiprocessing.get_start_method(allow_none=True)
-        self._writer = writer = MultiProcessingHandler("potion-log", file)
-        multiprocessing.set_start_method(method, force=True)  # making its queue has fixed one
+        try:
+            self._writer = writer = _Writer("potion-log", file)
+        except OSError as error:
+            file.close()
+            raise OSError(
+                f"the log's queue needs a semaphore, and the system gives none ({error.strerror}). "
+                "On Linux, /dev/shm must exist, be writable and have room"
+            ) from None
+        finally:
+            multiprocessing.set_start_method(method, force=True)  # making its queue has fixed one
         # It drains its queue by asking the size, which macOS cannot tell.
         writer.queue.qsize = lambda: self._sent - file.written
         while self._early:

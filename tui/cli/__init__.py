@@ -8,13 +8,14 @@ import codecs
 import io
 import os
 import sys
-from typing import Any
+from typing import Any, get_args, get_type_hints
 
 import typer
-from typer.core import TyperGroup
+from typer.core import TyperCommand, TyperGroup, TyperOption
 
-from potion_ai.errors import InputError
+from potion_ai.errors import InputError, quote
 from potion_ai.text import printable
+from potion_ai.typed import plain
 from tui.cli import (
     analysis,
     balance,
@@ -53,6 +54,42 @@ class _Grouped(TyperGroup):
                 )
 
 
+class _Command(TyperCommand):
+    """Refuses two values for an option that takes one, and reads numbers as people paste them."""
+
+    def make_parser(self, ctx: Any) -> Any:
+        parser: Any = super().make_parser(ctx)
+        options = [
+            option
+            for option in self.params
+            if isinstance(option, TyperOption) and not (option.multiple or option.is_flag)
+        ]
+        for option in options:  # Typer would keep only the last value
+            parser.add_option(obj=option, opts=option.opts, dest=option.name, action="append")
+        collect = parser.parse_args
+
+        def parse_args(args: list[str]) -> Any:
+            values, others, order = collect(args)
+            for option in options:
+                if option.name in values:
+                    values[option.name] = self._only_value(option, values[option.name])
+            return values, others, order
+
+        parser.parse_args = parse_args
+        return parser
+
+    def _only_value(self, option: TyperOption, texts: list[str]) -> str:
+        hint = get_type_hints(self.callback)[str(option.name)]
+        is_number = {int, float} & {hint, *get_args(hint)}
+        first, *others = dict.fromkeys(map(plain, texts) if is_number else texts)
+        if others:
+            raise InputError(
+                f"{option.opts[0]} takes one value, but it is given as {quote(first)} "
+                f"and as {quote(others[0])}"
+            )
+        return first
+
+
 app = typer.Typer(
     name="potion",
     cls=_Grouped,
@@ -80,6 +117,8 @@ app.command()(openings.openings)
 app.command()(tune.tune)
 app.command()(engine.train)
 app.command()(engine.bench)
+for _command in app.registered_commands:
+    _command.cls = _Command
 
 
 def main() -> None:
@@ -87,7 +126,7 @@ def main() -> None:
     _mend_streams()
     try:
         try:
-            app()
+            app(windows_expand_args=False)  # or a mark such as ?? would be read as a glob
         finally:
             sys.stdout.flush()
     except InputError as error:
