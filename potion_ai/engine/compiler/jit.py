@@ -17,7 +17,7 @@ from potion_ai.engine.compiler.cache import KernelCache, compile_lock
 from potion_ai.engine.compiler.linking import LinkedKernel
 from potion_ai.errors import InputError
 
-if numba.config.DISABLE_JIT:  # type: ignore[attr-defined]
+if numba.config.DISABLE_JIT:
     raise InputError(
         "the engine runs only as compiled code, and Numba's compiler is turned off. Unset "
         "NUMBA_DISABLE_JIT in the environment, or remove disable_jit from .numba_config.yaml"
