@@ -4,6 +4,7 @@ Test suites, puzzles and a person's own errors all have this form; docs/formats.
 """
 
 import json
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,16 +13,23 @@ from typing import Any
 from potion_ai.cards import Card
 from potion_ai.decks import standard_deck
 from potion_ai.errors import InputError
+from potion_ai.files.outputs import Checksum, write_output
 from potion_ai.files.replacing import replace_text
 from potion_ai.files.user_files import read_text
 from potion_ai.moves import Move
 from potion_ai.position import Position
-from potion_ai.records.places import refuse_records
 from potion_ai.rules import KEYS, Rules
 from potion_ai.stored_rules import restored_rules, stored_rules
 
 MAX_BYTES, MAX_DECISIONS = 32 << 20, 20_000
 _FORMAT, _VERSION = "potion decisions", 1
+# How a profile's suite without a checksum is laid out.
+_UNMARKED = re.compile(
+    r'{"format":"potion decisions","version":1,"about":"The costliest errors of .*"}\n'
+    r'(?:{"rules":.*\n|{"position":"[^"]*","played":"[^"]*",(?:"cause":"\w*",)?'
+    r'"source":"move \d+ of game \d+"}\n)*'
+)
+SUITE = Checksum("suite", _UNMARKED.fullmatch)
 
 
 @dataclass(frozen=True)
@@ -49,10 +57,14 @@ class Decision:
 
 
 def write_decisions(path: Path, decisions: Iterable[Decision], about: str = "") -> None:
-    refuse_records(path)
-    lines = [{"format": _FORMAT, "version": _VERSION, "about": about}, *_lines(decisions)]
-    texts = (json.dumps(line, separators=(",", ":")) + "\n" for line in lines)
-    replace_text(path, "".join(texts), sync=True)
+    """Write a file that the product keeps for itself."""
+    replace_text(path, _text(decisions, about=about), sync=True)
+
+
+def write_suite(path: Path, decisions: Iterable[Decision], about: str, force: bool = False) -> None:
+    """Write a file that the user has named."""
+    text = SUITE.fill_in(_text(decisions, generator=SUITE.blank, about=about))
+    write_output(path, text, SUITE.objection, force)
 
 
 def read_decisions(path: Path) -> list[Decision]:
@@ -82,6 +94,11 @@ def read_decisions(path: Path) -> list[Decision]:
         except (ValueError, TypeError, KeyError, AttributeError, OverflowError, RecursionError):
             raise InputError(f"{path}, line {number}: damaged, or not a decision") from None
     return found
+
+
+def _text(decisions: Iterable[Decision], **header: str) -> str:
+    lines = [{"format": _FORMAT, "version": _VERSION, **header}, *_lines(decisions)]
+    return "".join(json.dumps(line, separators=(",", ":")) + "\n" for line in lines)
 
 
 def _lines(decisions: Iterable[Decision]) -> Iterator[dict[str, Any]]:

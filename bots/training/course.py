@@ -11,7 +11,10 @@ import numpy as np
 from bots.system.cores import usable_cores
 from bots.weights import (
     FORMAT,
+    LAYERS,
+    Layers,
     Weights,
+    WeightsError,
     load_weights,
     shapes_in,
     weights_digest,
@@ -21,6 +24,7 @@ from bots.weights import (
 from potion_ai import Rules
 from potion_ai.errors import InputError
 from potion_ai.extras import missing
+from potion_ai.files.outputs import check_output
 from potion_ai.seeding import derive_seed
 
 if TYPE_CHECKING:
@@ -63,10 +67,12 @@ def train(
     *,
     jobs: int | None = None,
     report: Callable[[Round], None] | None = None,
+    force: bool = False,
 ) -> None:
     """Train, from this course's checkpoint if there is one, and put the network into `out`.
 
-    Networks that `out` holds for other numbers of players stay in it.
+    Networks that `out` holds for other numbers of players stay in it. Its network for this number
+    is replaced only if the training goes on from it, or with `force`.
     """
     try:
         from bots.training.learner import Learner
@@ -75,12 +81,22 @@ def train(
     from bots.training.games import play_round
 
     players = course.rules.players
-    if out.exists():
-        load_weights(out)  # a file of another kind is refused now, and not overwritten at the end
-    out.parent.mkdir(parents=True, exist_ok=True)
     start = load_weights(course.start).layers_for(players) if course.start else None
     learner = Learner(players, derive_seed(course.seed, "start"), start)
     done = _resume(course, checkpoint_for(out), learner)
+    replaced = _digest(_networks_in(out).get(players))
+    # A run that resumes was allowed to replace the network that its checkpoint names.
+    allowed = {_digest(start), _replaced_by(checkpoint_for(out), replaced) if done else ""}
+
+    def objection(path: Path) -> str:
+        if not (networks := _networks_in(path)):
+            return "it is not a file of weights that this release can read"
+        if _digest(networks.get(players)) in {"", *allowed, _digest(learner.layers())}:
+            return ""
+        return f"it holds other trained weights for {players} players (--from goes on from them)"
+
+    check_output(out, objection, force)
+    out.parent.mkdir(parents=True, exist_ok=True)
     if report:
         report(Round(done, 0, 0.0))
     for number in range(done, course.rounds):
@@ -102,13 +118,32 @@ def train(
         write_arrays(
             checkpoint_for(out),
             {f"array{index}": array for index, array in enumerate(learner.arrays())}
-            | {"format": FORMAT, "course": course.fingerprint(), "rounds": number + 1},
+            | {"format": FORMAT, "course": course.fingerprint(), "rounds": number + 1}
+            | {"replaces": replaced},
         )
         if report:
             report(Round(number + 1, lessons.games, error))
-    others = load_weights(out).layers if out.exists() else {}
-    Weights(others | {players: learner.layers()}).save(out)
+    check_output(out, objection, force)  # the file may have changed meanwhile
+    Weights(_networks_in(out) | {players: learner.layers()}).save(out)
     checkpoint_for(out).unlink()
+
+
+def _networks_in(path: Path) -> dict[int, Layers]:
+    try:
+        return load_weights(path).layers
+    except WeightsError:
+        return {}
+
+
+def _digest(layers: Layers | None) -> str:
+    if layers is None:
+        return ""
+    return hashlib.sha256(b"".join(layers[name].tobytes() for name in LAYERS)).hexdigest()
+
+
+def _replaced_by(checkpoint: Path, default: str) -> str:
+    with np.load(checkpoint, allow_pickle=False) as saved:
+        return str(saved.get("replaces", default))
 
 
 def _resume(course: Course, checkpoint: Path, learner: "Learner") -> int:

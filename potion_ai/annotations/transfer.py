@@ -1,17 +1,22 @@
 """Carrying a game between a record file and a text file."""
 
 import dataclasses
+import functools
+import re
 from pathlib import Path
 from typing import NamedTuple
 
 from potion_ai.annotations.notebook import Notebook
 from potion_ai.annotations.text_reader import MAX_TEXT_BYTES, content_id, read_game, read_games
 from potion_ai.annotations.text_writer import write_game
+from potion_ai.annotations.tree import GameTree
 from potion_ai.errors import InputError
-from potion_ai.files.replacing import replace_text
+from potion_ai.files.outputs import EDITED, Objection, foreign, write_output
 from potion_ai.files.user_files import read_text
+from potion_ai.records.app_tags import AppTags
 from potion_ai.records.index import GameIndex
-from potion_ai.records.places import SUFFIX, is_record_file, is_results_folder, refuse_records
+from potion_ai.records.places import SUFFIX, is_record_file, is_results_folder
+from potion_ai.records.public import public_record
 from potion_ai.records.record import GameRecord
 from potion_ai.records.writing import save_game
 
@@ -28,8 +33,8 @@ class Imported(NamedTuple):
 
 
 def export_text(record: GameRecord) -> str:
-    """A game's text form, unless that is more than an import would take."""
-    text = write_game(record)
+    """A game's text form, safe to publish, unless that is more than an import would take."""
+    text = write_game(public_record(record))
     try:
         if len(text.encode()) > MAX_TEXT_BYTES:
             raise InputError(f"a game's text has at most {MAX_TEXT_BYTES:,} bytes")
@@ -42,10 +47,15 @@ def export_text(record: GameRecord) -> str:
     return text
 
 
-def export_game(record: GameRecord, target: Path) -> None:
-    """Write a game's text form, but never over a file of records."""
-    refuse_records(target)
-    replace_text(target, export_text(record))
+def export_game(
+    record: GameRecord, target: Path, saved: GameIndex | None = None, force: bool = False
+) -> None:
+    write_output(target, export_text(record), export_objection(saved), force)
+
+
+def export_objection(saved: GameIndex | None) -> Objection:
+    """An earlier export may be replaced if the `saved` games hold all that it holds."""
+    return functools.partial(_objection, saved)
 
 
 def import_games(source: Path, target: Path) -> list[Imported]:
@@ -87,11 +97,56 @@ def _import(record: GameRecord, target: Path) -> Imported:
 def _merge(record: GameRecord, index: GameIndex, row: int) -> Imported | None:
     """Add to the game in `row`, unless it only shares its id with `record`."""
     known, file = index.load(row), index.file_of(row)
-    if (known.players, known.start) != (record.players, record.start):
+    if record.players not in _names_of(known) or record.start != known.start:
         return None
-    if known.moves != record.moves:
-        if known.ending != "unfinished" or known.moves != record.moves[: len(known.moves)]:
-            return None
-        save_game(file, record)
+    if _continues(record, known):
+        # The text has only the public part of the names and tags, so the original's stay.
+        tags = record.tags | known.tags
+        if aids := {*AppTags.read(known.tags).aids, *AppTags.read(record.tags).aids}:
+            tags["aids"] = sorted(aids)
+        whole = dataclasses.replace(record, players=known.players, tags=tags, said=known.said)
+        save_game(file, whole)
+    elif record.moves != known.moves and not _continues(known, record):
+        return None
     notebook = Notebook(fresh := GameIndex(file), fresh.find(record.id))
     return Imported(file, notebook.row + 1, False, notebook.merge(record.annotations))
+
+
+def _names_of(known: GameRecord) -> tuple[list[str], list[str]]:
+    return known.players, public_record(known).players
+
+
+def _continues(later: GameRecord, earlier: GameRecord) -> bool:
+    """Whether `earlier` is unfinished, and `later` has its moves and then more or an ending."""
+    return (
+        earlier.ending == "unfinished"
+        and later.moves[: len(earlier.moves)] == earlier.moves
+        and (later.moves, later.ending) != (earlier.moves, earlier.ending)
+    )
+
+
+def _objection(saved: GameIndex | None, path: Path) -> str:
+    try:
+        text = read_text(path, MAX_TEXT_BYTES)
+        old = read_game(text)
+    except InputError:
+        return foreign("export of a game")
+    if _without_layout(text) != _without_layout(write_game(old)):
+        return EDITED
+    if saved is None or not (rows := saved.rows_with(old.id)):
+        is_replaceable = "deal" in old.tags and not old.annotations  # its tournament has it
+        return "" if is_replaceable else "it may be the only copy of another game"
+    known = saved.load(rows[0])
+    tree = GameTree(known)
+    for note in old.annotations:
+        if note.place not in tree if note.kind == "variation" else note not in known.annotations:
+            return "it holds notes that the saved game lacks (`potion import` adds them)"
+    if _continues(known, old):
+        return "" if old.players in _names_of(known) else EDITED
+    old = dataclasses.replace(old, annotations=known.annotations, times=known.times)
+    return "" if old in (known, public_record(known)) else "it differs from the saved game"
+
+
+def _without_layout(text: str) -> str:
+    """Releases differ in how they fold long lines, and so in the format that the title names."""
+    return re.sub(r"\APotion game, format \d+|\n *\|\+|\s", "", text)

@@ -4,7 +4,9 @@ import contextlib
 import os
 import secrets
 import shutil
+import socket
 import time
+import zlib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
@@ -17,7 +19,7 @@ def replacing(path: Path, *, sync: bool = False) -> Iterator[BinaryIO]:
     A full disk or a kill leaves the old file whole. With `sync`, so does a power cut.
     """
     target = Path(os.path.realpath(path))  # a link stays a link
-    draft = target.with_name(f".{secrets.token_hex(4)}.draft")
+    draft = target.with_name(f".{_machine()}-{os.getpid()}-{secrets.token_hex(4)}.draft")
     try:
         if path.exists() and not path.is_file():
             with path.open("wb") as device:  # a pipe or a device must not be replaced
@@ -45,6 +47,16 @@ def replace_text(path: Path, text: str, *, sync: bool = False) -> None:
         file.write(text.encode())
 
 
+def remove_abandoned_drafts(folder: Path) -> None:
+    """Delete the drafts that killed processes of this machine have left in a folder."""
+    for draft in folder.glob(f".{_machine()}-*-*.draft"):
+        import psutil
+
+        with contextlib.suppress(OSError, ValueError):
+            if not psutil.pid_exists(int(draft.name.split("-")[1])):
+                draft.unlink()
+
+
 def sync_folder(folder: Path) -> None:
     """Make a new name in the folder survive a power cut, where a folder can be opened."""
     with contextlib.suppress(OSError):
@@ -53,6 +65,11 @@ def sync_folder(folder: Path) -> None:
             os.fsync(descriptor)
         finally:
             os.close(descriptor)
+
+
+def _machine() -> str:
+    """A process id means nothing to another machine that shares the folder."""
+    return f"{zlib.crc32(socket.gethostname().encode(errors='replace')):08x}"
 
 
 def _rename(draft: Path, target: Path) -> None:

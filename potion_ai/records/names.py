@@ -17,6 +17,7 @@ _OPTIONS = re.compile(r":(?=[\s,]*\w+\s*=)")
 _OPTION_VALUE = re.compile(r"(?<==)[^,،]+")
 _CLASS_FILE = re.compile(r"\.py\s*(?::[^/\\]*)?\Z", re.IGNORECASE)
 _ROOT = re.compile(r"\s*(?:[/\\]|~[^/\\\s]*[/\\]|[a-z]:[/\\]|\w+://)", re.IGNORECASE)
+_INNER_FOLDER = re.compile(r"[^/\\][/\\]+\w")  # which a nickname such as \o/ lacks
 _FRACTION = re.compile(r"[\d\s./]+")
 
 
@@ -53,7 +54,7 @@ def _shorten(name: str, shorten_path: Callable[[str], str]) -> str:
         file = shorten_path(_main_file(program[1]))
         return (f'exec:"{file}"' if " " in file else f"exec:{file}") + labels
     head, *options = _OPTIONS.split(spec, maxsplit=1)
-    if _CLASS_FILE.search(head) or _ROOT.match(head):
+    if _CLASS_FILE.search(head) or (_ROOT.match(head) and _INNER_FOLDER.search(head)):
         head = shorten_path(head)
     options = [_OPTION_VALUE.sub(lambda value: shorten_path(value[0]), text) for text in options]
     return ":".join([head, *options]) + labels

@@ -57,11 +57,3 @@ def is_record_file(path: Path) -> bool:
         return False
     with path.open("rb") as file:
         return MARKER in file.read(1 << 16)
-
-
-def refuse_records(target: Path) -> None:
-    """Keep text from replacing records, or from passing for them."""
-    if is_record_file(target):
-        raise InputError(f"{target} holds the games: name another file to write")
-    if target.suffix.lower() == SUFFIX:
-        raise InputError(f"{target}: that is a name for records; name another file to write")

@@ -1,3 +1,5 @@
+import dataclasses
+import shutil
 from pathlib import Path
 
 import numpy as np
@@ -37,6 +39,34 @@ def test_an_interrupted_run_resumes_to_the_weights_of_an_unbroken_one(tmp_path):
     assert sorted(load_weights(broken).layers) == [2, 3]
     for name in LAYERS:
         assert (load_weights(broken).layers[3][name] == load_weights(whole).layers[3][name]).all()
+
+
+def test_trained_weights_are_replaced_only_by_going_on_from_them_or_by_force(tmp_path):
+    out, course = tmp_path / "mine.npz", Course(Rules(players=3), rounds=2, positions=512)
+
+    def trained():
+        return load_weights(out).layers[3]["weights1"].tobytes()
+
+    Weights({size: load_weights(SHIPPED).layers[size] for size in (2, 3)}).save(out)
+    seen = {trained()}
+    with pytest.raises(InputError, match=r"other trained weights for 3 players.*--force"):
+        train(course, out, report=pytest.fail)
+    with pytest.raises(KeyboardInterrupt):
+        train(course, out, jobs=1, report=stop_after_one, force=True)
+    train(course, out, jobs=1)
+    seen.add(trained())
+    train(dataclasses.replace(course, rounds=1, start=out), out, jobs=1)
+    assert (len(seen | {trained()}), sorted(load_weights(out).layers)) == (3, [2, 3])
+
+
+def test_weights_that_arrive_during_the_training_are_kept(tmp_path):
+    out, course = tmp_path / "mine.npz", Course(Rules(players=3), rounds=1, positions=512)
+    with pytest.raises(InputError, match="other trained weights"):
+        train(course, out, jobs=1, report=lambda _: shutil.copy(SHIPPED, out))
+    with pytest.raises(InputError, match="other trained weights"):
+        train(course, out)
+    assert out.read_bytes() == SHIPPED.read_bytes()
+    assert checkpoint_for(out).exists()
 
 
 def test_compiled_inference_agrees_with_the_training_library(tmp_path):

@@ -1,6 +1,6 @@
 """What a report is made of. Every string is plain text: whatever shows it keeps it so.
 
-A report is a list of blocks. `page.write_page` makes HTML of it, `text.to_markdown` Markdown, and
+A report is a list of blocks. `page.Report` makes HTML of it, `text.to_markdown` Markdown, and
 the interface prints it; only HTML shows the plots.
 """
 
@@ -25,9 +25,10 @@ class Paragraph:
 
 @dataclass(frozen=True)
 class Code:
-    """Lines in a fixed font, such as a command or a traceback."""
+    """Lines in a fixed font, such as a command."""
 
     text: str
+    public: str | None = None  # what a page says instead, if the lines must not be published
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """A report as one HTML file that needs no network, no script and no other file."""
 
 import functools
-import os
+import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -9,30 +9,43 @@ from typing import NamedTuple
 import jinja2
 from markupsafe import Markup
 
+from potion_ai.files.outputs import Checksum, write_output
 from potion_ai.text import printable
 from tournaments.reports.blocks import Block
 from tournaments.reports.plots import COLOURS, draw, legend_of
-from tournaments.reports.text import write_file
+from tournaments.reports.public import Redactor
+
+# How the reports and replays without a checksum are laid out.
+_UNMARKED = re.compile(
+    r'<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n<meta name="viewport".*\n'
+    r"""<meta http-equiv="Content-Security-Policy"\s+content="default-src 'none';(?s:.*)"""
+    r'(?:<p class="brand">Potion AI</p>(?s:.*)</main>'
+    r'|<script type="application/json" id="game">(?s:.*)</script>)\n</body>\n</html>\n?'
+)
+PAGE = Checksum("page", _UNMARKED.fullmatch)
 
 
 class Report(NamedTuple):
+    """The terminal and the app show a report as it is. Its page is made safe to publish."""
+
     title: str
     blocks: Sequence[Block]
-    subtitle: str = ""
+    subtitle: str = ""  # it may start with `source`
+    source: Path | None = None  # the games that it is about
+    names: Sequence[str] = ()  # the bots that it names, if it has no source
 
-    def write(self, path: Path) -> Path:
-        return write_page(path, self.title, self.blocks, self.subtitle)
+    def write(self, path: Path, force: bool = False) -> Path:
+        public = Redactor(self.source, self.names)
+        subtitle = self.subtitle.removeprefix(str(self.source or "")).lstrip(":, ")
+        title, subtitle = public.rename(self.title), public.rename(subtitle)
+        page = render_page(title, public.blocks(self.blocks), subtitle)
+        return write_output(path, page, PAGE.objection, force)
 
 
 def render_page(title: str, blocks: Iterable[Block], subtitle: str = "") -> str:
     kinds = [(type(block).__name__, block) for block in blocks]
-    return _template().render(title=title, subtitle=subtitle, blocks=kinds)
-
-
-def write_page(
-    path: str | os.PathLike[str], title: str, blocks: Iterable[Block], subtitle: str = ""
-) -> Path:
-    return write_file(path, render_page(title, blocks, subtitle))
+    page = _template().render(title=title, subtitle=subtitle, blocks=kinds, checksum=PAGE.blank)
+    return PAGE.fill_in(page)
 
 
 @functools.cache

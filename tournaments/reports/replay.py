@@ -4,7 +4,7 @@ import base64
 import dataclasses
 import hashlib
 import json
-import re
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -13,24 +13,35 @@ from markupsafe import Markup
 
 from potion_ai.annotations.tree import GameTree
 from potion_ai.cards import LETTERS
+from potion_ai.files.outputs import write_output
 from potion_ai.records import GameRecord, Place
+from potion_ai.records.names import public_names
+from potion_ai.records.public import describe_forfeit
 from potion_ai.review import Review
 from potion_ai.review.story import tell_story
 from potion_ai.review.suggestions import annotations_of
 from potion_ai.text import printable
 from potion_ai.words import describe_bonuses, describe_move, describe_result, describe_rules
-from tournaments.reports.text import write_file
-
-# The folders of a path that starts at a root, as in the name of a bot that was entered by its file.
-_FOLDERS = re.compile(r"""(?:^|(?<=[\s'"=:]))(?:/|~/|[A-Za-z]:[\\/])(?:[^'"=:<>]*[\\/])?(?=\w)""")
+from tournaments.reports.page import PAGE
 
 
-def write_replay(path: Path, record: GameRecord, review: Review | None = None) -> Path:
-    """With a review, the page has its graph, its verdicts and its better lines."""
+def write_replay(
+    path: Path,
+    record: GameRecord,
+    review: Review | None = None,
+    *,
+    public: Mapping[str, str] | None = None,
+    force: bool = False,
+) -> Path:
+    """With a review, the page has its graph, its verdicts and its better lines.
+
+    `public` has the players' public names, if they must agree with those of another page.
+    """
     game = GameTree(record)
     if review:
         game = GameTree(record, annotations_of(review, game))
-    names = [printable(_FOLDERS.sub("", name)) for name in record.players]
+    public = public or public_names(record.players)
+    names = [printable(public[name]) for name in record.players]
     places = [Place(), *(step for step in game.walk() if isinstance(step, Place))]
     numbers = {place: number for number, place in enumerate(places)}
     data = {
@@ -66,8 +77,9 @@ def write_replay(path: Path, record: GameRecord, review: Review | None = None) -
         script=Markup(script),
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         style=Markup(style),
+        checksum=PAGE.blank,
     )
-    return write_file(path, text)
+    return write_output(path, PAGE.fill_in(text), PAGE.objection, force)
 
 
 def _node(
@@ -112,11 +124,12 @@ def _node(
 
 
 def _result(record: GameRecord, names: list[str]) -> str:
-    """Without a forfeit's detail, whose traceback names local files."""
     if record.ending == "unfinished":
         return "Unfinished"
     if record.forfeit is None:
         scores = " : ".join(map(str, record.scores))
         return f"{describe_result(names, record.winners)} ({scores})"
-    deed = "resigned" if record.ending == "resigned" else "forfeited"
-    return f"{names[record.forfeit.seat]} {deed}"
+    loser = names[record.forfeit.seat]
+    if record.ending == "resigned":
+        return f"{loser} resigned"
+    return f"{loser} forfeited: {printable(describe_forfeit(record.forfeit))}"

@@ -2,14 +2,9 @@
 
 import csv
 import io
-import os
 import re
 from collections.abc import Iterable, Sequence
-from pathlib import Path
 
-from potion_ai.errors import InputError
-from potion_ai.files.replacing import replace_text
-from potion_ai.records.places import refuse_records
 from potion_ai.text import printable
 from tournaments.reports.blocks import Block, Code, Facts, Heading, Paragraph, Table
 
@@ -58,23 +53,6 @@ def csv_lines(rows: Iterable[Sequence[str | float | None]]) -> str:
             _FORMULA.sub(r"\1'", printable(c)) if isinstance(c, str) else c for c in row
         )
     return out.getvalue()
-
-
-def check_place(path: Path) -> None:
-    """Refuse a file that cannot or must not be written. Call it before long work, too."""
-    if path.is_dir():
-        raise InputError(f"{path}: this is a folder; name a file")
-    if not path.parent.is_dir():
-        raise InputError(f"{path}: there is no folder {path.parent}")
-    refuse_records(path)
-
-
-def write_file(path: str | os.PathLike[str], text: str) -> Path:
-    """Replace a file in one step, so that a full disk or a kill leaves the old one whole."""
-    path = Path(path)
-    check_place(path)
-    replace_text(path, text)
-    return path
 
 
 def _markdown_table(table: Table) -> str:

@@ -4,17 +4,21 @@ import contextlib
 import datetime
 import json
 import os
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
 
 from potion_ai.errors import InputError
+from potion_ai.files.outputs import check_output
 from potion_ai.records import ENDINGS, GameIndex
+from potion_ai.records.names import public_name
+from potion_ai.records.public import describe_forfeit
 from potion_ai.text import counted
-from tournaments.reports.blocks import Block, Code, Facts, Heading, Paragraph, Table
+from tournaments.reports.blocks import Block, Facts, Heading, Paragraph, Table
 from tournaments.reports.figures import duration, percent
-from tournaments.reports.page import write_page
+from tournaments.reports.page import PAGE, Report
 from tournaments.reports.standings import standings_blocks
 from tournaments.results.plans import read_plan
 from tournaments.stats.namesakes import tell_apart
@@ -22,7 +26,30 @@ from tournaments.stats.standings import Standings, read_standings
 
 REPORT = "report.html"
 _EXAMPLES = 3  # forfeits shown for each bot
-_CONDITIONS = ("seed", "deals", "gauntlet", "openings", "clock", "move_timeout")
+_CONDITIONS = ("deals", "gauntlet", "openings", "clock", "move_timeout")  # never the seed
+_REPLAY = re.compile(r"game-\d+\.html")
+
+
+def check_report_place(folder: Path, force: bool = False) -> None:
+    """Refuse a results folder in which the run's report would replace a user's file."""
+    check_report_files(folder / REPORT, force)
+
+
+def check_report_files(report: Path, force: bool = False) -> None:
+    """Refuse a report that would replace a user's file, itself or with one of its replays."""
+    check_output(report, PAGE.objection, force)
+    for file in replay_files(report) or [replay_folder(report) / "game-1.html"]:
+        check_output(file, PAGE.objection, force)
+
+
+def replay_folder(report: Path) -> Path:
+    return report.with_name(f"{report.stem}-games")
+
+
+def replay_files(report: Path) -> list[Path]:
+    """The files beside a report that are named like its replays."""
+    files = replay_folder(report).glob("game-*.html")
+    return sorted(file for file in files if _REPLAY.fullmatch(file.name))
 
 
 def write_report(
@@ -30,6 +57,7 @@ def write_report(
     standings: Standings | None = None,
     out: str | os.PathLike[str] | None = None,
     games_to_see: Sequence[Block] = (),
+    force: bool = False,
 ) -> Path:
     """Write the report on the games at `path`, by default into that results folder."""
     path = Path(path)
@@ -40,8 +68,8 @@ def write_report(
         blocks += _forfeits(GameIndex(path), standings)
     with contextlib.suppress(InputError):  # any folder of games has a report; few have a plan
         blocks += _plan(path)
-    about = f"{path.resolve().name}, {datetime.date.today()}"
-    return write_page(out or path / REPORT, "Tournament report", blocks, about)
+    report = Report("Tournament report", blocks, f"Written on {datetime.date.today()}", path)
+    return report.write(Path(out or path / REPORT), force)
 
 
 def _headline(standings: Standings) -> Iterator[Block]:
@@ -72,16 +100,11 @@ def _forfeits(index: GameIndex, standings: Standings) -> Iterator[Block]:
     yield Heading("Forfeits")
     for player in (player for player in standings.players if player.forfeits):
         yield Paragraph(f"{player.name} forfeited {counted(player.forfeits, 'game')}.", "bad")
-        details = set()
         for row in lost[losers == names.index(player.name)][:_EXAMPLES].tolist():
             for record in index.games([row], on_damage=lambda _: None):
                 if forfeit := record.forfeit:
-                    yield Paragraph(
-                        f"Game {row + 1}, move {len(record.moves) + 1}: {forfeit.reason}"
-                    )
-                    if forfeit.detail and forfeit.detail not in details:
-                        details.add(forfeit.detail)
-                        yield Code(forfeit.detail)
+                    where = f"Game {row + 1}, move {len(record.moves) + 1}"
+                    yield Paragraph(f"{where}: {describe_forfeit(forfeit)}")
 
 
 def _plan(folder: Path) -> list[Block]:
@@ -92,7 +115,9 @@ def _plan(folder: Path) -> list[Block]:
         for key, value in conditions.items()
         if value is not None
     ]
-    bots = [[bot["name"], bot["spec"], bot["version"]] for bot in plan["bots"]]
+    bots = [
+        [bot["name"], public_name(bot["spec"]), public_name(bot["version"])] for bot in plan["bots"]
+    ]
     return [
         Heading("Conditions"),
         Table(["Bot", "Spec", "Version"], bots, (0, 1, 2)),

@@ -1,6 +1,5 @@
 """The games of a tournament that are worth seeing, and the report that links to their replays."""
 
-import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -15,8 +14,16 @@ from potion_ai.records.rows import Rows
 from potion_ai.records.selection import margins
 from potion_ai.review.grades import BANDS
 from tournaments.reports.blocks import Block, Cell, Heading, Table
+from tournaments.reports.page import PAGE
+from tournaments.reports.public import Redactor
 from tournaments.reports.replay import write_replay
-from tournaments.reports.tournament import REPORT, write_report
+from tournaments.reports.tournament import (
+    REPORT,
+    check_report_files,
+    replay_files,
+    replay_folder,
+    write_report,
+)
 from tournaments.stats.namesakes import tell_apart
 from tournaments.stats.standings import Standings
 from tournaments.studies.review.choosing import sample_rows
@@ -26,7 +33,6 @@ _SAMPLE = 60  # games in which the comeback and the blunder are sought
 _SUSPECTS = 3  # moves that a glance finds worst, which a search then weighs
 _MOST_LOSSES = 64  # bots that get a typical one
 _RECENT = 100_000  # games that are looked through, which keeps a long run's memory flat
-_REPLAY = re.compile(r"game-\d+\.html")
 
 
 class Highlight(NamedTuple):
@@ -59,24 +65,25 @@ def load_evaluator() -> None:
         Method().evaluator()
 
 
-def publish(path: Path, standings: Standings, out: Path | None = None) -> Path:
+def publish(path: Path, standings: Standings, out: Path | None = None, force: bool = False) -> Path:
     """Write the report, and beside it a folder with the replays that it links to."""
     index, out = GameIndex(path), out or path / REPORT
-    folder = out.with_name(f"{out.stem}-games")
+    check_report_files(out, force)
+    folder = replay_folder(out)
     found = [
         (one, game)
         for one in find_highlights(index, standings)
         for game in _replayable(index, one.row)
     ]
     files = {f"game-{one.row + 1}.html": game for one, game in found}
-    if files:
-        folder.mkdir(exist_ok=True)
-    for file in folder.glob("game-*.html"):
-        if _REPLAY.fullmatch(file.name) and file.name not in files:
+    for file in replay_files(out):
+        if file.name not in files and not PAGE.objection(file):
             file.unlink()
+    public = Redactor(path).names
     for name, game in files.items():
-        write_replay(folder / name, game)
-    return write_report(path, standings, out, _blocks([one for one, _ in found], folder.name))
+        write_replay(folder / name, game, public=public, force=force)
+    games_to_see = _blocks([one for one, _ in found], folder.name)
+    return write_report(path, standings, out, games_to_see, force)
 
 
 def _blocks(highlights: Sequence[Highlight], folder: str) -> list[Block]:

@@ -7,17 +7,20 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from potion_ai.errors import InputError
+from potion_ai.errors import InputError, quote
+from potion_ai.files.outputs import check_outputs
 from potion_ai.text import printable
 from tournaments.studies.defaults import REVIEW_ROLLOUTS, REVIEWED_GAMES, ROLLOUT_BOT, ROLLOUT_GAMES
-from tui.cli.options import AsJson, GameNumber, Html, Jobs, RuleFlags, Seed, rules_from, writable
+from tui.cli.options import AsJson, Force, GameNumber, Html, Jobs, RuleFlags, Seed, rules_from
 from tui.cli.output import compile_kernels, console, print_json, progress_line, tell
 from tui.cli.records import Games
 
 if TYPE_CHECKING:
     from tournaments.reports.page import Report
 
-Effort = Annotated[float, typer.Option(metavar="X", help="Search X times as long as usual.")]
+Effort = Annotated[
+    float | None, typer.Option(metavar="X", help="Search X times as long as usual.  [default: 1]")
+]
 
 
 def analyze(
@@ -27,12 +30,17 @@ def analyze(
     ],
     game: GameNumber = None,
     reviews: Annotated[
-        int, typer.Option(min=1, metavar="N", help="Without --game, review at most N games.")
-    ] = REVIEWED_GAMES,
+        int | None,
+        typer.Option(
+            min=1,
+            metavar="N",
+            help=f"Without --game, review at most N games.  [default: {REVIEWED_GAMES}]",
+        ),
+    ] = None,
     player: Annotated[
         str | None, typer.Option(metavar="NAME", help="Only this player's games and errors.")
     ] = None,
-    effort: Effort = 1.0,
+    effort: Effort = None,
     seed: Seed = None,
     jobs: Jobs = None,
     as_json: AsJson = False,
@@ -51,7 +59,11 @@ def analyze(
             f"[default: {ROLLOUT_GAMES}; in a review, {REVIEW_ROLLOUTS}]",
         ),
     ] = None,
-    bot: Annotated[str, typer.Option(metavar="SPEC", help="Who plays a rollout.")] = ROLLOUT_BOT,
+    bot: Annotated[
+        str | None,
+        typer.Option(metavar="SPEC", help=f"Who plays a rollout.  [default: {ROLLOUT_BOT}]"),
+    ] = None,
+    force: Force = False,
 ) -> None:
     """Grade every move of a game and tell luck from skill, or rank the moves of a position.
 
@@ -65,18 +77,25 @@ def analyze(
     """
     if as_json and as_csv:
         raise InputError("choose one of --json and --csv")
-    if not rollout and (games, bot) != (None, ROLLOUT_BOT):
+    if not rollout and (games, bot) != (None, None):
         raise InputError("--games and --bot are for --rollout")
+    if game and reviews:
+        raise InputError("choose one of --game and --reviews")
+    bot, scale = bot or ROLLOUT_BOT, 1.0 if effort is None else effort
     if _is_position(target):
-        if game or player or as_csv or html:
-            raise InputError("--game, --player, --csv and --html are for saved games")
+        if game or reviews or player or as_csv or html:
+            raise InputError("--game, --reviews, --player, --csv and --html are for saved games")
+        if rollout and effort is not None:
+            raise InputError("--effort is for a search; --games sets the size of a rollout")
+        if jobs and not rollout:
+            raise InputError("the search of a position runs on one core; --jobs is for --rollout")
         rules = rules_from(rule)
         compile_kernels()
         from potion_ai import Position
         from tournaments.studies.review import positions
         from tournaments.studies.review.method import Method
 
-        position, method = Position.parse(target, rules), Method(effort, seed or 0)
+        position, method = Position.parse(target, rules), Method(scale, seed or 0)
         with progress_line("Rolling out") as progress:
             settings = positions.Rollouts(games or ROLLOUT_GAMES, bot, jobs) if rollout else None
             ranking = positions.rank_moves(position, method, settings, progress)
@@ -85,20 +104,31 @@ def analyze(
     if rule:
         raise InputError("--rule is for a position: saved games have their own rules")
     from potion_ai.records import GameIndex
+    from tournaments.reports.page import PAGE
 
+    check_outputs((html, PAGE.objection), force=force)
     index = GameIndex(target)
-    index.row_of(game or 1)  # a wrong number is refused before any compile
+    row = index.row_of(game or 1)  # a wrong number is refused before any compile
     from tournaments.studies.review import report, summary
+    from tournaments.studies.review.choosing import games_of
     from tournaments.studies.review.method import Method
 
-    method = Method(effort, seed or 0, (games or REVIEW_ROLLOUTS) * rollout, bot)
+    if game and player and not games_of(index, player)[1][row]:
+        raise InputError(f"{quote(player)} did not play in game {game}")
+    method = Method(scale, seed or 0, (games or REVIEW_ROLLOUTS) * rollout, bot)
     compile_kernels()
     with progress_line("Reviewing") as progress:
         found = summary.analyze(
-            index, game, method, most=reviews, player=player, jobs=jobs, progress=progress
+            index,
+            game,
+            method,
+            most=reviews or REVIEWED_GAMES,
+            player=player,
+            jobs=jobs,
+            progress=progress,
         )
     if html:
-        tell(f"Report: {report.review_report(found).write(html)}")
+        tell(f"Report: {report.review_report(found).write(html, force)}")
     for fault in found.damage if as_json or as_csv else ():
         tell(f"warning: {fault}")
     if as_json:
@@ -115,17 +145,16 @@ def profile(
     reviews: Annotated[
         int, typer.Option(min=0, metavar="N", help="Review at most N games for the error rates.")
     ] = REVIEWED_GAMES,
-    effort: Effort = 1.0,
+    effort: Effort = None,
     seed: Seed = None,
     jobs: Jobs = None,
     as_json: AsJson = False,
     html: Html = None,
     suite: Annotated[
         Path | None,
-        typer.Option(
-            metavar="FILE", callback=writable, help="Save its worst positions, for check-bot."
-        ),
+        typer.Option(metavar="FILE", help="Save its worst positions, for check-bot."),
     ] = None,
+    force: Force = False,
 ) -> None:
     """Show where a player's winning chances go: what to mend, and how to beat it.
 
@@ -134,25 +163,30 @@ def profile(
       potion profile results/night greedy --html greedy.html
       potion profile results/night mine --suite worst.jsonl
     """
+    if not reviews and (suite, effort, seed) != (None, None, None):
+        raise InputError("--suite, --effort and --seed need reviews, and --reviews 0 makes none")
+    from potion_ai.decisions import SUITE, write_suite
     from potion_ai.records import GameIndex
+    from potion_ai.records.names import public_name
+    from tournaments.reports.page import PAGE
     from tournaments.studies.profiles.profile import build_profile
     from tournaments.studies.profiles.report import profile_report
     from tournaments.studies.review.method import Method
 
-    index, method = GameIndex(path), Method(effort, seed or 0)
+    check_outputs((html, PAGE.objection), (suite, SUITE.objection), force=force)
+    index, method = GameIndex(path), Method(1.0 if effort is None else effort, seed or 0)
     compile_kernels()
     with progress_line("Counting, then reviewing") as progress:
         found = build_profile(
             index, name, method, reviews=reviews, jobs=jobs, counting=progress, reviewing=progress
         )
     if html:
-        tell(f"Report: {profile_report(found).write(html)}")
+        tell(f"Report: {profile_report(found).write(html, force)}")
     if suite and not found.worst:
         tell("No suite is written: the reviewed games have no error.")
     elif suite:
-        from potion_ai.decisions import write_decisions
-
-        write_decisions(suite, found.worst, f"The costliest errors of {found.name}")
+        about = f"The costliest errors of {public_name(found.name)}"
+        write_suite(suite, found.worst, about, force)
         tell(f"Score a bot on these {len(found.worst)} with: potion check-bot SPEC --suite {suite}")
     if as_json:
         for fault in found.damage:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from tournaments.studies.defaults import BALANCE_BOT, BALANCE_DEALS, MENDING_BOT, MENDING_JUDGE
-from tui.cli.options import AsJson, Html, Jobs, RuleFlags, Seed
+from tui.cli.options import AsJson, Force, Html, Jobs, RuleFlags, Seed
 from tui.cli.output import compile_kernels, console, print_json, progress_line, tell
 
 if TYPE_CHECKING:
@@ -47,12 +47,17 @@ def balance(
         ),
     ] = None,
     judge: Annotated[
-        str, typer.Option(metavar="SPEC", help="The stronger bot that finishes a mending.")
-    ] = MENDING_JUDGE,
+        str | None,
+        typer.Option(
+            metavar="SPEC",
+            help=f"The stronger bot that finishes a mending.  [default: {MENDING_JUDGE}]",
+        ),
+    ] = None,
     seed: Seed = None,
     jobs: Jobs = None,
     html: Html = None,
     as_json: AsJson = False,
+    force: Force = False,
 ) -> None:
     """Find out by self-play whether a deck or a house rule is fair, and mend it.
 
@@ -67,14 +72,21 @@ def balance(
       potion balance my_deck.csv --rule players=2,3,4 --mend mended.toml
     """
     from potion_ai.errors import InputError
+    from potion_ai.files.outputs import check_outputs
+    from tournaments.reports.page import PAGE
     from tournaments.studies.balance.rule_sets import read_rule_sets
+    from tournaments.studies.mending.report import files_for
 
     chosen = read_rule_sets(rule_sets or (), rule or ())
     common: dict[str, Any] = {"deals": deals, "seed": seed or 0, "jobs": jobs}
     if mend and budgets:
         raise InputError("--budgets belongs to a study: give it the file that --mend has written")
+    if judge is not None and not mend:
+        raise InputError("--judge is for --mend; --bot chooses who plays a study")
+    check_outputs((html, PAGE.objection), *(files_for(mend) if mend else ()), force=force)
     if mend:
-        report, document = _mend(chosen, mend, bot=bot or MENDING_BOT, judge=judge, **common)
+        bots = {"bot": bot or MENDING_BOT, "judge": judge or MENDING_JUDGE}
+        report, document = _mend(chosen, mend, force, **bots, **common)
     else:
         report, document = _study(chosen, budgets, bot=bot or BALANCE_BOT, **common)
     if as_json:
@@ -86,7 +98,7 @@ def balance(
         intro = [] if mend else [Paragraph(report.subtitle)]
         console().print(render_blocks([*intro, *report.blocks]))
     if html:
-        tell(f"Report: {report.write(html)}")
+        tell(f"Report: {report.write(html, force)}")
 
 
 def _study(
@@ -107,17 +119,16 @@ def _study(
 
 
 def _mend(
-    chosen: list[tuple[str, "Rules"]], path: Path, **options: Any
+    chosen: list[tuple[str, "Rules"]], path: Path, force: bool, **options: Any
 ) -> tuple["Report", dict[str, Any]]:
     from tournaments.studies.mending import report, search
 
-    report.files_for(path)
     compile_kernels()
     try:
         mending = search.mend([rules for _, rules in chosen], stage=progress_line, **options)
     except KeyboardInterrupt:
         tell("Stopped. The same command goes on from here.")
         raise
-    files = " and ".join(map(str, report.write_rules(mending, path)))
+    files = " and ".join(map(str, report.write_rules(mending, path, force)))
     tell(f"Wrote {files}. Play it with --rule {path}")
     return report.mending_report(mending), report.mending_json(mending)

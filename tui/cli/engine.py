@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from potion_ai.text import printable
-from tui.cli.options import AsJson, Jobs, RuleFlags, Seed, rules_from
+from tui.cli.options import AsJson, Force, Jobs, RuleFlags, Seed, rules_from
 from tui.cli.output import compile_kernels, print_json, progress_line, tell
 
 
@@ -60,11 +60,12 @@ def train(
     ] = None,
     seed: Seed = None,
     jobs: Jobs = None,
+    force: Force = False,
 ) -> None:
     """Train a champion, for any house rules or deck.
 
     After Ctrl-C, the same command goes on from its last round. The file keeps one network for each
-    number of players. Needs the `train` extra.
+    number of players, and only --from or --force replaces one. Needs the `train` extra.
 
     \b
     Example:
@@ -86,7 +87,7 @@ def train(
                 tell(f"round {done.number}/{rounds}: {done.games:,} games, error {done.error:.3f}")
 
         try:
-            course.train(plan, out, jobs=jobs, report=show)
+            course.train(plan, out, jobs=jobs, report=show, force=force)
         except KeyboardInterrupt:
             tell("Stopped. The same command goes on from the last finished round.")
             raise

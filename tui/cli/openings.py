@@ -1,14 +1,29 @@
 """`potion openings`."""
 
+import re
 import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from potion_ai.files.outputs import Checksum, check_output, write_output
 from tournaments.studies.defaults import OPENINGS_BOT, OPENINGS_GAMES
-from tui.cli.options import Jobs, RuleFlags, Seed, rules_from
+from tui.cli.options import Force, Jobs, RuleFlags, Seed, rules_from
 from tui.cli.output import compile_kernels, progress_line, tell
+
+_UNMARKED = re.compile(
+    r"# potion openings 1\n# ([\d,]+) even openings .*\n# Wins by .*\n# From .*\n((?:[^#\n]+\n)+)"
+)
+
+
+def _is_unmarked_suite(text: str) -> bool:
+    """Whether a suite without a checksum has just the comments and positions that it was given."""
+    found = _UNMARKED.fullmatch(text)
+    return found is not None and found[1] == f"{len(found[2].splitlines()):,}"
+
+
+OPENINGS = Checksum("opening suite", _is_unmarked_suite)
 
 
 def openings(
@@ -25,6 +40,7 @@ def openings(
     ] = OPENINGS_GAMES,
     seed: Seed = None,
     jobs: Jobs = None,
+    force: Force = False,
 ) -> None:
     """Make an opening suite in which no seat starts ahead.
 
@@ -33,27 +49,28 @@ def openings(
       potion openings --count 200 --rule collision --out even.txt
       potion tournament mcts greedy --rule collision --openings even.txt
     """
+    from potion_ai.records.names import public_name
     from tournaments.planning.suites import format_openings
     from tournaments.reports.figures import with_margin
-    from tournaments.reports.text import check_place, write_file
     from tournaments.studies.openings import make_suite
 
     rules = rules_from(rule)
     if out:
-        check_place(out)
+        check_output(out, OPENINGS.objection, force)
     compile_kernels()
     with progress_line("Trying openings") as report:
         suite = make_suite(
             rules, count, bot=bot, games=games, seed=seed or 0, jobs=jobs, progress=report
         )
     about = (
-        f"{count:,} even openings for {rules}: --bot {bot} --games {games} --seed {seed or 0}\n"
+        f"{count:,} even openings for {rules}: "
+        f"--bot {public_name(bot)} --games {games} --seed {seed or 0}\n"
         f"Wins by seat, as dealt: {', '.join(map(with_margin, suite.seats_as_dealt))}\n"
         f"From these, in fresh games: {', '.join(map(with_margin, suite.seats))}"
     )
-    text = format_openings(suite.openings, about)
+    text = OPENINGS.fill_in(format_openings(suite.openings, f"{OPENINGS.blank}\n{about}"))
     if out:
-        write_file(out, text)
+        write_output(out, text, OPENINGS.objection, force)
     else:
         sys.stdout.buffer.write(text.encode())
     tell(about)

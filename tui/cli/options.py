@@ -9,18 +9,10 @@ if TYPE_CHECKING:
     from potion_ai import Rules
 
 
-def writable(path: Path | None) -> Path | None:
-    """Refuse a mistyped place now, and not once the long work is done."""
-    if path:
-        from tournaments.reports.text import check_place
-
-        check_place(path)
-    return path
-
-
-Html = Annotated[
-    Path | None,
-    typer.Option(metavar="FILE", callback=writable, help="Also write an HTML report there."),
+Html = Annotated[Path | None, typer.Option(metavar="FILE", help="Also write an HTML report there.")]
+Force = Annotated[
+    bool,
+    typer.Option("--force", help="Replace an output file even if it holds work of your own."),
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON document and nothing else.")]
 Jobs = Annotated[

@@ -11,7 +11,7 @@ import typer
 from potion_ai.errors import InputError
 from potion_ai.records.places import is_results_folder
 from potion_ai.text import counted
-from tui.cli.options import GameNumber
+from tui.cli.options import Force, GameNumber
 from tui.cli.output import tell
 
 if TYPE_CHECKING:
@@ -109,6 +109,7 @@ def export(
     table: Annotated[
         str | None, typer.Option(metavar="games|moves", help="Write a row for every game or move.")
     ] = None,
+    force: Force = False,
 ) -> None:
     """Write a game as text or as a replay for a browser, or all games as a table.
 
@@ -121,17 +122,20 @@ def export(
       potion export results/night --game 12 --html upset.html
       potion export results/night --table moves --out moves.parquet
     """
-    if table and (game or html):
+    if table is not None and (game or html):
         raise InputError("--table writes all the games; --game and --html are for one")
-    if table:
-        _export_table(path, table.lower(), out)
+    if table is not None:
+        _export_table(path, table.lower(), out, force)
         return
-    from potion_ai.annotations.transfer import export_game, export_text
+    from potion_ai.annotations.transfer import export_game, export_objection, export_text
+    from potion_ai.files.outputs import check_outputs
+    from tournaments.reports.page import PAGE
     from tui.cli.output import compile_kernels
 
     index = _open(path)
     row = _row(index, game)
     compile_kernels()
+    check_outputs((out, export_objection(index)), (html, PAGE.objection), force=force)
     if html:
         from tournaments.reports.replay import write_replay
         from tournaments.studies.review.choosing import with_origin
@@ -139,13 +143,13 @@ def export(
         from tournaments.studies.review.reviews import cached_review
 
         record = with_origin(index.load(row), index.file_of(row))
-        write_replay(html, record, cached_review(record, Method()))
+        write_replay(html, record, cached_review(record, Method()), force=force)
         tell(f"The replay of game {row + 1} is written to {html}.")
     if out is None and not html:
         sys.stdout.buffer.write(export_text(index.load(row)).encode())
         sys.stdout.flush()
     elif out:
-        export_game(index.load(row), out)
+        export_game(index.load(row), out, index, force)
         tell(f"Game {row + 1} is written to {out}.")
 
 
@@ -179,19 +183,18 @@ def import_(
         )
 
 
-def _export_table(path: Path, table: str, out: Path | None) -> None:
-    from potion_ai.files.replacing import replacing
+def _export_table(path: Path, table: str, out: Path | None, force: bool) -> None:
+    from potion_ai.files.outputs import open_output
+    from tournaments.reports.table_files import table_objection
     from tournaments.reports.tables import check_table, write_table
-    from tournaments.reports.text import check_place
     from tui.cli.output import compile_kernels
 
     check_table(table, form := out.suffix[1:].lower() if out else "csv")
-    if out:
-        check_place(out)
     index = _open(path)
     index.row_of(1)  # refuses a place without games
-    compile_kernels(())
-    with replacing(out) if out else contextlib.nullcontext(sys.stdout.buffer) as file:
+    terminal = contextlib.nullcontext(sys.stdout.buffer)
+    with open_output(out, table_objection, force) if out else terminal as file:
+        compile_kernels(())
         write_table(index, table, form, file, lambda fault: tell(f"warning: {fault}"))
     if out:
         tell(f"Wrote a row for each of the {table} to {out}.")

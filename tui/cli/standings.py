@@ -1,5 +1,6 @@
 """`potion standings`."""
 
+import dataclasses
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -7,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from potion_ai.errors import InputError
-from tui.cli.options import AsJson, Html, Jobs
+from tui.cli.options import AsJson, Force, Html, Jobs
 from tui.cli.output import compile_kernels, console, print_json, progress_line, tell
 
 if TYPE_CHECKING:
@@ -29,9 +30,11 @@ def standings(
         bool, typer.Option("--luck", help="Take the luck of deals and draws out of the results.")
     ] = False,
     anchor: Annotated[
-        str | None, typer.Option(metavar="NAME=ELO", help="Hold the scale still by one rating.")
+        list[str] | None,
+        typer.Option(metavar="NAME=ELO", help="Hold the scale still by one rating."),
     ] = None,
     jobs: Jobs = None,
+    force: Force = False,
 ) -> None:
     """Show ratings, head-to-head results and wins by seat.
 
@@ -45,16 +48,28 @@ def standings(
     """
     if as_json + as_csv + as_markdown > 1:
         raise InputError("choose one of --json, --csv and --markdown")
+    if anchor and len(anchor) > 1:
+        raise InputError("give --anchor once: one rating fixes the scale")
+    if jobs and not luck:
+        raise InputError("--jobs is for --luck; plain standings need no workers")
+    from tournaments.reports.public import Redactor
     from tournaments.reports.standings import standings_blocks, standings_csv
     from tournaments.reports.text import to_markdown
+    from tournaments.reports.tournament import check_report_files
     from tournaments.stats.standings import Anchor, read_standings
 
-    fixed = None if anchor is None else Anchor.parse(anchor)
+    fixed = Anchor.parse(anchor[0]) if anchor else None
+    if html:
+        check_report_files(html, force)
     found = _without_luck(path, jobs, fixed) if luck else read_standings(path, fixed)
     if html:
-        write_full_report(path, found, html)
+        write_full_report(path, found, html, force)
     if as_csv or as_markdown:
-        text = standings_csv(found) if as_csv else to_markdown(standings_blocks(found))
+        public = Redactor(path)
+        if as_csv:
+            text = standings_csv(dataclasses.replace(found, players=public.rename(found.players)))
+        else:
+            text = to_markdown(public.blocks(standings_blocks(found)))
         sys.stdout.buffer.write(text.encode())
         for warning in found.warnings if as_csv else ():
             tell(warning)
@@ -75,11 +90,13 @@ def print_standings(standings: "Standings", as_json: bool = False) -> None:
     out.print(render_blocks(standings_blocks(standings, opponents)))
 
 
-def write_full_report(path: Path, standings: "Standings", out: Path | None = None) -> None:
+def write_full_report(
+    path: Path, standings: "Standings", out: Path | None = None, force: bool = False
+) -> None:
     from tournaments.studies.highlights import publish
 
     compile_kernels(())  # with whatever that import needs
-    tell(f"Report: {publish(path, standings, out)}")
+    tell(f"Report: {publish(path, standings, out, force)}")
 
 
 def _without_luck(path: Path, jobs: int | None, anchor: "Anchor | None") -> "Standings":

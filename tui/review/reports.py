@@ -81,4 +81,4 @@ class ReportScreen(PotionScreen):
     def action_write_report(self) -> None:
         assert self.report is not None
         tag = derive_seed(str(self.path.absolute()), self.report.title) % 16**8
-        save_report(self, f"{self.KIND}-{tag:08x}", self.report.write)
+        save_report(self, f"{self.KIND}-{tag:08x}", self.report._replace(source=self.path).write)

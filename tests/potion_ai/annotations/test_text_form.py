@@ -58,7 +58,7 @@ def test_any_study_comes_back_unchanged(tmp_path_factory, make_record, open_note
     original = load_game(file)
     text = write_game(original)
     assert printable(text, lines=True) == text
-    export_game(original, file.with_suffix(".txt"))
+    file.with_suffix(".txt").write_bytes(text.encode())
     import_game(file.with_suffix(".txt"), file.with_name("b.potion"))
     assert load_game(file.with_name("b.potion")) == original
     assert write_game(load_game(file.with_name("b.potion"))) == text
@@ -163,7 +163,7 @@ def test_a_tournament_takes_no_strange_game_and_an_export_replaces_no_record(fil
     with pytest.raises(InputError, match="not of that tournament"):
         import_game(STORED, tmp_path)
     renamed = file.rename(tmp_path / "games.bak")
-    with pytest.raises(InputError, match="holds the games: name another file"):
+    with pytest.raises(InputError, match="is not replaced"):
         export_game(read_game(TEXT), renamed)
     assert len(GameIndex(renamed)) == 1
 

@@ -29,7 +29,17 @@ def test_a_spec_loses_its_folders_and_arguments(name, public):
 
 
 @pytest.mark.parametrize(
-    "name", ["AC/DC", "mcts:sims=100", "greedy#2", "mine (week1)", "b.py:B:share=1/2", "", "Zoë :)"]
+    "name",
+    [
+        "AC/DC",
+        "mcts:sims=100",
+        "greedy#2",
+        "mine (week1)",
+        "b.py:B:share=1/2",
+        "",
+        "Zoë :)",
+        "\\o/",
+    ],
 )
 def test_an_ordinary_name_is_left_alone(name):
     assert public_name(name) == name

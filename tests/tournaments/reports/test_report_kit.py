@@ -11,7 +11,7 @@ from markdown_it import MarkdownIt
 
 from potion_ai import InputError
 from tournaments.reports import blocks as b
-from tournaments.reports.page import render_page, write_page
+from tournaments.reports.page import Report, render_page
 from tournaments.reports.plots import draw
 from tournaments.reports.text import to_csv, to_markdown
 
@@ -72,8 +72,10 @@ def test_a_name_changes_nothing_in_markdown_but_its_text(name):
 
 
 def test_a_page_needs_nothing_else_and_holds_no_control_character(tmp_path):
-    text = write_page(tmp_path / "a.html", "t", every_block("\x1b[2J\ud800\u202e")).read_text(
-        "utf-8"
+    text = (
+        Report("t", every_block("\x1b[2J\ud800\u202e"))
+        .write(tmp_path / "a.html")
+        .read_text("utf-8")
     )
     assert not re.search("[\x1b\u202e]|<script|<link|src=|url\\(|@import|https?:", text)
     assert "prefers-color-scheme: dark" in text
@@ -119,15 +121,15 @@ def test_any_values_stay_inside_the_picture(values):
         assert 0 <= min(places) <= max(places) <= 760
 
 
-def test_a_page_never_replaces_games_and_names_a_missing_folder(save_results, tmp_path):
+def test_a_page_never_replaces_games_even_by_force(save_results, tmp_path):
     save_results([(0, "ab", [0])])
-    games = (tmp_path / "games.potion").rename(tmp_path / "games.bak")
+    games = tmp_path / "games.potion"
     before = games.read_bytes()
     for target, cause in (
         (games, "holds the games"),
         (tmp_path, "is a folder"),
-        (tmp_path / "no" / "a", "no folder"),
+        (games / "new" / "a", "is a file, not a folder"),
     ):
         with pytest.raises(InputError, match=cause):
-            write_page(target, "t", [])
+            Report("t", []).write(target, force=True)
     assert games.read_bytes() == before

@@ -48,7 +48,7 @@ def test_the_report_shows_time_used_and_why_a_bot_forfeited(run_potion, folder):
     page = (folder / "a.html").read_text("utf-8")
     assert "Time used" in page
     assert "Game 2, move" in page
-    assert "KeyError: &#39;&lt;i&gt;&#39;" in page
+    assert "raised (KeyError)</p>" in page
 
 
 @pytest.mark.parametrize("words", [["missing"], ["."], [".", "--json", "--csv"]])

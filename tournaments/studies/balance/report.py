@@ -38,7 +38,7 @@ def describe_study(study: Study) -> str:
 def balance_report(study: Study) -> Report:
     names = [balance.name for balance in study.rule_sets]
     title = "Balance of " + (" and ".join(names) if len(names) < 3 else f"{len(names)} rule sets")
-    return Report(title, balance_blocks(study), describe_study(study))
+    return Report(title, balance_blocks(study), describe_study(study), names=[study.bot])
 
 
 def balance_blocks(study: Study) -> list[Block]:

@@ -29,8 +29,14 @@ def read_rule_sets(words: Sequence[str], common: Sequence[str] = ()) -> list[tup
             parts = [*chosen[: len(own)]] if name == ",".join(own) or not name else [name]
             parts += [flag for flag in swept if flag not in parts]
             usual = "house rules" if common else "standard"
-            found.append((",".join(parts) or usual, rules_from(chosen)))
+            found.append((",".join(map(_without_folder, parts)) or usual, rules_from(chosen)))
     return found
+
+
+def _without_folder(flag: str) -> str:
+    """The name of a rule set goes onto pages, so it holds no local path."""
+    key, _, value = flag.partition("=")
+    return f"{key}={Path(value).name}" if value and plain_key(key) == "deck" else flag
 
 
 def _swept(flag: str) -> list[str]:

@@ -7,18 +7,16 @@ from pathlib import Path
 from typing import Any
 
 from potion_ai.cards import COLOURS, Card
-from potion_ai.errors import InputError
-from potion_ai.files.replacing import replace_text
+from potion_ai.files.outputs import Checksum, Objection, check_outputs, write_output
 from potion_ai.words import bonus_of
 from tournaments.reports.blocks import Block, Heading, IntervalPlot, Paragraph, Table
 from tournaments.reports.figures import span_of
 from tournaments.reports.page import Report
-from tournaments.reports.text import check_place
 from tournaments.studies.balance.cards import common_name, label, recipes, shape
 from tournaments.studies.balance.report import describe_study, summary_table
 from tournaments.studies.mending.search import RECIPE_LIMIT, SEAT_LIMIT, Mending
 
-_HEADER = "# Made by `potion balance --mend`.\n"
+_RULES, _DECK = Checksum("rules file"), Checksum("deck file")
 
 
 def mending_report(mending: Mending) -> Report:
@@ -60,7 +58,7 @@ def mending_report(mending: Mending) -> Report:
         if spans:
             spans.sort(key=lambda span: int(re.split(r"\D", span.label)[0]))
             blocks.append(IntervalPlot(title, spans, 0, "{:+z.0%}", ("before", "after")))
-    return Report("Mended rules", blocks, describe_study(mending.check))
+    return Report("Mended rules", blocks, describe_study(mending.check), names=[mending.check.bot])
 
 
 def mending_json(mending: Mending) -> dict[str, Any]:
@@ -70,18 +68,14 @@ def mending_json(mending: Mending) -> dict[str, Any]:
     return {"fair": mending.is_fair, "changes": changes} | mending.check.to_json()
 
 
-def files_for(path: Path) -> tuple[Path, Path]:
-    """Where the rules and their deck go. Only an earlier mending's files are ever replaced."""
-    check_place(path)
-    files = path, path.with_name(f"{path.stem}-deck.toml")
-    for file in files:
-        if file.exists() and not file.read_bytes().startswith(_HEADER.encode()):
-            raise InputError(f"{file}: this file exists, and --mend did not write it")
-    return files
+def files_for(path: Path) -> list[tuple[Path, Objection]]:
+    """Where the rules and their deck go, for `check_outputs`."""
+    return [(path, _RULES.objection), (path.parent / f"{path.stem}-deck.toml", _DECK.objection)]
 
 
-def write_rules(mending: Mending, path: Path) -> list[Path]:
-    rules_file, deck_file = files_for(path)
+def write_rules(mending: Mending, path: Path, force: bool = False) -> list[Path]:
+    check_outputs(*files_for(path), force=force)
+    rules_file, deck_file = (file for file, _ in files_for(path))
     rules = mending.pairs[0][1].rules
     settings = {key: getattr(rules, key) for key in mending.mended if getattr(rules, key) != ()}
     if len(mending.sizes) == 1:
@@ -89,13 +83,18 @@ def write_rules(mending: Mending, path: Path) -> list[Path]:
     written = [rules_file]
     if "deck" in rules.differences():
         cards = "".join(f"  {_card_line(card)},\n" for card in rules.deck)
-        replace_text(deck_file, f"{_HEADER}cards = [\n{cards}]\n")
+        _write(deck_file, _DECK, f"cards = [\n{cards}]\n", force)
         settings["deck"], written = deck_file.name, [rules_file, deck_file]
     else:
         del settings["deck"]
     lines = (f"{key} = {_toml(value)}\n" for key, value in settings.items())
-    replace_text(rules_file, _HEADER + "".join(lines))
+    _write(rules_file, _RULES, "".join(lines), force)
     return written
+
+
+def _write(path: Path, kind: Checksum, settings: str, force: bool) -> None:
+    text = f"# Made by `potion balance --mend`.\n# {kind.blank}\n{settings}"
+    write_output(path, kind.fill_in(text), kind.objection, force)
 
 
 def _changes(mending: Mending) -> Iterator[list[str]]:

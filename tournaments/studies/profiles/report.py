@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 
+from potion_ai.records.names import public_name
 from potion_ai.text import counted
 from tournaments.reports.blocks import (
     Block,
@@ -41,7 +42,8 @@ def profile_report(profile: Profile) -> Report:
         Heading("Figures"),
         *figure_blocks(profile),
     ]
-    return Report(f"Profile of {profile.name}", blocks, f"{profile.path}: {extent(profile)}")
+    about = f"{profile.path}: {extent(profile)}"
+    return Report(f"Profile of {profile.name}", blocks, about, profile.path)
 
 
 def extent(profile: Profile) -> str:
@@ -58,7 +60,7 @@ def figure_blocks(profile: Profile) -> Iterator[Block]:
             for f in figures
         ]
         yield Heading(heading)
-        yield Table(["", profile.name[:20], "", "Field"], rows)
+        yield Table(["", public_name(profile.name)[:20], "", "Field"], rows)
         if len(shares := [figure for figure in figures if figure.is_share]) > 2:
             yield _plot(heading, profile.name, shares)
 
@@ -131,7 +133,9 @@ def _verdict(profile: Profile) -> Iterator[Block]:
     for blocks, examples in advice:
         yield from blocks
         commands = (replay_command(profile.path, at.game, at.move) for at in examples)
-        yield Code("\n".join(f"  {command}" for command in commands))
+        places = "; ".join(f"game {at.game}, move {at.move}" for at in examples)
+        lines = "\n".join(f"  {command}" for command in commands)
+        yield Code(lines, public=places and f"Examples: {places}.")
 
 
 def _plot(title: str, name: str, figures: Sequence[Figure]) -> IntervalPlot:

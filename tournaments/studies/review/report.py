@@ -23,6 +23,7 @@ from tournaments.reports.blocks import (
 )
 from tournaments.reports.figures import points, signed_points, whole_percent
 from tournaments.reports.page import Report
+from tournaments.reports.public import Redactor
 from tournaments.reports.text import to_csv
 from tournaments.studies.review.reviews import ReviewedGame
 from tournaments.studies.review.summary import PlayerSummary, ReviewSummary
@@ -45,17 +46,28 @@ def review_report(summary: ReviewSummary, *, in_full: bool = True) -> Report:
     about += f", with rollouts of {method.rollouts:,} games" * bool(method.rollouts)
     if len(games) == 1:
         story = Paragraph(tell_story(games[0].review, games[0].record, summary.player))
-        blocks += [story, *player_blocks(summary), *_game_blocks(games[0], with_headings=True)]
-        return Report(f"Review of {_name_of(games[0], is_alone=summary.total == 1)}", blocks, about)
+        blocks += [
+            story,
+            *player_blocks(summary),
+            *_game_blocks(games[0], summary.player, with_headings=True),
+        ]
+        return Report(
+            f"Review of {_name_of(games[0], is_alone=summary.total == 1)}",
+            blocks,
+            about,
+            summary.path,
+        )
     blocks += [*player_blocks(summary), Heading("The costliest errors"), _worst_errors(summary)]
     for game in games if in_full else ():
         blocks += [
             Heading(f"Review of {_name_of(game)}", f"game-{game.number}"),
             Paragraph(tell_story(game.review, game.record, summary.player)),
-            *_game_blocks(game, with_headings=False),
-            Code(replay_command(summary.path, game.number)),
+            *_game_blocks(game, summary.player, with_headings=False),
+            Code(replay_command(summary.path, game.number), public=""),
         ]
-    return Report(f"Review of {len(games):,} of {counted(summary.total, 'game')}", blocks, about)
+    return Report(
+        f"Review of {len(games):,} of {counted(summary.total, 'game')}", blocks, about, summary.path
+    )
 
 
 def player_blocks(summary: ReviewSummary) -> list[Block]:
@@ -88,7 +100,7 @@ def review_csv(summary: ReviewSummary) -> str:
         for game in summary.games
         for move in game.review.moves
     )
-    return to_csv((*columns, "notes"), rows)
+    return to_csv((*columns, "notes"), Redactor(summary.path).rename(list(rows)))
 
 
 def _name_of(game: ReviewedGame, *, is_alone: bool = False) -> str:
@@ -113,7 +125,7 @@ def _account_row(player: PlayerSummary) -> list[str]:
     return [player.name, points(player.par), *map(signed_points, parts), end]
 
 
-def _game_blocks(game: ReviewedGame, *, with_headings: bool) -> Iterator[Block]:
+def _game_blocks(game: ReviewedGame, player: str | None, *, with_headings: bool) -> Iterator[Block]:
     review, names = game.review, game.record.players
     if with_headings:
         yield _luck_plot(game)
@@ -127,7 +139,8 @@ def _game_blocks(game: ReviewedGame, *, with_headings: bool) -> Iterator[Block]:
             "Chances, after the move, and luck are those of the player who moved.",
         )
         yield Heading("Errors")
-    rows = [[str(m.number), names[m.seat], *_error_cells(m)] for m in review.errors()]
+    errors = (move for move in review.errors() if player in (None, names[move.seat]))
+    rows = [[str(move.number), names[move.seat], *_error_cells(move)] for move in errors]
     columns = ["#", "Player", "Move", "Best", "Loss", "Why"]
     yield Table(columns, rows, (1, 2, 3, 5)) if rows else _NO_ERROR
     notes = [[str(note.move or "game"), note.text] for note in game.record.notes if not note.line]

@@ -5,6 +5,7 @@ import pytest
 
 from potion_ai import Card, InputError, Rules
 from potion_ai.decks import standard_deck
+from potion_ai.files.outputs import check_outputs
 from tournaments.stats.intervals import Estimate
 from tournaments.studies.balance.cards import recipes
 from tournaments.studies.mending import report, search
@@ -81,6 +82,11 @@ def test_a_planted_card_is_mended_into_files_that_load_and_a_second_run_plays_no
     assert after.rules.deck[1:] == rules.deck[1:]
     report.write_rules(mending, tmp_path / "mended.toml")
     assert Rules.load(tmp_path / "mended.toml") == after.rules
+    report.write_rules(mending, tmp_path / "mended.toml")
+    deck = tmp_path / "mended-deck.toml"
+    deck.write_text(deck.read_text().replace("Gift", "Present"))
+    with pytest.raises(InputError, match=r"mended-deck\.toml is not replaced: it was edited"):
+        report.write_rules(mending, tmp_path / "mended.toml")
     in_process.clear()
     assert (mend([rules], **settings), in_process) == (mending, [])
 
@@ -101,7 +107,7 @@ def test_another_result_is_checked_on_other_deals(in_process):
 
 def test_mending_overwrites_nobodys_file_and_takes_one_rule_set(tmp_path):
     (tmp_path / "my-deck.toml").write_text("mine")
-    with pytest.raises(InputError, match="did not write it"):
-        report.files_for(tmp_path / "my.toml")
+    with pytest.raises(InputError, match=r"my-deck\.toml is not replaced"):
+        check_outputs(*report.files_for(tmp_path / "my.toml"), force=False)
     with pytest.raises(InputError, match="one rule set"):
         mend([Rules(), Rules(depth=5)], bot="greedy", judge="greedy", deals=10)

@@ -1,0 +1,86 @@
+"""Taking out of a report what must not be published: local paths and command lines."""
+
+import contextlib
+import dataclasses
+import os
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+
+from potion_ai.errors import InputError
+from potion_ai.records import GameIndex
+from potion_ai.records.names import public_names
+from potion_ai.text import printable
+from tournaments.reports.blocks import Block, Code, Paragraph
+from tournaments.results.plans import read_plan
+from tournaments.stats.namesakes import tell_apart
+
+Shown = TypeVar("Shown")
+
+# The folders of a path in a sentence, if it starts at a root or climbs out of the working folder.
+_FOLDERS = re.compile(
+    r"""(?<![^\s'"=:(])(?:/|\\\\|(?:~|\.\.|[A-Za-z]:)[\\/])(?:[^'"=:<>]*[\\/])?(?=[\w.])"""
+)
+
+
+class Redactor:
+    """Gives each player its public name, wherever a text names it.
+
+    The players are `names`, and all those of the games at `source`.
+    """
+
+    def __init__(self, source: Path | None = None, names: Iterable[str] = ()) -> None:
+        self._source = source
+        self.names = public_names(names) | (_names_at(source) if source else {})
+        self._spellings = {printable(name): public for name, public in self.names.items()}
+        self._spellings |= self.names
+        longest_first = sorted(filter(None, self._spellings), key=len, reverse=True)
+        self._any_name = "|".join(map(re.escape, longest_first)) or "(?!)"
+
+    def blocks(self, blocks: Iterable[Block]) -> list[Block]:
+        public: list[Block] = []
+        for block in blocks:
+            if isinstance(block, Code) and block.public is not None:
+                public += [Paragraph(block.public, "muted")] if block.public else []
+            elif isinstance(block, Paragraph) and block.tone == "bad":
+                public.append(Paragraph(self.warning(block.text), "bad"))
+            else:
+                public.append(self.rename(block))
+        return public
+
+    def rename(self, value: Shown) -> Shown:
+        """A copy of a text, or of any dataclass, tuple or list of texts, with public names."""
+        is_private = any(name != public for name, public in self._spellings.items())
+        copy: Shown = self._renamed(value) if is_private else value
+        return copy
+
+    def warning(self, text: str) -> str:
+        """A warning may also name files. They lose their folders, down to the source."""
+        folders = [self._source, self._source.parent] if self._source else []
+        prefixes = "".join(rf"|(?<![^\s\"(]){re.escape(f'{each}{os.sep}')}" for each in folders)
+        text = re.sub(self._any_name + prefixes, lambda at: self._spellings.get(at[0], ""), text)
+        return _FOLDERS.sub("", text)
+
+    def _renamed(self, value: Any) -> Any:
+        if isinstance(value, str):
+            return re.sub(self._any_name, lambda found: self._spellings[found[0]], value)
+        if dataclasses.is_dataclass(value) and not isinstance(value, type):
+            return type(value)(**{key: self._renamed(item) for key, item in vars(value).items()})
+        if isinstance(value, tuple | list):
+            items = list(map(self._renamed, value))
+            return type(value)(*items) if hasattr(value, "_fields") else items
+        return value
+
+
+def _names_at(source: Path) -> dict[str, str]:
+    """The names as the games and the plan store them, and as the standings have them."""
+    index = GameIndex(source)
+    stored = list(index.names)
+    with contextlib.suppress(InputError):
+        stored += [bot["name"] for bot in read_plan(source)["bots"]]
+    rows, names, _ = tell_apart(index)
+    rated = [names[number] for number in np.unique(rows["players"]) if number >= 0]
+    return public_names(stored) | public_names(rated)
