@@ -101,6 +101,15 @@ async def test_every_way_out_of_the_board_asks_first(start_app, keys):
         assert screen.moves == moves
 
 
+async def test_a_yes_leaves_the_board(start_app):
+    async with start_app(lambda: AnalysisScreen(START)) as user:
+        await enter(user, 1)
+        await user.press("escape")
+        await user.reaches(ConfirmLoss)
+        await user.press("y")
+        await user.reaches(HomeScreen)
+
+
 async def test_quitting_asks_about_a_board_under_a_dialog_and_obeys_a_yes(start_app):
     async with start_app(lambda: AnalysisScreen(START)) as user:
         await enter(user, 1)
