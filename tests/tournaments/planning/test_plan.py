@@ -43,7 +43,7 @@ def test_time_or_an_sprt_lifts_the_default_number_of_deals():
         (BOTS, {"seed": 10**5000}, "the seed must be"),
         (BOTS, {"move_timeout": float("nan")}, "the move timeout must be"),
         (BOTS, {"move_timeout": 0}, "the move timeout must be"),
-        (BOTS, {"clock": "0+1"}, "a clock is"),
+        (BOTS, {"clock": "0+1"}, "no time for the first move"),
         (BOTS, {"duration": "8 hours or so"}, "a duration is"),
         (BOTS, {"duration": "1h30"}, "a duration is"),
         (BOTS, {"until": "24:00"}, "a time of day"),
