@@ -25,7 +25,7 @@ _MOST_GAMES = 512  # that are prepared at once
 _SLICE = 30_000_000  # nanoseconds, after which finished games are handed over
 _LOG = 512 * 64 + LONGEST_GAME
 _SLOT = struct.Struct(
-    f"={State.dtype.itemsize}s17q{GameSlot.dtype.itemsize - State.dtype.itemsize - 8 * 17}x"
+    f"={State.dtype.itemsize}s21q{GameSlot.dtype.itemsize - State.dtype.itemsize - 8 * 21}x"
 )
 
 
@@ -109,13 +109,13 @@ class Lineup:
 
     def _slot_of(self, setup: Setup) -> bytes | None:
         """None if some bot cannot play in compiled code."""
-        start, seats = setup.game.start, [0] * 12
+        start, seats = setup.game.start, [0] * 16
         for seat, (source, seed) in enumerate(zip(setup.bots, setup.seeds, strict=True)):
             bot = self.bot(source, seat)
             if not bot.address:
                 return None
             bot.adopt(start.rules)
-            seats[3 * seat : 3 * seat + 3] = bot.address, *bot.seeds_from(seed)
+            seats[4 * seat : 4 * seat + 4] = bot.address, 0, *bot.seeds_from(seed)
         watch = 0, 0
         if self._onlooker:
             self._onlooker.adopt(start.rules)

@@ -32,7 +32,8 @@ class GameSlot(Struct):
     first_move: int = field("i8")  # played whatever the bot would choose, or NO_MOVE
     onlooker: int = field("i8")  # the address of a player that is shown every draw, or 0
     onlooker_seed: int = field("i8")
-    seats: "NDArray[np.int64]" = field("i8", MAX_SEATS, 3)  # a player's address, and its seeds
+    # For each seat: a player's address, a word that is not read, and the player's two seeds.
+    seats: "NDArray[np.int64]" = field("i8", MAX_SEATS, 4)
     winners: int = field("i8")
     moves_end: int = field("i8")  # in the logs
     text_end: int = field("i8")
@@ -71,7 +72,7 @@ def _play_out(game: GameSlot, rules: PackedRules, text: Bytes, times: Ints) -> N
     state, chance, seats = game.state, local_chance(), game.seats
     seed_chance(chance, game.marble_stream, game.card_stream)
     for seat in range(rules.players):
-        new_game(player_at(seats[seat, 0]), seats[seat, 1], seats[seat, 2])
+        new_game(player_at(seats[seat, 0]), seats[seat, 2], seats[seat, 3])
     move, before = game.first_move, now()
     while state.phase != OVER:
         seat = state.mover
