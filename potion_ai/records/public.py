@@ -32,5 +32,5 @@ def describe_forfeit(forfeit: Forfeit) -> str:
 def exception_type(forfeit: Forfeit) -> str:
     """The class of the exception that cost a bot the game, or "" if there was none."""
     traceback = forfeit.detail.partition("\nLast output:\n")[0]
-    found = [*_RAISED.finditer(traceback)] or [_WITHOUT_FRAMES.match(traceback)]
-    return found[-1][1] if found[-1] else ""
+    *_, last = _WITHOUT_FRAMES.match(traceback), *_RAISED.finditer(traceback)
+    return last[1] if last else ""

@@ -37,8 +37,7 @@ class Redactor:
         self.names = public_names(names) | (_names_at(source) if source else {})
         self._spellings = {printable(name): public for name, public in self.names.items()}
         self._spellings |= self.names
-        longest_first = sorted(filter(None, self._spellings), key=len, reverse=True)
-        self._any_name = "|".join(map(re.escape, longest_first)) or "(?!)"
+        self._any_name = _any_of(self._spellings)
 
     def blocks(self, blocks: Iterable[Block]) -> list[Block]:
         public: list[Block] = []
@@ -60,8 +59,8 @@ class Redactor:
     def warning(self, text: str) -> str:
         """A warning may also name files. They lose their folders, down to the source."""
         folders = [self._source, self._source.parent] if self._source else []
-        prefixes = "".join(rf"|(?<![^\s\"(]){re.escape(f'{each}{os.sep}')}" for each in folders)
-        text = re.sub(self._any_name + prefixes, lambda at: self._spellings.get(at[0], ""), text)
+        public = {f"{folder}{os.sep}": "" for folder in folders if folder.name} | self._spellings
+        text = re.sub(rf"(?<![^\s\"(])(?:{_any_of(public)})", lambda at: public[at[0]], text)
         return _FOLDERS.sub("", text)
 
     def _renamed(self, value: Any) -> Any:
@@ -73,6 +72,11 @@ class Redactor:
             items = list(map(self._renamed, value))
             return type(value)(*items) if hasattr(value, "_fields") else items
         return value
+
+
+def _any_of(texts: Iterable[str]) -> str:
+    """A pattern that matches the longest of these texts."""
+    return "|".join(map(re.escape, sorted(filter(None, texts), key=len, reverse=True))) or "(?!)"
 
 
 def _names_at(source: Path) -> dict[str, str]:

@@ -52,7 +52,7 @@ def test_the_fair_rules_go_by_their_name(run_potion, in_process, words, title):
         (["depth=99"], "depth must be"),
         (["depth=3,4,5,6,7", "--rule", "hand_size=1,2,3,4,5"], "24"),
         (["--deals", 3], "10 to 1,000,000 deals"),
-        (["--html", "no/where.html"], "no folder"),
+        (["--html", __file__], "is not replaced"),
     ],
 )
 def test_bad_input_is_refused_before_any_game(run_potion, in_process, words, cause):

@@ -81,6 +81,15 @@ def test_no_output_has_a_private_name_or_the_path_of_damaged_games(
     assert "forfeited: exception (KeyError)" in written["replay.html"]
 
 
+def test_a_warning_loses_its_folder_even_if_a_bot_is_named_like_it(
+    tmp_path, run_potion, make_record, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    save_game(games := Path("Ada-SECRET", "games.potion"), make_record())
+    games.write_bytes(games.read_bytes() + b"damage")
+    assert "\ngames.potion: cut short" in run_potion("standings", games.parent, "--markdown")[1]
+
+
 def test_a_balance_page_names_no_folder(tmp_path, run_potion, in_process):
     (folder := tmp_path / "SECRET").mkdir()
     (folder / "d.toml").write_bytes(Path("seeds/decks/apothecary.toml").read_bytes())

@@ -72,7 +72,7 @@ def test_a_tournament_is_analyzed_profiled_and_rated_without_luck(run_potion, tm
     assert score["field_low"] < score["field"] <= score["field_high"]
     assert score["player_samples"] == score["field_samples"] == 20
     example = profile["weaknesses"][0]["examples"][0]
-    assert "--game {game} --move {move}".format(**example) in Page(page).text
+    assert "game {game}, move {move}".format(**example) in Page(page).text
 
     plan = json.loads((run / "tournament.json").read_text())
     plan["bots"].append(plan["bots"][0] | {"name": "late"})
@@ -104,11 +104,12 @@ def test_bad_input_is_refused_with_its_cause(run_potion, lost_game, home, words,
 
 
 @pytest.mark.parametrize("words", ["analyze {}", "profile {} Ada", "standings {} --luck"])
-def test_a_mistyped_report_is_refused_before_the_games_are_read(run_potion, tmp_path, words):
+def test_a_users_page_is_refused_before_the_games_are_read(run_potion, tmp_path, words):
     command = (word.format(tmp_path / "absent") for word in words.split())
-    status, _, err = run_potion(*command, "--html", tmp_path / "typo" / "a.html")
+    (tmp_path / "a.html").write_text("<p>Mine</p>")
+    status, _, err = run_potion(*command, "--html", tmp_path / "a.html")
     assert status == 2
-    assert f"there is no folder {tmp_path / 'typo'}" in err
+    assert "a.html is not replaced" in err
 
 
 def test_an_interval_keeps_its_three_keys_where_it_has_no_number(run_potion, lost_game):
