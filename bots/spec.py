@@ -4,6 +4,7 @@ import itertools
 import math
 import os
 import re
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -11,7 +12,14 @@ from typing import Any
 
 from bots.builtin import KINDS
 from bots.levels import LEVELS
-from bots.plugins.sources import BuiltIn, Source, built_in_or_installed, program_in, python_file
+from bots.plugins.sources import (
+    BUILT_IN_EVENT,
+    BuiltIn,
+    Source,
+    built_in_or_installed,
+    program_in,
+    python_file,
+)
 from potion_ai.errors import InputError, quote
 from potion_ai.players import Bot
 from potion_ai.seeding import checked_seed
@@ -53,6 +61,8 @@ def create_bot(
     `evaluator` is a function of the observation, for a built-in search to use in place of its own.
     """
     source, seed = parse_spec(spec).source, checked_seed(seed)
+    if isinstance(source, BuiltIn):
+        sys.audit(BUILT_IN_EVENT, source.kind)  # a bot that uses it changes when it does
     if evaluator is not None:
         return _with_evaluator(source, seed, evaluator)
     if isinstance(source, BuiltIn):

@@ -14,7 +14,8 @@ from potion_ai.seat_bonuses import bonus_text
 
 # The format version that brought each later rule. Records, text games and results folders share it.
 _SINCE = {"starting_whites": 2, "starting_points": 2}
-NEWEST_FORMAT = max(_SINCE.values())
+SEVERAL_VERSIONS_FORMAT = 3  # of a results folder in which a bot has played in several versions
+NEWEST_FORMAT = 3
 
 
 def format_version(rules: Rules) -> int:

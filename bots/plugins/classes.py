@@ -3,19 +3,23 @@
 import ast
 import contextlib
 import linecache
+import os
 import sys
 import types
 from collections.abc import Callable, Iterator
 from importlib.machinery import PathFinder
-from importlib.util import decode_source
+from importlib.util import decode_source, find_spec
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from bots.plugins.faults import BotError, fault_of
 from bots.plugins.identity import Identity, digest, digests, file_digest
 from bots.plugins.sources import ENTRY_POINTS, Installed, PythonFile
 from potion_ai.errors import unknown
 from potion_ai.players import Bot
+
+if TYPE_CHECKING:
+    from importlib.metadata import EntryPoint
 
 _OWN_PACKAGES = ("potion_ai", "bots", "tournaments", "tui")
 
@@ -82,22 +86,51 @@ def _load_file(source: PythonFile) -> Loaded:
         raise BotError("exception", f"{source.path.name}: {fault}")
     folder, factory = source.path.parent, getattr(module, source.class_name)
     late = sorted((_files_named(source) | _own_among(deeper, folder)) - {*helpers, source.path})
-    former = _stated(factory) + digest(source.code + b"".join(map(file_digest, helpers)))
-    version = f"{former}+{digest(b''.join(map(file_digest, late)))}" if late else former
+    version = _stated(factory) + digest(source.code + b"".join(map(file_digest, helpers)))
+    version += f"+{digest(b''.join(map(file_digest, late)))}" if late else ""
     files = digests(folder, [path.relative_to(folder).as_posix() for path in helpers + late])
-    return Loaded(_builder(factory, source.options), Identity(version, folder, files, former))
+    return Loaded(_builder(factory, source.options), Identity(version, folder, files))
 
 
 def _load_installed(source: Installed) -> Loaded:
-    from importlib.metadata import entry_points
-
-    point = entry_points(group=ENTRY_POINTS)[source.entry_point]
+    point = _entry_point(source)
     factory = point.load()
     # An editable install changes without a new version number.
     file = Path(_file_of(point.module) or "")
     version = f"{_stated(factory)}{point.dist and point.dist.version} {digest(file_digest(file))}"
-    identity = Identity(version, file.parent, digests(file.parent, [file.name]))
-    return Loaded(_builder(factory, source.options), identity)
+    folder = own_folder(source) or file.parent
+    files = digests(folder, [Path(os.path.relpath(file.resolve(), folder)).as_posix()])
+    return Loaded(_builder(factory, source.options), Identity(version, folder, files))
+
+
+def own_folder(source: PythonFile | Installed) -> Path | None:
+    """The folder of a bot's file, or its package. A single installed module has none."""
+    if isinstance(source, PythonFile):
+        return source.path.parent
+    package = _entry_point(source).module.partition(".")[0]
+    spec = None if package in _OWN_PACKAGES else find_spec(package)
+    folders = list(spec.submodule_search_locations or ()) if spec else []
+    return Path(folders[0]).resolve() if folders else None
+
+
+def is_library_file(file: Path, folder: Path) -> bool:
+    """Whether a file below a bot's folder belongs to Python, a library or this product."""
+    homes = [Path(sys.prefix), Path(sys.base_prefix)]
+    homes += [Path(__file__).parents[2] / package for package in _OWN_PACKAGES]
+    return bool({"site-packages", "dist-packages"} & set(file.relative_to(folder).parts)) or any(
+        file.is_relative_to(home) and not folder.is_relative_to(home) for home in homes
+    )
+
+
+def stated_version(bot: Any) -> str:
+    stated = getattr(bot, "version", None)
+    return str(stated)[:80] if isinstance(stated, str | int | float) else ""
+
+
+def _entry_point(source: Installed) -> "EntryPoint":
+    from importlib.metadata import entry_points
+
+    return entry_points(group=ENTRY_POINTS)[source.entry_point]
 
 
 def _new_module(source: PythonFile) -> types.ModuleType:
@@ -111,8 +144,6 @@ def _new_module(source: PythonFile) -> types.ModuleType:
         is_free = spec is not None and spec.origin == file
     module = types.ModuleType(name if is_free else f"potion_bot_{digest(name.encode())}")
     module.__file__ = file
-    # The name that release 3d94091 left in such caches.
-    sys.modules[f"potion_bot_{digest(bytes(source.path) + source.code)}"] = module
     return module
 
 
@@ -131,17 +162,8 @@ def _files_named(source: PythonFile) -> set[Path]:
 
 def _own_among(files: set[Path], folder: Path) -> set[Path]:
     """Those in folders below the bot's, which it may have put on its path; but no library's."""
-    libraries = [Path(sys.prefix), Path(sys.base_prefix)]
-    libraries += [Path(__file__).parents[2] / package for package in _OWN_PACKAGES]
-    return {
-        file
-        for file in map(Path.resolve, files)
-        if file.is_relative_to(folder)
-        and not {"site-packages", "dist-packages"} & set(file.relative_to(folder).parts)
-        and not any(
-            file.is_relative_to(home) and not folder.is_relative_to(home) for home in libraries
-        )
-    }
+    below = (file for file in map(Path.resolve, files) if file.is_relative_to(folder))
+    return {file for file in below if not is_library_file(file, folder)}
 
 
 def _imports(path: Path, code: bytes, folder: Path) -> Iterator[tuple[str, ...]]:
@@ -167,8 +189,7 @@ def _is_reachable(top: str, folder: Path) -> bool:
 
 
 def _stated(factory: Any) -> str:
-    stated = getattr(factory, "version", None)
-    return f"{str(stated)[:80]} " if isinstance(stated, str | int | float) else ""
+    return f"{stated} " if (stated := stated_version(factory)) else ""
 
 
 def _builder(factory: Any, options: dict[str, Any]) -> Callable[[], Bot]:

@@ -50,7 +50,7 @@ class ChangedError(InputError):
 def changed(name: str, how: str) -> ChangedError:
     return ChangedError(
         f"the bot {quote(name, 200)} has changed during the run ({how}). "
-        "Put it back as it was, and the same command resumes"
+        "The same command carries on with it as a new version"
     )
 
 

@@ -22,6 +22,7 @@ MAX_LINE = 1000  # bytes in a reply
 MAX_THOUGHT_MOVES = 16
 
 _THOUGHT = re.compile(r"#\s*think\s+(.*)", re.IGNORECASE)
+_OPENED = re.compile(rb"^# opened (.*)\n", re.MULTILINE)
 
 
 def game_lines(seed: int, rules: Rules) -> str:
@@ -71,9 +72,15 @@ class Replies:
         self._pending = bytearray()
         self._longest = longest
         self.thought = ""  # the words of the latest `# think` line
+        self._opened: list[bytes] = []
 
     def feed(self, data: bytes) -> None:
         self._pending += data
+
+    def take_opened(self) -> list[str]:
+        """What a hosted class has said of the files that it opened, also behind its last answer."""
+        lines, self._opened = [*self._opened, *_OPENED.findall(self._pending)], []
+        return [line.decode(errors="replace") for line in lines]
 
     def next(self) -> str | None:
         """The next whole reply, if one has come."""
@@ -91,6 +98,8 @@ class Replies:
             del self._pending[: end + 1]
             if thought := _THOUGHT.fullmatch(text[:MAX_LINE]):
                 self.thought = thought[1]
+            elif line.startswith(b"# opened "):
+                self._opened.append(bytes(line[len(b"# opened ") :]))
             if is_reply:
                 return text
         return None

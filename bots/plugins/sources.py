@@ -1,7 +1,8 @@
 """Where a bot comes from: the product, a Python file, an installed package or a program.
 
 A source is plain data that can travel to a worker. Making one runs none of a user's code. Its
-`settings` are all that is known of the bot without running it, however its spec was spelt.
+`settings` are all that is known of the bot without running it, however its spec was spelt and
+wherever its files lie. Its `named_paths` are the options or arguments that may be data files.
 """
 
 import contextlib
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from bots.players.compiled import CompiledBot
 
 ENTRY_POINTS = "potion_ai.bots"
+BUILT_IN_EVENT = "potion_ai.built_in"  # an audit event: this process makes a bot of that kind
 MAX_FILE = 8 << 20
 
 # Beside these, a file is code if it starts with #!.
@@ -105,7 +107,11 @@ class PythonFile:
 
     @property
     def settings(self) -> str:
-        return _describe(f"{self.class_name}@{digest(self.code)}", self.options)
+        return _describe(f"{self.class_name}@{digest(self.code)}", _without_folders(self.options))
+
+    @property
+    def named_paths(self) -> dict[str, Path]:
+        return _paths_in(self.options)
 
 
 @dataclass(frozen=True)
@@ -115,7 +121,11 @@ class Installed:
 
     @property
     def settings(self) -> str:
-        return _describe(self.entry_point, self.options)
+        return _describe(self.entry_point, _without_folders(self.options))
+
+    @property
+    def named_paths(self) -> dict[str, Path]:
+        return _paths_in(self.options)
 
 
 @dataclass(frozen=True)
@@ -137,19 +147,18 @@ class Program:
         return self._own_path + scripts[:1]
 
     @property
-    def data_files(self) -> list[str]:
-        """Its other arguments that are files. It may read them, or write them."""
-        return [name for name in self._file_arguments if name not in self.code_files]
+    def named_paths(self) -> dict[str, Path]:
+        """By place in the command, with `--book=FILE` as FILE. A file need not exist yet."""
+        code, words = self.code_files, enumerate(self.command[1:], 1)
+        names = {place: _path_part(word, self.folder) for place, word in words if word not in code}
+        return {f"${place}": self.folder / name for place, name in names.items() if name}
 
     def identity(self, stated: str = "") -> Identity:
         """`stated` is the version that the program says it has."""
-
-        def version(names: list[str]) -> str:
-            contents = b"".join(file_digest(self.folder / name) for name in names)
-            return f"{stated} {digest(contents)}".strip()
-
-        code, former = self.code_files, self._own_path + self._file_arguments[:1]
-        return Identity(version(code), self.folder, digests(self.folder, code), version(former))
+        code = self.code_files
+        contents = b"".join(file_digest(self.folder / name) for name in code)
+        version = f"{stated} {digest(contents)}".strip()
+        return Identity(version, self.folder, digests(self.folder, code))
 
     def why_not_started(self, error: OSError) -> str:
         with contextlib.suppress(OSError), Path(self.runnable[0]).open("rb") as file:
@@ -218,10 +227,55 @@ def program_in(line: str, beside: Path) -> Source:
         raise InputError("exec: needs a command, as in 'exec:node my_bot.js'")
     folder, first = beside.resolve(), command[0]
     if not _find_program(first, folder):
-        hint = f"; make it executable and write ./{Path(first).name}, or put its interpreter first"
-        raise InputError(f"no such program: {quote(first, 200)}{hint * _is_file(folder / first)}")
-    files = Program(command, folder, "").identity().version
-    return Program(command, folder, f"exec:{shlex.join(command)}@{files}")
+        raise InputError(_why_not_found(first, folder))
+    words = [f"./{Path(first).name}" if _is_path(first) else first]
+    for word in command[1:]:
+        name = _path_part(word, folder)
+        words.append(word.removesuffix(name) + _without_folder(name, folder))
+    code = Program(command, folder, "").identity().version
+    return Program(command, folder, f"exec:{shlex.join(words)}@{code}")
+
+
+def _why_not_found(program: str, folder: Path) -> str:
+    path = folder / program
+    if not _is_file(path):
+        return f"no such program: {quote(program, 200)}"
+    if not os.access(path, os.X_OK):
+        return (
+            f"{quote(program, 200)} is not executable: "
+            f"run chmod +x {shlex.quote(path.name)}, or put its interpreter first"
+        )
+    return f"no such program: {quote(program, 200)}; write ./{path.name}, or its interpreter first"
+
+
+def _path_part(word: str, folder: Path) -> str:
+    """The part of an argument that may name a file: all of it, or what follows `--key=`."""
+    if word.startswith("-") or ("=" in word and not _is_file(folder / word)):
+        return word.partition("=")[2]
+    return word
+
+
+def _paths_in(options: dict[str, Any]) -> dict[str, Path]:
+    """A class runs in the current folder, so its options name files from there."""
+    return {
+        f"${key}": Path(os.path.abspath(os.path.expanduser(value)))  # noqa: PTH100, PTH111
+        for key, value in options.items()
+        if isinstance(value, str)
+    }
+
+
+def _without_folders(options: dict[str, Any]) -> dict[str, Any]:
+    return {
+        key: _without_folder(value, Path()) if isinstance(value, str) else value
+        for key, value in options.items()
+    }
+
+
+def _without_folder(text: str, beside: Path) -> str:
+    """Only the name of a file, or of one that could be made there. Other text stays as it is."""
+    path = beside / os.path.expanduser(text)  # noqa: PTH111
+    is_file_name = _is_path(text) and os.path.isdir(path.parent) and not os.path.isdir(path)  # noqa: PTH112
+    return path.name if is_file_name else text
 
 
 def _find_program(word: str, folder: Path) -> str | None:

@@ -53,10 +53,10 @@ class ClassHost(Host):
                 raise
             raise WorkerError(f"a process for a bot cannot be started: {fault}") from None
         session.begin_loading()
-        version, folder, files, former = json.loads(
+        version, folder, files = json.loads(
             self._ask(session, self.load_seconds, "load", self._source)
         )
-        return Identity(version, Path(folder), files, former)
+        return Identity(version, Path(folder), files)
 
     def _carry_on(self, session: Session) -> bool:
         try:

@@ -9,7 +9,8 @@ import threading
 from typing import TYPE_CHECKING, Any
 
 from bots.plugins import faults
-from bots.plugins.classes import Loaded, load_class
+from bots.plugins.classes import Loaded, load_class, own_folder, stated_version
+from bots.plugins.opened_files import Opened, watch_files
 from bots.plugins.protocol import thought_line
 from bots.plugins.sources import Installed, PythonFile
 from bots.processes.host import Clock
@@ -54,9 +55,12 @@ class _Server:
 
     def load(self, source: PythonFile | Installed) -> str:
         _seed_globals(0)
+        folder, named = own_folder(source), source.named_paths
+        own_file = source.path if isinstance(source, PythonFile) else None
+        watch_files(named | {".": folder} if folder else named, own_file, self._tell)
         self._loaded = load_class(source)
-        version, folder, files, former = self._loaded.identity
-        return json.dumps([version, str(folder), files, former])
+        identity = self._loaded.identity
+        return json.dumps([identity.version, str(identity.folder), identity.files])
 
     def clear(self) -> str:
         """Drop what is left of the last game."""
@@ -70,6 +74,9 @@ class _Server:
     def game(self, seed: int) -> str:
         _seed_globals(seed)
         self._bot = self._loaded.build()
+        stated = stated_version(self._bot)
+        if stated and not self._loaded.identity.version.startswith(f"{stated} "):
+            self._tell(Opened("self.version", value=stated))
         return "ready"
 
     def move(self, state: bytes, rules: Rules | None, clock: Clock | None) -> str:
@@ -80,6 +87,10 @@ class _Server:
         if isinstance(reply, Candidate):
             self._link.write(thought_line(reply).encode())
         return str(faults.move_in(reply))
+
+    def _tell(self, opened: Opened) -> None:
+        """At once, so that the host also learns of a file that then makes the bot crash."""
+        self._link.write(opened.line())
 
 
 def _seed_globals(seed: int) -> None:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from bots.plugins import faults
 from bots.plugins.faults import BotError, ChangedError
 from bots.plugins.identity import Identity
+from bots.plugins.opened_files import Opened
 from bots.plugins.protocol import read_thought
 from bots.processes.session import Session
 from potion_ai.moves import Move
@@ -38,6 +39,7 @@ class Host(ABC):
         self._clock: Clock | None = None
         self._is_stopped = False
         self._earlier_output = b""
+        self._earlier_opened: list[Opened] = []
 
     @property
     def pid(self) -> int | None:
@@ -87,6 +89,13 @@ class Host(ABC):
         earlier, self._earlier_output = self._earlier_output, b""
         return earlier + self._session.take_output() if self._session else earlier
 
+    def take_opened(self) -> list[Opened]:
+        """The data that it has opened since this was last called, less its own code."""
+        lines = self._session.take_opened() if self._session else []
+        opened, self._earlier_opened = [*self._earlier_opened, *map(Opened.parse, lines)], []
+        code = self.identity.files if self.identity else {}
+        return [each for each in opened if each and each.key.removeprefix("./") not in code]
+
     def take_thought(self) -> tuple[float | None, tuple[Move, ...]]:
         """The value and the line that it gave with its last move."""
         words = self._session.take_thought() if self._session else ""
@@ -105,7 +114,7 @@ class Host(ABC):
     def _restart(self) -> None:
         if self._session:
             self._session.stop()
-        self._earlier_output = self.take_output()
+        self._earlier_output, self._earlier_opened = self.take_output(), self.take_opened()
         self._session = None
         try:
             self._session = session = self._start()

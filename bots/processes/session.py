@@ -102,6 +102,10 @@ class Session:
         thought, self._replies.thought = self._replies.thought, ""
         return thought
 
+    def take_opened(self) -> list[str]:
+        with self._busy:
+            return self._replies.take_opened()
+
     def explained(self, fault: BotError) -> BotError:
         return faults.with_output(fault, self._tail)
 

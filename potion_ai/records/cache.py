@@ -9,6 +9,7 @@ import numpy as np
 
 from potion_ai.cache import Cache, Key
 from potion_ai.records.contents import Contents
+from potion_ai.records.entrants import Entrant
 from potion_ai.records.rows import ROW
 from potion_ai.stored_rules import NEWEST_FORMAT
 
@@ -25,6 +26,8 @@ def load_contents(path: Path, file: BinaryIO) -> Contents:
         end = _SIZE_BYTES + int.from_bytes(data[:_SIZE_BYTES], "little")
         covered, fields = msgpack.unpackb(data[_SIZE_BYTES:end], strict_map_key=False)
         if covered == _checksum(file, fields["end"]):
+            fields["names"] = {tuple(name): place for place, name in enumerate(fields["names"])}
+            fields["entrants"] = {tuple(key): Entrant(**each) for key, each in fields["entrants"]}
             return Contents(**fields, rows=np.frombuffer(data, ROW, offset=end))
     return Contents()
 
@@ -32,12 +35,15 @@ def load_contents(path: Path, file: BinaryIO) -> Contents:
 def store_contents(path: Path, file: BinaryIO, contents: Contents) -> None:
     fields = dict(vars(contents))
     rows = fields.pop("rows").view(np.uint8)
+    fields["names"] = list(contents.names)
+    fields["entrants"] = [(key, vars(each)) for key, each in contents.entrants.items()]
     packed = msgpack.packb([_checksum(file, contents.end), fields])
     _INDEXES.store(_key(path), len(packed).to_bytes(_SIZE_BYTES, "little"), packed, rows.data)
 
 
 def _key(path: Path) -> Key:
-    return str(path.resolve()), NEWEST_FORMAT, ROW.descr, list(Contents.__dataclass_fields__)
+    fields = *Contents.__dataclass_fields__, *Entrant.__dataclass_fields__
+    return str(path.resolve()), NEWEST_FORMAT, ROW.descr, fields
 
 
 def _checksum(file: BinaryIO, size: int) -> int:

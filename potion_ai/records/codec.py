@@ -61,6 +61,7 @@ class GameFields(NamedTuple):
     move_count: int
     seat_times: Sequence[int]
     body: bytes
+    marks: Sequence[int] = ()  # by seat, of a tournament's entrants
 
 
 class Edit(NamedTuple):
@@ -98,8 +99,8 @@ def rules_key(rules: Rules) -> int:
     return crc32(_pack(_rule_fields(rules)))
 
 
-def encode_header(rules: Rules, about: Mapping[str, Any]) -> bytes:
-    version, key = format_version(rules), rules_key(rules)
+def encode_header(rules: Rules, about: Mapping[str, Any], least_format: int = 1) -> bytes:
+    version, key = max(format_version(rules), least_format), rules_key(rules)
     return frame(_pack([HEADER, version, key, *_rule_fields(rules), _plain(about)]))
 
 
@@ -120,17 +121,9 @@ def decode_header(payload: bytes) -> tuple[int, Rules]:
 
 def decode_about(payload: bytes) -> dict[str, Any]:
     """What a header's writer noted of the games."""
-    with sense_of("a header"):
+    with contextlib.suppress(InputError), sense_of("a header"):
         return dict(unpack(payload)[5])
-
-
-@functools.lru_cache(maxsize=64)
-def seed_mark(payload: bytes) -> int:
-    """A header's checksum of its run's seed, or 0."""
-    with contextlib.suppress(InputError):
-        if type(mark := decode_about(payload).get("seed_mark")) is int:
-            return mark % 2**32
-    return 0
+    return {}
 
 
 def decode_frame(encoded: bytes, rules: Rules) -> GameRecord:
@@ -138,7 +131,7 @@ def decode_frame(encoded: bytes, rules: Rules) -> GameRecord:
     return decode_game(encoded[HEAD_SIZE:], rules)
 
 
-def encode_game(record: GameRecord) -> bytes:
+def encode_game(record: GameRecord, marks: Sequence[int] = ()) -> bytes:
     """The frame of a game, without its annotations."""
     _check(record)
     tags = dict(record.tags)
@@ -172,6 +165,7 @@ def encode_game(record: GameRecord) -> bytes:
         len(words),
         seat_times,
         encode_body(str(record.start), " ".join(words), times, extras),
+        marks,
     )
     return encode_fields(fields)
 
@@ -182,14 +176,14 @@ def encode_body(start: str, moves: str, times: list[int], extras: dict[str, Any]
 
 def encode_fields(fields: GameFields) -> bytes:
     """Unlike `encode_game`, this checks nothing."""
-    return frame(_pack(fields))
+    return frame(_pack(fields if fields.marks else fields[:-1]))
 
 
 def decode_game(
     payload: bytes, rules: Rules, annotations: tuple[Annotation, ...] = ()
 ) -> GameRecord:
     with sense_of("the game"):
-        game = GameFields._make(unpack(payload)[: len(GameFields._fields)])
+        game = GameFields(*unpack(payload)[: len(GameFields._fields)])
         start, moves, times, extras = unpack(game.body)[:4]
         _typed(extras, dict)
         tags = {key: n for key, n in (("deal", game.deal), ("slot", game.slot)) if n >= 0}

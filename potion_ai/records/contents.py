@@ -8,7 +8,8 @@ import numpy as np
 
 from potion_ai.errors import InputError
 from potion_ai.records import codec, frames
-from potion_ai.records.rows import ROW, Rows, in_schedule_order, join, rows_of
+from potion_ai.records.entrants import UNMARKED, Entrant, entrants_in_header
+from potion_ai.records.rows import ROW, Rows, SeatNames, in_schedule_order, join, rows_of
 from potion_ai.rules import RANGES, Rules
 
 MAX_FAULTS = 20  # that are told one by one
@@ -25,7 +26,8 @@ class Contents:
     end: int = 0
     last_frame: tuple[int, bytes] = (0, b"")
     rows: Rows = field(default_factory=lambda: join([]))
-    names: dict[str, int] = field(default_factory=dict)
+    names: SeatNames = field(default_factory=dict)
+    entrants: dict[tuple[str, int], Entrant] = field(default_factory=dict)  # by name and mark
     headers: dict[int, bytes] = field(default_factory=dict)
     # For each game's id, the ids of its annotations with the offset of the edit that added each.
     annotations: dict[int, dict[int, int]] = field(default_factory=dict)
@@ -81,9 +83,7 @@ class Contents:
     def _take_other(self, kind: object, offset: int, payload: bytes) -> None:
         try:
             if kind == codec.HEADER:
-                self.headers[codec.decode_header(payload)[0]] = payload
-                if (seed := codec.seed_mark(payload)) != (self.seeds[-1][1] if self.seeds else 0):
-                    self.seeds.append((offset, seed))
+                self._take_header(offset, payload)
             elif kind == codec.EDIT:
                 game, edit = codec.decode_edit(payload)
                 items = self.annotations.setdefault(game, {})
@@ -94,6 +94,20 @@ class Contents:
             raise
         except InputError as error:
             self._note_fault(f"at byte {offset:,}, {error}")
+
+    def _take_header(self, offset: int, payload: bytes) -> None:
+        key = codec.decode_header(payload)[0]
+        if self.headers.get(key) == payload and len(self.headers) == 1:
+            return  # a writer repeats its header, in case of damage
+        self.headers[key], about = payload, codec.decode_about(payload)
+        seed = mark % 2**32 if type(mark := about.get("seed_mark")) is int else 0
+        if seed != (self.seeds[-1][1] if self.seeds else 0):
+            self.seeds.append((offset, seed))
+        for entrant in entrants_in_header(about):
+            if "entrants" in about:
+                self.entrants[entrant.name, entrant.mark] = entrant
+            else:
+                self.entrants.setdefault((entrant.name, UNMARKED), entrant)
 
     def _rows_of(self, games: list[Any], offsets: list[int]) -> list[Rows]:
         """Rows for the games that make sense, found by halving a batch that does not."""

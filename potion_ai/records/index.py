@@ -10,13 +10,16 @@ from typing import BinaryIO
 
 import numpy as np
 
-from potion_ai.errors import InputError, quote
+from potion_ai.errors import InputError, quote, unknown
 from potion_ai.records.codec import Edit, UnreadableFileError, decode_tags, id_number
+from potion_ai.records.entrants import UNMARKED, Entrant
 from potion_ai.records.frames import frame_at
 from potion_ai.records.indexed_file import IndexedFile
-from potion_ai.records.places import files_in_tree
+from potion_ai.records.places import GAMES, files_in_tree, record_files
 from potion_ai.records.record import GameRecord, in_order
-from potion_ai.records.rows import Rows, find_copies, join
+from potion_ai.records.roster import Appearance, Player, Roster
+from potion_ai.records.rows import Rows, deal_key, find_copies, join
+from potion_ai.records.runs import RunPlan, plan_stamp
 from potion_ai.rules import Rules
 
 
@@ -24,19 +27,27 @@ class GameIndex:
     """Every whole game at `path`: file by file, and within a file in the order of the schedule.
 
     A game that is stored more than once has one row, with the notes of all its copies. `copies`
-    counts the rest. Each row is a `rows.ROW`, whose players are places in `names`. `damage` says
-    what could not be read. Nothing but loading a game imports the engine.
+    counts the rest. Each row is a `rows.ROW`, whose players are places in `players` and `names`.
+    Each version of a bot is a player of its own. `damage` says what could not be read. Nothing but
+    loading a game imports the engine.
     """
 
-    def __init__(self, path: str | os.PathLike[str]) -> None:
-        self.path = Path(path)
+    def __init__(self, path: str | os.PathLike[str], *, subfolders: bool = True) -> None:
+        self.path, self._has_subfolders = Path(path), subfolders
         self.rows: Rows = join([])
-        self.names: list[str] = []
+        self.players: list[Player] = []
         self.damage: list[str] = []
         self.copies = 0
+        self.entered: dict[str, int] = {}  # by name, the players that the plan at `path` has now
         self._files: list[IndexedFile] = []
+        self._plans: dict[Path, RunPlan] = {}  # by folder
+        self._runs: list[str] = []  # by file
         self._noted_copies: dict[tuple[int, int], list[IndexedFile]] = {}  # by file and id
         self.refresh()
+
+    @property
+    def names(self) -> list[str]:
+        return [player.name for player in self.players]
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -44,9 +55,12 @@ class GameIndex:
     def refresh(self) -> bool:
         """Take in what has been written since, and say whether there was anything."""
         is_folder = os.path.isdir(self.path)  # noqa: PTH112 (Path's raises for too long a name)
-        paths = files_in_tree(self.path) if is_folder else [self.path]
+        files, damage, has_changed, paths = [], list[str](), False, [self.path]
+        if is_folder and self._has_subfolders:
+            paths = files_in_tree(self.path, damage.append)
+        elif is_folder:
+            paths = record_files(self.path)
         known = {file.path: file for file in self._files}
-        files, damage, has_changed = [], [], False
         for path in paths:
             file = known.get(path) or IndexedFile(path)
             try:
@@ -59,6 +73,9 @@ class GameIndex:
                 files.append(file)
                 damage += file.damage
         self.damage = damage
+        for folder in {*(file.path.parent for file in files), *([self.path] if is_folder else [])}:
+            if folder not in self._plans or self._plans[folder].stamp != plan_stamp(folder):
+                self._plans[folder], has_changed = RunPlan(folder), True
         if has_changed := has_changed or files != self._files:
             self._files = files
             self._gather()
@@ -111,6 +128,20 @@ class GameIndex:
             )
         return (number or 1) - 1
 
+    def find_player(self, typed: str) -> int:
+        """The player of this name in the standings, or else the latest of this name in the games.
+
+        Letter case is ignored where that leaves no doubt.
+        """
+        seated: list[int] = [n for n in np.unique(self.rows["players"]).tolist() if n >= 0]
+        seated.sort(key=lambda n: (self.players[n].is_latest, self.players[n].number))
+        names = {name: n for n in seated for name in self.players[n].stored_names}
+        names |= {self.players[n].name: n for n in seated}
+        alike = [name for name in names if name.casefold() == typed.strip().casefold()]
+        if typed not in names and len(alike) != 1:
+            raise InputError(f"{self.path}: {unknown('player', typed, list(names)[:50])}")
+        return names[typed if typed in names else alike[0]]
+
     def file_of(self, row: int) -> Path:
         return self._file_at(row).path
 
@@ -153,20 +184,59 @@ class GameIndex:
             with file.opened() as other:
                 more = [i for i in file.annotations(other, game) if i not in record.annotations]
             record = dataclasses.replace(record, annotations=in_order([*record.annotations, *more]))
-        return record
+        players = [self.players[player] for player in row["players"][: row["seats"]].tolist()]
+        return dataclasses.replace(
+            record,
+            run=self._runs[number],
+            deal_id=f"{deal_key(row):016x}",
+            versions=[player.version for player in players],
+            ladder_names=[player.name for player in players],
+        )
 
     def _gather(self) -> None:
-        names: dict[str, int] = {}
-        parts = []
+        self._runs = [self._run_of(file.path) for file in self._files]
+        appearances = [
+            self._appearance(file, run, name, mark)
+            for file, run in zip(self._files, self._runs, strict=True)
+            for name, mark in file.contents.names
+        ]
+        # A bot that has just changed is the latest version before it has finished a game.
+        entered = self._plans[self.path].current if self.path in self._plans else []
+        own_run = self._run_of(self.path / GAMES)
+        roster = Roster([*appearances, *(Appearance(bot, own_run, True) for bot in entered)])
+        numbers, parts = iter(roster.numbers), []
         for number, file in enumerate(self._files):
-            places = [names.setdefault(name, len(names)) for name in file.contents.names]
-            rows = file.rows
-            if number:
+            places = list(itertools.islice(numbers, len(file.contents.names)))
+            rows, seed_mark = file.rows, self._plans[file.path.parent].seed_mark
+            if number or seed_mark or places != list(range(len(places))):
                 rows = rows.copy()
                 rows["file"] = number
                 rows["players"] = np.array([*places, -1])[rows["players"]]
+                rows["seed"][rows["seed"] == 0] = seed_mark  # release 3d94091 stored none
             parts.append(rows)
-        self.rows, self.names = self._without_copies(join(parts)), list(names)
+        self.entered = {bot.name: number for bot, number in zip(entered, numbers, strict=True)}
+        self.rows = self._without_copies(join(parts))
+        runs = {self._runs[file] for file in np.flatnonzero(np.bincount(self.rows["file"]))}
+        self.players = roster.players(runs | {own_run} if entered else runs)
+
+    def _run_of(self, file: Path) -> str:
+        """The name of a file's results folder, or else of the file, as seen from `path`."""
+        place = (
+            file.parent if file.parent in self._plans and self._plans[file.parent].stamp else file
+        )
+        if place.is_relative_to(self.path) and place != self.path:
+            return place.relative_to(self.path).as_posix()
+        name = place.resolve().name
+        return "." if place == self.path and (place / name).is_dir() else name
+
+    def _appearance(self, file: IndexedFile, run: str, name: str, mark: int) -> Appearance:
+        """The plan knows more of an entrant than the file's header, if the file is that run's."""
+        noted = file.contents.entrants.get((name, mark))
+        planned = self._plans[file.path.parent].entrant(name, mark)
+        is_alike = noted and planned and (noted.spec, noted.code) == (planned.spec, planned.code)
+        if planned and (mark != UNMARKED or file.path.name == GAMES or is_alike):
+            return Appearance(planned, run, True)
+        return Appearance(noted or Entrant(name), run, False)
 
     def _without_copies(self, rows: Rows) -> Rows:
         copies = find_copies(rows, [file.path.parent for file in self._files])

@@ -3,13 +3,17 @@
 import contextlib
 import os
 import re
+from collections import deque
+from collections.abc import Callable
 from pathlib import Path
 
 from potion_ai.errors import InputError
 from potion_ai.records.frames import MARKER
 
 SUFFIX = ".potion"
+GAMES = "games.potion"
 PLAN = "tournament.json"
+MAX_PLAN_BYTES = 64 << 20
 
 
 def record_files(folder: Path) -> list[Path]:
@@ -21,23 +25,40 @@ def record_files(folder: Path) -> list[Path]:
     return [path for path in entries if path.suffix.lower() == SUFFIX and path.name[0] != "."]
 
 
-def files_in_tree(folder: Path, depth: int = 4) -> list[Path]:
-    """Its own record files; then, unless it is one itself, those of the results folders below it.
+def files_in_tree(folder: Path, on_skip: Callable[[str], object] = lambda _: None) -> list[Path]:
+    """The record files of a folder and of every folder below it.
 
-    Folders come in the order of their names, with `week2` before `week10`.
+    Folders come in the order of their names, with `week2` before `week10`. A link is followed
+    unless it leads to a folder that is listed anyway. `on_skip` hears of each folder left out.
     """
-    files = record_files(folder)
-    if depth and not is_results_folder(folder):
-        inner = [path for path in folder.iterdir() if path.name[0] != "." and os.path.isdir(path)]  # noqa: PTH112
-        for path in sorted(inner, key=_naturally):
-            with contextlib.suppress(InputError, OSError):
-                below = files_in_tree(path, depth - 1)
-                files += [file for file in below if is_results_folder(file.parent)]
-    return files
+    files, root = record_files(folder), folder.resolve()
+    seen, waiting = {root, *root.parents}, deque(_folders_in(folder))
+    while waiting:
+        path = waiting.popleft()
+        if (real := path.resolve()) in seen:
+            continue
+        try:
+            if path.name.startswith("."):
+                if record_files(path):
+                    on_skip(f"{path}: its games are left out, because the folder is hidden")
+                continue
+            seen.add(real)
+            files += record_files(path)
+            for inner in _folders_in(path):  # links come last, so that a folder keeps its own name
+                waiting.append(inner) if inner.is_symlink() else waiting.appendleft(inner)
+        except InputError as error:
+            on_skip(str(error))
+    return sorted(files, key=lambda file: (list(map(_naturally, file.parent.parts)), file))
 
 
-def _naturally(path: Path) -> str:
-    return re.sub(r"[0-9]+", lambda digits: digits[0].zfill(20), path.name.lower())
+def _folders_in(folder: Path) -> list[Path]:
+    """Links come last."""
+    folders = [path for path in folder.iterdir() if os.path.isdir(path)]  # noqa: PTH112
+    return sorted(folders, key=lambda path: (path.is_symlink(), path))
+
+
+def _naturally(name: str) -> str:
+    return re.sub(r"[0-9]+", lambda digits: digits[0].zfill(20), name.lower())
 
 
 def has_records(folder: Path) -> bool:

@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, get_args
 
 from potion_ai.errors import IllegalMoveError
@@ -100,6 +100,11 @@ class GameRecord:
     tags: dict[str, Any] = field(default_factory=dict)
     annotations: tuple[Annotation, ...] = ()
     said: Mapping[int, Thought] = field(default_factory=dict, compare=False)  # by move, from 0
+    # The rest says how the game stands among those that it was read with.
+    run: str = field(default="", compare=False)
+    deal_id: str = field(default="", compare=False)
+    versions: Sequence[str] = field(default=(), compare=False)  # by seat; empty text for a person
+    ladder_names: Sequence[str] = field(default=(), compare=False)  # by seat, as in the standings
 
     @classmethod
     def of(
@@ -148,6 +153,10 @@ class GameRecord:
     def notes(self) -> list[Annotation]:
         """People's comments, in the order of the moves."""
         return [item for item in self.annotations if item.kind == "comment"]
+
+    def with_ladder_names(self) -> "GameRecord":
+        """The game with the players named as in the standings, where each version has a name."""
+        return replace(self, players=list(self.ladder_names or self.players))
 
     def estimates_by(self, seat: int) -> dict[int, float]:
         """The chances that a seat's bot gave itself, by the number of moves played before."""

@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 from zlib import crc32
 
@@ -9,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from potion_ai.records.codec import GameFields
+from potion_ai.records.entrants import UNMARKED
 from potion_ai.records.record import ENDINGS
 
 MAX_SEATS = 4
@@ -21,7 +23,7 @@ ROW = np.dtype(
         ("start", "<u4"),  # a checksum of the first position
         ("seed", "<u4"),  # one of the run's seed, where the start does not follow from it; else 0
         ("seats", "u1"),
-        ("players", "<i4", MAX_SEATS),  # places in the index's names; -1 for an empty seat
+        ("players", "<i4", MAX_SEATS),  # places in the index's players; -1 for an empty seat
         ("scores", "<i2", MAX_SEATS),
         ("winners", "u1"),  # bit 0 is seat 0
         ("ending", "u1"),  # a place in ENDINGS
@@ -36,6 +38,9 @@ ROW = np.dtype(
 )
 
 Rows = NDArray[np.void]
+SeatNames = dict[tuple[str, int], int]  # numbers from 0, by a player's name and mark
+
+_MARKS = GameFields._fields.index("marks")
 
 _SCALARS = {
     "id": "id",
@@ -49,13 +54,13 @@ _SCALARS = {
 }
 
 
-def rows_of(games: Sequence[Sequence[Any]], offsets: Sequence[int], names: dict[str, int]) -> Rows:
+def rows_of(games: Sequence[Sequence[Any]], offsets: Sequence[int], names: SeatNames) -> Rows:
     """The rows of unpacked games, made column by column. New players are added to `names`.
 
     Raises what NumPy raises if any game has the wrong shape.
     """
-    known = itertools.islice(zip(*games, strict=False), len(GameFields._fields))
-    columns = dict(zip(GameFields._fields, known, strict=True))
+    known = itertools.islice(zip(*games, strict=False), _MARKS)
+    columns = dict(zip(GameFields._fields[:_MARKS], known, strict=True))
     rows = np.zeros(len(games), ROW)
     rows["offset"] = offsets
     for name, field in _SCALARS.items():
@@ -66,7 +71,8 @@ def rows_of(games: Sequence[Sequence[Any]], offsets: Sequence[int], names: dict[
     rows["start"] = list(map(_checksum_of_start, columns["body"]))
     rows["scores"][seated] = _by_seat(columns["scores"], seats, np.int16)
     rows["seconds"][seated] = _by_seat(columns["seat_times"], seats, np.uint64) / 1e6
-    players = list(itertools.chain.from_iterable(columns["players"]))
+    marks = itertools.chain.from_iterable(map(_marks_of, games, seats.tolist()))
+    players = list(zip(itertools.chain.from_iterable(columns["players"]), marks, strict=True))
     present = dict.fromkeys(players)
     is_sound = (
         (seats >= 2)
@@ -76,13 +82,18 @@ def rows_of(games: Sequence[Sequence[Any]], offsets: Sequence[int], names: dict[
         & (rows["forfeit"] >= -1)
         & (rows["forfeit"] < seats)
     )
-    if not is_sound.all() or not all(isinstance(name, str) for name in present):
+    if not is_sound.all() or {(type(n), type(mark)) for n, mark in present} != {(str, int)}:
         raise ValueError
-    for name in present:
-        names.setdefault(name, len(names))
+    for player in present:
+        names.setdefault(player, len(names))
     rows["players"] = -1
     rows["players"][seated] = np.fromiter(map(names.__getitem__, players), np.int32)
     return rows
+
+
+def _marks_of(game: Sequence[Any], seats: int) -> Sequence[int]:
+    marks = game[_MARKS] if len(game) > _MARKS else ()
+    return marks if type(marks) is tuple and len(marks) == seats else (UNMARKED,) * seats
 
 
 def join(parts: Sequence[Rows]) -> Rows:
@@ -121,24 +132,35 @@ def _by_seat(column: Sequence[Any], seats: NDArray[np.int64], kind: type) -> NDA
 
 
 def deal_numbers(rows: Rows) -> NDArray[np.int64]:
-    """From 0, and the same for games that met the same luck: one deal of one seed.
+    """From 0, and the same for games that met the same luck. A deal is its seed, number and start.
 
     A game outside any tournament is a deal of its own.
     """
     deals = np.where(rows["deal"] < 0, -1 - np.arange(len(rows)), rows["deal"]).astype(np.int64)
-    return np.unique((deals << 32) + (rows["start"] ^ rows["seed"]), return_inverse=True)[1]
+    return np.unique(_deal_keys(deals, rows), return_inverse=True)[1]
 
 
-def find_copies(rows: Rows, folders: Sequence[object]) -> dict[int, int]:
+def deal_key(row: np.void) -> int:
+    """The same for the games that `deal_numbers` puts together, whatever they are read with."""
+    return int(row["id"] if row["deal"] < 0 else _deal_keys(np.int64(row["deal"]), row))
+
+
+def _deal_keys(deals: Any, rows: Any) -> Any:
+    return (deals << 32) + (rows["start"] ^ rows["seed"])
+
+
+def find_copies(rows: Rows, folders: Sequence[Path]) -> dict[int, int]:
     """For each row that only repeats a game, the row that stands for it: the fullest copy.
 
     `folders` has each file's. Within one, a game that was played again is a copy however it went.
-    Another folder's run may have had other data files or clocks, so its game must also end alike.
+    Another folder's run may have had other clocks, so its game must also end alike.
     """
     ids = np.sort(rows["id"])
     repeated = np.flatnonzero(np.isin(rows["id"], ids[1:][ids[1:] == ids[:-1]]))
     ranks = np.where(rows["winners"][repeated], 2**32, rows["moves"][repeated].astype(np.int64))
-    repeated = repeated[np.argsort(-ranks, kind="stable")]
+    # The name of a copied folder is usually the longer one: `Copy of week2`, `week2 (1)`.
+    lengths = np.array([len(str(folder)) for folder in folders], int)[rows["file"][repeated]]
+    repeated = repeated[np.lexsort((lengths, -ranks))]
     names = "id", "start", "players", "file", "moves", "scores"
     columns = (rows[name][repeated].tolist() for name in names)
     chosen: dict[tuple[object, ...], int] = {}

@@ -29,10 +29,14 @@ class RecordWriter:
     """
 
     def __init__(
-        self, path: str | os.PathLike[str], rules: Rules, about: Mapping[str, Any] | None = None
+        self,
+        path: str | os.PathLike[str],
+        rules: Rules,
+        about: Mapping[str, Any] | None = None,
+        least_format: int = 1,
     ) -> None:
-        self.path = Path(path)
-        self._header = codec.encode_header(rules, about or {})
+        self.path, self._rules, self._least_format = Path(path), rules, least_format
+        self._header = codec.encode_header(rules, about or {}, least_format)
         self._lock = lock_of(self.path)
         self._synced = time.monotonic()
         self.path.parent.mkdir(parents=True, exist_ok=True)
@@ -45,6 +49,11 @@ class RecordWriter:
             if not self._end:
                 self._end = _append(self.path, 2 * self._header, sync=True)
             self._last_bytes = self._bytes_before(self._end)
+
+    def describe(self, about: Mapping[str, Any]) -> None:
+        """Change what the header says. The next games follow the new header."""
+        self._header = codec.encode_header(self._rules, about, self._least_format)
+        self._games_to_header = 0
 
     def append(self, *encoded: bytes) -> None:
         """Add games from `encode_game`: all of them or, if the disk is full, none."""

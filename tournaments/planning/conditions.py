@@ -2,7 +2,10 @@
 
 import hashlib
 
+from bots.plugins.sources import Program, PythonFile
+from bots.spec import BotSpec
 from potion_ai.rules import Rules
+from potion_ai.seeding import derive_seed
 from potion_ai.stored_rules import stored_rules
 from tournaments.planning.plan import Plan
 
@@ -15,6 +18,22 @@ def conditions(plan: Plan) -> dict[str, object]:
         "openings": _summary(list(map(str, plan.openings)), "positions") if plan.openings else None,
         "clock": plan.clock and str(plan.clock),
     }
+
+
+def origin_of(plan: Plan) -> str:
+    """Stands for the command that made the plan. It stays the same when a bot's files change."""
+    fixed = conditions(plan) | ({"seed": "random"} if plan.has_random_seed else {})
+    bots = [bot for bot in plan.bots if not (plan.league and bot.name in plan.league.names)]
+    parts = [*sorted(map(_place_of, bots)), *([str(plan.league.folder)] if plan.league else [])]
+    return f"{derive_seed(*map(str, fixed.values()), *parts) % 16**8:08x}"
+
+
+def _place_of(bot: BotSpec) -> str:
+    source = bot.source
+    if isinstance(source, PythonFile | Program):
+        place = source.path if isinstance(source, PythonFile) else source.folder
+        return f"{bot.name} {bot.text} {place}"
+    return f"{bot.name} {source.settings}"
 
 
 def plain_rules(rules: Rules) -> dict[str, object]:

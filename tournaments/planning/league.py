@@ -1,6 +1,7 @@
 """Every bot in a folder, each under its file's name."""
 
 import ast
+import re
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,28 +18,31 @@ class Entries(NamedTuple):
 
 
 def read_league(folder: Path) -> Entries:
-    """Python files and programs. A file that another imports and that has no bot is a helper."""
+    """Python files and programs enter. All else is refused, but for their helpers and data."""
     entries, trees = Entries([], {}), dict[Path, ast.Module]()
-    inner: list[str] = []
+    others: list[Path] = []
     for path in sorted(folder.iterdir()):
         if path.name[0] in "._":
             continue
-        if not path.is_file():
-            inner += [path.name] * any(path.glob("*.py"))
-            continue
         try:
-            if path.suffix.lower() == ".py":
+            if path.is_file() and path.suffix.lower() == ".py":
                 trees[path] = _parsed(path)
-            elif _is_program(path):
+            elif path.is_file() and _is_program(path):
                 line = native.quote_argument(f"./{path.name}")
                 entries.bots.append(
                     BotSpec(_name(path), f"exec:{line}", program_in(line, folder), True)
                 )
+            else:
+                others.append(path)
         except InputError as error:
             entries.refused[path.stem] = str(error)
-    imported = {name for tree in trees.values() for name in _imports(tree)}
-    for name in set(inner) - {name.partition(".")[0] for name in imported}:
-        entries.refused[f"{name}/"] = "it is a folder, and only files enter"
+    imported = {name.partition(".")[0] for tree in trees.values() for name in _imports(tree)}
+    mentioned = imported | {word for tree in trees.values() for word in _path_words(tree)}
+    for path in (path for path in others if path.name not in mentioned):
+        if path.is_dir():
+            entries.refused[f"{path.name}/"] = "it is a folder, and only files enter"
+        else:
+            entries.refused[path.name] = "it is neither a Python file nor a program that can be run"
     for path, tree in trees.items():
         try:
             if maker := _bot_class(path, tree, is_helper=path.stem in imported):
@@ -50,7 +54,9 @@ def read_league(folder: Path) -> Entries:
 
 
 def _name(path: Path) -> str:
-    return path.stem[:MAX_NAME].encode(errors="replace").decode()
+    """A program keeps its file's ending if a Python file has the same name."""
+    is_taken = path.suffix.lower() != ".py" and path.with_suffix(".py").exists()
+    return (path.name if is_taken else path.stem)[:MAX_NAME].encode(errors="replace").decode()
 
 
 def _parsed(path: Path) -> ast.Module:
@@ -76,8 +82,14 @@ def _imports(tree: ast.Module) -> list[str]:
     return whole + [node.module or "" for node in nodes if isinstance(node, ast.ImportFrom)]
 
 
+def _path_words(tree: ast.Module) -> list[str]:
+    """The parts of its strings, among which are the names of the data files that it reads."""
+    constants = (node.value for node in ast.walk(tree) if isinstance(node, ast.Constant))
+    return [word for text in constants if isinstance(text, str) for word in text.split("/")]
+
+
 def _bot_class(path: Path, tree: ast.Module, *, is_helper: bool) -> str | None:
-    """The one that is named after the file, or else the one with `choose` that none extends."""
+    """The one named after the file, else `Bot`, else the one with `choose` that none extends."""
     makers = [node for node in tree.body if isinstance(node, ast.ClassDef | ast.FunctionDef)]
     bases: dict[str, list[str]] = {}
     classes = [node for node in makers if isinstance(node, ast.ClassDef)]
@@ -87,13 +99,21 @@ def _bot_class(path: Path, tree: ast.Module, *, is_helper: bool) -> str | None:
             bases[node.name] = own
     if is_helper and not bases:
         return None
-    for name in (maker.name for maker in makers):
-        if name[0].isupper() and name.lower() in (path.stem.lower().replace("_", ""), "bot"):
-            return name
-    found = [name for name in bases if not any(name in own for own in bases.values())]
+    extended = {base for own in bases.values() for base in own}
+    names = [maker.name for maker in makers if maker.name[0].isupper()]
+    for wanted in (re.sub(r"[\W_]", "", path.stem.lower()), "bot"):
+        for name in names:
+            # A starter class that the file extends is not what its author means to enter.
+            if name.lower().replace("_", "") == wanted and (
+                wanted != "bot" or name not in extended
+            ):
+                return name
+    found = [name for name in bases if name not in extended]
     found = found or [node.name for node in classes if node.bases]
     if len(found) == 1:
         return found[0]
     if found:
-        raise InputError(f"it has the classes {listed(found)}; call the one that enters Bot")
+        raise InputError(
+            f"it has the classes {listed(found)}; name the one that enters after the file"
+        )
     raise InputError("it has no class with a method choose(position), and no function Bot")

@@ -5,7 +5,8 @@ import os
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from bots.plugins.faults import MEMORY_LIMIT
 from bots.plugins.sources import BuiltIn, Program
@@ -33,6 +34,13 @@ MAX_DEALS = 1_000_000_000
 MAX_GAMES_PER_DEAL = 100_000
 
 
+class League(NamedTuple):
+    """A folder whose bots enter a tournament."""
+
+    folder: Path
+    names: frozenset[str]
+
+
 @dataclass(frozen=True)
 class Plan:
     """A checked tournament. Make one with `Plan.of` or `Plan.load`."""
@@ -50,6 +58,8 @@ class Plan:
     duration: float | None
     until: datetime.time | None
     thoughts: bool = False  # whether built-in searches record their value and line
+    league: League | None = None
+    has_random_seed: bool = False  # so a folder that has a seed already keeps its own
 
     @classmethod
     def of(

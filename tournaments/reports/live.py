@@ -34,16 +34,17 @@ class LiveFolder:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self._last: Glance | None = None
+        self._names: list[str] = []
         self._ratings: dict[int, dict[str, float]] = {}
 
     def look(self) -> Glance:
         status, last = read_status(self.folder), self._last
         index = last.index if last else GameIndex(self.folder)
-        if last and not index.refresh() and status.plan == last.status.plan:
+        if last and not index.refresh():
             standings, history = last.standings, last.history
         else:
-            if last and status.plan != last.status.plan:
-                self._ratings.clear()  # a new bot's games come between the old ones
+            if index.names != self._names:
+                self._names, self._ratings = index.names, {}  # its games come between the old ones
             standings = with_plan(compute_standings(index), index)
             history = self._history(index, standings)
         self._last = Glance(status, index, standings, history, _tail(self.folder / LOG))

@@ -1,5 +1,6 @@
 """Standings as tables and plots."""
 
+import itertools
 from collections.abc import Callable
 
 from potion_ai.text import counted
@@ -22,6 +23,7 @@ from tournaments.stats.standings import Meeting, Standing, Standings
 
 _NO_GAME = Paragraph("No game has finished yet.")
 _SURE = 0.975
+_MOST_VERSIONS = 40  # that a terminal shows in full
 ROOMY = 8  # bots; with more, the crosstable has whole percents and bare ranks
 _CSV_COLUMNS = (
     *("name", "games", "wins", "score", "par", "elo", "elo_low", "elo_high", "los"),
@@ -45,12 +47,7 @@ def standings_blocks(standings: Standings, widest: int | None = None) -> list[Bl
         IntervalPlot("Elo, with 95% intervals", spans, origin, "{:.0f}"),
     ]
     if standings.history:
-        rows = [
-            [each.name, each.since, f"{each.games:,}", with_margin(each.elo, "{:z.0f}")]
-            for each in standings.history
-        ]
-        note = "The tables above and below show each bot's latest version."
-        blocks += [Heading("Versions"), Table(["Bot", "Since", "Games", "Elo"], rows, (0, 1), note)]
+        blocks += [Heading("Versions"), _versions_table(standings, is_whole=widest is None)]
     if len(standings.players) > 1:
         blocks.append(Heading("Head to head"))
     return blocks + detail_blocks(standings, widest)
@@ -138,6 +135,23 @@ def _ratings_table(standings: Standings) -> Table:
         for rank, player in enumerate(players, 1)
     ]
     return Table(["#", *columns], rows, (1,), f"{note} Time: per game.")
+
+
+def _versions_table(standings: Standings, *, is_whole: bool) -> Table:
+    versions = standings.history
+    note = (
+        "The other tables show the version of each bot that played last. "
+        "A bot's games and score there include those against earlier versions of the others."
+    )
+    if not is_whole and len(versions) > _MOST_VERSIONS:
+        by_bot = itertools.groupby(versions, lambda version: version.name)
+        versions = tuple(version for _, own in by_bot for version in list(own)[-2:])
+        note += " These are each bot's two newest; the HTML report has all."
+    rows = [
+        [each.name, each.version, each.since, f"{each.games:,}", with_margin(each.elo, "{:z.0f}")]
+        for each in versions
+    ]
+    return Table(["Bot", "Version", "Since", "Games", "Elo"], rows, (0, 1, 2), note)
 
 
 def _head_to_head(standings: Standings, widest: int | None) -> Table:

@@ -1,5 +1,6 @@
 """All games or all moves of a path, as CSV, JSON Lines or Parquet, a batch at a time."""
 
+import dataclasses
 import itertools
 import json
 from collections.abc import Callable, Iterable, Iterator
@@ -8,6 +9,7 @@ from typing import Any, BinaryIO
 from potion_ai import extras
 from potion_ai.errors import InputError, unknown
 from potion_ai.records import GameIndex, GameRecord
+from potion_ai.records.names import public_names
 from potion_ai.records.rows import MAX_SEATS
 from tournaments.reports.text import csv_lines
 from tournaments.stats.results import share_of
@@ -25,9 +27,11 @@ _COLUMNS: dict[str, Columns] = {
         for seat in range(MAX_SEATS)
         for name, kind in (("player", str), ("score", int), ("share", float), ("seconds", float))
     }
-    | {"start": str},
+    | {"start": str, "run": str, "deal_id": str, "reason": str}
+    | {f"version_{seat + 1}": str for seat in range(MAX_SEATS)},
     "moves": {"game": int, "id": str, "number": int, "seat": int, "player": str}
-    | {"position": str, "move": str, "seconds": float, "value": float, "share": float},
+    | {"position": str, "move": str, "seconds": float, "value": float, "share": float}
+    | {"run": str, "version": str},
 }
 
 
@@ -59,8 +63,11 @@ def write_table(
 
 def _rows(index: GameIndex, table: str, on_damage: Callable[[str], object]) -> Iterator[Row]:
     faults: list[str] = []
+    bots = public_names(player.bot for player in index.players)
+    bot_of = {player.name: bots[player.bot] for player in index.players}
     for read, record in enumerate(index.games(on_damage=faults.append)):
         row = read + len(faults)
+        record = dataclasses.replace(record, players=[bot_of[name] for name in record.ladder_names])
         try:
             rest = [_game(record, index.rows[row])] if table == "games" else _moves(record)
         except InputError as error:
@@ -81,7 +88,10 @@ def _game(record: GameRecord, row: Any) -> Row:
             _share(record, seat),
             round(float(row["seconds"][seat]), 6),
         ]
-    return [*cells, *[None] * 4 * (MAX_SEATS - len(record.players)), str(record.start)]
+    empty_seats = [None] * (MAX_SEATS - len(record.players))
+    reason = record.forfeit.reason if record.forfeit else None
+    cells += [*empty_seats * 4, str(record.start), record.run, record.deal_id, reason]
+    return [*cells, *(version or None for version in record.versions), *empty_seats]
 
 
 def _moves(record: GameRecord) -> list[Row]:
@@ -90,6 +100,7 @@ def _moves(record: GameRecord) -> list[Row]:
         [
             *(number, at.mover + 1, record.players[at.mover], str(at), str(move), seconds),
             *(thought and thought.value, _share(record, at.mover)),
+            *(record.run, record.versions[at.mover] or None),
         ]
         for number, (at, move, seconds, thought) in enumerate(steps, 1)
     ]

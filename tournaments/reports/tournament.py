@@ -21,7 +21,6 @@ from tournaments.reports.figures import duration, percent
 from tournaments.reports.page import PAGE, Report
 from tournaments.reports.standings import standings_blocks
 from tournaments.results.plans import read_plan
-from tournaments.stats.namesakes import tell_apart
 from tournaments.stats.standings import Standings, read_standings
 
 REPORT = "report.html"
@@ -94,7 +93,7 @@ def _time_used(standings: Standings) -> Iterator[Block]:
 
 
 def _forfeits(index: GameIndex, standings: Standings) -> Iterator[Block]:
-    rows, names, _ = tell_apart(index)
+    rows, names = index.rows, index.names
     lost = np.flatnonzero(rows["ending"] == ENDINGS.index("forfeit"))
     losers = rows["players"][lost, rows["forfeit"][lost]]
     yield Heading("Forfeits")

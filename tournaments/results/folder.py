@@ -7,7 +7,7 @@ import contextlib
 import json
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -16,14 +16,17 @@ from potion_ai.errors import InputError, quote
 from potion_ai.files.folders import data_folder
 from potion_ai.files.replacing import replace_text
 from potion_ai.files.user_files import read_text
+from potion_ai.records.places import PLAN, is_results_folder
 from potion_ai.seeding import derive_seed
-from tournaments.planning.conditions import conditions
+from tournaments.planning.conditions import conditions, origin_of
 from tournaments.planning.plan import Plan
 from tournaments.planning.times import format_duration
+from tournaments.results.ids import GameIds
 from tournaments.results.plans import read_plan
 
-GAMES, LOG = "games.potion", "log.txt"
+LOG = "log.txt"
 _STATUS, _LOCK, _STOP = ".status.json", ".runner.lock", ".stop"
+_NOT_NOTED = "folder", "plan", "changes"
 
 
 @dataclass(frozen=True)
@@ -40,6 +43,7 @@ class Status:
     message: str = ""  # why it ended, or while it runs how its SPRT stands
     pid: int = 0
     plan: dict[str, Any] = field(default_factory=dict, repr=False)  # as in tournament.json
+    changes: Sequence[str] = ()  # the bots that have changed since the last start, in sentences
 
     @property
     def running(self) -> bool:
@@ -64,12 +68,29 @@ def tournaments_folder() -> Path:
 
 
 def default_folder(plan: Plan) -> Path:
-    """The same folder for the same bots and conditions, so that the same command resumes."""
-    bots = sorted(f"{bot.name} {bot.source.settings}" for bot in plan.bots)
-    key = derive_seed(*map(str, conditions(plan).values()), *bots)
-    words = (re.findall(r"[^\W_]+", name.rpartition("/")[2]) for name in sorted(plan.names))
+    """The same folder for the same command, so that it resumes."""
+    names = [plan.league.folder.name] if plan.league else sorted(plan.names)
+    words = (re.findall(r"[^\W_]+", name.rpartition("/")[2]) for name in names)
     title = "-".join(dict.fromkeys(word[0].lower() for word in words if word))[:40].strip("-")
-    return tournaments_folder() / f"{title or 'run'}-{key % 16**8:08x}"
+    folder = tournaments_folder() / f"{title or 'run'}-{origin_of(plan)}"
+    if is_results_folder(folder):
+        return folder
+    # Earlier releases named the folder after the code of the bots, too.
+    others = sorted(tournaments_folder().glob(f"*/{PLAN}"), key=os.path.getmtime, reverse=True)
+    return next((other.parent for other in others if _was_made_for(plan, other.parent)), folder)
+
+
+def _was_made_for(plan: Plan, folder: Path) -> bool:
+    with contextlib.suppress(InputError):
+        if "origin" in (stored := read_plan(folder)):
+            return bool(stored["origin"] == origin_of(plan))
+        wanted = conditions(plan)
+        if plan.league and plan.has_random_seed:  # its seed followed from the league's name
+            wanted["seed"] = derive_seed(plan.league.folder.name) % 10**9
+        bots = {(bot["name"], bot["spec"]) for bot in stored["bots"]}
+        is_alike = all(stored.get(key) == value for key, value in wanted.items())
+        return is_alike and bots == {(bot.name, bot.text) for bot in plan.bots}
+    return False
 
 
 def read_status(folder: str | os.PathLike[str]) -> Status:
@@ -84,17 +105,15 @@ def read_status(folder: str | os.PathLike[str]) -> Status:
             return status
     from potion_ai.records import GameIndex
 
-    games, planned = (
-        len(GameIndex(folder)),
-        plan["deals"] and plan["deals"] * plan["games_per_deal"],
-    )
+    games = len(GameIds(plan).own_rows(GameIndex(folder, subfolders=False)))
+    planned = plan["deals"] and plan["deals"] * plan["games_per_deal"]
     state = "finished" if planned and games >= planned else "interrupted"
     return Status(folder, state, games, planned, plan=plan)
 
 
 def write_status(status: Status) -> None:
     """Leave a note for `read_status`. A full disk is no reason to fail here."""
-    noted = {key: value for key, value in vars(status).items() if key not in ("folder", "plan")}
+    noted = {key: value for key, value in vars(status).items() if key not in _NOT_NOTED}
     with contextlib.suppress(OSError):
         replace_text(status.folder / _STATUS, json.dumps(noted | {"born": _birth(status.pid)}))
 

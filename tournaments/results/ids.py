@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
+from potion_ai.records.entrants import entrants_in_plan
 from potion_ai.seeding import derive_seed
 from tournaments.planning.schedule import Schedule
 
@@ -18,24 +19,25 @@ _MOST_REPEATS = 2  # of one seating in a deal
 class GameIds:
     def __init__(self, stored: dict[str, Any]) -> None:
         self._key = derive_seed(stored["seed"], *(str(stored.get(key)) for key in _CONDITIONS))
-        self._bots = {
-            bot["name"]: derive_seed(bot["name"], bot["settings"], bot["version"])
-            for bot in stored["bots"]
-        }
+        current, _ = entrants_in_plan(stored)
+        self._bots = {entrant.name: entrant.key for entrant in current}
+        self.marks = {entrant.name: entrant.mark for entrant in current}
 
     def of(self, deal: int, repeat: int, players: Iterable[str]) -> int:
         return derive_seed(self._key, deal, repeat, *map(self._bots.__getitem__, players))
 
     def own_rows(self, index: "GameIndex", schedule: Schedule | None = None) -> "Rows":
-        """The games that this tournament plays, whichever file holds them.
+        """The games of this tournament's current versions, whichever file of its folder has them.
 
         With a schedule they get their slots in it, since a run of other bots may have saved them.
         """
         import numpy as np
 
-        rows, keys = index.rows, [self._bots.get(name, 0) for name in index.names]
+        names = {player: name for name, player in index.entered.items()}
+        by_player = [names.get(player, "") for player in range(len(index.players))]
+        rows, keys = index.rows, [self._bots.get(name, 0) for name in by_player]
         entered = list(schedule.names) if schedule else []
-        numbers = [entered.index(name) if name in entered else -1 for name in index.names]
+        numbers = [entered.index(name) if name in entered else -1 for name in by_player]
         slots = np.full(len(rows), -1)
         for first in range(0, len(rows), _PART):
             columns = (

@@ -1,4 +1,4 @@
-"""`tournament.json`: what a results folder was made for, and whether a run may add to it."""
+"""`tournament.json`: what a results folder was made for, and how a run carries on in it."""
 
 import dataclasses
 import json
@@ -6,27 +6,26 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from bots.plugins.identity import Identity, differing, digest, digests
-from bots.plugins.sources import Program, PythonFile
-from bots.spec import BotSpec
+from bots.plugins.identity import Identity
 from potion_ai.errors import InputError, quote
 from potion_ai.files.replacing import replace_text
 from potion_ai.files.user_files import read_text
-from potion_ai.records.places import PLAN, has_records, is_results_folder
+from potion_ai.records.entrants import Entrant, entrants_in_plan
+from potion_ai.records.names import public_name
+from potion_ai.records.places import GAMES, MAX_PLAN_BYTES, PLAN, has_records, is_results_folder
 from potion_ai.rules import KEYS, Rules
-from potion_ai.stored_rules import NEWEST_FORMAT, format_version, rule_text
-from tournaments.planning.conditions import conditions, plain_rules
+from potion_ai.stored_rules import NEWEST_FORMAT, SEVERAL_VERSIONS_FORMAT, format_version, rule_text
+from tournaments.planning.conditions import conditions, origin_of, plain_rules
 from tournaments.planning.plan import Plan
+from tournaments.results.versions import LoadedBot, time_after
 
 Stored = dict[str, Any]
-_BOT_KEYS = ("name", "spec", "settings", "version")
-_FILE_KEYS = ("files", "data")  # digests of a bot's code, and of the files in its command
 
 
 def read_plan(folder: Path) -> dict[str, Any]:
     """The plan of a folder's latest run."""
     path = folder / PLAN
-    text = read_text(path, 4 << 20)
+    text = read_text(path, MAX_PLAN_BYTES)
     try:
         plan: dict[str, Any] = json.loads(text)
         is_newer = plan["version"] > NEWEST_FORMAT
@@ -35,10 +34,7 @@ def read_plan(folder: Path) -> dict[str, Any]:
             and all(isinstance(warning, str) for warning in plan.get("warnings", ()))
             and all(isinstance(plan[key], int) for key in ("seed", "games_per_deal"))
             and isinstance(plan["deals"], int | None)
-            and all(
-                isinstance(bot.get(key, {}), dict) for bot in plan["bots"] for key in _FILE_KEYS
-            )
-            and all(isinstance(bot[key], str) for bot in plan["bots"] for key in _BOT_KEYS)
+            and bool(entrants_in_plan(plan))
         )
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
         is_newer = is_sound = False
@@ -49,74 +45,114 @@ def read_plan(folder: Path) -> dict[str, Any]:
     return plan
 
 
-def write_plan(folder: Path, stored: Stored) -> None:
-    replace_text(folder / PLAN, json.dumps(stored, indent=2) + "\n", sync=True)
+def fit_to_folder(plan: Plan, folder: Path) -> Plan:
+    """The plan with what it takes over from the folder's earlier run.
 
-
-def stored_plan(plan: Plan, identities: Sequence[Identity]) -> Stored:
-    return {
-        "version": format_version(plan.rules),
-        "bots": list(map(_entry, plan.bots, identities)),
-        **conditions(plan),
-        "deals": plan.deals,
-        "games_per_deal": plan.games_per_deal,
-        "gauntlet": plan.names[0] if plan.gauntlet else None,
-        "sprt": plan.sprt and dataclasses.asdict(plan.sprt),
-        "candidate": plan.sprt and plan.names[0],
-        "move_timeout": plan.move_timeout,
-        "memory_limit": plan.memory_limit,
-    }
-
-
-def settle_plan(
-    folder: Path,
-    plan: Plan,
-    identities: Sequence[Identity],
-    written: Sequence[tuple[str, str]] = (),
-) -> Stored:
-    """Store the plan, unless its games would not belong with those that the folder has.
-
-    `written` has the names of each bot and of each data file that it is known to write.
+    That is a seed that was chosen at random, and the name of a bot whose files have moved.
     """
-    stored = stored_plan(plan, identities)
-    mark_written(stored, written)
-    if is_results_folder(folder):
-        earlier, bots = read_plan(folder), {bot["name"]: bot for bot in stored["bots"]}
-        formers = dict(zip(plan.names, (each.former for each in identities), strict=True))
-        conflicts = [*_conflicts(earlier, conditions(plan))] or [
-            conflict
-            for old in earlier["bots"]
-            if (conflict := _carry_over(old, bots.get(old["name"]), formers.get(old["name"], "")))
+    if not is_results_folder(folder):
+        return plan
+    stored, bots = read_plan(folder), list(plan.bots)
+    missing = [old for old in entrants_in_plan(stored)[0] if old.name not in plan.names]
+    known = [bot["name"] for bot in stored["bots"]]
+    for old in (old for old in missing if not old.is_named):
+        moved = [
+            place
+            for place, bot in enumerate(bots)
+            if not bot.is_named
+            and bot.name not in known
+            and public_name(bot.name) == public_name(old.name)
+            and (bot.source.settings == old.settings or _is_same_but_for_folder(bot.text, old))
         ]
-        if conflicts:
-            raise InputError(f"{folder} holds a tournament {conflicts[0]}, or choose another --out")
-        stored |= {key: earlier[key] for key in earlier.keys() & {"warnings"}}
-        roster = dict.fromkeys([*(bot["name"] for bot in earlier["bots"]), *bots])
-        stored["bots"] = [bots[name] for name in roster]
-    elif has_records(folder):
-        raise InputError(f"{folder} holds games but no {PLAN}: choose another --out")
-    write_plan(folder, stored)
-    return stored
+        if len(moved) == 1:
+            bots[moved[0]] = dataclasses.replace(bots[moved[0]], name=old.name, text=old.spec)
+    seed = stored["seed"] if plan.has_random_seed else plan.seed
+    return dataclasses.replace(plan, bots=tuple(bots), seed=seed)
 
 
-def mark_written(stored: Stored, written: Sequence[tuple[str, str]]) -> None:
-    """A file that a program writes has no digest, and may change."""
-    for bot in stored["bots"]:
-        for name, file in written:
-            if name == bot["name"]:
-                bot.setdefault("data", {})[file] = None
+def _is_same_but_for_folder(spec: str, old: Entrant) -> bool:
+    return Entrant(spec, spec).short_spec == old.short_spec
 
 
-def _entry(bot: BotSpec, identity: Identity) -> Stored:
-    values = bot.name, bot.text, bot.source.settings, identity.version
-    entry: Stored = dict(zip(_BOT_KEYS, values, strict=True))
-    if bot.is_foreign:
-        entry["files"] = identity.files
-    if isinstance(bot.source, PythonFile):
-        entry["files"] = {bot.source.path.name: digest(bot.source.code)} | identity.files
-    if isinstance(bot.source, Program):
-        entry["data"] = digests(bot.source.folder, bot.source.data_files)
-    return entry
+class Run:
+    """One start of a tournament: its plan, its loaded bots, and its folder's other entrants."""
+
+    def __init__(self, folder: Path, plan: Plan, identities: Sequence[Identity]) -> None:
+        self.folder, self.plan = folder, plan
+        self.bots = list(map(LoadedBot, plan.bots, identities))
+        self.changes: list[str] = []  # since the last start, in sentences
+        # By name, in the order in which they first entered. A league keeps those that have left.
+        self._current = {loaded.bot.name: loaded.entrant for loaded in self.bots}
+        self._earlier: list[Entrant] = []
+        self._warnings: list[str] = []
+
+    @property
+    def roster(self) -> list[str]:
+        return list(self._current)
+
+    @property
+    def entrants(self) -> list[Entrant]:
+        return [*self._earlier, *self._current.values()]
+
+    def begin(self) -> None:
+        """Store the plan, unless its games would not belong with those that the folder has."""
+        current: list[Entrant] = []
+        if is_results_folder(self.folder):
+            stored = read_plan(self.folder)
+            current, self._earlier = entrants_in_plan(stored)
+            self._warnings = stored.get("warnings", [])
+            for conflict in (*_conflicts(stored, conditions(self.plan)), *self._missing(current)):
+                raise InputError(
+                    f"{self.folder} holds a tournament {conflict}, or choose another --out"
+                )
+        elif has_records(self.folder):
+            raise InputError(f"{self.folder} holds games but no {PLAN}: choose another --out")
+        self._current = {entrant.name: entrant for entrant in current}
+        now = time_after(self.entrants)
+        for loaded in self.bots:
+            self._carry_on(loaded, now)
+        self.write()
+
+    def write(self) -> None:
+        replace_text(self.folder / PLAN, json.dumps(self.as_dict(), indent=2) + "\n", sync=True)
+
+    def as_dict(self) -> Stored:
+        plan, least_format = self.plan, SEVERAL_VERSIONS_FORMAT if self._earlier else 1
+        return {
+            "version": max(format_version(plan.rules), least_format),
+            "bots": [entrant.stored() for entrant in self._current.values()],
+            "earlier": [entrant.stored() for entrant in self._earlier],
+            **conditions(plan),
+            "deals": plan.deals,
+            "games_per_deal": plan.games_per_deal,
+            "gauntlet": plan.names[0] if plan.gauntlet else None,
+            "sprt": plan.sprt and dataclasses.asdict(plan.sprt),
+            "candidate": plan.sprt and plan.names[0],
+            "move_timeout": plan.move_timeout,
+            "memory_limit": plan.memory_limit,
+            "origin": origin_of(plan),
+        } | ({"warnings": self._warnings} if self._warnings else {})
+
+    def _missing(self, current: Sequence[Entrant]) -> Iterator[str]:
+        for entrant in () if self.plan.league else current:
+            if entrant.name not in self.plan.names:
+                name = quote(entrant.name, 200)
+                yield f"with the bot {name}, which is missing now. Enter it again to resume"
+
+    def _carry_on(self, loaded: LoadedBot, now: str) -> None:
+        name = loaded.bot.name
+        versions = [entrant for entrant in self.entrants if entrant.name == name]
+        change, entrant = loaded.carry_on(versions, self.folder / GAMES), loaded.entrant
+        if not any(entrant is version for version in versions):
+            entrant.first_played = now
+        if change:
+            entrant.last_played = now
+            self._earlier = [old for old in (*self._earlier, versions[-1]) if old is not entrant]
+            self.changes.append(
+                f"The bot {quote(name, 200)} plays as another version: {change}. "
+                "The games so far stay with the version that played them."
+            )
+        self._current[name] = entrant
 
 
 def _conflicts(earlier: Stored, conditions: Stored) -> Iterator[str]:
@@ -129,35 +165,6 @@ def _conflicts(earlier: Stored, conditions: Stored) -> Iterator[str]:
             was, asked = (_shown(item) for item in (before.get(key), value))
             other = "" if key in conditions else "other rules: "
             yield f"with {other}{key} {was}, not {asked}. Use the same to resume"
-
-
-def _carry_over(old: Stored, new: Stored | None, former_version: str) -> str:
-    """Make `new` go on from `old`, or say why it cannot."""
-    name = quote(old["name"], 200)
-    if new is None:
-        return f"with the bot {name}, which is missing now. Enter it again to resume"
-    if old["spec"] != new["spec"] and old["settings"] != new["settings"]:
-        was, asked = quote(old["spec"], 200), quote(new["spec"], 200)
-        return f"in which the bot {name} is {was}, not {asked}. Use the same to resume"
-    before, data = old.get("data", {}), new.get("data", {})
-    data.update({file: None for file in before if before[file] is None})
-    changed = [
-        file for file in before if before[file] and data.get(file, "") not in (None, before[file])
-    ]
-    now = new["settings"], new["version"]
-    if "files" in old and list(now) != old.get("now", [old["settings"], old["version"]]):
-        changed += differing(old["files"], new.get("files", {}))
-    # Release 3d94091 hashed other files for some bots. Its labels stay: ids follow from them.
-    is_former = "files" not in old and old["version"] == former_version != new["version"]
-    if not changed and (is_former or list(now) == old.get("now")):
-        new.update(settings=old["settings"], version=old["version"], now=list(now))
-    elif changed or now != (old["settings"], old["version"]):
-        versions = f"{old['version']} then, {new['version']} now"
-        how = (
-            f"{', '.join(changed)} has changed" if changed else f"it has changed since ({versions})"
-        )
-        return f"with another version of the bot {name}: {how}. Put it back to resume"
-    return ""
 
 
 def _shown(value: object) -> str:

@@ -26,7 +26,7 @@ class Agenda:
         self._end = plan.deals or MAX_DEALS
         self._ready: deque[Fixture] = deque()
         self._lanes = {0: self._ready}  # by worker, where each plays tables that follow each other
-        self._playing = 0
+        self.playing = 0
         self.has_begun = False
         self._untouched = 0  # deals at the end of `_ready` of which no game has been handed out
         self.games_in_time = math.inf  # that can surely be played before the run's deadline
@@ -46,7 +46,7 @@ class Agenda:
 
     @property
     def is_finished(self) -> bool:
-        return not self._playing and not self._fill()
+        return not self.playing and not self._fill()
 
     @property
     def has_verdict(self) -> bool:
@@ -63,12 +63,12 @@ class Agenda:
             lane = self._lane_of(worker) if self._goes_by_table else self._ready
             taken += [lane.popleft() for _ in range(min(count - len(taken), len(lane)))]
             self._untouched, self.has_begun = 0, True
-        self._playing += len(taken)
+        self.playing += len(taken)
         return taken
 
     def finish(self, fixture: Fixture, winners: int) -> None:
         """Count a game that is safely in the folder. `winners` has a bit for each seat."""
-        self._playing -= 1
+        self.playing -= 1
         self.done += 1
         if self._test:
             self._test.add(fixture, winners)

@@ -6,6 +6,7 @@ import itertools
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from pathlib import Path
 
 from bots.play.by_move import play_moves
 from bots.spec import create_bot, parse_spec
@@ -15,7 +16,7 @@ from potion_ai.records import GameRecord, codec
 from tournaments.planning.plan import Plan
 from tournaments.planning.schedule import Fixture
 from tournaments.results.ids import GameIds
-from tournaments.results.plans import stored_plan
+from tournaments.results.plans import Run
 from tournaments.running.match import Match
 from tournaments.running.supervisor import Supervisor
 
@@ -77,8 +78,9 @@ def check_bot(
     plan = dataclasses.replace(plan, openings=tuple(position for _, position in trials))
     with contextlib.closing(Supervisor(plan, 1)) as supervisor:
         identities = supervisor.load_bots()
-        supervisor.begin(Match(plan, GameIds(stored_plan(plan, identities))), identities)
-        checkup = Checkup(bot.name, identities[0].version, untried=len(trials))
+        run = Run(Path(), plan, identities)
+        supervisor.begin(Match(plan, GameIds(run.as_dict())), identities)
+        checkup = Checkup(bot.name, run.bots[0].entrant.version, untried=len(trials))
         deadline = time.monotonic() + SECONDS
         for number, (situation, start) in enumerate(trials):
             record = _play(supervisor, number, start)

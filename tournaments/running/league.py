@@ -1,14 +1,30 @@
 """Admitting the bots of a folder to a tournament."""
 
 import contextlib
-from collections.abc import Callable
+import dataclasses
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
-from bots.spec import parse_spec
+from bots.spec import BotSpec, parse_spec
+from potion_ai.seeding import fresh_seed
 from tournaments.planning.league import Entries, read_league
-from tournaments.planning.plan import Plan
+from tournaments.planning.plan import League, Plan
 from tournaments.planning.schedule import MAX_BOTS
 from tournaments.running.supervisor import LoadError, Supervisor
+
+
+def league_plan(
+    folder: Path, entrants: Sequence[BotSpec], others: Sequence[str], **settings: Any
+) -> Plan:
+    """A tournament of a folder's bots and `others`. `settings` are those of `Plan.of`.
+
+    Its default seed is random, so that no entrant can work out the draws beforehand.
+    """
+    seed: dict[str, Any] = {"seed": fresh_seed()}
+    plan = Plan.of([*entrants, *others], **seed | settings)
+    league = League(folder.resolve(), frozenset(bot.name for bot in entrants))
+    return dataclasses.replace(plan, league=league, has_random_seed="seed" not in settings)
 
 
 def admit(folder: Path, jobs: int, prepare: Callable[[], object] | None = None) -> Entries:

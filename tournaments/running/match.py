@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from potion_ai.records import ENDINGS, Forfeit, GameRecord, codec, encode_game
+from potion_ai.records.entrants import Data
 from potion_ai.records.record import OPENING, Thought
 from potion_ai.seeding import derive_seed
 from tournaments.planning.plan import Plan
@@ -26,6 +27,7 @@ class Played(NamedTuple):
     fixture: Fixture
     winners: int  # a bit for each seat
     record: bytes
+    data: Sequence[tuple[int, Data]] = ()  # of those bots whose data the worker has news of
 
 
 class Match:
@@ -34,6 +36,7 @@ class Match:
     def __init__(self, plan: Plan, ids: GameIds) -> None:
         self.plan, self._ids = plan, ids
         self._names = plan.names
+        self._marks = [ids.marks[name] for name in self._names]
 
     def deal(self, fixture: Fixture) -> "Game":
         from potion_ai.game import Game
@@ -66,7 +69,7 @@ class Match:
     ) -> list[Encoded]:
         """What `record` would make of these games, in a fraction of the time."""
         reports, start, text = [], None, ""
-        key, names = codec.rules_key(self.plan.rules), self._names
+        key, names, marks = codec.rules_key(self.plan.rules), self._names, self._marks
         for outcome, (deal, slot, seats, repeat) in zip(outcomes, fixtures, strict=False):
             if outcome.start is not start:
                 start, text = outcome.start, str(outcome.start)
@@ -86,6 +89,7 @@ class Match:
                 len(outcome.microseconds),
                 outcome.by_seat,
                 codec.encode_body(text, outcome.moves, outcome.microseconds, extras),
+                [marks[bot] for bot in seats],
             )
             reports.append((outcome.winners, codec.encode_fields(fields)))
         return reports
@@ -111,7 +115,8 @@ class Match:
             forfeit=forfeit,
             said={move: thought for move, thought in said.items() if move < len(times)},
         )
-        return sum(1 << seat for seat in record.winners), encode_game(record)
+        marks = [self._marks[bot] for bot in fixture.seats]
+        return sum(1 << seat for seat in record.winners), encode_game(record, marks)
 
     def _tags(self, deal: int) -> dict[str, int]:
         return {OPENING: deal % len(self.plan.openings) + 1} if self.plan.openings else {}

@@ -8,16 +8,18 @@ import itertools
 import logging
 import time
 import traceback
-from collections import Counter
-from collections.abc import Collection, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Sequence
 
 from bots import kernels
 from bots.play.by_move import play_moves
 from bots.play.lineup import Lineup
 from bots.players.searcher import Searcher
 from bots.plugins import faults
+from bots.plugins.data_files import DataFiles
 from bots.plugins.faults import BotError, ChangedError
 from bots.plugins.identity import Identity
+from bots.plugins.opened_files import Opened
 from bots.plugins.sources import BuiltIn
 from bots.processes.child import Start
 from bots.processes.class_server import warm_up
@@ -32,6 +34,7 @@ from potion_ai.moves import Move
 from potion_ai.players import Bot
 from potion_ai.position import Position
 from potion_ai.records import Forfeit
+from potion_ai.records.entrants import Data
 from potion_ai.records.record import Thought
 from tournaments.planning.plan import Plan
 from tournaments.planning.schedule import TRIAL, Fixture
@@ -119,6 +122,8 @@ class Referee:
         self._match: Match
         self._hosts = Hosts(plan, start)
         self._lineup: Lineup
+        self._data_files: dict[int, DataFiles] = {}  # by bot
+        self._reported: dict[int, Data] = {}
         self._said: dict[int, Thought] = {}  # in the game in play
         is_watched = plan.clock or plan.move_timeout or plan.thoughts
         self._compiled = {
@@ -140,7 +145,7 @@ class Referee:
         """Load somebody's bot, or say why that fails."""
         setbacks = _Setbacks()
         while True:
-            host = self._hosts.seat(fixture.seats)[0]
+            host = self._seat_hosts(fixture)[0]
             try:
                 self._new_game(fixture, 0, host, seed=0)
             except _Fault as fault:
@@ -148,12 +153,14 @@ class Referee:
                     return str(fault.error)
             else:
                 assert host.identity is not None
-                return host.identity
+                data = self._data_files[fixture.seats[0]].update(host.take_opened())
+                return host.identity._replace(data=data)
 
-    def play(self, fixtures: list[Fixture], *, is_compiled: bool) -> Iterator[list[Encoded]]:
+    def play(self, fixtures: list[Fixture], *, is_compiled: bool) -> Iterator[Sequence[object]]:
         """Reports in the order of the fixtures, some at a time."""
         if not is_compiled:
-            yield from ([self._play_by_move(fixture)] for fixture in fixtures)
+            for fixture in fixtures:
+                yield [(*self._play_by_move(fixture), self._news_of_data(fixture))]
             return
         self._hosts.seat(())
         due = iter(fixtures)
@@ -185,7 +192,7 @@ class Referee:
                 return self._match.record(fixture, game, times, self._said, forfeit)
 
     def _play_out(self, fixture: Fixture, game: Game, times: list[float]) -> None:
-        hosts = self._hosts.seat(fixture.seats)
+        hosts = self._seat_hosts(fixture)
         bots = [
             self._seat(fixture, seat, hosts.get(seat), times) for seat in range(len(fixture.seats))
         ]
@@ -206,6 +213,22 @@ class Referee:
                 log.info("%s ended after its last move: %s", self._name(fixture, seat), ended)
         if fault:
             raise fault
+
+    def _seat_hosts(self, fixture: Fixture) -> dict[int, Host]:
+        for bot in set(fixture.seats) - self._data_files.keys():
+            if not isinstance(source := self._plan.bots[bot].source, BuiltIn):
+                self._data_files[bot] = DataFiles(source)
+        return self._hosts.seat(fixture.seats)
+
+    def _news_of_data(self, fixture: Fixture) -> list[tuple[int, Data]]:
+        """After a game, the data of each of its bots, unless the runner has heard the same."""
+        opened: defaultdict[int, list[Opened]] = defaultdict(list)
+        for seat, host in self._hosts.seat(fixture.seats).items():
+            opened[fixture.seats[seat]] += host.take_opened()
+        found = {bot: self._data_files[bot].update(files) for bot, files in opened.items()}
+        news = [(bot, data) for bot, data in found.items() if data != self._reported.get(bot, {})]
+        self._reported |= found
+        return news
 
     def _seat(self, fixture: Fixture, seat: int, host: Host | None, times: list[float]) -> Bot:
         plan, seed = self._plan, self._match.seed_for(fixture, seat)

@@ -10,25 +10,23 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from bots.plugins.identity import Identity
 from bots.processes.worker import count_jobs
-from potion_ai.seeding import derive_seed
 from tournaments.planning.plan import Plan
-from tournaments.planning.schedule import Schedule
+from tournaments.planning.schedule import Fixture, Schedule
 from tournaments.planning.times import next_time
 from tournaments.results import folder as folders
 from tournaments.results.folder import Status
 from tournaments.results.ids import GameIds
-from tournaments.results.plans import mark_written, settle_plan, write_plan
-from tournaments.running.data_files import DataFiles
+from tournaments.results.plans import Run, fit_to_folder
 from tournaments.running.log import RunLog
 from tournaments.running.match import Match, Played
 from tournaments.running.supervisor import Prepare, Supervisor, Take
 
 if TYPE_CHECKING:
-    from potion_ai.records import RecordWriter
+    from tournaments.running.saving import GameSaver
 
 _SHOW_EVERY = 0.2
 _NOTE_EVERY = 1.0
@@ -64,24 +62,25 @@ def run_tournament(
     worker is left.
     """
     folder = folders.default_folder(plan) if out is None else Path(out)
+    plan = fit_to_folder(plan, folder)
     with contextlib.ExitStack() as stack:
         stack.enter_context(_explaining_a_full_disk(folder))
-        data_files = DataFiles(plan)
         run_log = stack.enter_context(contextlib.closing(RunLog()))
         executor = stack.enter_context(
             contextlib.closing(_executor(plan, jobs, scheduler, prepare))
         )
-        from potion_ai.records import RecordWriter  # NumPy loads while the workers start
+        from tournaments.running.saving import GameSaver  # NumPy loads while the workers start
 
         _meanwhile()
         identities = executor.load_bots()
         stack.enter_context(folders.locked(folder))
-        stored = settle_plan(folder, plan, identities, data_files.newly_written())
-        executor.begin(Match(plan, GameIds(stored)), identities)
+        run = Run(folder, plan, identities)
+        run.begin()
+        executor.begin(Match(plan, GameIds(run.as_dict())), identities)
         run_log.write_to(folder / folders.LOG)
-        path = folder / folders.GAMES
-        writer = stack.enter_context(RecordWriter(path, plan.rules, _about(plan, stored, path)))
-        status = _Run(plan, stored, writer, data_files, progress).play(executor)
+        saver = GameSaver(run)
+        stack.enter_context(saver.writer)
+        status = _Start(run, saver, progress).play(executor)
         if report:
             from tournaments.reports import write_report
 
@@ -100,46 +99,29 @@ def _executor(
     return Cluster(plan, scheduler, prepare)
 
 
-def _about(plan: Plan, stored: dict[str, Any], path: Path) -> dict[str, Any]:
-    """What the games' header notes of the run."""
-    from potion_ai.records import codec, frames
-
-    bots = {key: {bot["name"]: bot[key] for bot in stored["bots"]} for key in ("spec", "version")}
-    about: dict[str, Any] = {"tournament": {"bots": bots["spec"], "versions": bots["version"]}}
-    with contextlib.suppress(OSError), path.open("rb") as file:
-        if (header := frames.frame_at(file, 0)) and not codec.seed_mark(header):
-            return about  # the games of one deal must agree
-    # Under an opening suite, the start of a game does not tell one seed's deal from another's.
-    return about | {"seed_mark": derive_seed(plan.seed, "mark") % 2**32} if plan.openings else about
-
-
-class _Run:
+class _Start:
     """One start of a tournament, until it ends or is stopped."""
 
     def __init__(
-        self,
-        plan: Plan,
-        stored: dict[str, Any],
-        writer: "RecordWriter",
-        data_files: DataFiles,
-        progress: Callable[[Status], object] | None,
+        self, run: Run, saver: "GameSaver", progress: Callable[[Status], object] | None
     ) -> None:
         from potion_ai.records import GameIndex
         from tournaments.running.agenda import Agenda
 
-        now = time.time()
+        plan, now = run.plan, time.time()
         ends = [plan.duration and now + plan.duration, plan.until and next_time(plan.until, now)]
         self._deadline = min((end for end in ends if end), default=math.inf)
         self._overtime = min(max(_LEAST_OVERTIME, (self._deadline - now) / 50), _MOST_OVERTIME)
-        self._plan, self._stored, self._writer = plan, stored, writer
-        self._folder, self._data_files = writer.path.parent, data_files
+        self._plan, self._folder, self._saver = plan, run.folder, saver
+        self._stored, self._changes = run.as_dict(), tuple(run.changes)
         self._progress = progress or (lambda status: None)
-        roster = [bot["name"] for bot in stored["bots"]]
-        schedule = Schedule(plan.names, roster, plan.rules.players, plan.gauntlet)
-        index = GameIndex(self._folder)
+        schedule = Schedule(plan.names, run.roster, plan.rules.players, plan.gauntlet)
+        index = GameIndex(self._folder, subfolders=False)
+        for change in self._changes:
+            log.info("%s", change)
         for damage in index.damage:
             log.warning("%s; what is lost is played again", damage)
-        self._agenda = Agenda(plan, schedule, GameIds(stored).own_rows(index, schedule))
+        self._agenda = Agenda(plan, schedule, GameIds(self._stored).own_rows(index, schedule))
         self._resumed = self._agenda.done
         self._started, self._shown, self._noted = time.monotonic(), 0.0, 0.0
 
@@ -150,10 +132,11 @@ class _Run:
                 try:
                     while not signals and self._goes_on():
                         self._show(signals)
-                        self._save(executor.step(self._agenda.take))
+                        self._save(executor.step(self._take))
                 finally:
                     self._save(executor.close())
-                self._writer.check_still_there()
+                    self._saver.note_end()
+                self._saver.writer.check_still_there()
         except (KeyboardInterrupt, SystemExit):
             self._end("interrupted", "interrupted")
             raise
@@ -180,19 +163,11 @@ class _Run:
     def _rate(self) -> float:
         return (self._agenda.done - self._resumed) / max(time.monotonic() - self._started, 0.001)
 
+    def _take(self, count: int, worker: int) -> list[Fixture]:
+        return [] if self._saver.is_holding else self._agenda.take(count, worker)
+
     def _save(self, games: list[Played]) -> None:
-        if games:
-            if written := self._data_files.newly_written():
-                for name, file in self._data_files.rewritten.intersection(written):
-                    if self._agenda.done:
-                        self._stored.setdefault("warnings", []).append(
-                            f"{file} was rewritten after {self._agenda.done:,} games. Unless "
-                            f"{name} did that itself, its games mix two versions."
-                        )
-                mark_written(self._stored, written)
-                write_plan(self._folder, self._stored)
-            self._writer.append(*(game.record for game in games))
-        for game in games:
+        for game in self._saver.save(games, self._agenda.playing):
             self._agenda.finish(game.fixture, game.winners)
 
     def _show(self, signals: list[int]) -> None:
@@ -220,9 +195,9 @@ class _Run:
         if self._deadline < math.inf:
             estimates.append(max(0.0, self._deadline - time.time()))
         left = min(estimates, default=None) if state == "running" else None
-        pid = os.getpid()
+        figures = games, planned, played, rate, left
         return Status(
-            self._folder, state, games, planned, played, rate, left, message, pid, self._stored
+            self._folder, state, *figures, message, os.getpid(), self._stored, self._changes
         )
 
 

@@ -47,10 +47,11 @@ def match_elo(counts: Sequence[int]) -> MatchElo | None:
     return MatchElo(_elo(mean), _elo(low), _elo(high), normalized, los)
 
 
-def count_pairs(results: Results, player: int) -> list[int]:
-    """How many deals of two games gave `player` 0, ½, 1, 1½ and 2 points."""
-    points = results.by_deal((results.shares * (results.players == player)).sum(axis=1))
-    is_pair = np.bincount(results.deals) == 2
+def count_pairs(results: Results, player: int, opponent: int) -> list[int]:
+    """How many deals of two games against `opponent` gave `player` 0, ½, 1, 1½ and 2 points."""
+    is_theirs = np.isin(results.players[:, :2], (player, opponent)).all(axis=1)
+    points = results.by_deal(is_theirs * (results.shares * (results.players == player)).sum(axis=1))
+    is_pair = results.by_deal(is_theirs.astype(float)) == 2
     return list(map(int, np.bincount(np.rint(2 * points[is_pair]).astype(int), minlength=5)))
 
 

@@ -9,7 +9,7 @@ A forfeit says only that the win went to one of the other seats, and so leaves t
 
 import itertools
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from statistics import NormalDist
 
 import numpy as np
@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 
 from potion_ai.records.rows import MAX_SEATS
 from tournaments.stats.intervals import Estimate, Floats, Ints, pooled_variance
-from tournaments.stats.results import NOBODY, Results, StoredResults
+from tournaments.stats.results import Results, StoredResults
 
 ELO = 400 / math.log(10)  # Elo points in one unit of strength
 
@@ -39,6 +39,7 @@ class Ratings:
     modelled: Floats  # the covariance, if all games were independent
     deals: Floats  # how many deals bear on each parameter
     anchor: tuple[int, float] | None = None  # a player, and the Elo that it is given
+    _variances_of_means: dict[tuple[int, int], list[float]] = field(default_factory=dict)
 
     def of_player(self, player: int) -> Estimate:
         """Elo above the mean of the players, or on the anchor's scale."""
@@ -65,15 +66,23 @@ class Ratings:
         return NormalDist().cdf(gap / error)
 
     def _contrast(self, one: int, others: slice) -> tuple[float, float]:
-        weights = np.zeros(len(self.strengths))
-        weights[others] = -1 / len(weights[others])
-        weights[one] += 1
-        if not weights.any():  # a lone player is its own mean, and nothing is known of it
+        """The Elo of one parameter above the mean of `others`, and its standard error."""
+        first, end, _ = others.indices(len(self.strengths))
+        if (first, end) == (one, one + 1):  # a lone player is its own mean: nothing is known of it
             return 0.0, 2 * ELO
+        covariances = self.observed, self.modelled
+        if (first, end) not in self._variances_of_means:
+            means = [float(matrix[others, others].mean()) for matrix in covariances]
+            self._variances_of_means[first, end] = means
+        observed, modelled = (
+            max(float(matrix[one, one] - 2 * matrix[one, others].mean()) + of_mean, 0.0)
+            for matrix, of_mean in zip(
+                covariances, self._variances_of_means[first, end], strict=True
+            )
+        )
         deals = max(min(self.deals[one], self.deals[others].max()), 1.0)
-        observed, modelled = weights @ self.observed @ weights, weights @ self.modelled @ weights
-        variance = pooled_variance(float(observed), float(modelled), deals)
-        return ELO * float(weights @ self.strengths), ELO * math.sqrt(variance)
+        gap = float(self.strengths[one] - self.strengths[others].mean())
+        return ELO * gap, ELO * math.sqrt(pooled_variance(observed, modelled, deals))
 
 
 @dataclass(frozen=True)
@@ -134,17 +143,51 @@ class _Tables:
         return total.reshape(-1, self.size)
 
 
+class _VirtualGames:
+    """The drawn games that keep every figure finite, for all pairs of players at once."""
+
+    def __init__(self, players: int) -> None:
+        self._players = players
+        self._tables = [slice(*ends) for ends in itertools.pairwise(players + _FIRST_SEAT[2:])]
+        self._half = 0.5 / max(players - 1, 1)  # what a player wins from each of the others
+
+    def terms(self, strengths: Floats) -> tuple[Floats, Floats, Floats]:
+        """The slope and the information, and the squared surprises with each win as a sample."""
+        size, players = len(strengths), slice(self._players)
+        slope, (information, spread) = np.zeros(size), np.zeros((2, size, size))
+        odds = np.exp(strengths[players])
+        chances = odds[:, None] / (odds[:, None] + odds)
+        slope[players] = self._half * (1 - 2 * chances).sum(axis=1)
+        information[players, players] = _laplacian(2 * self._half * chances * chances.T)
+        spread[players, players] = _laplacian(self._half * (chances**2 + chances.T**2))
+        for seats in self._tables:  # each seat wins half a game
+            odds = np.exp(strengths[seats])
+            shares, games = odds / odds.sum(), len(odds) / 2
+            misses = np.eye(len(odds)) - shares
+            slope[seats] = 0.5 - games * shares
+            information[seats, seats] = games * (np.diag(shares) - np.outer(shares, shares))
+            spread[seats, seats] = misses.T @ misses / 2
+        return slope, information, spread
+
+
+def _laplacian(weights: Floats) -> Floats:
+    """The sum over all pairs of their weight times the outer product of their difference."""
+    matrix: Floats = np.diag(weights.sum(axis=1)) - weights
+    return matrix
+
+
 def fit_ratings(results: Results | StoredResults) -> Ratings:
     """The likeliest ratings, and their covariance with each deal as one sample."""
     count = len(results.names)
-    seatings, virtual = _no_games(count), _virtual_games(count)
+    seatings, virtual = _no_games(count), _VirtualGames(count)
     for part in results.parts():
         seatings = _merged(_joined(seatings, _real_games(part)))
-    tables, gauge = _joined(_possible(seatings), virtual), _gauge(count)
-    strengths = _maximize(tables, gauge)
-    modelled = np.linalg.inv(tables.information(strengths) + gauge).astype(float)
+    tables, gauge = _possible(seatings), _gauge(count)
+    strengths = _maximize(tables, virtual, gauge)
     # Each half of a virtual game is a sample too: it is all the spread that a clean sweep shows.
-    spread, deals = _spread_of_halves(virtual, strengths), np.zeros(tables.size)
+    _, information, spread = virtual.terms(strengths)
+    modelled = np.linalg.inv(tables.information(strengths) + information + gauge).astype(float)
+    deals = np.zeros(tables.size)
     for part in results.parts():
         games = _real_games(part)
         by_deal = games.sum_by(part.deals, games.surprises(strengths))
@@ -153,16 +196,21 @@ def fit_ratings(results: Results | StoredResults) -> Ratings:
     return Ratings(count, strengths, modelled @ spread @ modelled, modelled, deals)
 
 
-def _maximize(tables: _Tables, gauge: Floats) -> Floats:
+def _maximize(tables: _Tables, virtual: _VirtualGames, gauge: Floats) -> Floats:
     """Newton's method. The intervals need the Hessian anyway, and SciPy is slow to import."""
+
+    def slope_at(strengths: Floats) -> Floats:
+        return tables.slope(strengths) + virtual.terms(strengths)[0]
+
     strengths = np.zeros(tables.size)
     for _ in range(_MAX_STEPS):
-        slope = tables.slope(strengths)
-        step = np.linalg.solve(tables.information(strengths) + gauge, slope)
+        slope, information, _spread = virtual.terms(strengths)
+        slope += tables.slope(strengths)
+        step = np.linalg.solve(tables.information(strengths) + information + gauge, slope)
         if (longest := float(np.abs(step).max())) < 1e-6:
             return strengths + step
         step /= max(longest / _LONGEST_STEP, 1)
-        while tables.slope(strengths + step) @ step < -abs(slope @ step) / 2:  # far past the top
+        while slope_at(strengths + step) @ step < -abs(slope @ step) / 2:  # far past the top
             step /= 2
         strengths += step
     return strengths
@@ -188,21 +236,6 @@ def _real_games(results: Results) -> _Tables:
     among = np.zeros_like(seated) if results.by_forfeit is None else results.by_forfeit
     wins = results.shares * seated
     return _Tables(players, seats, seated.astype(float), wins, _size(count), among)
-
-
-def _virtual_games(count: int) -> _Tables:
-    pairs = [[*pair, NOBODY, NOBODY] for pair in itertools.combinations(range(count), 2)]
-    tables = [
-        [count + _FIRST_SEAT[seats] + seat if seat < seats else NOBODY for seat in range(MAX_SEATS)]
-        for seats in (2, 3, 4)
-    ]
-    parameters = np.array(pairs + tables)
-    seated = (parameters != NOBODY).astype(float)
-    wins = seated / 2
-    wins[: len(pairs)] /= max(count - 1, 1)
-    zeros = np.full_like(parameters, _size(count) - 1)
-    players = np.where(seated, parameters, zeros)
-    return _Tables(players, zeros, seated, wins, _size(count), np.zeros(seated.shape, bool))
 
 
 def _no_games(count: int) -> _Tables:
@@ -232,12 +265,3 @@ def _possible(games: _Tables) -> _Tables:
     wins = np.maximum(games.wins, 0)
     wins *= (games.wins.sum(axis=1) / np.maximum(wins.sum(axis=1), 1e-12))[:, None].clip(0)
     return replace(games, wins=wins)
-
-
-def _spread_of_halves(virtual: _Tables, strengths: Floats) -> Floats:
-    """The squared surprises of the virtual games, with each seat's win counted on its own."""
-    misses = np.eye(MAX_SEATS) - virtual.chances(strengths)[:, None, :]
-    squares = np.einsum("tw,twi,twj->tij", virtual.wins, misses, misses)
-    cells = virtual.players[:, :, None] * virtual.size + virtual.players[:, None, :]
-    total = np.bincount(cells.ravel(), squares.ravel(), virtual.size**2)
-    return total.reshape(virtual.size, virtual.size).astype(float)

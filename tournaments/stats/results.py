@@ -12,9 +12,10 @@ from potion_ai.records.record import ENDINGS
 from potion_ai.records.rows import MAX_SEATS, ROW, Rows, deal_numbers
 from tournaments.stats.intervals import Floats, Ints
 
-MAX_PLAYERS = 256
+MAX_PLAYERS = 4096  # each version of a bot is one
 NOBODY = -1
 _PART = 1 << 15  # games, about
+_PART_CELLS = 1 << 23  # games times players: the fit has a table of that size
 
 
 @dataclass(frozen=True)
@@ -76,17 +77,20 @@ class StoredResults:
             is_present[rows["players"][counted, seat]] = True
         present = np.flatnonzero(is_present[:-1])
         if len(present) > MAX_PLAYERS:
-            raise InputError(f"standings take at most {MAX_PLAYERS} players, not {len(present):,}")
-        self.names = tuple(names[place] for place in present.tolist())
+            raise InputError(
+                f"standings take at most {MAX_PLAYERS:,} players, not {len(present):,}"
+            )
+        self.numbers: list[int] = present.tolist()  # of its players, among those of the index
+        self.names = tuple(names[place] for place in self.numbers)
         self.most_seats = int(rows["seats"][counted].max(initial=0))
         self._places = np.full(len(names) + 1, NOBODY)
         self._places[present] = np.arange(len(present))
 
     def parts(self) -> Iterator[Results]:
-        first = 0
+        first, size = 0, min(_PART, _PART_CELLS // max(len(self.names), 1))
         while first < self.games:
-            later = self._is_new_deal[first + _PART :]
-            end = first + _PART + int(later.argmax()) if later.any() else self.games
+            later = self._is_new_deal[first + size :]
+            end = first + size + int(later.argmax()) if later.any() else self.games
             chosen = self._order[first:end]
             rows = self._rows.view(f"V{ROW.itemsize}")[chosen].view(ROW)
             won = win_shares(rows["winners"].astype(np.int64))

@@ -19,7 +19,6 @@ from tournaments.stats.likelihood import Histogram
 from tournaments.stats.results import counted_rows
 
 if TYPE_CHECKING:
-    from potion_ai.records import GameIndex
     from potion_ai.records.rows import Rows
 
 NORMALIZED_ELO = 800 / math.log(10)
@@ -109,19 +108,16 @@ class SprtTally:
         )
 
 
-def tally_games(
-    test: Sprt, index: "GameIndex", candidate: str, games_per_deal: int, rows: "Rows | None" = None
-) -> SprtTally:
-    """The tally of a results folder, up to the first deal that is not whole."""
+def tally_games(test: Sprt, rows: "Rows", candidate: int, games_per_deal: int) -> SprtTally:
+    """The tally of a run's games, up to the first deal that is not whole."""
     tally = SprtTally(test)
-    rows = index.rows if rows is None else rows
     rows = rows[counted_rows(rows)]
     rows = rows[np.argsort(rows["deal"], kind="stable")]
     rows = rows[rows["deal"] >= 0]
     is_in_place = rows["deal"] == np.arange(len(rows)) // max(games_per_deal, 1)
     deals = int(np.append(is_in_place, False).argmin()) // max(games_per_deal, 1)
-    if candidate in index.names and deals:
-        held = (rows["players"] == index.names.index(candidate)) @ (1 << np.arange(4))
+    if deals:
+        held = (rows["players"] == candidate) @ (1 << np.arange(4))
         games = zip(rows["seats"].tolist(), held.tolist(), rows["winners"].tolist(), strict=True)
         for _ in range(deals):
             if tally.add_deal(itertools.islice(games, games_per_deal)):

@@ -5,7 +5,7 @@ import itertools
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -15,6 +15,7 @@ import numpy as np
 from potion_ai.errors import InputError, quote, unknown
 from potion_ai.records import ENDINGS, GameIndex
 from potion_ai.records.places import PLAN, is_results_folder
+from potion_ai.records.roster import Player
 from potion_ai.records.rows import MAX_SEATS, Rows
 from potion_ai.text import listed
 from potion_ai.typed import plain
@@ -22,7 +23,6 @@ from tournaments.planning.sprt import Sprt
 from tournaments.results.ids import GameIds
 from tournaments.results.plans import read_plan
 from tournaments.stats.intervals import Estimate, Floats, estimate_share, plain_figures
-from tournaments.stats.namesakes import tell_apart
 from tournaments.stats.pairs import MatchElo, count_pairs, match_elo
 from tournaments.stats.ratings import Ratings, fit_ratings
 from tournaments.stats.results import Results, StoredResults, counted_rows, groups_that_met
@@ -34,6 +34,7 @@ class Standing:
     """One player's line."""
 
     name: str
+    version: str
     games: int  # those it sat in; a game counts once, however many seats it held
     wins: float  # a shared win counts in part
     score: float  # wins per game
@@ -72,10 +73,11 @@ class SeatStanding:
 
 @dataclass(frozen=True)
 class Version:
-    """One version of a bot, in a tree of results folders."""
+    """One version of a bot that has several."""
 
     name: str
-    since: str  # the folder in which it first played
+    version: str
+    since: str  # the run in which it first played
     games: int
     elo: Estimate
 
@@ -108,8 +110,9 @@ class Standings:
     candidate: str | None = None
     sprt: SprtResult | None = None
     warnings: tuple[str, ...] = ()
-    history: tuple[Version, ...] = ()  # of the bots that have several, the latest last
+    history: tuple[Version, ...] = ()  # of the bots that have several, oldest first
     anchor: Anchor | None = None
+    forfeits: int = 0  # in all of `games`, also by earlier versions
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -147,23 +150,22 @@ def with_plan(standings: Standings, index: GameIndex) -> Standings:
     standings = dataclasses.replace(
         standings, warnings=(*standings.warnings, *plan.get("warnings", ()))
     )
-    if waiting := [bot["name"] for bot in plan["bots"] if bot["name"] not in index.names]:
+    seated = set(np.unique(index.rows["players"]).tolist())
+    if waiting := [name for name, player in index.entered.items() if player not in seated]:
         warning = f"Yet to finish a game: {', '.join(waiting)}."
         standings = dataclasses.replace(standings, warnings=(*standings.warnings, warning))
-    if test is None:
+    if test is None or (candidate := index.entered.get(str(plan.get("candidate")))) is None:
         return standings
-    candidate = str(plan.get("candidate"))
-    result = tally_games(
-        test, index, candidate, plan["games_per_deal"], _own_games(index, plan)
-    ).result()
-    return dataclasses.replace(standings, candidate=candidate, sprt=result)
+    tally = tally_games(test, _own_games(index, plan), candidate, plan["games_per_deal"])
+    return dataclasses.replace(standings, candidate=index.names[candidate], sprt=tally.result())
 
 
 def _own_games(index: GameIndex, plan: dict[str, Any]) -> Rows:
-    """Without those of another tournament, if some place in the schedule is taken twice."""
-    places = (index.rows["deal"].astype(np.int64) << 32) + index.rows["slot"]
-    is_mixed = len(np.unique(places)) < len(places)
-    return GameIds(plan).own_rows(index) if is_mixed else index.rows
+    """Without those of earlier versions, and of any other tournament that is read with them."""
+    rows = index.rows[np.isin(index.rows["players"], [*index.entered.values(), -1]).all(axis=1)]
+    places = (rows["deal"].astype(np.int64) << 32) + rows["slot"]
+    is_mixed = len(np.unique(places)) < len(places) or len(np.unique(rows["file"])) > 1
+    return GameIds(plan).own_rows(index) if is_mixed else rows
 
 
 def compute_standings(
@@ -174,51 +176,56 @@ def compute_standings(
     `shares` replaces each seat's share of the win, as luck-adjusted standings do. It has a row for
     each row of the index and a column for each of four seats, and may stray beyond 0 and 1.
     """
-    rows, names, versions = tell_apart(index)
-    results = StoredResults(rows, names, None if shares is None else np.asarray(shares, float))
-    warnings = (*index.damage, *_doubts(index, results.games))
+    shares = None if shares is None else np.asarray(shares, float)
+    results = StoredResults(index.rows, index.names, shares)
+    warnings = (*index.damage, *_warnings(index, results.games))
     if not results.games:
         return Standings(0, 0, warnings=warnings)
     if len(groups := groups_that_met(results)) > 1:
         apart = "; ".join(map(listed, groups))
         warnings += (f"These groups never met, so ratings compare only within each: {apart}.",)
     ratings = fit_ratings(results)
+    players = [index.players[number] for number in results.numbers]
     if anchor:
-        if anchor.name not in results.names:
-            raise InputError(unknown("player", anchor.name, results.names))
-        ratings = dataclasses.replace(
-            ratings, anchor=(results.names.index(anchor.name), anchor.elo)
-        )
-    everyone = (
-        {line.name: line for line in _standings(results, ratings, range(len(results.names)))}
-        if versions
-        else {}
-    )
-    history = [
-        Version(name, since, line.games, Estimate(line.elo, line.elo_low, line.elo_high))
-        for name, own in versions.items()
-        for label, since in own
-        if (line := everyone.get(label))
-    ]
-    former = {label for own in versions.values() for label, _ in own[:-1]}
+        ratings = dataclasses.replace(ratings, anchor=(_anchored(players, anchor.name), anchor.elo))
+    sums = np.sum([_sums_by_player(part) for part in results.parts()], axis=0)
     order = sorted(
-        (player for player, name in enumerate(results.names) if name not in former),
+        (place for place, player in enumerate(players) if player.is_latest),
         key=lambda player: (-round(float(ratings.strengths[player]), 7), results.names[player]),
     )
-    is_match = len(order) == len(results.names) == 2 and results.most_seats == 2 and shares is None
-    counts = [count_pairs(part, order[0]) for part in results.parts()] if is_match else []
+    is_match = len(order) == 2 and results.most_seats == 2 and shares is None
+    counts = [count_pairs(part, *order) for part in results.parts()] if is_match else []
     pairs = list(map(sum, zip(*counts, strict=True)))
     return Standings(
         results.games,
         results.deals,
-        tuple(_standings(results, ratings, order)),
+        tuple(_standings(results, players, ratings, sums, order)),
         tuple(_meetings(results, ratings, order)),
         tuple(seat_standings(results, ratings)),
         tuple(pairs) if any(pairs) else None,
         match_elo(pairs),
         warnings=warnings,
-        history=tuple(history),
+        history=_history(players, ratings, sums[0]),
         anchor=anchor,
+        forfeits=int((index.rows["ending"] == ENDINGS.index("forfeit")).sum()),
+    )
+
+
+def _anchored(players: Sequence[Player], name: str) -> int:
+    """A bot's name stands for its first version here, or a new version would move the scale."""
+    places = [place for place, player in enumerate(players) if name in (player.name, player.bot)]
+    if not places:
+        raise InputError(unknown("player", name, [p.name for p in players if p.is_latest]))
+    return min(places, key=lambda place: players[place].number)
+
+
+def _history(players: Sequence[Player], ratings: Ratings, games: Floats) -> tuple[Version, ...]:
+    changed = {player.bot for player in players if not player.is_latest}
+    places = sorted(range(len(players)), key=lambda at: (players[at].bot, players[at].number))
+    return tuple(
+        Version(player.bot, player.version, player.since, round(games[at]), ratings.of_player(at))
+        for at in places
+        if (player := players[at]).bot in changed
     )
 
 
@@ -255,8 +262,13 @@ def _sums_by_player(part: Results) -> Floats:
     return np.array(list(map(part.by_player, by_game)))
 
 
-def _standings(results: StoredResults, ratings: Ratings, order: Iterable[int]) -> list[Standing]:
-    sums = np.sum([_sums_by_player(part) for part in results.parts()], axis=0)
+def _standings(
+    results: StoredResults,
+    players: Sequence[Player],
+    ratings: Ratings,
+    sums: Floats,
+    order: Iterable[int],
+) -> list[Standing]:
     games, wins, held, par, forfeits, seconds = sums[:6]
     games, by_seat = np.rint(games), sums[6:].reshape(MAX_SEATS, 2, -1)[: results.most_seats]
     par = par / games
@@ -264,7 +276,8 @@ def _standings(results: StoredResults, ratings: Ratings, order: Iterable[int]) -
     for player, below in itertools.pairwise([*order, -1]):
         elo = ratings.of_player(player)
         line = Standing(
-            name=results.names[player],
+            name=players[player].name,
+            version=players[player].version,
             games=int(games[player]),
             wins=round(float(wins[player]), 6),
             score=_share(wins[player], games[player]),
@@ -309,15 +322,15 @@ def _meetings(results: StoredResults, ratings: Ratings, order: list[int]) -> lis
     ]
 
 
-def _doubts(index: GameIndex, counted: int) -> list[str]:
+def _warnings(index: GameIndex, counted: int) -> list[str]:
     keys = index.rows["rules_key"][counted_rows(index.rows)]
     unfinished, copies = len(index) - counted, index.copies
-    doubts = {
+    warnings = {
         f"Unfinished games are left out: {unfinished:,}.": unfinished,
         f"Copies of a game are counted once: {copies:,} left out.": copies,
         "These games were played under more than one set of rules.": (keys[1:] != keys[:1]).any(),
     }
-    return [doubt for doubt, holds in doubts.items() if holds]
+    return [warning for warning, holds in warnings.items() if holds]
 
 
 def _share(part: float, whole: float) -> float:

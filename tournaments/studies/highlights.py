@@ -24,7 +24,6 @@ from tournaments.reports.tournament import (
     replay_folder,
     write_report,
 )
-from tournaments.stats.namesakes import tell_apart
 from tournaments.stats.standings import Standings
 from tournaments.studies.review.choosing import sample_rows
 from tournaments.studies.review.method import Method
@@ -43,7 +42,7 @@ class Highlight(NamedTuple):
 
 
 def find_highlights(index: GameIndex, standings: Standings) -> list[Highlight]:
-    rows, names, _ = tell_apart(index)
+    rows, names = index.rows, index.names
     first = max(0, len(rows) - _RECENT)
     is_finished = rows["ending"] == ENDINGS.index("finished")
     is_finished[:first] = False

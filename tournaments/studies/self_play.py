@@ -5,10 +5,11 @@ import itertools
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, cast
 
+from bots.plugins.data_files import DataFiles
 from bots.plugins.faults import BotError
-from bots.plugins.identity import digests
-from bots.plugins.sources import BuiltIn, Foreign, Program, Source
+from bots.plugins.sources import BuiltIn, Foreign, Source
 from potion_ai.errors import InputError
+from potion_ai.records.entrants import Entrant
 from potion_ai.seeding import derive_seed
 from tournaments.planning.plan import DEFAULT_MOVE_TIMEOUT
 
@@ -19,14 +20,20 @@ if TYPE_CHECKING:
 
 
 def version_of(source: Source) -> str:
-    """Somebody's bot has to be loaded to tell. A program's data files count too."""
+    """An external bot has to be loaded to tell, and plays a game to show the data that it reads."""
     if isinstance(source, BuiltIn):
         return source.version
+    from potion_ai import Game
+
+    data_files, game = DataFiles(source), Game(seed=0)
     with hosted(source) as host:
         host.new_game(0)
+        with contextlib.suppress(BotError):  # the study tells of any fault under its own rules
+            while not game.position.is_over:
+                game.play(host.choose(game.position))
         assert host.identity is not None
-        data = digests(source.folder, source.data_files) if isinstance(source, Program) else {}
-        return " ".join([host.identity.version, *data.values()])
+        data = data_files.update(host.take_opened())
+        return Entrant("", settings=source.settings, code=host.identity.version, data=data).version
 
 
 def play_all(

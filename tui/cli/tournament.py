@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from potion_ai.seeding import derive_seed
 from potion_ai.text import counted
 from tui.cli.options import AsJson, Jobs, RuleFlags, rules_from
 from tui.cli.output import compile_kernels, console, tell
@@ -50,7 +49,8 @@ def tournament(
     ] = None,
     jobs: Jobs = None,
     seed: Annotated[
-        int | None, _option("N", "The same seed gives the same games.  [default: 0]")
+        int | None,
+        _option("N", "The same seed, the same games.  [default: 0; a league's: random]"),
     ] = None,
     rule: RuleFlags = None,
     gauntlet: Annotated[
@@ -113,9 +113,10 @@ def tournament(
         plan = Plan.from_file(file, rules=rules_from(rule, file.house_rules), **given)
         out, jobs = out or file.out, jobs or file.jobs
     elif _is_league(bots[0]):
-        # Each week's folder gets deals of its own, or an unchanged bot would only repeat its games.
-        given.setdefault("seed", derive_seed(Path(bots[0]).resolve().name) % 10**9)
-        plan = Plan.of([*_admit(Path(bots[0]), jobs), *bots[1:]], rules=rules_from(rule), **given)
+        from tournaments.running.league import league_plan
+
+        folder, rules = Path(bots[0]), rules_from(rule)
+        plan = league_plan(folder, _admit(folder, jobs), bots[1:], rules=rules, **given)
     else:
         plan = Plan.of(bots, rules=rules_from(rule), **given)
     with _progress() as show:
@@ -198,6 +199,8 @@ def _progress() -> Iterator[Callable[["Status"], None]]:
                 tell(
                     f"Results: {status.folder}" + f" (resuming after {saved:,} games)" * bool(saved)
                 )
+                for change in status.changes:
+                    tell(change)
                 shown.append(live.enter_context(_status_line()))
             if status.running:
                 shown[0](status)

@@ -10,7 +10,7 @@ from potion_ai.records.rows import ROW
 from tournaments import Plan
 from tournaments.planning.schedule import Schedule, count_games
 from tournaments.results.ids import GameIds
-from tournaments.results.plans import stored_plan
+from tournaments.results.plans import Run
 from tournaments.running.agenda import Agenda
 from tournaments.running.match import Match
 
@@ -122,7 +122,7 @@ def test_an_sprt_leaves_the_same_games_however_many_are_played_at_once():
 
 
 def match_of(plan, version="1"):
-    return Match(plan, GameIds(stored_plan(plan, [Identity(version), Identity("1")])))
+    return Match(plan, GameIds(Run(None, plan, [Identity(version), Identity("1")]).as_dict()))
 
 
 def test_ids_differ_with_all_that_makes_another_game():

@@ -1,6 +1,5 @@
 """Whatever a bot does reaches nobody else. The bots of `cases` each once made a table lie."""
 
-import json
 import shutil
 import subprocess
 import sys
@@ -12,7 +11,6 @@ import pytest
 from potion_ai import InputError, Rules, read_games
 from tournaments import Plan, run_tournament
 from tournaments.results.plans import read_plan
-from tournaments.stats.standings import read_standings
 
 CASES = Path(__file__).parent / "cases"
 
@@ -190,29 +188,6 @@ def test_a_built_in_bot_is_stopped_at_the_move_timeout(play):
     assert ("slow", "timeout") in forfeits(games)
 
 
-def test_a_file_that_a_program_writes_is_not_its_version_and_one_that_it_reads_is(play, write):
-    log, book = write("debug.log", "old lines"), write("book.txt", "")
-    spec = f'mine=exec:"{sys.executable}" "{CASES / "logging_program.py"}" --log "{log}" "{book}"'
-    assert len(play(spec, "greedy", deals=3, jobs=2)) == 6
-    assert len(play(spec, "greedy", deals=4, jobs=2)) == 8
-    book.write_text("another opening")
-    with pytest.raises(InputError, match=r"book\.txt has changed"):
-        play(spec, "greedy", deals=5)
-
-
-def test_a_folder_of_the_release_resumes_though_a_version_now_covers_more(play, tmp_path):
-    spec = f"{CASES}/late-import/new/bot.py:B"
-    play(f"a={spec}", "random", deals=1)
-    stored = read_plan(tmp_path / "out")
-    del stored["bots"][0]["files"]
-    stored["bots"][0]["version"] = former = stored["bots"][0]["version"].partition("+")[0]
-    (tmp_path / "out" / "tournament.json").write_text(json.dumps(stored))
-    (tmp_path / "out" / "games.potion").unlink()
-    first = play(f"a={spec}", "random", deals=1)
-    assert [game.id for game in play(f"a={spec}", "random", deals=2)[:2]] == [g.id for g in first]
-    assert read_plan(tmp_path / "out")["bots"][0]["version"] == former
-
-
 def test_numbas_cache_of_a_bot_survives_a_rename_and_serves_a_plain_import(play, tmp_path):
     (tmp_path / "v1").mkdir()
     shutil.copy(CASES / "cached_numba.py", tmp_path / "v1")
@@ -254,19 +229,6 @@ def test_what_a_class_or_a_program_thinks_is_kept_with_its_move(play, write):
             assert thought == expected.get(game.players[before.mover])
 
 
-def test_a_helper_in_a_folder_that_the_bot_puts_on_its_path_is_part_of_its_version(play, write):
-    code = """
-        import pathlib, sys
-        sys.path.insert(0, str(pathlib.Path(__file__).parent / "lib"))
-        from tastes import Mine
-    """
-    helper = write("lib/tastes.py", "class Mine: choose = lambda _, p: p.legal_moves()[0]")
-    play(spec := f"{write('mine.py', code)}:Mine", "random", deals=1)
-    helper.write_text(helper.read_text().replace("[0]", "[-1]"))
-    with pytest.raises(InputError, match=r"lib/tastes\.py has changed"):
-        play(spec, "random", deals=2)
-
-
 @pytest.mark.posix
 def test_a_program_that_is_being_built_anew_stops_the_run(play, write, tmp_path):
     code = '#!/bin/sh\nread _; echo ready; read _; mv "$0" "$0.old"; kill -KILL $$'
@@ -274,22 +236,6 @@ def test_a_program_that_is_being_built_anew_stops_the_run(play, write, tmp_path)
     with pytest.raises(InputError, match=r"bot\.sh is not as it was"):
         play(f"exec:{program}", "random")
     assert not list(read_games(tmp_path / "out"))
-
-
-def test_the_standings_warn_of_data_that_was_rewritten_during_the_run(write, tmp_path):
-    log, book = write("debug.log", "old"), write("book.txt", "one")
-    spec = f'mine=exec:"{sys.executable}" "{CASES / "logging_program.py"}" --log "{log}" "{book}"'
-
-    def rewrite(status):
-        if status.games and book.read_text() == "one":
-            book.write_text("another")
-        if status.running and read_plan(status.folder).get("warnings"):
-            raise KeyboardInterrupt
-
-    with pytest.raises(KeyboardInterrupt):
-        run_tournament(Plan.of([spec, "random"], deals=10**5), tmp_path / "out", progress=rewrite)
-    (warning,) = read_standings(tmp_path / "out").warnings
-    assert warning.startswith(f"{book} was rewritten after ")
 
 
 def test_memory_that_the_last_game_freed_is_no_credit_for_the_next(play, write):

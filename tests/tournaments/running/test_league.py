@@ -2,6 +2,10 @@ import json
 
 import pytest
 
+from potion_ai import read_games
+from tournaments.planning.league import read_league
+from tournaments.results.plans import read_plan
+
 FIRST = "class Mine:\n    def choose(self, position):\n        return position.legal_moves()[0]\n"
 SMART = """
     import tools
@@ -40,6 +44,47 @@ def test_every_bot_of_a_folder_enters_and_all_that_cannot_are_listed(week):
     ):
         assert cause in told
     assert "tools" not in told
+
+
+@pytest.mark.posix
+def test_no_entrant_is_passed_over_in_silence(week, write):
+    alice = FIRST.replace("Mine", "Bot") + "class Alice(Bot):\n    version = 'her-own'\n"
+    write("league/w/Entrant.java", "class Entrant {}")
+    write("league/w/script", "#!/bin/sh\n")
+    write("league/w/book.txt", "")
+    names, told = week("w", alice=alice + "BOOK = 'book.txt'")
+    assert names == {"alice", "greedy"}
+    assert "Entrant.java is left out" in told
+    assert "run chmod +x script" in told
+    assert "book.txt" not in told
+
+
+def test_the_class_named_after_the_file_enters_and_not_the_starter_class(write, tmp_path):
+    starter = FIRST.replace("Mine", "Bot")
+    write("alice.py", starter + "class Alice(Bot): pass")
+    write("bob.py", starter + "class Improved(Bot): pass")
+    assert [bot.text for bot in read_league(tmp_path).bots] == ["alice.py:Alice", "bob.py:Improved"]
+
+
+def test_a_league_carries_on_after_a_resubmission_and_a_withdrawal(week, tmp_path):
+    week("w", ada=FIRST, bo=FIRST, cy=FIRST)
+    _, told = week("w", ada=FIRST + "# again", cy="broken (")
+    assert '"ada" plays as another version: ada.py changed' in told
+    assert len(list(read_games(tmp_path / "results"))) == 6 * 20 + 2 * 20
+
+
+def test_a_leagues_seed_is_random_and_the_same_command_still_resumes(write, run_potion, home):
+    def seeds():
+        return [read_plan(folder)["seed"] for folder in (home / "tournaments").iterdir()]
+
+    first, twin = (write(f"{place}/league/ada.py", FIRST).parent for place in "ab")
+    run_potion("tournament", first, "greedy", "--deals=1", "--jobs=1")
+    (seed,) = seeds()
+    write("a/league/bo.py", FIRST)
+    told = run_potion("tournament", first, "greedy", "--deals=2", "--jobs=1")[2]
+    assert ("resuming after 2 games" in told, seeds()) == (True, [seed])
+    run_potion("tournament", twin, "greedy", "--deals=1", "--jobs=1")
+    assert len(set(seeds())) == 2
 
 
 def test_a_tree_of_weeks_is_one_ladder_of_names_and_versions(week, run_potion, tmp_path):

@@ -10,7 +10,7 @@ from potion_ai.records import GameIndex
 from tournaments import Plan, run_tournament
 from tournaments.planning.suites import load_openings
 from tournaments.results.folder import default_folder, locked, read_status, stop_run
-from tournaments.results.plans import read_plan, settle_plan
+from tournaments.results.plans import Run, read_plan
 from tournaments.running.detach import start_detached
 from tournaments.stats.standings import read_standings
 
@@ -64,27 +64,14 @@ def test_games_that_a_cut_or_damage_took_are_played_again(clean, tmp_path, games
         (BOTS, {"rules": Rules(deck=Rules().deck[:-1])}, "other rules: deck"),
         (BOTS, {"clock": "5+1"}, 'clock "none", not "5\\+1"'),
         (BOTS[:2], {}, 'the bot "fast", which is missing'),
-        ([*BOTS[:2], "fast=mcts:sims=21"], {}, '"mcts:sims=20", not "mcts:sims=21"'),
     ],
 )
 def test_another_tournament_on_the_same_folder_is_refused(clean, bots, settings, message):
     before = read_plan(clean)
     plan = Plan.of(bots, **settings)
     with pytest.raises(InputError, match=message):
-        settle_plan(clean, plan, [Identity(bot.source.version) for bot in plan.bots])
+        Run(clean, plan, [Identity(bot.source.version) for bot in plan.bots]).begin()
     assert read_plan(clean) == before
-
-
-def test_a_bot_whose_helper_has_changed_is_not_mixed_with_its_earlier_self(tmp_path, write):
-    write("taste.py", "FAVOURITE = 0")
-    code = (
-        "import taste\nclass Mine:\n def choose(self, p): return p.legal_moves()[taste.FAVOURITE]"
-    )
-    plan = Plan.of([f"mine={write('mine.py', code)}:Mine", "random"], deals=1)
-    run_tournament(plan, tmp_path / "out", jobs=1, report=False)
-    write("taste.py", "FAVOURITE = -1")
-    with pytest.raises(InputError, match=r'another version of the bot "mine": taste\.py has'):
-        run_tournament(plan, tmp_path / "out", jobs=1, report=False)
 
 
 def test_a_second_runner_is_refused(tmp_path):
@@ -138,10 +125,9 @@ def test_a_detached_run_can_be_watched_and_stopped(tmp_path, wait_until):
 def test_a_stored_plan_of_version_one_still_opens_and_resumes(tmp_path):
     folder = shutil.copytree(STORED, tmp_path / "old")
     assert read_status(folder).planned == 6
-    stored = settle_plan(
-        folder, Plan.of(["random", "greedy"], seed=7, clock="10+0.1"), [Identity("1")] * 2
-    )
-    assert [bot["name"] for bot in stored["bots"]] == ["greedy", "random"]
+    run = Run(folder, Plan.of(["random", "greedy"], seed=7, clock="10+0.1"), [Identity("1")] * 2)
+    run.begin()
+    assert (run.roster, run.changes) == (["greedy", "random"], [])
 
 
 @pytest.mark.parametrize(

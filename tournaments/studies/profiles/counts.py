@@ -56,14 +56,14 @@ def count_games(
     index: GameIndex,
     name: str,
     deck: Deck,
-    skipped: Sequence[int] = (),
+    skipped: Sequence[str] = (),
     *,
     jobs: int | None = None,
     progress: Progress = no_progress,
 ) -> Counts:
     """Count every game for `name` and for the field. Cards count only in games with `deck`.
 
-    In the `skipped` files, the name stands for another bot, whose games do not count.
+    `skipped` names the other versions of the bot, whose games count for neither.
     """
     counts = Counts()
     work = functools.partial(_count_batch, name, deck, skipped)
@@ -96,13 +96,13 @@ def _words(move: Move) -> tuple[int, ...]:
     return move._code, len(marbles), len(cards), *drawn
 
 
-def _count_batch(name: str, deck: Deck, skipped: Sequence[int], batch: Batch) -> dict[str, Any]:
+def _count_batch(name: str, deck: Deck, skipped: Sequence[str], batch: Batch) -> dict[str, Any]:
     tally = np.zeros((len(batch.rows), MAX_SEATS, c.WIDTH, 2))
     players = np.full((len(batch.rows), MAX_SEATS), -1)
     numbers = {name: 0}
     damage: list[str] = []
     for place, record in batch.games(damage.append):
-        if name in record.players and batch.rows["file"][place] in skipped:
+        if name not in record.players and any(player in skipped for player in record.players):
             continue
         if not count_record(record, tally[place]):
             damage.append(f"{batch.path}: game {batch.first + place + 1} has an illegal move")

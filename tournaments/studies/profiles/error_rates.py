@@ -69,7 +69,7 @@ def sides_of(games: Sequence[ReviewedGame], name: str, count: Count) -> Sides:
     def side(is_own: bool) -> Ratio:
         deals: dict[object, tuple[float, float]] = {}
         for game in games:
-            deal = str(game.record.tags.get("deal", game.record.id))
+            deal = game.record.deal_id
             for seat, player in enumerate(game.record.players):
                 if (player == name) == is_own:
                     (top, bottom), so_far = count(game, seat), deals.get(deal, (0, 0))

@@ -45,7 +45,7 @@ class Profile:
     damage: Sequence[str]
     leaks: Sequence[Leak] = ()
     worst: Sequence[Decision] = ()
-    left_out: int = 0  # games of other bots of that name
+    left_out: int = 0  # games of its other versions
 
     @property
     def has_enough_games(self) -> bool:
@@ -112,8 +112,10 @@ def build_profile(
     """Count all the games, and review at most `reviews` of the player's."""
     name, is_own = games_of(index, name)
     rules = index.rules_of(int(np.flatnonzero(is_own)[-1]))
-    is_other = (index.rows["players"] == index.names.index(name)).any(axis=1) & ~is_own
-    skipped = np.unique(index.rows["file"][is_other]).tolist()
+    bot = index.players[index.names.index(name)].bot
+    versions = [number for number, player in enumerate(index.players) if player.bot == bot]
+    is_other = np.isin(index.rows["players"], versions).any(axis=1) & ~is_own
+    skipped = [index.players[number].name for number in versions]
     counts = count_games(index, name, rules.deck, skipped, jobs=jobs, progress=counting)
     damage = [*index.damage, *counts.damage]
     rows = sample_rows(index, reviews, is_own)
@@ -168,7 +170,11 @@ def _history(
 ) -> list[Moment]:
     is_personal = is_own & (index.rows["deal"] < 0) & ~is_imported(index)
     rows = np.flatnonzero(is_personal)[-_LONGEST_HISTORY:].tolist()
-    games = [(row + 1, record) for row in rows for record in index.games([row], lambda fault: None)]
+    games = [
+        (row + 1, record.with_ladder_names())
+        for row in rows
+        for record in index.games([row], lambda fault: None)
+    ]
     accuracies = {
         game.number: game.review.player(game.record.players.index(name)).accuracy
         for game in reviewed

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, TypeVar
 from bots.processes.pool import map_jobs
 from potion_ai.progress import Progress, no_progress
 from potion_ai.records import GameIndex, GameRecord
+from potion_ai.records.roster import Player
 from potion_ai.records.rows import Rows
 from tournaments.studies.review import cache
 
@@ -23,12 +24,13 @@ class Batch(NamedTuple):
     path: Path
     first: int  # the row of the first one
     rows: Rows
+    players: Sequence[Player]
 
     def games(self, on_damage: Callable[[str], object]) -> Iterator[tuple[int, GameRecord]]:
         """Each game that can be read, after its place in the batch."""
         faults: list[str] = []
         for read, record in enumerate(self._index().games(on_damage=faults.append)):
-            yield read + len(faults), record
+            yield read + len(faults), record.with_ladder_names()
         for fault in faults:
             on_damage(fault)
 
@@ -37,7 +39,7 @@ class Batch(NamedTuple):
 
     def _index(self) -> GameIndex:
         index = copy.copy(_index_at(self.path))
-        index.rows = self.rows
+        index.rows, index.players = self.rows, list(self.players)
         return index
 
 
@@ -97,7 +99,7 @@ def _batches(index: GameIndex, size: int) -> Iterator[Batch]:
         end = min(first + size, len(deals))
         while end < min(len(deals), first + 4 * size) and deals[end] == deals[end - 1] >= 0:
             end += 1
-        yield Batch(index.path.absolute(), first, index.rows[first:end])
+        yield Batch(index.path.absolute(), first, index.rows[first:end], index.players)
         first = end
 
 

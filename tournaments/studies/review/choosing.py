@@ -7,12 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from potion_ai.errors import InputError, unknown
+from potion_ai.errors import InputError
 from potion_ai.records import GameIndex, GameRecord
 from potion_ai.records.places import is_results_folder
 from potion_ai.records.record import OPENING
 from tournaments.results.plans import read_plan
-from tournaments.stats.namesakes import tell_apart
 
 
 def with_origin(record: GameRecord, file: Path) -> GameRecord:
@@ -25,27 +24,10 @@ def with_origin(record: GameRecord, file: Path) -> GameRecord:
 
 
 def games_of(index: GameIndex, typed: str) -> tuple[str, Any]:
-    """A player's name in its games, and a mask of its rows.
-
-    It is typed as the games or the standings have it, in any letter case if that leaves no doubt.
-    So in a tree of results folders, a plain name is the bot's latest version.
-    """
+    """A player's name in the standings, and a mask of its rows."""
     index.row_of(1)  # refuses a place without games
-    rows, names, _ = tell_apart(index)
-    seated = {
-        own[n]: (seats, n)
-        for seats, own in ((index.rows["players"], index.names), (rows["players"], names))
-        for n in np.unique(seats)
-        if n >= 0
-    }
-    alike = [name for name in seated if name.casefold() == typed.strip().casefold()]
-    if typed not in seated and len(alike) != 1:
-        raise InputError(f"{index.path}: {unknown('player', typed, list(seated)[:50])}")
-    seats, number = seated[typed if typed in seated else alike[0]]
-    written = index.rows["players"][seats == number][-1]
-    return index.names[written], ((seats == number) & (index.rows["players"] == written)).any(
-        axis=1
-    )
+    player = index.find_player(typed)
+    return index.players[player].name, (index.rows["players"] == player).any(axis=1)
 
 
 def sample_rows(index: GameIndex, most: int, among: Any = None) -> list[int]:

@@ -89,7 +89,7 @@ def _replayable(
 ) -> Iterator[tuple[int, GameRecord]]:
     for row in rows:
         try:
-            record = with_origin(index.load(row), index.file_of(row))
+            record = with_origin(index.load(row).with_ladder_names(), index.file_of(row))
             record.positions()
         except InputError as error:
             damage.append(str(error))

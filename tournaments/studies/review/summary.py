@@ -105,7 +105,7 @@ def analyze(
     player, among = games_of(index, player) if player else (None, None)
     if game is not None or len(index) < 2:
         row = index.row_of(game)
-        record = with_origin(index.load(row), index.file_of(row))
+        record = with_origin(index.load(row).with_ladder_names(), index.file_of(row))
         review = review_record(record, method, jobs=jobs, progress=progress)
         games = [ReviewedGame(row + 1, record, review)]
     else:

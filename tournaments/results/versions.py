@@ -1,0 +1,141 @@
+"""Which version of each bot a results folder is playing, and which it has played before."""
+
+import dataclasses
+import datetime
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from bots.plugins.data_files import built_in_version
+from bots.plugins.identity import Identity, data_digest, differing, digest, file_stamp
+from bots.plugins.sources import BuiltIn, PythonFile
+from bots.spec import BotSpec
+from potion_ai.errors import quote
+from potion_ai.records.entrants import ABSENT, Data, Entrant, is_file_key, merge_data
+from potion_ai.seeding import derive_seed
+from potion_ai.text import listed
+
+_MOST_WRITTEN = 1000  # files that a bot has only written, such as a log for each game
+_SAME_MOMENT = 10**8  # nanoseconds; files that were copied together differ by less
+
+
+class LoadedBot:
+    """A bot of this start, and the entrant that its games count for."""
+
+    def __init__(self, bot: BotSpec, identity: Identity) -> None:
+        self.bot, self._identity = bot, identity
+        files = dict(identity.files)
+        if isinstance(bot.source, PythonFile):
+            files = {bot.source.path.name: digest(bot.source.code)} | files
+        at_start = [key for key, value in identity.data.items() if value is not None]
+        settings, data = bot.source.settings, dict(identity.data)
+        self.entrant = Entrant(
+            bot.name, bot.text, settings, identity.version, 0, files, data, at_start
+        )
+        self._assign_key(())
+        self._played_until: int | None = None  # the time of the file of its earlier games
+
+    def carry_on(self, versions: Sequence[Entrant], games: Path) -> str:
+        """Go on as one of the folder's `versions` of this bot, or else as a new version.
+
+        Return what has changed since the last of them, in words, or nothing if it goes on.
+        """
+        self._played_until = stamp[1] if (stamp := file_stamp(games)) else None
+        found, differences = self.entrant, Data()
+        for old in reversed(versions):
+            if old.code != found.code or not old.has_options_of(found):
+                continue
+            if old.at_start is None:  # an earlier release stored no data of Python bots
+                old.data = {k: self._value_then(k, v) for k, v in found.data.items()} | old.data
+            now: Data = {key: self._value_now(key) for key in old.data.keys() - found.data.keys()}
+            now |= found.data
+            if keys := old.differing_data(dataclasses.replace(found, data=now)):
+                differences |= {key: now[key] for key in keys}
+                continue
+            old.spec, old.settings, old.files = found.spec, found.settings, found.files
+            old.data = merge_data(old.data, found.data)
+            old.at_start = found.at_start if old.at_start is None else old.at_start
+            self.entrant = old
+            return "" if old is versions[-1] else "it is again as it was in an earlier version"
+        found.data |= differences
+        self._assign_key(versions)
+        self._played_until = None
+        return self._describe_change(versions[-1], differences) if versions else ""
+
+    def learn(self, data: Data) -> list[str]:
+        """Take in what a worker has seen of its data. Return the keys of any that has changed."""
+        known = self.entrant.data
+        has_room = sum(value is None for value in known.values()) < _MOST_WRITTEN
+        more = {
+            key: value if key in known else self._value_then(key, value)
+            for key, value in data.items()
+            if value is not None or key in known or has_room
+        }
+        self.entrant.data = known = merge_data(known, more)
+        return [key for key, value in data.items() if known.get(key) not in (None, value)]
+
+    def names_of(self, keys: Iterable[str]) -> str:
+        """Pieces of its data, as its author knows them."""
+        return listed(
+            self._path_of(key).name
+            if key.startswith("$")
+            else key.removeprefix("./").replace("built-in", "Potion AI's bot")
+            for key in keys
+        )
+
+    def _assign_key(self, others: Sequence[Entrant]) -> None:
+        entrant = self.entrant
+        entrant.key = derive_seed(
+            entrant.name, entrant.settings, entrant.code, *entrant.digests_read()
+        )
+        while any(other.mark == entrant.mark for other in others):
+            entrant.key = derive_seed(entrant.key)
+
+    def _path_of(self, key: str) -> Path:
+        place, _, below = key.partition("/")
+        named = {} if isinstance(self.bot.source, BuiltIn) else self.bot.source.named_paths
+        return named.get(place, self._identity.folder) / below
+
+    def _value_now(self, key: str) -> str:
+        if is_file_key(key):
+            return data_digest(self._path_of(key))
+        return built_in_version(key) or ABSENT
+
+    def _value_then(self, key: str, value: str | None) -> str | None:
+        """What to assume that the earlier games saw of a file that they are not known to have read.
+
+        They saw another if it is newer than they are. That tells nothing if the bot's code is newer
+        too: the code is unchanged, so all its files have been copied since.
+        """
+        if value is None or self._played_until is None or not is_file_key(key):
+            return value
+        code = [self._identity.folder / name for name in self.entrant.files]
+        stamps = map(file_stamp, (self._path_of(key), *code))
+        is_newer = [stamp and stamp[1] > self._played_until + _SAME_MOMENT for stamp in stamps]
+        return ABSENT if is_newer[0] and not any(is_newer[1:]) else value
+
+    def _describe_change(self, old: Entrant, data: Data) -> str:
+        new, source = self.entrant, self.bot.source
+        if old.code != new.code and old.files and (names := differing(old.files, new.files)):
+            return f"{listed(names)} changed"
+        if not old.has_options_of(new):
+            return f"it was {quote(old.spec, 200)}, and is now {quote(new.spec, 200)}"
+        if old.code == new.code:
+            return f"{self.names_of(data)} changed"
+        if not isinstance(source, BuiltIn):
+            return "its code or the version that it states changed"
+        (revision, *rest), (revision_now, *rest_now) = old.code.split("-"), new.code.split("-")
+        if revision == revision_now and rest[:1] == rest_now[:1]:
+            return "it has another number of cores"
+        if revision == revision_now and "weights" in source.options:
+            return f"{Path(source.options['weights']).name} changed"
+        return "an upgrade of Potion AI changed it"
+
+
+def time_after(entrants: Iterable[Entrant]) -> str:
+    """The time now, as an entrant stores it. It is later than theirs even if the clock is wrong."""
+    now = datetime.datetime.now(datetime.UTC).isoformat(timespec="microseconds")
+    latest = max((entrant.last_played for entrant in entrants), default="")
+    if now > latest:
+        return now
+    later = datetime.datetime.fromisoformat(latest) + datetime.timedelta(microseconds=1)
+    return later.isoformat(timespec="microseconds")
