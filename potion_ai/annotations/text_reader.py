@@ -13,6 +13,7 @@ from potion_ai.annotations.pasted import FACT, TITLE, Line, find_games
 from potion_ai.annotations.text_moves import MoveReader
 from potion_ai.cards import LETTERS, Card
 from potion_ai.errors import InputError, NotationError, quote, unknown
+from potion_ai.notation import count_seats
 from potion_ai.position import Position
 from potion_ai.records.codec import id_number
 from potion_ai.records.record import ENDINGS, Ending, Forfeit, GameRecord, winners_at
@@ -111,8 +112,10 @@ def _start(facts: Facts) -> Position:
         settings[key] = value
     if facts["card"]:
         settings["deck"] = [_card(*line) for line in facts["card"]]
-    rules = Rules.from_settings(settings)
     number, start = facts["start"][0]
+    with _on_line(number):
+        players = count_seats(start)
+    rules = Rules.from_settings({"players": players} | settings)
     with _on_line(number):
         return Position.parse(start, rules)
 

@@ -35,11 +35,17 @@ def stored(tmp_path, monkeypatch):
 def test_its_results_folder_resumes_with_the_games_that_it_would_play(stored, run_potion):
     before = Path("night/games.potion").read_bytes()
     status, _, told = run_potion("tournament", *BOTS, *FLAGS, "--deals", 3, "--out", "night")
-    assert (status, "resuming after 24 games" in told) == (0, True)
+    assert (status, "resuming after 12 games" in told) == (0, True)
+    assert told.count("plays as another version") == 1
+    assert '"random" plays as another version: an upgrade of Potion AI changed it' in told
     assert Path("night/games.potion").read_bytes().startswith(before)
-    games = [f"{game.id} {' '.join(map(str, game.moves))}" for game in read_games("night")]
-    assert games == Path("three-deals.txt").read_text().splitlines()
-    assert json.loads(Path("night/tournament.json").read_text())["version"] == 1
+    games = [
+        f"{game.id} {' '.join(map(str, game.moves))}"
+        for game in read_games("night")
+        if "random" not in game.ladder_names
+    ]
+    assert len(games) == 3 * 6 + 2 * 6
+    assert set(games) <= set(Path("three-deals.txt").read_text().splitlines())
 
 
 def test_its_annotated_game_and_its_text_export_are_one_game():

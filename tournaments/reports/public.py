@@ -1,6 +1,5 @@
 """Taking out of a report what must not be published: local paths and command lines."""
 
-import contextlib
 import dataclasses
 import os
 import re
@@ -8,15 +7,10 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, TypeVar
 
-import numpy as np
-
-from potion_ai.errors import InputError
 from potion_ai.records import GameIndex
 from potion_ai.records.names import public_names
 from potion_ai.text import printable
 from tournaments.reports.blocks import Block, Code, Paragraph
-from tournaments.results.plans import read_plan
-from tournaments.stats.namesakes import tell_apart
 
 Shown = TypeVar("Shown")
 
@@ -82,9 +76,5 @@ def _any_of(texts: Iterable[str]) -> str:
 def _names_at(source: Path) -> dict[str, str]:
     """The names as the games and the plan store them, and as the standings have them."""
     index = GameIndex(source)
-    stored = list(index.names)
-    with contextlib.suppress(InputError):
-        stored += [bot["name"] for bot in read_plan(source)["bots"]]
-    rows, names, _ = tell_apart(index)
-    rated = [names[number] for number in np.unique(rows["players"]) if number >= 0]
-    return public_names(stored) | public_names(rated)
+    stored = [name for player in index.players for name in (player.bot, *player.stored_names)]
+    return public_names(stored) | public_names(index.names)

@@ -13,6 +13,7 @@ import numpy as np
 from potion_ai.errors import InputError
 from potion_ai.files.outputs import check_output
 from potion_ai.records import ENDINGS, GameIndex
+from potion_ai.records.entrants import entrants_in_plan
 from potion_ai.records.names import public_name
 from potion_ai.records.public import describe_forfeit
 from potion_ai.text import counted
@@ -27,11 +28,6 @@ REPORT = "report.html"
 _EXAMPLES = 3  # forfeits shown for each bot
 _CONDITIONS = ("deals", "gauntlet", "openings", "clock", "move_timeout")  # never the seed
 _REPLAY = re.compile(r"game-\d+\.html")
-
-
-def check_report_place(folder: Path, force: bool = False) -> None:
-    """Refuse a results folder in which the run's report would replace a user's file."""
-    check_report_files(folder / REPORT, force)
 
 
 def check_report_files(report: Path, force: bool = False) -> None:
@@ -63,8 +59,8 @@ def write_report(
     standings = standings or read_standings(path)
     answer, *rest = standings_blocks(standings)
     blocks = [answer, *_headline(standings), *rest, *games_to_see, *_time_used(standings)]
-    if any(player.forfeits for player in standings.players):
-        blocks += _forfeits(GameIndex(path), standings)
+    if standings.forfeits:
+        blocks += _forfeits(GameIndex(path))
     with contextlib.suppress(InputError):  # any folder of games has a report; few have a plan
         blocks += _plan(path)
     report = Report("Tournament report", blocks, f"Written on {datetime.date.today()}", path)
@@ -77,7 +73,7 @@ def _headline(standings: Standings) -> Iterator[Block]:
             [
                 ("Bots", str(len(standings.players))),
                 ("Games", f"{standings.games:,}"),
-                ("Forfeits", f"{sum(player.forfeits for player in standings.players):,}"),
+                ("Forfeits", f"{standings.forfeits:,}"),
             ]
         )
 
@@ -92,14 +88,15 @@ def _time_used(standings: Standings) -> Iterator[Block]:
         yield Table(["Bot", "Per game", "In all", "Part of all thinking"], rows)
 
 
-def _forfeits(index: GameIndex, standings: Standings) -> Iterator[Block]:
+def _forfeits(index: GameIndex) -> Iterator[Block]:
     rows, names = index.rows, index.names
     lost = np.flatnonzero(rows["ending"] == ENDINGS.index("forfeit"))
     losers = rows["players"][lost, rows["forfeit"][lost]]
     yield Heading("Forfeits")
-    for player in (player for player in standings.players if player.forfeits):
-        yield Paragraph(f"{player.name} forfeited {counted(player.forfeits, 'game')}.", "bad")
-        for row in lost[losers == names.index(player.name)][:_EXAMPLES].tolist():
+    for player in np.unique(losers).tolist():
+        own = lost[losers == player]
+        yield Paragraph(f"{names[player]} forfeited {counted(len(own), 'game')}.", "bad")
+        for row in own[: _EXAMPLES if index.players[player].is_latest else 0].tolist():
             for record in index.games([row], on_damage=lambda _: None):
                 if forfeit := record.forfeit:
                     where = f"Game {row + 1}, move {len(record.moves) + 1}"
@@ -114,9 +111,7 @@ def _plan(folder: Path) -> list[Block]:
         for key, value in conditions.items()
         if value is not None
     ]
-    bots = [
-        [bot["name"], public_name(bot["spec"]), public_name(bot["version"])] for bot in plan["bots"]
-    ]
+    bots = [[bot.name, public_name(bot.spec), bot.version] for bot in entrants_in_plan(plan)[0]]
     return [
         Heading("Conditions"),
         Table(["Bot", "Spec", "Version"], bots, (0, 1, 2)),

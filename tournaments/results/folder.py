@@ -133,6 +133,11 @@ def locked(folder: Path) -> Iterator[None]:
         lock = filelock.FileLock(folder / _LOCK).acquire(timeout=0.5)
     except filelock.Timeout:
         raise InputError(f"{folder}: another tournament is running in this folder") from None
+    except OSError as error:
+        raise InputError(
+            f"{folder}: the folder cannot be locked ({error.strerror}). "
+            "Results need a writable folder on a file system that has locks"
+        ) from None
     with lock:
         take_stop_request(folder)  # one that came too late for an earlier run
         yield

@@ -256,7 +256,7 @@ class Referee:
         source = self._plan.bots[fixture.seats[position.mover]].source
         if isinstance(source, BuiltIn) and len(position.legal_moves()) > 1:
             bot = self._lineup.bot(source, position.mover)
-            if isinstance(bot, Searcher) and bot.address:
+            if isinstance(bot, Searcher):
                 thought = bot.thought_of(position, move)
                 self._said[number] = Thought(thought.value, thought.line)
 

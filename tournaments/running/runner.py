@@ -53,13 +53,14 @@ def run_tournament(
     progress: Callable[[Status], object] | None = None,
     prepare: Prepare | None = None,
     report: bool = True,
+    force: bool = False,
     _meanwhile: Callable[[], object] = lambda: None,
 ) -> Status:
     """Play the games of `plan` that the folder `out` lacks, and write its HTML report.
 
     `progress` is called several times a second, and `prepare`, if given, does the one-time
     compile when that is due. However the run ends, every finished game is in the folder, and no
-    worker is left.
+    worker is left. With `force`, the report may replace a user's own files.
     """
     folder = folders.default_folder(plan) if out is None else Path(out)
     plan = fit_to_folder(plan, folder)
@@ -69,11 +70,14 @@ def run_tournament(
         executor = stack.enter_context(
             contextlib.closing(_executor(plan, jobs, scheduler, prepare))
         )
-        from tournaments.running.saving import GameSaver  # NumPy loads while the workers start
+        # NumPy loads while the workers start.
+        from tournaments.reports.tournament import REPORT, check_report_files, write_report
+        from tournaments.running.saving import GameSaver
 
         _meanwhile()
         identities = executor.load_bots()
         stack.enter_context(folders.locked(folder))
+        check_report_files(folder / REPORT, force)
         run = Run(folder, plan, identities)
         run.begin()
         executor.begin(Match(plan, GameIds(run.as_dict())), identities)
@@ -82,9 +86,7 @@ def run_tournament(
         stack.enter_context(saver.writer)
         status = _Start(run, saver, progress).play(executor)
         if report:
-            from tournaments.reports import write_report
-
-            write_report(folder)
+            write_report(folder, force=force)
     return status
 
 

@@ -11,7 +11,7 @@ from potion_ai.errors import InputError, quote
 from potion_ai.files.outputs import check_outputs
 from potion_ai.text import printable
 from tournaments.studies.defaults import REVIEW_ROLLOUTS, REVIEWED_GAMES, ROLLOUT_BOT, ROLLOUT_GAMES
-from tui.cli.options import AsJson, Force, GameNumber, Html, Jobs, RuleFlags, Seed, rules_from
+from tui.cli.options import AsJson, Force, GameNumber, Html, Jobs, RuleFlags, Seed
 from tui.cli.output import compile_kernels, console, print_json, progress_line, tell
 from tui.cli.records import Games
 
@@ -89,7 +89,9 @@ def analyze(
             raise InputError("--effort is for a search; --games sets the size of a rollout")
         if jobs and not rollout:
             raise InputError("the search of a position runs on one core; --jobs is for --rollout")
-        rules = rules_from(rule)
+        from potion_ai.notation import rules_for_position
+
+        rules = rules_for_position(target, rule)
         compile_kernels()
         from potion_ai import Position
         from tournaments.studies.review import positions

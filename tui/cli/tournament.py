@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from potion_ai.errors import InputError
 from potion_ai.text import counted
-from tui.cli.options import AsJson, Jobs, RuleFlags, rules_from
+from tui.cli.options import AsJson, Force, Jobs, RuleFlags, rules_from
 from tui.cli.output import compile_kernels, console, tell
 
 if TYPE_CHECKING:
@@ -76,6 +77,7 @@ def tournament(
     ] = False,
     scheduler: Annotated[str | None, _option("ADDRESS", "Play on this Dask cluster.")] = None,
     as_json: AsJson = False,
+    force: Force = False,
 ) -> None:
     """Play bots against each other, and print the standings.
 
@@ -92,6 +94,8 @@ def tournament(
     from tournaments.planning.plan import Plan
     from tournaments.running.runner import run_tournament
 
+    if jobs and scheduler:
+        raise InputError("--jobs is for this machine; a cluster plays on its workers' threads")
     flags = {
         "deals": deals,
         "seed": seed,
@@ -128,13 +132,13 @@ def tournament(
             progress=show,
             prepare=lambda: compile_kernels(plan.kinds),
             report=False,
+            force=force,
             _meanwhile=lambda: _load_for_report(plan),
         )
-    _conclude(status.folder, as_json)
+    _conclude(status.folder, as_json, force)
 
 
 def _is_file(words: list[str]) -> bool:
-    from potion_ai.errors import InputError
     from potion_ai.files.folders import find_file
 
     if len(words) == 1:
@@ -147,7 +151,6 @@ def _is_file(words: list[str]) -> bool:
 def _is_league(word: str) -> bool:
     """A folder, unless the word also names a bot."""
     from bots.spec import parse_sweep
-    from potion_ai.errors import InputError
 
     with contextlib.suppress(InputError):
         return not parse_sweep(word)
@@ -178,13 +181,13 @@ def _load_for_report(plan: "Plan") -> None:
             gc.enable()
 
 
-def _conclude(folder: Path, as_json: bool) -> None:
+def _conclude(folder: Path, as_json: bool, force: bool) -> None:
     from tournaments.stats.standings import read_standings
     from tui.cli.standings import print_standings, write_full_report
 
     standings = read_standings(folder)
     print_standings(standings, as_json)
-    write_full_report(folder, standings)
+    write_full_report(folder, standings, force=force)
 
 
 @contextlib.contextmanager

@@ -1,3 +1,4 @@
+import errno
 import json
 import shutil
 from pathlib import Path
@@ -72,6 +73,24 @@ def test_another_tournament_on_the_same_folder_is_refused(clean, bots, settings,
     with pytest.raises(InputError, match=message):
         Run(clean, plan, [Identity(bot.source.version) for bot in plan.bots]).begin()
     assert read_plan(clean) == before
+
+
+def test_a_folder_with_a_users_own_report_is_refused_before_any_game(tmp_path, write):
+    mine, plan = write("report.html", "<p>Mine</p>"), Plan.of(BOTS[:2], deals=1)
+    with pytest.raises(InputError, match=r"report\.html is not replaced"):
+        run_tournament(plan, tmp_path, jobs=1)
+    assert (mine.read_text(), list(tmp_path.glob("*.potion"))) == ("<p>Mine</p>", [])
+    run_tournament(plan, tmp_path, jobs=1, force=True)
+    assert "greedy" in mine.read_text()
+
+
+def test_a_file_system_without_locks_is_named_as_the_cause(tmp_path, monkeypatch):
+    def refuse(*_, **__):
+        raise OSError(errno.ENOLCK, "No locks available")
+
+    monkeypatch.setattr("filelock.FileLock.acquire", refuse)
+    with pytest.raises(InputError, match=r"cannot be locked \(No locks"), locked(tmp_path):
+        pass
 
 
 def test_a_second_runner_is_refused(tmp_path):

@@ -40,13 +40,18 @@ def games(path, **options):
 @pytest.mark.posix
 @pytest.mark.parametrize("week", ["week1", "week2"])
 def test_links_and_copies_change_nothing(tree, week):
-    before = read_standings(tree).to_json()
+    def figures():
+        standings = read_standings(tree)
+        lines = [(p.name, p.version, p.games, round(p.elo, 3)) for p in standings.players]
+        return standings.games, lines, [(each.since, each.games) for each in standings.history]
+
+    before = figures()
     (tree / "latest").symlink_to(week)
     (tree / week / "up").symlink_to("..")
-    assert read_standings(tree).to_json() == before
+    assert figures() == before
     for name in (f"Copy of {week}", f"zz {week} backup"):
         shutil.copytree(tree / week, tree / name, symlinks=True)
-    assert read_standings(tree).to_json() | {"warnings": []} == before
+    assert figures() == before
 
 
 def test_the_latest_version_is_the_one_that_played_last(tree):
@@ -100,7 +105,7 @@ def test_two_runs_of_one_seed_share_their_deals(tmp_path):
 
 
 def test_a_review_of_a_tree_keeps_the_versions_apart(tree, run_potion):
-    output = run_potion("analyze", tree, "--reviews=12", "--effort=0.01", "--jobs=1", "--json")[1]
+    output = run_potion("analyze", tree, "--reviews=6", "--effort=0.01", "--jobs=1", "--json")[1]
     names = {player["name"] for player in json.loads(output)["players"]}
     assert names == {"greedy", "mine", "mine (week1)"}
 

@@ -111,7 +111,7 @@ def test_a_shared_win_is_half_a_point():
 def test_saved_games_count_up_to_the_first_deal_that_is_not_whole(save_results):
     games = [(deal, table, [table.index("a")]) for deal in range(5) for table in ("ab", "ba")]
     del games[7]
-    result = tally_games(Sprt(), save_results(games), "a", 2).result()
+    result = tally_games(Sprt(), save_results(games).rows, 0, 2).result()
     assert result.deals == 3
     assert result.llr == pytest.approx(log_likelihood_ratio(Sprt(), {1.0: 3}, (0.5, 0.5)))
 

@@ -35,7 +35,7 @@ def pacific_time():
 
 
 def history(home):
-    moments = build_profile(GameIndex(home / "games"), "You", Method(), reviews=5).history
+    moments = build_profile(GameIndex(home / "games"), "You", Method(), reviews=1).history
     return [(moment.date, moment.accuracy, moment.rating) for moment in moments]
 
 

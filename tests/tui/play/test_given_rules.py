@@ -72,3 +72,17 @@ async def test_a_form_keeps_the_rules_for_a_pasted_position(start_app, keys, for
         await user.press("ctrl+s")
         position = (await user.reaches(screen)).board.position
         assert summary(position.rules) == (3, 4, 2, (0, 1, 2))
+
+
+def test_the_flags_hold_for_an_analysed_position(run_potion, monkeypatch):
+    from tournaments.studies.review import positions
+
+    rank_moves, analysed = positions.rank_moves, []
+
+    def remembering(position, *others):
+        analysed.append(position)
+        return rank_moves(position, *others)
+
+    monkeypatch.setattr(positions, "rank_moves", remembering)
+    assert not run_potion("analyze", THREE_SEATS, *FLAGS, "--json")[0]
+    assert summary(analysed[0].rules) == (3, 4, 2, (0, 1, 2))

@@ -1,12 +1,13 @@
 """The counting part of a profile: every game is replayed once, in batches, in flat memory."""
 
+import copy
 import functools
 import itertools
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from potion_ai import Move
 from potion_ai.cards import LETTERS, Deck
@@ -56,18 +57,22 @@ def count_games(
     index: GameIndex,
     name: str,
     deck: Deck,
-    skipped: Sequence[str] = (),
+    is_skipped: NDArray[np.bool_] | None = None,
     *,
     jobs: int | None = None,
     progress: Progress = no_progress,
 ) -> Counts:
     """Count every game for `name` and for the field. Cards count only in games with `deck`.
 
-    `skipped` names the other versions of the bot, whose games count for neither.
+    `is_skipped` marks the rows that count for neither, such as those of the bot's other versions.
     """
     counts = Counts()
-    work = functools.partial(_count_batch, name, deck, skipped)
-    key = "counts", name, deck, index.names, *skipped
+    if is_skipped is not None and is_skipped.any():
+        index = copy.copy(index)
+        index.rows = index.rows.copy()
+        index.rows["seats"][is_skipped] = 0
+    work = functools.partial(_count_batch, name, deck)
+    key = "counts", name, deck, index.names
     for batch in map_batches(work, key, index, size=_BATCH, jobs=jobs, progress=progress):
         for trait, sums in zip(TRAITS, batch["traits"], strict=True):
             counts.traits[trait.key] = counts.traits.get(trait.key, Sides()).plus(sums)
@@ -96,13 +101,13 @@ def _words(move: Move) -> tuple[int, ...]:
     return move._code, len(marbles), len(cards), *drawn
 
 
-def _count_batch(name: str, deck: Deck, skipped: Sequence[str], batch: Batch) -> dict[str, Any]:
+def _count_batch(name: str, deck: Deck, batch: Batch) -> dict[str, Any]:
     tally = np.zeros((len(batch.rows), MAX_SEATS, c.WIDTH, 2))
     players = np.full((len(batch.rows), MAX_SEATS), -1)
     numbers = {name: 0}
     damage: list[str] = []
     for place, record in batch.games(damage.append):
-        if name not in record.players and any(player in skipped for player in record.players):
+        if not batch.rows["seats"][place]:
             continue
         if not count_record(record, tally[place]):
             damage.append(f"{batch.path}: game {batch.first + place + 1} has an illegal move")

@@ -45,7 +45,7 @@ class Profile:
     damage: Sequence[str]
     leaks: Sequence[Leak] = ()
     worst: Sequence[Decision] = ()
-    left_out: int = 0  # games of its other versions
+    left_out: int = 0  # games of its other versions, and of namesakes
 
     @property
     def has_enough_games(self) -> bool:
@@ -111,12 +111,13 @@ def build_profile(
 ) -> Profile:
     """Count all the games, and review at most `reviews` of the player's."""
     name, is_own = games_of(index, name)
+    if (played_here := is_own & ~is_imported(index)).any():
+        is_own = played_here  # an imported game under the same name is a namesake's
     rules = index.rules_of(int(np.flatnonzero(is_own)[-1]))
     bot = index.players[index.names.index(name)].bot
     versions = [number for number, player in enumerate(index.players) if player.bot == bot]
     is_other = np.isin(index.rows["players"], versions).any(axis=1) & ~is_own
-    skipped = [index.players[number].name for number in versions]
-    counts = count_games(index, name, rules.deck, skipped, jobs=jobs, progress=counting)
+    counts = count_games(index, name, rules.deck, is_other, jobs=jobs, progress=counting)
     damage = [*index.damage, *counts.damage]
     rows = sample_rows(index, reviews, is_own)
     reviewed = review_rows(index, rows, method, jobs=jobs, progress=reviewing, damage=[])

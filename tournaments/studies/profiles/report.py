@@ -47,7 +47,8 @@ def profile_report(profile: Profile) -> Report:
 
 
 def extent(profile: Profile) -> str:
-    others = f"; {profile.left_out:,} of its other versions are left out" * bool(profile.left_out)
+    left_out = f"; {profile.left_out:,} of other versions or namesakes are left out"
+    others = left_out if profile.left_out else ""
     return f"{counted(profile.games, 'game')}, {profile.reviewed:,} reviewed{others}"
 
 

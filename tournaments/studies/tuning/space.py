@@ -9,6 +9,7 @@ from bots.builtin import KINDS, Option
 from bots.plugins.sources import BuiltIn, Program
 from bots.spec import BotSpec, parse_spec
 from potion_ai.errors import InputError, quote, unknown
+from potion_ai.typed import plain
 
 if TYPE_CHECKING:
     from optuna import Trial
@@ -102,6 +103,7 @@ def _read_parameter(text: str, options: Mapping[str, Option] | None) -> Paramete
 
 
 def _read_range(name: str, text: str, option: Option | None) -> Parameter:
+    text = plain(text)
     ends = [end.strip() for end in text.split("..", 1)]
     try:
         low, high = map(float, ends)
