@@ -63,7 +63,7 @@ def test_a_tournament_saves_the_same_records_by_either_loop(tmp_path):
     def games(**settings):
         plan = Plan.of(SPECS[:3], rules=RULE_SETS[1], deals=4, **settings)
         folder = run_tournament(plan, tmp_path / str(len(settings)), jobs=1, report=False).folder
-        return [vars(game) | {"times": len(game.times)} for game in read_games(folder)]
+        return [vars(game) | {"times": len(game.times), "run": ""} for game in read_games(folder)]
 
     assert games() == games(move_timeout=1000)
 

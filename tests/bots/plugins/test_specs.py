@@ -57,7 +57,7 @@ def test_a_sweep_makes_a_bot_of_each_combination():
         (__file__, "name the bot's class"),
         ("exec:", "needs a command"),
         ("exec:'open", "cannot be read"),
-        (f"exec:'{__file__}'", "make it executable"),
+        (f"exec:'{__file__}'", "not executable: run chmod"),
     ],
     ids=range(19),
 )

@@ -121,6 +121,7 @@ def test_games_that_keep_killing_workers_stop_the_run(tmp_path, monkeypatch):
         plan = Plan.of(["greedy", "random"], deals=1)
         with pytest.raises(WorkerError, match=r"keep dying under .* deal 0 of"):
             run_tournament(plan, tmp_path, scheduler=machines.scheduler_address, report=False)
+        machines.wait_for_workers(1)  # Dask cannot close a worker that it is still restarting
 
 
 def test_a_plan_travels_without_the_classes_of_its_paths(examples):

@@ -10,7 +10,7 @@ import pytest
 
 from potion_ai import InputError
 from potion_ai.records import save_game
-from tournaments.reports.tournament import check_report_place
+from tournaments.reports.tournament import check_report_files
 
 STORED = Path(__file__).parent / "stored"
 QUICK = "--reviews 2 --effort 0.01"
@@ -103,15 +103,15 @@ def test_a_plan_needs_force_and_games_are_never_replaced(potion):
 
 def test_a_report_neither_replaces_nor_deletes_a_users_page(potion):
     assert potion("standings r --html r/report.html")[0] == 0
-    check_report_place(Path("r"))
+    check_report_files(Path("r/report.html"))
     (own := Path("r/report-games/game-99.html")).write_text("mine")
     with pytest.raises(InputError, match=r"game-99\.html is not replaced"):
-        check_report_place(Path("r"))
+        check_report_files(Path("r/report.html"))
     assert potion("standings r --html r/report.html --force")[0] == 0
     assert own.read_text() == "mine"
     own.replace("r/report.html")
     with pytest.raises(InputError, match=r"report\.html is not replaced"):
-        check_report_place(Path("r"))
+        check_report_files(Path("r/report.html"))
 
 
 @pytest.mark.posix

@@ -37,12 +37,13 @@ def test_an_annotated_game_travels_to_another_home(run_potion, folder, home, tmp
         ("import RUN/games.potion", "records, not text"),
         ("import RUN/missing.txt", "cannot be read"),
         ("replay RUN/missing", "cannot be read"),
-        ("replay RUN/..", "no games"),
+        ("replay RUN/empty", "no games"),
         ("replay RUN --game 9", "no game 9"),
     ],
 )
 def test_bad_input_is_named_and_changes_nothing(run_potion, folder, arguments, cause):
     before = (folder / "games.potion").read_bytes()
+    (folder / "empty").mkdir()
     status, _, error = run_potion(*(word.replace("RUN", str(folder)) for word in arguments.split()))
     assert (status, cause in error) == (2, True)
     assert (folder / "games.potion").read_bytes() == before
