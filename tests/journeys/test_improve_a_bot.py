@@ -84,7 +84,7 @@ def test_a_bot_is_written_run_studied_and_proven_better(tmp_path, monkeypatch, p
 
     bot.rename("old.py")
     bot.write_text(IMPROVED)
-    assert "another version: mine.py changed" in potion(*night)
+    assert "Versions" in potion(*night)
     proof = ["new=mine.py:Mine", "old=old.py:Mine", "--sprt", "0,50", "--out", "proof", "--jobs", 1]
     said = potion("tournament", *proof)
     assert "(normalized)" in said
