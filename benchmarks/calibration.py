@@ -7,7 +7,7 @@ import sys
 
 import numpy as np
 
-from bots.evaluator import create_evaluator
+from bots.analysis.analyzer import create_evaluator
 from potion_ai import read_games
 
 BINS = 10

@@ -20,11 +20,11 @@ import numpy as np
 from parallel import on_all_cores
 
 from bots import create_bot, evaluate
-from bots.rollouts import rank_by_rollouts
+from bots.analysis.defaults import ROLLOUT_BOT, lead_for
+from bots.analysis.grades import distinct, is_forced
+from bots.analysis.rollouts import rank_by_rollouts
 from potion_ai import Game, Rules
-from potion_ai.decisions import Decision, read_decisions, write_decisions
-from potion_ai.review.grades import distinct, is_forced
-from tournaments.studies.defaults import ROLLOUT_BOT, lead_for
+from potion_ai.records.decisions import Decision, read_decisions, write_decisions
 
 HALVES = [Path(__file__).parent / "frozen" / f"{half}.jsonl" for half in "ab"]
 GAMES = 128  # for each move, in each half

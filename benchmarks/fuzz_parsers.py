@@ -18,13 +18,13 @@ from pathlib import Path
 
 from bots import create_bot
 from potion_ai import Game, InputError, Move, Position, Rules
-from potion_ai.annotations.text_reader import read_games
-from potion_ai.annotations.text_writer import write_game
-from potion_ai.decisions import read_decisions
-from potion_ai.deck_file import read_deck
-from potion_ai.deck_table import read_deck_table
-from potion_ai.files.folders import seeds_folder
 from potion_ai.records import GameRecord
+from potion_ai.records.decisions import read_decisions
+from potion_ai.rules.deck_file import read_deck
+from potion_ai.rules.deck_table import read_deck_table
+from potion_ai.support.files.folders import seeds_folder
+from potion_ai.text_format.reader import read_games
+from potion_ai.text_format.writer import write_game
 from tournaments.planning.plan_file import read_plan_file
 from tournaments.planning.suites import load_openings
 

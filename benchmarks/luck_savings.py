@@ -15,8 +15,8 @@ import numpy as np
 
 from potion_ai.records import GameIndex
 from tournaments import Plan, run_tournament
+from tournaments.analysis.reviews.luck_standings import adjusted_shares, luck_by_row
 from tournaments.stats.results import win_shares
-from tournaments.studies.review.luck_standings import adjusted_shares, luck_by_row
 
 
 def saving(plain, adjusted):

@@ -15,14 +15,14 @@ import numpy as np
 from parallel import on_all_cores
 
 from bots import create_bot
-from bots.levels import LEVELS
-from bots.rollouts import rank_by_rollouts
+from bots.analysis.defaults import ROLLOUT_BOT
+from bots.analysis.grades import BANDS, distinct, grade_among, is_forced
+from bots.analysis.method import Method
+from bots.analysis.rollouts import rank_by_rollouts
+from bots.specs.levels import LEVELS
 from potion_ai import Game
-from potion_ai.decisions import Decision, write_decisions
-from potion_ai.files.folders import seeds_folder
-from potion_ai.review.grades import BANDS, distinct, grade_among, is_forced
-from tournaments.studies.defaults import ROLLOUT_BOT
-from tournaments.studies.review.method import Method
+from potion_ai.records.decisions import Decision, write_decisions
+from potion_ai.support.files.folders import seeds_folder
 
 GAMES, MOST_ROLLED_OUT, PER_THEME = 128, 5, 20
 RATINGS = np.arange(500, 1700, 10)

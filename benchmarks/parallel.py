@@ -3,7 +3,7 @@
 import multiprocessing
 
 from bots.kernels import prepare
-from bots.system.cores import usable_cores
+from bots.processes.cores import usable_cores
 
 
 def on_all_cores(function, items):

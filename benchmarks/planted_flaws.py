@@ -9,10 +9,10 @@ from pathlib import Path
 
 from planted_bots import FLAWS, play_table
 
+from bots.analysis.method import Method
 from bots.kernels import prepare
 from potion_ai.records import GameIndex
-from tournaments.studies.profiles.profile import build_profile
-from tournaments.studies.review.method import Method
+from tournaments.analysis.profiles.profile import build_profile
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

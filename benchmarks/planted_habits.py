@@ -10,9 +10,9 @@ from pathlib import Path
 
 from planted_bots import HABITS, play_table
 
+from bots.analysis.method import Method
 from potion_ai.records import GameIndex
-from tournaments.studies.profiles.profile import build_profile
-from tournaments.studies.review.method import Method
+from tournaments.analysis.profiles.profile import build_profile
 
 TABLES = (("sound", "homebody"), ("sound", "hoarder"), ("banker", "rusher"))
 PLANTABLE = ("ignores_market", "hoards_", "ends_while_behind")

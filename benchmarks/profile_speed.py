@@ -15,7 +15,7 @@ import tempfile
 import time
 from pathlib import Path
 
-import tournaments.studies.profiles.counts  # noqa: F401 (so that `prepare` compiles its kernel too)
+import tournaments.analysis.profiles.counts  # noqa: F401 (so that `prepare` compiles its kernel too)
 from bots import create_bot
 from bots.kernels import prepare
 from potion_ai import Game, Rules

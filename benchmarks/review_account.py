@@ -14,10 +14,10 @@ import numpy as np
 from parallel import on_all_cores
 
 from bots import create_bot
+from bots.analysis.game_review import review_game
+from bots.analysis.method import Method, par_of
 from potion_ai import Game
-from potion_ai.review import review_game
-from potion_ai.rules import rules_from
-from tournaments.studies.review.method import Method, par_of
+from potion_ai.rules.house_rules import rules_from
 
 
 def account(rules, seed):

@@ -14,12 +14,12 @@ import numpy as np
 from frozen_set import both, load
 from parallel import on_all_cores
 
-from bots.rollouts import rank_by_rollouts
+from bots.analysis.grades import BANDS, grade_among
+from bots.analysis.method import Method
+from bots.analysis.rollouts import rank_by_rollouts
 from potion_ai import Move, Position
-from potion_ai.review.grades import BANDS, grade_among
 from tournaments.reports.figures import with_margin
 from tournaments.stats.intervals import estimate_share
-from tournaments.studies.review.method import Method
 
 APPEAL = {"games": 160, "bot": "champion:sims=50", "lead": "champion:sims=10000", "seed": 2}
 

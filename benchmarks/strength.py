@@ -12,7 +12,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from bots.levels import LEVELS
+from bots.specs.levels import LEVELS
 
 POTION = Path(sys.executable).with_name("potion")
 SEED = "20261225"  # deals that no training or tuning has met

@@ -2,21 +2,21 @@
 
 from typing import TYPE_CHECKING
 
-from potion_ai.lazy import lazy_names
+from potion_ai.support.lazy_imports import lazy_names
 
 if TYPE_CHECKING:
-    from bots.evaluator import evaluate
-    from bots.plugins.faults import BotError
-    from bots.rollouts import rollout
-    from bots.spec import create_bot
+    from bots.analysis.analyzer import evaluate
+    from bots.analysis.rollouts import rollout
+    from bots.create import create_bot
+    from bots.processes.faults import BotError
 else:
     __getattr__ = lazy_names(
         __name__,
         {
-            "plugins.faults": "BotError",
-            "spec": "create_bot",
-            "evaluator": "evaluate",
-            "rollouts": "rollout",
+            "processes.faults": "BotError",
+            "create": "create_bot",
+            "analysis.analyzer": "evaluate",
+            "analysis.rollouts": "rollout",
         },
     )
 

@@ -4,13 +4,13 @@ import hashlib
 import time
 from dataclasses import dataclass
 
+from bots.evaluation.weights import SHIPPED, load_weights
 from bots.play.lineup import Lineup, Setup
 from bots.players.expectimax import Expectimax
 from bots.players.mcts import Mcts
 from bots.players.searcher import Searcher
-from bots.plugins.sources import BuiltIn
 from bots.search.playouts import play_outs
-from bots.weights import SHIPPED, load_weights
+from bots.specs.sources import BuiltIn
 from potion_ai import Game
 from potion_ai.engine.compiler import jit
 

@@ -7,7 +7,7 @@ imported.
 import importlib
 from collections.abc import Collection
 
-from bots.builtin import KINDS
+from bots.specs.kinds import KINDS
 from potion_ai.engine.compiler import jit
 
 
@@ -25,7 +25,7 @@ def prepare(progress: jit.Progress | None = None, kinds: Collection[str] | None 
 
 def _import(kinds: Collection[str] | None) -> None:
     if kinds is None:
-        importlib.import_module("bots.evaluator")
+        importlib.import_module("bots.analysis.analyzer")
         importlib.import_module("bots.play.luck")
     importlib.import_module("bots.play.lineup")
     for kind in KINDS if kinds is None else kinds:

@@ -15,14 +15,14 @@ from urllib.parse import quote, unquote
 import numpy as np
 
 from potion_ai import Game, Move, Position, Rules
-from potion_ai.cards import LETTERS, Card
 from potion_ai.engine.constants import END_MOVE, MAX_CARDS
 from potion_ai.env.encoding import Encoding
-from potion_ai.extras import missing
 from potion_ai.moves import end_with, move_of
-from potion_ai.rules import CHOICES, RANGES
-from potion_ai.seat_bonuses import BONUS_LIMITS
-from potion_ai.stored_rules import rule_text, stored_rules
+from potion_ai.rules.cards import LETTERS, Card
+from potion_ai.rules.house_rules import CHOICES, RANGES
+from potion_ai.rules.seat_bonuses import BONUS_LIMITS
+from potion_ai.rules.stored_rules import rule_text, stored_rules
+from potion_ai.support.extras import missing
 
 try:
     import pyspiel

@@ -5,29 +5,27 @@ The names in `__all__` are public. Submodules, and whatever starts with an under
 
 from typing import TYPE_CHECKING
 
-from potion_ai.lazy import lazy_names
+from potion_ai.support.lazy_imports import lazy_names
 
 if TYPE_CHECKING:
-    from potion_ai.cards import Card
     from potion_ai.errors import IllegalMoveError, InputError, NotationError, RulesError
-    from potion_ai.game import Game
-    from potion_ai.moves import Move
-    from potion_ai.players import Bot, Candidate
+    from potion_ai.game import Bot, Game
+    from potion_ai.moves import Candidate, Move
     from potion_ai.position import Position
     from potion_ai.records import DamageWarning, GameRecord, read_games
-    from potion_ai.rules import Rules
+    from potion_ai.rules.cards import Card
+    from potion_ai.rules.house_rules import Rules
 else:
     __getattr__ = lazy_names(
         __name__,
         {
-            "cards": "Card",
+            "rules.cards": "Card",
             "errors": "IllegalMoveError InputError NotationError RulesError",
-            "game": "Game",
-            "moves": "Move",
-            "players": "Bot Candidate",
+            "game": "Bot Game",
+            "moves": "Candidate Move",
             "position": "Position",
             "records": "DamageWarning GameRecord read_games",
-            "rules": "Rules",
+            "rules.house_rules": "Rules",
         },
     )
 

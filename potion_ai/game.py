@@ -1,13 +1,23 @@
 """A game in progress: the one object that knows what will be drawn."""
 
-from potion_ai import packing
+from typing import Protocol, runtime_checkable
+
 from potion_ai.engine import calls
 from potion_ai.engine.state import State
 from potion_ai.errors import IllegalMoveError, InputError
 from potion_ai.moves import Move
+from potion_ai.notation import packing
 from potion_ai.position import Position
-from potion_ai.rules import Rules, checked_rules
-from potion_ai.seeding import checked_seed, derive_seed
+from potion_ai.rules.house_rules import Rules, checked_rules
+from potion_ai.support.seeds import checked_seed, derive_seed
+
+
+@runtime_checkable
+class Bot(Protocol):
+    """Anything that chooses moves."""
+
+    def choose(self, position: Position) -> Move | str:
+        """A legal move or its text; `end` stays bare."""
 
 
 class Game:

@@ -2,12 +2,13 @@
 
 import functools
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from potion_ai.engine.constants import BREW_MOVE, END_MOVE, MAX_CARDS
 from potion_ai.errors import NotationError, quote
-from potion_ai.typed import plain
+from potion_ai.support.typed_input import plain
 
 TRACK_LETTERS = "abcdefgh"
 MAX_MOVE_LENGTH = 300
@@ -119,3 +120,42 @@ def _unreadable(text: object) -> NotationError:
     return NotationError(
         f"{quote(text)} is not a move (moves look like a1c3, a1, brew17, end or end:RGBY:12)"
     )
+
+
+Line = tuple[Move, ...] | Callable[[Move], tuple[Move, ...]]
+
+
+class _Deferred:
+    """A field that may be given as a function of the move, called when it is first read."""
+
+    def __get__(self, owner: "Candidate | None", kind: type) -> tuple[Move, ...]:
+        if owner is None:
+            return ()
+        line: Line = vars(owner)["line"]
+        if callable(line):
+            line = vars(owner)["line"] = line(owner.move)
+        return line
+
+    def __set__(self, owner: "Candidate", line: Line) -> None:
+        vars(owner)["line"] = line
+
+
+@dataclass(frozen=True, init=False)
+class Candidate:
+    """A move and what a search thinks of it."""
+
+    move: Move
+    value: float  # the mover's winning chances after it, 0 to 1; a shared win counts in part
+    error: float = 0.0  # the standard error of `value` that sampling causes, where it is known
+    line: _Deferred = _Deferred()  # the expected play, this move first, up to the first draw
+
+    def __init__(self, move: Move, value: float, error: float = 0.0, line: Line = ()) -> None:
+        # The one that a frozen class is given would take several times as long as a quick search.
+        fields = self.__dict__
+        fields["move"] = move
+        fields["value"] = value
+        fields["error"] = error
+        fields["line"] = line
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Candidate, (self.move, self.value, self.error, self.line)

@@ -3,14 +3,14 @@
 import random
 from typing import TYPE_CHECKING, Any
 
-from potion_ai import packing
 from potion_ai.engine import calls
 from potion_ai.engine.legal import Moves
 from potion_ai.errors import IllegalMoveError, InputError
 from potion_ai.moves import Move, Spot, move_of
-from potion_ai.notation import Layout, Seat, read_layout, write_layout
-from potion_ai.refusals import why_illegal, why_no_draw
-from potion_ai.rules import Rules, checked_rules
+from potion_ai.notation import packing
+from potion_ai.notation.illegal_moves import why_illegal, why_no_draw
+from potion_ai.notation.positions import Layout, Seat, read_layout, write_layout
+from potion_ai.rules.house_rules import Rules, checked_rules
 
 if TYPE_CHECKING:
     import numpy as np

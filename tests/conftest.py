@@ -8,7 +8,7 @@ import sys
 import pytest
 from hypothesis import HealthCheck, settings
 
-from potion_ai.files.folders import cache_folder
+from potion_ai.support.files.folders import cache_folder
 
 # Compiled code checks no bounds in use, so the tests turn the checks on, for subprocesses too.
 os.environ["NUMBA_BOUNDSCHECK"] = "1"

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 import typer
 
-from bots.builtin import KINDS
+from bots.specs.kinds import KINDS
 from tournaments import Plan, run_tournament
 from tui.cli import app
 

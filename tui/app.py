@@ -8,16 +8,16 @@ from textual import work
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
-from bots.system import native
+from bots.processes.system import native
 from potion_ai.errors import InputError
+from tui.common import Dialog, PotionScreen
+from tui.common.base_app import BaseApp
+from tui.common.destinations import Destination
+from tui.common.dialogs import ConfirmLoss
+from tui.common.engine import prepare_engine
+from tui.common.settings import Settings
+from tui.common.theme import NAMED_COLOURS, THEME
 from tui.navigation import MakeScreen, Navigator
-from tui.shell import Dialog, PotionScreen
-from tui.shell.base_app import BaseApp
-from tui.shell.destinations import Destination
-from tui.shell.dialogs import ConfirmLoss
-from tui.shell.engine import prepare_engine
-from tui.shell.settings import Settings
-from tui.shell.theme import NAMED_COLOURS, THEME
 
 INTERRUPTED = 130
 

@@ -12,10 +12,10 @@ from typing import TYPE_CHECKING, Any, assert_never
 from textual.screen import Screen
 
 from potion_ai.errors import InputError
-from tui.shell import Confirm, Notice, destinations
-from tui.shell.base_app import BaseApp
-from tui.shell.destinations import Destination, Page
-from tui.shell.engine import Compiling
+from tui.common import Confirm, Notice, destinations
+from tui.common.base_app import BaseApp
+from tui.common.destinations import Destination, Page
+from tui.common.engine import Compiling
 
 if TYPE_CHECKING:
     from potion_ai import Position
@@ -140,11 +140,11 @@ def screen_for(page: Page) -> Screen[Any]:
 
             return ReviewScreen(source, game, move)
         case destinations.Puzzles(title, puzzles, on_first_try):
-            from tui.review.puzzles import PuzzleScreen
+            from tui.puzzles.screen import PuzzleScreen
 
             return PuzzleScreen(title, puzzles, on_first_try)
         case destinations.Practice():
-            from tui.review.practice_screen import PracticeScreen
+            from tui.puzzles.choice_screen import PracticeScreen
 
             return PracticeScreen()
         case destinations.AnalysisBoard(start):
@@ -152,11 +152,11 @@ def screen_for(page: Page) -> Screen[Any]:
 
             return AnalysisScreen(start)
         case destinations.Profile(path, name):
-            from tui.review.profile_screen import ProfileScreen
+            from tui.profile.screen import ProfileScreen
 
             return ProfileScreen(path, name)
         case destinations.Luck(path):
-            from tui.review.luck_screen import LuckScreen
+            from tui.profile.luck_screen import LuckScreen
 
             return LuckScreen(path)
         case destinations.Tournaments():
@@ -168,7 +168,7 @@ def screen_for(page: Page) -> Screen[Any]:
 
             return WatchScreen(folder)
         case destinations.Balance():
-            from tui.balance import BalanceScreen
+            from tui.balance.screen import BalanceScreen
 
             return BalanceScreen()
         case _:

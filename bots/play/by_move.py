@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from potion_ai.players import Bot
+from potion_ai.game import Bot
 
 if TYPE_CHECKING:
     from potion_ai import Game

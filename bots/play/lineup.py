@@ -11,14 +11,13 @@ import numpy as np
 from bots.play.by_move import play_moves
 from bots.play.loop import LETTERS_PER_MOVE, LONGEST_GAME, GameSlot, play_games
 from bots.players.compiled import CompiledBot
-from bots.plugins.sources import BuiltIn
 from bots.search.player import NO_MOVE
+from bots.specs.sources import BuiltIn
 from potion_ai.engine.compiler import jit
 from potion_ai.engine.state import State
-from potion_ai.game import Game
-from potion_ai.players import Bot
+from potion_ai.game import Bot, Game
 from potion_ai.position import Position
-from potion_ai.seeding import derive_seed
+from potion_ai.support.seeds import derive_seed
 
 _MOST_BYTES = 256 << 20  # of bots that are kept, beyond those of one game
 _MOST_GAMES = 512  # that are prepared at once

@@ -2,12 +2,12 @@
 
 from bots.evaluation.evaluate import evaluate
 from bots.evaluation.values import plus
+from bots.evaluation.weights import SHIPPED, load_weights
 from bots.play.loop import AFTER_DRAW
 from bots.players.compiled import CompiledBot
 from bots.search.context import use_sample
 from bots.search.player import Player
 from bots.search.turns import is_last_full_turn
-from bots.weights import SHIPPED, load_weights
 from potion_ai.engine.compiler.jit import entry
 from potion_ai.engine.compiler.structs import clone
 from potion_ai.engine.constants import END_MOVE

@@ -4,19 +4,18 @@ import statistics
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from bots.evaluation.weights import SHIPPED, load_weights
 from bots.players.expectimax import Expectimax
 from bots.players.mcts import Mcts
 from bots.players.searcher import Ranked, Searcher, completed
+from bots.processes.cores import usable_cores
 from bots.search.context import UNLIMITED
 from bots.search.deepening import MAX_DEPTH
 from bots.search.player import CHOOSE, NO_MOVE, OBVIOUS
-from bots.system.cores import usable_cores
-from bots.weights import SHIPPED, load_weights
-from potion_ai.moves import Move
-from potion_ai.players import Candidate
+from potion_ai.moves import Candidate, Move
 from potion_ai.position import Position
-from potion_ai.rules import Rules
-from potion_ai.seeding import derive_seed
+from potion_ai.rules.house_rules import Rules
+from potion_ai.support.seeds import derive_seed
 
 _EXPLORATION = 0.05  # a third of the heuristic's, as the network's first look errs far less
 _MARGIN = 0.08

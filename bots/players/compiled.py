@@ -6,17 +6,17 @@ from typing import Any, Self, cast
 
 import numpy as np
 
+from bots.evaluation.weights import Weights
 from bots.search.context import UNLIMITED
 from bots.search.player import CHOOSE, Player, ask, ask_without_gil, start_game
-from bots.weights import Weights
 from potion_ai.engine.compiler import jit
 from potion_ai.engine.compiler.addresses import address_of
 from potion_ai.engine.state import State
 from potion_ai.errors import IllegalMoveError
 from potion_ai.moves import Move, move_of
 from potion_ai.position import Position
-from potion_ai.rules import Rules
-from potion_ai.seeding import derive_seed
+from potion_ai.rules.house_rules import Rules
+from potion_ai.support.seeds import derive_seed
 
 _CACHE_LINE = 64
 _POSITION_AT = cast(Any, Player.dtype.fields)["position"][1]

@@ -2,12 +2,12 @@
 
 import numpy as np
 
+from bots.evaluation.weights import Weights
 from bots.players.compiled import nanoseconds
 from bots.players.searcher import Searcher
 from bots.search.context import UNLIMITED
 from bots.search.deepening import MAX_DEPTH, think_by_expectimax
 from bots.search.memory import Memo
-from bots.weights import Weights
 
 _MOST_MEMOS = 1 << 21  # 100 MB
 _POSITIONS_PER_MS = 2000

@@ -11,8 +11,7 @@ from potion_ai.engine.compiler.jit import long_entry
 from potion_ai.engine.constants import END_MOVE
 from potion_ai.engine.state import TAKE
 from potion_ai.engine.turn import brewable
-from potion_ai.moves import Move
-from potion_ai.players import Candidate
+from potion_ai.moves import Candidate, Move
 from potion_ai.position import Position
 
 _LIST = -1  # a task of its own: fill the ranking with every legal move

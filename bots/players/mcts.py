@@ -2,12 +2,12 @@
 
 import numpy as np
 
+from bots.evaluation.weights import Weights
 from bots.players.compiled import nanoseconds
 from bots.players.searcher import Searcher
 from bots.search.context import UNLIMITED
 from bots.search.mcts_root import EDGES_PER_NODE, think_by_mcts
 from bots.search.tree import Edge, Node
-from bots.weights import Weights
 from potion_ai.engine.legal import MAX_MOVES
 
 _MOST_NODES = 1 << 21  # 50 MB, and 200 MB of edges

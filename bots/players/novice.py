@@ -13,7 +13,7 @@ from potion_ai.engine.legal import list_moves, local_moves
 from potion_ai.engine.marbles import colour_of, lacking, lane, marble_at, total
 from potion_ai.engine.packed_rules import PackedRules
 from potion_ai.engine.state import TAKE, Cards, State
-from potion_ai.players import Candidate
+from potion_ai.moves import Candidate
 from potion_ai.position import Position
 
 _UNWANTED = 1 << 20

@@ -10,14 +10,13 @@ import numba
 import numpy as np
 from numba.extending import is_jitted, overload
 
+from bots.evaluation.weights import SHIPPED
 from bots.players.searcher import Searcher
 from bots.search.plugged import BATCH, Workspace, floats_at, serve_plug
-from bots.weights import SHIPPED
 from potion_ai.engine.compiler.addresses import address_of
 from potion_ai.env.encoding import Encoding
 from potion_ai.errors import InputError
-from potion_ai.moves import Move
-from potion_ai.players import Candidate
+from potion_ai.moves import Candidate, Move
 from potion_ai.position import Position
 
 # Numba's own way to call a function of one record: where to put the result and an exception.

@@ -6,7 +6,7 @@ from potion_ai.engine.bits import word
 from potion_ai.engine.chance import random_below
 from potion_ai.engine.compiler.jit import entry
 from potion_ai.engine.legal import list_moves, local_moves
-from potion_ai.players import Candidate
+from potion_ai.moves import Candidate
 from potion_ai.position import Position
 
 

@@ -9,8 +9,7 @@ from bots.players.compiled import CompiledBot
 from bots.search.listing import complete_ranking, list_outcomes
 from bots.search.player import NO_MOVE, RANK, RANK_ALL, REPLY, WIN, Ranking
 from potion_ai.engine.legal import MAX_MOVES
-from potion_ai.moves import Move, move_of
-from potion_ai.players import Candidate
+from potion_ai.moves import Candidate, Move, move_of
 from potion_ai.position import Position
 
 _LONGEST_LINE = 8

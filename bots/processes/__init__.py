@@ -1,1 +1,1 @@
-"""Child processes, their pool, and the one way to host somebody else's bot."""
+"""Child processes, the one pool, and what differs by operating system."""

@@ -11,7 +11,7 @@ from typing import Protocol
 
 import psutil
 
-from bots.system import native
+from bots.processes.system import native
 
 _ONE_THREAD = dict.fromkeys(
     ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"

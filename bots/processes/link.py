@@ -7,7 +7,7 @@ import pickle
 import sys
 from typing import Any
 
-from bots.system import native
+from bots.processes.system import native
 
 # Comes before all that the child sends, since Python's own start-up may print.
 HELLO = b"\n<potion>\n"

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from bots.processes.child import WorkerError, wait_for
 from bots.processes.worker import Worker, WorkerLink, count_jobs
-from potion_ai.progress import Progress
+from potion_ai.support.progress import Progress
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")

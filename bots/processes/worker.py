@@ -8,11 +8,11 @@ import threading
 from collections.abc import Callable
 from typing import Any
 
-from bots.plugins import faults
+from bots.processes import faults
 from bots.processes.child import Child, python_command, running
+from bots.processes.cores import usable_cores
 from bots.processes.link import HELLO, Link
-from bots.system import native
-from bots.system.cores import usable_cores
+from bots.processes.system import native
 from potion_ai.errors import InputError, quote
 
 MAX_JOBS = 256

@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from bots.system.cores import usable_cores
-from bots.weights import (
+from bots.evaluation.weights import (
     FORMAT,
     LAYERS,
     Layers,
@@ -21,11 +20,12 @@ from bots.weights import (
     widened,
     write_arrays,
 )
+from bots.processes.cores import usable_cores
 from potion_ai import Rules
 from potion_ai.errors import InputError
-from potion_ai.extras import missing
-from potion_ai.files.outputs import check_output
-from potion_ai.seeding import derive_seed
+from potion_ai.support.extras import missing
+from potion_ai.support.files.outputs import check_output
+from potion_ai.support.seeds import derive_seed
 
 if TYPE_CHECKING:
     from bots.training.learner import Learner

@@ -9,16 +9,16 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from bots.evaluation.inputs import inputs_used
+from bots.evaluation.weights import Weights
 from bots.players.expectimax import Expectimax
 from bots.training.selfplay import self_play
-from bots.weights import Weights
 from potion_ai import Card, Rules, RulesError
-from potion_ai.cards import COLOURS
 from potion_ai.engine.chance import Chance
 from potion_ai.engine.compiler import jit
 from potion_ai.engine.state import State
-from potion_ai.rules import fair_rules
-from potion_ai.seeding import derive_seed
+from potion_ai.rules.cards import COLOURS
+from potion_ai.rules.house_rules import fair_rules
+from potion_ai.support.seeds import derive_seed
 
 _SHARE = 1024  # positions for one task, under one set of rules
 _FAIR_SHARE, _VARIED_SHARE = 0.2, 0.15

@@ -10,7 +10,7 @@ import optax
 
 from bots.evaluation.inputs import inputs_used
 from bots.evaluation.network import Network
-from bots.weights import LAYERS, Layers
+from bots.evaluation.weights import LAYERS, Layers
 
 _BATCH = 2048
 _OPTIMISER = optax.contrib.muon(1.0, weight_decay=0.01)  # `_step` scales it by the rate

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Literal
 from potion_ai.errors import IllegalMoveError
 from potion_ai.moves import Move
 from potion_ai.records.record import Annotation, GameRecord, Place
-from potion_ai.seeding import derive_seed
+from potion_ai.support.seeds import derive_seed
 
 if TYPE_CHECKING:
     from potion_ai.position import Position

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from potion_ai.env.batch import GameBatch
 from potion_ai.env.encoding import Encoding
-from potion_ai.rules import Rules, checked_rules
+from potion_ai.rules.house_rules import Rules, checked_rules
 
 if TYPE_CHECKING:
     from potion_ai.env.aec import PotionEnv
@@ -14,7 +14,7 @@ __all__ = ["Encoding", "GameBatch", "pettingzoo_env"]
 
 def pettingzoo_env(rules: Rules | None = None, render_mode: str | None = None) -> "PotionEnv":
     """One game as a PettingZoo AEC environment with an action mask. It needs that extra."""
-    from potion_ai.extras import require
+    from potion_ai.support.extras import require
 
     require("pettingzoo", "pettingzoo", "a PettingZoo environment")
     from potion_ai.env.aec import PotionEnv

@@ -10,8 +10,8 @@ from potion_ai.env.encoding import Encoding
 from potion_ai.errors import InputError, quote
 from potion_ai.game import Game
 from potion_ai.position import Position
-from potion_ai.rules import Rules
-from potion_ai.seeding import checked_seed, derive_seed
+from potion_ai.rules.house_rules import Rules
+from potion_ai.support.seeds import checked_seed, derive_seed
 
 _FAR = 10_000  # beyond any count or score
 

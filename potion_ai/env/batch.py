@@ -6,7 +6,6 @@ import numpy as np
 from numba import types
 from numpy.typing import ArrayLike, NDArray
 
-from potion_ai.cards import check_range
 from potion_ai.engine.bits import count
 from potion_ai.engine.chance import local_chance, seed_chance
 from potion_ai.engine.compiler.jit import Ints, kernel, long_entry
@@ -20,8 +19,9 @@ from potion_ai.env.encoding import Encoding
 from potion_ai.errors import IllegalMoveError, InputError, quote
 from potion_ai.moves import Move
 from potion_ai.position import Position
-from potion_ai.rules import Rules
-from potion_ai.seeding import checked_seed, derive_seed
+from potion_ai.rules.cards import check_range
+from potion_ai.rules.house_rules import Rules
+from potion_ai.support.seeds import checked_seed, derive_seed
 
 FloatRows = Annotated[NDArray[np.float32], types.float32[:, ::1]]
 FlagRows = Annotated[NDArray[np.bool_], types.boolean[:, ::1]]

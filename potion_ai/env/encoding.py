@@ -15,7 +15,7 @@ from potion_ai.engine.state import as_state
 from potion_ai.errors import IllegalMoveError, InputError, quote
 from potion_ai.moves import Move, move_of
 from potion_ai.position import Position
-from potion_ai.rules import Rules, checked_rules
+from potion_ai.rules.house_rules import Rules, checked_rules
 
 
 @entry

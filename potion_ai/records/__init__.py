@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from potion_ai.lazy import lazy_names
+from potion_ai.support.lazy_imports import lazy_names
 
 if TYPE_CHECKING:
     from potion_ai.records.codec import encode_game

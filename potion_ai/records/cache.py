@@ -7,11 +7,11 @@ from zlib import crc32
 import msgpack
 import numpy as np
 
-from potion_ai.cache import Cache, Key
 from potion_ai.records.contents import Contents
 from potion_ai.records.entrants import Entrant
 from potion_ai.records.rows import ROW
-from potion_ai.stored_rules import NEWEST_FORMAT
+from potion_ai.rules.stored_rules import NEWEST_FORMAT
+from potion_ai.support.cache import Cache, Key
 
 # A scan of fewer bytes than this is as quick as the cache.
 WORTH_STORING = 2 << 20

@@ -12,7 +12,6 @@ from zlib import crc32
 
 import msgpack
 
-from potion_ai.cards import Card
 from potion_ai.errors import InputError, quote
 from potion_ai.moves import Move
 from potion_ai.records.frames import HEAD_SIZE, frame
@@ -26,8 +25,9 @@ from potion_ai.records.record import (
     Place,
     Thought,
 )
-from potion_ai.rules import Rules
-from potion_ai.stored_rules import NEWEST_FORMAT, format_version, restored_rules, stored_rules
+from potion_ai.rules.cards import Card
+from potion_ai.rules.house_rules import Rules
+from potion_ai.rules.stored_rules import NEWEST_FORMAT, format_version, restored_rules, stored_rules
 
 if TYPE_CHECKING:
     from potion_ai.position import Position

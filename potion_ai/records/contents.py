@@ -10,7 +10,7 @@ from potion_ai.errors import InputError
 from potion_ai.records import codec, frames
 from potion_ai.records.entrants import UNMARKED, Entrant, entrants_in_header
 from potion_ai.records.rows import ROW, Rows, SeatNames, in_schedule_order, join, rows_of
-from potion_ai.rules import RANGES, Rules
+from potion_ai.rules.house_rules import RANGES, Rules
 
 MAX_FAULTS = 20  # that are told one by one
 MAX_NONSENSE = 1000  # games with a good checksum and a wrong shape, which are slow to single out

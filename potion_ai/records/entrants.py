@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 from pathlib import PureWindowsPath
 from typing import Any
 
-from potion_ai.seeding import derive_seed
+from potion_ai.support.seeds import derive_seed
 
 ABSENT = "absent"  # in place of a digest, for a file that the bot looked for in vain
 UNMARKED = -1  # the mark of a seat in a game that does not say which version played it

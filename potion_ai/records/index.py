@@ -20,7 +20,7 @@ from potion_ai.records.record import GameRecord, in_order
 from potion_ai.records.roster import Appearance, Player, Roster
 from potion_ai.records.rows import Rows, deal_key, find_copies, join
 from potion_ai.records.runs import RunPlan, plan_stamp
-from potion_ai.rules import Rules
+from potion_ai.rules.house_rules import Rules
 
 
 class GameIndex:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple, get_args
 
 from potion_ai.errors import IllegalMoveError
 from potion_ai.moves import Move
-from potion_ai.rules import Rules
+from potion_ai.rules.house_rules import Rules
 
 if TYPE_CHECKING:
     from potion_ai.game import Game

@@ -4,10 +4,10 @@ import contextlib
 import json
 from pathlib import Path
 
-from potion_ai.files.user_files import read_text
 from potion_ai.records.entrants import UNMARKED, Entrant, entrants_in_plan
 from potion_ai.records.places import MAX_PLAN_BYTES, PLAN
-from potion_ai.seeding import derive_seed
+from potion_ai.support.files.user_files import read_text
+from potion_ai.support.seeds import derive_seed
 
 
 def seed_mark(seed: int) -> int:

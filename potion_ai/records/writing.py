@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import Any, Self
 
 from potion_ai.errors import InputError
-from potion_ai.files.locking import lock_of, locked
-from potion_ai.files.replacing import replacing, sync_folder
 from potion_ai.records import codec, frames
 from potion_ai.records.record import GameRecord
-from potion_ai.rules import Rules
+from potion_ai.rules.house_rules import Rules
+from potion_ai.support.files.locking import lock_of, locked
+from potion_ai.support.files.replacing import replacing, sync_folder
 
 _FIRST_REPEAT = 16  # games before the header is repeated, far enough to be on another disk block
 _REPEAT = 256

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from bots import create_bot
-from bots.levels import LEVELS
-from bots.spec import parse_spec
+from bots.specs.levels import LEVELS
+from bots.specs.parsing import parse_spec
 from potion_ai import Card, Game, IllegalMoveError, InputError, Position, Rules
 
 SEARCHERS = [

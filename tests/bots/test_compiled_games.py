@@ -13,7 +13,7 @@ from bots.play.by_move import play_moves
 from bots.play.lineup import Lineup, Setup
 from bots.play.loop import LETTERS_PER_MOVE, LONGEST_GAME
 from bots.players.searcher import outcomes_of
-from bots.spec import parse_spec
+from bots.specs.parsing import parse_spec
 from potion_ai import Card, Game, Position, Rules, read_games
 from potion_ai.engine.marbles import COLOURS, LANE
 from potion_ai.engine.state import as_state

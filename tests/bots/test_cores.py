@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from bots.system.cores import usable_cores
+from bots.processes.cores import usable_cores
 
 
 @pytest.mark.parametrize(

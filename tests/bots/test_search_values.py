@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from bots import create_bot
-from bots.evaluator import create_evaluator
+from bots.analysis.analyzer import create_evaluator
 from bots.players.expectimax import Expectimax
 from bots.players.mcts import Mcts
 from potion_ai import Card, Game, Position, Rules
@@ -161,7 +161,7 @@ def test_the_judge_answers_the_same_whatever_it_was_asked_before(random_game):
 
 
 def test_chances_before_a_draw_are_the_mean_over_every_draw_where_those_are_few(monkeypatch):
-    monkeypatch.setattr("bots.valuation._WORK", 100)
+    monkeypatch.setattr("bots.analysis.position_values._WORK", 100)
     position = Position.parse("Y/BG/BR/R/G 1 RRYYW:17,22,27,28:25:3 BGGGGYYPPW:16,19,21:2:3 1 brew")
     evaluator = create_evaluator(effort=4)  # which searches up to 21 draws
     mean = sum(np.array(evaluator.chances(after)) * odds for after, odds in draws(position))

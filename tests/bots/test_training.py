@@ -8,11 +8,11 @@ import pytest
 from bots import create_bot
 from bots.bench import run_bench
 from bots.evaluation.inputs import inputs_used
+from bots.evaluation.weights import LAYERS, SHIPPED, Weights, load_weights, shapes_in, write_arrays
 from bots.training.course import Course, checkpoint_for, train
 from bots.training.games import play_round
 from bots.training.learner import Learner, logits_of
 from bots.training.selfplay import inputs_of
-from bots.weights import LAYERS, SHIPPED, Weights, load_weights, shapes_in, write_arrays
 from potion_ai import Game, InputError, Position, Rules
 
 SMALL = Course(Rules(players=3), rounds=3, positions=2048, varied=True)

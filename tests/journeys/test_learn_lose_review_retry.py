@@ -3,15 +3,15 @@
 from textual.widgets import Input, Select
 
 from bots import create_bot
-from bots.levels import LEVELS
+from bots.specs.levels import LEVELS
 from potion_ai import read_games
 from tests.tui.conftest import start_app  # noqa: F401
 from tui.home.screen import HomeScreen
 from tui.play.endings import ResultDialog
 from tui.play.new_game import NewGameDialog
 from tui.play.screen import PlayScreen
-from tui.review.profile_screen import ProfileScreen
-from tui.review.puzzles import PuzzleScreen
+from tui.profile.screen import ProfileScreen
+from tui.puzzles.screen import PuzzleScreen
 from tui.review.screen import ReviewScreen
 
 

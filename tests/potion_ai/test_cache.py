@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from potion_ai.cache import Cache
+from potion_ai.support.cache import Cache
 
 
 @pytest.fixture(autouse=True)
@@ -84,7 +84,7 @@ def test_an_entry_past_the_limit_is_refused_and_evicts_nothing():
 
 
 def test_a_section_of_several_folders_keeps_its_limit(folder, monkeypatch):
-    monkeypatch.setattr("potion_ai.cache._FOLDER_ENTRIES", 4)
+    monkeypatch.setattr("potion_ai.support.cache._FOLDER_ENTRIES", 4)
     cache = Cache("a", 12)
     for number in range(100):
         cache.store((number,), b"x")
@@ -116,5 +116,6 @@ def test_writers_at_once_never_mix_their_data():
 
 
 def test_importing_the_cache_loads_no_heavy_library():
-    code = "import sys, potion_ai.cache; assert not {'numpy', 'numba', 'msgpack'} & {*sys.modules}"
+    code = "import sys, potion_ai.support.cache\n"
+    code += "assert not {'numpy', 'numba', 'msgpack'} & {*sys.modules}"
     subprocess.run([sys.executable, "-c", code], check=True)

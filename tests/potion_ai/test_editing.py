@@ -4,9 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from potion_ai import InputError, Position, Rules, editing
+from potion_ai import InputError, Position, Rules
 from potion_ai.moves import Spot
-from potion_ai.stored_rules import rule_text
+from potion_ai.rules.stored_rules import rule_text
+from tui.analysis import position_editing as editing
 
 START = Position.parse("RB/RG/BY/GP/- 26,27 R:21,22:-:0 -:23,24:1:0 1 take")
 

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from potion_ai import Card, Game, Rules, RulesError
-from potion_ai.annotations.text_reader import read_game
-from potion_ai.annotations.text_writer import write_game
 from potion_ai.records import GameRecord, codec, read_games, save_game
 from potion_ai.records.frames import HEAD_SIZE
-from potion_ai.rules import rules_from
+from potion_ai.rules.house_rules import rules_from
+from potion_ai.text_format.reader import read_game
+from potion_ai.text_format.writer import write_game
 
 DECK = """cards = [
   { name = "Épice", needs = { red = 2, purple = 1 }, points = 4, stars = 1 },

@@ -9,7 +9,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from potion_ai import Card, Game, IllegalMoveError, Move, Position, Rules, RulesError
-from potion_ai.rules import CHOICES, RANGES
+from potion_ai.rules.house_rules import CHOICES, RANGES
 
 needs = st.lists(st.integers(0, 6), min_size=5, max_size=5).filter(any)
 cards = st.builds(Card, needs, st.integers(0, 99), st.integers(0, 5))

@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from potion_ai import Game, GameRecord, Rules, read_games
-from potion_ai.annotations.text_reader import read_game
-from potion_ai.annotations.text_writer import write_game
 from potion_ai.records import Annotation, Place
+from potion_ai.text_format.reader import read_game
+from potion_ai.text_format.writer import write_game
 
 WORDS = st.lists(
     st.sampled_from(["word", " ", "  ", "|+", ">", "\\", "سلام", "x" * 90, "\n", "--", "1. a1b1"]),

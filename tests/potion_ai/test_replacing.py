@@ -1,6 +1,6 @@
 import pytest
 
-from potion_ai.files.replacing import replace_text, replacing
+from potion_ai.support.files.replacing import replace_text, replacing
 
 
 def test_a_failed_write_leaves_the_old_file_and_no_draft(tmp_path):

@@ -11,14 +11,14 @@ from pathlib import Path
 
 import pytest
 
+from bots.analysis.method import Method
 from potion_ai import Rules, read_games
 from potion_ai.records import GameIndex
 from tests.tui.conftest import start_app  # noqa: F401
-from tournaments.studies.profiles.profile import build_profile
-from tournaments.studies.puzzles import Practice, rated_puzzles
-from tournaments.studies.review.method import Method
+from tournaments.analysis.profiles.profile import build_profile
+from tournaments.practice.puzzles import Practice, rated_puzzles
+from tui.common.settings import Settings
 from tui.play.endings import ResultDialog
-from tui.shell.settings import Settings
 
 STORED = Path(__file__).parent / "stored" / "5c8efc9" / "home"
 LEFT_AT = "GPGG/PBY/B/RGGY/YR 5,14 RRBBPPPP:10,12,17,18:-:1 GGYYW:3,16,30:6:2 1 take"

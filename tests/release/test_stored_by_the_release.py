@@ -11,12 +11,12 @@ from pathlib import Path
 import msgpack
 import pytest
 
-from bots.plugins.protocol import game_lines
+from bots.external.protocol import game_lines
 from potion_ai import InputError, Rules, read_games
-from potion_ai.annotations.text_reader import read_game
-from potion_ai.annotations.text_writer import write_game
 from potion_ai.records import codec
 from potion_ai.records.frames import HEAD_SIZE
+from potion_ai.text_format.reader import read_game
+from potion_ai.text_format.writer import write_game
 from tournaments import Plan, run_tournament
 from tournaments.results.folder import default_folder
 from tui.play.live_game import LiveGame

@@ -19,7 +19,7 @@ from bots.kernels import prepare
 from tui.app import PotionApp
 from tui.board import Board
 from tui.board.view import targets_of
-from tui.shell.settings import Settings
+from tui.common.settings import Settings
 
 PATIENCE = int(os.environ.get("PATIENCE", 90))  # seconds; only a failing test waits this long
 

@@ -3,7 +3,7 @@ import threading
 import psutil
 from textual.widgets import Input
 
-from tui.balance import BalanceForm, BalanceScreen
+from tui.balance.screen import BalanceForm, BalanceScreen
 
 
 async def fill(user, **values):

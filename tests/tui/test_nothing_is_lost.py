@@ -4,26 +4,26 @@ import asyncio
 
 import pytest
 
-from bots.levels import LEVELS
+from bots.specs.levels import LEVELS
 from potion_ai import Game, InputError, Rules, read_games
 from potion_ai.annotations.notebook import Notebook
-from potion_ai.annotations.transfer import export_game, import_games
 from potion_ai.records import Forfeit, GameIndex, Place
-from tournaments.studies.puzzles import rated_puzzles
+from potion_ai.text_format.transfer import export_game, import_games
+from tournaments.practice.puzzles import rated_puzzles
 from tui.analysis.screen import AnalysisScreen
+from tui.common.dialogs import ConfirmLoss
+from tui.common.preferences import SettingsDialog
+from tui.common.settings import Settings
 from tui.home.screen import HomeScreen
 from tui.home.unfinished import find_unfinished
 from tui.play.endings import ResultDialog
 from tui.play.live_game import LiveGame
 from tui.play.players import seat_players
 from tui.play.screen import PlayScreen
+from tui.puzzles import screen as puzzles
 from tui.replay.comment_dialog import CommentDialog
 from tui.replay.screen import ReplayScreen
-from tui.review import puzzles
 from tui.review.screen import ReviewScreen
-from tui.shell.dialogs import ConfirmLoss
-from tui.shell.preferences import SettingsDialog
-from tui.shell.settings import Settings
 
 START = Game(seed=1).position
 

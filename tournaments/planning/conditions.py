@@ -2,11 +2,11 @@
 
 import hashlib
 
-from bots.plugins.sources import Program, PythonFile
-from bots.spec import BotSpec
-from potion_ai.rules import Rules
-from potion_ai.seeding import derive_seed
-from potion_ai.stored_rules import stored_rules
+from bots.specs.parsing import BotSpec
+from bots.specs.sources import Program, PythonFile
+from potion_ai.rules.house_rules import Rules
+from potion_ai.rules.stored_rules import stored_rules
+from potion_ai.support.seeds import derive_seed
 from tournaments.planning.plan import Plan
 
 

@@ -5,11 +5,11 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from bots.plugins.sources import MAX_FILE, program_in, python_file
-from bots.spec import MAX_NAME, BotSpec
-from bots.system import native
+from bots.processes.system import native
+from bots.specs.parsing import MAX_NAME, BotSpec
+from bots.specs.sources import MAX_FILE, program_in, python_file
 from potion_ai.errors import InputError
-from potion_ai.text import listed
+from potion_ai.support.display_text import listed
 
 
 class Entries(NamedTuple):

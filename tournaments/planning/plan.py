@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from bots.plugins.faults import MEMORY_LIMIT
-from bots.plugins.sources import BuiltIn, Program
-from bots.spec import BotSpec, parse_sweep
+from bots.processes.faults import MEMORY_LIMIT
+from bots.specs.parsing import BotSpec, parse_sweep
+from bots.specs.sources import BuiltIn, Program
 from potion_ai.errors import InputError, quote
-from potion_ai.rules import Rules, checked_rules
-from potion_ai.text import printable
+from potion_ai.rules.house_rules import Rules, checked_rules
+from potion_ai.support.display_text import printable
 from tournaments.planning.schedule import MAX_BOTS, count_games
 from tournaments.planning.sprt import Sprt
 from tournaments.planning.times import (

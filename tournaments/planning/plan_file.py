@@ -10,11 +10,11 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
-from bots.spec import parse_sweep
+from bots.specs.parsing import parse_sweep
 from potion_ai.errors import InputError, quote
-from potion_ai.files.folders import find_file
-from potion_ai.files.user_files import read_toml, validate
-from potion_ai.rules import KEYS, Rules, read_settings, typed_settings
+from potion_ai.rules.house_rules import KEYS, Rules, read_settings, typed_settings
+from potion_ai.support.files.folders import find_file
+from potion_ai.support.files.user_files import read_toml, validate
 from tournaments.planning.schedule import MAX_BOTS
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from potion_ai.errors import InputError, quote, unknown
-from potion_ai.typed import plain
+from potion_ai.support.typed_input import plain
 
 MODELS = ("normalized", "logistic")
 MAX_ELO = 200

@@ -6,13 +6,13 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from potion_ai import Position, Rules
-from potion_ai.cards import WHITE
 from potion_ai.errors import InputError
-from potion_ai.files.folders import find_file
-from potion_ai.files.user_files import read_text
-from potion_ai.notation import write_layout
-from potion_ai.seat_bonuses import by_seat
-from potion_ai.text import printable
+from potion_ai.notation.positions import write_layout
+from potion_ai.rules.cards import WHITE
+from potion_ai.rules.seat_bonuses import by_seat
+from potion_ai.support.display_text import printable
+from potion_ai.support.files.folders import find_file
+from potion_ai.support.files.user_files import read_text
 
 MAX_OPENINGS = 10_000
 MAX_BYTES = 4 << 20

@@ -6,7 +6,7 @@ import re
 from typing import NamedTuple
 
 from potion_ai.errors import InputError, quote
-from potion_ai.typed import plain
+from potion_ai.support.typed_input import plain
 
 MAX_SECONDS = 366 * 86400
 

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import jinja2
 from markupsafe import Markup
 
-from potion_ai.files.outputs import Checksum, write_output
-from potion_ai.text import printable
+from potion_ai.support.display_text import printable
+from potion_ai.support.files.outputs import Checksum, write_output
 from tournaments.reports.blocks import Block
 from tournaments.reports.plots import COLOURS, draw, legend_of
 from tournaments.reports.public import Redactor

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from xml.etree import ElementTree
 
-from potion_ai.text import cut_middle, printable
+from potion_ai.support.display_text import cut_middle, printable
 from tournaments.reports.blocks import BarPlot, IntervalPlot, LinePlot, Plot
 
 COLOURS = 6  # the classes s0, s1, ... that the page's style defines

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from potion_ai.records import GameIndex
 from potion_ai.records.names import public_names
-from potion_ai.text import printable
+from potion_ai.support.display_text import printable
 from tournaments.reports.blocks import Block, Code, Paragraph
 
 Shown = TypeVar("Shown")

@@ -11,17 +11,22 @@ from typing import Any
 import jinja2
 from markupsafe import Markup
 
+from bots.analysis.game_review import Review
+from bots.analysis.story import tell_story
+from bots.analysis.suggestions import annotations_of
 from potion_ai.annotations.tree import GameTree
-from potion_ai.cards import LETTERS
-from potion_ai.files.outputs import write_output
 from potion_ai.records import GameRecord, Place
 from potion_ai.records.names import public_names
 from potion_ai.records.public import describe_forfeit
-from potion_ai.review import Review
-from potion_ai.review.story import tell_story
-from potion_ai.review.suggestions import annotations_of
-from potion_ai.text import printable
-from potion_ai.words import describe_bonuses, describe_move, describe_result, describe_rules
+from potion_ai.rules.cards import LETTERS
+from potion_ai.support.display_text import printable
+from potion_ai.support.files.outputs import write_output
+from potion_ai.wording.descriptions import (
+    describe_bonuses,
+    describe_move,
+    describe_result,
+    describe_rules,
+)
 from tournaments.reports.page import PAGE
 
 

@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Callable
 
-from potion_ai.text import counted
+from potion_ai.support.display_text import counted
 from tournaments.reports.blocks import (
     Block,
     Cell,

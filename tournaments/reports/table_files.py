@@ -6,8 +6,8 @@ import json
 from collections.abc import Iterable
 from pathlib import Path
 
-from potion_ai import extras
-from potion_ai.files.outputs import foreign
+from potion_ai.support import extras
+from potion_ai.support.files.outputs import foreign
 from tournaments.reports.tables import _COLUMNS, Columns
 
 _FEWEST_COLUMNS = 10  # that any release has written

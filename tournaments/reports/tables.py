@@ -6,11 +6,11 @@ import json
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, BinaryIO
 
-from potion_ai import extras
 from potion_ai.errors import InputError, unknown
 from potion_ai.records import GameIndex, GameRecord
 from potion_ai.records.names import public_names
 from potion_ai.records.rows import MAX_SEATS
+from potion_ai.support import extras
 from tournaments.reports.text import csv_lines
 from tournaments.stats.results import share_of
 

@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterable, Sequence
 
-from potion_ai.text import printable
+from potion_ai.support.display_text import printable
 from tournaments.reports.blocks import Block, Code, Facts, Heading, Paragraph, Table
 
 _MARKDOWN = re.compile(

@@ -13,11 +13,11 @@ from pathlib import Path
 from typing import Any
 
 from potion_ai.errors import InputError, quote
-from potion_ai.files.folders import data_folder
-from potion_ai.files.replacing import replace_text
-from potion_ai.files.user_files import read_text
 from potion_ai.records.places import PLAN, is_results_folder
-from potion_ai.seeding import derive_seed
+from potion_ai.support.files.folders import data_folder
+from potion_ai.support.files.replacing import replace_text
+from potion_ai.support.files.user_files import read_text
+from potion_ai.support.seeds import derive_seed
 from tournaments.planning.conditions import conditions, origin_of
 from tournaments.planning.plan import Plan
 from tournaments.planning.times import format_duration

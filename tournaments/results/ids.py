@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from potion_ai.records.entrants import entrants_in_plan
-from potion_ai.seeding import derive_seed
+from potion_ai.support.seeds import derive_seed
 from tournaments.planning.schedule import Schedule
 
 if TYPE_CHECKING:

@@ -6,15 +6,20 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from bots.plugins.identity import Identity
+from bots.external.identity import Identity
 from potion_ai.errors import InputError, quote
-from potion_ai.files.replacing import replace_text
-from potion_ai.files.user_files import read_text
 from potion_ai.records.entrants import Entrant, entrants_in_plan
 from potion_ai.records.names import public_name
 from potion_ai.records.places import GAMES, MAX_PLAN_BYTES, PLAN, has_records, is_results_folder
-from potion_ai.rules import KEYS, Rules
-from potion_ai.stored_rules import NEWEST_FORMAT, SEVERAL_VERSIONS_FORMAT, format_version, rule_text
+from potion_ai.rules.house_rules import KEYS, Rules
+from potion_ai.rules.stored_rules import (
+    NEWEST_FORMAT,
+    SEVERAL_VERSIONS_FORMAT,
+    format_version,
+    rule_text,
+)
+from potion_ai.support.files.replacing import replace_text
+from potion_ai.support.files.user_files import read_text
 from tournaments.planning.conditions import conditions, origin_of, plain_rules
 from tournaments.planning.plan import Plan
 from tournaments.results.versions import LoadedBot, time_after

@@ -5,14 +5,15 @@ import datetime
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from bots.plugins.data_files import built_in_version
-from bots.plugins.identity import Identity, data_digest, differing, digest, file_stamp
-from bots.plugins.sources import BuiltIn, PythonFile
-from bots.spec import BotSpec
+from bots.external.data_files import built_in_version
+from bots.external.identity import Identity, data_digest, differing
+from bots.specs.parsing import BotSpec
+from bots.specs.sources import BuiltIn, PythonFile
 from potion_ai.errors import quote
 from potion_ai.records.entrants import ABSENT, Data, Entrant, is_file_key, merge_data
-from potion_ai.seeding import derive_seed
-from potion_ai.text import listed
+from potion_ai.support.digests import digest, file_stamp
+from potion_ai.support.display_text import listed
+from potion_ai.support.seeds import derive_seed
 
 _MOST_WRITTEN = 1000  # files that a bot has only written, such as a log for each game
 _SAME_MOMENT = 10**8  # nanoseconds; files that were copied together differ by less

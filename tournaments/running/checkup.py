@@ -8,11 +8,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from bots.create import create_bot
 from bots.play.by_move import play_moves
-from bots.spec import create_bot, parse_spec
+from bots.specs.parsing import parse_spec
 from potion_ai import Game, Position, Rules
-from potion_ai.progress import Progress, no_progress
 from potion_ai.records import GameRecord, codec
+from potion_ai.support.progress import Progress, no_progress
 from tournaments.planning.plan import Plan
 from tournaments.planning.schedule import Fixture
 from tournaments.results.ids import GameIds

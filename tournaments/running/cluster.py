@@ -21,10 +21,10 @@ from importlib import metadata
 from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 
-from bots.plugins.identity import Identity
+from bots.external.identity import Identity
 from bots.processes.child import WorkerError
 from potion_ai.errors import InputError, quote
-from potion_ai.extras import missing
+from potion_ai.support.extras import missing
 from tournaments.planning.plan import Plan
 from tournaments.planning.schedule import Fixture
 from tournaments.running.match import Match, Played

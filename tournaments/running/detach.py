@@ -9,7 +9,7 @@ import threading
 from pathlib import Path
 
 from bots.processes.child import python_command
-from bots.system import native
+from bots.processes.system import native
 from potion_ai.errors import InputError
 from tournaments.planning.plan import Plan
 from tournaments.results.folder import Status, default_folder

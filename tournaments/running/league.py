@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-from bots.spec import BotSpec, parse_spec
-from potion_ai.seeding import fresh_seed
+from bots.specs.parsing import BotSpec, parse_spec
+from potion_ai.support.seeds import fresh_seed
 from tournaments.planning.league import Entries, read_league
 from tournaments.planning.plan import League, Plan
 from tournaments.planning.schedule import MAX_BOTS

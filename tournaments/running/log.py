@@ -8,7 +8,7 @@ from pathlib import Path
 
 from multiprocessing_logging import MultiProcessingHandler
 
-from potion_ai.text import printable
+from potion_ai.support.display_text import printable
 
 MAX_BYTES = 4 << 20  # in one run, for each of: bots' output, forfeits and replays, and the rest
 

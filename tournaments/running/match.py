@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from potion_ai.records import ENDINGS, Forfeit, GameRecord, codec, encode_game
 from potion_ai.records.entrants import Data
 from potion_ai.records.record import OPENING, Thought
-from potion_ai.seeding import derive_seed
+from potion_ai.support.seeds import derive_seed
 from tournaments.planning.plan import Plan
 from tournaments.planning.schedule import Fixture
 from tournaments.results.ids import GameIds

@@ -12,26 +12,25 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 
 from bots import kernels
+from bots.external.class_server import warm_up
+from bots.external.data_files import DataFiles
+from bots.external.fork_server import ForkServer
+from bots.external.host import Host
+from bots.external.identity import Identity
+from bots.external.opened_files import Opened
 from bots.play.by_move import play_moves
 from bots.play.lineup import Lineup
 from bots.players.searcher import Searcher
-from bots.plugins import faults
-from bots.plugins.data_files import DataFiles
-from bots.plugins.faults import BotError, ChangedError
-from bots.plugins.identity import Identity
-from bots.plugins.opened_files import Opened
-from bots.plugins.sources import BuiltIn
+from bots.processes import faults
 from bots.processes.child import Start
-from bots.processes.class_server import warm_up
-from bots.processes.fork_server import ForkServer
-from bots.processes.host import Host
+from bots.processes.faults import BotError, ChangedError
+from bots.processes.system import native
 from bots.processes.watchdog import watchdog
 from bots.processes.worker import WorkerLink
-from bots.system import native
+from bots.specs.sources import BuiltIn
 from potion_ai.errors import InputError
-from potion_ai.game import Game
+from potion_ai.game import Bot, Game
 from potion_ai.moves import Move
-from potion_ai.players import Bot
 from potion_ai.position import Position
 from potion_ai.records import Forfeit
 from potion_ai.records.entrants import Data

@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
-from bots.plugins.identity import Identity
+from bots.external.identity import Identity
 from bots.processes.worker import count_jobs
 from tournaments.planning.plan import Plan
 from tournaments.planning.schedule import Fixture, Schedule

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from bots.plugins import faults
-from bots.plugins.identity import Stamp, file_stamp
-from bots.plugins.sources import BuiltIn
+from bots.processes import faults
+from bots.specs.sources import BuiltIn
 from potion_ai.records import RecordWriter
 from potion_ai.records.entrants import header_note
 from potion_ai.records.places import GAMES
 from potion_ai.records.runs import seed_mark
+from potion_ai.support.digests import Stamp, file_stamp
 from tournaments.results.plans import Run
 from tournaments.results.versions import time_after
 from tournaments.running.match import Played

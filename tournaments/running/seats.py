@@ -4,15 +4,15 @@ import math
 import time
 from collections.abc import Callable, Sequence
 
-from bots import hosting
+from bots.external import hosting
+from bots.external.host import LOAD_SECONDS, Host
+from bots.external.identity import Identity
 from bots.players.compiled import CompiledBot
-from bots.plugins import faults
-from bots.plugins.faults import BotError
-from bots.plugins.identity import Identity
-from bots.plugins.sources import BuiltIn
+from bots.processes import faults
 from bots.processes.child import Start
-from bots.processes.host import LOAD_SECONDS, Host
+from bots.processes.faults import BotError
 from bots.processes.watchdog import watchdog
+from bots.specs.sources import BuiltIn
 from potion_ai.moves import Move
 from potion_ai.position import Position
 from tournaments.planning.plan import DEFAULT_MOVE_TIMEOUT, Plan

@@ -11,12 +11,12 @@ from typing import Any
 
 import psutil
 
-from bots.plugins.faults import BotError
-from bots.plugins.identity import Identity
-from bots.plugins.sources import BuiltIn
+from bots.external.identity import Identity
 from bots.processes.child import WorkerError, wait_for
+from bots.processes.cores import usable_cores
+from bots.processes.faults import BotError
 from bots.processes.worker import Worker, WorkerLink
-from bots.system.cores import usable_cores
+from bots.specs.sources import BuiltIn
 from potion_ai.errors import InputError, quote
 from tournaments.planning.plan import Plan
 from tournaments.planning.schedule import TRIAL, Fixture

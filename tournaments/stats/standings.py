@@ -17,8 +17,8 @@ from potion_ai.records import ENDINGS, GameIndex
 from potion_ai.records.places import PLAN, is_results_folder
 from potion_ai.records.roster import Player
 from potion_ai.records.rows import MAX_SEATS, Rows
-from potion_ai.text import listed
-from potion_ai.typed import plain
+from potion_ai.support.display_text import listed
+from potion_ai.support.typed_input import plain
 from tournaments.planning.sprt import Sprt
 from tournaments.results.ids import GameIds
 from tournaments.results.plans import read_plan

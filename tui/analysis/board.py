@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 from textual import events
 from textual.message import Message
 
-from potion_ai.cards import LETTERS
 from potion_ai.moves import Spot
+from potion_ai.rules.cards import LETTERS
 from tui.board import Board
 from tui.board.view import BoardView, Handle
 

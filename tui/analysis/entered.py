@@ -9,7 +9,7 @@ from pathlib import Path
 from potion_ai import GameRecord, Move, Position
 from potion_ai.records import save_game
 from potion_ai.records.app_tags import AppTags
-from tui.shell.settings import games_folder
+from tui.common.settings import games_folder
 
 
 class EnteredGames:

@@ -9,13 +9,13 @@ from textual.suggester import Suggester
 from textual.widgets import Select, Static
 
 from potion_ai import Game, InputError, Move, Position, Rules
-from potion_ai.editing import read_cards
-from potion_ai.notation import count_seats
-from potion_ai.rules import RANGES
-from potion_ai.text import counted, printable
-from potion_ai.typed import plain
-from tui.shell.forms import Field, Form, row
-from tui.shell.house_rules import HouseRulesRow
+from potion_ai.notation.positions import count_seats
+from potion_ai.rules.house_rules import RANGES
+from potion_ai.support.display_text import counted, printable
+from potion_ai.support.typed_input import plain
+from tui.analysis.position_editing import read_cards
+from tui.common.forms import Field, Form, row
+from tui.common.house_rules import HouseRulesRow
 
 Answer = TypeVar("Answer")
 CARDS_HELP = "Cards go by name, a part of one, or number, with commas between. → completes a name."

@@ -9,16 +9,17 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 from textual.widgets import Static
 
-from potion_ai import Game, InputError, Move, Position, editing
-from potion_ai.notation import Seat
-from potion_ai.words import describe_move
+from potion_ai import Game, InputError, Move, Position
+from potion_ai.notation.positions import Seat
+from potion_ai.wording.descriptions import describe_move
+from tui.analysis import position_editing as editing
 from tui.analysis.board import SetupBoard
 from tui.analysis.entered import EnteredGames
 from tui.analysis.forms import CARDS_HELP, FieldsForm, TableForm, draw_form
 from tui.board import Board
 from tui.board.view import Handle
+from tui.common import PotionScreen, destinations, plain
 from tui.replay.best_moves import BestMoves
-from tui.shell import PotionScreen, destinations, plain
 
 _SET_UP_KEYS = """\
 Click a marble, a

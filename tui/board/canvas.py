@@ -13,7 +13,7 @@ from textual.geometry import Region
 from textual.strip import Strip
 
 from tui.board.view import Handle, Target
-from tui.shell import theme
+from tui.common import theme
 
 
 class Ink(NamedTuple):

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from textual.geometry import Region
 
-from potion_ai.cards import LETTERS, Card, Deck
-from potion_ai.text import printable
+from potion_ai.rules.cards import LETTERS, Card, Deck
+from potion_ai.support.display_text import printable
 from tui.board.canvas import Canvas, Ink, faded, shorten, width_of
 from tui.board.view import BoardView
-from tui.shell import theme
+from tui.common import theme
 
 MOST_PIPS = 5
 

@@ -3,10 +3,10 @@
 import re
 from typing import TYPE_CHECKING
 
-from potion_ai import words
 from potion_ai.errors import InputError
 from potion_ai.moves import MAX_MOVE_LENGTH, TRACK_LETTERS, Move, Spot
-from potion_ai.typed import plain
+from potion_ai.support.typed_input import plain
+from potion_ai.wording import descriptions as words
 from tui.board.view import Mark, Target, targets_of
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from textual.geometry import Region
 
-from potion_ai.rules import Rules
+from potion_ai.rules.house_rules import Rules
 from tui.board.canvas import Canvas
 from tui.board.cards import Form
 from tui.board.panels import CardStyle, paint_market, paint_seat

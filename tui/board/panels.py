@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from textual.geometry import Region
 
-from potion_ai.cards import Deck
-from potion_ai.text import printable
-from potion_ai.words import deck_warning
+from potion_ai.rules.cards import Deck
+from potion_ai.support.display_text import printable
+from potion_ai.wording.descriptions import deck_warning
 from tui.board.canvas import Canvas, Ink, faded, shorten, shorten_name, width_of
 from tui.board.cards import Form, card_size, paint_card
 from tui.board.view import BoardView, Handle
-from tui.shell import theme
+from tui.common import theme
 
 ONE_LINE_HEADING = 66  # from this width, a panel without a frame has the cauldron in its heading
 _TIGHT_HEADING = 52  # the same, where names must give way

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from textual.geometry import Region
 
-from potion_ai.cards import LETTERS
 from potion_ai.moves import TRACK_LETTERS, Spot
-from potion_ai.rules import Rules
+from potion_ai.rules.cards import LETTERS
+from potion_ai.rules.house_rules import Rules
 from tui.board.canvas import Canvas, Ink, faded, width_of
 from tui.board.view import BoardView, Handle, Mark
-from tui.shell import theme
+from tui.common import theme
 
 
 class Sprite(NamedTuple):

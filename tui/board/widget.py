@@ -12,16 +12,16 @@ from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
-from potion_ai import words
 from potion_ai.moves import Move
-from potion_ai.text import printable
+from potion_ai.support.display_text import printable
+from potion_ai.wording import descriptions as words
 from tui.board.animation import Frame, frames_of
 from tui.board.canvas import Canvas, Ink, shorten, width_of
 from tui.board.entry import Entry
 from tui.board.layout import paint, plan_for
 from tui.board.view import BoardView, Mark, Target
-from tui.shell import plain, theme
-from tui.shell.base_app import BaseApp
+from tui.common import plain, theme
+from tui.common.base_app import BaseApp
 
 if TYPE_CHECKING:
     from potion_ai import Position

@@ -14,8 +14,8 @@ import typer
 from typer.core import TyperCommand, TyperGroup, TyperOption
 
 from potion_ai.errors import InputError, quote
-from potion_ai.text import printable
-from potion_ai.typed import plain
+from potion_ai.support.display_text import printable
+from potion_ai.support.typed_input import plain
 from tui.cli import (
     analysis,
     balance,

@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from bots.analysis.defaults import REVIEW_ROLLOUTS, ROLLOUT_BOT, ROLLOUT_GAMES
 from potion_ai.errors import InputError, quote
-from potion_ai.files.outputs import check_outputs
-from potion_ai.text import printable
-from tournaments.studies.defaults import REVIEW_ROLLOUTS, REVIEWED_GAMES, ROLLOUT_BOT, ROLLOUT_GAMES
+from potion_ai.support.display_text import printable
+from potion_ai.support.files.outputs import check_outputs
+from tournaments.planning.defaults import REVIEWED_GAMES
 from tui.cli.options import AsJson, Force, GameNumber, Html, Jobs, RuleFlags, Seed
 from tui.cli.output import compile_kernels, console, print_json, progress_line, tell
 from tui.cli.records import Games
@@ -89,13 +90,13 @@ def analyze(
             raise InputError("--effort is for a search; --games sets the size of a rollout")
         if jobs and not rollout:
             raise InputError("the search of a position runs on one core; --jobs is for --rollout")
-        from potion_ai.notation import rules_for_position
+        from potion_ai.notation.positions import rules_for_position
 
         rules = rules_for_position(target, rule)
         compile_kernels()
+        from bots.analysis.method import Method
         from potion_ai import Position
-        from tournaments.studies.review import positions
-        from tournaments.studies.review.method import Method
+        from tournaments.analysis.reviews import positions
 
         position, method = Position.parse(target, rules), Method(scale, seed or 0)
         with progress_line("Rolling out") as progress:
@@ -111,9 +112,9 @@ def analyze(
     check_outputs((html, PAGE.objection), force=force)
     index = GameIndex(target)
     row = index.row_of(game or 1)  # a wrong number is refused before any compile
-    from tournaments.studies.review import report, summary
-    from tournaments.studies.review.choosing import games_of
-    from tournaments.studies.review.method import Method
+    from bots.analysis.method import Method
+    from tournaments.analysis.reviews import report, summary
+    from tournaments.analysis.reviews.choosing import games_of
 
     if game and player and not games_of(index, player)[1][row]:
         raise InputError(f"{quote(player)} did not play in game {game}")
@@ -167,13 +168,13 @@ def profile(
     """
     if not reviews and (suite, effort, seed) != (None, None, None):
         raise InputError("--suite, --effort and --seed need reviews, and --reviews 0 makes none")
-    from potion_ai.decisions import SUITE, write_suite
+    from bots.analysis.method import Method
     from potion_ai.records import GameIndex
+    from potion_ai.records.decisions import SUITE, write_suite
     from potion_ai.records.names import public_name
+    from tournaments.analysis.profiles.profile import build_profile
+    from tournaments.analysis.profiles.report import profile_report
     from tournaments.reports.page import PAGE
-    from tournaments.studies.profiles.profile import build_profile
-    from tournaments.studies.profiles.report import profile_report
-    from tournaments.studies.review.method import Method
 
     check_outputs((html, PAGE.objection), (suite, SUITE.objection), force=force)
     index, method = GameIndex(path), Method(1.0 if effort is None else effort, seed or 0)
@@ -204,7 +205,7 @@ def _is_position(text: str) -> bool:
 
 
 def _print(report: "Report") -> None:
-    from tui.blocks import render_blocks
+    from tui.common.blocks import render_blocks
 
     out = console()
     out.print(printable(report.title), style="bold")

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from tournaments.studies.defaults import BALANCE_BOT, BALANCE_DEALS, MENDING_BOT, MENDING_JUDGE
+from tournaments.planning.defaults import BALANCE_BOT, BALANCE_DEALS, MENDING_BOT, MENDING_JUDGE
 from tui.cli.options import AsJson, Force, Html, Jobs, RuleFlags, Seed
 from tui.cli.output import compile_kernels, console, print_json, progress_line, tell
 
@@ -72,10 +72,10 @@ def balance(
       potion balance my_deck.csv --rule players=2,3,4 --mend mended.toml
     """
     from potion_ai.errors import InputError
-    from potion_ai.files.outputs import check_outputs
+    from potion_ai.support.files.outputs import check_outputs
+    from tournaments.balance.rebalancing.report import files_for
+    from tournaments.balance.rule_sets import read_rule_sets
     from tournaments.reports.page import PAGE
-    from tournaments.studies.balance.rule_sets import read_rule_sets
-    from tournaments.studies.mending.report import files_for
 
     chosen = read_rule_sets(rule_sets or (), rule or ())
     common: dict[str, Any] = {"deals": deals, "seed": seed or 0, "jobs": jobs}
@@ -93,7 +93,7 @@ def balance(
         print_json(document)
     else:
         from tournaments.reports.blocks import Paragraph
-        from tui.blocks import render_blocks
+        from tui.common.blocks import render_blocks
 
         intro = [] if mend else [Paragraph(report.subtitle)]
         console().print(render_blocks([*intro, *report.blocks]))
@@ -104,10 +104,10 @@ def balance(
 def _study(
     chosen: list[tuple[str, "Rules"]], budgets: str, **options: Any
 ) -> tuple["Report", dict[str, Any]]:
-    from bots.builtin import KINDS
-    from potion_ai.typed import plain
-    from tournaments.studies.balance.report import balance_report
-    from tournaments.studies.balance.study import study_balance
+    from bots.specs.kinds import KINDS
+    from potion_ai.support.typed_input import plain
+    from tournaments.balance.report import balance_report
+    from tournaments.balance.study import study_balance
 
     sims = KINDS["champion"].options["sims"]
     numbers = {int(sims.parse("a budget", word)) for word in plain(budgets).split(",") if word}
@@ -121,7 +121,7 @@ def _study(
 def _mend(
     chosen: list[tuple[str, "Rules"]], path: Path, force: bool, **options: Any
 ) -> tuple["Report", dict[str, Any]]:
-    from tournaments.studies.mending import report, search
+    from tournaments.balance.rebalancing import report, search
 
     compile_kernels()
     try:

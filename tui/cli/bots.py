@@ -13,11 +13,11 @@ def bots(as_json: AsJson = False) -> None:
     """
     from importlib.metadata import entry_points
 
-    from bots.builtin import KINDS
-    from bots.levels import LEVELS
-    from bots.plugins.sources import ENTRY_POINTS
+    from bots.specs.kinds import KINDS
+    from bots.specs.levels import LEVELS
+    from bots.specs.sources import ENTRY_POINTS
     from tournaments.reports.blocks import Block, Heading, Paragraph, Table
-    from tui.blocks import render_blocks
+    from tui.common.blocks import render_blocks
 
     installed = sorted(point.name for point in entry_points(group=ENTRY_POINTS))
     if as_json:

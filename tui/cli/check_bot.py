@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from potion_ai.errors import InputError
-from potion_ai.text import printable
+from potion_ai.support.display_text import printable
 from tui.cli.options import AsJson
 from tui.cli.output import compile_kernels, console, print_json, progress_line
 from tui.cli.tournament import MoveTimeout
@@ -64,9 +64,9 @@ def check_bot(
 
 
 def _score(spec: str, suite: Path, move_timeout: float | None, as_json: bool) -> None:
-    from potion_ai.decisions import read_decisions
-    from tournaments.studies.suite_score import score_suite
-    from tui.blocks import render_blocks
+    from potion_ai.records.decisions import read_decisions
+    from tournaments.analysis.suite_score import score_suite
+    from tui.common.blocks import render_blocks
 
     with progress_line("Asking the bot") as report:
         score = score_suite(spec, read_decisions(suite), move_timeout, report)

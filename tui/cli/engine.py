@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from potion_ai.text import printable
+from potion_ai.support.display_text import printable
 from tui.cli.options import AsJson, Force, Jobs, RuleFlags, Seed, rules_from
 from tui.cli.output import compile_kernels, print_json, progress_line, tell
 
@@ -74,8 +74,8 @@ def train(
     """
     import sys
 
+    from bots.evaluation.weights import SHIPPED
     from bots.training import course
-    from bots.weights import SHIPPED
 
     weights = None if start is None else SHIPPED if start.lower() == "champion" else Path(start)
     plan = course.Course(rules_from(rule), rounds, positions, varied, seed or 0, weights)

@@ -7,8 +7,8 @@ from typing import Annotated
 
 import typer
 
-from potion_ai.files.outputs import Checksum, check_output, write_output
-from tournaments.studies.defaults import OPENINGS_BOT, OPENINGS_GAMES
+from potion_ai.support.files.outputs import Checksum, check_output, write_output
+from tournaments.planning.defaults import OPENINGS_BOT, OPENINGS_GAMES
 from tui.cli.options import Force, Jobs, RuleFlags, Seed, rules_from
 from tui.cli.output import compile_kernels, progress_line, tell
 
@@ -50,9 +50,9 @@ def openings(
       potion tournament mcts greedy --rule collision --openings even.txt
     """
     from potion_ai.records.names import public_name
+    from tournaments.openings.selection import make_suite
     from tournaments.planning.suites import format_openings
     from tournaments.reports.figures import with_margin
-    from tournaments.studies.openings import make_suite
 
     rules = rules_from(rule)
     if out:

@@ -7,8 +7,8 @@ import time
 from collections.abc import Collection, Iterator
 from typing import TYPE_CHECKING
 
-from potion_ai.progress import Progress
-from potion_ai.text import printable
+from potion_ai.support.display_text import printable
+from potion_ai.support.progress import Progress
 
 if TYPE_CHECKING:
     from rich.console import Console

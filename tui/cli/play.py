@@ -54,10 +54,10 @@ def play(
       potion play mcts:sims=1000 my_bot.py:MyBot --seat 2 --rule explosions=collision
       potion play Ada=person Grace=person
     """
-    from potion_ai.notation import read_layout, rules_for_position
-    from potion_ai.rules import players_in
+    from potion_ai.notation.positions import read_layout, rules_for_position
+    from potion_ai.rules.house_rules import players_in
+    from tui.common.settings import Settings
     from tui.play.players import seat_players, table_for, usual_seats
-    from tui.shell.settings import Settings
 
     try:
         settings = Settings.load()

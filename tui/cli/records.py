@@ -10,7 +10,7 @@ import typer
 
 from potion_ai.errors import InputError
 from potion_ai.records.places import is_results_folder
-from potion_ai.text import counted
+from potion_ai.support.display_text import counted
 from tui.cli.options import Force, GameNumber
 from tui.cli.output import tell
 
@@ -36,8 +36,8 @@ def replay(
     Example: potion replay results/night --game 12
     """
     from tui.cli.launch import run_app
+    from tui.common import destinations
     from tui.navigation import screen_for
-    from tui.shell import destinations
 
     index = _open(path or _saved_games())
     if game is None and not move and (len(index) != 1 or index.damage):
@@ -127,8 +127,8 @@ def export(
     if table is not None:
         _export_table(path, table.lower(), out, force)
         return
-    from potion_ai.annotations.transfer import export_game, export_objection, export_text
-    from potion_ai.files.outputs import check_outputs
+    from potion_ai.support.files.outputs import check_outputs
+    from potion_ai.text_format.transfer import export_game, export_objection, export_text
     from tournaments.reports.page import PAGE
     from tui.cli.output import compile_kernels
 
@@ -137,10 +137,10 @@ def export(
     compile_kernels()
     check_outputs((out, export_objection(index)), (html, PAGE.objection), force=force)
     if html:
+        from bots.analysis.method import Method
+        from tournaments.analysis.reviews.choosing import with_origin
+        from tournaments.analysis.reviews.reviews import cached_review
         from tournaments.reports.replay import write_replay
-        from tournaments.studies.review.choosing import with_origin
-        from tournaments.studies.review.method import Method
-        from tournaments.studies.review.reviews import cached_review
 
         record = with_origin(index.load(row), index.file_of(row))
         write_replay(html, record, cached_review(record, Method()), force=force)
@@ -167,9 +167,9 @@ def import_(
     \b
     Example: potion import upset.txt
     """
-    from bots.system import native
-    from potion_ai.annotations.transfer import import_games
-    from potion_ai.text import printable
+    from bots.processes.system import native
+    from potion_ai.support.display_text import printable
+    from potion_ai.text_format.transfer import import_games
     from tui.cli.output import compile_kernels
 
     if os.path.exists(file):  # noqa: PTH110 (a mistyped name should not wait for the compile)
@@ -184,7 +184,7 @@ def import_(
 
 
 def _export_table(path: Path, table: str, out: Path | None, force: bool) -> None:
-    from potion_ai.files.outputs import open_output
+    from potion_ai.support.files.outputs import open_output
     from tournaments.reports.table_files import table_objection
     from tournaments.reports.tables import check_table, write_table
     from tui.cli.output import compile_kernels
@@ -201,7 +201,7 @@ def _export_table(path: Path, table: str, out: Path | None, force: bool) -> None
 
 
 def _saved_games() -> Path:
-    from tui.shell.settings import games_folder
+    from tui.common.settings import games_folder
 
     folder = games_folder()
     folder.mkdir(parents=True, exist_ok=True)

@@ -82,7 +82,7 @@ def print_standings(standings: "Standings", as_json: bool = False) -> None:
         print_json(standings.to_json())
         return
     from tournaments.reports.standings import ROOMY, standings_blocks
-    from tui.blocks import render_blocks
+    from tui.common.blocks import render_blocks
 
     out = console()
     each = _OPPONENT_WIDTH if len(standings.players) <= ROOMY else _NARROW_WIDTH
@@ -93,7 +93,7 @@ def print_standings(standings: "Standings", as_json: bool = False) -> None:
 def write_full_report(
     path: Path, standings: "Standings", out: Path | None = None, force: bool = False
 ) -> None:
-    from tournaments.studies.highlights import publish
+    from tournaments.analysis.highlights import publish
 
     compile_kernels(())  # with whatever that import needs
     tell(f"Report: {publish(path, standings, out, force)}")
@@ -101,7 +101,7 @@ def write_full_report(
 
 def _without_luck(path: Path, jobs: int | None, anchor: "Anchor | None") -> "Standings":
     from potion_ai.records import GameIndex
-    from tournaments.studies.review.luck_standings import adjusted_standings
+    from tournaments.analysis.reviews.luck_standings import adjusted_standings
 
     index = GameIndex(path)
     compile_kernels()

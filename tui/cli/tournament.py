@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from potion_ai.errors import InputError
-from potion_ai.text import counted
+from potion_ai.support.display_text import counted
 from tui.cli.options import AsJson, Force, Jobs, RuleFlags, rules_from
 from tui.cli.output import compile_kernels, console, tell
 
 if TYPE_CHECKING:
-    from bots.spec import BotSpec
+    from bots.specs.parsing import BotSpec
     from tournaments.planning.plan import Plan
     from tournaments.results.folder import Status
 
@@ -139,7 +139,7 @@ def tournament(
 
 
 def _is_file(words: list[str]) -> bool:
-    from potion_ai.files.folders import find_file
+    from potion_ai.support.files.folders import find_file
 
     if len(words) == 1:
         return find_file(words[0], "tournaments").suffix.lower() == ".toml"
@@ -150,7 +150,7 @@ def _is_file(words: list[str]) -> bool:
 
 def _is_league(word: str) -> bool:
     """A folder, unless the word also names a bot."""
-    from bots.spec import parse_sweep
+    from bots.specs.parsing import parse_sweep
 
     with contextlib.suppress(InputError):
         return not parse_sweep(word)
@@ -173,7 +173,7 @@ def _load_for_report(plan: "Plan") -> None:
     if plan.games and plan.games <= _SHORT_RUN:
         gc.disable()  # Numba makes many objects that stay, and collecting them delays the exit too
         try:
-            from tournaments.studies.highlights import load_evaluator
+            from tournaments.analysis.highlights import load_evaluator
 
             load_evaluator()
         finally:

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from tournaments.studies.defaults import CONFIRMING_DEALS, TUNING_DEALS, TUNING_TRIALS
+from tournaments.planning.defaults import CONFIRMING_DEALS, TUNING_DEALS, TUNING_TRIALS
 from tui.cli.options import AsJson, Jobs, RuleFlags, Seed, rules_from
 from tui.cli.output import compile_kernels, console, print_json, progress_line, tell
 
@@ -48,9 +48,9 @@ def tune(
       potion tune mcts:sims=200 --param exploration=0.1..2
       potion tune my_bot.py:MyBot --param greed=0.0..2.0 --param style=bold,calm
     """
-    from tournaments.studies.tuning import search
-    from tournaments.studies.tuning.report import tuning_blocks
-    from tui.blocks import render_blocks
+    from tournaments.tuning import search
+    from tournaments.tuning.report import tuning_blocks
+    from tui.common.blocks import render_blocks
 
     with progress_line("Playing deals") as report:
         tuning = search.tune(

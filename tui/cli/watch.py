@@ -20,7 +20,7 @@ def watch(
     Example:
       potion watch results/night
     """
+    from tui.common import destinations
     from tui.navigation import screen_for
-    from tui.shell import destinations
 
     run_app(screen_for(destinations.Watch(folder) if folder else destinations.Tournaments()))

@@ -2,7 +2,7 @@
 
 from rich.text import Text
 
-from tui.shell import theme
+from tui.common import theme
 
 _LETTERS = {
     "P": ("█▀▀▀▄", "█▄▄▄▀", "█    "),

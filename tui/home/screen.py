@@ -13,10 +13,10 @@ from textual.widgets.option_list import Option
 
 from potion_ai.errors import InputError
 from potion_ai.records.places import has_records
+from tui.common import PotionScreen, destinations, off_thread, plain
+from tui.common.settings import Settings, games_folder
 from tui.home.logo import logo
 from tui.home.unfinished import ContinueDialog, Unfinished, find_unfinished
-from tui.shell import PotionScreen, destinations, off_thread, plain
-from tui.shell.settings import Settings, games_folder
 
 MENU = {
     "resume": ("c", "Continue", "No unfinished game"),
@@ -114,7 +114,7 @@ class HomeScreen(PotionScreen):
         with contextlib.suppress(InputError):
             self.app.settings = Settings.load()
         if place == "settings":
-            from tui.shell.preferences import SettingsDialog
+            from tui.common.preferences import SettingsDialog
 
             self.app.push_screen(SettingsDialog())
         elif place == "resume" and len(self.unfinished) > 1:

@@ -2,18 +2,18 @@
 
 from collections.abc import Sequence
 
-from bots.levels import LEVELS
-from potion_ai import Position, words
-from potion_ai.moves import Move
-from potion_ai.players import Candidate, Evaluator
+from bots.analysis.grades import distinct, grade_move
+from bots.analysis.interface import Evaluator
+from bots.analysis.method import Method
+from bots.analysis.reasons import CAUSES, explain
+from bots.specs.levels import LEVELS
+from potion_ai import Position
+from potion_ai.moves import Candidate, Move
 from potion_ai.records.app_tags import AppTags
-from potion_ai.review import grade_move
-from potion_ai.review.grades import distinct
-from potion_ai.review.reasons import CAUSES, explain
-from tournaments.studies.profiles.rated import why_unrated
-from tournaments.studies.review.method import Method
+from potion_ai.wording import descriptions as words
+from tournaments.analysis.profiles.rated import why_unrated
+from tui.common.thinking import think
 from tui.play.live_game import LiveGame
-from tui.shell.thinking import think
 
 _HINTED = 3  # moves
 

@@ -10,11 +10,11 @@ from textual.containers import VerticalScroll
 from textual.widgets import Button, Static
 
 from potion_ai.records import GameRecord
-from potion_ai.score_sheet import score_parts
-from potion_ai.text import printable
-from potion_ai.words import describe_result
-from tui.shell import Dialog, plain, theme
-from tui.shell.dialogs import buttons
+from potion_ai.support.display_text import printable
+from potion_ai.wording.descriptions import describe_result
+from potion_ai.wording.score_sheet import score_parts
+from tui.common import Dialog, plain, theme
+from tui.common.dialogs import buttons
 
 
 def result_line(record: GameRecord) -> str:

@@ -2,10 +2,11 @@
 
 from typing import NamedTuple
 
-from bots.levels import LEVELS
-from potion_ai import Game, Position, Rules, words
+from bots.specs.levels import LEVELS
+from potion_ai import Game, Position, Rules
 from potion_ai.moves import Move
-from potion_ai.words import split_turns
+from potion_ai.wording import descriptions as words
+from potion_ai.wording.descriptions import split_turns
 from tui.play.live_game import LiveGame, has_nothing_to_brew
 from tui.play.players import PERSON, seat_players
 

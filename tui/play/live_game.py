@@ -10,14 +10,14 @@ from filelock import FileLock, Timeout
 
 from potion_ai import Game, Position, Rules
 from potion_ai.errors import InputError
-from potion_ai.files.folders import cache_folder
 from potion_ai.moves import Move
 from potion_ai.records import Forfeit, GameIndex, GameRecord, save_game
 from potion_ai.records.app_tags import AppTags
-from potion_ai.seeding import derive_seed
-from tournaments.studies.profiles.rated import why_unrated
+from potion_ai.support.files.folders import cache_folder
+from potion_ai.support.seeds import derive_seed
+from tournaments.analysis.profiles.rated import why_unrated
+from tui.common.settings import games_folder
 from tui.play.players import MOVE_TIMEOUT, PERSON, Player, is_built_in
-from tui.shell.settings import games_folder
 
 
 class LiveGame:

@@ -9,16 +9,16 @@ from textual.binding import Binding, BindingType
 from textual.containers import HorizontalGroup
 from textual.widgets import Button, Input, Label, Select, Static
 
-from bots.levels import LEVELS
+from bots.analysis.method import par_of
+from bots.specs.levels import LEVELS
 from potion_ai import InputError, Position
-from potion_ai.notation import count_seats
-from potion_ai.rules import RANGES
-from tournaments.studies.review.method import par_of
+from potion_ai.notation.positions import count_seats
+from potion_ai.rules.house_rules import RANGES
+from tui.common import off_thread, plain
+from tui.common.forms import Field, Form, Tick, row
+from tui.common.house_rules import HouseRulesRow
 from tui.play.live_game import LiveGame
 from tui.play.players import PERSON, seat_players, usual_seats
-from tui.shell import off_thread, plain
-from tui.shell.forms import Field, Form, Tick, row
-from tui.shell.house_rules import HouseRulesRow
 
 OTHER = "other"
 FEWEST, MOST = RANGES["players"]

@@ -6,16 +6,16 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from bots.hosting import host
-from bots.levels import LEVELS
-from bots.plugins.sources import BuiltIn
-from bots.processes.host import Host
-from bots.spec import MAX_NAME, parse_spec
+from bots.external.host import Host
+from bots.external.hosting import host
+from bots.specs.levels import LEVELS
+from bots.specs.parsing import MAX_NAME, parse_spec
+from bots.specs.sources import BuiltIn
 from potion_ai.errors import InputError, quote, unknown
 from potion_ai.moves import Move
-from potion_ai.rules import RANGES
-from tui.shell.settings import Settings
-from tui.shell.thinking import off_thread, think
+from potion_ai.rules.house_rules import RANGES
+from tui.common.settings import Settings
+from tui.common.thinking import off_thread, think
 
 if TYPE_CHECKING:
     from potion_ai import Position

@@ -16,15 +16,15 @@ from potion_ai import Position
 from potion_ai.errors import InputError
 from potion_ai.moves import Move
 from potion_ai.records import Forfeit
-from potion_ai.words import describe_bonuses, split_turns
+from potion_ai.wording.descriptions import describe_bonuses, split_turns
 from tui.board import Board
+from tui.common import Confirm, PotionScreen, destinations, plain
+from tui.common.preferences import SettingsDialog
 from tui.play import advice, lesson
 from tui.play.endings import FaultDialog, ResultDialog, result_line
 from tui.play.live_game import LiveGame, has_nothing_to_brew
 from tui.play.players import Opponent
 from tui.play.story import LogDialog, Story
-from tui.shell import Confirm, PotionScreen, destinations, plain
-from tui.shell.preferences import SettingsDialog
 
 
 class PlayScreen(PotionScreen):

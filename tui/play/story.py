@@ -8,8 +8,8 @@ from textual.content import Content
 from textual.widgets import Static
 
 from potion_ai import Game
-from potion_ai.words import deck_warning, describe_turn, split_turns
-from tui.shell import Dialog, plain
+from potion_ai.wording.descriptions import deck_warning, describe_turn, split_turns
+from tui.common import Dialog, plain
 
 RECENT = 40  # turns kept under the board; the rest are one key away
 

@@ -9,12 +9,11 @@ from textual import work
 from textual.content import Content
 from textual.message import Message
 
-from potion_ai.moves import Move
-from potion_ai.players import Candidate
-from potion_ai.review.grades import distinct
+from bots.analysis.grades import distinct
+from potion_ai.moves import Candidate, Move
+from tui.common import plain
+from tui.common.thinking import think
 from tui.replay.lines import Lines
-from tui.shell import plain
-from tui.shell.thinking import think
 
 if TYPE_CHECKING:
     from potion_ai import Position
@@ -82,7 +81,7 @@ class BestMoves(Lines, can_focus=False):
 
 
 async def _search(position: "Position", effort: float) -> list[Candidate]:
-    from bots.evaluator import create_evaluator
+    from bots.analysis.analyzer import create_evaluator
 
     return await think(
         lambda: create_evaluator(effort), lambda evaluator: evaluator.candidates(position)

@@ -8,9 +8,9 @@ from textual.binding import Binding, BindingType
 from textual.widgets import Button, Static, TextArea
 
 from potion_ai.errors import InputError
-from potion_ai.text import printable
-from tui.shell import Confirm, Dialog, plain
-from tui.shell.dialogs import buttons
+from potion_ai.support.display_text import printable
+from tui.common import Confirm, Dialog, plain
+from tui.common.dialogs import buttons
 
 
 class CommentDialog(Dialog[bool]):

@@ -14,14 +14,14 @@ from potion_ai.errors import InputError
 from potion_ai.moves import Move
 from potion_ai.records import Annotation, GameIndex, Place
 from tui.board import Board
+from tui.common import destinations
+from tui.common.choices import ChoiceDialog
+from tui.common.saving import save_report
 from tui.replay import words
 from tui.replay.best_moves import BestMoves
 from tui.replay.comment_dialog import CommentDialog
 from tui.replay.following import follow
 from tui.replay.viewer import GameViewer
-from tui.shell import destinations
-from tui.shell.choices import ChoiceDialog
-from tui.shell.saving import save_report
 
 
 class GameEditor(GameViewer):
@@ -155,10 +155,10 @@ class GameEditor(GameViewer):
             super().action_back()
 
     def action_write_replay(self) -> None:
+        from bots.analysis.method import Method
+        from tournaments.analysis.reviews.choosing import with_origin
+        from tournaments.analysis.reviews.reviews import cached_review
         from tournaments.reports.replay import write_replay
-        from tournaments.studies.review.choosing import with_origin
-        from tournaments.studies.review.method import Method
-        from tournaments.studies.review.reviews import cached_review
 
         record = with_origin(
             self.notebook.tree.record, self.notebook.index.file_of(self.notebook.row)

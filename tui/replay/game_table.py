@@ -13,8 +13,8 @@ from textual.widget import Widget
 from potion_ai.records import ENDINGS, GameIndex
 from potion_ai.records.app_tags import local_date
 from potion_ai.records.selection import margins
+from tui.common import plain
 from tui.replay.lines import Lines, fitted
-from tui.shell import plain
 
 _SHORT = {"unfinished": "stopped", "resigned": "gave up"}
 _WIDEST_SEAT = 40

@@ -14,16 +14,16 @@ from textual.widgets import Checkbox, Input, Label, Static
 from potion_ai.errors import InputError
 from potion_ai.records import GameIndex
 from potion_ai.records.selection import Order, Selection
-from potion_ai.text import counted, printable
+from potion_ai.support.display_text import counted, printable
+from tui.common import Notice, PotionScreen, destinations, off_thread, plain
+from tui.common.choices import ChoiceDialog, NumberDialog
+from tui.common.forms import Tick
+from tui.common.settings import games_folder
 from tui.replay.following import follow
 from tui.replay.game_table import GameTable, Heading
-from tui.shell import Notice, PotionScreen, destinations, off_thread, plain
-from tui.shell.choices import ChoiceDialog, NumberDialog
-from tui.shell.forms import Tick
-from tui.shell.settings import games_folder
 
 if TYPE_CHECKING:
-    from tournaments.studies.highlights import Highlight
+    from tournaments.analysis.highlights import Highlight
 
 _ORDERS: dict[Order, str] = {
     "first": "in order",
@@ -124,8 +124,8 @@ class GameListScreen(PotionScreen):
     @work(exclusive=True, group="highlights")
     async def action_worth_seeing(self) -> None:
         def find(index: GameIndex) -> list["Highlight"]:
+            from tournaments.analysis.highlights import find_highlights
             from tournaments.stats.standings import compute_standings
-            from tournaments.studies.highlights import find_highlights
 
             return find_highlights(index, compute_standings(index))
 

@@ -9,8 +9,8 @@ from textual.message import Message
 from potion_ai.annotations.tree import GameTree
 from potion_ai.moves import Move
 from potion_ai.records import Place
+from tui.common import plain
 from tui.replay.lines import Lines, fitted
-from tui.shell import plain
 
 MARK_STYLES = {
     "!": "bold $success",

@@ -4,8 +4,8 @@ from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 
+from tui.common import destinations
 from tui.replay.editor import GameEditor
-from tui.shell import destinations
 
 
 class ReplayScreen(GameEditor):

@@ -15,11 +15,11 @@ from textual.widgets import Static
 from potion_ai.annotations.tree import GameTree
 from potion_ai.records import GameRecord, Place
 from tui.board import Board
+from tui.common import PotionScreen, plain
+from tui.common.choices import NumberDialog
 from tui.replay import words
 from tui.replay.best_moves import BestMoves
 from tui.replay.move_list import MoveList
-from tui.shell import PotionScreen, plain
-from tui.shell.choices import NumberDialog
 
 AUTOPLAY_SECONDS = 0.9
 

@@ -5,9 +5,14 @@ from textual.content import Content
 from potion_ai.annotations.tree import GameTree
 from potion_ai.records import GameRecord, Place
 from potion_ai.records.record import Thought
-from potion_ai.words import describe_bonuses, describe_move, describe_result, describe_rules
+from potion_ai.wording.descriptions import (
+    describe_bonuses,
+    describe_move,
+    describe_result,
+    describe_rules,
+)
 from tournaments.reports.figures import duration
-from tui.shell import plain
+from tui.common import plain
 
 _MOST_CHARACTERS, _MOST_LINES = 20_000, 500
 

@@ -4,13 +4,14 @@ from collections.abc import Iterator
 
 from textual.content import Content
 
+from bots.analysis.game_review import Review
+from bots.analysis.grades import Grade
+from bots.analysis.story import tell_story
 from potion_ai.records import GameRecord, Place
-from potion_ai.review import Grade, Review
-from potion_ai.review.story import tell_story
-from potion_ai.text import counted
+from potion_ai.support.display_text import counted
 from tournaments.reports.figures import points, signed_points, whole_percent
+from tui.common import plain
 from tui.replay.move_list import MARK_STYLES
-from tui.shell import plain
 
 
 def about(review: Review, record: GameRecord, place: Place, seat: int) -> Content:

@@ -9,24 +9,25 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.widget import Widget
 
+from bots.analysis.defaults import REVIEW_ROLLOUTS
+from bots.analysis.game_review import Review, ReviewedMove
+from bots.analysis.grades import Grade
+from bots.analysis.method import Method
+from bots.analysis.puzzles import decisions_at
+from bots.analysis.suggestions import annotations_of
 from potion_ai.records import GameIndex, Place
 from potion_ai.records.app_tags import AppTags
-from potion_ai.review import Grade, Review, ReviewedMove
-from potion_ai.review.puzzles import decisions_at
-from potion_ai.review.suggestions import annotations_of
-from tournaments.studies.defaults import REVIEW_ROLLOUTS
-from tournaments.studies.review.choosing import with_origin
-from tournaments.studies.review.method import Method
-from tournaments.studies.review.report import review_report
-from tournaments.studies.review.reviews import ReviewedGame, review_record
-from tournaments.studies.review.summary import ReviewSummary
+from tournaments.analysis.reviews.choosing import with_origin
+from tournaments.analysis.reviews.report import review_report
+from tournaments.analysis.reviews.reviews import ReviewedGame, review_record
+from tournaments.analysis.reviews.summary import ReviewSummary
+from tui.common import destinations, plain
+from tui.common.reports import SummaryDialog
+from tui.common.saving import save_report
+from tui.common.watched import Step, watched
 from tui.replay.editor import GameEditor
 from tui.review import remarks
 from tui.review.graph import Graph
-from tui.review.reports import SummaryDialog
-from tui.shell import destinations, plain
-from tui.shell.saving import save_report
-from tui.shell.watched import Step, watched
 
 
 class ReviewScreen(GameEditor):

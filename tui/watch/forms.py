@@ -9,14 +9,14 @@ from textual.app import ComposeResult
 from textual.widgets import Button, Input, Select, Static, TextArea
 
 from potion_ai.errors import InputError
-from potion_ai.rules import RANGES
-from potion_ai.text import printable
+from potion_ai.rules.house_rules import RANGES
+from potion_ai.support.display_text import printable
 from tournaments.planning.plan import DEFAULT_DEALS, Plan
 from tournaments.reports.live import check_results_folder
 from tournaments.running.detach import start_detached
-from tui.shell import off_thread
-from tui.shell.forms import Field, Form, row
-from tui.shell.house_rules import HouseRulesRow
+from tui.common import off_thread
+from tui.common.forms import Field, Form, row
+from tui.common.house_rules import HouseRulesRow
 
 MAX_JOBS = 256
 USUAL_BOTS = "mcts:sims=1000\nexpectimax:depth=3\ngreedy"

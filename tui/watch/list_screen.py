@@ -14,7 +14,7 @@ from textual.widgets.option_list import Option
 
 from potion_ai.records.places import PLAN
 from tournaments.results.folder import Status, read_status, tournaments_folder
-from tui.shell import PotionScreen, destinations, off_thread, plain
+from tui.common import PotionScreen, destinations, off_thread, plain
 from tui.watch.forms import NewTournamentDialog, OpenFolderDialog
 from tui.watch.words import progress_words
 

@@ -8,12 +8,12 @@ from rich.table import Table
 from rich.text import Text
 from textual.widget import Widget
 
-from potion_ai.text import printable
+from potion_ai.support.display_text import printable
 from tournaments.reports.figures import percent, signed
 from tournaments.reports.standings import elo_margin
 from tournaments.stats.standings import Standing
 from tui.board.canvas import shorten_name
-from tui.shell import theme
+from tui.common import theme
 
 _COLOURS = (*map(theme.MARBLES.get, "YBGRP"), theme.WARNING, theme.CYAN, theme.TEXT)
 _BRAILLE = ((0x01, 0x08), (0x02, 0x10), (0x04, 0x20), (0x40, 0x80))  # by row, then column

@@ -17,10 +17,10 @@ from potion_ai.errors import InputError
 from tournaments.reports.live import Glance, LiveFolder, check_results_folder
 from tournaments.reports.standings import detail_blocks, sprt_line
 from tournaments.results.folder import stop_run
-from tui.blocks import render_blocks
+from tui.common import Confirm, PotionScreen, destinations, off_thread, plain
+from tui.common.blocks import render_blocks
 from tui.replay.game_table import GameTable
 from tui.replay.game_table import Heading as GameHeading
-from tui.shell import Confirm, PotionScreen, destinations, off_thread, plain
 from tui.watch.plots import RatingPlot, StandingsTable
 from tui.watch.words import progress_words
 

@@ -18,9 +18,9 @@ import numba
 import numpy as np
 from numba.core import caching, compiler, registry, serialize
 
-from potion_ai.cache import Cache, Key
 from potion_ai.engine.compiler.fingerprint import fingerprint
-from potion_ai.files.folders import cache_folder
+from potion_ai.support.cache import Cache, Key
+from potion_ai.support.files.folders import cache_folder
 
 # A build has about twenty entries, so dozens of machines and versions fit side by side.
 _KERNELS = Cache("kernels", max_entries=1024)

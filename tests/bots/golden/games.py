@@ -8,7 +8,7 @@ import hashlib
 from pathlib import Path
 
 from bots import create_bot
-from bots.spec import parse_spec
+from bots.specs.parsing import parse_spec
 from potion_ai import Game, Rules
 
 FOLDER = Path(__file__).parent

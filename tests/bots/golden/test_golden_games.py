@@ -8,8 +8,8 @@ import pytest
 
 from bots import create_bot
 from bots.bench import run_bench
-from bots.builtin import KINDS
 from bots.play.by_move import play_moves
+from bots.specs.kinds import KINDS
 from potion_ai import Game
 
 _spec = importlib.util.spec_from_file_location("games", Path(__file__).with_name("games.py"))
@@ -30,7 +30,7 @@ def test_a_bot_plays_its_golden_games(kind):
 @pytest.mark.parametrize("spec", [spec for specs in golden.SPECS.values() for spec in specs])
 def test_other_games_need_another_version(spec):
     recorded = golden.recorded_digests()[spec, golden.version_of(spec)]
-    advice = "raise the bot's revision in bots/builtin.py, then run tests/bots/golden/games.py"
+    advice = "raise the bot's revision in bots/specs/kinds.py, then run tests/bots/golden/games.py"
     assert golden.digest(games_of(spec)) == recorded, advice
 
 

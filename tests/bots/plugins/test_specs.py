@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bots import BotError, create_bot
-from bots.plugins.classes import load_class
-from bots.spec import parse_spec, parse_sweep
+from bots.external.classes import load_class
+from bots.specs.parsing import parse_spec, parse_sweep
 from potion_ai import Game, InputError
 
 PICKER = "class Bot:\n def __init__(self, **options): self.options = options\n choose = print\n"

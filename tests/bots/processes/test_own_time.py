@@ -6,12 +6,12 @@ import time
 import psutil
 import pytest
 
-from bots import hosting
+from bots.external import hosting
+from bots.external.session import Session
 from bots.play.by_move import play_moves
-from bots.plugins import faults
-from bots.plugins.faults import BotError
-from bots.processes.session import Session
-from bots.spec import parse_spec
+from bots.processes import faults
+from bots.processes.faults import BotError
+from bots.specs.parsing import parse_spec
 from potion_ai import Game
 from tournaments import Plan
 from tournaments.running.seats import Timed

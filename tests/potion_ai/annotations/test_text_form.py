@@ -8,11 +8,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from potion_ai import Card, InputError, Rules
-from potion_ai.annotations.text_reader import read_game
-from potion_ai.annotations.text_writer import write_game
-from potion_ai.annotations.transfer import export_game, import_games
 from potion_ai.records import Annotation, Forfeit, GameIndex, Place, load_game, save_game
-from potion_ai.text import printable
+from potion_ai.support.display_text import printable
+from potion_ai.text_format.reader import read_game
+from potion_ai.text_format.transfer import export_game, import_games
+from potion_ai.text_format.writer import write_game
 
 STORED = Path(__file__).parent / "format-1.txt"
 TEXT = STORED.read_text(encoding="utf-8")

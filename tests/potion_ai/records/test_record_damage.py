@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 
 from potion_ai import DamageWarning, InputError, Rules, read_games
 from potion_ai.annotations.notebook import Notebook
-from potion_ai.annotations.text_writer import write_game
 from potion_ai.records import (
     Annotation,
     Forfeit,
@@ -22,6 +21,7 @@ from potion_ai.records import (
 )
 from potion_ai.records.codec import Edit, encode_edit, encode_header
 from potion_ai.records.selection import Selection
+from potion_ai.text_format.writer import write_game
 
 
 @pytest.fixture(autouse=True)

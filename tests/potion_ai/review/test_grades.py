@@ -1,8 +1,8 @@
 import pytest
 
+from bots.analysis.game_review import review_game
+from bots.analysis.grades import BANDS, grade_move
 from potion_ai import IllegalMoveError, Move, Position
-from potion_ai.review import grade_move, review_game
-from potion_ai.review.grades import BANDS
 
 OPEN = Position.parse("RB/RG/BY/GP/YP 26,27 -:21,22:-:0 -:23,24:-:0 1 take")
 CAN_BREW = Position.parse("RB/RG/BY/GP/YP 26,27 RRR:1,22:-:0 -:23,24:-:0 1 take")

@@ -4,10 +4,10 @@ import statistics
 import pytest
 
 from bots import create_bot
-from bots.evaluator import create_evaluator
+from bots.analysis.analyzer import create_evaluator
+from bots.analysis.game_review import review_game
+from bots.analysis.luck import deal_luck, draw_luck, par_chances
 from potion_ai import Game, Move, Position, Rules
-from potion_ai.review import review_game
-from potion_ai.review.luck import deal_luck, draw_luck, par_chances
 
 
 @pytest.fixture(scope="module")

@@ -1,7 +1,7 @@
 import pytest
 
+from bots.analysis.grades import grade_move
 from potion_ai import Position
-from potion_ai.review import grade_move
 
 # Cards 1 to 5 need three marbles of one colour: red, blue, green, yellow, purple.
 CASES = {

@@ -1,6 +1,7 @@
+from bots.analysis.game_review import Review, ReviewedMove
+from bots.analysis.grades import Grade
+from bots.analysis.story import tell_story
 from potion_ai import Game, GameRecord, Move
-from potion_ai.review import Grade, Review, ReviewedMove
-from potion_ai.review.story import tell_story
 
 
 def lost_by_ada(loss, luck, rest=0, **ending):

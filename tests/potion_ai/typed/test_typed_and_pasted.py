@@ -11,15 +11,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bots import BotError, create_bot
-from bots.spec import parse_spec
+from bots.specs.parsing import parse_spec
 from potion_ai import InputError, Move, Position, Rules, read_games
-from potion_ai.annotations import text_reader
-from potion_ai.annotations.text_writer import write_game
-from potion_ai.files.folders import seeds_folder
-from potion_ai.files.toml_text import parse_toml
-from potion_ai.files.user_files import read_text
 from potion_ai.records import Annotation, Place
-from potion_ai.rules import rules_from
+from potion_ai.rules.house_rules import rules_from
+from potion_ai.support.files.folders import seeds_folder
+from potion_ai.support.files.toml_text import parse_toml
+from potion_ai.support.files.user_files import read_text
+from potion_ai.text_format import reader as text_reader
+from potion_ai.text_format.writer import write_game
 from tournaments import Plan
 from tournaments.planning.suites import load_openings
 

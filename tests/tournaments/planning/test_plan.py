@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from potion_ai import InputError, Rules
-from potion_ai.files.folders import seeds_folder
+from potion_ai.support.files.folders import seeds_folder
 from tournaments import Plan
 from tournaments.planning import times
 

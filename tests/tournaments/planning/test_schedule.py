@@ -4,7 +4,7 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from bots.plugins.identity import Identity
+from bots.external.identity import Identity
 from potion_ai import Rules
 from potion_ai.records.rows import ROW
 from tournaments import Plan

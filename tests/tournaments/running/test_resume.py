@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from bots.plugins.identity import Identity
+from bots.external.identity import Identity
 from potion_ai import Game, InputError, Rules, read_games
 from potion_ai.records import GameIndex
 from tournaments import Plan, run_tournament

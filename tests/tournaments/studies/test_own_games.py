@@ -6,13 +6,13 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from bots.levels import LEVELS
-from potion_ai.annotations.transfer import export_game, import_games
+from bots.analysis.method import Method
+from bots.specs.levels import LEVELS
 from potion_ai.records import GameIndex, save_game
+from potion_ai.text_format.transfer import export_game, import_games
 from tests.tui.review.conftest import lost_game  # noqa: F401
-from tournaments.studies.profiles.profile import build_profile
-from tournaments.studies.puzzles import Practice, rated_puzzles
-from tournaments.studies.review.method import Method
+from tournaments.analysis.profiles.profile import build_profile
+from tournaments.practice.puzzles import Practice, rated_puzzles
 
 EVENING_IN_CALIFORNIA = "2030-01-02T03:30:00+00:00"
 

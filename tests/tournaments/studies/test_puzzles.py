@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pytest
 
+from bots.analysis.grades import BANDS
 from potion_ai import InputError
-from potion_ai.review.grades import BANDS
 from tests.tui.review.conftest import lost_game  # noqa: F401
-from tournaments.studies.puzzles import Practice, rated_puzzles
+from tournaments.practice.puzzles import Practice, rated_puzzles
 
 NOW = datetime(2030, 1, 1, tzinfo=UTC)
 

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from potion_ai import InputError
-from tournaments.studies.balance.rule_sets import read_rule_set
+from tournaments.balance.rule_sets import read_rule_set
 from tui.cli.options import rules_from
 
 QUICK = ["--bot", "greedy", "--deals", 20]

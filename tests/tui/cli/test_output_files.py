@@ -118,7 +118,7 @@ def test_a_report_neither_replaces_nor_deletes_a_users_page(potion):
 @pytest.mark.parametrize(("name", "drafts"), [("SIGTERM", 0), ("SIGKILL", 1)])
 def test_a_killed_export_leaves_no_draft_after_the_next_one(potion, name, drafts):
     code = (
-        "import os, pathlib; from potion_ai.files.outputs import open_output\n"
+        "import os, pathlib; from potion_ai.support.files.outputs import open_output\n"
         "with open_output(pathlib.Path('a.csv'), str):\n"
         f"    os.kill(os.getpid(), {getattr(signal, name).value})"
     )

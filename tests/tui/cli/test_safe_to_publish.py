@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 
 from potion_ai import Rules
-from potion_ai.annotations.text_reader import read_game
-from potion_ai.annotations.transfer import export_text, import_games
 from potion_ai.records import Forfeit, GameIndex, load_game, save_game
 from potion_ai.records.public import exception_type
+from potion_ai.text_format.reader import read_game
+from potion_ai.text_format.transfer import export_text, import_games
 from tournaments import Plan, run_tournament
 from tui.play.live_game import LiveGame
 from tui.play.players import PERSON, Player

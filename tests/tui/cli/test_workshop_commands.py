@@ -6,7 +6,7 @@ import re
 import pytest
 from pyarrow import parquet
 
-from bots.builtin import KINDS
+from bots.specs.kinds import KINDS
 from potion_ai import read_games
 from tournaments import Plan, run_tournament
 from tui.cli import app

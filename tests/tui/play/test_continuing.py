@@ -5,11 +5,11 @@ from pathlib import Path
 import pytest
 
 from potion_ai import InputError, Rules, read_games
+from tui.common import Confirm, Notice
 from tui.home.screen import HomeScreen
 from tui.play.live_game import LiveGame
 from tui.play.players import Player, seat_players
 from tui.play.screen import PlayScreen
-from tui.shell import Confirm, Notice
 
 LEAVES_A_TRACE = """
 import pathlib

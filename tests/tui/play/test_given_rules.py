@@ -5,9 +5,9 @@ from textual.widgets import Input
 
 from tui.analysis.forms import TableForm
 from tui.analysis.screen import AnalysisScreen
+from tui.common.settings import Settings
 from tui.play.new_game import NewGameDialog
 from tui.play.screen import PlayScreen
-from tui.shell.settings import Settings
 
 THREE_SEATS = "RB/GY/PG/YP/BR 8,9 -:1:-:0 -:2:-:0 -:3:-:0 1 take"
 GIVEN = ["hand_size=4", "market_size=2", "starting_whites=0/1/2"]
@@ -75,7 +75,7 @@ async def test_a_form_keeps_the_rules_for_a_pasted_position(start_app, keys, for
 
 
 def test_the_flags_hold_for_an_analysed_position(run_potion, monkeypatch):
-    from tournaments.studies.review import positions
+    from tournaments.analysis.reviews import positions
 
     rank_moves, analysed = positions.rank_moves, []
 

@@ -1,10 +1,10 @@
 import threading
 
 from potion_ai import Game, Position, Rules
+from tui.common import Confirm
 from tui.home.screen import HomeScreen
 from tui.play.endings import ResultDialog
 from tui.play.screen import PlayScreen
-from tui.shell import Confirm
 
 # Taking a1 and b1 empties two tracks, so the turn's end draws eight marbles.
 DRAWS_NEXT = "R/R/GYB/BPY/GP 1,2 -:26,27,28,29:-:0 -:21,22,23,24:-:0 1 take"

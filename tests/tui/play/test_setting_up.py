@@ -3,13 +3,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from textual.widgets import Input, Select
 
-from bots.levels import LEVELS
+from bots.specs.levels import LEVELS
 from potion_ai import Game, InputError, Position, Rules
+from tui.common import destinations
+from tui.common.house_rules import HouseRulesDialog
 from tui.play.new_game import NewGameDialog
 from tui.play.players import seat_players, table_for
 from tui.play.screen import PlayScreen
-from tui.shell import destinations
-from tui.shell.house_rules import HouseRulesDialog
 
 THREE_SEATS = "RB/GY/PG/YP/BR 8,9 -:1:-:0 -:2:-:0 -:3:-:0 1 take"
 

@@ -1,17 +1,17 @@
 import threading
 
+from bots.analysis.method import Method
 from potion_ai import Game, Rules
 from potion_ai.annotations.notebook import Notebook
 from potion_ai.records import GameIndex, GameRecord, Place, save_game
 from potion_ai.records.record import Thought
 from tournaments import Plan, run_tournament
-from tournaments.studies.review.method import Method
-from tournaments.studies.review.reviews import cached_review
+from tournaments.analysis.reviews.reviews import cached_review
 from tui.home.screen import HomeScreen
+from tui.profile.luck_screen import LuckScreen
+from tui.profile.screen import ProfileScreen
+from tui.puzzles.screen import PuzzleScreen
 from tui.review.graph import Graph
-from tui.review.luck_screen import LuckScreen
-from tui.review.profile_screen import ProfileScreen
-from tui.review.puzzles import PuzzleScreen
 from tui.review.screen import ReviewScreen
 
 
@@ -153,7 +153,7 @@ async def test_an_unknown_player_gets_a_message_and_a_choice(start_app, lost_gam
 
 async def test_a_weakness_opens_its_example_game_at_the_move(start_app, tmp_path, monkeypatch):
     run_tournament(Plan.of(["greedy", "random"], deals=20, seed=1), tmp_path, jobs=1, report=False)
-    monkeypatch.setattr("tui.review.profile_screen.REVIEWED_GAMES", 0)
+    monkeypatch.setattr("tui.profile.screen.REVIEWED_GAMES", 0)
     async with start_app(lambda: ProfileScreen(tmp_path, "random")) as user:
         screen = await user.reaches(ProfileScreen)
         await user.until(lambda: screen.report)

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from potion_ai import InputError
 from tui.app import PotionApp
-from tui.shell.preferences import SettingsDialog
-from tui.shell.settings import Settings, settings_file
+from tui.common.preferences import SettingsDialog
+from tui.common.settings import Settings, settings_file
 
 
 async def test_settings_are_remembered(start_app):

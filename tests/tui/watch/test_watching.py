@@ -9,8 +9,8 @@ from tournaments.planning.sprt import Sprt
 from tournaments.reports.live import LiveFolder
 from tournaments.results.folder import read_status, stop_run
 from tournaments.stats.standings import read_standings
+from tui.common import Confirm
 from tui.replay.screen import ReplayScreen
-from tui.shell import Confirm
 from tui.watch.forms import NewTournamentDialog, OpenFolderDialog
 from tui.watch.list_screen import TournamentsScreen
 from tui.watch.screen import WatchScreen

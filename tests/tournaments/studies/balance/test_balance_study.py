@@ -4,17 +4,17 @@ import numpy as np
 import pytest
 
 from bots.play.lineup import FinishedGame
-from bots.spec import built_in
+from bots.specs.parsing import built_in
 from potion_ai import Card, Game, InputError, Position, Rules
-from potion_ai.decks import standard_deck
-from potion_ai.files.folders import seeds_folder
+from potion_ai.rules.decks import standard_deck
+from potion_ai.support.files.folders import seeds_folder
+from tournaments.balance.cards import card_figures
+from tournaments.balance.report import balance_blocks, findings
+from tournaments.balance.rule_sets import read_rule_set, read_rule_sets, ready_rule_sets
+from tournaments.balance.sample import DEAL, ENDINGS, Entrant, Sample, count_game
+from tournaments.balance.study import study_balance
 from tournaments.reports.page import render_page
-from tournaments.studies.balance.cards import card_figures
-from tournaments.studies.balance.report import balance_blocks, findings
-from tournaments.studies.balance.rule_sets import read_rule_set, read_rule_sets, ready_rule_sets
-from tournaments.studies.balance.sample import DEAL, ENDINGS, Entrant, Sample, count_game
-from tournaments.studies.balance.study import study_balance
-from tournaments.studies.self_play import play_all
+from tournaments.running.self_play import play_all
 from tui.cli.options import rules_from
 
 GREEDY = built_in("greedy")

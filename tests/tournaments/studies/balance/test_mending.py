@@ -4,14 +4,14 @@ import numpy as np
 import pytest
 
 from potion_ai import Card, InputError, Rules
-from potion_ai.decks import standard_deck
-from potion_ai.files.outputs import check_outputs
+from potion_ai.rules.decks import standard_deck
+from potion_ai.support.files.outputs import check_outputs
+from tournaments.balance.cards import recipes
+from tournaments.balance.rebalancing import report, search
+from tournaments.balance.rebalancing.cards import Measured, Step, mend_cards
+from tournaments.balance.rebalancing.search import mend
+from tournaments.balance.rebalancing.seats import Bonuses, mend_seats
 from tournaments.stats.intervals import Estimate
-from tournaments.studies.balance.cards import recipes
-from tournaments.studies.mending import report, search
-from tournaments.studies.mending.cards import Measured, Step, mend_cards
-from tournaments.studies.mending.search import mend
-from tournaments.studies.mending.seats import Bonuses, mend_seats
 
 
 def test_the_seats_get_the_smallest_bonuses_that_level_a_known_table():

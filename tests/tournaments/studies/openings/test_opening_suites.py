@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from potion_ai import Game, InputError, Rules
+from tournaments.openings import selection as making
 from tournaments.planning.suites import load_openings
-from tournaments.studies import openings as making
 
 STORED = Path(__file__).with_name("suite-1.txt")
 LINES = STORED.read_text().splitlines()[2:]

@@ -7,8 +7,8 @@ import pytest
 
 from potion_ai import Game, Move, Position, Rules
 from potion_ai.records import GameIndex, GameRecord, RecordWriter, encode_game, save_game
-from tournaments.studies.profiles.counting import columns as c
-from tournaments.studies.profiles.counts import count_games, count_record
+from tournaments.analysis.profiles.counting import columns as c
+from tournaments.analysis.profiles.counts import count_games, count_record
 
 
 def random_game(rules, seed):
@@ -110,7 +110,7 @@ def test_batches_on_the_pool_add_up_to_one_batch(tmp_path, monkeypatch):
     with RecordWriter(tmp_path / "g.potion", Rules()) as writer:
         writer.append(*map(encode_game, records))
     whole = count_games(GameIndex(tmp_path), "a", Rules().deck)
-    monkeypatch.setattr("tournaments.studies.profiles.counts._BATCH", 7)
+    monkeypatch.setattr("tournaments.analysis.profiles.counts._BATCH", 7)
     pooled = count_games(GameIndex(tmp_path), "a", Rules().deck, jobs=2)
     assert (pooled.examples, pooled.against) == (whole.examples, whole.against)
     for key, sides in whole.traits.items():

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from tournaments.analysis.profiles.estimates import Ratio
 from tournaments.stats.intervals import estimate_share
-from tournaments.studies.profiles.estimates import Ratio
 
 
 def test_a_mean_of_single_values_has_students_interval():

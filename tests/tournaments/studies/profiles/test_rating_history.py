@@ -2,20 +2,20 @@ import dataclasses
 
 import pytest
 
-from bots.levels import RATINGS, Level
+from bots.specs.levels import RATINGS, Level
 from potion_ai import Game, Rules
 from potion_ai.records import GameRecord
-from tournaments.studies.balance.worth import skill_scale
-from tournaments.studies.profiles.history import trace_history
+from tournaments.analysis.profiles.history import trace_history
+from tournaments.balance.worth import skill_scale
 
 
 @pytest.fixture(autouse=True)
 def levels(monkeypatch):
     levels = Level("Weak", "random", 800, ""), Level("Strong", "greedy", 1200, "")
-    monkeypatch.setattr("tournaments.studies.profiles.history.LEVELS", levels)
+    monkeypatch.setattr("tournaments.analysis.profiles.history.LEVELS", levels)
     for level in levels:
         monkeypatch.setitem(RATINGS, level.spec, level.rating)
-    monkeypatch.setattr("tournaments.studies.profiles.history.par_of", lambda rules: (0.5, 0.5))
+    monkeypatch.setattr("tournaments.analysis.profiles.history.par_of", lambda rules: (0.5, 0.5))
 
 
 def game(day, has_won, spec="greedy", **tags):
@@ -52,13 +52,13 @@ def test_games_are_told_in_order_of_date_with_their_accuracy():
 
 
 def test_wins_that_the_seat_explains_earn_nothing(monkeypatch):
-    monkeypatch.setattr("tournaments.studies.profiles.history.par_of", lambda rules: (0.75, 0.25))
+    monkeypatch.setattr("tournaments.analysis.profiles.history.par_of", lambda rules: (0.75, 0.25))
     *_, last = ratings(*(game(day, day % 4 != 1) for day in range(120)))
     assert last.value == pytest.approx(1200, abs=25)
 
 
 def test_the_same_score_says_less_where_skill_counts_double(monkeypatch):
-    monkeypatch.setattr("tournaments.studies.profiles.history.skill_scale", lambda *_: 2)
+    monkeypatch.setattr("tournaments.analysis.profiles.history.skill_scale", lambda *_: 2)
     *_, last = ratings(*(game(day, day % 4 != 1) for day in range(120)))
     assert last.value == pytest.approx(1200 + 191 / 2, abs=25)
 

@@ -1,9 +1,9 @@
 import pytest
 
+from bots.analysis.method import Method
 from potion_ai import InputError
 from potion_ai.records import GameIndex
-from tournaments.studies.profiles.profile import build_profile
-from tournaments.studies.review.method import Method
+from tournaments.analysis.profiles.profile import build_profile
 
 PLANTABLE = ("ignores_market", "hoards_", "ends_while_behind")
 

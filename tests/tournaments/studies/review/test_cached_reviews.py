@@ -4,11 +4,11 @@ import random
 
 import pytest
 
+from bots.analysis.method import Method
 from potion_ai import Game, InputError, Rules
 from potion_ai.records import Forfeit, GameIndex, GameRecord, save_game
-from tournaments.studies.review.method import Method
-from tournaments.studies.review.reviews import cached_review, review_record
-from tournaments.studies.review.summary import analyze
+from tournaments.analysis.reviews.reviews import cached_review, review_record
+from tournaments.analysis.reviews.summary import analyze
 
 pytestmark = pytest.mark.usefixtures("fresh_cache")
 QUICK = Method(effort=0.05)

@@ -2,15 +2,15 @@ import numpy as np
 import pytest
 
 from bots import create_bot
+from bots.analysis.luck import was_dealt
+from bots.analysis.method import Method
 from potion_ai import Game
 from potion_ai.records import GameIndex, GameRecord, save_game
 from potion_ai.records.rows import ROW
-from potion_ai.review.luck import was_dealt
 from tournaments import Plan, run_tournament
-from tournaments.studies.review.choosing import with_origin
-from tournaments.studies.review.luck_standings import adjusted_shares, luck_by_row, luck_weights
-from tournaments.studies.review.method import Method
-from tournaments.studies.review.reviews import review_record
+from tournaments.analysis.reviews.choosing import with_origin
+from tournaments.analysis.reviews.luck_standings import adjusted_shares, luck_by_row, luck_weights
+from tournaments.analysis.reviews.reviews import review_record
 
 
 def simulated(tables, deals=2000):

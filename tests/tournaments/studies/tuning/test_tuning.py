@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bots.spec import parse_spec
+from bots.specs.parsing import parse_spec
 from potion_ai import InputError, read_games
 from tournaments.stats.intervals import Estimate
-from tournaments.studies.tuning import search
-from tournaments.studies.tuning.space import Parameter, read_space, with_options
+from tournaments.tuning import search
+from tournaments.tuning.space import Parameter, read_space, with_options
 
 BOT = """
 import random

@@ -1,0 +1,236 @@
+"""Rollouts: a position played out many times by a built-in bot, as GNU Backgammon does it."""
+
+import itertools
+import math
+import threading
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from statistics import NormalDist
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bots.play import luck
+from bots.play.loop import GameSlot, play_games
+from bots.players.compiled import CompiledBot
+from bots.players.searcher import outcomes_of
+from bots.processes.worker import count_jobs
+from bots.search.player import NO_MOVE
+from bots.search.playouts import playout_winners
+from bots.specs.parsing import built_in
+from bots.specs.sources import BuiltIn
+from potion_ai.engine.state import MAX_SEATS, State
+from potion_ai.errors import InputError, quote
+from potion_ai.moves import Candidate, Move, move_of
+from potion_ai.position import Position
+from potion_ai.rules.cards import check_range
+from potion_ai.support.progress import Progress, no_progress
+from potion_ai.support.seeds import checked_seed, derive_seed
+
+Floats = NDArray[np.float64]
+
+MAX_GAMES = 100_000_000
+_ROUND = 128  # games for each move between two looks at the order
+_RISK = 0.01  # of dropping the best move early
+_CHUNK, _RANDOM_CHUNK = 64, 8192  # games in one task
+_SLICE = 50_000_000  # nanoseconds between looks at whether the work is still wanted
+_SHARES = np.array(
+    [[(bits >> s & 1) / max(bits.bit_count(), 1) for s in range(4)] for bits in range(16)]
+)
+
+
+@dataclass(frozen=True)
+class Rollout:
+    """Each seat's winning chances, with their standard errors."""
+
+    chances: Floats
+    errors: Floats
+    games: int
+
+
+def rollout(
+    position: Position,
+    games: int = 1000,
+    bot: str = "greedy",
+    seed: int | None = 0,
+    *,
+    jobs: int | None = None,
+) -> Rollout:
+    """Play a position out with `bot` in every seat. The result is the same for any `jobs`.
+
+    One seed gives game after game the same draws to any position, so differences between positions
+    are surer than their errors say.
+    """
+    games = check_range("the games of a rollout", games, 2, MAX_GAMES)
+    with _Roller(position, bot, seed, jobs) as roller:
+        sums = np.zeros((2, position.rules.players))
+        for shares in roller.play([NO_MOVE], range(games)):
+            sums += shares.sum(axis=0), np.einsum("gs,gs->s", shares, shares)
+    means = sums[0] / games
+    errors = np.sqrt(np.maximum(sums[1] / games - means**2, 0) / (games - 1))
+    chances = means.clip(0, 1)  # with the luck taken out, a mean can stray past an end
+    return Rollout(chances / chances.sum(), errors, games)
+
+
+def rank_by_rollouts(
+    position: Position,
+    games: int = 1000,
+    bot: str = "greedy",
+    seed: int | None = 0,
+    *,
+    among: Iterable[Move] | None = None,
+    lead: str | None = None,
+    jobs: int | None = None,
+    progress: Progress = no_progress,
+) -> list[Candidate]:
+    """Every legal move, or those `among` with their equals, best first. All meet the same draws.
+
+    A move that is clearly worse than the best gets no more games, and the last one left needs none.
+    Up to the first draw all games of a move are alike, so a quick bot's error there would never
+    average out. If a stronger bot is given as `lead`, it plays that part once.
+    """
+    games = check_range("the games of a rollout", games, 2, MAX_GAMES)
+    outcomes = outcomes_of(position)
+    twins: dict[int, list[int]] = {}
+    for code in outcomes:
+        twins.setdefault(outcomes[code], []).append(code)
+    if among is not None:
+        wanted = {move._code for move in among}
+        twins = {key: codes for key, codes in twins.items() if wanted.intersection(codes)}
+    values = {codes[0]: np.zeros(0) for codes in twins.values()}
+    # Every look at every move is a chance to err.
+    looks = math.ceil(games / _ROUND) * max(len(values) - 1, 1)
+    bar, playing, done = NormalDist().inv_cdf(1 - _RISK / looks), list(values), 0
+    with _Roller(position, bot, seed, jobs) as roller:
+        lines = roller.lead_in(playing, lead)
+        while playing and done < games and (len(playing) > 1 or not done):
+            progress(done, games)
+            numbers = range(done, done := min(done + max(_ROUND, done // 4), games))
+            shares = np.concatenate(list(roller.play(playing, numbers)))[:, position.mover]
+            for code, new in zip(playing, shares.reshape(len(playing), -1), strict=True):
+                values[code] = np.append(values[code], new)
+            best = values[max(playing, key=lambda code: values[code].mean())]
+            playing = [code for code in playing if not _is_behind(best - values[code], bar)]
+    found = [
+        Candidate(
+            move_of(code),
+            float(np.clip(own.mean(), 0, 1)),
+            _error(own),
+            (move_of(code), *lines[codes[0]]),
+        )
+        for codes in twins.values()
+        for own in [values[codes[0]]]
+        for code in codes
+    ]
+    return sorted(found, key=lambda candidate: -candidate.value)
+
+
+def _error(values: Floats) -> float:
+    return float(values.std(ddof=1) / math.sqrt(len(values)))
+
+
+def _is_behind(gaps: Floats, bar: float) -> bool:
+    """One more game that differs wholly keeps a few lucky ones from deciding."""
+    return bool(gaps.mean() > bar * math.hypot(_error(gaps), 1 / len(gaps)))
+
+
+def _on_one_thread(bot: str) -> BuiltIn:
+    source = built_in(bot)
+    if source.options.get("threads", 1) != 1:
+        raise InputError(f"a rollout takes a built-in bot on one thread, not {quote(bot)}")
+    return source
+
+
+class _Roller:
+    """Threads that play numbered games from one position. A number fixes a game's draws."""
+
+    def __init__(self, position: Position, bot: str, seed: int | None, jobs: int | None) -> None:
+        if not isinstance(position, Position):
+            raise InputError(f"a rollout takes a Position, not {quote(position)}")
+        self._position, self._source = position, _on_one_thread(bot)
+        self._seed = derive_seed(checked_seed(seed), "rollout")
+        self._jobs = count_jobs(jobs)
+        self._pool = ThreadPoolExecutor(self._jobs)
+        self._of_thread = threading.local()
+        self._bots: list[CompiledBot] = []
+        self._starts: dict[int, tuple[Position, int]] = {}  # by first move, with the next move
+        self._is_over = False
+
+    def __enter__(self) -> "_Roller":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._is_over = True
+        for bot in self._bots[:]:
+            bot.stop()
+        self._pool.shutdown(cancel_futures=True)
+
+    def lead_in(self, first_moves: Sequence[int], lead: str | None) -> dict[int, list[Move]]:
+        """Let `lead` play on from each move up to the first draw, and return what it played."""
+        source = _on_one_thread(lead) if lead else None
+
+        def line_after(code: int) -> list[Move]:
+            if source is None:
+                return []
+            self._bots.append(bot := source.build(self._seed))
+            position, line = self._position, [move_of(code)]
+            while not self._is_over and not (line[-1].kind == "end" and any(position.draws_due())):
+                if (position := position.after(line[-1])).is_over:
+                    break
+                line.append(bot.choose(position))
+            self._bots.remove(bot)
+            self._starts[code] = position, NO_MOVE if position.is_over else line[-1]._code
+            return line[1:]
+
+        return dict(zip(first_moves, self._pool.map(line_after, first_moves), strict=True))
+
+    def play(self, first_moves: Sequence[int], numbers: range) -> Iterator[Floats]:
+        """Move after move, rows of each seat's share of the win less its luck."""
+        size = _RANDOM_CHUNK if self._source.kind == "random" else _CHUNK
+        tasks = (
+            (move, numbers[at : at + size])
+            for move in first_moves
+            for at in range(0, len(numbers), size)
+        )
+        while some := list(itertools.islice(tasks, 64 * self._jobs)):
+            yield from self._pool.map(lambda task: self._play(*task), some)
+
+    def _play(self, first_move: int, numbers: range) -> Floats:
+        position, first_move = self._starts.get(first_move, (self._position, first_move))
+        players = position.rules.players
+        if self._source.kind == "random":  # its games are too quick for luck to pay
+            winners = np.empty(len(numbers), np.int64)
+            streams = self._words(numbers, 2).ravel()
+            playout_winners(position._state, position.rules._packed, first_move, streams, winners)
+            return _SHARES[:, :players].take(winners, axis=0)
+        *bots, onlooker = self._players()
+        words, slots = (
+            self._words(numbers, 3 + 3 * MAX_SEATS),
+            np.zeros(len(numbers), GameSlot.dtype),
+        )
+        slots["state"] = np.frombuffer(position._state, State.dtype)
+        slots["marble_stream"], slots["card_stream"], slots["onlooker_seed"] = words.T[:3]
+        slots["first_move"], slots["onlooker"] = first_move, onlooker.address
+        slots["seats"][:, :players, 0] = [bot.address for bot in bots]
+        slots["seats"][:, :, 1:] = words[:, 3:].reshape(-1, MAX_SEATS, 3) & 2**63 - 1
+        done = 0
+        while done < len(slots) and not self._is_over:
+            logs = np.zeros(0, np.uint8), np.zeros(0, np.int64)
+            done += play_games(slots[done:], position.rules._packed, *logs, _SLICE)
+        shares: Floats = (_SHARES[slots["winners"]] - slots["luck"])[:, :players]
+        return shares
+
+    def _words(self, numbers: range, each: int) -> NDArray[np.int64]:
+        generator = np.random.PCG64(self._seed).advance(numbers.start * each)
+        return generator.random_raw((len(numbers), each)).view(np.int64)
+
+    def _players(self) -> list[CompiledBot]:
+        """This thread's bots by seat, and its onlooker."""
+        if not hasattr(self._of_thread, "bots"):
+            bots = [*(self._source.build(0) for _ in self._position.seats), luck.onlooker()]
+            for bot in bots:
+                bot.adopt(self._position.rules)
+            self._of_thread.bots = bots
+            self._bots += bots
+        return list(self._of_thread.bots)

@@ -1,0 +1,1 @@
+"""Other people's bots: loading them, their versions, the protocol, and hosting them."""

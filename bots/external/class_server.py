@@ -1,0 +1,128 @@
+"""Inside a bot's own process: loads its class, and answers the questions of `class_host`."""
+
+import functools
+import json
+import math
+import os
+import random
+import threading
+from typing import TYPE_CHECKING, Any
+
+from bots.external.classes import Loaded, load_class, own_folder, stated_version
+from bots.external.host import Clock
+from bots.external.opened_files import Opened, watch_files
+from bots.external.protocol import thought_line
+from bots.processes import faults
+from bots.processes.link import Link
+from bots.processes.system import native
+from bots.specs.sources import Installed, PythonFile
+from potion_ai.moves import Candidate
+from potion_ai.rules.house_rules import Rules
+
+if TYPE_CHECKING:
+    from potion_ai import Position
+
+
+@functools.cache
+def warm_up() -> type["Position"]:
+    """Load the engine's calls, so that no bot's clock runs meanwhile."""
+    import numpy.random  # noqa: F401
+
+    from potion_ai import Game, Position
+
+    for seed in range(8):  # which fills the tables of moves too
+        game = Game(seed=seed)
+        while moves := game.position.legal_moves():
+            game.play(moves[seed % len(moves)])
+    position = game.start
+    move = position.with_draw(position.legal_moves()[0], random.Random(0))
+    position.explosions(move), position.draws_due(), position.scores(), position.missing(1)
+    return Position
+
+
+class _Server:
+    def __init__(self, link: Link) -> None:
+        self._link = link
+        self._loaded: Loaded
+        self._bot: Any = None
+        self._rules: Rules
+        self._games = self._threads = 0
+
+    def warm_up(self) -> str:
+        warm_up()
+        self._link.imports_are_done()
+        return "ready"
+
+    def load(self, source: PythonFile | Installed) -> str:
+        _seed_globals(0)
+        folder, named = own_folder(source), source.named_paths
+        own_file = source.path if isinstance(source, PythonFile) else None
+        watch_files(named | {".": folder} if folder else named, own_file, self._tell)
+        self._loaded = load_class(source)
+        identity = self._loaded.identity
+        return json.dumps([identity.version, str(identity.folder), identity.files])
+
+    def clear(self) -> str:
+        """Drop what is left of the last game."""
+        native.cancel_alarms()
+        self._bot = None
+        # Threads of its first game may be a library's pool. Later ones would pile up.
+        before, self._threads = self._threads, threading.active_count()
+        self._games += 1
+        return "worn out" if self._games > 2 and self._threads > before else "ready"
+
+    def game(self, seed: int) -> str:
+        _seed_globals(seed)
+        self._bot = self._loaded.build()
+        stated = stated_version(self._bot)
+        if stated and not self._loaded.identity.version.startswith(f"{stated} "):
+            self._tell(Opened("self.version", value=stated))
+        return "ready"
+
+    def move(self, state: bytes, rules: Rules | None, clock: Clock | None) -> str:
+        self._rules = rules or self._rules
+        if clock and hasattr(self._bot, "set_clock"):
+            self._bot.set_clock(*clock)
+        reply = self._bot.choose(warm_up()(state, self._rules))
+        if isinstance(reply, Candidate):
+            self._link.write(thought_line(reply).encode())
+        return str(faults.move_in(reply))
+
+    def _tell(self, opened: Opened) -> None:
+        """At once, so that the host also learns of a file that then makes the bot crash."""
+        self._link.write(opened.line())
+
+
+def _seed_globals(seed: int) -> None:
+    """Make a bot that uses `random` or `numpy.random` play the same games in any process."""
+    import numpy as np
+
+    random.seed(seed)
+    np.random.seed(seed % 2**32)
+
+
+def main() -> None:
+    link = Link()
+    server, pid, number = _Server(link), os.getpid(), 0
+    jobs: dict[str, Any] = {
+        "warm up": server.warm_up,
+        "load": server.load,
+        "clear": server.clear,
+        "game": server.game,
+        "move": server.move,
+    }
+    try:
+        while True:
+            number, seconds, kind, *arguments = link.receive()
+            try:
+                native.print_stack_after(seconds)
+                answer = jobs[kind](*arguments)
+            except BaseException as error:
+                answer = faults.fault_line(faults.fault_of(error))
+            native.print_stack_after(math.inf)
+            if os.getpid() != pid:
+                break  # the bot has forked, and this is its copy
+            link.write(f"{number} {answer}\n".encode())
+    except BaseException as error:  # off its turn, from a handler of a signal
+        link.write(f"0 {faults.fault_line(faults.fault_of(error))}\n".encode())
+    os._exit(0)  # a bot's threads and exit handlers are not waited for

@@ -1,0 +1,159 @@
+"""The one way to play somebody's bot: in a process of its own, which outlasts a game.
+
+The process gets its own seed and the positions, and nothing else. It still has the user's rights.
+"""
+
+import math
+from abc import ABC, abstractmethod
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from bots.external.identity import Identity
+from bots.external.opened_files import Opened
+from bots.external.protocol import read_thought
+from bots.external.session import Session
+from bots.processes import faults
+from bots.processes.faults import BotError, ChangedError
+from potion_ai.moves import Move
+from potion_ai.rules.house_rules import Rules
+
+if TYPE_CHECKING:
+    from potion_ai import Position
+
+LOAD_SECONDS = 20.0
+
+Clock = tuple[float, float | None, float]
+
+
+class Host(ABC):
+    """A `Bot` between `new_game` and the game's end. After a fault it starts again by itself."""
+
+    def __init__(self, memory_limit: float, identity: Identity | None) -> None:
+        self.identity = identity  # once known, every later start must match it
+        self.move_seconds = math.inf
+        self.load_seconds = LOAD_SECONDS
+        self._memory_limit = memory_limit
+        self._session: Session | None = None
+        self._seed = 0
+        self._rules: Rules | None = None  # that it has been told in this game
+        self._clock: Clock | None = None
+        self._is_stopped = False
+        self._earlier_output = b""
+        self._earlier_opened: list[Opened] = []
+
+    @property
+    def pid(self) -> int | None:
+        return self._session.pid if self._session else None
+
+    @property
+    def last_move_seconds(self) -> float:
+        """The bot's own time for its last move, without our checks."""
+        return self._session.answer_seconds if self._session else 0.0
+
+    @property
+    def fault(self) -> BotError | None:
+        """What has ended its process, on its turn or off it."""
+        if self._session:
+            self._session.inspect()
+        return self._session.fault if self._session else None
+
+    def new_game(self, seed: int) -> None:
+        self._seed, self._rules = seed, None
+        try:
+            if not (self._session and self._session.begin_game() and self._carry_on(self._session)):
+                self._restart()
+        except BotError as fault:
+            raise faults.with_folder(fault, self._folder) from None
+
+    def set_clock(self, move: float, game: float | None, increment: float) -> None:
+        """Tell it the seconds for its next move, and hold it to them."""
+        self._clock, self.move_seconds = (move, game, increment), move
+
+    def choose(self, position: "Position") -> Move:
+        if self._session is None:
+            raise BotError("exit", "it is not running")
+        new_rules = None if position.rules is self._rules else position.rules
+        if new_rules is not None and new_rules == self._rules:
+            new_rules = None
+        self._rules = position.rules
+        try:
+            return self._ask_move(self._session, position, new_rules)
+        except BotError as fault:
+            raise faults.with_folder(fault, self._folder) from None
+
+    def pause(self) -> None:
+        if self._session:
+            self._session.pause()
+
+    def take_output(self) -> bytes:
+        earlier, self._earlier_output = self._earlier_output, b""
+        return earlier + self._session.take_output() if self._session else earlier
+
+    def take_opened(self) -> list[Opened]:
+        """The data that it has opened since this was last called, less its own code."""
+        lines = self._session.take_opened() if self._session else []
+        opened, self._earlier_opened = [*self._earlier_opened, *map(Opened.parse, lines)], []
+        code = self.identity.files if self.identity else {}
+        return [each for each in opened if each and each.key.removeprefix("./") not in code]
+
+    def take_thought(self) -> tuple[float | None, tuple[Move, ...]]:
+        """The value and the line that it gave with its last move."""
+        words = self._session.take_thought() if self._session else ""
+        return read_thought(words) if words else (None, ())
+
+    def explained(self, fault: BotError) -> BotError:
+        """A fault that the caller found, with the bot's last output."""
+        return self._session.explained(fault) if self._session else fault
+
+    def stop(self) -> None:
+        """From any thread: end the bot and all that it started, for good."""
+        self._is_stopped = True
+        if self._session:
+            self._session.stop()
+
+    def _restart(self) -> None:
+        if self._session:
+            self._session.stop()
+        self._earlier_output, self._earlier_opened = self.take_output(), self.take_opened()
+        self._session = None
+        try:
+            self._session = session = self._start()
+            if self._is_stopped:
+                session.stop()
+            found = self._load(session)
+        except BotError as fault:
+            if self._session:
+                self._session.stop()
+            # A file that is being edited or built must not lose games.
+            if self.identity and (names := self.identity.edited_files()):
+                raise ChangedError(f"{', '.join(names)} is not as it was") from None
+            if self.identity and not self._session:
+                raise ChangedError(str(fault)) from None
+            raise
+        if self.identity and (change := self.identity.change_to(found)):
+            session.stop()
+            raise ChangedError(change)
+        self.identity = found
+        session.begin_game()
+        if not self._carry_on(session):
+            raise session.fail(BotError("exit", "it ended as its game began"))
+
+    @property
+    @abstractmethod
+    def _folder(self) -> Path:
+        """Where the bot runs."""
+
+    @abstractmethod
+    def _start(self) -> Session: ...
+
+    @abstractmethod
+    def _load(self, session: Session) -> Identity: ...
+
+    @abstractmethod
+    def _carry_on(self, session: Session) -> bool:
+        """Begin a game in a process that has loaded. False if a fresh one should play it."""
+
+    @abstractmethod
+    def _ask_move(
+        self, session: Session, position: "Position", new_rules: Rules | None
+    ) -> Move: ...

@@ -1,0 +1,154 @@
+"""What a bot can do wrong, and how that is told."""
+
+import contextlib
+import json
+import os
+import re
+import reprlib
+import traceback
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal, get_args
+
+from bots.processes.system import native
+from potion_ai.errors import InputError, NotationError, quote
+from potion_ai.moves import Candidate, Move
+
+if TYPE_CHECKING:
+    from potion_ai import Position
+
+MAX_DETAIL = 4000  # characters kept of a traceback, and of a bot's last output
+MAX_OUTPUT = 1 << 20  # bytes that a bot may print in one game
+MEMORY_LIMIT = 2048  # megabytes by which a bot may grow in one game, unless a run sets its own
+
+Reason = Literal[
+    "exception", "exit", "crash", "killed", "timeout", "clock", "nonsense", "illegal move",
+    "memory", "output flood",
+]  # fmt: skip
+
+_OWN_FOLDERS = tuple(
+    f"{Path(__file__).parents[1] / part}{os.sep}" for part in ("external", "processes")
+)
+_MISSING_FILE = re.compile("no such file|FileNotFound|ENOENT|cannot find the (file|path)", re.I)
+
+
+class BotError(InputError):
+    """A bot failed. In a tournament that costs it the game."""
+
+    def __init__(self, reason: Reason, detail: str) -> None:
+        super().__init__(reason, detail)
+        self.reason, self.detail = reason, detail
+
+    def __str__(self) -> str:
+        return self.detail
+
+
+class ChangedError(InputError):
+    """A bot's code is no longer the code that played its earlier games."""
+
+
+def changed(name: str, how: str) -> ChangedError:
+    return ChangedError(
+        f"the bot {quote(name, 200)} has changed during the run ({how}). "
+        "The same command carries on with it as a new version"
+    )
+
+
+def fault_of(error: BaseException) -> BotError:
+    """The fault that an exception out of a bot's code stands for."""
+    if isinstance(error, BotError):
+        return error
+    report = traceback.TracebackException.from_exception(error, limit=-30)
+    report.stack[:] = [
+        frame for frame in report.stack if not frame.filename.startswith(_OWN_FOLDERS)
+    ]
+    text = shorten("".join(report.format()).rstrip())
+    if isinstance(error, MemoryError):
+        return BotError("memory", text)
+    return BotError("exit" if isinstance(error, SystemExit) else "exception", text)
+
+
+def fault_of_exit(status: int) -> BotError:
+    """The fault that a process's exit status stands for. `killed` is probably not the bot's."""
+    if not (end := native.violent_end(status)):
+        return BotError("exit", f"its process exited with status {status}")
+    cause, is_from_outside = end
+    if is_from_outside:
+        return BotError("killed", f"its process was killed by {cause}")
+    return BotError("crash", f"its process crashed with {cause}")
+
+
+def fault_line(fault: BotError) -> str:
+    """A fault as a hosted class tells it, after the number of the question."""
+    return f"!{json.dumps([fault.reason, fault.detail])}"
+
+
+def fault_in(line: str) -> BotError | None:
+    with contextlib.suppress(ValueError, TypeError, RecursionError):
+        reason, detail = json.loads(line.partition(" !")[2])
+        if reason in get_args(Reason):
+            return BotError(reason, shorten(str(detail)))
+    return None
+
+
+def too_slow(seconds: float) -> BotError:
+    return BotError("timeout", f"it gave no answer within {seconds:.3g} s")
+
+
+def too_large(megabytes: int) -> BotError:
+    return BotError("memory", f"it grew by more than {megabytes:,} MB in one game")
+
+
+def flooded() -> BotError:
+    return BotError("output flood", f"it printed more than {MAX_OUTPUT:,} bytes in one game")
+
+
+def with_output(fault: BotError, output: bytes) -> BotError:
+    """The fault, followed by the last of what the bot printed."""
+    text = output[-MAX_DETAIL:].decode(errors="replace").strip()
+    return BotError(fault.reason, f"{fault.detail}\nLast output:\n{text}") if text else fault
+
+
+def with_folder(fault: BotError, folder: Path) -> BotError:
+    """The fault, and if a file was missing, where the bot looked for it."""
+    if not _MISSING_FILE.search(fault.detail):
+        return fault
+    hint = f"The bot runs in the folder {folder}, and looks for its files from there."
+    return BotError(fault.reason, f"{fault.detail}\n{hint}")
+
+
+def move_in(reply: object) -> Move:
+    """The move that a bot's reply names."""
+    reply = reply.move if isinstance(reply, Candidate) else reply
+    if not isinstance(reply, Move | str):
+        raise BotError("nonsense", f"it returned {_shown(reply)}, not a move or its text")
+    try:
+        return Move.parse(reply)
+    except NotationError as error:
+        raise BotError("nonsense", f"its answer {error}") from None
+
+
+def legal_move(reply: object, position: "Position") -> Move:
+    """The legal move that a bot's reply names."""
+    move = move_in(reply)
+    try:
+        if move.drawn_marbles or move.drawn_cards:
+            raise InputError(f"{quote(move)} names a draw; a bot answers a bare end")
+        if move._code not in position._move_codes():
+            position.after(move)  # raises the reason
+    except InputError as error:
+        raise BotError("illegal move", f"{error}\nPosition: {position}") from None
+    return move
+
+
+def shorten(text: str) -> str:
+    """At most `MAX_DETAIL` characters, from both ends, that can be stored as UTF-8."""
+    half = MAX_DETAIL // 2
+    text = text if len(text) <= MAX_DETAIL else f"{text[:half]}\n…\n{text[3 - half :]}"
+    return text.encode(errors="replace").decode()
+
+
+def _shown(reply: object) -> str:
+    try:
+        return shorten(reprlib.repr(reply))
+    except Exception:
+        return f"a {type(reply).__name__}"

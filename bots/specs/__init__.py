@@ -1,0 +1,1 @@
+"""Naming a bot: specs, the built-in kinds and the levels."""

@@ -1,0 +1,158 @@
+"""The built-in kinds of bot and their options. Nothing here imports Numba until a bot is built."""
+
+import math
+import os
+import pkgutil
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, cast
+
+from bots.evaluation.weights import SHIPPED, load_weights, weights_digest
+from bots.processes.cores import usable_cores
+from potion_ai.errors import InputError, quote, unknown
+from potion_ai.support.typed_input import plain
+
+if TYPE_CHECKING:
+    from bots.players.compiled import CompiledBot
+
+Settings = dict[str, Any]
+_SEARCH_OF = {"depth": "expectimax", "sims": "mcts"}
+
+
+@dataclass(frozen=True)
+class Option:
+    """One `key=value` of a bot's spec."""
+
+    type: type[int] | type[float] | type[str]
+    help: str
+    low: float = 0
+    high: float = 0
+    choices: tuple[str, ...] = ()
+
+    @property
+    def allowed(self) -> str:
+        if self.type is str:
+            return " or ".join(self.choices) or "a file"
+        return f"{self.low:,} to {self.high:,}"
+
+    def parse(self, key: str, text: str) -> int | float | str:
+        text = text.strip()
+        text = text if self.type is str and not self.choices else plain(text)
+        if self.choices:
+            if text.lower() not in self.choices:
+                raise InputError(f"{key} must be {' or '.join(self.choices)}, not {quote(text)}")
+            return text.lower()
+        if self.type is str:
+            return text
+        try:
+            number = float(self.type(text[:40]))
+        except ValueError:
+            number = math.nan
+        if len(text) > 40 or not self.low <= number <= self.high:
+            what = "a whole number" if self.type is int else "a number"
+            raise InputError(
+                f"{key} must be {what} from {self.low} to {self.high}, not {quote(text)}"
+            )
+        return int(number) if number.is_integer() else number
+
+
+@dataclass(frozen=True)
+class Kind:
+    """A kind of bot. `budget` holds for a spec that gives none of its own.
+
+    `revision` goes up when it would choose other moves, so that no results folder mixes the two.
+    """
+
+    revision: int
+    summary: str
+    options: Mapping[str, Option]
+    budget: Settings
+    home: str  # what makes the bot from a seed and the options, as module:name in bots.players
+
+    def settle(self, typed: Mapping[str, str], beside: Path = Path()) -> Settings:
+        """Parse and check a spec's options; a file that they name is sought from `beside`."""
+        settings: Settings = {}
+        for key, text in typed.items():
+            if key.lower() not in self.options:
+                raise InputError(unknown("option", key, self.options))
+            if key.lower() in settings:
+                raise InputError(f"the option {quote(key.lower())} is given twice")
+            settings[key.lower()] = self.options[key.lower()].parse(key.lower(), str(text))
+        implied = {_SEARCH_OF[key] for key in settings.keys() & _SEARCH_OF}
+        if len(implied | {settings[key] for key in settings.keys() & {"search"}}) > 1:
+            raise InputError("depth belongs to expectimax and sims to mcts: give one search only")
+        if "weights" in settings:
+            settings["weights"] = str(beside / os.path.expanduser(settings["weights"]))  # noqa: PTH111
+            load_weights(Path(settings["weights"]))
+        return settings if settings.keys() & {"ms", "sims", "depth"} else self.budget | settings
+
+    def build(self, seed: int, settings: Settings) -> "CompiledBot":
+        return self.maker()(seed, **settings)
+
+    def maker(self) -> Callable[..., "CompiledBot"]:
+        return cast(Callable[..., "CompiledBot"], pkgutil.resolve_name(f"bots.players.{self.home}"))
+
+    def version(self, settings: Settings) -> str:
+        """Changes with the code or the weights that decide this bot's moves."""
+        if "weights" not in self.options:
+            return str(self.revision)
+        team = f"-{usable_cores()}" if settings.get("threads") == 0 else ""
+        return f"{self.revision}-{weights_digest(Path(settings.get('weights', SHIPPED)))}{team}"
+
+
+_MS = Option(float, "milliseconds for one decision", 0.1, 3_600_000)
+_SIMS = Option(int, "simulations for one decision", 1, 1_000_000_000)
+_DEPTH = Option(int, "turns to look ahead, its own included", 1, 40)
+
+KINDS = {
+    "random": Kind(2, "any legal move", {}, {}, "random_bot:RandomBot"),
+    "novice": Kind(
+        2,
+        "a beginner's habits",
+        {"care": Option(float, "the share of decisions that it thinks about", 0, 1)},
+        {},
+        "novice:Novice",
+    ),
+    "greedy": Kind(1, "the best whole turn by a heuristic", {}, {}, "greedy:Greedy"),
+    "expectimax": Kind(
+        1,
+        "looks some turns ahead, averaging over draws",
+        {
+            "depth": _DEPTH,
+            "ms": _MS,
+            "samples": Option(int, "draws tried where there are many", 2, 1024),
+            "margin": Option(float, "skip moves that look this much worse; 1 skips none", 0, 1),
+        },
+        {"depth": 3},
+        "expectimax:Expectimax",
+    ),
+    "mcts": Kind(
+        1,
+        "Monte Carlo tree search",
+        {
+            "sims": _SIMS,
+            "ms": _MS,
+            "exploration": Option(float, "the constant of the upper confidence bound", 0, 4),
+            "leaves": Option(str, "what judges a new node", choices=("heuristic", "playouts")),
+        },
+        {"sims": 1000},
+        "mcts:Mcts",
+    ),
+    "champion": Kind(
+        3,
+        "a network that learned by self-play, under a search",
+        {
+            "ms": _MS,
+            "depth": _DEPTH,
+            "sims": _SIMS,
+            "search": Option(
+                str, "one search alone, without the solver", choices=("expectimax", "mcts")
+            ),
+            "threads": Option(int, "searches side by side; 0 is one for each core", 0, 256),
+            "weights": Option(str, "a file from `potion train`"),
+        },
+        {"ms": 50},
+        "champion:create_champion",
+    ),
+}

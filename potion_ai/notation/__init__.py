@@ -1,0 +1,1 @@
+"""Positions as plain values and as one line of text."""

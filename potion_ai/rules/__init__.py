@@ -1,0 +1,1 @@
+"""House rules, cards, decks and their files."""

@@ -1,0 +1,1 @@
+"""Moves, turns and scores in words."""

@@ -1,0 +1,143 @@
+"""Moves, turns and results in plain words. The text may hold users' names, as they wrote them."""
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from potion_ai.moves import TRACK_LETTERS, Move
+from potion_ai.rules.cards import COLOURS, LETTERS, WHITE
+from potion_ai.rules.house_rules import Rules, fair_rules
+from potion_ai.rules.seat_bonuses import BONUS_LIMITS, by_seat
+from potion_ai.rules.stored_rules import rule_pairs
+from potion_ai.support.display_text import counted, listed
+
+if TYPE_CHECKING:
+    from potion_ai.position import Position
+
+_COLOUR = dict(zip(LETTERS + WHITE, (*COLOURS, "white"), strict=True))
+
+
+class Turn(NamedTuple):
+    before: "Position"
+    moves: list[Move]
+
+
+def split_turns(start: "Position", moves: Iterable[Move]) -> list[Turn]:
+    """A game's moves, turn by turn. The last turn may be unfinished."""
+    turns: list[Turn] = []
+    for move in moves:
+        if not turns or turns[-1].moves[-1].kind == "end":
+            turns.append(Turn(start, []))
+        turns[-1].moves.append(move)
+        start = start.after(move)
+    return turns
+
+
+def describe_move(before: "Position", move: Move) -> str:
+    """Such as "took 2 red (a1 c3) and exploded 2 blue", to follow a player's name."""
+    if move.spots:
+        taken = f"took {marbles_at(before, move)} ({' '.join(map(str, move.spots))})"
+        exploded = exploded_by(before, move)
+        return f"{taken} and exploded {exploded}" if exploded else taken
+    if move.card:
+        return f"brewed {card_name(before, move.card)} ({card_worth(before, move.card)})"
+    return "ended the turn" + _draws(before, move)
+
+
+def describe_turn(before: "Position", moves: Sequence[Move], name: str) -> str:
+    """A sentence for the moves of one turn, which began at `before`."""
+    deeds, potions, draws = [], [], ""
+    for move in moves:
+        if move.kind == "end":
+            draws = _draws(before, move)
+            break
+        if move.card:
+            potions.append(
+                f"{card_name(before, move.card)} (+{before.rules.card(move.card).points})"
+            )
+        else:
+            deeds.append(describe_move(before, move))
+        before = before.after(move)
+    deeds += [f"brewed {listed(potions)}"] if potions else []
+    return f"{name} {', then '.join(deeds) or 'brewed nothing'}{draws}."
+
+
+def describe_result(names: Sequence[str], winners: Sequence[int]) -> str:
+    if len(winners) == 1:
+        name = names[winners[0]]
+        return f"{name} {'win' if name == 'You' else 'wins'}"
+    return f"{listed(names[seat] for seat in winners)} share the win"
+
+
+def describe_rules(rules: Rules) -> str:
+    """What differs from the standard game, but for the bonuses; nothing if nothing does."""
+    changed = {key: value for key, value in rules.differences().items() if key not in BONUS_LIMITS}
+    if "deck" in changed:
+        if rules == fair_rules(rules.players):
+            return "fair"
+        changed["deck"] = f"{len(rules.deck)} cards"
+    return ", ".join(rule_pairs(changed))
+
+
+def describe_bonuses(rules: Rules, names: Sequence[str]) -> str:
+    """A sentence, if any seat starts with something."""
+    given = [f"{it} for {name}" for seat, name in enumerate(names) if (it := bonus_of(rules, seat))]
+    return f"Seat bonus: {'; '.join(given)}." if given else ""
+
+
+def bonus_of(rules: Rules, seat: int) -> str:
+    gifts = ("white", rules.starting_whites), ("point", rules.starting_points)
+    counts = ((by_seat(bonus, rules.players)[seat], what) for what, bonus in gifts)
+    return ", ".join(counted(count, what) for count, what in counts if count)
+
+
+def deck_warning(position: "Position") -> str:
+    """A sentence when the deck is about to run out, and otherwise nothing."""
+    if position.phase not in ("take", "brew"):
+        return ""
+    warnings = {
+        0: "The deck runs out with this turn: the final round follows.",
+        1: "One more brew from the market empties the deck and starts the final round.",
+        2: "Two more brews from the market empty the deck and start the final round.",
+    }
+    left = len(position.deck) - position.draws_due()[1]
+    return warnings.get(left, "") if position.rules.market_size or not left else ""
+
+
+def marbles_at(position: "Position", take: Move) -> str:
+    return count_marbles("".join(position.tracks[track][place] for track, place in take.spots))
+
+
+def exploded_by(position: "Position", take: Move) -> str:
+    spots = (spot for pair in position.explosions(take) for spot in pair)
+    letters = "".join(position.tracks[track][place] for track, place in spots)
+    return count_marbles(letters) if len(set(letters)) <= 3 else f"{len(letters)} marbles"
+
+
+def count_marbles(letters: str) -> str:
+    return listed(f"{letters.count(c)} {_COLOUR[c]}" for c in dict.fromkeys(letters))
+
+
+def card_name(position: "Position", card: int) -> str:
+    return position.rules.card(card).name or f"card {card}"
+
+
+def card_worth(position: "Position", number: int) -> str:
+    card = position.rules.card(number)
+    whites = f", {counted(card.stars, 'white')}" if card.stars else ""
+    return counted(card.points, "point") + whites
+
+
+def card_needs(position: "Position", number: int) -> str:
+    needs = zip(COLOURS, position.rules.card(number).needs, strict=True)
+    return listed(f"{need} {colour}" for colour, need in needs if need)
+
+
+def _draws(before: "Position", end: Move) -> str:
+    text = ""
+    if end.drawn_marbles:
+        pairs = zip(TRACK_LETTERS, before.tracks, before.after(end).tracks, strict=False)
+        tracks = [letter for letter, old, new in pairs if new and not old]
+        text += f"; track{'s' * (len(tracks) > 1)} {listed(tracks)} refilled"
+    if end.drawn_cards:
+        text += f"; the market got {listed(card_name(before, card) for card in end.drawn_cards)}"
+    return text

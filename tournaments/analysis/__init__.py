@@ -1,0 +1,1 @@
+"""Analysis of many games: reviews in bulk, profiles and highlights."""

@@ -1,0 +1,183 @@
+"""The games of a tournament that are worth seeing, and the report that links to their replays."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from bots.analysis.analyzer import evaluate
+from bots.analysis.grades import BANDS
+from bots.analysis.method import Method
+from potion_ai import InputError
+from potion_ai.engine.compiler import jit
+from potion_ai.records import ENDINGS, GameIndex, GameRecord
+from potion_ai.records.rows import Rows
+from potion_ai.records.selection import margins
+from tournaments.analysis.reviews.choosing import sample_rows
+from tournaments.reports.blocks import Block, Cell, Heading, Table
+from tournaments.reports.page import PAGE
+from tournaments.reports.public import Redactor
+from tournaments.reports.replay import write_replay
+from tournaments.reports.tournament import (
+    REPORT,
+    check_report_files,
+    replay_files,
+    replay_folder,
+    write_report,
+)
+from tournaments.stats.standings import Standings
+
+_SAMPLE = 60  # games in which the comeback and the blunder are sought
+_SUSPECTS = 3  # moves that a glance finds worst, which a search then weighs
+_MOST_LOSSES = 64  # bots that get a typical one
+_RECENT = 100_000  # games that are looked through, which keeps a long run's memory flat
+
+
+class Highlight(NamedTuple):
+    title: str
+    row: int
+    move: int  # at which to open it
+    words: str
+
+
+def find_highlights(index: GameIndex, standings: Standings) -> list[Highlight]:
+    rows, names = index.rows, index.names
+    first = max(0, len(rows) - _RECENT)
+    is_finished = rows["ending"] == ENDINGS.index("finished")
+    is_finished[:first] = False
+    places = np.flatnonzero(is_finished)
+    if not len(places):
+        return []
+    sample = sample_rows(index, _SAMPLE, is_finished)
+    games = {row: game for row in sample for game in _replayable(index, row)}
+    return [
+        *_upset(rows[places], places, names, standings),
+        *_swings(games),
+        *_typical_losses(rows[places], places, names, standings),
+    ]
+
+
+def load_evaluator() -> None:
+    """Load what `publish` needs, unless that would have to be compiled."""
+    if jit.is_compiled():
+        Method().evaluator()
+
+
+def publish(path: Path, standings: Standings, out: Path | None = None, force: bool = False) -> Path:
+    """Write the report, and beside it a folder with the replays that it links to."""
+    index, out = GameIndex(path), out or path / REPORT
+    check_report_files(out, force)
+    folder = replay_folder(out)
+    found = [
+        (one, game)
+        for one in find_highlights(index, standings)
+        for game in _replayable(index, one.row)
+    ]
+    files = {f"game-{one.row + 1}.html": game for one, game in found}
+    for file in replay_files(out):
+        if file.name not in files and not PAGE.objection(file):
+            file.unlink()
+    public = Redactor(path).names
+    for name, game in files.items():
+        write_replay(folder / name, game, public=public, force=force)
+    games_to_see = _blocks([one for one, _ in found], folder.name)
+    return write_report(path, standings, out, games_to_see, force)
+
+
+def _blocks(highlights: Sequence[Highlight], folder: str) -> list[Block]:
+    rows: list[list[str | Cell]] = [
+        [
+            title,
+            Cell(f"game {row + 1:,}", page=f"{folder}/game-{row + 1}.html", link=str(move or "")),
+            words,
+        ]
+        for title, row, move, words in highlights
+    ]
+    note = f"The comeback and the blunder are the biggest in a sample of up to {_SAMPLE} games."
+    return (
+        [Heading("Games worth seeing"), Table(["", "Replay", ""], rows, (0, 1, 2), note)]
+        if rows
+        else []
+    )
+
+
+def _replayable(index: GameIndex, row: int) -> Iterator[GameRecord]:
+    try:
+        record = index.load(row)
+        record.positions()
+    except InputError:
+        return
+    yield record
+
+
+def _winners(rows: Rows) -> np.ndarray:
+    return np.unpackbits(rows["winners"][:, None], axis=1, count=4, bitorder="little").astype(bool)
+
+
+def _upset(
+    rows: Rows, places: np.ndarray, names: Sequence[str], standings: Standings
+) -> Iterator[Highlight]:
+    """The win against the widest gap in rating; of several, the one by most points."""
+    rated = {player.name: player.elo for player in standings.players}
+    elos = np.array([*(rated.get(name, np.nan) for name in names), np.nan])[rows["players"]]
+    has_won, is_rated = _winners(rows), ~np.isnan(elos)
+    winner = np.where(has_won & is_rated, elos, np.inf).min(axis=1)
+    loser = np.where(~has_won & is_rated, elos, -np.inf).max(axis=1)
+    gaps = np.round(loser - winner)
+    if gaps[best := int(np.lexsort((margins(rows), gaps))[-1])] > 0:
+        low, high = (
+            names[rows["players"][best][elos[best] == elo[best]][0]] for elo in (winner, loser)
+        )
+        words = f"{low} beats {high}, which is rated {gaps[best]:.0f} higher."
+        yield Highlight("Biggest upset", int(places[best]), 0, words)
+
+
+def _swings(games: dict[int, GameRecord]) -> Iterator[Highlight]:
+    lows, drops = [], []
+    for row, game in games.items():
+        positions = game.positions()
+        chances = evaluate(positions)
+        lows += [
+            (chances[:, seat].min(), row, int(chances[:, seat].argmin()), seat)
+            for seat in game.winners
+        ]
+        drops += [
+            (chances[number, at.mover] - chances[number + 1, at.mover], row, number)
+            for number, (at, move) in enumerate(zip(positions, game.moves, strict=False))
+            if move == move.bare
+        ]
+    if lows and (lowest := min(lows))[0] < 0.25:
+        low, row, move, seat = lowest
+        words = f"{games[row].players[seat]} wins from {max(low, 0.01):.0%} after move {move}."
+        yield Highlight("Biggest comeback", row, move, words)
+    evaluator, weighed = Method(effort=0.05).evaluator(), []
+    for _, row, number in sorted(drops, reverse=True)[:_SUSPECTS]:
+        position, played = games[row].positions()[number], games[row].moves[number]
+        candidates = evaluator.candidates(position)
+        loss = candidates[0].value - next(c.value for c in candidates if c.move == played)
+        words = (
+            f"{games[row].players[position.mover]} plays {played} at move {number + 1}, "
+            f"{100 * loss:.0f} points worse than {candidates[0].move}."
+        )
+        weighed.append((loss, Highlight("Biggest blunder", row, number, words)))
+    if weighed and max(weighed)[0] >= BANDS["mistake"]:
+        yield max(weighed)[1]
+
+
+def _typical_losses(
+    rows: Rows, places: np.ndarray, names: Sequence[str], standings: Standings
+) -> Iterator[Highlight]:
+    """Of each bot's losses, the one by the median number of points."""
+    has_won = _winners(rows)
+    behind = np.where(has_won, rows["scores"], -(2**14)).max(axis=1)[:, None] - rows["scores"]
+    for player in standings.players[:_MOST_LOSSES]:
+        games, seats = np.nonzero((rows["players"] == names.index(player.name)) & ~has_won)
+        if len(games):
+            middle = np.argsort(behind[games, seats], kind="stable")[len(games) // 2]
+            game, seat = games[middle], seats[middle]
+            winner = names[rows["players"][game][has_won[game]][0]]
+            words = (
+                f"{player.name} loses to {winner} by {behind[game, seat]}, from seat {seat + 1}."
+            )
+            yield Highlight("A typical loss", int(places[game]), 0, words)

@@ -1,0 +1,62 @@
+"""What is counted for each seat of a game: one column of a table for each."""
+
+import itertools
+
+from potion_ai.engine.constants import MAX_CARDS
+from potion_ai.rules import cards
+
+_numbers = itertools.count()
+
+
+def _column(width: int = 1) -> int:
+    return [next(_numbers) for _ in range(width)][0]  # noqa: RUF015 (it uses up the others too)
+
+
+GAMES = _column()
+MOVES = _column()
+TAKES = _column()
+POTIONS = _column()
+POINTS = _column()
+HAD_POTION = _column()  # 1 in a game with a potion
+FIRST_POTION_TURN = _column()
+ENDINGS = _column()  # last potions brewed
+
+EXPLOSIONS = _column()
+EXPLOSIONS_OPEN = _column()  # the most that any take would have set off
+EXPLOSIONS_MISSED = _column()
+TAKES_ANSWERED = _column()  # by a take of the next player
+EXPLOSIONS_GIVEN = _column()  # by that answer
+BOARDS_LEFT = _column()
+EXPLOSIONS_LEFT = _column()  # open to the next player before any refill
+
+MARKET_POTIONS = _column()
+MARKET_OPEN = _column()  # 1 in a game in which a market card could be paid for
+MARKET_USED = _column()
+MARKET_IGNORED = _column()
+WHITES_WON = _column()
+WHITES_SPENT = _column()
+
+THREATS = _column()  # turns at whose start a take would have let the next player afford a new card
+DENIALS = _column()
+THREATS_IGNORED = _column()
+LOSING_ENDS_OPEN = _column()  # turns with a losing last potion, and hope without it
+LOSING_ENDS = _column()
+WINS_OPEN = _column()  # turns in which a take and up to three brews would have won
+WINS_MISSED = _column()
+
+TAKEN = _column(len(cards.COLOURS))
+TAKEN_BY_CHANCE = _column(len(cards.COLOURS))  # if every colour on offer were equally liked
+KEPT = _column(len(cards.COLOURS))  # in the cauldron at the end
+KEPT_IN_ALL = _column()
+CARD_SEEN = _column(MAX_CARDS)  # in the hand or the market
+CARD_BREWED = _column(MAX_CARDS)
+
+# These come from the record, not from the moves.
+WON = _column()
+DECIDED = _column()  # 1 in a game that has a result
+FORFEITS = _column()
+MILLISECONDS = _column()
+SAT_IN = _column(4)
+WON_IN = _column(4)
+
+WIDTH = _column()

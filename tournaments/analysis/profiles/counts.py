@@ -1,0 +1,175 @@
+"""The counting part of a profile: every game is replayed once, in batches, in flat memory."""
+
+import copy
+import functools
+import itertools
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from potion_ai import Move
+from potion_ai.records import GameIndex, GameRecord
+from potion_ai.records.rows import MAX_SEATS, deal_numbers
+from potion_ai.rules.cards import LETTERS, Deck
+from potion_ai.support.progress import Progress, no_progress
+from tournaments.analysis.profiles.counting import columns as c
+from tournaments.analysis.profiles.counting.replay import count_game
+from tournaments.analysis.profiles.estimates import Ratio, ratio_sums
+from tournaments.analysis.profiles.traits import TRAITS
+from tournaments.analysis.reviews.batches import Batch, map_batches
+from tournaments.stats.intervals import Floats
+from tournaments.stats.results import win_shares
+
+_BATCH = 1000
+MOST_EXAMPLES = 3
+_TOPS, _BOTTOMS = [trait.top for trait in TRAITS], [trait.bottom for trait in TRAITS]
+
+
+class Example(NamedTuple):
+    """A place that shows a habit. Of several, the heaviest show it best."""
+
+    weight: float
+    game: int  # from 1
+    move: int
+
+
+class Sides(NamedTuple):
+    """A ratio for the player, and one for all the others."""
+
+    own: Ratio = Ratio()
+    field: Ratio = Ratio()
+
+    def plus(self, sums: Any) -> "Sides":
+        return Sides(self.own + Ratio(*sums[0]), self.field + Ratio(*sums[1]))
+
+
+@dataclass
+class Counts:
+    traits: dict[str, Sides] = field(default_factory=dict)
+    against: dict[str, Sides] = field(default_factory=dict)  # games won, by opponent
+    examples: dict[int, list[Example]] = field(default_factory=dict)  # by column
+    damage: list[str] = field(default_factory=list)
+
+
+def count_games(
+    index: GameIndex,
+    name: str,
+    deck: Deck,
+    is_skipped: NDArray[np.bool_] | None = None,
+    *,
+    jobs: int | None = None,
+    progress: Progress = no_progress,
+) -> Counts:
+    """Count every game for `name` and for the field. Cards count only in games with `deck`.
+
+    `is_skipped` marks the rows that count for neither, such as those of the bot's other versions.
+    """
+    counts = Counts()
+    if is_skipped is not None and is_skipped.any():
+        index = copy.copy(index)
+        index.rows = index.rows.copy()
+        index.rows["seats"][is_skipped] = 0
+    work = functools.partial(_count_batch, name, deck)
+    key = "counts", name, deck, index.names
+    for batch in map_batches(work, key, index, size=_BATCH, jobs=jobs, progress=progress):
+        for trait, sums in zip(TRAITS, batch["traits"], strict=True):
+            counts.traits[trait.key] = counts.traits.get(trait.key, Sides()).plus(sums)
+        for opponent, sums in batch["against"].items():
+            counts.against[opponent] = counts.against.get(opponent, Sides()).plus(sums)
+        for column, found in enumerate(batch["examples"]):
+            known = [*counts.examples.get(column, ()), *itertools.starmap(Example, found)]
+            known.sort(key=lambda example: (-example.weight, example.game))
+            counts.examples[column] = known[:MOST_EXAMPLES]
+        counts.damage += batch["damage"]
+    return counts
+
+
+def count_record(record: GameRecord, tally: Floats) -> bool:
+    """Add a game's moves to `tally[seat, column]`; False if one of them is illegal."""
+    script = np.array([*itertools.chain.from_iterable(map(_words, record.moves))], np.int64)
+    return count_game(record.start._state, record.rules._packed, script, tally)
+
+
+def _words(move: Move) -> tuple[int, ...]:
+    """A move in the script that `count_game` reads."""
+    if move.kind != "end":
+        return (move._code,)
+    marbles, cards = move.drawn_marbles, move.drawn_cards
+    drawn = *map(LETTERS.index, marbles), *[card - 1 for card in cards]
+    return move._code, len(marbles), len(cards), *drawn
+
+
+def _count_batch(name: str, deck: Deck, batch: Batch) -> dict[str, Any]:
+    tally = np.zeros((len(batch.rows), MAX_SEATS, c.WIDTH, 2))
+    players = np.full((len(batch.rows), MAX_SEATS), -1)
+    numbers = {name: 0}
+    damage: list[str] = []
+    for place, record in batch.games(damage.append):
+        if not batch.rows["seats"][place]:
+            continue
+        if not count_record(record, tally[place]):
+            damage.append(f"{batch.path}: game {batch.first + place + 1} has an illegal move")
+            continue
+        if record.rules.deck is not deck and record.rules.deck != deck:
+            tally[place, :, c.CARD_SEEN : c.WON] = 0
+        players[place, : len(record.players)] = [
+            numbers.setdefault(player, len(numbers)) for player in record.players
+        ]
+    _add_results(batch, tally)
+    counts = tally[..., 0]
+    deals = deal_numbers(batch.rows)
+    order = np.argsort(deals, kind="stable")
+    firsts = np.flatnonzero(np.diff(deals[order], prepend=-1))
+
+    def sums(tops: Floats, bottoms: Floats, seats: Any = True) -> Any:
+        """By column and side, from counts by game, seat and column."""
+        sides = []
+        for side in (players == 0, players > 0):
+            chosen = (side & seats).astype(float)
+            by_game = (np.einsum("gs,gsc->gc", chosen, part) for part in (tops, bottoms))
+            sides.append(ratio_sums(*(np.add.reduceat(part[order], firsts) for part in by_game)))
+        return np.stack(sides, axis=1).tolist()
+
+    results = counts[..., [c.WON]], counts[..., [c.DECIDED]]
+    return {
+        "traits": sums(counts[..., _TOPS], counts[..., _BOTTOMS]),
+        "against": {
+            opponent: sums(*results, (players == n).any(1, keepdims=True) & (players != n))[0]
+            for opponent, n in numbers.items()
+            if n
+        },
+        "examples": _examples(tally, players == 0, batch.first),
+        "damage": damage,
+    }
+
+
+def _add_results(batch: Batch, tally: Floats) -> None:
+    """The columns that the index knows. Those of empty seats are never read."""
+    rows, counts, seats = batch.rows, tally[..., 0], np.arange(MAX_SEATS)
+    counts[..., c.GAMES] = 1
+    counts[..., c.WON] = counts[:, seats, c.WON_IN + seats] = win_shares(
+        rows["winners"].astype(int)
+    )
+    counts[..., c.DECIDED] = counts[:, seats, c.SAT_IN + seats] = rows["winners"][:, None] != 0
+    counts[..., c.FORFEITS] = rows["forfeit"][:, None] == seats
+    tally[..., c.FORFEITS, 1] = rows["moves"][:, None]
+    counts[..., c.MILLISECONDS] = 1000 * rows["seconds"]
+
+
+def _examples(tally: Floats, own: Any, first: int) -> list[list[tuple[float, int, int]]]:
+    """For each column, the player's games with the highest counts."""
+    games, seats = np.nonzero(own)
+    examples = []
+    for column in range(c.WIDTH):
+        counts, moves = tally[games, seats, column].T
+        best = np.argsort(-counts, kind="stable")[:MOST_EXAMPLES]
+        examples.append(
+            [
+                (float(counts[n]), first + int(games[n]) + 1, int(moves[n]))
+                for n in best
+                if counts[n]
+            ]
+        )
+    return examples

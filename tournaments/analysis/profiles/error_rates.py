@@ -1,0 +1,79 @@
+"""The reviewed part of a profile: accuracy, luck, and errors by stage and by kind of decision."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from bots.analysis.game_review import ReviewedMove
+from bots.analysis.grades import accuracy_parts
+from tournaments.analysis.profiles.counts import MOST_EXAMPLES, Example, Sides
+from tournaments.analysis.profiles.estimates import Ratio
+from tournaments.analysis.profiles.figures import Figure
+from tournaments.analysis.reviews.reviews import ReviewedGame
+
+Count = Callable[[ReviewedGame, int], tuple[float, float]]
+
+# The stages and the kinds of decision that an error rate can be about, and how a sentence says so.
+SORTS = {
+    "early": "in the first third",
+    "middle": "in the middle third",
+    "late": "in the last third",
+    "take": "in takes",
+    "brew": "in what to brew",
+}
+
+
+def reviewed_figures(games: Sequence[ReviewedGame], name: str) -> Iterator[Figure]:
+    def figure(key: str, label: str, count: Count, *, is_share: bool = True) -> Figure:
+        return Figure(key, "Reviewed games", label, is_share, sides_of(games, name, count))
+
+    def rate(sort: str | None) -> Count:
+        def count(game: ReviewedGame, seat: int) -> tuple[float, float]:
+            grades = [move.grade for move in _decisions(game, seat) if _is_of(move, sort)]
+            return sum(grade.is_error for grade in grades), len(grades)
+
+        return count
+
+    yield figure(
+        "accuracy", "Accuracy", lambda *at: accuracy_parts(move.grade for move in _decisions(*at))
+    )
+    yield figure("errors", "Errors in all decisions", rate(None))
+    for sort, when in SORTS.items():
+        yield figure(f"errors_{sort}", f"Errors {when}", rate(sort))
+    yield figure(
+        "luck",
+        "Luck, in wins a game",
+        lambda game, seat: (game.review.player(seat).luck, 1),
+        is_share=False,
+    )
+
+
+def worst_errors(games: Sequence[ReviewedGame], name: str, sort: str) -> list[Example]:
+    """The player's costliest errors in one sort of decision."""
+    errors = [
+        Example(move.grade.loss, game.number, move.number)
+        for game in games
+        for move in game.review.errors()
+        if game.record.players[move.seat] == name and _is_of(move, sort)
+    ]
+    return sorted(errors, reverse=True)[:MOST_EXAMPLES]
+
+
+def _is_of(move: ReviewedMove, sort: str | None) -> bool:
+    return sort in (None, move.stage, "take" if move.move.kind == "take" else "brew")
+
+
+def _decisions(game: ReviewedGame, seat: int) -> list[ReviewedMove]:
+    return [m for m in game.review.moves if m.seat == seat and m.grade.verdict != "forced"]
+
+
+def sides_of(games: Sequence[ReviewedGame], name: str, count: Count) -> Sides:
+    def side(is_own: bool) -> Ratio:
+        deals: dict[object, tuple[float, float]] = {}
+        for game in games:
+            deal = game.record.deal_id
+            for seat, player in enumerate(game.record.players):
+                if (player == name) == is_own:
+                    (top, bottom), so_far = count(game, seat), deals.get(deal, (0, 0))
+                    deals[deal] = so_far[0] + top, so_far[1] + bottom
+        return Ratio.of(deals.values())
+
+    return Sides(side(True), side(False))

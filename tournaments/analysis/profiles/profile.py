@@ -1,0 +1,183 @@
+"""A player's profile: figures beside the field, weaknesses, and a person's progress."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from bots.analysis.method import Method
+from bots.analysis.reasons import card_label
+from potion_ai.records import GameIndex, GameRecord
+from potion_ai.records.decisions import Decision
+from potion_ai.rules.house_rules import Rules
+from potion_ai.support.display_text import counted, printable
+from potion_ai.support.progress import Progress, no_progress
+from tournaments.analysis.profiles.counting import columns
+from tournaments.analysis.profiles.counts import Counts, count_games
+from tournaments.analysis.profiles.error_rates import reviewed_figures
+from tournaments.analysis.profiles.figures import Figure
+from tournaments.analysis.profiles.history import Moment, trace_history
+from tournaments.analysis.profiles.leaks import Leak, find_leaks, worst_decisions
+from tournaments.analysis.profiles.rated import is_imported
+from tournaments.analysis.profiles.traits import CARDS, DETAIL, TRAITS
+from tournaments.analysis.profiles.weaknesses import LEAST_GAMES, Evidence, Weakness
+from tournaments.analysis.reviews.choosing import games_of, sample_rows
+from tournaments.analysis.reviews.reviews import ReviewedGame, review_rows
+from tournaments.stats.intervals import plain_estimate
+
+_FAVOURITE_CARDS = 5
+_LONGEST_HISTORY = 1000
+_FEWEST_ROUNDS = 4
+
+
+@dataclass(frozen=True)
+class Profile:
+    path: Path
+    name: str
+    games: int
+    reviewed: int
+    figures: Sequence[Figure]
+    weaknesses: Sequence[Weakness]
+    history: Sequence[Moment]  # of games outside tournaments
+    damage: Sequence[str]
+    leaks: Sequence[Leak] = ()
+    worst: Sequence[Decision] = ()
+    left_out: int = 0  # games of its other versions, and of namesakes
+
+    @property
+    def has_enough_games(self) -> bool:
+        return self.games >= LEAST_GAMES
+
+    @property
+    def conclusion(self) -> str:
+        """What stands before the weaknesses, or in their place."""
+        games = counted(self.games, "game")
+        if not self.has_enough_games:
+            return f"Too few games to name a weakness: {games}, and it takes {LEAST_GAMES}."
+        score = next((figure for figure in self.figures if figure.key == "score"), None)
+        own, field = (score.own(), score.field()) if score else (None, None)
+        parts = []
+        if own and field and own.high < field.value:
+            parts.append(f"It wins {own.value:.0%} of its games, and the others {field.value:.0%}.")
+        if self.leaks and (top := self.leaks[0]).advice:
+            cost = f"{100 * top.own.value:.1f} points a game"
+            parts.append(f"Its costliest cause is {top.words}: {cost}.")
+        elif parts and not self.reviewed:
+            parts.append("Reviews of its games would show where the chances go.")
+        elif not parts and not self.weaknesses:
+            return f"No weakness stands out in {games}. Stronger opponents may bring one out."
+        return " ".join(parts) or f"What {games} support:"
+
+    def groups(self) -> dict[str, list[Figure]]:
+        """The figures to show, by heading. Of the cards, only the favourites."""
+        groups: dict[str, list[Figure]] = {}
+        for figure in self.figures:
+            groups.setdefault(figure.group, []).append(figure)
+        cards = [card for card in groups.get(CARDS, ()) if card.sides.own.top]
+        cards.sort(key=lambda card: -own.low if (own := card.own()) else 0)
+        groups |= {CARDS: cards[:_FAVOURITE_CARDS], DETAIL: []}
+        return {heading: figures for heading, figures in groups.items() if figures}
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "name": self.name,
+            "games": self.games,
+            "reviewed": self.reviewed,
+            "enough_games": self.has_enough_games,
+            "conclusion": self.conclusion,
+            "figures": [figure.to_json() for figure in self.figures],
+            "causes": [leak.to_json() for leak in self.leaks],
+            "weaknesses": [
+                asdict(weakness)
+                | {"examples": [{"game": at.game, "move": at.move} for at in weakness.examples]}
+                for weakness in self.weaknesses
+            ],
+            "history": [vars(at) | plain_estimate("rating", at.rating) for at in self.history],
+        }
+
+
+def build_profile(
+    index: GameIndex,
+    name: str,
+    method: Method,
+    *,
+    reviews: int,
+    jobs: int | None = None,
+    counting: Progress = no_progress,
+    reviewing: Progress = no_progress,
+) -> Profile:
+    """Count all the games, and review at most `reviews` of the player's."""
+    name, is_own = games_of(index, name)
+    if (played_here := is_own & ~is_imported(index)).any():
+        is_own = played_here  # an imported game under the same name is a namesake's
+    rules = index.rules_of(int(np.flatnonzero(is_own)[-1]))
+    bot = index.players[index.names.index(name)].bot
+    versions = [number for number, player in enumerate(index.players) if player.bot == bot]
+    is_other = np.isin(index.rows["players"], versions).any(axis=1) & ~is_own
+    counts = count_games(index, name, rules.deck, is_other, jobs=jobs, progress=counting)
+    damage = [*index.damage, *counts.damage]
+    rows = sample_rows(index, reviews, is_own)
+    reviewed = review_rows(index, rows, method, jobs=jobs, progress=reviewing, damage=[])
+    # A game that was left after a turn or two says nothing of anybody's accuracy.
+    reviewed = [game for game in reviewed if _is_long_enough(game.record)]
+    every_figure = itertools.chain(
+        _counted_figures(counts, rules), reviewed_figures(reviewed, name)
+    )
+    figures = {figure.key: figure for figure in every_figure if figure.sides.own.bottom}
+    games = int(is_own.sum())
+    evidence = Evidence(name, games, figures, counts.examples, reviewed, rules.deck)
+    return Profile(
+        index.path,
+        name,
+        games,
+        len(reviewed),
+        list(figures.values()),
+        evidence.weaknesses(),
+        _history(index, name, is_own, reviewed, jobs, reviewing),
+        damage,
+        find_leaks(reviewed, name),
+        worst_decisions(reviewed, name),
+        int(is_other.sum()),
+    )
+
+
+def _is_long_enough(record: GameRecord) -> bool:
+    turns = sum(move.kind == "end" for move in record.moves)
+    return record.ending == "finished" or turns >= _FEWEST_ROUNDS * len(record.players)
+
+
+def _counted_figures(counts: Counts, rules: Rules) -> Iterator[Figure]:
+    for trait in TRAITS:
+        sides, label = counts.traits[trait.key], trait.label
+        if trait.group == CARDS and sides.own.bottom:
+            label = card_label(rules, trait.top - columns.CARD_BREWED + 1)
+        yield Figure(trait.key, trait.group, label, trait.is_share, sides)
+    for opponent, sides in sorted(counts.against.items()):
+        yield Figure(
+            f"against_{opponent}", "Results", f"Won against {printable(opponent)}", True, sides
+        )
+
+
+def _history(
+    index: GameIndex,
+    name: str,
+    is_own: Any,
+    reviewed: Sequence[ReviewedGame],
+    jobs: int | None,
+    progress: Progress,
+) -> list[Moment]:
+    is_personal = is_own & (index.rows["deal"] < 0) & ~is_imported(index)
+    rows = np.flatnonzero(is_personal)[-_LONGEST_HISTORY:].tolist()
+    games = [
+        (row + 1, record.with_ladder_names())
+        for row in rows
+        for record in index.games([row], lambda fault: None)
+    ]
+    accuracies = {
+        game.number: game.review.player(game.record.players.index(name)).accuracy
+        for game in reviewed
+    }
+    return trace_history(games, name, accuracies, jobs, progress)

@@ -1,0 +1,159 @@
+"""A profile as tables and plots, for the terminal, the app and the HTML report alike."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+from potion_ai.records.names import public_name
+from potion_ai.support.display_text import counted
+from tournaments.analysis.profiles.counts import Example
+from tournaments.analysis.profiles.figures import Figure
+from tournaments.analysis.profiles.history import Moment
+from tournaments.analysis.profiles.leaks import Leak
+from tournaments.analysis.profiles.profile import Profile
+from tournaments.analysis.profiles.weaknesses import Weakness
+from tournaments.analysis.reviews.report import replay_command
+from tournaments.reports.blocks import (
+    Block,
+    Cell,
+    Code,
+    Heading,
+    IntervalPlot,
+    Line,
+    LinePlot,
+    Paragraph,
+    Table,
+)
+from tournaments.reports.figures import points, span_of, whole_percent
+from tournaments.reports.page import Report
+from tournaments.stats.intervals import Estimate
+
+_LATEST_GAMES = 10
+_ADVISED = 3  # causes
+_KEY = (
+    "In brackets: 95% intervals. The field is everybody else in these games; ▲ and ▼ mark figures "
+    "that are clear of it."
+)
+
+
+def profile_report(profile: Profile) -> Report:
+    blocks = [
+        *_verdict(profile),
+        *history_blocks(profile.history),
+        Heading("Figures"),
+        *figure_blocks(profile),
+    ]
+    about = f"{profile.path}: {extent(profile)}"
+    return Report(f"Profile of {profile.name}", blocks, about, profile.path)
+
+
+def extent(profile: Profile) -> str:
+    left_out = f"; {profile.left_out:,} of other versions or namesakes are left out"
+    others = left_out if profile.left_out else ""
+    return f"{counted(profile.games, 'game')}, {profile.reviewed:,} reviewed{others}"
+
+
+def figure_blocks(profile: Profile) -> Iterator[Block]:
+    yield from (Paragraph(fault, "bad") for fault in profile.damage)
+    yield Paragraph(_KEY, "muted")
+    for heading, figures in profile.groups().items():
+        rows: list[list[str | Cell]] = [
+            [f.label, f.describe(f.own()), f.direction, Cell(f.describe(f.field()), "muted")]
+            for f in figures
+        ]
+        yield Heading(heading)
+        yield Table(["", public_name(profile.name)[:20], "", "Field"], rows)
+        if len(shares := [figure for figure in figures if figure.is_share]) > 2:
+            yield _plot(heading, profile.name, shares)
+
+
+def history_blocks(history: Sequence[Moment]) -> Iterator[Block]:
+    if not history:
+        return
+    yield Heading("Over time")
+    rated = [(n, moment.rating) for n, moment in enumerate(history, 1) if moment.rating]
+    if rated:
+        lines = [
+            Line(label, [(n, getattr(rating, part)) for n, rating in rated])
+            for label, part in (("rating", "value"), ("95% low", "low"), ("95% high", "high"))
+        ]
+        yield LinePlot("Rating", lines, "Games played", "{:.0f}")
+    accuracy = [(n, at.accuracy) for n, at in enumerate(history, 1) if at.accuracy is not None]
+    if accuracy:
+        yield LinePlot("Accuracy", [Line("accuracy", accuracy)], "Games played", "{:.0%}", (0, 1))
+    yield Table(
+        ["Game", "Date", "Against", "Result", "Accuracy", "Rating"],
+        [_moment_row(moment) for moment in history[-_LATEST_GAMES:]],
+        (1, 2, 3),
+        "Only games against the app's levels, without undo, hints or the tutor, move the rating.",
+    )
+
+
+def weakness_blocks(weakness: Weakness) -> list[Block]:
+    return [
+        Paragraph(weakness.title, "bad"),
+        Paragraph(f"{weakness.evidence}\nTo beat it: {weakness.advice}"),
+    ]
+
+
+def leak_blocks(leaks: Sequence[Leak]) -> list[Block]:
+    def shown(estimate: Estimate | None) -> str:
+        if estimate is None or math.isinf(estimate.high):
+            return points(estimate.value) if estimate else "–"
+        return f"{points(estimate.value)} ({points(estimate.low)} to {points(estimate.high)})"
+
+    rows: list[list[str | Cell]] = [
+        [
+            Cell(leak.words, "" if leak.advice else "muted"),
+            shown(leak.own),
+            Cell(shown(leak.field), "muted"),
+        ]
+        for leak in leaks
+    ]
+    note = "Points of winning chances lost in a reviewed game. In brackets: 95% intervals."
+    table = Table(["Cause", "Its loss", "The field's"], rows, note=note)
+    return [Heading("Where its chances go"), table] if leaks else []
+
+
+def advised(profile: Profile) -> Iterator[tuple[list[Block], Sequence[Example]]]:
+    """What to act on, each with its examples: the costliest causes, then the habits."""
+    for leak in profile.leaks[:_ADVISED]:
+        if leak.advice:
+            title = (
+                f"{leak.words[0].upper()}{leak.words[1:]}: {points(leak.own.value)} points a game"
+            )
+            yield [Paragraph(title, "bad"), Paragraph(f"To mend it: {leak.advice}")], leak.examples
+    for weakness in profile.weaknesses:
+        yield weakness_blocks(weakness), weakness.examples
+
+
+def _verdict(profile: Profile) -> Iterator[Block]:
+    yield Paragraph(profile.conclusion)
+    yield from leak_blocks(profile.leaks)
+    if advice := list(advised(profile)):
+        yield Heading("Weaknesses")
+    for blocks, examples in advice:
+        yield from blocks
+        commands = (replay_command(profile.path, at.game, at.move) for at in examples)
+        places = "; ".join(f"game {at.game}, move {at.move}" for at in examples)
+        lines = "\n".join(f"  {command}" for command in commands)
+        yield Code(lines, public=places and f"Examples: {places}.")
+
+
+def _plot(title: str, name: str, figures: Sequence[Figure]) -> IntervalPlot:
+    spans = [
+        span_of("" if side else figure.label, estimate, side)
+        for figure in figures
+        for side, estimate in enumerate((figure.own(), figure.field()))
+        if estimate
+    ]
+    return IntervalPlot(title, spans, style="{:.0%}", legend=(name, "field"))
+
+
+def _moment_row(moment: Moment) -> list[str]:
+    rating = moment.rating
+    result = {None: "unfinished", 0.0: "lost", 1.0: "won"}.get(moment.result, "shared")
+    return [
+        *(str(moment.game), moment.date[:10], ", ".join(moment.opponents), result),
+        whole_percent(moment.accuracy),
+        f"{rating.value:.0f} ± {rating.margin:.0f}" if rating else "–",
+    ]

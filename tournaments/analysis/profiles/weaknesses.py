@@ -1,0 +1,180 @@
+"""The weaknesses that a profile's figures support.
+
+Two guards keep false claims out. Every interval here is widened for the number of claims tried
+(Bonferroni). And a habit has to pass a bar of its own, since differing from the field proves
+nothing when it is the field that is odd.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from potion_ai.rules.cards import COLOURS, Deck
+from tournaments.analysis.profiles import error_rates
+from tournaments.analysis.profiles.counting import columns as c
+from tournaments.analysis.profiles.counts import Example
+from tournaments.analysis.profiles.figures import Figure
+from tournaments.analysis.reviews.reviews import ReviewedGame
+
+LEAST_GAMES = 20
+MOST_WEAKNESSES = 5
+
+_CLAIMS_TRIED = 7 + 2 * len(COLOURS) + len(error_rates.SORTS)
+# Each claim uses one end of an interval, so in all at most 5% of the profiles hold a false one.
+_RISK = 2 * 0.05 / _CLAIMS_TRIED
+
+# The bars. benchmarks/planted_habits.py shows where bots with and without the habits stand.
+_LOSING_ENDS = 0.25
+_LOSING_ENDS_A_GAME = 0.005  # rarer ones are no habit, and no way to beat anybody
+_MARKET_USED = 0.20
+_WINS_MISSED = 0.15
+_FORFEITS = 0.02
+_HOARD_TAKEN = 1.6  # times what chance, and the deck's need for the colour, would explain
+_HOARD_KEPT = 0.35
+_FROM_THE_FIELD = 0.1  # the least gap, as a part of the field's figure
+
+
+@dataclass(frozen=True)
+class Weakness:
+    key: str
+    title: str
+    evidence: str
+    advice: str  # for the opponent
+    examples: Sequence[Example]
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """All that is known of a player. Each method yields the claims of one kind that hold."""
+
+    name: str
+    games: int
+    figures: Mapping[str, Figure]
+    examples: Mapping[int, Sequence[Example]]
+    reviewed: Sequence[ReviewedGame]
+    deck: Deck
+
+    def weaknesses(self) -> list[Weakness]:
+        if self.games < LEAST_GAMES:
+            return []
+        found = [*self._habits(), *self._hoards()]
+        # What a winning player does differently is style, not weakness.
+        score = self.figures.get("score")
+        if score and (own := score.own()) and (field := score.field()) and own.value < field.value:
+            found += [*self._shortfalls(), *self._errors()]
+        return found[:MOST_WEAKNESSES]
+
+    def _habits(self) -> Iterator[Weakness]:
+        if self._is_above("losing_ends", _LOSING_ENDS) and (
+            self.figures["losing_ends"].sides.own.top >= _LOSING_ENDS_A_GAME * self.games
+        ):
+            yield Weakness(
+                "ends_while_behind",
+                "Ends the game while behind",
+                self._tell("losing_ends", "Brews a last potion that loses in {} of its chances"),
+                "Get ahead on points early, and let it finish the game for you.",
+                self.examples[c.LOSING_ENDS],
+            )
+        if self._is_below("market_used", _MARKET_USED):
+            yield Weakness(
+                "ignores_market",
+                "Hardly ever brews from the market",
+                self._tell("market_used", "Uses it in {} of the games in which it can pay"),
+                "The market is yours: take your time over its best card, and starve its hand.",
+                self.examples[c.MARKET_IGNORED],
+            )
+        if self._is_above("forfeits", _FORFEITS):
+            yield Weakness(
+                "forfeits",
+                "Gives games up",
+                self._tell("forfeits", "Forfeits or resigns {} of its games"),
+                "Play on, even when you are behind.",
+                self.examples[c.FORFEITS],
+            )
+        if self._is_above("wins_missed", _WINS_MISSED):
+            yield Weakness(
+                "misses_wins",
+                "Misses wins",
+                self._tell("wins_missed", "Lets {} of its wins in one turn go by"),
+                "A game that looks lost is still worth playing for points.",
+                self.examples[c.WINS_MISSED],
+            )
+
+    def _hoards(self) -> Iterator[Weakness]:
+        needed = sum(sum(card.needs) for card in self.deck)
+        for number, colour in enumerate(COLOURS):
+            demand = len(COLOURS) * sum(card.needs[number] for card in self.deck) / needed
+            liking, keeps = f"liking_{colour}", f"keeps_{colour}"
+            if self._is_above(liking, _HOARD_TAKEN * max(1, demand)):
+                sentence = f"Takes {colour} {{}} times as often as chance would"
+                evidence, column = self._tell(liking, sentence), c.TAKEN
+            elif self._is_above(keeps, _HOARD_KEPT) and self._exceeds_field(keeps):
+                evidence, column = self._tell(keeps, f"{{}} of its leftovers are {colour}"), c.KEPT
+            else:
+                continue
+            advice = f"Go for cards without {colour}; it leaves the other colours to you."
+            examples = self.examples[column + number]
+            yield Weakness(f"hoards_{colour}", f"Hoards {colour}", evidence, advice, examples)
+
+    def _shortfalls(self) -> Iterator[Weakness]:
+        if self._exceeds_field("explosions_left"):
+            yield Weakness(
+                "leaves_explosions",
+                "Leaves explosions open",
+                self._tell("explosions_left", "Leaves the next player {} a turn"),
+                "Look for a chain of explosions after each of its turns.",
+                self.examples[c.EXPLOSIONS_LEFT],
+            )
+        if self._exceeds_field("explosions_missed"):
+            yield Weakness(
+                "misses_explosions",
+                "Overlooks explosions",
+                self._tell("explosions_missed", "Passes up {} of those that are open"),
+                "Take what suits you: it seldom cashes in what you leave.",
+                self.examples[c.EXPLOSIONS_MISSED],
+            )
+        field = self.figures["denial"].field(_RISK) if "denial" in self.figures else None
+        if field and self._is_below("denial", field.low * (1 - _FROM_THE_FIELD)):
+            yield Weakness(
+                "rarely_denies",
+                "Lets others brew",
+                self._tell("denial", "Stops {} of the brews that threaten"),
+                "Aim for the most valuable cards; it will not take the marbles that you need.",
+                self.examples[c.THREATS_IGNORED],
+            )
+
+    def _errors(self) -> Iterator[Weakness]:
+        """Only the sort of decision in which the player is furthest behind."""
+        gaps = {
+            sort: own.value - field.value
+            for sort in error_rates.SORTS
+            if self._exceeds_field(key := f"errors_{sort}")
+            and (own := self.figures[key].own())
+            and (field := self.figures[key].field())
+        }
+        if gaps:
+            sort = max(gaps, key=gaps.__getitem__)
+            yield Weakness(
+                f"errs_{sort}",
+                f"Goes wrong {error_rates.SORTS[sort]}",
+                self._tell(f"errors_{sort}", "{} of these decisions are errors"),
+                "Keep the game open there, and give it choices to get wrong.",
+                error_rates.worst_errors(self.reviewed, self.name, sort),
+            )
+
+    def _is_above(self, key: str, bar: float) -> bool:
+        own = self.figures[key].own(_RISK) if key in self.figures else None
+        return own is not None and own.low > bar
+
+    def _is_below(self, key: str, bar: float) -> bool:
+        own = self.figures[key].own(_RISK) if key in self.figures else None
+        return own is not None and own.high < bar
+
+    def _exceeds_field(self, key: str) -> bool:
+        field = self.figures[key].field(_RISK) if key in self.figures else None
+        return field is not None and self._is_above(key, field.high * (1 + _FROM_THE_FIELD))
+
+    def _tell(self, key: str, sentence: str) -> str:
+        figure = self.figures[key]
+        field = figure.field()
+        beside = f"; the field {figure.show(field.value)}" if field else ""
+        return f"{sentence.format(figure.describe(figure.own()))}{beside}."

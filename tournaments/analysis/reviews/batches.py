@@ -1,0 +1,112 @@
+"""Work on many games, in batches whose results are cached, so that nothing is done twice."""
+
+import copy
+import functools
+import itertools
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
+
+from bots.processes.pool import map_jobs
+from potion_ai.records import GameIndex, GameRecord
+from potion_ai.records.roster import Player
+from potion_ai.records.rows import Rows
+from potion_ai.support.progress import Progress, no_progress
+from tournaments.analysis.reviews import cache
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+class Batch(NamedTuple):
+    """Consecutive games of a file or a folder."""
+
+    path: Path
+    first: int  # the row of the first one
+    rows: Rows
+    players: Sequence[Player]
+
+    def games(self, on_damage: Callable[[str], object]) -> Iterator[tuple[int, GameRecord]]:
+        """Each game that can be read, after its place in the batch."""
+        faults: list[str] = []
+        for read, record in enumerate(self._index().games(on_damage=faults.append)):
+            yield read + len(faults), record.with_ladder_names()
+        for fault in faults:
+            on_damage(fault)
+
+    def file_of(self, place: int) -> Path:
+        return self._index().file_of(place)
+
+    def _index(self) -> GameIndex:
+        index = copy.copy(_index_at(self.path))
+        index.rows, index.players = self.rows, list(self.players)
+        return index
+
+
+def map_batches(
+    work: Callable[[Batch], Any],
+    key: tuple[object, ...],
+    index: GameIndex,
+    *,
+    size: int,
+    jobs: int | None = None,
+    progress: Progress = no_progress,
+) -> Iterator[Any]:
+    """The plain data that `work` makes of each batch of about `size` games, in any order.
+
+    `key` holds all that the result depends on, but for the games. No deal is split.
+    """
+    _index_at.cache_clear()
+    due, done = [], 0
+    for batch in _batches(index, size):
+        if (cached := cache.load(*_key_of(batch, key))) is None:
+            due.append(batch)
+        else:
+            done += len(batch.rows)
+            yield cached
+    reached = list(itertools.accumulate((len(batch.rows) for batch in due), initial=done))
+    work = functools.partial(_work_and_store, work, key)
+    yield from spread(work, due, jobs, lambda batches: progress(reached[batches], len(index)))
+
+
+def spread(
+    work: Callable[[Item], Result],
+    items: Sequence[Item],
+    jobs: int | None,
+    report: Callable[[int], None],
+) -> Iterator[Result]:
+    """The results in order: from the pool, or from this process if starting one would not pay.
+
+    `report` hears how many are done, and cancels the work if it raises.
+    """
+    if jobs != 1 and len(items) > 1:
+        yield from map_jobs(work, items, jobs, lambda done, total: report(done))
+        return
+    for done, item in enumerate(items):
+        report(done)
+        yield work(item)
+
+
+def _work_and_store(work: Callable[[Batch], Any], key: tuple[object, ...], batch: Batch) -> Any:
+    result = work(batch)
+    cache.store(result, *_key_of(batch, key))
+    return result
+
+
+def _batches(index: GameIndex, size: int) -> Iterator[Batch]:
+    deals, first = index.rows["deal"], 0
+    while first < len(deals):
+        end = min(first + size, len(deals))
+        while end < min(len(deals), first + 4 * size) and deals[end] == deals[end - 1] >= 0:
+            end += 1
+        yield Batch(index.path.absolute(), first, index.rows[first:end], index.players)
+        first = end
+
+
+def _key_of(batch: Batch, key: tuple[object, ...]) -> tuple[object, ...]:
+    return *key, batch.first, cache.fingerprint(batch.rows)
+
+
+@functools.lru_cache(maxsize=1)
+def _index_at(path: Path) -> GameIndex:
+    return GameIndex(path)

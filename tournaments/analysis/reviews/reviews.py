@@ -1,0 +1,157 @@
+"""Reviews of recorded games. They live in the cache, so no record or note is ever written to."""
+
+import functools
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from bots.analysis.defaults import lead_for
+from bots.analysis.game_review import Review, ReviewedMove, review_game
+from bots.analysis.grades import Grade, distinct
+from bots.analysis.interface import Evaluator
+from bots.analysis.luck import was_dealt
+from bots.analysis.method import Method, par_of
+from bots.analysis.threads import prepare_answers
+from bots.processes.worker import count_jobs
+from potion_ai import Candidate, InputError, Move, Position
+from potion_ai.records import GameIndex, GameRecord
+from potion_ai.records.codec import rules_key
+from potion_ai.support.progress import Progress, no_progress
+from tournaments.analysis.reviews import cache
+from tournaments.analysis.reviews.batches import spread
+from tournaments.analysis.reviews.choosing import with_origin
+
+_GAMES_FOR_POOL = 3  # with fewer, starting workers takes longer than they save
+_WORTH_A_ROLLOUT, _ROLLED_OUT = 0.02, 3  # the least loss, and the number of leading moves
+
+
+class ReviewedGame(NamedTuple):
+    number: int  # among the games of its file or folder, from 1
+    record: GameRecord
+    review: Review
+
+
+def review_record(
+    record: GameRecord,
+    method: Method,
+    *,
+    jobs: int | None = 1,
+    progress: Progress = no_progress,
+) -> Review:
+    """The cached review of a game, or a new one. To cancel it, raise in `progress`."""
+    if (review := cached_review(record, method)) is not None:
+        return review
+    positions = record.positions()
+    evaluator = prepare_answers(
+        positions, record.moves, method.evaluator, count_jobs(jobs), progress
+    )
+    grade = functools.partial(
+        review_game,
+        record.start,
+        record.moves,
+        evaluator,
+        par=par_of(record.rules),
+        is_dealt=was_dealt(record),
+    )
+    review = grade()
+    if method.rollouts:
+        review = grade(settled=_rolled_out(positions, review, evaluator, method, jobs, progress))
+    cache.store(_flatten(review), *_key_of(record, method))
+    return review
+
+
+def cached_review(record: GameRecord, method: Method) -> Review | None:
+    cached = cache.load(*_key_of(record, method))
+    return None if cached is None else _restore(cached, record)
+
+
+def review_rows(
+    index: GameIndex,
+    rows: Sequence[int],
+    method: Method,
+    *,
+    jobs: int | None = None,
+    progress: Progress = no_progress,
+    damage: list[str],
+) -> list[ReviewedGame]:
+    """Review the games of these rows. One that cannot be replayed is told of in `damage`."""
+    records = dict(_replayable(index, rows, damage))
+    reviews = {row: cached_review(record, method) for row, record in records.items()}
+    due = [row for row, review in reviews.items() if review is None]
+    threads, jobs = (1, jobs) if len(due) * method.effort >= _GAMES_FOR_POOL else (jobs, 1)
+    work = functools.partial(review_record, method=method, jobs=threads)
+    results = spread(work, [records[row] for row in due], jobs, lambda n: progress(n, len(due)))
+    reviews.update(zip(due, results, strict=True))
+    return [ReviewedGame(row + 1, records[row], done) for row, done in reviews.items() if done]
+
+
+def _replayable(
+    index: GameIndex, rows: Sequence[int], damage: list[str]
+) -> Iterator[tuple[int, GameRecord]]:
+    for row in rows:
+        try:
+            record = with_origin(index.load(row).with_ladder_names(), index.file_of(row))
+            record.positions()
+        except InputError as error:
+            damage.append(str(error))
+        else:
+            yield row, record
+
+
+def _rolled_out(
+    positions: Sequence[Position],
+    review: Review,
+    evaluator: Evaluator,
+    method: Method,
+    jobs: int | None,
+    progress: Progress,
+) -> dict[Position, list[Candidate]]:
+    """For each close or costly decision, its leading moves and the one played, by rollouts."""
+    from bots.analysis.rollouts import rank_by_rollouts
+
+    found = {}
+    due = [move for move in review.moves if move.grade.loss >= _WORTH_A_ROLLOUT]
+    for done, move in enumerate(due):
+        progress(done, len(due))
+        position = positions[move.number - 1]
+        searched = evaluator.candidates(position)
+        among = [move.grade.move, *(c.move for c in distinct(position, searched)[:_ROLLED_OUT])]
+        lead = lead_for(method.bot)
+        rolled = rank_by_rollouts(
+            position, method.rollouts, method.bot, method.seed, among=among, lead=lead, jobs=jobs
+        )
+        lines = {candidate.move: candidate.line for candidate in searched}
+        found[position] = [Candidate(c.move, c.value, c.error, lines[c.move]) for c in rolled]
+    return found
+
+
+def _key_of(record: GameRecord, method: Method) -> tuple[object, ...]:
+    game = record.id, rules_key(record.rules), str(record.start), " ".join(map(str, record.moves))
+    return "review", *game, was_dealt(record), *method.key
+
+
+def _flatten(review: Review) -> list[Any]:
+    def words(grade: Grade) -> list[Any]:
+        moves = [str(move) for move in (grade.best, *grade.line)]
+        return [
+            moves,
+            grade.value,
+            grade.loss,
+            grade.verdict,
+            grade.reason,
+            grade.doubt,
+            grade.stake,
+            grade.cause,
+        ]
+
+    moves = [[move.seat, move.stage, move.luck, words(move.grade)] for move in review.moves]
+    return [moves, review.chances, review.deal_luck, review.par]
+
+
+def _restore(cached: list[Any], record: GameRecord) -> Review:
+    moves = []
+    for number, (move, entry) in enumerate(zip(record.moves, cached[0], strict=True), 1):
+        seat, stage, luck, (words, value, loss, verdict, reason, *rest) = entry
+        best, *line = map(Move.parse, words)
+        grade = Grade(move.bare, best, value, loss, verdict, reason, tuple(line), *rest)
+        moves.append(ReviewedMove(number, seat, move, stage, grade, luck and tuple(luck)))
+    return Review(tuple(moves), tuple(map(tuple, cached[1])), *map(tuple, cached[2:]))

@@ -1,0 +1,124 @@
+"""A bot's score on a suite of decisions: what its move loses in each."""
+
+import contextlib
+import dataclasses
+import statistics
+from collections.abc import Generator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from bots.analysis.grades import BANDS
+from bots.analysis.method import Method
+from bots.specs.parsing import parse_spec
+from bots.specs.sources import BuiltIn, Source
+from potion_ai import InputError, Move
+from potion_ai.records.decisions import Decision
+from potion_ai.support.progress import Progress, no_progress
+from tournaments.reports.blocks import Block, Cell, Paragraph, Table
+from tournaments.reports.figures import points
+from tournaments.running.self_play import hosted
+
+_SHOWN = 10  # of the errors that remain
+
+
+@dataclass(frozen=True)
+class Answer:
+    decision: Decision  # with its values
+    move: Move
+
+    @property
+    def loss(self) -> float:
+        return self.decision.loss_of(self.move)
+
+    @property
+    def is_sound(self) -> bool:
+        return self.loss < BANDS["inaccuracy"]
+
+    @property
+    def best(self) -> Move:
+        return max(self.decision.values, key=self.decision.values.__getitem__)
+
+
+@dataclass(frozen=True)
+class SuiteScore:
+    bot: str
+    answers: Sequence[Answer]
+
+    @property
+    def loss(self) -> float:
+        return statistics.fmean(answer.loss for answer in self.answers)
+
+    @property
+    def loss_before(self) -> float | None:
+        """Of the errors that the suite was made from."""
+        decisions = (answer.decision for answer in self.answers)
+        losses = [one.loss_of(one.played) for one in decisions if one.played]
+        return statistics.fmean(losses) if len(losses) == len(self.answers) else None
+
+    def to_json(self) -> dict[str, Any]:
+        answers = [
+            {
+                "position": str(a.decision.position),
+                "move": str(a.move),
+                "best": str(a.best),
+                "loss": a.loss,
+            }
+            for a in self.answers
+        ]
+        sound = sum(answer.is_sound for answer in self.answers)
+        losses = {"loss": self.loss, "loss_before": self.loss_before}
+        return {"bot": self.bot, "sound": sound, **losses, "answers": answers}
+
+    def blocks(self) -> list[Block]:
+        wrong = sorted((a for a in self.answers if not a.is_sound), key=lambda a: -a.loss)
+        before = self.loss_before
+        was = "" if before is None else f"; the errors that made the suite lost {points(before)}"
+        answer = (
+            f"{self.bot} is sound in {len(self.answers) - len(wrong)} of {len(self.answers)} "
+            f"positions, and loses {points(self.loss)} points a position{was}."
+        )
+        rows: list[list[str | Cell]] = [
+            [
+                str(a.move),
+                str(a.best),
+                points(a.loss),
+                Cell(a.decision.source or str(a.decision.position), "muted"),
+            ]
+            for a in wrong[:_SHOWN]
+        ]
+        table = Table(["Its move", "Best", "Loss", "Position"], rows, (0, 1, 3))
+        return [Paragraph(answer), table] if rows else [Paragraph(answer)]
+
+
+def score_suite(
+    spec: str,
+    decisions: Sequence[Decision],
+    seconds: float | None = None,
+    progress: Progress = no_progress,
+) -> SuiteScore:
+    """Decisions without values get those of a review's search."""
+    if not decisions:
+        raise InputError("the suite has no position")
+    bot, evaluator, answers = parse_spec(spec), Method().evaluator(), list[Answer]()
+    with contextlib.closing(_moves(bot.source, decisions, seconds)) as moves:
+        for decision, move in zip(decisions, moves, strict=True):
+            progress(len(answers), len(decisions))
+            if not decision.values:
+                values = {c.move: c.value for c in evaluator.candidates(decision.position)}
+                decision = dataclasses.replace(decision, values=values)
+            answers.append(Answer(decision, move))
+    return SuiteScore(bot.name, answers)
+
+
+def _moves(
+    source: Source, decisions: Sequence[Decision], seconds: float | None
+) -> Generator[Move, None, None]:
+    """Each position is a new game to the bot."""
+    with (
+        contextlib.nullcontext(source.build(0))
+        if isinstance(source, BuiltIn)
+        else hosted(source, seconds) as bot
+    ):
+        for number, decision in enumerate(decisions):
+            bot.new_game(number)
+            yield bot.choose(decision.position)

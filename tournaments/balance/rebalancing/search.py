@@ -1,0 +1,160 @@
+"""Mending a rule set, for one size of table or for several: cards, seats, and then a check.
+
+Every trial is a cached sample and every choice follows from the samples, so a search that is run
+again passes through its earlier steps at once.
+"""
+
+import itertools
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass
+from typing import Any
+
+from potion_ai.errors import InputError
+from potion_ai.rules.cards import Deck
+from potion_ai.rules.house_rules import Rules
+from potion_ai.rules.seat_bonuses import by_seat
+from potion_ai.support.progress import Progress, no_progress
+from potion_ai.support.seeds import derive_seed
+from tournaments.balance.cards import recipe_figures, recipes
+from tournaments.balance.rebalancing.cards import Measured, mend_cards
+from tournaments.balance.rebalancing.seats import Bonuses, mend_seats
+from tournaments.balance.sample import Deals, Entrant, Sample, first_deals, skill_shares
+from tournaments.balance.study import Balance, Study, check_size, study_balance
+from tournaments.stats.intervals import Floats
+
+SEAT_LIMIT, RECIPE_LIMIT = 0.02, 0.04  # what counts as fair
+_TO_SETTLE = 2  # times the deals: the search has picked what happened to measure well
+
+Stage = Callable[[str], AbstractContextManager[Progress]]
+
+
+@dataclass(frozen=True)
+class Mending:
+    mended: dict[str, Any]  # arguments of `Rules`, but for the players
+    sizes: tuple[int, ...]
+    check: Study  # before and after, for each size in turn
+
+    @property
+    def pairs(self) -> list[tuple[Balance, Balance]]:
+        return list(zip(self.check.rule_sets[::2], self.check.rule_sets[1::2], strict=True))
+
+    @property
+    def is_fair(self) -> bool:
+        return all(
+            after.seat_gap <= SEAT_LIMIT and after.recipe_gap <= RECIPE_LIMIT
+            for _, after in self.pairs
+        )
+
+    @property
+    def could_be_fair(self) -> bool:
+        """Whether every seat's and recipe's interval reaches inside its limit."""
+        return all(
+            abs(one.value - even) - one.margin <= limit
+            for _, after in self.pairs
+            for figures, even, limit in (
+                (after.seats, 1 / after.rules.players, SEAT_LIMIT),
+                ([recipe.effect for recipe in after.recipes], 0, RECIPE_LIMIT),
+            )
+            for one in figures
+            if one
+        )
+
+
+def mend(
+    tables: Sequence[Rules],
+    *,
+    bot: str,
+    judge: str,
+    deals: int,
+    seed: int = 0,
+    jobs: int | None = None,
+    stage: Stage = lambda _: nullcontext(no_progress),
+) -> Mending:
+    """Search with `bot`. Then let `judge` settle seats and cards, and check on fresh deals."""
+    check_size(len(tables), deals)
+    given, sizes = _in_common(tables), tuple(sorted({rules.players for rules in tables}))
+    quick, strong = Entrant.of(bot), Entrant.of(judge)
+    first = Rules(**given, players=sizes[0])
+    groups, steps = recipes(first), itertools.count(1)
+
+    def play(trials: Sequence[Rules], entrant: Entrant, what: str, times: int = 1) -> list[Deals]:
+        with stage(f"Step {next(steps)}: trying {what}") as progress:
+            wanted = [(Sample(rules, entrant, seed), times * deals) for rules in trials]
+            return first_deals(wanted, jobs, progress)
+
+    def rules_with(bonuses: Bonuses, deck: Deck) -> Rules:
+        own: dict[str, Any] = {
+            "starting_whites": bonuses.whites,
+            "starting_points": bonuses.points,
+            "deck": deck,
+        }
+        return Rules(**given | own, players=len(bonuses.whites))
+
+    def seats_for(
+        start: Sequence[Bonuses], deck: Deck, entrant: Entrant, times: int = 1
+    ) -> list[Bonuses]:
+        def measure(trials: Sequence[Bonuses]) -> list[Floats]:
+            rule_sets = [rules_with(bonuses, deck) for bonuses in trials]
+            found = zip(
+                rule_sets, play(rule_sets, entrant, "the seats' bonuses", times), strict=True
+            )
+            return [skill_shares(own).mean(axis=0)[: rules.players] for rules, own in found]
+
+        return mend_seats(start, measure)
+
+    def cards_for(
+        start: Deck, bonuses: Sequence[Bonuses], entrant: Entrant, times: int = 1
+    ) -> Deck:
+        def measure(decks: Sequence[Deck], what: str) -> list[Measured]:
+            trials = [rules_with(one, deck) for deck in decks for one in bonuses]
+            played, found = play(trials, entrant, what, times), []
+            for at in range(0, len(trials), len(sizes)):
+                tables = list(zip(trials, played, strict=True))[at : at + len(sizes)]
+                by_size = (
+                    [r.effect for r in recipe_figures(rules, own, groups)] for rules, own in tables
+                )
+                length = sum(own["turns"].mean() for _, own in tables) / turns
+                found.append(Measured(list(map(list, zip(*by_size, strict=True))), length))
+            return found
+
+        usual = play([rules_with(one, first.deck) for one in as_given], entrant, "the given rules")
+        turns = sum(own["turns"].mean() for own in usual)
+        return mend_cards(start, first.deck, groups, measure)
+
+    as_given = [
+        Bonuses(by_seat(first.starting_whites, size), by_seat(first.starting_points, size))
+        for size in sizes
+    ]
+    bonuses = seats_for(as_given, first.deck, quick)  # cards count for more at a level table
+    deck = cards_for(first.deck, bonuses, quick)
+    bonuses = seats_for(bonuses, deck, quick, _TO_SETTLE)
+    if strong != quick:
+        deck = cards_for(deck, bonuses, strong, _TO_SETTLE)
+        bonuses = seats_for(bonuses, deck, strong, _TO_SETTLE)
+
+    whites, points = zip(*bonuses, strict=True) if len(sizes) > 1 else bonuses[0]
+    mended = given | {"starting_whites": whites, "starting_points": points, "deck": deck}
+    named = [
+        (f"{size} players, {when}", Rules(**settings, players=size))
+        for size in sizes
+        for when, settings in (("before", given), ("after", mended))
+    ]
+    with stage("Checking on fresh deals") as progress:
+        # Whoever mends again has seen the last check, so another result gets other deals.
+        fresh = derive_seed(seed, "check", repr((bonuses, deck)))
+        check = study_balance(
+            named, bot=judge, deals=deals, seed=fresh, jobs=jobs, progress=progress
+        )
+    return Mending(mended, sizes, check)
+
+
+def _in_common(tables: Sequence[Rules]) -> dict[str, Any]:
+    settings = {key: value for rules in tables for key, value in rules.differences().items()}
+    settings.pop("players", None)
+    if any(Rules(**settings, players=rules.players) != rules for rules in tables):
+        raise InputError(
+            "--mend takes one rule set, for one number of players or for several: "
+            "--rule players=2,3,4"
+        )
+    return settings

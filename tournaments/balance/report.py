@@ -1,0 +1,231 @@
+"""A balance study as findings, tables and plots."""
+
+from collections.abc import Iterator, Sequence
+from statistics import NormalDist
+
+from potion_ai.rules.house_rules import fair_rules
+from potion_ai.rules.stored_rules import rule_pairs
+from potion_ai.support.display_text import counted, cut_middle
+from tournaments.balance.cards import CardFigures, label
+from tournaments.balance.study import AT_BUDGET, COUNTS, Balance, Study
+from tournaments.reports.blocks import BarPlot, Block, Cell, Heading, IntervalPlot, Paragraph, Table
+from tournaments.reports.figures import span_of, with_margin
+from tournaments.reports.page import Report
+from tournaments.stats.intervals import Z95, Estimate
+
+_RARELY_BREWED = 0.05
+_LABELS = {
+    **{f"seat_{seat}": f"Seat {seat} wins" for seat in range(1, 5)},
+    "turns": "Turns in a game",
+    "explosions": "Explosions in a game",
+    "potions": "Potions in a game",
+    "winning_score": "Winning score",
+    "margin": "Lead over the next",
+    "ends_by_potions": "Ends by a last potion",
+    "ends_by_deck": "Ends by an empty deck",
+    "ends_by_tracks": "Ends by empty tracks",
+    "last_mover_wins": "Last to move wins",
+    "shared_wins": "Win is shared",
+    "over_greedy": "Skill: bot beats greedy",
+    "over_random": "Skill: greedy beats random",
+}
+
+
+def describe_study(study: Study) -> str:
+    return f"{counted(study.deals, 'deal')} of self-play by {study.bot}"
+
+
+def balance_report(study: Study) -> Report:
+    names = [balance.name for balance in study.rule_sets]
+    title = "Balance of " + (" and ".join(names) if len(names) < 3 else f"{len(names)} rule sets")
+    return Report(title, balance_blocks(study), describe_study(study), names=[study.bot])
+
+
+def balance_blocks(study: Study) -> list[Block]:
+    """The whole study, from the findings down to each card; of a sweep, a row for each set."""
+    if len(study.rule_sets) > 2:
+        fairest = min(study.rule_sets, key=lambda balance: balance.seat_gap)
+        answer = (
+            f"The seats are most equal under {fairest.name}: within {fairest.seat_gap:.1%} of fair."
+        )
+        return [Paragraph(answer), summary_table(study), *_budget_blocks(study)]
+    cards = (block for balance in study.rule_sets for block in card_blocks(balance))
+    return [*overview_blocks(study), *cards]
+
+
+def overview_blocks(study: Study) -> list[Block]:
+    blocks: list[Block] = []
+    for balance in study.rule_sets:
+        blocks += [Heading(f"Findings: {_title(balance)}"), *findings(balance)]
+    return [
+        *blocks,
+        Heading("Seats, length, endings and skill"),
+        _figures(study),
+        *_plots(study),
+        *_budget_blocks(study),
+    ]
+
+
+def summary_table(study: Study) -> Table:
+    rows = [
+        [
+            balance.name,
+            " ".join(f"{seat.value:.1%}" for seat in balance.seats),
+            f"{max(seat.margin for seat in balance.seats):.1%}",
+            f"{balance.recipe_gap:.1%}",
+            f"{balance.figures['turns'].value:.1f}",
+            f"{balance.figures['over_greedy'].value:.1%}",
+        ]
+        for balance in study.rule_sets
+    ]
+    note = (
+        "Recipe: the largest effect, either way, of being dealt one. Skill: the share of wins of "
+        f"one {study.bot} among greedy bots."
+    )
+    return Table(["Rules", "Wins by seat", "±", "Recipe", "Turns", "Skill"], rows, (0, 1), note)
+
+
+def _budget_blocks(study: Study) -> list[Block]:
+    keys = [key for key in study.rule_sets[0].figures if key.startswith(AT_BUDGET)]
+    if not keys:
+        return []
+    budgets, sets = [int(key.removeprefix(AT_BUDGET)) for key in keys], study.rule_sets
+    rows = [[one.name, *(with_margin(one.figures[key]) for key in keys)] for one in sets]
+    note = "The share of wins of one champion among greedy bots, by its simulations."
+    series = [(one.name, [one.figures[key].value for key in keys]) for one in sets]
+    return [
+        Heading("Strength by thinking budget"),
+        Table(["Rules", *(f"{sims:,}" for sims in budgets)], rows, note=note),
+        BarPlot("Wins among greedy bots", list(map(str, budgets)), series, "Simulations", "{:.0%}"),
+    ]
+
+
+def card_blocks(balance: Balance) -> list[Block]:
+    blocks: list[Block] = []
+    if len(balance.recipes) < len(balance.cards):
+        note = "A recipe is all cards that differ only in their colours."
+        blocks += [Heading(f"Recipes: {balance.name}"), _cards(balance.recipes, note)]
+    note = (
+        "Brewed: of the times that it was in a hand or the market. Effect: what being dealt it "
+        "adds to a seat's share of wins. A * marks an effect that is more than chance, "
+        "allowing for the number of rows."
+    )
+    blocks += [Heading(f"Cards: {balance.name}"), _cards(balance.cards, note)]
+    if spans := [span_of(_label(card), card.effect) for card in balance.cards if card.effect]:
+        blocks.append(IntervalPlot("Effect of being dealt the card", spans, 0, "{:+z.0%}"))
+    return blocks
+
+
+def findings(balance: Balance) -> Iterator[Paragraph]:
+    """What the intervals support, in words."""
+    players = balance.rules.players
+    seats = balance.seats
+    tests = players if players > 2 else 1
+    if any(_stands_out(seat, tests, 1 / players) for seat in seats):
+        best = max(range(players), key=lambda seat: seats[seat].value)
+        wins = f"wins {with_margin(seats[best])}, where {1 / players:.0%} is fair"
+        yield Paragraph(f"The seats are not equal: seat {best + 1} {wins}.", "bad")
+    else:
+        within = max(abs(end - 1 / players) for seat in seats for end in (seat.low, seat.high))
+        yield Paragraph(f"No seat has a clear advantage; each is within {within:.1%} of fair.")
+    recipes = balance.recipes
+    clear = [
+        (r, r.effect.value) for r in recipes if r.effect and _stands_out(r.effect, len(recipes))
+    ]
+    for verb, sign in (("Helps", 1), ("Hurts", -1)):
+        ranked = sorted(clear, key=lambda pair: -abs(pair[1]))
+        if named := [f"{_label(r)} ({effect:+.1%})" for r, effect in ranked if sign * effect > 0]:
+            yield Paragraph(f"{verb} whoever is dealt it: {', '.join(named)}.")
+    if not clear and balance.rules.hand_size:
+        yield Paragraph("No card clearly helps or hurts whoever is dealt it.")
+    if dead := [_label(r) for r in recipes if r.brew_rate and r.brew_rate.high < _RARELY_BREWED]:
+        yield Paragraph(f"Hardly ever brewed: {', '.join(dead)}.", "bad")
+
+
+def _stands_out(estimate: Estimate, tests: int, neutral: float = 0.0) -> bool:
+    """Whether it is off `neutral` at 95% for all of so many tests together (Bonferroni)."""
+    reach = estimate.value - (estimate.low if estimate.value > neutral else estimate.high)
+    return (
+        abs(estimate.value - neutral) > abs(reach) * NormalDist().inv_cdf(1 - 0.025 / tests) / Z95
+    )
+
+
+def _figures(study: Study) -> Table:
+    rows = []
+    for key, words in _LABELS.items():
+        figures = [balance.figures.get(key) for balance in study.rule_sets]
+        unit = "f" if key in COUNTS else "%"
+        row = [Cell(words), *(Cell(_shown(figure, f"{{:.1{unit}}}")) for figure in figures)]
+        if study.differences:
+            change = study.differences.get(key)
+            is_clear = change and _stands_out(change, len(study.differences))
+            row.append(_marked(_shown(change, f"{{:+z.1{unit}}}"), bool(is_clear)))
+        if any(figures):
+            rows.append(row)
+    note = (
+        f"Intervals are 95% ones. Skill: the share of wins of one {study.bot} among greedy bots, "
+        "and of one greedy among random bots; if only luck counted, they would win a fair share."
+    )
+    columns = ["", *(cut_middle(balance.name, 16) for balance in study.rule_sets)]
+    if study.differences:
+        return Table([*columns, "Change"], rows, note=f"{note} A * marks a clear change.")
+    return Table(columns, rows, note=note)
+
+
+def _plots(study: Study) -> Iterator[Block]:
+    sets = study.rule_sets
+    spans = [
+        span_of(f"Seat {seat}", balance.figures[f"seat_{seat}"], series)
+        for seat in range(1, 5)
+        for series, balance in enumerate(sets)
+        if seat <= balance.rules.players
+    ]
+    fair = {1 / balance.rules.players for balance in sets}
+    names = [balance.name for balance in sets]
+    yield IntervalPlot(
+        "Wins by seat", spans, fair.pop() if len(fair) == 1 else None, "{:.0%}", names
+    )
+    lengths = range(min(min(b.turns) for b in sets), max(max(b.turns) for b in sets) + 1)
+    series = [(b.name, [b.turns.get(turns, 0) / study.deals for turns in lengths]) for b in sets]
+    yield BarPlot("Length of games", list(map(str, lengths)), series, "Turns", "{:.0%}")
+
+
+def _cards(cards: Sequence[CardFigures], note: str) -> Table:
+    rows = [
+        [
+            Cell(_label(card)),
+            Cell(card.needs),
+            Cell(f"{card.points}{'★' * card.stars}"),
+            Cell(_shown(card.brew_rate, "{:.0%}")),
+            _marked(
+                _shown(card.effect, "{:+z.1%}"),
+                card.effect is not None and _stands_out(card.effect, len(cards)),
+            ),
+        ]
+        for card in cards
+    ]
+    return Table(["Card", "Needs", "Points", "Brewed", "Effect"], rows, (0, 1, 2), note)
+
+
+def _marked(text: str, is_clear: bool) -> Cell:
+    return Cell(f"* {text}") if is_clear else Cell(text, "muted")
+
+
+def _shown(estimate: Estimate | None, style: str) -> str:
+    return "" if estimate is None else with_margin(estimate, style)
+
+
+def _label(card: CardFigures) -> str:
+    return label(card.numbers, card.name)
+
+
+def _title(balance: Balance) -> str:
+    """The name, and whichever house rules it does not spell out."""
+    rules = balance.rules.differences()
+    if balance.rules == fair_rules(balance.rules.players):
+        parts = ["fair", *rule_pairs({key: rules[key] for key in rules.keys() & {"players"}})]
+    else:
+        deck = [f"a deck of {len(rules.pop('deck'))} cards"] if "deck" in rules else []
+        parts = [*rule_pairs(rules), *deck]
+    unsaid = [part for part in parts if part not in balance.name]
+    return f"{balance.name} ({', '.join(unsaid)})" if unsaid else balance.name

@@ -1,0 +1,1 @@
+"""Making suites of even openings."""

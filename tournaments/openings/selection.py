@@ -1,0 +1,82 @@
+"""Making an opening suite in which no seat starts ahead."""
+
+import functools
+from dataclasses import dataclass
+
+import numpy as np
+
+from bots.processes import pool
+from bots.specs.parsing import built_in
+from bots.specs.sources import BuiltIn
+from potion_ai import Game, Position, Rules
+from potion_ai.errors import InputError
+from potion_ai.support.progress import Progress, no_progress
+from potion_ai.support.seeds import derive_seed
+from tournaments.planning.defaults import OPENINGS_BOT, OPENINGS_GAMES
+from tournaments.planning.suites import MAX_OPENINGS
+from tournaments.running.self_play import play_all
+from tournaments.stats.intervals import Estimate, Floats, estimate_share
+
+_HALVINGS = 3
+
+
+@dataclass(frozen=True)
+class Suite:
+    """The chosen openings, and how even they proved in games that had no part in the choice."""
+
+    openings: tuple[Position, ...]
+    seats: tuple[Estimate, ...]  # each seat's share of wins from these openings
+    seats_as_dealt: tuple[Estimate, ...]  # the same from all that were dealt
+
+
+def make_suite(
+    rules: Rules,
+    count: int,
+    *,
+    bot: str = OPENINGS_BOT,
+    games: int = OPENINGS_GAMES,
+    seed: int = 0,
+    jobs: int | None = None,
+    progress: Progress = no_progress,
+) -> Suite:
+    """Deal eight times `count` openings and keep the most even, by successive halving.
+
+    Each is played `games` times with other draws. The more even half goes on and is played twice
+    as often, and so on, so that most games go to the openings that are hard to tell apart.
+    """
+    if not 1 <= count <= MAX_OPENINGS:
+        raise InputError(f"a suite has 1 to {MAX_OPENINGS:,} positions")
+    spec = built_in(bot)
+    dealt = range(count << _HALVINGS)
+    starts = [Game(rules, derive_seed(seed, "opening", number)).start for number in dealt]
+    total = games * (_HALVINGS * len(starts) + 2 * count)
+
+    def play(stage: int, chosen: list[int], each: int) -> Floats:
+        def report(done: int, _: int) -> None:
+            progress(stage * games * len(starts) + done * each, total)
+
+        trials = [(starts[number], derive_seed(seed, stage, number)) for number in chosen]
+        return np.array(
+            list(pool.map_jobs(functools.partial(_wins, spec, each), trials, jobs, report))
+        )
+
+    left, wins = list(dealt), np.zeros((len(starts), rules.players))
+    for stage in range(_HALVINGS):
+        wins[left] += play(stage, left, games << stage)
+        if stage == 0:
+            as_dealt = _seat_shares(wins)
+        left = sorted(sorted(left, key=lambda number: wins[number].var())[: len(left) // 2])
+    check = _seat_shares(play(_HALVINGS, left, 2 * games))
+    return Suite(tuple(starts[number] for number in left), check, as_dealt)
+
+
+def _wins(bot: BuiltIn, games: int, trial: tuple[Position, int]) -> Floats:
+    start, seed = trial
+    table = [bot] * start.rules.players
+    played = play_all((Game(seed=derive_seed(seed, n), start=start), table) for n in range(games))
+    wins: Floats = np.sum([outcome.shares for outcome in played], axis=0)
+    return wins
+
+
+def _seat_shares(wins: Floats) -> tuple[Estimate, ...]:
+    return tuple(estimate_share(column, wins.sum(axis=1)) for column in wins.T)

@@ -1,0 +1,14 @@
+"""What studies do unless told otherwise. It imports nothing, so `potion --help` can show it."""
+
+BALANCE_BOT = "expectimax:depth=2"
+BALANCE_DEALS = 2000
+MENDING_BOT, MENDING_JUDGE = "champion:depth=1", "champion:sims=50"
+
+OPENINGS_BOT = "greedy"
+OPENINGS_GAMES = 16
+
+TUNING_TRIALS = 30
+TUNING_DEALS = 50
+CONFIRMING_DEALS = 500
+
+REVIEWED_GAMES = 40

@@ -1,0 +1,1 @@
+"""A person's puzzles and rating."""

@@ -1,1 +1,0 @@
-"""Questions that games answer: reviews, profiles, balance, openings and tuning."""

@@ -1,0 +1,97 @@
+"""Setting a position up, a change at a time. Each gives a legal position, or says why not."""
+
+from collections.abc import Iterable
+
+from potion_ai.errors import InputError, quote, unknown
+from potion_ai.moves import Spot
+from potion_ai.notation.positions import Layout, Seat, write_layout
+from potion_ai.position import Position
+from potion_ai.rules.cards import LETTERS, WHITE
+from potion_ai.rules.house_rules import Rules
+from potion_ai.support.display_text import listed
+from potion_ai.support.typed_input import plain
+
+
+def with_marble(position: Position, spot: Spot, letter: str) -> Position:
+    """With no letter the marble goes. One that is put above the top slides down."""
+    tracks, (track, place) = list(position.tracks), spot
+    tracks[track] = tracks[track][:place] + letter + tracks[track][place + 1 :]
+    return _checked(position, position._unpack()._replace(tracks=tuple(tracks)))
+
+
+def with_cauldron(position: Position, seat: int, colour: int, change: int) -> Position:
+    letter, old = (LETTERS + WHITE)[colour], position.seats[seat]
+    held = old.cauldron + letter if change > 0 else old.cauldron.replace(letter, "", 1)
+    return with_seat(position, seat, old._replace(cauldron=held))
+
+
+def with_seat(position: Position, number: int, seat: Seat) -> Position:
+    """Its cards leave wherever else they lay."""
+    layout = _without(position._unpack(), {*seat.hand, *seat.brewed})
+    seats = (*layout.seats[:number], seat, *layout.seats[number + 1 :])
+    return _checked(position, layout._replace(seats=seats))
+
+
+def with_market(position: Position, cards: tuple[int, ...]) -> Position:
+    return _checked(position, _without(position._unpack(), set(cards))._replace(market=cards))
+
+
+def with_card(position: Position, old: int, new: int | None) -> Position:
+    """`new` takes the place of `old`, which takes the place of `new`, or goes to the deck."""
+
+    def swapped(cards: tuple[int, ...]) -> tuple[int, ...]:
+        return tuple(filter(None, (new if c == old else old if c == new else c for c in cards)))
+
+    layout = position._unpack()
+    seats = (s._replace(hand=swapped(s.hand), brewed=swapped(s.brewed)) for s in layout.seats)
+    return _checked(position, layout._replace(market=swapped(layout.market), seats=tuple(seats)))
+
+
+def with_next_mover(position: Position) -> Position:
+    mover = (position.mover + 1) % position.rules.players
+    return _checked(position, position._unpack()._replace(mover=mover, phase="take", last_turns=0))
+
+
+def read_cards(text: str, rules: Rules, among: Iterable[int] | None = None) -> tuple[int, ...]:
+    """Cards by number, by name or by a clear part of one, with commas between them."""
+    numbers = list(among or range(1, len(rules.deck) + 1))
+    names = {number: plain(rules.card(number).name).casefold() for number in numbers}
+    found: list[int] = []
+    for typed in filter(None, map(str.strip, plain(text).casefold().split(","))):
+        if all(word.isdecimal() and len(word) <= 3 for word in typed.split()):
+            found += map(int, typed.split())
+            continue
+        fits = [n for n in names if names[n] == typed and n not in found][:1] or [
+            n for n in names if all(word in names[n] for word in typed.split())
+        ]
+        if len(fits) > 1:
+            choices = listed(rules.card(number).name for number in fits[:5])
+            raise InputError(f"{quote(typed)} fits several cards: {choices}")
+        if not fits:
+            raise InputError(unknown("card", typed, [rules.card(n).name for n in numbers]))
+        found += fits
+    return tuple(found)
+
+
+def write_cards(cards: Iterable[int], rules: Rules) -> str:
+    """By name, where that is enough to read a card back."""
+    names = [plain(card.name).casefold().strip() for card in rules.deck]
+
+    def word(number: int) -> str:
+        name = names[number - 1]
+        is_clear = names.count(name) == 1 and "," not in name and name[:1].isalpha()
+        return rules.card(number).name if is_clear else str(number)
+
+    return ", ".join(map(word, cards))
+
+
+def _without(layout: Layout, cards: set[int]) -> Layout:
+    def rest(own: tuple[int, ...]) -> tuple[int, ...]:
+        return tuple(card for card in own if card not in cards)
+
+    seats = (seat._replace(hand=rest(seat.hand), brewed=rest(seat.brewed)) for seat in layout.seats)
+    return layout._replace(market=rest(layout.market), seats=tuple(seats))
+
+
+def _checked(position: Position, layout: Layout) -> Position:
+    return Position.parse(write_layout(layout), position.rules)

@@ -1,0 +1,165 @@
+"""The balance screen: is this deck or house rule fair?"""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+from textual import work
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import VerticalScroll
+from textual.suggester import SuggestFromList
+from textual.widgets import ProgressBar, Select, Static
+
+from bots.specs.parsing import parse_spec
+from potion_ai.errors import InputError
+from potion_ai.rules.house_rules import Rules
+from potion_ai.support.seeds import derive_seed
+from tournaments.balance.report import balance_blocks, balance_report, describe_study
+from tournaments.balance.rule_sets import read_rule_sets, ready_rule_sets
+from tournaments.balance.study import Study, check_size, study_balance
+from tournaments.planning.defaults import BALANCE_BOT, BALANCE_DEALS
+from tui.common import PotionScreen, plain
+from tui.common.blocks import render_blocks
+from tui.common.forms import Field, Form, row
+from tui.common.saving import save_report
+from tui.common.watched import watched
+
+
+@dataclass(frozen=True)
+class Question:
+    """What the form asks for, as it was typed."""
+
+    first: str = "standard"
+    second: str = ""
+    players: int = 0  # 0: as the rule sets have it
+    bot: str = BALANCE_BOT
+    deals: int = BALANCE_DEALS
+
+    def rule_sets(self) -> list[tuple[str, Rules]]:
+        common = [f"players={self.players}"] if self.players else []
+        return read_rule_sets([word for word in (self.first, self.second) if word], common)
+
+
+@dataclass(frozen=True)
+class Asked:
+    question: Question
+    rule_sets: list[tuple[str, Rules]]
+
+
+class BalanceForm(Form[Asked]):
+    AUTO_FOCUS = "#first"
+
+    def __init__(self, question: Question) -> None:
+        super().__init__("Is it fair?")
+        self._question = question
+
+    def compose_body(self) -> ComposeResult:
+        asked, ready = self._question, ready_rule_sets()
+        first, second = Field("first", asked.first), Field("second", asked.second, "nothing")
+        first.suggester = second.suggester = SuggestFromList(ready, case_sensitive=False)
+        yield row("Rule set", first)
+        yield row("Compare with", second)
+        sizes = [("as the rule set says", 0), *((str(size), size) for size in (2, 3, 4))]
+        menu = Select(sizes, value=asked.players, allow_blank=False, compact=True, id="players")
+        yield row("Players", menu)
+        yield row("Bot", Field("bot", asked.bot, BALANCE_BOT))
+        yield row("Deals", Field("deals", asked.deals, str(BALANCE_DEALS)))
+        yield Static(
+            "A rule set is a deck file, a file of house rules, rules such as depth=6,hand_size=3, "
+            f"or a ready one: {', '.join(ready)}.",
+            classes="muted gap",
+        )
+        yield from self.closing("Study")
+
+    def read(self) -> Asked:
+        players, deals = self.query_one("#players", Select).value, self.number("deals")
+        question = Question(
+            self.text("first") or "standard",
+            self.text("second"),
+            int(str(players)),
+            self.text("bot") or BALANCE_BOT,
+            BALANCE_DEALS if deals is None else deals,
+        )
+        rule_sets = question.rule_sets()
+        check_size(len(rule_sets), question.deals)
+        parse_spec(question.bot)
+        return Asked(question, rule_sets)
+
+
+class BalanceScreen(PotionScreen):
+    """Asks for one or two rule sets, plays them on the process pool, and shows the study."""
+
+    HELP = (
+        "A bot plays the rules against itself, and the figures show whether a seat or a card "
+        "decides too much. Each ± is a 95% interval: more deals make it narrower. The games are "
+        "kept, so leaving loses nothing and a second look is instant. `potion balance` does the "
+        "same on the command line."
+    )
+    DEFAULT_CSS = """
+    BalanceScreen VerticalScroll { padding: 0 1; }
+    BalanceScreen #study { max-width: 110; }
+    BalanceScreen ProgressBar { width: 100%; padding: 1 2 0 1; display: none; }
+    BalanceScreen Bar { width: 1fr; }
+    """
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "ask", "New study"),
+        Binding("w", "write_report", "Write", tooltip="Write the study, with plots, as HTML"),
+    ]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.title = "Balance"
+        self.study: Study | None = None
+        self._question = Question()
+
+    def compose_body(self) -> ComposeResult:
+        yield ProgressBar()
+        with VerticalScroll():
+            yield Static(id="study")
+
+    def on_mount(self) -> None:
+        self.action_ask()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "write_report" or self.study is not None
+
+    def action_ask(self) -> None:
+        self.app.push_screen(BalanceForm(self._question), self._begin)
+
+    def action_write_report(self) -> None:
+        study = self.study
+        assert study is not None
+        tag = derive_seed(str(study.to_json())) % 16**8
+        save_report(self, f"balance-{tag:08x}", balance_report(study).write)
+
+    def _begin(self, asked: Asked | None) -> None:
+        if asked:
+            self._question = asked.question
+            self._run(asked)
+        elif not self.study and not self.query_one(ProgressBar).display:
+            self.action_back()
+
+    @work(exclusive=True, group="balance")
+    async def _run(self, asked: Asked) -> None:
+        bar, shown = self.query_one(ProgressBar), self.query_one("#study", Static)
+        self.study, self.sub_title, bar.display = None, "", True
+        self.refresh_bindings()
+        bar.update(total=None, progress=0)
+        shown.update(
+            plain(f"\nPlaying {' and '.join(name for name, _ in asked.rule_sets)}…", lines=True)
+        )
+        bot, deals = asked.question.bot, asked.question.deals
+        try:
+            self.study = await watched(
+                lambda stage: study_balance(
+                    asked.rule_sets, bot=bot, deals=deals, progress=stage("Playing")
+                ),
+                lambda step: bar.update(total=step.total, progress=step.done),
+            )
+        except (InputError, OSError) as error:
+            shown.update(plain(f"✗ {error}", "$error", lines=True))
+        else:
+            self.sub_title = describe_study(self.study)
+            shown.update(render_blocks(balance_blocks(self.study)))
+        bar.display = False
+        self.refresh_bindings()

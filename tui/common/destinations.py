@@ -1,0 +1,110 @@
+"""Where a screen can send the user: `self.app.open(destinations.Luck(path))`.
+
+These are plain data. `tui/navigation.py` makes the screens.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from potion_ai import Position
+    from potion_ai.records import GameIndex
+    from potion_ai.records.decisions import Decision
+
+
+@dataclass(frozen=True)
+class NewGame:
+    """The form that asks who plays, and then the game: a new deal, or from `start`."""
+
+    start: "Position | None" = None
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """The guided game."""
+
+
+@dataclass(frozen=True)
+class UnfinishedGame:
+    path: Path
+    game_id: str
+
+
+@dataclass(frozen=True)
+class Rematch:
+    """Of the game on screen."""
+
+
+@dataclass(frozen=True)
+class GameList:
+    source: "Path | GameIndex"
+
+
+@dataclass(frozen=True)
+class _StoredGame:
+    source: "Path | GameIndex"
+    game: str | int  # its id, or its row in the index
+    move: int = 0
+
+
+class Replay(_StoredGame):
+    """A saved game, to step through and write on."""
+
+
+class Review(_StoredGame):
+    """A saved game, with its moves graded."""
+
+
+@dataclass(frozen=True)
+class Puzzles:
+    title: str
+    puzzles: "Sequence[Decision]"
+    on_first_try: "Callable[[Decision, bool], str]" = lambda puzzle, is_solved: ""
+
+
+@dataclass(frozen=True)
+class Practice:
+    """The choice of puzzles."""
+
+
+@dataclass(frozen=True)
+class AnalysisBoard:
+    """A position to change and to play on; without one, a new deal."""
+
+    start: "Position | None" = None
+
+
+@dataclass(frozen=True)
+class Profile:
+    path: Path
+    name: str
+
+
+@dataclass(frozen=True)
+class Luck:
+    """The standings of these games without their luck."""
+
+    path: Path
+
+
+@dataclass(frozen=True)
+class Tournaments:
+    """The list of the known runs."""
+
+
+@dataclass(frozen=True)
+class Watch:
+    folder: Path
+
+
+@dataclass(frozen=True)
+class Balance:
+    """The study of a deck or a house rule."""
+
+
+WayIntoGame = NewGame | Lesson | UnfinishedGame | Rematch
+Tool = Puzzles | Practice | AnalysisBoard | Profile | Luck | Balance
+Page = GameList | Replay | Review | Tournaments | Watch | Tool
+Destination = WayIntoGame | Page

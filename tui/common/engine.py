@@ -1,0 +1,69 @@
+"""Getting the engine ready without holding up the interface."""
+
+import asyncio
+import contextlib
+import importlib
+import sys
+
+from textual.app import ComposeResult
+from textual.widgets import ProgressBar, Static
+
+from potion_ai.support.progress import Progress
+from tui.common.dialogs import Dialog
+from tui.common.help_card import HELP_CARD
+from tui.common.thinking import off_thread
+
+
+async def prepare_engine(progress: Progress) -> None:
+    """Load the engine. The one-time compile gets a process of its own, so that it can be ended."""
+    if await off_thread(lambda: importlib.import_module("bots.kernels").is_prepared()):
+        return
+    progress(0, 0)
+    compiler = await asyncio.create_subprocess_exec(
+        *(sys.executable, "-P", "-m", "bots.kernels"),
+        stdin=asyncio.subprocess.DEVNULL,
+        stdout=asyncio.subprocess.PIPE,
+        stderr=asyncio.subprocess.DEVNULL,
+    )
+    try:
+        assert compiler.stdout
+        async for line in compiler.stdout:
+            with contextlib.suppress(ValueError):
+                done, total = map(int, line.split())
+                progress(done, total)
+    except asyncio.CancelledError:
+        with contextlib.suppress(ProcessLookupError):
+            compiler.kill()
+        raise
+    finally:
+        await compiler.wait()
+    # With a cache that cannot be written, the other process's work is lost: compile here.
+    await off_thread(lambda: importlib.import_module("bots.kernels").prepare())
+
+
+class Compiling(Dialog[None]):
+    """Shows the compile's progress above the help card, and closes when it is done."""
+
+    DEFAULT_CSS = """
+    Compiling #dialog { width: 78; }
+    Compiling ProgressBar { width: 1fr; margin-bottom: 1; }
+    Compiling Bar { width: 1fr; }
+    """
+
+    def __init__(self) -> None:
+        super().__init__("Warming the cauldron")
+
+    def compose_body(self) -> ComposeResult:
+        yield Static("Compiling the engine, once only. It takes about half a minute.")
+        yield ProgressBar(show_eta=False)
+        yield Static(HELP_CARD)
+
+    def on_mount(self) -> None:
+        self.query_one("#dialog").border_subtitle = "esc back · ctrl+q quit"
+        self.set_interval(0.1, self._follow)
+
+    def _follow(self) -> None:
+        done, total = self.app.compile_progress or (0, 0)
+        self.query_one(ProgressBar).update(total=total or None, progress=done)
+        if self.app.engine_is_ready:
+            self.answer(None)

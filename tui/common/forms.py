@@ -1,0 +1,114 @@
+"""Dialogs that ask for several values."""
+
+from typing import ClassVar
+
+from textual import events
+from textual.binding import Binding, BindingType
+from textual.containers import HorizontalGroup
+from textual.content import Content
+from textual.widget import Widget
+from textual.widgets import Button, Checkbox, Input, Label, Static
+
+from potion_ai.errors import InputError, quote
+from potion_ai.support.display_text import printable
+from tui.common.dialogs import Answer, Dialog, buttons
+from tui.common.text import plain
+
+LONGEST_FIELD = 5000
+
+
+class Field(Input):
+    """One line of text, in which a pasted control character is shown and not obeyed."""
+
+    def __init__(self, id: str, value: object = "", placeholder: str = "") -> None:
+        super().__init__(
+            printable(value), printable(placeholder), id=id, compact=True, max_length=LONGEST_FIELD
+        )
+
+    def on_paste(self, event: events.Paste) -> None:
+        """Before `Input` takes it, which would keep only the first line."""
+        event.text = " ".join(filter(None, map(str.strip, event.text.splitlines()))) or event.text
+
+    def validate_value(self, value: str) -> str:
+        return printable(value)
+
+
+class Tick(Checkbox):
+    """A checkbox whose state shows in its shape, and not only in its colour."""
+
+    def __init__(self, id: str, label: str, value: bool) -> None:
+        super().__init__(label, value, id=id, compact=True)
+
+    @property
+    def BUTTON_INNER(self) -> str:  # type: ignore[override]
+        return "✓" if self.value else "·"
+
+
+def row(label: str, *widgets: Widget) -> HorizontalGroup:
+    return HorizontalGroup(Label(label), *widgets, classes="row")
+
+
+class Form(Dialog[Answer]):
+    """Write `compose_body`, ending with `closing`, and `read`, which may raise InputError."""
+
+    AUTO_FOCUS = "#submit"
+    DEFAULT_CSS = """
+    Form #dialog { width: 76; }
+    Form .row > Label { width: 13; color: $text-muted; }
+    Form .row > Input, Form .row > Select { width: 1fr; margin-right: 1; }
+    Form .row Input, Form .row SelectCurrent, Form .row Button { background: $panel; }
+    Form .row Input, Form .row SelectCurrent { padding: 0 1 !important; }
+    Form .row Input:focus, Form .row Select:focus > SelectCurrent, Form .row Button:focus {
+        background: $border-blurred;
+        text-style: underline;
+    }
+    Form .row SelectCurrent #label { text-wrap: nowrap; text-overflow: ellipsis; }
+    Form .row Button { min-width: 8; margin-right: 1; }
+    Form .row Checkbox { background: transparent; }
+    Form .gap { margin-top: 1; }
+    Form #complaint { display: none; margin-top: 1; color: $error; }
+    """
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+s", "submit", "Done")]
+
+    def read(self) -> Answer:
+        raise NotImplementedError
+
+    def closing(self, label: str, **others: str) -> list[Widget]:
+        """The place for a complaint, and the buttons."""
+        return [Static(id="complaint"), buttons(submit=label, **others, cancel="Cancel")]
+
+    def text(self, id: str) -> str:
+        return self.query_one(f"#{id}", Input).value.strip()
+
+    def number(self, id: str) -> int | None:
+        """The whole number in a field, if it holds anything."""
+        try:
+            return int(self.text(id)[:400]) if self.text(id) else None
+        except ValueError:
+            raise InputError(f"{id} must be a whole number, not {quote(self.text(id))}") from None
+
+    def on_mount(self) -> None:
+        self.query_one("#dialog").border_subtitle = "tab next field · esc cancel"
+
+    def on_input_submitted(self) -> None:
+        self.action_submit()
+
+    def on_button_pressed(self, event: Button.Pressed) -> None:
+        if event.button.id == "submit":
+            self.action_submit()
+        elif event.button.id == "cancel":
+            self.answer(None)
+
+    def action_submit(self) -> None:
+        if not self.is_active:
+            return
+        try:
+            self.answer(self.read())
+        except (InputError, OSError) as error:
+            self.complain(error)
+
+    def complain(self, error: Exception) -> None:
+        complaint = self.query_one("#complaint", Static)
+        complaint.update(Content.assemble("✗ ", plain(error, lines=True)))
+        complaint.display = True
+        self.call_after_refresh(complaint.scroll_visible, animate=False)

@@ -1,0 +1,99 @@
+"""The help key: the help card, the keys of the screen beneath, and the full rules."""
+
+from importlib import resources
+from pathlib import Path
+from typing import Any, ClassVar
+
+from rich.table import Table
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import VerticalScroll
+from textual.screen import Screen
+from textual.widgets import Markdown, Static, TabbedContent, TabPane
+
+from tui.common import theme
+from tui.common.dialogs import Dialog
+from tui.common.help_card import HELP_CARD
+
+
+def rules_text() -> str:
+    """The manual's page of rules: inside the package in a wheel, in docs/ in a checkout."""
+    packed = resources.files("tui") / "rules.md"
+    page = packed if packed.is_file() else Path(__file__).parents[2] / "docs" / "rules.md"
+    return page.read_text(encoding="utf-8")
+
+
+class HelpDialog(Dialog[None]):
+    """Opens on the screen's own help, or on `tab`: card, keys or rules."""
+
+    AUTO_FOCUS = ""
+    DEFAULT_CSS = """
+    HelpDialog #dialog { width: 96; height: 44; padding: 0 1; }
+    HelpDialog TabbedContent, HelpDialog ContentSwitcher, HelpDialog TabPane { height: 1fr; }
+    HelpDialog #card Static { margin-top: 1; }
+    HelpDialog Markdown { padding: 0; }
+    """
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("question_mark,f1,q", "cancel", "Close"),
+        Binding("left,shift+tab", "turn(-1)", priority=True),
+        Binding("right,tab", "turn(1)", priority=True),
+        *(
+            Binding(keys, f"read('{scroll}')", priority=True)
+            for keys, scroll in {
+                "up": "scroll_up",
+                "down": "scroll_down",
+                "pageup": "page_up",
+                "pagedown,space": "page_down",
+                "home": "scroll_home",
+                "end": "scroll_end",
+            }.items()
+        ),
+    ]
+    TABS = ("card", "keys", "rules")
+
+    def __init__(self, screen: Screen[Any], about: str, tab: str = "keys") -> None:
+        super().__init__("Help")
+        self._about = about
+        self._tab = tab
+        self._keys = self._key_table(screen)
+
+    def compose_body(self) -> ComposeResult:
+        with TabbedContent(initial=self._tab):
+            with TabPane("Help card", id="card"), VerticalScroll(can_focus=False):
+                yield Static(HELP_CARD)
+            with TabPane("Keys", id="keys"), VerticalScroll(can_focus=False):
+                if self._about:
+                    yield Markdown(self._about, open_links=False)
+                yield Static(self._keys)
+            with TabPane("Full rules", id="rules"), VerticalScroll(can_focus=False):
+                yield Markdown(id="rules-text", open_links=False)
+
+    def on_mount(self) -> None:
+        self.query_one("#dialog").border_subtitle = "←→ pages · ↑↓ scroll · esc close"
+
+    def on_tabbed_content_tab_activated(self, event: TabbedContent.TabActivated) -> None:
+        rules = self.query_one("#rules-text", Markdown)
+        if event.pane.id == "rules" and not rules.source:
+            rules.update(rules_text())
+
+    async def action_read(self, scroll: str) -> None:
+        page = self.query_one(TabbedContent).active
+        await self.query_one(f"#{page} VerticalScroll").run_action(scroll)
+
+    def action_turn(self, step: int) -> None:
+        pages = self.query_one(TabbedContent)
+        pages.active = self.TABS[(self.TABS.index(pages.active) + step) % len(self.TABS)]
+
+    @staticmethod
+    def _key_table(screen: Screen[Any]) -> Table:
+        keys: dict[str, dict[str, None]] = {}
+        for node, binding, _, _ in screen.active_bindings.values():
+            is_ours = not type(node).__module__.startswith("textual.")
+            is_textuals = binding.action.startswith(("app.focus", "screen.", "scroll", "page_"))
+            if is_ours and not is_textuals and (words := binding.tooltip or binding.description):
+                keys.setdefault(words, {})[screen.app.get_key_display(binding)] = None
+        table = Table.grid(padding=(0, 2))
+        for words, names in keys.items():
+            table.add_row(Text(" ".join(names), f"bold {theme.ACCENT}"), Text(words))
+        return table

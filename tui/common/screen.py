@@ -1,0 +1,97 @@
+"""The base of every full screen."""
+
+from collections.abc import Callable
+from typing import ClassVar
+
+from textual import events, getters, messages
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.content import Content
+from textual.screen import Screen
+from textual.widget import Widget
+from textual.widgets import Footer
+
+from tui.common.base_app import BaseApp
+from tui.common.dialogs import ConfirmLoss
+from tui.common.text import plain
+from tui.common.too_small import TooSmall
+
+
+class TitleBar(Widget):
+    """The screen's `title` and `sub_title`, as text."""
+
+    def on_mount(self) -> None:
+        for name in ("title", "sub_title"):
+            self.watch(self.screen, name, self._retitle)
+
+    def _retitle(self) -> None:
+        self.refresh()
+
+    def render(self) -> Content:
+        return Content.assemble(
+            ("◆ Potion AI  ", "bold $primary"),
+            plain(self.screen.title or "", "bold"),
+            plain(f"  {self.screen.sub_title or ''}", "$text-muted"),
+        )
+
+
+class PotionScreen(Screen[None]):
+    """A title bar, a footer of keys, help, a way back, and a message in a small terminal.
+
+    Write `compose_body` in place of `compose`. Set `title` and `sub_title` to any text. `HELP` is
+    Markdown that `?` shows above the screen's keys, which it lists from the bindings (their
+    `tooltip`, or else their description). The screen has the class `-wide` from 120 columns,
+    `-huge` as well from 160, and `-tall` from 36 rows.
+    """
+
+    HELP: ClassVar[str] = ""
+    HELP_PAGE: ClassVar[str] = "keys"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("escape", "back", "Back", key_display="esc"),
+        Binding("question_mark,f1", "help", "Help", key_display="?"),
+        Binding("q", "app.quit", "Quit", show=False),
+    ]
+
+    app = getters.app(BaseApp)
+
+    def compose(self) -> ComposeResult:
+        yield TitleBar()
+        yield from self.compose_body()
+        yield Footer(compact=True)
+        yield TooSmall()
+
+    def compose_body(self) -> ComposeResult:
+        yield from ()
+
+    def on_resize(self, event: events.Resize) -> None:
+        width, height = event.size
+        self.set_class(width >= 120, "-wide")
+        self.set_class(width >= 160, "-huge")
+        self.set_class(height >= 36, "-tall")
+        for cover in self.query(TooSmall):
+            cover.fit(width, height)
+
+    async def on_prune(self, event: messages.Prune) -> None:
+        # Textual cancels workers only after the widgets that they write to are gone.
+        self.workers.cancel_node(self)
+
+    def unsaved_work(self) -> str:
+        """A sentence about what closing this screen would lose, or "" if nothing."""
+        return ""
+
+    def leave(self, go: Callable[[], None]) -> None:
+        """Call `go`, which closes this screen. With unsaved work, ask first."""
+        if unsaved := self.unsaved_work():
+            self.app.push_screen(
+                ConfirmLoss("Leave", unsaved), lambda agreed: go() if agreed else None
+            )
+        else:
+            go()
+
+    def action_back(self) -> None:
+        self.leave(self.app.go_back)
+
+    def action_help(self, page: str = "") -> None:
+        from tui.common.help import HelpDialog  # its Markdown parser would slow the start
+
+        self.app.push_screen(HelpDialog(self, self.HELP, page or self.HELP_PAGE))

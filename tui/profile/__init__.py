@@ -1,0 +1,1 @@
+"""The profile screen, and the standings without luck."""

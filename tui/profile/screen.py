@@ -1,0 +1,122 @@
+"""The profile screen: a player's weaknesses with their games, progress, and every figure."""
+
+import os
+from collections.abc import Iterable, Iterator
+from typing import ClassVar
+
+from textual import on
+from textual.binding import Binding, BindingType
+from textual.containers import HorizontalGroup
+from textual.widget import Widget
+from textual.widgets import OptionList, Static
+from textual.widgets.option_list import Option
+
+from bots.analysis.method import Method
+from bots.kernels import prepare
+from potion_ai.records import GameIndex
+from tournaments.analysis.profiles import report as blocks
+from tournaments.analysis.profiles.profile import Profile, build_profile
+from tournaments.planning.defaults import REVIEWED_GAMES
+from tournaments.reports.page import Report
+from tui.common import destinations, plain
+from tui.common.blocks import render_blocks
+from tui.common.choices import ChoiceDialog
+from tui.common.reports import ReportScreen
+from tui.common.watched import Stage
+from tui.review.graph import Graph
+
+
+class ProfileScreen(ReportScreen):
+    """The profile of `name` in the games at `path`. What there is to act on comes first."""
+
+    KIND = "profile"
+    HELP = """\
+The costliest causes of errors come first, then habits that the games leave little doubt of. Tab
+reaches the example games, and Enter opens one at the move in question.
+Below, each figure stands beside that of all the other players.
+"""
+    DEFAULT_CSS = """
+    ProfileScreen #report > * { margin-top: 1; max-width: 100; }
+    ProfileScreen #report > OptionList { margin-top: 0; background: $background; }
+    ProfileScreen OptionList:blur > .option-list--option-highlighted { background: $background; }
+    ProfileScreen Graph { height: 8; width: 1fr; }
+    ProfileScreen .axis { width: 5; text-align: right; }
+    """
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("o", "other_player", "Other player"),
+        Binding("l", "luck", "Luck", tooltip="The standings of these games without their luck"),
+    ]
+
+    def __init__(self, path: str | os.PathLike[str], name: str) -> None:
+        super().__init__(path)
+        self.title = f"Profile of {name}"
+        self.profile: Profile | None = None
+        self._player = name
+        self._index: GameIndex | None = None
+
+    def prepare(self, stage: Stage) -> Report:
+        self._index = GameIndex(self.path)
+        prepare(stage("Compiling the counter (once only)"))
+        self.profile = build_profile(
+            self._index,
+            self._player,
+            Method(),
+            reviews=REVIEWED_GAMES,
+            counting=stage("Counting"),
+            reviewing=stage("Reviewing"),
+        )
+        return blocks.profile_report(self.profile)
+
+    def compose_report(self, report: Report) -> Iterable[Widget]:
+        profile = self.profile
+        assert profile is not None
+        self.sub_title = blocks.extent(profile)
+        yield Static(plain(profile.conclusion, "bold"))
+        if profile.leaks:
+            yield Static(render_blocks(blocks.leak_blocks(profile.leaks)))
+        for advice, places in blocks.advised(profile):
+            yield Static(render_blocks(advice))
+            examples = (
+                Option(f"▶ game {at.game:,}, move {at.move}", f"{at.game} {at.move}")
+                for at in dict.fromkeys(at._replace(weight=0) for at in places)
+            )
+            yield OptionList(*examples, compact=True)
+        yield from self._graphs(profile)
+        every_table = [*blocks.history_blocks(profile.history), *blocks.figure_blocks(profile)]
+        yield Static(render_blocks(every_table))
+
+    def action_other_player(self) -> None:
+        def chosen(number: int | None) -> None:
+            if number is not None:
+                self.app.open(destinations.Profile(self.path, names[number]), replace=True)
+
+        if names := sorted(self._index.names if self._index else ()):
+            self.app.push_screen(ChoiceDialog("Whose profile?", names), chosen)
+
+    def action_luck(self) -> None:
+        self.app.open(destinations.Luck(self.path))
+
+    @on(OptionList.OptionSelected)
+    def _on_example_chosen(self, event: OptionList.OptionSelected) -> None:
+        game, move = map(int, str(event.option_id).split())
+        if (index := self._index) is not None:
+            self.app.open(destinations.Review(index.path, game - 1, move))
+
+    def _graphs(self, profile: Profile) -> Iterator[Widget]:
+        ratings = [moment.rating.value for moment in profile.history if moment.rating]
+        accuracies = [at.accuracy for at in profile.history if at.accuracy is not None]
+        if len(ratings) > 1:
+            low, high = round(min(ratings) - 50, -1), round(max(ratings) + 50, -1)
+            title = f"Rating, game by game: from {ratings[0]:.0f} to {ratings[-1]:.0f}"
+            shares = [(rating - low) / (high - low) for rating in ratings]
+            yield _graph(title, shares, f"{low:.0f}", f"{high:.0f}")
+        if len(accuracies) > 1:
+            title = f"Accuracy, game by game: from {accuracies[0]:.0%} to {accuracies[-1]:.0%}"
+            yield _graph(title, accuracies, "0%", "100%")
+
+
+def _graph(title: str, values: list[float], low: str, high: str) -> Widget:
+    graph = Graph()
+    graph.border_title, graph.border_subtitle = title, f"games 1 to {len(values)}, left to right"
+    graph.show(values, {})
+    return HorizontalGroup(Static(f"\n{high}\n\n\n\n{low}", classes="axis muted"), graph)

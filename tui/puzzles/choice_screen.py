@@ -1,0 +1,92 @@
+"""The choice of puzzles: one's own errors, or rated ones by theme."""
+
+from textual import getters, work
+from textual.app import ComposeResult
+from textual.content import Content
+from textual.widgets import OptionList, Static
+from textual.widgets.option_list import Option
+
+from bots.analysis.reasons import CAUSES
+from potion_ai import InputError
+from potion_ai.records.decisions import Decision
+from potion_ai.support.display_text import counted
+from tournaments.practice.puzzles import Practice, rated_puzzles
+from tui.common import PotionScreen, destinations, plain
+from tui.common.settings import games_folder
+from tui.common.watched import Stage, watched
+
+_OWN, _ANY = "own", "any"
+_IN_A_ROW = 10  # rated puzzles, after which they are chosen anew for the rating
+
+
+class PracticeScreen(PotionScreen):
+    HELP = """\
+The errors of your finished games come back as puzzles: soon after a wrong first try, and ever later
+after a right one, until you know them. Rated puzzles come from games between bots, and are checked
+by rollouts. Only a first try moves your puzzle rating.
+"""
+    DEFAULT_CSS = """
+    PracticeScreen #status { margin: 1 2; }
+    PracticeScreen OptionList { height: auto; max-width: 72; margin: 0 2; background: $background; }
+    """
+    menu = getters.query_one(OptionList)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.title = "Puzzles"
+        self.practice: Practice | None = None
+        self._rated: list[Decision] = []
+        self._sets: dict[str, tuple[str, list[Decision]]] = {}
+        self._unreviewed = 0
+
+    def compose_body(self) -> ComposeResult:
+        yield Static("Looking through your games…", id="status", classes="muted")
+        yield OptionList(compact=True)
+
+    @work(exclusive=True, group="training")
+    async def on_mount(self) -> None:
+        status, name = self.query_one("#status", Static), self.app.settings.name
+
+        def gather(stage: Stage) -> Practice:
+            practice, self._rated = Practice.load(), rated_puzzles()
+            self._unreviewed = practice.gather(games_folder(), name, stage("Reviewing your games"))
+            return practice
+
+        try:
+            self.practice = await watched(gather, lambda step: status.update(plain(step)))
+        except (InputError, OSError) as error:
+            status.update(plain(error, "$error", lines=True))
+        self.on_screen_resume()
+
+    def on_screen_resume(self) -> None:
+        if (practice := self.practice) is None:
+            return
+        due, fresh = practice.due(), practice.fitting(self._rated)
+        self._sets = {_OWN: ("Your errors", due), _ANY: ("Rated: any theme", fresh)} | {
+            cause: (f"Rated: {words}", themed)
+            for cause, words in CAUSES.items()
+            if (themed := [puzzle for puzzle in fresh if puzzle.cause == cause])
+        }
+        later = len(practice.open_errors()) - len(due)
+        options = []
+        for key, (label, puzzles) in self._sets.items():
+            about = (
+                f"{len(puzzles)} due, {later} for later" if key == _OWN else f"{len(puzzles)} new"
+            )
+            line = Content.assemble((f"{label:<38}", "bold"), (about, "$text-muted"))
+            options.append(Option(line, key, disabled=not puzzles))
+        self.menu.set_options(options)
+        self.menu.highlighted = 0 if due else 1
+        more = f" The next visit looks through {counted(self._unreviewed, 'earlier game')}."
+        status = f"Your puzzle rating is {practice.rating:.0f}.{more * bool(self._unreviewed)}"
+        self.query_one("#status", Static).update(status)
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        label, puzzles = self._sets[str(event.option_id)]
+        chosen = puzzles if event.option_id == _OWN else puzzles[:_IN_A_ROW]
+        self.app.open(destinations.Puzzles(label, chosen, self._note), at_once=True)
+
+    def _note(self, puzzle: Decision, is_solved: bool) -> str:
+        assert self.practice is not None
+        self.practice.note(puzzle, is_solved)
+        return "" if puzzle.rating is None else f"your rating is {self.practice.rating:.0f}"

@@ -1,0 +1,166 @@
+"""Puzzles: find a good move in each of some positions."""
+
+from collections.abc import Callable, Sequence
+from typing import ClassVar
+
+from textual import on, work
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.content import Content
+from textual.widgets import Static
+
+from bots.analysis.grades import Grade, grade_among
+from bots.analysis.interface import Evaluator
+from bots.analysis.method import Method
+from bots.analysis.puzzles import attempt, candidates_of
+from potion_ai import InputError, Move
+from potion_ai.records.decisions import Decision
+from tournaments.reports.figures import points
+from tui.board import Board
+from tui.common import PotionScreen, plain
+from tui.common.thinking import think
+
+
+class PuzzleScreen(PotionScreen):
+    """`on_first_try` hears of each puzzle once, and may answer with words for the title."""
+
+    HELP = """\
+Play a good move on the board, with the mouse, the arrows or by typing it. Any move that is about as
+good as the best one counts. After a wrong one you see what would follow, and may try again.
+"""
+    AUTO_FOCUS = "Board"
+    DEFAULT_CSS = "PuzzleScreen #task { height: 6; }"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("n", "move_on(1)", "Next", tooltip="The next puzzle"),
+        Binding("N", "move_on(-1)", "The previous puzzle", show=False),
+        Binding("enter", "proceed", "Go on, once a puzzle is done", show=False),
+        Binding("i", "reveal", "Answer", tooltip="Show the best move"),
+    ]
+
+    def __init__(
+        self,
+        title: str,
+        puzzles: Sequence[Decision],
+        on_first_try: Callable[[Decision, bool], str] = lambda puzzle, is_solved: "",
+    ) -> None:
+        super().__init__()
+        self.title, self.puzzles, self.number = title, puzzles, 0
+        self.solved: dict[int, bool] = {}  # by puzzle; False once its answer was shown
+        self._tried: set[int] = set()
+        self._is_weighing = False
+        self._on_first_try, self._remark = on_first_try, ""
+        self._board = Board(puzzles[0].position)
+        self._words = Static(id="task", classes="panel")
+
+    @property
+    def puzzle(self) -> Decision:
+        return self.puzzles[self.number]
+
+    def compose_body(self) -> ComposeResult:
+        yield self._board
+        yield self._words
+
+    def on_mount(self) -> None:
+        self._pose()
+
+    def unsaved_work(self) -> str:
+        is_first_try = self._is_weighing and self.number not in self._tried
+        return "Your answer is still being weighed, and does not count yet." if is_first_try else ""
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        """These keys would cancel the weighing of a first try, and so lose it."""
+        return None if action in ("move_on", "reveal") and self.unsaved_work() else True
+
+    def action_move_on(self, step: int) -> None:
+        self.workers.cancel_group(self, "attempt")
+        if self.number + step == len(self.puzzles):
+            self.notify(f"You solved {sum(self.solved.values())} of {len(self.puzzles)}.")
+            self.action_back()
+        else:
+            self.number = max(0, self.number + step)
+            self._pose()
+
+    def action_proceed(self) -> None:
+        if self.number in self.solved:
+            self.action_move_on(1)
+
+    @work(exclusive=True, group="attempt")
+    async def action_reveal(self) -> None:
+        self._book(is_solved=False)
+        self.solved.setdefault(self.number, False)
+        self._board.show(self.puzzle.position)
+        grade = await self._grade_of_error()
+        self._board.suggest(grade.best, played=self.puzzle.played)
+        self._say((f"{grade.best} is best. ", "bold"), self._why(grade))
+
+    @on(Board.Chosen)
+    def _on_chosen(self, event: Board.Chosen) -> None:
+        if event.position == self.puzzle.position:
+            self._board.show(event.position, caption=f"Weighing {event.move}…")
+            self._is_weighing = True
+            self._attempt(event.move)
+
+    @work(exclusive=True, group="attempt")
+    async def _attempt(self, move: Move) -> None:
+        puzzle, position = self.puzzle, self.puzzle.position
+        grade, solves, refutation, is_repeated = await think(
+            Method().evaluator, lambda evaluator: attempt(puzzle, move, evaluator)
+        )
+        self._book(is_solved=solves)
+        if not solves:
+            self._board.show(position, ask=True)
+            # The review had a closer look at the move played, so its figure stands.
+            is_own = is_repeated and puzzle.rating is None
+            why = "that was the error" if is_own else f"it loses {points(grade.loss)} points"
+            lead = f"Not {move}: {why}. "
+            self._say((lead, "bold $error"), f"{refutation} Try again.")
+            return
+        why = self._why(await self._grade_of_error())
+        self.solved.setdefault(self.number, True)
+        self._board.show(position if move.kind == "end" else position.after(move), last=[move])
+        praise = "is the best move" if grade.verdict == "best" else f"is close to {grade.best}"
+        self._say((f"Solved: {move} {praise}. ", "bold $success"), why)
+
+    async def _grade_of_error(self) -> Grade:
+        puzzle = self.puzzle
+
+        def grade(evaluator: Evaluator) -> Grade:
+            candidates = candidates_of(puzzle, evaluator)
+            move = puzzle.played or candidates[0].move
+            return grade_among(puzzle.position, move, candidates, evaluator)
+
+        return await think(Method().evaluator, grade)
+
+    def _why(self, grade: Grade) -> str:
+        how = "was played" if self.puzzle.rating is None else "is tempting"
+        return f"{grade.move} {how}. {grade.reason}" if grade.is_error else ""
+
+    def _book(self, *, is_solved: bool) -> None:
+        self._is_weighing = False
+        self.refresh_bindings()
+        if self.number not in self._tried:
+            self._tried.add(self.number)
+            try:
+                self._remark = self._on_first_try(self.puzzle, is_solved)
+            except (InputError, OSError) as error:
+                self.notify(str(error), title="Your progress is not saved", severity="error")
+
+    def _pose(self) -> None:
+        self._is_weighing = False
+        puzzle, seats = self.puzzle, range(self.puzzle.position.rules.players)
+        mover = puzzle.position.mover
+        others = ["Opponent" if len(seats) == 2 else f"Seat {seat + 1}" for seat in seats]
+        self._board.names = ["You" if seat == mover else others[seat] for seat in seats]
+        self._board.show(puzzle.position, ask=True)
+        if puzzle.rating is None:
+            self._say((f"{puzzle.played} ", "bold"), f"was {puzzle.source}. Find a better move.")
+        else:
+            self._say((f"Rated {puzzle.rating}. ", "bold"), "Find the best move.")
+
+    def _say(self, lead: tuple[str, str], rest: str) -> None:
+        self.sub_title = " · ".join(
+            filter(None, (f"{sum(self.solved.values())} solved", self._remark))
+        )
+        self._words.border_title = f"Puzzle {self.number + 1} of {len(self.puzzles)}"
+        self._words.border_subtitle = "i shows the answer" if self._board.entry else "enter goes on"
+        self._words.update(Content.assemble(lead, plain(rest)))
