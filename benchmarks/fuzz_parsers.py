@@ -23,7 +23,7 @@ from potion_ai.records.decisions import read_decisions
 from potion_ai.rules.deck_file import read_deck
 from potion_ai.rules.deck_table import read_deck_table
 from potion_ai.support.files.folders import seeds_folder
-from potion_ai.text_format.reader import read_games
+from potion_ai.text_format.reader import parse_games
 from potion_ai.text_format.writer import write_game
 from tournaments.planning.plan_file import read_plan_file
 from tournaments.planning.suites import load_openings
@@ -52,8 +52,8 @@ def readers():
         return "".join((seeds_folder() / name).read_text("utf-8").splitlines(True)[:lines])
 
     return {
-        "text game": ("", text, read_games),
-        "quoted games": ("", quoted * 2, read_games),
+        "text game": ("", text, parse_games),
+        "quoted games": ("", quoted * 2, parse_games),
         "position": ("", str(game.start), Position.parse),
         "move": ("", "end:RGBY:12,3", Move.parse),
         "deck table": (".csv", TABLE, read_deck_table),

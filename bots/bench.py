@@ -13,6 +13,7 @@ from bots.search.playouts import play_outs
 from bots.specs.sources import BuiltIn
 from potion_ai import Game
 from potion_ai.engine.compiler import jit
+from potion_ai.internal import engine_rules, engine_state
 
 _PLAYOUTS_PER_DEAL = 1000
 _SEARCHES, _SIMULATIONS = 50, 10_000
@@ -41,7 +42,9 @@ def run_bench(scale: float = 1.0) -> Bench:
     for deal in range(deals):
         position = Game(seed=deal).position
         seen.append(
-            counts := play_outs(position._state, position.rules._packed, _PLAYOUTS_PER_DEAL, deal)
+            counts := play_outs(
+                engine_state(position), engine_rules(position.rules), _PLAYOUTS_PER_DEAL, deal
+            )
         )
         moves += counts[0]
     seconds = _since(start)

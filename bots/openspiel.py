@@ -17,6 +17,7 @@ import numpy as np
 from potion_ai import Game, Move, Position, Rules
 from potion_ai.engine.constants import END_MOVE, MAX_CARDS
 from potion_ai.env.encoding import Encoding
+from potion_ai.internal import engine_code
 from potion_ai.moves import end_with, move_of
 from potion_ai.rules.cards import LETTERS, Card
 from potion_ai.rules.house_rules import CHOICES, RANGES
@@ -172,7 +173,7 @@ class PotionState(pyspiel.State):  # type: ignore[misc]
         if self.position and self._is_compact:
             actions: list[int] = np.flatnonzero(self._encoding.mask(self.position)).tolist()
             return actions
-        return [move._code for move in self.position.legal_moves()] if self.position else []
+        return [engine_code(move) for move in self.position.legal_moves()] if self.position else []
 
     def move(self, action: int) -> Move:
         """What a player's action stands for."""

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from potion_ai.engine.constants import BREW_MOVE, END_MOVE, MAX_CARDS
 from potion_ai.errors import NotationError, quote
-from potion_ai.support.typed_input import plain
+from potion_ai.support.typed_input import normalize_input
 
 TRACK_LETTERS = "abcdefgh"
 MAX_MOVE_LENGTH = 300
@@ -94,7 +94,7 @@ def _spots(code: int) -> tuple[Spot, ...]:
 
 @functools.lru_cache(maxsize=4096)
 def _parse(text: str) -> Move:
-    word = plain(text).strip().lower()
+    word = normalize_input(text).strip().lower()
     if found := _TAKE.fullmatch(word):
         if found[1] == found[2]:
             raise NotationError(f"{quote(text)} names the same marble twice")

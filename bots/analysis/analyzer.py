@@ -17,6 +17,7 @@ from bots.players.searcher import outcomes_of
 from bots.search import deepening
 from bots.search.context import UNLIMITED
 from potion_ai.errors import InputError
+from potion_ai.internal import engine_code
 from potion_ai.moves import Move
 from potion_ai.position import Position
 from potion_ai.support.seeds import derive_seed
@@ -86,7 +87,9 @@ class _Evaluator(Expectimax):
                 for move, value in ranked:
                     values.setdefault(move, []).append(value)
         means = {move: statistics.fmean(found) for move, found in values.items()}
-        errors = {outcomes[move._code]: _standard_error(found) for move, found in values.items()}
+        errors = {
+            outcomes[engine_code(move)]: _standard_error(found) for move, found in values.items()
+        }
         self._errors = {code: errors[key] for code, key in outcomes.items()}
         return sorted(means.items(), key=lambda pair: -pair[1])
 
@@ -107,7 +110,7 @@ class _Evaluator(Expectimax):
         self._valuation.stop()
 
     def _error_of(self, move: Move) -> float:
-        return self._errors[move._code]
+        return self._errors[engine_code(move)]
 
     def _search_with(self, position: Position, number: int) -> list[tuple[Move, float]]:
         self._forget()

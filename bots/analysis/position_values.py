@@ -16,6 +16,7 @@ from bots.search import estimates
 from bots.search.player import RANK
 from potion_ai.engine.compiler import jit
 from potion_ai.engine.state import MAX_SEATS, State
+from potion_ai.internal import engine_state
 from potion_ai.moves import Move, move_of
 from potion_ai.position import Position
 from potion_ai.rules.house_rules import Rules
@@ -46,7 +47,9 @@ class Valuation(Expectimax):
     def quick(self, positions: Sequence[Position]) -> Floats:
         """After the best whole turn, by the network. All positions have the same rules."""
         self.adopt(rules := positions[0].rules)
-        states = np.frombuffer(bytearray().join(each._state for each in positions), State.dtype)
+        states = np.frombuffer(
+            bytearray().join(engine_state(each) for each in positions), State.dtype
+        )
         return self._by_network(1, rules, states)
 
     def chances(self, position: Position) -> Floats:
@@ -80,7 +83,7 @@ class Valuation(Expectimax):
         for level, count in enumerate(self._draws):
             states, weights = np.zeros(count, State.dtype), np.zeros(count)
             self._search["seed"] = derive_seed(self._seed, str(position), level)
-            size = estimates.after_draws(position._state, self._search, states, weights)
+            size = estimates.after_draws(engine_state(position), self._search, states, weights)
             states, weights = states[:size], weights[:size]
             mean += weights @ (looks[level](states) - (looks[level - 1](states) if level else 0))
         return mean

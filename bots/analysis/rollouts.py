@@ -22,6 +22,7 @@ from bots.specs.parsing import built_in
 from bots.specs.sources import BuiltIn
 from potion_ai.engine.state import MAX_SEATS, State
 from potion_ai.errors import InputError, quote
+from potion_ai.internal import engine_code, engine_rules, engine_state
 from potion_ai.moves import Candidate, Move, move_of
 from potion_ai.position import Position
 from potion_ai.rules.cards import check_range
@@ -96,7 +97,7 @@ def rank_by_rollouts(
     for code in outcomes:
         twins.setdefault(outcomes[code], []).append(code)
     if among is not None:
-        wanted = {move._code for move in among}
+        wanted = {engine_code(move) for move in among}
         twins = {key: codes for key, codes in twins.items() if wanted.intersection(codes)}
     values = {codes[0]: np.zeros(0) for codes in twins.values()}
     # Every look at every move is a chance to err.
@@ -180,7 +181,7 @@ class _Roller:
                     break
                 line.append(bot.choose(position))
             self._bots.remove(bot)
-            self._starts[code] = position, NO_MOVE if position.is_over else line[-1]._code
+            self._starts[code] = position, NO_MOVE if position.is_over else engine_code(line[-1])
             return line[1:]
 
         return dict(zip(first_moves, self._pool.map(line_after, first_moves), strict=True))
@@ -202,14 +203,16 @@ class _Roller:
         if self._source.kind == "random":  # its games are too quick for luck to pay
             winners = np.empty(len(numbers), np.int64)
             streams = self._words(numbers, 2).ravel()
-            playout_winners(position._state, position.rules._packed, first_move, streams, winners)
+            playout_winners(
+                engine_state(position), engine_rules(position.rules), first_move, streams, winners
+            )
             return _SHARES[:, :players].take(winners, axis=0)
         *bots, onlooker = self._players()
         words, slots = (
             self._words(numbers, 3 + 3 * MAX_SEATS),
             np.zeros(len(numbers), GameSlot.dtype),
         )
-        slots["state"] = np.frombuffer(position._state, State.dtype)
+        slots["state"] = np.frombuffer(engine_state(position), State.dtype)
         slots["marble_stream"], slots["card_stream"], slots["onlooker_seed"] = words.T[:3]
         slots["first_move"], slots["onlooker"] = first_move, onlooker.address
         slots["seats"][:, :players, 0] = [bot.address for bot in bots]
@@ -217,7 +220,7 @@ class _Roller:
         done = 0
         while done < len(slots) and not self._is_over:
             logs = np.zeros(0, np.uint8), np.zeros(0, np.int64)
-            done += play_games(slots[done:], position.rules._packed, *logs, _SLICE)
+            done += play_games(slots[done:], engine_rules(position.rules), *logs, _SLICE)
         shares: Floats = (_SHARES[slots["winners"]] - slots["luck"])[:, :players]
         return shares
 

@@ -14,6 +14,7 @@ from bots.processes.faults import BotError
 from bots.processes.link import HELLO
 from bots.specs.sources import Installed, PythonFile
 from potion_ai.errors import quote
+from potion_ai.internal import engine_state
 from potion_ai.moves import Move
 from potion_ai.rules.house_rules import Rules
 
@@ -69,7 +70,7 @@ class ClassHost(Host):
         return True
 
     def _ask_move(self, session: Session, position: "Position", new_rules: Rules | None) -> Move:
-        question = "move", position._state, new_rules, self._clock
+        question = "move", engine_state(position), new_rules, self._clock
         reply = self._ask(session, self.move_seconds, *question)
         try:
             return faults.legal_move(reply, position)

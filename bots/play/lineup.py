@@ -16,6 +16,7 @@ from bots.specs.sources import BuiltIn
 from potion_ai.engine.compiler import jit
 from potion_ai.engine.state import State
 from potion_ai.game import Bot, Game
+from potion_ai.internal import engine_rules, engine_state, engine_streams
 from potion_ai.position import Position
 from potion_ai.support.seeds import derive_seed
 
@@ -119,12 +120,12 @@ class Lineup:
         if self._onlooker:
             self._onlooker.adopt(start.rules)
             watch = self._onlooker.address, derive_seed(setup.game.seed, "onlooker")
-        return _SLOT.pack(start._state, *setup.game._streams[0], NO_MOVE, *watch, *seats)
+        return _SLOT.pack(engine_state(start), *engine_streams(setup.game), NO_MOVE, *watch, *seats)
 
     def _play_compiled(self, setups: list[Setup], slots: bytearray) -> Iterator[list[FinishedGame]]:
         games, first = np.frombuffer(slots, GameSlot.dtype), 0
         while first < len(games):
-            rules = setups[first].game.rules._packed
+            rules = engine_rules(setups[first].game.rules)
             count = play_games(games[first:], rules, self._text, self._times, _SLICE)
             done = slice(first, first := first + count)
             yield self._outcomes(setups[done], games[done])

@@ -12,6 +12,7 @@ from bots.processes.cores import usable_cores
 from bots.search.context import UNLIMITED
 from bots.search.deepening import MAX_DEPTH
 from bots.search.player import CHOOSE, NO_MOVE, OBVIOUS
+from potion_ai.internal import engine_code
 from potion_ai.moves import Candidate, Move
 from potion_ai.position import Position
 from potion_ai.rules.house_rules import Rules
@@ -114,5 +115,5 @@ class Team(Searcher):
         move = self.members[0]._do(OBVIOUS if task == CHOOSE else task, position)
         if task == CHOOSE:
             self._pooled = completed(position, self.rank(position)) if move == NO_MOVE else []
-            return self._pooled[0][0]._code if self._pooled else move
+            return engine_code(self._pooled[0][0]) if self._pooled else move
         return move

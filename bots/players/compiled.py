@@ -13,6 +13,7 @@ from potion_ai.engine.compiler import jit
 from potion_ai.engine.compiler.addresses import address_of
 from potion_ai.engine.state import State
 from potion_ai.errors import IllegalMoveError
+from potion_ai.internal import engine_rules, engine_state
 from potion_ai.moves import Move, move_of
 from potion_ai.position import Position
 from potion_ai.rules.house_rules import Rules
@@ -90,7 +91,7 @@ class CompiledBot:
             if self._weights:
                 evaluation["answers"]["key"] = 0
             self._forget()
-        self._search["rules"] = rules._packed
+        self._search["rules"] = engine_rules(rules)
         if self._helper:
             self._helper.adopt(rules)
         self._rules = rules
@@ -108,7 +109,7 @@ class CompiledBot:
 
     def _do(self, task: int, position: Position) -> int:
         self.adopt(position.rules)
-        self._position[:] = position._state
+        self._position[:] = engine_state(position)
         self._player["task"] = task
         return self._ask(self.address)
 

@@ -16,6 +16,7 @@ from bots.search.plugged import BATCH, Workspace, floats_at, serve_plug
 from potion_ai.engine.compiler.addresses import address_of
 from potion_ai.env.encoding import Encoding
 from potion_ai.errors import InputError
+from potion_ai.internal import engine_rules
 from potion_ai.moves import Candidate, Move
 from potion_ai.position import Position
 
@@ -73,7 +74,7 @@ class OwnEvaluator:
                 self._observations.ctypes.data,
                 self._encoding.size,
             )
-            space["rules"], space["known"]["key"] = position.rules._packed, 0
+            space["rules"], space["known"]["key"] = engine_rules(position.rules), 0
         try:
             answer = question(position)
             if self._error:

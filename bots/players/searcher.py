@@ -9,6 +9,7 @@ from bots.players.compiled import CompiledBot
 from bots.search.listing import complete_ranking, list_outcomes
 from bots.search.player import NO_MOVE, RANK, RANK_ALL, REPLY, WIN, Ranking
 from potion_ai.engine.legal import MAX_MOVES
+from potion_ai.internal import engine_code, engine_rules, engine_state
 from potion_ai.moves import Candidate, Move, move_of
 from potion_ai.position import Position
 
@@ -45,8 +46,8 @@ class Searcher(CompiledBot):
         ranked = dict(
             zip(ranking["moves"][: ranking["size"]].tolist(), ranking["values"], strict=False)
         )
-        if move._code in ranked:
-            value = float(ranked[move._code])
+        if engine_code(move) in ranked:
+            value = float(ranked[engine_code(move)])
         else:  # it saw no need for a search
             self._do(WIN, position)
             value = float(ranking["values"][0])
@@ -91,16 +92,18 @@ def expected_line(
 def outcomes_of(position: Position) -> dict[int, int]:
     """By each legal move's number, in order, a key that takes to one position share."""
     listing = np.empty(2 * MAX_MOVES, np.int64)
-    words = listing[: 2 * list_outcomes(position._state, position.rules._packed, listing)].tolist()
+    words = listing[
+        : 2 * list_outcomes(engine_state(position), engine_rules(position.rules), listing)
+    ].tolist()
     return dict(zip(words[::2], words[1::2], strict=True))
 
 
 def completed(position: Position, ranked: Ranked) -> Ranked:
     """Every legal move, from a ranking of the distinct ones. A losing last potion comes last."""
     ranking = Ranking.new(size=len(ranked))
-    ranking["moves"][: len(ranked)] = [move._code for move, _ in ranked]
+    ranking["moves"][: len(ranked)] = [engine_code(move) for move, _ in ranked]
     ranking["values"][: len(ranked)] = [value for _, value in ranked]
-    complete_ranking(position._state, position.rules._packed, ranking)
+    complete_ranking(engine_state(position), engine_rules(position.rules), ranking)
     return list(zip(*columns_of(ranking), strict=True))
 
 

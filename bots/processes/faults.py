@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Literal, get_args
 
 from bots.processes.system import native
 from potion_ai.errors import InputError, NotationError, quote
+from potion_ai.internal import engine_code, engine_legal_codes
 from potion_ai.moves import Candidate, Move
 
 if TYPE_CHECKING:
@@ -133,7 +134,7 @@ def legal_move(reply: object, position: "Position") -> Move:
     try:
         if move.drawn_marbles or move.drawn_cards:
             raise InputError(f"{quote(move)} names a draw; a bot answers a bare end")
-        if move._code not in position._move_codes():
+        if engine_code(move) not in engine_legal_codes(position):
             position.after(move)  # raises the reason
     except InputError as error:
         raise BotError("illegal move", f"{error}\nPosition: {position}") from None

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, cast
 from bots.evaluation.weights import SHIPPED, load_weights, weights_digest
 from bots.processes.cores import usable_cores
 from potion_ai.errors import InputError, quote, unknown
-from potion_ai.support.typed_input import plain
+from potion_ai.support.typed_input import normalize_input
 
 if TYPE_CHECKING:
     from bots.players.compiled import CompiledBot
@@ -38,7 +38,7 @@ class Option:
 
     def parse(self, key: str, text: str) -> int | float | str:
         text = text.strip()
-        text = text if self.type is str and not self.choices else plain(text)
+        text = text if self.type is str and not self.choices else normalize_input(text)
         if self.choices:
             if text.lower() not in self.choices:
                 raise InputError(f"{key} must be {' or '.join(self.choices)}, not {quote(text)}")

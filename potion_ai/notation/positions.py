@@ -10,7 +10,7 @@ from potion_ai.errors import NotationError, RulesError, quote
 from potion_ai.moves import TRACK_LETTERS
 from potion_ai.rules.cards import COLOURS, LETTERS, WHITE
 from potion_ai.rules.house_rules import Rules, players_in, rules_from
-from potion_ai.support.typed_input import plain
+from potion_ai.support.typed_input import normalize_input
 
 MAX_POSITION_LENGTH = 5000
 MAX_WHITES = 999
@@ -92,7 +92,9 @@ def _words(text: str) -> list[str]:
     if not isinstance(text, str) or len(text) > MAX_POSITION_LENGTH:
         raise NotationError(f"a position is a text of at most {MAX_POSITION_LENGTH} characters")
     # A line may have been wrapped, or spaced out, after any of these signs.
-    words = re.sub(r"([,/:])\s+", r"\1", plain(text).strip().strip("\"'`")).upper().split()
+    words = (
+        re.sub(r"([,/:])\s+", r"\1", normalize_input(text).strip().strip("\"'`")).upper().split()
+    )
     if not 6 <= len(words) <= 8:
         raise NotationError(
             f"{quote(text)} is not a position: it should read TRACKS MARKET SEAT... MOVER PHASE, "

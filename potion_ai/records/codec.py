@@ -75,7 +75,7 @@ unpack = functools.partial(msgpack.unpackb, use_list=False)
 
 
 @contextlib.contextmanager
-def sense_of(what: str) -> Iterator[None]:
+def decode_errors(what: str) -> Iterator[None]:
     """Turn the faults of taking apart a payload of the wrong shape into bad input."""
     try:
         yield
@@ -107,7 +107,7 @@ def encode_header(rules: Rules, about: Mapping[str, Any], least_format: int = 1)
 @functools.lru_cache(maxsize=64)
 def decode_header(payload: bytes) -> tuple[int, Rules]:
     """A header's rules, after their key."""
-    with sense_of("a header"):
+    with decode_errors("a header"):
         _, version, *rest = unpack(payload)
         if _typed(version, int) > NEWEST_FORMAT:
             raise UnreadableFileError(
@@ -121,7 +121,7 @@ def decode_header(payload: bytes) -> tuple[int, Rules]:
 
 def decode_about(payload: bytes) -> dict[str, Any]:
     """What a header's writer noted of the games."""
-    with contextlib.suppress(InputError), sense_of("a header"):
+    with contextlib.suppress(InputError), decode_errors("a header"):
         return dict(unpack(payload)[5])
     return {}
 
@@ -182,7 +182,7 @@ def encode_fields(fields: GameFields) -> bytes:
 def decode_game(
     payload: bytes, rules: Rules, annotations: tuple[Annotation, ...] = ()
 ) -> GameRecord:
-    with sense_of("the game"):
+    with decode_errors("the game"):
         game = GameFields(*unpack(payload)[: len(GameFields._fields)])
         start, moves, times, extras = unpack(game.body)[:4]
         _typed(extras, dict)
@@ -208,7 +208,7 @@ def decode_game(
 
 def decode_tags(payload: bytes) -> dict[str, Any]:
     """A game's tags besides its deal and slot. Unlike `decode_game`, this needs no engine."""
-    with sense_of("the game"):
+    with decode_errors("the game"):
         extras = unpack(unpack(payload)[GameFields._fields.index("body")])[3]
         return _plain(_typed(extras, dict).get("tags", {}))
 
@@ -223,7 +223,7 @@ def encode_edit(game_id: str, edit: Edit) -> bytes:
 
 def decode_edit(payload: bytes) -> tuple[int, Edit]:
     """An edit, after the id of its game."""
-    with sense_of("a note"):
+    with decode_errors("a note"):
         _, game, added, removed = unpack(payload)[:4]
         known = (item for item in added if item[1] in get_args(AnnotationKind))
         return id_number(f"{game:016x}"), Edit(

@@ -112,7 +112,7 @@ class Contents:
     def _rows_of(self, games: list[Any], offsets: list[int]) -> list[Rows]:
         """Rows for the games that make sense, found by halving a batch that does not."""
         try:
-            with codec.sense_of("the game"):
+            with codec.decode_errors("the game"):
                 return [rows_of(games, offsets, self.names)] if games else []
         except InputError as error:
             if len(games) == 1:

@@ -171,7 +171,7 @@ def _find(path: Path, record: GameRecord) -> tuple[tuple[int, int] | None, bool]
     game, key = codec.id_number(record.id), codec.rules_key(record.rules)
     with contextlib.suppress(FileNotFoundError), path.open("rb") as file:
         for offset, payload in frames.scan(file):
-            with contextlib.suppress(InputError), codec.sense_of("an entry"):
+            with contextlib.suppress(InputError), codec.decode_errors("an entry"):
                 kind, _, name = codec.unpack(payload)[:3]
                 has_rules |= (kind, name) == (codec.HEADER, key)
                 if (kind, name) == (codec.GAME, game):

@@ -11,7 +11,7 @@ from potion_ai.engine.constants import MAX_CARDS
 from potion_ai.errors import RulesError, quote, unknown
 from potion_ai.rules.cards import COLOURS, Card, Deck
 from potion_ai.support.files.user_files import plain_key, read_text
-from potion_ai.support.typed_input import plain
+from potion_ai.support.typed_input import normalize_input
 
 SUFFIXES = (".csv", ".tsv")
 
@@ -77,7 +77,7 @@ def _card(cells: list[str], places: dict[str, int], header: list[str], line: int
         title = header[place] if place < len(header) else ""
         # A column of remarks is skipped. One of numbers may be a colour under another name.
         is_known = place in places.values() or _key(title) in _NUMBERING
-        if not is_known and _WHOLE.fullmatch(plain(cell).strip()):
+        if not is_known and _WHOLE.fullmatch(normalize_input(cell).strip()):
             what = unknown("column", title, _COLUMNS) if title else "a column without a title"
             raise RulesError(f"line {line}: {quote(cell)} stands in {what}")
     given = {key: cells[place].strip() for key, place in places.items() if place < len(cells)}
@@ -91,7 +91,7 @@ def _card(cells: list[str], places: dict[str, int], header: list[str], line: int
 
 
 def _count(key: str, cell: str) -> int:
-    if (word := plain(cell).strip()) in ("", "-"):
+    if (word := normalize_input(cell).strip()) in ("", "-"):
         return 0
     if not (found := _WHOLE.fullmatch(word)):
         raise RulesError(f"{key} must be a whole number, not {quote(cell)}")

@@ -15,7 +15,7 @@ from potion_ai.rules.decks import is_deck_file, load_deck, standard_deck
 from potion_ai.rules.seat_bonuses import BONUS_LIMITS, Bonus, by_seat, checked_bonus, read_bonus
 from potion_ai.support.files.folders import find_file, seeds_folder
 from potion_ai.support.files.user_files import plain_key, read_toml
-from potion_ai.support.typed_input import plain
+from potion_ai.support.typed_input import normalize_input
 
 RANGES = {
     "players": (2, 4),
@@ -222,7 +222,7 @@ def typed_settings(settings: Mapping[str, object], beside: Path) -> dict[str, An
     values: dict[str, Any] = {}
     for typed, value in settings.items():
         key = plain_key(typed)
-        value = plain(value) if isinstance(value, str) and key != "deck" else value
+        value = normalize_input(value) if isinstance(value, str) and key != "deck" else value
         if key not in KEYS:
             raise RulesError(unknown("house rule", typed, KEYS))
         if isinstance(value, str) and key == "deck":

@@ -1,6 +1,6 @@
-"""Text as people type and paste it. Every reader of notation and settings goes through `plain`.
+"""Text as people type and paste it. Readers of notation and settings call `normalize_input`.
 
-Names and comments never do: they stay exactly as written.
+Names and comments are never normalized: they stay exactly as written.
 """
 
 import unicodedata
@@ -33,6 +33,6 @@ class _Spellings(dict[int, str]):
 _SPELLINGS = _Spellings({ord(sign): usual for usual, signs in _ALIKE.items() for sign in signs})
 
 
-def plain(text: str) -> str:
+def normalize_input(text: str) -> str:
     """With ASCII for any script's digits and for typographic quotes, dashes and spaces."""
     return text if text.isascii() else text.translate(_SPELLINGS)

@@ -9,7 +9,7 @@ from potion_ai.errors import NotationError, quote
 from potion_ai.moves import Move
 from potion_ai.position import Position
 from potion_ai.records.record import MARKS, Annotation, Place, in_order
-from potion_ai.support.typed_input import plain
+from potion_ai.support.typed_input import normalize_input
 from potion_ai.text_format.escapes import unescape
 
 MAX_VARIATION_MOVES = 5000  # in all of a game's variations
@@ -50,7 +50,7 @@ class MoveReader:
                 raise NotationError('this ")" closes no variation')
             self._place = self._returns.pop()
         else:
-            self._read_move(plain(line))
+            self._read_move(normalize_input(line))
         self._may_go_on = line[0] in ">|"
         if len(self._notes) > MAX_NOTES:
             raise NotationError(f"a game has at most {MAX_NOTES:,} comments and marks")

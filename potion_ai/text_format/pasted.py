@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection, Iterator
 
 from potion_ai.errors import NotationError
-from potion_ai.support.typed_input import plain
+from potion_ai.support.typed_input import normalize_input
 
 Line = tuple[int, str]  # after its number
 
@@ -36,7 +36,11 @@ def find_games(text: str, keys: Collection[str]) -> list[list[Line]]:
         words = line.strip("> \t\xa0\ufeff")
         marks = line[: line.find(words[:1])].count(">") if words else 0
         # Inside a game, a title with more marks before it is a comment.
-        if len(words) < 60 and TITLE.fullmatch(plain(words)) and not (is_open and marks > depth):
+        if (
+            len(words) < 60
+            and TITLE.fullmatch(normalize_input(words))
+            and not (is_open and marks > depth)
+        ):
             games.append([])
             depth, is_open, is_respaced = marks, True, "\xa0" in words
         if is_open:
@@ -58,9 +62,10 @@ def _unquoted(line: str, depth: int) -> str:
 def _unwrapped(lines: list[Line], keys: Collection[str], widths: list[int]) -> Iterator[Line]:
     """Prose after a blank line ends the game, unless a move or a fact of it still follows."""
     last = max(
-        (n for n, line in lines if _NUMBERED.match(plain(line)) or _key(line) in keys), default=0
+        (n for n, line in lines if _NUMBERED.match(normalize_input(line)) or _key(line) in keys),
+        default=0,
     )
-    number, pieces, above = lines[0][0], [plain(lines[0][1])], ""
+    number, pieces, above = lines[0][0], [normalize_input(lines[0][1])], ""
     for place, line in lines[1:]:
         if line.startswith(_GOES_ON):
             pieces.append(line.removeprefix(_GOES_ON))
@@ -85,7 +90,7 @@ def _key(line: str) -> str:
 
 def _has_a_form(line: str, keys: Collection[str]) -> bool:
     """Whether it is, or was surely meant as, a line of a game."""
-    if line[0] in ">|" or line in ("(", ")") or _LIKE_A_MOVE.fullmatch(plain(line)):
+    if line[0] in ">|" or line in ("(", ")") or _LIKE_A_MOVE.fullmatch(normalize_input(line)):
         return True
     key = _key(line)
     return key in keys or bool(key and difflib.get_close_matches(key, keys, cutoff=0.8))

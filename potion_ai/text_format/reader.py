@@ -17,7 +17,7 @@ from potion_ai.rules.cards import LETTERS, Card
 from potion_ai.rules.house_rules import Rules
 from potion_ai.rules.stored_rules import NEWEST_FORMAT
 from potion_ai.support.seeds import derive_seed
-from potion_ai.support.typed_input import plain
+from potion_ai.support.typed_input import normalize_input
 from potion_ai.text_format.escapes import unescape
 from potion_ai.text_format.move_reader import MoveReader
 from potion_ai.text_format.pasted import FACT, TITLE, Line, find_games
@@ -35,7 +35,7 @@ _CARD = re.compile(r"\s*([rbgypRBGYP]+)\s+(\d{1,9})\s+(\d{1,9})(?: (.*))?", re.D
 Facts = dict[str, list[Line]]
 
 
-def read_games(text: str) -> list[GameRecord]:
+def parse_games(text: str) -> list[GameRecord]:
     """The games that `write_game` wrote, or a person after its manner. Errors name the line."""
     if text.count("\n") > MAX_LINES:
         raise NotationError(f"a game's text has at most {MAX_LINES:,} lines")
@@ -44,8 +44,8 @@ def read_games(text: str) -> list[GameRecord]:
     return list(map(_read_lines, games))
 
 
-def read_game(text: str) -> GameRecord:
-    first, *others = read_games(text)
+def parse_game(text: str) -> GameRecord:
+    first, *others = parse_games(text)
     if others:
         raise NotationError(f"the text holds {len(others) + 1} games, not one")
     return first
@@ -97,7 +97,7 @@ def _add_fact(facts: Facts, key: str, line: Line, *, is_late: bool) -> None:
         raise NotationError(f'"{key}:" belongs before the moves and comments')
     if facts[key] and key not in _REPEATED:
         raise NotationError(f'"{key}:" is given twice')
-    facts[key].append(line if key in _AS_WRITTEN else (line[0], plain(line[1])))
+    facts[key].append(line if key in _AS_WRITTEN else (line[0], normalize_input(line[1])))
 
 
 def _start(facts: Facts) -> Position:
@@ -188,7 +188,7 @@ def _forfeit(facts: Facts, ending: Ending, seats: int) -> Forfeit | None:
 
 def _tags(number: int, text: str) -> dict[str, Any]:
     is_small = len(text) <= MAX_TAGS and text.count("[") + text.count("{") <= 100
-    for spelling in (text, plain(text)) * is_small:
+    for spelling in (text, normalize_input(text)) * is_small:
         with contextlib.suppress(ValueError, RecursionError):
             if isinstance(tags := json.loads(spelling), dict):
                 return tags

@@ -17,7 +17,7 @@ from potion_ai.records.record import GameRecord
 from potion_ai.records.writing import save_game
 from potion_ai.support.files.outputs import EDITED, Objection, foreign, write_output
 from potion_ai.support.files.user_files import read_text
-from potion_ai.text_format.reader import MAX_TEXT_BYTES, content_id, read_game, read_games
+from potion_ai.text_format.reader import MAX_TEXT_BYTES, content_id, parse_game, parse_games
 from potion_ai.text_format.writer import write_game
 
 IMPORTED = "imported-"  # how the name starts of the file that a game gets in a folder
@@ -38,7 +38,7 @@ def export_text(record: GameRecord) -> str:
     try:
         if len(text.encode()) > MAX_TEXT_BYTES:
             raise InputError(f"a game's text has at most {MAX_TEXT_BYTES:,} bytes")
-        read_game(text)
+        parse_game(text)
     except InputError as error:
         raise InputError(
             f"game {record.id} is not exported, since it could not be imported again: {error}. "
@@ -67,7 +67,7 @@ def import_games(source: Path, target: Path) -> list[Imported]:
         raise InputError(f"{source}: these are records, not text; `potion replay` opens them")
     text = read_text(source, MAX_TEXT_BYTES)
     try:
-        records = read_games(text)
+        records = parse_games(text)
     except InputError as error:
         raise type(error)(f"{source}: {error}") from None
     return [_import(record, target) for record in records]
@@ -128,7 +128,7 @@ def _continues(later: GameRecord, earlier: GameRecord) -> bool:
 def _objection(saved: GameIndex | None, path: Path) -> str:
     try:
         text = read_text(path, MAX_TEXT_BYTES)
-        old = read_game(text)
+        old = parse_game(text)
     except InputError:
         return foreign("export of a game")
     if _without_layout(text) != _without_layout(write_game(old)):

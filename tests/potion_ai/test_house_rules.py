@@ -7,7 +7,7 @@ from potion_ai import Card, Game, Rules, RulesError
 from potion_ai.records import GameRecord, codec, read_games, save_game
 from potion_ai.records.frames import HEAD_SIZE
 from potion_ai.rules.house_rules import rules_from
-from potion_ai.text_format.reader import read_game
+from potion_ai.text_format.reader import parse_game
 from potion_ai.text_format.writer import write_game
 
 DECK = """cards = [
@@ -144,7 +144,7 @@ def test_a_bonus_by_table_size_follows_the_players_and_survives_being_stored(tmp
         assert game.start.scores() == [a + b for a, b in zip(whites, points, strict=True)]
         save_game(tmp_path / f"{players}.potion", GameRecord.of(game, "abcd"[:players]))
         (record,) = read_games(tmp_path / f"{players}.potion")
-        assert record.rules == read_game(write_game(record)).rules == game.rules
+        assert record.rules == parse_game(write_game(record)).rules == game.rules
 
 
 @pytest.mark.parametrize("typed", ["0/1:1/0", "1:0/1", "0/21", [[0, 1], 2]])

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from potion_ai import Game, GameRecord, Rules, read_games
 from potion_ai.records import Annotation, Place
-from potion_ai.text_format.reader import read_game
+from potion_ai.text_format.reader import parse_game
 from potion_ai.text_format.writer import write_game
 
 WORDS = st.lists(
@@ -30,7 +30,7 @@ def test_no_line_is_too_wide_for_email_and_all_comes_back_as_written(text):
         textwrap.fill(f"> {line}", 76) if len(line) > 74 else f"> {line}"
         for line in written.split("\n")
     )
-    assert read_game("\n".join(mailed)) == record
+    assert parse_game("\n".join(mailed)) == record
 
 
 def test_only_a_folded_line_needs_the_newer_format():
@@ -42,5 +42,5 @@ def test_only_a_folded_line_needs_the_newer_format():
 def test_stored_files_of_format_2_open_whole():
     stored = Path(__file__).parent / "stored"
     (record,) = read_games(stored / "format-2.potion")
-    assert read_game((stored / "format-2.txt").read_text("utf-8")) == record
+    assert parse_game((stored / "format-2.txt").read_text("utf-8")) == record
     assert (record.start.scores(), record.notes[0].text) == ([-5, -4, 0], "So long. " * 12 + "!")

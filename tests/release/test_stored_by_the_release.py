@@ -15,7 +15,7 @@ from bots.external.protocol import game_lines
 from potion_ai import InputError, Rules, read_games
 from potion_ai.records import codec
 from potion_ai.records.frames import HEAD_SIZE
-from potion_ai.text_format.reader import read_game
+from potion_ai.text_format.reader import parse_game
 from potion_ai.text_format.writer import write_game
 from tournaments import Plan, run_tournament
 from tournaments.results.folder import default_folder
@@ -57,7 +57,7 @@ def test_its_annotated_game_and_its_text_export_are_one_game():
         ("mark", 3, "?!"),
     ]
     text = (STORED / "annotated.txt").read_text(encoding="utf-8")
-    assert read_game(text) == record
+    assert parse_game(text) == record
     assert write_game(record) == text
 
 
@@ -76,7 +76,7 @@ def test_a_newer_rule_enters_every_format_and_raises_its_version(tmp_path):
     plan = Plan.of(["greedy", "random"], rules=NEWER, deals=1)
     run_tournament(plan, tmp_path, jobs=1, report=False)
     record = next(read_games(tmp_path))
-    assert record.rules == read_game(write_game(record)).rules == NEWER
+    assert record.rules == parse_game(write_game(record)).rules == NEWER
     assert write_game(record).startswith("Potion game, format 2\n")
     assert msgpack.unpackb(codec.encode_header(NEWER, {})[HEAD_SIZE:])[1] == 2
     assert json.loads((tmp_path / "tournament.json").read_text())["version"] == 2

@@ -13,7 +13,7 @@ from potion_ai.rules.house_rules import Rules, rules_from
 from potion_ai.rules.seat_bonuses import BONUS_LIMITS
 from potion_ai.support.files.folders import find_file, seeds_folder
 from potion_ai.support.files.user_files import plain_key
-from potion_ai.support.typed_input import plain
+from potion_ai.support.typed_input import normalize_input
 from tournaments.balance.study import MIN_DEALS, check_size
 
 
@@ -46,7 +46,7 @@ def _swept(flag: str) -> list[str]:
         return [flag]
     if plain_key(key) in BONUS_LIMITS and "/" not in values:
         return [flag]
-    each = dict.fromkeys(filter(None, map(str.strip, plain(values).split(","))))
+    each = dict.fromkeys(filter(None, map(str.strip, normalize_input(values).split(","))))
     return [f"{key}={value}" for value in each] or [flag]
 
 

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from bots.evaluation.weights import SHIPPED, weights_digest
 from bots.specs.parsing import parse_spec
 from bots.specs.sources import Source
+from potion_ai.internal import layout_of
 from potion_ai.records.rows import MAX_SEATS
 from potion_ai.rules.house_rules import Rules
 from potion_ai.rules.stored_rules import stored_rules
@@ -143,7 +144,7 @@ def _without_luck(shares: Floats, luck: Floats) -> Floats:
 def count_game(game: "FinishedGame") -> np.void:
     """The row of a finished game."""
     row: np.void = np.zeros(1, DEAL)[0]
-    end, seats = game.end._unpack(), slice(len(game.scores))
+    end, seats = layout_of(game.end), slice(len(game.scores))
     row["shares"][seats], row["scores"][seats] = game.shares, game.scores
     row["luck"][seats] = game.luck
     *earlier, last = game.moves.split()

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from potion_ai.errors import InputError, quote, unknown
-from potion_ai.support.typed_input import plain
+from potion_ai.support.typed_input import normalize_input
 
 MODELS = ("normalized", "logistic")
 MAX_ELO = 200
@@ -42,7 +42,7 @@ class Sprt:
         """Read `0,10`, `0,10,model=logistic` or `elo0=0,elo1=10,alpha=0.01`."""
         keys = [field.name for field in dataclasses.fields(cls)]
         values: dict[str, Any] = {}
-        parts = plain(text).split(",", len(keys))
+        parts = normalize_input(text).split(",", len(keys))
         if len(parts) > len(keys) or (len(parts) == 1 and "=" not in text):
             raise InputError(f"SPRT: {quote(text)} should look like 0,10 or 0,10,model=logistic")
         for usual, part in zip(keys, parts, strict=False):

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from potion_ai import Position, Rules
 from potion_ai.errors import InputError
+from potion_ai.internal import layout_of
 from potion_ai.notation.positions import write_layout
 from potion_ai.rules.cards import WHITE
 from potion_ai.rules.seat_bonuses import by_seat
@@ -59,7 +60,7 @@ def _opening(text: str, rules: Rules, where: str) -> Position:
 def _with_starting_whites(position: Position) -> Position:
     """A position as it was dealt under other rules gets the whites of these."""
     layout, whites = (
-        position._unpack(),
+        layout_of(position),
         by_seat(position.rules.starting_whites, position.rules.players),
     )
     if not any(whites) or any(seat.cauldron or seat.brewed for seat in layout.seats):

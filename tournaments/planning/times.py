@@ -6,7 +6,7 @@ import re
 from typing import NamedTuple
 
 from potion_ai.errors import InputError, quote
-from potion_ai.support.typed_input import plain
+from potion_ai.support.typed_input import normalize_input
 
 MAX_SECONDS = 366 * 86400
 
@@ -78,5 +78,8 @@ def format_duration(seconds: float) -> str:
 
 def _squeezed(text: object) -> str:
     return "".join(
-        quote(plain(text) if isinstance(text, str) else text, 100).strip('"').lower().split()
+        quote(normalize_input(text) if isinstance(text, str) else text, 100)
+        .strip('"')
+        .lower()
+        .split()
     )

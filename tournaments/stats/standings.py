@@ -18,7 +18,7 @@ from potion_ai.records.places import PLAN, is_results_folder
 from potion_ai.records.roster import Player
 from potion_ai.records.rows import MAX_SEATS, Rows
 from potion_ai.support.display_text import listed
-from potion_ai.support.typed_input import plain
+from potion_ai.support.typed_input import normalize_input
 from tournaments.planning.sprt import Sprt
 from tournaments.results.ids import GameIds
 from tournaments.results.plans import read_plan
@@ -91,9 +91,11 @@ class Anchor(NamedTuple):
     @classmethod
     def parse(cls, text: str) -> "Anchor":
         name, _, elo = text.rpartition("=")
-        if not name.strip() or not re.fullmatch(r"\s*[-+]?\d{1,6}(\.\d{1,6})?\s*", plain(elo)):
+        if not name.strip() or not re.fullmatch(
+            r"\s*[-+]?\d{1,6}(\.\d{1,6})?\s*", normalize_input(elo)
+        ):
             raise InputError(f"an anchor is NAME=ELO, such as greedy=1000, not {quote(text)}")
-        return cls(name.strip(), float(plain(elo)))
+        return cls(name.strip(), float(normalize_input(elo)))
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from bots.specs.kinds import KINDS, Option
 from bots.specs.parsing import BotSpec, parse_spec
 from bots.specs.sources import BuiltIn, Program
 from potion_ai.errors import InputError, quote, unknown
-from potion_ai.support.typed_input import plain
+from potion_ai.support.typed_input import normalize_input
 
 if TYPE_CHECKING:
     from optuna import Trial
@@ -103,7 +103,7 @@ def _read_parameter(text: str, options: Mapping[str, Option] | None) -> Paramete
 
 
 def _read_range(name: str, text: str, option: Option | None) -> Parameter:
-    text = plain(text)
+    text = normalize_input(text)
     ends = [end.strip() for end in text.split("..", 1)]
     try:
         low, high = map(float, ends)

@@ -12,7 +12,7 @@ from potion_ai import Game, InputError, Move, Position, Rules
 from potion_ai.notation.positions import count_seats
 from potion_ai.rules.house_rules import RANGES
 from potion_ai.support.display_text import counted, printable
-from potion_ai.support.typed_input import plain
+from potion_ai.support.typed_input import normalize_input
 from tui.analysis.position_editing import read_cards
 from tui.common.forms import Field, Form, row
 from tui.common.house_rules import HouseRulesRow
@@ -68,7 +68,7 @@ def draw_form(position: Position) -> FieldsForm[Move]:
 
     def chosen(*texts: str) -> Move:
         typed, drawn = dict(zip(labels, texts, strict=True)), position.with_draw("end")
-        letters = "".join(plain(typed.get("Marbles", "")).split()) or drawn.drawn_marbles
+        letters = "".join(normalize_input(typed.get("Marbles", "")).split()) or drawn.drawn_marbles
         numbers = read_cards(typed.get("Cards", ""), position.rules, position.deck)
         listed = ",".join(map(str, numbers or drawn.drawn_cards))
         return position.with_draw(f"end:{letters or '-'}:{listed or '-'}")

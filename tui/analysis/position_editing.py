@@ -3,20 +3,21 @@
 from collections.abc import Iterable
 
 from potion_ai.errors import InputError, quote, unknown
+from potion_ai.internal import layout_of
 from potion_ai.moves import Spot
 from potion_ai.notation.positions import Layout, Seat, write_layout
 from potion_ai.position import Position
 from potion_ai.rules.cards import LETTERS, WHITE
 from potion_ai.rules.house_rules import Rules
 from potion_ai.support.display_text import listed
-from potion_ai.support.typed_input import plain
+from potion_ai.support.typed_input import normalize_input
 
 
 def with_marble(position: Position, spot: Spot, letter: str) -> Position:
     """With no letter the marble goes. One that is put above the top slides down."""
     tracks, (track, place) = list(position.tracks), spot
     tracks[track] = tracks[track][:place] + letter + tracks[track][place + 1 :]
-    return _checked(position, position._unpack()._replace(tracks=tuple(tracks)))
+    return _checked(position, layout_of(position)._replace(tracks=tuple(tracks)))
 
 
 def with_cauldron(position: Position, seat: int, colour: int, change: int) -> Position:
@@ -27,13 +28,13 @@ def with_cauldron(position: Position, seat: int, colour: int, change: int) -> Po
 
 def with_seat(position: Position, number: int, seat: Seat) -> Position:
     """Its cards leave wherever else they lay."""
-    layout = _without(position._unpack(), {*seat.hand, *seat.brewed})
+    layout = _without(layout_of(position), {*seat.hand, *seat.brewed})
     seats = (*layout.seats[:number], seat, *layout.seats[number + 1 :])
     return _checked(position, layout._replace(seats=seats))
 
 
 def with_market(position: Position, cards: tuple[int, ...]) -> Position:
-    return _checked(position, _without(position._unpack(), set(cards))._replace(market=cards))
+    return _checked(position, _without(layout_of(position), set(cards))._replace(market=cards))
 
 
 def with_card(position: Position, old: int, new: int | None) -> Position:
@@ -42,22 +43,22 @@ def with_card(position: Position, old: int, new: int | None) -> Position:
     def swapped(cards: tuple[int, ...]) -> tuple[int, ...]:
         return tuple(filter(None, (new if c == old else old if c == new else c for c in cards)))
 
-    layout = position._unpack()
+    layout = layout_of(position)
     seats = (s._replace(hand=swapped(s.hand), brewed=swapped(s.brewed)) for s in layout.seats)
     return _checked(position, layout._replace(market=swapped(layout.market), seats=tuple(seats)))
 
 
 def with_next_mover(position: Position) -> Position:
     mover = (position.mover + 1) % position.rules.players
-    return _checked(position, position._unpack()._replace(mover=mover, phase="take", last_turns=0))
+    return _checked(position, layout_of(position)._replace(mover=mover, phase="take", last_turns=0))
 
 
 def read_cards(text: str, rules: Rules, among: Iterable[int] | None = None) -> tuple[int, ...]:
     """Cards by number, by name or by a clear part of one, with commas between them."""
     numbers = list(among or range(1, len(rules.deck) + 1))
-    names = {number: plain(rules.card(number).name).casefold() for number in numbers}
+    names = {number: normalize_input(rules.card(number).name).casefold() for number in numbers}
     found: list[int] = []
-    for typed in filter(None, map(str.strip, plain(text).casefold().split(","))):
+    for typed in filter(None, map(str.strip, normalize_input(text).casefold().split(","))):
         if all(word.isdecimal() and len(word) <= 3 for word in typed.split()):
             found += map(int, typed.split())
             continue
@@ -75,7 +76,7 @@ def read_cards(text: str, rules: Rules, among: Iterable[int] | None = None) -> t
 
 def write_cards(cards: Iterable[int], rules: Rules) -> str:
     """By name, where that is enough to read a card back."""
-    names = [plain(card.name).casefold().strip() for card in rules.deck]
+    names = [normalize_input(card.name).casefold().strip() for card in rules.deck]
 
     def word(number: int) -> str:
         name = names[number - 1]

@@ -18,7 +18,7 @@ from tui.analysis.entered import EnteredGames
 from tui.analysis.forms import CARDS_HELP, FieldsForm, TableForm, draw_form
 from tui.board import Board
 from tui.board.view import Handle
-from tui.common import PotionScreen, destinations, plain
+from tui.common import PotionScreen, destinations, safe_content
 from tui.replay.best_moves import BestMoves
 
 _SET_UP_KEYS = """\
@@ -247,5 +247,5 @@ and play differently, `v` saves a second game.
         ]
         latest = "\n".join(reversed(told[-12:])) or "Move for every seat. You choose the draws."
         guide.border_title = "Set up" if is_setting_up else "Latest first"
-        guide.update(plain(_SET_UP_KEYS if is_setting_up else latest, lines=True))
+        guide.update(safe_content(_SET_UP_KEYS if is_setting_up else latest, lines=True))
         self.refresh_bindings()

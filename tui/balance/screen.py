@@ -18,7 +18,7 @@ from tournaments.balance.report import balance_blocks, balance_report, describe_
 from tournaments.balance.rule_sets import read_rule_sets, ready_rule_sets
 from tournaments.balance.study import Study, check_size, study_balance
 from tournaments.planning.defaults import BALANCE_BOT, BALANCE_DEALS
-from tui.common import PotionScreen, plain
+from tui.common import PotionScreen, safe_content
 from tui.common.blocks import render_blocks
 from tui.common.forms import Field, Form, row
 from tui.common.saving import save_report
@@ -146,7 +146,9 @@ class BalanceScreen(PotionScreen):
         self.refresh_bindings()
         bar.update(total=None, progress=0)
         shown.update(
-            plain(f"\nPlaying {' and '.join(name for name, _ in asked.rule_sets)}…", lines=True)
+            safe_content(
+                f"\nPlaying {' and '.join(name for name, _ in asked.rule_sets)}…", lines=True
+            )
         )
         bot, deals = asked.question.bot, asked.question.deals
         try:
@@ -157,7 +159,7 @@ class BalanceScreen(PotionScreen):
                 lambda step: bar.update(total=step.total, progress=step.done),
             )
         except (InputError, OSError) as error:
-            shown.update(plain(f"✗ {error}", "$error", lines=True))
+            shown.update(safe_content(f"✗ {error}", "$error", lines=True))
         else:
             self.sub_title = describe_study(self.study)
             shown.update(render_blocks(balance_blocks(self.study)))

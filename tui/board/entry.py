@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from potion_ai.errors import InputError
 from potion_ai.moves import MAX_MOVE_LENGTH, TRACK_LETTERS, Move, Spot
-from potion_ai.support.typed_input import plain
+from potion_ai.support.typed_input import normalize_input
 from potion_ai.wording import descriptions as words
 from tui.board.view import Mark, Target, targets_of
 
@@ -76,7 +76,7 @@ class Entry:
         """Take a typed character, unless it cannot be part of a move."""
         starts = TRACK_LETTERS[: self.position.rules.tracks] + "be"
         starts += "" if self.position.phase == "take" else "0123456789"
-        character = plain(character).lower()
+        character = normalize_input(character).lower()
         is_in_draw = self.typed.startswith("end:") or self.typed + character == "end:"
         if is_in_draw and (character in ":,-" or character.isalnum()):
             self._retype((self.typed + character)[:MAX_MOVE_LENGTH])

@@ -20,7 +20,7 @@ from tui.board.canvas import Canvas, Ink, shorten, width_of
 from tui.board.entry import Entry
 from tui.board.layout import paint, plan_for
 from tui.board.view import BoardView, Mark, Target
-from tui.common import plain, theme
+from tui.common import safe_content, theme
 from tui.common.base_app import BaseApp
 
 if TYPE_CHECKING:
@@ -198,7 +198,9 @@ class Board(ScrollView, can_focus=True, inherit_bindings=False):
         if self.position is None:
             return None
         name, worth = words.card_name(self.position, card), words.card_worth(self.position, card)
-        return plain(f"{name}: {worth}\nNeeds {words.card_needs(self.position, card)}", lines=True)
+        return safe_content(
+            f"{name}: {worth}\nNeeds {words.card_needs(self.position, card)}", lines=True
+        )
 
     def _acted(self) -> None:
         self._caption = ""

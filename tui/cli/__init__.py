@@ -15,7 +15,7 @@ from typer.core import TyperCommand, TyperGroup, TyperOption
 
 from potion_ai.errors import InputError, quote
 from potion_ai.support.display_text import printable
-from potion_ai.support.typed_input import plain
+from potion_ai.support.typed_input import normalize_input
 from tui.cli import (
     analysis,
     balance,
@@ -81,7 +81,7 @@ class _Command(TyperCommand):
     def _only_value(self, option: TyperOption, texts: list[str]) -> str:
         hint = get_type_hints(self.callback)[str(option.name)]
         is_number = {int, float} & {hint, *get_args(hint)}
-        first, *others = dict.fromkeys(map(plain, texts) if is_number else texts)
+        first, *others = dict.fromkeys(map(normalize_input, texts) if is_number else texts)
         if others:
             raise InputError(
                 f"{option.opts[0]} takes one value, but it is given as {quote(first)} "

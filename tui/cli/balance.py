@@ -105,12 +105,14 @@ def _study(
     chosen: list[tuple[str, "Rules"]], budgets: str, **options: Any
 ) -> tuple["Report", dict[str, Any]]:
     from bots.specs.kinds import KINDS
-    from potion_ai.support.typed_input import plain
+    from potion_ai.support.typed_input import normalize_input
     from tournaments.balance.report import balance_report
     from tournaments.balance.study import study_balance
 
     sims = KINDS["champion"].options["sims"]
-    numbers = {int(sims.parse("a budget", word)) for word in plain(budgets).split(",") if word}
+    numbers = {
+        int(sims.parse("a budget", word)) for word in normalize_input(budgets).split(",") if word
+    }
     with progress_line("Playing games") as progress:
         study = study_balance(
             chosen, budgets=list(numbers), progress=progress, prepare=compile_kernels, **options

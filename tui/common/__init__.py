@@ -2,7 +2,7 @@
 
 from tui.common.dialogs import Confirm, Dialog, Notice
 from tui.common.screen import PotionScreen
-from tui.common.text import plain
+from tui.common.text import safe_content
 from tui.common.thinking import off_thread
 
-__all__ = ["Confirm", "Dialog", "Notice", "PotionScreen", "off_thread", "plain"]
+__all__ = ["Confirm", "Dialog", "Notice", "PotionScreen", "off_thread", "safe_content"]

@@ -6,7 +6,7 @@ from textual.app import ComposeResult
 from textual.widgets import Input, OptionList, Static
 
 from tui.common.dialogs import Dialog
-from tui.common.text import plain
+from tui.common.text import safe_content
 
 
 class NumberDialog(Dialog[int]):
@@ -42,7 +42,7 @@ class ChoiceDialog(Dialog[int]):
         self._choices = choices
 
     def compose_body(self) -> ComposeResult:
-        yield OptionList(*(plain(choice[:200]) for choice in self._choices), compact=True)
+        yield OptionList(*(safe_content(choice[:200]) for choice in self._choices), compact=True)
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         self.answer(event.option_index)

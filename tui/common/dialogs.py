@@ -10,7 +10,7 @@ from textual.screen import ModalScreen
 from textual.widgets import Button, Static
 
 from tui.common.base_app import BaseApp
-from tui.common.text import plain
+from tui.common.text import safe_content
 from tui.common.too_small import TooSmall
 
 Answer = TypeVar("Answer")
@@ -50,7 +50,7 @@ class Dialog(ModalScreen[Answer | None]):
 
     def compose(self) -> ComposeResult:
         with VerticalScroll(id="dialog", can_focus=False) as box:
-            box.border_title = plain(self.title)
+            box.border_title = safe_content(self.title)
             yield from self.compose_body()
         yield TooSmall()
 
@@ -80,7 +80,7 @@ class Dialog(ModalScreen[Answer | None]):
 def buttons(**labels: str) -> HorizontalGroup:
     """A row of buttons from `id="Label"` pairs; the first is the usual choice."""
     row = (
-        Button(plain(label), "default" if index else "primary", id=key, compact=True)
+        Button(safe_content(label), "default" if index else "primary", id=key, compact=True)
         for index, (key, label) in enumerate(labels.items())
     )
     return HorizontalGroup(*row, classes="buttons")
@@ -102,7 +102,7 @@ class Confirm(Dialog[bool]):
         self._labels = {"no": no, "yes": yes} if careful else {"yes": yes, "no": no}
 
     def compose_body(self) -> ComposeResult:
-        yield Static(plain(self.text, lines=True))
+        yield Static(safe_content(self.text, lines=True))
         yield buttons(**self._labels)
 
     def on_button_pressed(self, event: Button.Pressed) -> None:
@@ -133,7 +133,7 @@ class Notice(Dialog[None]):
         self.text = str(text)
 
     def compose_body(self) -> ComposeResult:
-        yield Static(plain(self.text, lines=True))
+        yield Static(safe_content(self.text, lines=True))
         yield buttons(ok="OK")
 
     def on_button_pressed(self) -> None:

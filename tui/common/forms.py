@@ -12,7 +12,7 @@ from textual.widgets import Button, Checkbox, Input, Label, Static
 from potion_ai.errors import InputError, quote
 from potion_ai.support.display_text import printable
 from tui.common.dialogs import Answer, Dialog, buttons
-from tui.common.text import plain
+from tui.common.text import safe_content
 
 LONGEST_FIELD = 5000
 
@@ -109,6 +109,6 @@ class Form(Dialog[Answer]):
 
     def complain(self, error: Exception) -> None:
         complaint = self.query_one("#complaint", Static)
-        complaint.update(Content.assemble("✗ ", plain(error, lines=True)))
+        complaint.update(Content.assemble("✗ ", safe_content(error, lines=True)))
         complaint.display = True
         self.call_after_refresh(complaint.scroll_visible, animate=False)

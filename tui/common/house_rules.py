@@ -15,7 +15,7 @@ from potion_ai.rules.seat_bonuses import BONUS_LIMITS
 from potion_ai.rules.stored_rules import rule_text
 from potion_ai.support.files.folders import find_file, seeds_folder
 from tui.common.forms import Field, Form, row
-from tui.common.text import plain
+from tui.common.text import safe_content
 
 _LABELS = {
     "tracks": "Tracks",
@@ -136,5 +136,7 @@ class HouseRulesRow(HorizontalGroup):
     def _adopt(self, flags: list[str] | None) -> None:
         if flags is not None:
             self.flags = flags
-            self.query_one("#house-rules", Static).update(plain(", ".join(flags) or "standard"))
+            self.query_one("#house-rules", Static).update(
+                safe_content(", ".join(flags) or "standard")
+            )
             self.post_message(self.Changed())

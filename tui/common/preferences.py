@@ -7,7 +7,7 @@ from bots.specs.parsing import MAX_NAME
 from potion_ai.errors import InputError
 from potion_ai.support.files.folders import data_folder
 from tui.common.forms import Field, Form, Tick, row
-from tui.common.text import plain
+from tui.common.text import safe_content
 
 
 class SettingsDialog(Form[None]):
@@ -23,7 +23,9 @@ class SettingsDialog(Form[None]):
             "Animations", Tick("animations", "Show explosions and refills", settings.animations)
         )
         yield row("Tutor", Tick("tutor", "Warn me before a blunder", settings.tutor))
-        yield Static(plain(f"Settings and games are kept in {data_folder()}"), classes="muted gap")
+        yield Static(
+            safe_content(f"Settings and games are kept in {data_folder()}"), classes="muted gap"
+        )
         yield from self.closing("Save")
 
     def read(self) -> None:

@@ -17,7 +17,7 @@ from potion_ai.support.seeds import derive_seed
 from tournaments.analysis.reviews.report import player_blocks
 from tournaments.analysis.reviews.summary import ReviewSummary
 from tournaments.reports.page import Report
-from tui.common import Dialog, PotionScreen, plain
+from tui.common import Dialog, PotionScreen, safe_content
 from tui.common.blocks import render_blocks
 from tui.common.saving import save_report
 from tui.common.watched import Stage, watched
@@ -69,9 +69,11 @@ class ReportScreen(PotionScreen):
     @work(exclusive=True, group="report")
     async def on_mount(self) -> None:
         try:
-            report = await watched(self.prepare, lambda step: self._status.update(plain(step)))
+            report = await watched(
+                self.prepare, lambda step: self._status.update(safe_content(step))
+            )
         except (InputError, OSError) as error:
-            self._status.update(plain(error, "$error", lines=True))
+            self._status.update(safe_content(error, "$error", lines=True))
             return
         self._status.display = False
         await self._body.mount_all(self.compose_report(report))

@@ -13,7 +13,7 @@ from textual.widgets import Footer
 
 from tui.common.base_app import BaseApp
 from tui.common.dialogs import ConfirmLoss
-from tui.common.text import plain
+from tui.common.text import safe_content
 from tui.common.too_small import TooSmall
 
 
@@ -30,8 +30,8 @@ class TitleBar(Widget):
     def render(self) -> Content:
         return Content.assemble(
             ("◆ Potion AI  ", "bold $primary"),
-            plain(self.screen.title or "", "bold"),
-            plain(f"  {self.screen.sub_title or ''}", "$text-muted"),
+            safe_content(self.screen.title or "", "bold"),
+            safe_content(f"  {self.screen.sub_title or ''}", "$text-muted"),
         )
 
 

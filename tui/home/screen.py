@@ -13,7 +13,7 @@ from textual.widgets.option_list import Option
 
 from potion_ai.errors import InputError
 from potion_ai.records.places import has_records
-from tui.common import PotionScreen, destinations, off_thread, plain
+from tui.common import PotionScreen, destinations, off_thread, safe_content
 from tui.common.settings import Settings, games_folder
 from tui.home.logo import logo
 from tui.home.unfinished import ContinueDialog, Unfinished, find_unfinished
@@ -163,7 +163,7 @@ class HomeScreen(PotionScreen):
             line = Content.assemble(
                 (f"{pointer} {key}  ", "" if is_off else "bold $accent"),
                 (f"{label:<16}", "" if is_off else "bold"),
-                plain(about, "" if is_off or pointer == "▶" else "$text-muted"),
+                safe_content(about, "" if is_off or pointer == "▶" else "$text-muted"),
             )
             self.menu.replace_option_prompt(name, line)
 

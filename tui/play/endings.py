@@ -13,7 +13,7 @@ from potion_ai.records import GameRecord
 from potion_ai.support.display_text import printable
 from potion_ai.wording.descriptions import describe_result
 from potion_ai.wording.score_sheet import score_parts
-from tui.common import Dialog, plain, theme
+from tui.common import Dialog, safe_content, theme
 from tui.common.dialogs import buttons
 
 
@@ -45,9 +45,9 @@ class ResultDialog(Dialog[str]):
         self.record, self._remark = record, remark
 
     def compose_body(self) -> ComposeResult:
-        yield Static(plain(f"♛  {result_line(self.record)}  ♛"), id="headline")
+        yield Static(safe_content(f"♛  {result_line(self.record)}  ♛"), id="headline")
         yield Static(self._sheet(), id="sheet")
-        yield Static(plain(self._remark, lines=True), classes="muted")
+        yield Static(safe_content(self._remark, lines=True), classes="muted")
         yield buttons(review="Review", rematch="Rematch", new_game="New game", back="Home")
 
     def on_mount(self) -> None:
@@ -94,7 +94,7 @@ class FaultDialog(Dialog[str]):
     def compose_body(self) -> ComposeResult:
         yield Static("The bot has been stopped. Trying again loads its code afresh.")
         with VerticalScroll(id="detail"):
-            yield Static(plain(self._error, lines=True))
+            yield Static(safe_content(self._error, lines=True))
         yield buttons(retry="Try again", forfeit="It forfeits", leave="Leave the game")
 
     def on_mount(self) -> None:

@@ -14,7 +14,7 @@ from bots.specs.levels import LEVELS
 from potion_ai import InputError, Position
 from potion_ai.notation.positions import count_seats
 from potion_ai.rules.house_rules import RANGES
-from tui.common import off_thread, plain
+from tui.common import off_thread, safe_content
 from tui.common.forms import Field, Form, Tick, row
 from tui.common.house_rules import HouseRulesRow
 from tui.play.live_game import LiveGame
@@ -69,7 +69,7 @@ class SeatRow(HorizontalGroup):
         about = self.query_one(".about", Static)
         about.display, self.field.display = kind in _LEVELS, kind not in _LEVELS
         if level := _LEVELS.get(kind):
-            about.update(plain(f"{level.about} Elo\N{NO-BREAK SPACE}{level.rating}."))
+            about.update(safe_content(f"{level.about} Elo\N{NO-BREAK SPACE}{level.rating}."))
         self.field.value = text
         self.field.placeholder = "name" if kind == PERSON else "mcts:sims=500 or my_bot.py:MyBot"
 

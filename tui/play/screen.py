@@ -18,7 +18,7 @@ from potion_ai.moves import Move
 from potion_ai.records import Forfeit
 from potion_ai.wording.descriptions import describe_bonuses, split_turns
 from tui.board import Board
-from tui.common import Confirm, PotionScreen, destinations, plain
+from tui.common import Confirm, PotionScreen, destinations, safe_content
 from tui.common.preferences import SettingsDialog
 from tui.play import advice, lesson
 from tui.play.endings import FaultDialog, ResultDialog, result_line
@@ -189,7 +189,7 @@ counted. On a crowded table it shows only what is missing: `○R2B1` is two red 
         self._asked_at = time.monotonic()
         if self._is_lesson:
             topic, text, move = lesson.advise(self.live.game)
-            said = Content.assemble((f"{topic}. ", "bold $accent"), plain(text))
+            said = Content.assemble((f"{topic}. ", "bold $accent"), safe_content(text))
             self.query_one("#coach", Static).update(said)
             self.board.suggest(move)
 

@@ -9,7 +9,7 @@ from textual.widgets import Static
 
 from potion_ai import Game
 from potion_ai.wording.descriptions import deck_warning, describe_turn, split_turns
-from tui.common import Dialog, plain
+from tui.common import Dialog, safe_content
 
 RECENT = 40  # turns kept under the board; the rest are one key away
 
@@ -22,7 +22,7 @@ def tell_turns(game: Game, names: Sequence[str], latest: int | None = None) -> C
     lines = []
     for number, (before, moves) in turns[-latest if latest else None :]:
         style = "" if len(turns) - number < len(names) - 1 else "$text-muted"
-        sentence = plain(describe_turn(before, moves, names[before.mover]), style)
+        sentence = safe_content(describe_turn(before, moves, names[before.mover]), style)
         lines.append(Content.assemble((f"{number:>2} ", "$text-muted"), sentence))
     return Content("\n").join(lines)
 
@@ -41,15 +41,15 @@ class Story(VerticalScroll, can_focus=False):
         self.anchor()  # a scroll to the end would go by the height before the new text
 
     def tell(self, game: Game, names: Sequence[str], opening_words: str = "") -> None:
-        told = [plain(opening_words, "$text-muted"), tell_turns(game, names, RECENT)]
+        told = [safe_content(opening_words, "$text-muted"), tell_turns(game, names, RECENT)]
         if warning := deck_warning(game.position):
-            told.append(plain(f" ! {warning}", "$warning"))
+            told.append(safe_content(f" ! {warning}", "$warning"))
         self.query_one(Static).update(Content("\n").join(filter(None, told)))
         self.anchor()
 
     def show_lines(self, lines: Sequence[str]) -> None:
         """In place of the turns, until the next one is told."""
-        self.query_one(Static).update(Content("\n").join(map(plain, lines)))
+        self.query_one(Static).update(Content("\n").join(map(safe_content, lines)))
         self.release_anchor()
         self.scroll_target_y = self.scroll_y = 0  # anchored, a short text is scrolled below 0
 
@@ -65,7 +65,7 @@ class LogDialog(Dialog[None]):
     def __init__(self, game: Game, names: Sequence[str]) -> None:
         super().__init__("The game so far")
         self._text = Content("\n\n").join(
-            [tell_turns(game, names), plain(f"Position: {game.position}", "$text-muted")]
+            [tell_turns(game, names), safe_content(f"Position: {game.position}", "$text-muted")]
         )
 
     def compose_body(self) -> ComposeResult:

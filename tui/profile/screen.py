@@ -18,7 +18,7 @@ from tournaments.analysis.profiles import report as blocks
 from tournaments.analysis.profiles.profile import Profile, build_profile
 from tournaments.planning.defaults import REVIEWED_GAMES
 from tournaments.reports.page import Report
-from tui.common import destinations, plain
+from tui.common import destinations, safe_content
 from tui.common.blocks import render_blocks
 from tui.common.choices import ChoiceDialog
 from tui.common.reports import ReportScreen
@@ -71,7 +71,7 @@ Below, each figure stands beside that of all the other players.
         profile = self.profile
         assert profile is not None
         self.sub_title = blocks.extent(profile)
-        yield Static(plain(profile.conclusion, "bold"))
+        yield Static(safe_content(profile.conclusion, "bold"))
         if profile.leaks:
             yield Static(render_blocks(blocks.leak_blocks(profile.leaks)))
         for advice, places in blocks.advised(profile):

@@ -11,7 +11,7 @@ from potion_ai import InputError
 from potion_ai.records.decisions import Decision
 from potion_ai.support.display_text import counted
 from tournaments.practice.puzzles import Practice, rated_puzzles
-from tui.common import PotionScreen, destinations, plain
+from tui.common import PotionScreen, destinations, safe_content
 from tui.common.settings import games_folder
 from tui.common.watched import Stage, watched
 
@@ -53,9 +53,9 @@ by rollouts. Only a first try moves your puzzle rating.
             return practice
 
         try:
-            self.practice = await watched(gather, lambda step: status.update(plain(step)))
+            self.practice = await watched(gather, lambda step: status.update(safe_content(step)))
         except (InputError, OSError) as error:
-            status.update(plain(error, "$error", lines=True))
+            status.update(safe_content(error, "$error", lines=True))
         self.on_screen_resume()
 
     def on_screen_resume(self) -> None:

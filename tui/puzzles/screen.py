@@ -17,7 +17,7 @@ from potion_ai import InputError, Move
 from potion_ai.records.decisions import Decision
 from tournaments.reports.figures import points
 from tui.board import Board
-from tui.common import PotionScreen, plain
+from tui.common import PotionScreen, safe_content
 from tui.common.thinking import think
 
 
@@ -163,4 +163,4 @@ good as the best one counts. After a wrong one you see what would follow, and ma
         )
         self._words.border_title = f"Puzzle {self.number + 1} of {len(self.puzzles)}"
         self._words.border_subtitle = "i shows the answer" if self._board.entry else "enter goes on"
-        self._words.update(Content.assemble(lead, plain(rest)))
+        self._words.update(Content.assemble(lead, safe_content(rest)))

@@ -11,7 +11,7 @@ from textual.message import Message
 
 from bots.analysis.grades import distinct
 from potion_ai.moves import Candidate, Move
-from tui.common import plain
+from tui.common import safe_content
 from tui.common.thinking import think
 from tui.replay.lines import Lines
 
@@ -47,7 +47,7 @@ class BestMoves(Lines, can_focus=False):
             return
         self.position = wanted
         self.workers.cancel_node(self)
-        self.border_title = plain(f"Best for {self._names[position.mover]}")
+        self.border_title = safe_content(f"Best for {self._names[position.mover]}")
         self._show([], "the game is over" if position.is_over else "thinking…")
         if wanted and not position.is_over:
             self._think(position)

@@ -9,7 +9,7 @@ from textual.widgets import Button, Static, TextArea
 
 from potion_ai.errors import InputError
 from potion_ai.support.display_text import printable
-from tui.common import Confirm, Dialog, plain
+from tui.common import Confirm, Dialog, safe_content
 from tui.common.dialogs import buttons
 
 
@@ -62,7 +62,7 @@ class CommentDialog(Dialog[bool]):
             if self._has_changed:
                 self._save(self._editor.text.rstrip())
         except (InputError, OSError) as error:
-            self.query_one("#fault", Static).update(plain(f"Not saved: {error}"))
+            self.query_one("#fault", Static).update(safe_content(f"Not saved: {error}"))
         else:
             self.answer(self._has_changed)
 

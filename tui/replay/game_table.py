@@ -13,7 +13,7 @@ from textual.widget import Widget
 from potion_ai.records import ENDINGS, GameIndex
 from potion_ai.records.app_tags import local_date
 from potion_ai.records.selection import margins
-from tui.common import plain
+from tui.common import safe_content
 from tui.replay.lines import Lines, fitted
 
 _SHORT = {"unfinished": "stopped", "resigned": "gave up"}
@@ -115,7 +115,7 @@ class GameTable(Lines, can_focus=True):
     def _seat(self, index: GameIndex, row: np.void, seat: int, room: int) -> Content:
         has_won = row["winners"] >> seat & 1
         score, style = f"{row['scores'][seat]:>3} ", "$success" if has_won else ""
-        name = plain(index.names[row["players"][seat]][: 4 * room], style)
+        name = safe_content(index.names[row["players"][seat]][: 4 * room], style)
         return Content.assemble(("★" if has_won else " ", style), (score, style), name)
 
     def _columns(
@@ -134,7 +134,7 @@ class GameTable(Lines, can_focus=True):
             *(fitted(seat, room - 1) + " " for seat in seats),
             f"{margin:>7} {moves:>5} ",
             (f"{notes:^5}", "$accent" if len(notes) == 1 else ""),
-            plain(f" {date}" if self._shows_dates(width) else "", "$text-muted"),
+            safe_content(f" {date}" if self._shows_dates(width) else "", "$text-muted"),
         )
 
     @property

@@ -15,7 +15,7 @@ from potion_ai.errors import InputError
 from potion_ai.records import GameIndex
 from potion_ai.records.selection import Order, Selection
 from potion_ai.support.display_text import counted, printable
-from tui.common import Notice, PotionScreen, destinations, off_thread, plain
+from tui.common import Notice, PotionScreen, destinations, off_thread, safe_content
 from tui.common.choices import ChoiceDialog, NumberDialog
 from tui.common.forms import Tick
 from tui.common.settings import games_folder
@@ -190,7 +190,7 @@ class GameListScreen(PotionScreen):
         try:
             rows = selection.rows(index)
         except InputError as error:
-            box.border_subtitle = plain(error, "$error")
+            box.border_subtitle = safe_content(error, "$error")
             return
         self.table.show(index, rows, keep_cursor=keep_cursor)
         self.query_one(Heading).refresh()
@@ -206,6 +206,6 @@ class GameListScreen(PotionScreen):
 
     def _say(self, message: object) -> None:
         line = self.query_one("#nothing", Static)
-        line.update(plain(message, lines=True))
+        line.update(safe_content(message, lines=True))
         line.display = bool(message)
         self.query_one(Heading).display = not message

@@ -9,7 +9,7 @@ from textual.message import Message
 from potion_ai.annotations.tree import GameTree
 from potion_ai.moves import Move
 from potion_ai.records import Place
-from tui.common import plain
+from tui.common import safe_content
 from tui.replay.lines import Lines, fitted
 
 MARK_STYLES = {
@@ -69,7 +69,7 @@ class MoveList(Lines, can_focus=False):
         place, indent, comment = self._entries[number]
         rails, move = Content.styled(indent, "$primary"), self._game.move_to(place)
         if comment is not None:
-            return rails + plain(f"  ✎ {comment}", "italic $accent")
+            return rails + safe_content(f"  ✎ {comment}", "italic $accent")
         if move is None:
             return Content.styled("   start", "$text-muted")
         mark = self._game.mark(place)
@@ -83,7 +83,9 @@ class MoveList(Lines, can_focus=False):
         if before and before.kind != "end":
             return words
         name = self._game.record.players[self._game.position(place.parent).mover]
-        return fitted(words, max(11, words.cell_length + 1)) + plain(name[:width], "$text-muted")
+        return fitted(words, max(11, words.cell_length + 1)) + safe_content(
+            name[:width], "$text-muted"
+        )
 
     def on_lines_clicked(self, event: Lines.Clicked) -> None:
         self.post_message(self.Picked(self._entries[event.line].place))

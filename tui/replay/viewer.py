@@ -15,7 +15,7 @@ from textual.widgets import Static
 from potion_ai.annotations.tree import GameTree
 from potion_ai.records import GameRecord, Place
 from tui.board import Board
-from tui.common import PotionScreen, plain
+from tui.common import PotionScreen, safe_content
 from tui.common.choices import NumberDialog
 from tui.replay import words
 from tui.replay.best_moves import BestMoves
@@ -123,7 +123,7 @@ class GameViewer(PotionScreen):
         self.board.show(position, last=[move] if move else [], caption=caption, ask=self.is_asking)
         self.move_list.point_at(self.move_list.line_of(place))
         self.best_moves.ask(position)
-        self._note_box.border_title = plain(words.heading(game, place))
+        self._note_box.border_title = safe_content(words.heading(game, place))
         self._note_box.scroll_home(animate=False, immediate=True)
         if (text := self.notes_here()) != self._note_text.content:
             self._note_text.update(text)
@@ -196,4 +196,4 @@ class GameViewer(PotionScreen):
             keys = "[ ] other lines · + promote · x delete"
         else:
             keys = "←→ move · ↑↓ turn"
-        self._note_box.border_subtitle = plain(keys)
+        self._note_box.border_subtitle = safe_content(keys)

@@ -12,7 +12,7 @@ from potion_ai.wording.descriptions import (
     describe_rules,
 )
 from tournaments.reports.figures import duration
-from tui.common import plain
+from tui.common import safe_content
 
 _MOST_CHARACTERS, _MOST_LINES = 20_000, 500
 
@@ -55,7 +55,7 @@ def notes(game: GameTree, place: Place) -> Content:
     if not place.line and (thought := record.said.get(place.played - 1)):
         parts.append(_clipped(_thought(thought), "$text-muted"))
     if place == game.end:
-        parts.append(plain(result(record), "bold"))
+        parts.append(safe_content(result(record), "bold"))
         if record.forfeit and record.forfeit.detail:
             parts.append(_clipped(record.forfeit.detail, "$text-muted"))
     if place == Place():
@@ -64,10 +64,10 @@ def notes(game: GameTree, place: Place) -> Content:
             describe_bonuses(record.rules, record.players),
         )
         told = filter(None, (rules and f"House rules: {rules}", bonuses))
-        parts += (plain(words, "$text-muted") for words in told)
+        parts += (safe_content(words, "$text-muted") for words in told)
     if not parts:
         about = "the whole game" if place == Place() else "this move"
-        parts.append(plain(f"c comments on {about}; t tries another line.", "$text-muted"))
+        parts.append(safe_content(f"c comments on {about}; t tries another line.", "$text-muted"))
     return Content("\n").join(parts)
 
 
@@ -81,9 +81,9 @@ def _clipped(text: str, style: str = "") -> Content:
     """Laying out a line costs far more than storing it."""
     shown = "\n".join(text[:_MOST_CHARACTERS].split("\n")[:_MOST_LINES])
     if shown == text:
-        return plain(text, style, lines=True)
+        return safe_content(text, style, lines=True)
     rest = f"\n… {len(text) - len(shown):,} more characters, which `potion export` writes."
-    return plain(shown, style, lines=True) + plain(rest, "$text-muted", lines=True)
+    return safe_content(shown, style, lines=True) + safe_content(rest, "$text-muted", lines=True)
 
 
 def result(record: GameRecord) -> str:

@@ -10,7 +10,7 @@ from bots.analysis.story import tell_story
 from potion_ai.records import GameRecord, Place
 from potion_ai.support.display_text import counted
 from tournaments.reports.figures import points, signed_points, whole_percent
-from tui.common import plain
+from tui.common import safe_content
 from tui.replay.move_list import MARK_STYLES
 
 
@@ -21,7 +21,7 @@ def about(review: Review, record: GameRecord, place: Place, seat: int) -> Conten
 
 def _verdict(grade: Grade) -> Content:
     if not grade.is_error:
-        return plain(grade.reason, "$success" if grade.verdict == "best" else "")
+        return safe_content(grade.reason, "$success" if grade.verdict == "best" else "")
     return Content.assemble(
         (f"{grade.verdict.capitalize()}: ", MARK_STYLES[grade.mark]),
         f"loses {points(grade.loss)} points; best was {grade.best}.",
@@ -30,28 +30,28 @@ def _verdict(grade: Grade) -> Content:
 
 def _lines(review: Review, record: GameRecord, place: Place, seat: int) -> Iterator[Content]:
     if place == Place():
-        yield plain(tell_story(review, record, record.players[seat]))
+        yield safe_content(tell_story(review, record, record.players[seat]))
         for each, name in enumerate(record.players):
             player = review.player(each)
             errors = sum(move.seat == each for move in review.errors())
-            yield plain(f"{name[:12]}: ", "bold") + Content(
+            yield safe_content(f"{name[:12]}: ", "bold") + Content(
                 f"accuracy {whole_percent(player.accuracy)}, luck {signed_points(player.luck)}, "
                 f"{counted(errors, 'error')}"
             )
-        yield plain("n goes to the next error; r retries them.", "$text-muted")
+        yield safe_content("n goes to the next error; r retries them.", "$text-muted")
     elif place.line and place.played < len(review.moves):
         grade = review.moves[place.played].grade
         if grade.is_error and place.line[0].bare == grade.best:
             chances = f"{grade.best_value:.0%} against {grade.value:.0%} after {grade.move}"
-            yield plain(f"The better line: {chances}.", "$success")
+            yield safe_content(f"The better line: {chances}.", "$success")
     elif not place.line:
         move = review.moves[place.played - 1]
         yield _verdict(move.grade)
         if move.grade.is_error:
-            yield plain(move.grade.reason)
+            yield safe_content(move.grade.reason)
         if (thought := record.said.get(move.number - 1)) and thought.value is not None:
             views = f"{thought.value:.0%}, and the review gives {move.grade.value:.0%}"
-            yield plain(f"{record.players[move.seat]} gave itself {views}.", "$secondary")
+            yield safe_content(f"{record.players[move.seat]} gave itself {views}.", "$secondary")
         if move.luck:
             luck = f"{signed_points(move.luck[move.seat])} points for {record.players[move.seat]}"
-            yield plain(f"Luck of the draw: {luck}.", "$secondary")
+            yield safe_content(f"Luck of the draw: {luck}.", "$secondary")

@@ -21,7 +21,7 @@ from tournaments.analysis.reviews.choosing import with_origin
 from tournaments.analysis.reviews.report import review_report
 from tournaments.analysis.reviews.reviews import ReviewedGame, review_record
 from tournaments.analysis.reviews.summary import ReviewSummary
-from tui.common import destinations, plain
+from tui.common import destinations, safe_content
 from tui.common.reports import SummaryDialog
 from tui.common.saving import save_report
 from tui.common.watched import Step, watched
@@ -105,7 +105,7 @@ what a bot itself thought of its chances.
         title = f"{chances[played]:.0%} for {name}" if chances and not self.place.line else name
         thoughts = self.record.estimates_by(self.seat)
         for graph in self._graphs:
-            graph.border_title = plain(f"The game, for {name}" if self.place.line else title)
+            graph.border_title = safe_content(f"The game, for {name}" if self.place.line else title)
             graph.show(chances, marks, played, thoughts)
         if grade := self._error_here():
             caption = f"Before the move: ×{grade.move} was played, !{grade.best} is better."
@@ -113,7 +113,7 @@ what a bot itself thought of its chances.
 
     def notes_here(self) -> Content:
         if self.review is None:
-            return plain(self._status, "$text-muted")
+            return safe_content(self._status, "$text-muted")
         said = remarks.about(self.review, self.record, self.place, self.seat)
         has_more = self.game.comments(self.place) or self.place.played - 1 in self.record.said
         if said and not has_more and self.place != self.game.end:

@@ -14,7 +14,7 @@ from textual.widgets.option_list import Option
 
 from potion_ai.records.places import PLAN
 from tournaments.results.folder import Status, read_status, tournaments_folder
-from tui.common import PotionScreen, destinations, off_thread, plain
+from tui.common import PotionScreen, destinations, off_thread, safe_content
 from tui.watch.forms import NewTournamentDialog, OpenFolderDialog
 from tui.watch.words import progress_words
 
@@ -120,8 +120,8 @@ have watched before. A tournament goes on when the app is closed.
             is_here = index == self.menu.highlighted
             lines = Content.assemble(
                 ("▶ " if is_here else "  ", "$accent"),
-                plain(title, "bold"),
+                safe_content(title, "bold"),
                 "\n  ",
-                plain(about, "" if is_here else "$text-muted"),
+                safe_content(about, "" if is_here else "$text-muted"),
             )
             self.menu.replace_option_prompt_at_index(index, lines)

@@ -17,7 +17,7 @@ from potion_ai.errors import InputError
 from tournaments.reports.live import Glance, LiveFolder, check_results_folder
 from tournaments.reports.standings import detail_blocks, sprt_line
 from tournaments.results.folder import stop_run
-from tui.common import Confirm, PotionScreen, destinations, off_thread, plain
+from tui.common import Confirm, PotionScreen, destinations, off_thread, safe_content
 from tui.common.blocks import render_blocks
 from tui.replay.game_table import GameTable
 from tui.replay.game_table import Heading as GameHeading
@@ -176,7 +176,7 @@ Ratings are in Elo. Where two intervals overlap much, more games are needed to t
         status, standings = glance.status, glance.standings
         sign = {"running": ("▶ ", "$success"), "finished": ("✓ ", "$primary")}
         words = Content.assemble(
-            sign.get(status.state, ("■ ", "$warning")), plain(progress_words(status))
+            sign.get(status.state, ("■ ", "$warning")), safe_content(progress_words(status))
         )
         self.query_one("#state", Static).update(words)
         bar = self.query_one(ProgressBar)
@@ -187,7 +187,7 @@ Ratings are in Elo. Where two intervals overlap much, more games are needed to t
         ending = "" if status.running or is_plain_end else status.message
         self._remark("\n".join(filter(None, [ending, *sprt, *standings.warnings])))
         if last is None or last.log != glance.log:
-            self.query_one("#log Static", Static).update(plain(glance.log, lines=True))
+            self.query_one("#log Static", Static).update(safe_content(glance.log, lines=True))
         if last is None or last.standings is not standings:
             self._show_results(glance)
         if last is None or last.status.state != status.state or not last.standings.games:
@@ -204,5 +204,5 @@ Ratings are in Elo. Where two intervals overlap much, more games are needed to t
 
     def _remark(self, text: str) -> None:
         remark = self.query_one("#remark", Static)
-        remark.update(plain(text, lines=True))
+        remark.update(safe_content(text, lines=True))
         remark.display = bool(text)

@@ -5,7 +5,7 @@ import re
 import tomllib
 from typing import Any
 
-from potion_ai.support.typed_input import plain
+from potion_ai.support.typed_input import normalize_input
 
 _PIECE = re.compile(
     r"""(?P<kept>\#[^\n]*|'{3}[\s\S]*?'{3}|"{3}[\s\S]*?"{3}|'[^'\n]*')
@@ -47,7 +47,7 @@ def _refuse_escapes(text: str) -> None:
 def _mended(piece: re.Match[str]) -> str:
     if piece.lastgroup in ("curly", "single"):
         return _string(piece[piece.lastgroup])
-    return plain(piece[0]) if piece.lastgroup == "sign" else piece[0]
+    return normalize_input(piece[0]) if piece.lastgroup == "sign" else piece[0]
 
 
 def _quoted(pair: re.Match[str]) -> str:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, get_args
 
 from potion_ai.errors import InputError, quote, unknown
 from potion_ai.support.files.toml_text import parse_toml
-from potion_ai.support.typed_input import plain
+from potion_ai.support.typed_input import normalize_input
 
 if TYPE_CHECKING:
     from pydantic import BaseModel
@@ -44,7 +44,7 @@ def read_text(path: Path, limit: int = MAX_BYTES) -> str:
 
 def plain_key(key: str) -> str:
     """A key as the product spells it: `Hand-Size` is `hand_size`."""
-    return plain(key).strip().lower().replace("-", "_").replace(" ", "_")
+    return normalize_input(key).strip().lower().replace("-", "_").replace(" ", "_")
 
 
 def read_toml(path: Path) -> dict[str, Any]:

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from potion_ai import Card, InputError, Rules
 from potion_ai.records import Annotation, Forfeit, GameIndex, Place, load_game, save_game
 from potion_ai.support.display_text import printable
-from potion_ai.text_format.reader import read_game
+from potion_ai.text_format.reader import parse_game
 from potion_ai.text_format.transfer import export_game, import_games
 from potion_ai.text_format.writer import write_game
 
@@ -71,7 +71,7 @@ def import_game(source, target):
 
 def test_the_stored_text_of_format_1_is_the_stored_record():
     record = load_game(Path(__file__).parents[1] / "records" / "format-1.potion", 1)
-    assert read_game(TEXT) == record
+    assert parse_game(TEXT) == record
     assert write_game(record) == TEXT
 
 
@@ -87,7 +87,7 @@ def test_the_stored_text_of_format_1_is_the_stored_record():
 )
 def test_a_text_as_people_save_it_reads_like_a_clean_one(tmp_path, save):
     (tmp_path / "a.txt").write_bytes(save(TEXT))
-    assert load_game(import_game(tmp_path / "a.txt", tmp_path).file) == read_game(TEXT)
+    assert load_game(import_game(tmp_path / "a.txt", tmp_path).file) == parse_game(TEXT)
 
 
 @pytest.mark.parametrize(
@@ -114,7 +114,7 @@ def test_a_text_as_people_save_it_reads_like_a_clean_one(tmp_path, save):
 def test_a_fault_is_named(old, new, cause):
     assert old in TEXT
     with pytest.raises(InputError, match=cause):
-        read_game(TEXT.replace(old, new, 1))
+        parse_game(TEXT.replace(old, new, 1))
 
 
 lines = st.sampled_from(TEXT.split("\n")) | st.text(max_size=12)
@@ -133,7 +133,7 @@ def test_a_mangled_text_is_bad_input_or_a_game_that_can_be_saved(tmp_path_factor
     for at, dropped, line in changes:
         text[at : at + dropped] = [line]
     try:
-        record = read_game("\n".join(text))
+        record = parse_game("\n".join(text))
     except InputError:
         return
     save_game(file := tmp_path_factory.mktemp("fuzz") / "a.potion", record)
@@ -151,11 +151,11 @@ def test_importing_again_adds_only_what_is_new(tmp_path, open_notebook):
 
 
 def test_another_game_with_the_same_id_is_not_overwritten(tmp_path, make_record):
-    save_game(file := tmp_path / "b.potion", mine := make_record(5, id=read_game(TEXT).id))
+    save_game(file := tmp_path / "b.potion", mine := make_record(5, id=parse_game(TEXT).id))
     assert [import_game(STORED, file).is_new for _ in range(2)] == [True, False]
     kept, added = GameIndex(file).games()
     assert kept == mine
-    assert dataclasses.replace(added, id=mine.id) == read_game(TEXT)
+    assert dataclasses.replace(added, id=mine.id) == parse_game(TEXT)
 
 
 def test_a_tournament_takes_no_strange_game_and_an_export_replaces_no_record(file, tmp_path):
@@ -164,7 +164,7 @@ def test_a_tournament_takes_no_strange_game_and_an_export_replaces_no_record(fil
         import_game(STORED, tmp_path)
     renamed = file.rename(tmp_path / "games.bak")
     with pytest.raises(InputError, match="is not replaced"):
-        export_game(read_game(TEXT), renamed)
+        export_game(parse_game(TEXT), renamed)
     assert len(GameIndex(renamed)) == 1
 
 

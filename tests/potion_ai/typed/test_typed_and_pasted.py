@@ -25,7 +25,7 @@ from tournaments.planning.suites import load_openings
 
 PASTED, TYPED = (Path(__file__).with_name(name) for name in ("pasted", "typed"))
 CLEAN = (PASTED / "clean.txt").read_text(encoding="utf-8")
-GAME = text_reader.read_game(CLEAN)
+GAME = text_reader.parse_game(CLEAN)
 DECK = (TYPED / "deck.csv").read_text(encoding="utf-8-sig")
 PERSIAN = str.maketrans("0123456789,", "۰۱۲۳۴۵۶۷۸۹،")
 
@@ -46,7 +46,7 @@ def test_a_pasted_file_imports_as_the_clean_one(run_potion, tmp_path, name):
 
 def test_a_text_holds_several_games(make_record):
     other = make_record(1)
-    assert text_reader.read_games(f"{CLEAN}\nAnd this:\n{write_game(other)}") == [GAME, other]
+    assert text_reader.parse_games(f"{CLEAN}\nAnd this:\n{write_game(other)}") == [GAME, other]
 
 
 @pytest.mark.parametrize(
@@ -69,7 +69,7 @@ def test_a_text_holds_several_games(make_record):
     ],
 )
 def test_a_game_survives_other_ways_of_travel(text):
-    assert text_reader.read_game(text) == GAME
+    assert text_reader.parse_game(text) == GAME
 
 
 @pytest.mark.parametrize("width", range(40, 48))
@@ -78,18 +78,18 @@ def test_an_indented_comment_survives_the_narrowest_wrapping(width):
         "Too greedy here, I really should have taken the two blue marbles first and left the rest"
     )
     record = dataclasses.replace(GAME, annotations=(Annotation("comment", Place(1), note),))
-    assert text_reader.read_game(wrapped(write_game(record), width)) == record
+    assert text_reader.parse_game(wrapped(write_game(record), width)) == record
 
 
 def test_a_text_that_was_cut_short_is_said_to_lack_moves():
     with pytest.raises(InputError, match="are the last moves missing"):
-        text_reader.read_game(CLEAN[: CLEAN.index("\n20. ")])
+        text_reader.parse_game(CLEAN[: CLEAN.index("\n20. ")])
 
 
 @pytest.mark.parametrize("typo", ["\n25. brev5", "\nbrew", "25. brew5\nThanks"])
 def test_a_mistyped_last_line_does_not_pass_for_a_greeting(typo):
     with pytest.raises(InputError, match=r"line 3[78]"):
-        text_reader.read_game(CLEAN.replace("25. brew5 0.000029s", typo))
+        text_reader.parse_game(CLEAN.replace("25. brew5 0.000029s", typo))
 
 
 @pytest.mark.parametrize("note", ["Potion game, format 1", "“۱۲” – a\xa0b\u200cc", "--", "a\n```"])
@@ -97,7 +97,7 @@ def test_names_and_comments_stay_exactly_as_written(note):
     record = dataclasses.replace(
         GAME, players=[note[:9].strip(), "۲"], annotations=(Annotation("comment", Place(1), note),)
     )
-    assert text_reader.read_game(write_game(record)) == record
+    assert text_reader.parse_game(write_game(record)) == record
 
 
 def test_notation_and_settings_take_any_scripts_digits_and_signs():
@@ -158,7 +158,7 @@ def test_a_file_may_be_a_block_of_code(tmp_path):
     assert Rules(deck=fenced("a.csv", DECK)) == Rules()
     assert Rules.load(fenced("a.toml", "hand_size = 3")) == Rules(hand_size=3)
     assert load_openings(fenced("a.txt", str(GAME.start)), Rules()) == (GAME.start,)
-    assert text_reader.read_game(read_text(fenced("a.txt", CLEAN))) == GAME
+    assert text_reader.parse_game(read_text(fenced("a.txt", CLEAN))) == GAME
     with pytest.raises(InputError, match="line 4: red must be a whole number"):
         Rules(deck=fenced("a.csv", DECK.replace("Tonic;3;", "Tonic;2.5;", 1)))
 
@@ -204,6 +204,6 @@ PIECES = [
 @given(st.lists(st.sampled_from(PIECES), max_size=30).map("".join))
 def test_any_text_is_read_or_is_bad_input(tmp_path, text):
     (tmp_path / "deck.csv").write_bytes(text.encode())
-    for read in (text_reader.read_games, parse_toml, lambda _: Rules(deck=tmp_path / "deck.csv")):
+    for read in (text_reader.parse_games, parse_toml, lambda _: Rules(deck=tmp_path / "deck.csv")):
         with contextlib.suppress(ValueError):
             assert read(text) is not None

@@ -8,7 +8,7 @@ import pytest
 from potion_ai import Rules
 from potion_ai.records import Forfeit, GameIndex, load_game, save_game
 from potion_ai.records.public import exception_type
-from potion_ai.text_format.reader import read_game
+from potion_ai.text_format.reader import parse_game
 from potion_ai.text_format.transfer import export_text, import_games
 from tournaments import Plan, run_tournament
 from tui.play.live_game import LiveGame
@@ -139,7 +139,7 @@ def test_a_friend_continues_an_exported_game_and_the_original_keeps_its_tags(tmp
     mine.folder = Path("/SECRET")
     save_game(games := tmp_path / "a.potion", original := play_on(mine))
     assert_clean({"text": export_text(original)})
-    theirs = LiveGame.resume(read_game(export_text(original)), tmp_path / "theirs.potion")
+    theirs = LiveGame.resume(parse_game(export_text(original)), tmp_path / "theirs.potion")
     theirs.aids.add("hint")
     (text := tmp_path / "a.txt").write_text(export_text(play_on(theirs)))
 

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from potion_ai import Move
+from potion_ai.internal import engine_code, engine_rules, engine_state
 from potion_ai.records import GameIndex, GameRecord
 from potion_ai.records.rows import MAX_SEATS, deal_numbers
 from potion_ai.rules.cards import LETTERS, Deck
@@ -89,16 +90,16 @@ def count_games(
 def count_record(record: GameRecord, tally: Floats) -> bool:
     """Add a game's moves to `tally[seat, column]`; False if one of them is illegal."""
     script = np.array([*itertools.chain.from_iterable(map(_words, record.moves))], np.int64)
-    return count_game(record.start._state, record.rules._packed, script, tally)
+    return count_game(engine_state(record.start), engine_rules(record.rules), script, tally)
 
 
 def _words(move: Move) -> tuple[int, ...]:
     """A move in the script that `count_game` reads."""
     if move.kind != "end":
-        return (move._code,)
+        return (engine_code(move),)
     marbles, cards = move.drawn_marbles, move.drawn_cards
     drawn = *map(LETTERS.index, marbles), *[card - 1 for card in cards]
-    return move._code, len(marbles), len(cards), *drawn
+    return engine_code(move), len(marbles), len(cards), *drawn
 
 
 def _count_batch(name: str, deck: Deck, batch: Batch) -> dict[str, Any]:
