@@ -132,13 +132,13 @@ def test_the_bench_plays_games_as_long_as_the_baseline_and_repeats_its_signature
 
 def test_stored_weights_of_format_1_still_play():
     # All are zero but the bias of the seat that takes next, which gives it odds of three to one.
-    bot = create_bot(f"champion:depth=1,weights={Path(__file__).parent / 'stored/weights-1.npz'}")
+    bot = create_bot(f"champion:depth=1,weights={Path(__file__).parents[1] / 'stored/weights-1.npz'}")
     assert bot.candidates(Game(seed=1).position)[0].value == pytest.approx(0.25, abs=1e-3)
 
 
 def test_weights_saved_by_release_5c8efc9_give_the_values_that_they_gave_there():
     # A few units with random weights for every input, so that an input that moves shows.
-    stored = Path(__file__).parent / "stored/weights-3.npz"
+    stored = Path(__file__).parents[1] / "stored/weights-3.npz"
     position = Position.parse(
         "Y/BG/BR/RYG/BP 1,9 RRYYW:17,22,27,28:25:3 BGGGGYYPPW:16,19,21:2:3 1 take"
     )
@@ -164,7 +164,7 @@ def test_a_checkpoint_of_a_smaller_network_is_taken_up(tmp_path):
 
 @pytest.mark.parametrize("spread", [0, 0.05])
 def test_training_from_older_weights_starts_at_their_very_values(tmp_path, spread):
-    stored, dice = np.load(Path(__file__).parent / "stored/weights-1.npz"), np.random.default_rng(0)
+    stored, dice = np.load(Path(__file__).parents[1] / "stored/weights-1.npz"), np.random.default_rng(0)
     arrays = {
         name: (array + dice.normal(0, spread, array.shape)).astype(np.float32)
         for name, array in stored.items()

@@ -95,7 +95,7 @@ def test_a_bot_that_evaluates_nothing_takes_no_evaluator(spec):
 
 
 def test_the_example_enters_a_tournament_and_beats_greedy(tmp_path):
-    racer = f"racer={Path(__file__).parents[2] / 'examples' / 'racer.py'}:Racer:sims=300"
+    racer = f"racer={Path(__file__).parents[3] / 'examples' / 'racer.py'}:Racer:sims=300"
     run_tournament(Plan.of([racer, "greedy"], deals=150, move_timeout=600), tmp_path, report=False)
     first = read_standings(tmp_path).players[0]
     assert (first.name, first.forfeits) == ("racer", 0)

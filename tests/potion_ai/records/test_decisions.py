@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from potion_ai import Game, InputError, Move, Position, Rules
 from potion_ai.records.decisions import Decision, read_decisions, write_decisions
 
-STORED = Path(__file__).parent / "stored" / "decisions-1.jsonl"
+STORED = Path(__file__).parents[1] / "stored" / "decisions-1.jsonl"
 TWINS = Position.parse("RR/RB/BY/GP/YP 26,27 -:21,22:-:0 -:23,24:-:0 1 take")
 
 

@@ -40,7 +40,7 @@ def test_only_a_folded_line_needs_the_newer_format():
 
 
 def test_stored_files_of_format_2_open_whole():
-    stored = Path(__file__).parent / "stored"
+    stored = Path(__file__).parents[1] / "stored"
     (record,) = read_games(stored / "format-2.potion")
     assert parse_game((stored / "format-2.txt").read_text("utf-8")) == record
     assert (record.start.scores(), record.notes[0].text) == ([-5, -4, 0], "So long. " * 12 + "!")
