@@ -19,7 +19,7 @@ from potion_ai.engine.constants import END_MOVE, MAX_CARDS
 from potion_ai.env.encoding import Encoding
 from potion_ai.internal import engine_code
 from potion_ai.moves import end_with, move_of
-from potion_ai.rules.cards import LETTERS, Card
+from potion_ai.rules.cards import LETTERS, Card, colour_counts, needs_as_letters
 from potion_ai.rules.house_rules import CHOICES, RANGES
 from potion_ai.rules.seat_bonuses import BONUS_LIMITS
 from potion_ai.rules.stored_rules import rule_text, stored_rules
@@ -111,13 +111,12 @@ def _parameters_of(rules: Rules) -> dict[str, Any]:
 
 
 def _write_card(card: Card) -> str:
-    needs = "".join(letter * need for letter, need in zip(LETTERS, card.needs, strict=True))
-    return f"{needs}:{card.points}:{card.stars}:{quote(card.name, safe='')}"
+    return f"{needs_as_letters(card)}:{card.points}:{card.stars}:{quote(card.name, safe='')}"
 
 
 def _read_card(text: str) -> Card:
     needs, points, stars, name = text.split(":")
-    return Card(tuple(map(needs.count, LETTERS)), int(points), int(stars), unquote(name))
+    return Card(colour_counts(needs), int(points), int(stars), unquote(name))
 
 
 class _Observer:

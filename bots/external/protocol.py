@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from bots.processes.faults import BotError
 from potion_ai.errors import quote
 from potion_ai.moves import Candidate, Move
-from potion_ai.rules.cards import LETTERS
+from potion_ai.rules.cards import needs_as_letters
 from potion_ai.rules.house_rules import Rules
 from potion_ai.rules.seat_bonuses import BONUS_LIMITS, by_seat
 from potion_ai.rules.stored_rules import rule_pairs, stored_rules
@@ -112,6 +112,5 @@ def _rule_lines(rules: Rules) -> str:
     }
     lines = [" ".join(["rules", *rule_pairs(stored)])]
     for number, card in enumerate(rules.deck, 1):
-        needs = "".join(letter * need for letter, need in zip(LETTERS, card.needs, strict=True))
-        lines.append(f"card {number} {needs} {card.points} {card.stars}")
+        lines.append(f"card {number} {needs_as_letters(card)} {card.points} {card.stars}")
     return "\n".join(lines) + "\n"

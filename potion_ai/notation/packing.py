@@ -10,7 +10,7 @@ from potion_ai.engine.packed_rules import card_set, heap
 from potion_ai.engine.state import BREW, MAX_DEPTH, MAX_SEATS, MAX_TRACKS, OVER, TAKE, State
 from potion_ai.moves import Move, end_with
 from potion_ai.notation.positions import Layout, Seat
-from potion_ai.rules.cards import LETTERS, WHITE
+from potion_ai.rules.cards import LETTERS, WHITE, colour_counts
 from potion_ai.rules.house_rules import Rules
 
 
@@ -127,7 +127,7 @@ def logged_end(chance: bytearray) -> Move:
 
 
 def _heap(marbles: str) -> int:
-    return heap(map(marbles.count, LETTERS))
+    return heap(colour_counts(marbles))
 
 
 def _track(marbles: str) -> int:

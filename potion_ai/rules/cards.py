@@ -46,3 +46,13 @@ class Card:
 
 
 Deck = tuple[Card, ...]
+
+
+def needs_as_letters(card: Card) -> str:
+    """Spell a card's needs with one letter for each marble, such as `RRRGG`."""
+    return "".join(letter * need for letter, need in zip(LETTERS, card.needs, strict=True))
+
+
+def colour_counts(letters: str) -> tuple[int, ...]:
+    """Count the marbles of each colour: `RRRGG` gives `(3, 0, 2, 0, 0)`."""
+    return tuple(map(letters.count, LETTERS))

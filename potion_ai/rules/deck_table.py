@@ -10,7 +10,7 @@ from pathlib import Path
 from potion_ai.engine.constants import MAX_CARDS
 from potion_ai.errors import RulesError, quote, unknown
 from potion_ai.rules.cards import COLOURS, Card, Deck
-from potion_ai.support.files.user_files import plain_key, read_text
+from potion_ai.support.files.user_files import normalize_key, read_text
 from potion_ai.support.typed_input import normalize_input
 
 SUFFIXES = (".csv", ".tsv")
@@ -58,7 +58,7 @@ def _from_header(text: str) -> tuple[Row, Iterator[Row]]:
 
 
 def _key(cell: str) -> str:
-    key = plain_key(cell).removeprefix("needs_").removeprefix("needs.")
+    key = normalize_key(cell).removeprefix("needs_").removeprefix("needs.")
     return _OTHER_WORDS.get(key, key)
 
 

@@ -14,7 +14,7 @@ from potion_ai.rules.cards import COLOURS, Card, Deck, check_range
 from potion_ai.rules.decks import is_deck_file, load_deck, standard_deck
 from potion_ai.rules.seat_bonuses import BONUS_LIMITS, Bonus, by_seat, checked_bonus, read_bonus
 from potion_ai.support.files.folders import find_file, seeds_folder
-from potion_ai.support.files.user_files import plain_key, read_toml
+from potion_ai.support.files.user_files import normalize_key, read_toml
 from potion_ai.support.typed_input import normalize_input
 
 RANGES = {
@@ -221,7 +221,7 @@ def typed_settings(settings: Mapping[str, object], beside: Path) -> dict[str, An
     """Keys and values as people type them, as arguments of `Rules`."""
     values: dict[str, Any] = {}
     for typed, value in settings.items():
-        key = plain_key(typed)
+        key = normalize_key(typed)
         value = normalize_input(value) if isinstance(value, str) and key != "deck" else value
         if key not in KEYS:
             raise RulesError(unknown("house rule", typed, KEYS))

@@ -13,7 +13,7 @@ from potion_ai.notation.positions import count_seats
 from potion_ai.position import Position
 from potion_ai.records.codec import id_number
 from potion_ai.records.record import ENDINGS, Ending, Forfeit, GameRecord, winners_at
-from potion_ai.rules.cards import LETTERS, Card
+from potion_ai.rules.cards import Card, colour_counts
 from potion_ai.rules.house_rules import Rules
 from potion_ai.rules.stored_rules import NEWEST_FORMAT
 from potion_ai.support.seeds import derive_seed
@@ -124,7 +124,7 @@ def _card(number: int, text: str) -> Card:
     with _on_line(number):
         if not (card := _CARD.fullmatch(text)):
             raise NotationError(f"a card reads like RRRGG 5 0 Name, not {quote(text)}")
-        needs = tuple(map(card[1].upper().count, LETTERS))
+        needs = colour_counts(card[1].upper())
         return Card(needs, int(card[2]), int(card[3]), unescape((card[4] or "").strip()))
 
 

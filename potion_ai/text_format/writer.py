@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from potion_ai.annotations.tree import GameTree
 from potion_ai.records.record import GameRecord, Place
-from potion_ai.rules.cards import LETTERS
+from potion_ai.rules.cards import needs_as_letters
 from potion_ai.rules.stored_rules import format_version, rule_pairs
 from potion_ai.support.display_text import printable
 from potion_ai.text_format.escapes import escape, escape_name
@@ -57,7 +57,7 @@ def _facts(record: GameRecord) -> Iterator[tuple[str, object]]:
     deck = rules.pop("deck", ())
     yield from (("rule", pair) for pair in rule_pairs(rules))
     for card in deck:
-        needs = "".join(letter * need for letter, need in zip(LETTERS, card.needs, strict=True))
+        needs = needs_as_letters(card)
         yield "card", f"{needs} {card.points} {card.stars} {escape_name(card.name)}"
     yield "start", record.start
     yield "ending", record.ending

@@ -12,7 +12,7 @@ from potion_ai.rules.decks import is_deck_file
 from potion_ai.rules.house_rules import Rules, rules_from
 from potion_ai.rules.seat_bonuses import BONUS_LIMITS
 from potion_ai.support.files.folders import find_file, seeds_folder
-from potion_ai.support.files.user_files import plain_key
+from potion_ai.support.files.user_files import normalize_key
 from potion_ai.support.typed_input import normalize_input
 from tournaments.balance.study import MIN_DEALS, check_size
 
@@ -36,15 +36,15 @@ def read_rule_sets(words: Sequence[str], common: Sequence[str] = ()) -> list[tup
 def _without_folder(flag: str) -> str:
     """The name of a rule set goes onto pages, so it holds no local path."""
     key, _, value = flag.partition("=")
-    return f"{key}={Path(value).name}" if value and plain_key(key) == "deck" else flag
+    return f"{key}={Path(value).name}" if value and normalize_key(key) == "deck" else flag
 
 
 def _swept(flag: str) -> list[str]:
     """`hand_size=3,4` stands for two flags. So does `starting_whites=0/1,0/2`, but not `0,1`."""
     key, is_pair, values = flag.partition("=")
-    if not is_pair or plain_key(key) == "deck":
+    if not is_pair or normalize_key(key) == "deck":
         return [flag]
-    if plain_key(key) in BONUS_LIMITS and "/" not in values:
+    if normalize_key(key) in BONUS_LIMITS and "/" not in values:
         return [flag]
     each = dict.fromkeys(filter(None, map(str.strip, normalize_input(values).split(","))))
     return [f"{key}={value}" for value in each] or [flag]

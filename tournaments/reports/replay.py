@@ -18,7 +18,7 @@ from potion_ai.annotations.tree import GameTree
 from potion_ai.records import GameRecord, Place
 from potion_ai.records.names import public_names
 from potion_ai.records.public import describe_forfeit
-from potion_ai.rules.cards import LETTERS
+from potion_ai.rules.cards import needs_as_letters
 from potion_ai.support.display_text import printable
 from potion_ai.support.files.outputs import write_output
 from potion_ai.wording.descriptions import (
@@ -55,7 +55,7 @@ def write_replay(
         "cards": [
             [
                 printable(card.name),
-                "".join(map(str.__mul__, LETTERS, card.needs)),
+                needs_as_letters(card),
                 card.points,
                 card.stars,
             ]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from textual.geometry import Region
 
-from potion_ai.rules.cards import LETTERS, Card, Deck
+from potion_ai.rules.cards import LETTERS, Card, Deck, needs_as_letters
 from potion_ai.support.display_text import printable
 from tui.board.canvas import Canvas, Ink, faded, shorten, width_of
 from tui.board.view import BoardView
@@ -45,7 +45,7 @@ def card_size(form: Form, deck: Deck) -> tuple[int, int]:
     if form is Form.COUNT:
         return 7, 1
     if form is Form.CHIP:
-        return 5 + max(width_of(_lacks(_letters(card))) for card in deck) + worth, 1
+        return 5 + max(width_of(_lacks(needs_as_letters(card))) for card in deck) + worth, 1
     line = 8 + max(width_of(_joined(group)) for group in needs) + worth
     return line + (13 if form is Form.NAMED else 0), 1
 
@@ -145,10 +145,6 @@ def _lacks(missing: str) -> list[Ink]:
     letters = dict.fromkeys(missing)
     counts = [Ink(f"{letter}{missing.count(letter)}", theme.MARBLES[letter]) for letter in letters]
     return [Ink("○", theme.MUTED), *counts]
-
-
-def _letters(card: Card) -> str:
-    return "".join(letter * need for letter, need in zip(LETTERS, card.needs, strict=True))
 
 
 def _joined(groups: list[list[Ink]]) -> list[Ink]:

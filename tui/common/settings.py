@@ -11,7 +11,7 @@ from typing import Any
 from potion_ai.errors import InputError
 from potion_ai.support.files.folders import data_folder
 from potion_ai.support.files.replacing import replace_text
-from potion_ai.support.files.user_files import plain_key, read_text
+from potion_ai.support.files.user_files import normalize_key, read_text
 
 VERSION = 1
 REMEMBERED_TOURNAMENTS = 30
@@ -42,7 +42,7 @@ class Settings:
             raise InputError(f"{path}: {error}") from None
         if not isinstance(saved, dict):
             raise InputError(f"{path}: should hold an object of settings")
-        saved = {plain_key(key): value for key, value in saved.items()}
+        saved = {normalize_key(key): value for key, value in saved.items()}
         for key, usual in dataclasses.asdict(settings).items():
             value = saved.get(key, usual)
             items = value if isinstance(value, list) else []

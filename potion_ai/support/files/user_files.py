@@ -42,7 +42,7 @@ def read_text(path: Path, limit: int = MAX_BYTES) -> str:
     return block[1] + block[2] if (block := _CODE_BLOCK.fullmatch(text)) else text
 
 
-def plain_key(key: str) -> str:
+def normalize_key(key: str) -> str:
     """A key as the product spells it: `Hand-Size` is `hand_size`."""
     return normalize_input(key).strip().lower().replace("-", "_").replace(" ", "_")
 
@@ -51,7 +51,7 @@ def read_toml(path: Path) -> dict[str, Any]:
     """A TOML file's tables, with every key in its plain spelling."""
     text = read_text(path)
     try:
-        tables: dict[str, Any] = _with_plain_keys(parse_toml(text))
+        tables: dict[str, Any] = _with_normalized_keys(parse_toml(text))
     except RecursionError:
         raise InputError(f"{path}: tables or lists are nested too deeply") from None
     except ValueError as error:
@@ -82,16 +82,16 @@ def validate(model: type[Model], data: object, source: object) -> Model:
     raise InputError(f"{source}{where}: {message}")
 
 
-def _with_plain_keys(value: Any) -> Any:
+def _with_normalized_keys(value: Any) -> Any:
     if isinstance(value, list):
-        return [_with_plain_keys(item) for item in value]
+        return [_with_normalized_keys(item) for item in value]
     if not isinstance(value, dict):
         return value
     table: dict[str, Any] = {}
     for key, item in value.items():
-        if plain_key(key) in table:
+        if normalize_key(key) in table:
             raise ValueError(f"the key {quote(key)} is given twice")
-        table[plain_key(key)] = _with_plain_keys(item)
+        table[normalize_key(key)] = _with_normalized_keys(item)
     return table
 
 

@@ -132,7 +132,9 @@ def test_the_bench_plays_games_as_long_as_the_baseline_and_repeats_its_signature
 
 def test_stored_weights_of_format_1_still_play():
     # All are zero but the bias of the seat that takes next, which gives it odds of three to one.
-    bot = create_bot(f"champion:depth=1,weights={Path(__file__).parents[1] / 'stored/weights-1.npz'}")
+    bot = create_bot(
+        f"champion:depth=1,weights={Path(__file__).parents[1] / 'stored/weights-1.npz'}"
+    )
     assert bot.candidates(Game(seed=1).position)[0].value == pytest.approx(0.25, abs=1e-3)
 
 
@@ -164,7 +166,10 @@ def test_a_checkpoint_of_a_smaller_network_is_taken_up(tmp_path):
 
 @pytest.mark.parametrize("spread", [0, 0.05])
 def test_training_from_older_weights_starts_at_their_very_values(tmp_path, spread):
-    stored, dice = np.load(Path(__file__).parents[1] / "stored/weights-1.npz"), np.random.default_rng(0)
+    stored, dice = (
+        np.load(Path(__file__).parents[1] / "stored/weights-1.npz"),
+        np.random.default_rng(0),
+    )
     arrays = {
         name: (array + dice.normal(0, spread, array.shape)).astype(np.float32)
         for name, array in stored.items()
