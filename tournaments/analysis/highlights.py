@@ -1,5 +1,6 @@
 """The games of a tournament that are worth seeing, and the report that links to their replays."""
 
+import datetime
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -16,7 +17,7 @@ from potion_ai.records.rows import Rows
 from potion_ai.records.selection import margins
 from tournaments.analysis.reviews.choosing import sample_rows
 from tournaments.reports.blocks import Block, Cell, Heading, Table
-from tournaments.reports.page import PAGE
+from tournaments.reports.page import PAGE, Report
 from tournaments.reports.public import Redactor
 from tournaments.reports.replay import write_replay
 from tournaments.reports.tournament import (
@@ -24,7 +25,7 @@ from tournaments.reports.tournament import (
     check_report_files,
     replay_files,
     replay_folder,
-    write_report,
+    tournament_blocks,
 )
 from tournaments.stats.standings import Standings
 
@@ -81,8 +82,9 @@ def publish(path: Path, standings: Standings, out: Path | None = None, force: bo
     public = Redactor(path).names
     for name, game in files.items():
         write_replay(folder / name, game, public=public, force=force)
-    games_to_see = _blocks([one for one, _ in found], folder.name)
-    return write_report(path, standings, out, games_to_see, force)
+    blocks = tournament_blocks(path, standings, _blocks([one for one, _ in found], folder.name))
+    report = Report("Tournament report", blocks, f"Written on {datetime.date.today()}", path)
+    return report.write(out, force)
 
 
 def _blocks(highlights: Sequence[Highlight], folder: str) -> list[Block]:

@@ -1,9 +1,7 @@
 """The HTML report of a tournament."""
 
 import contextlib
-import datetime
 import json
-import os
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -19,10 +17,10 @@ from potion_ai.support.display_text import counted
 from potion_ai.support.files.outputs import check_output
 from tournaments.reports.blocks import Block, Facts, Heading, Paragraph, Table
 from tournaments.reports.figures import duration, percent
-from tournaments.reports.page import PAGE, Report
+from tournaments.reports.page import PAGE
 from tournaments.reports.standings import standings_blocks
 from tournaments.results.plans import read_plan
-from tournaments.stats.standings import Standings, read_standings
+from tournaments.stats.standings import Standings
 
 REPORT = "report.html"
 _EXAMPLES = 3  # forfeits shown for each bot
@@ -47,24 +45,17 @@ def replay_files(report: Path) -> list[Path]:
     return sorted(file for file in files if _REPLAY.fullmatch(file.name))
 
 
-def write_report(
-    path: str | os.PathLike[str],
-    standings: Standings | None = None,
-    out: str | os.PathLike[str] | None = None,
-    games_to_see: Sequence[Block] = (),
-    force: bool = False,
-) -> Path:
-    """Write the report on the games at `path`, by default into that results folder."""
-    path = Path(path)
-    standings = standings or read_standings(path)
-    answer, *rest = standings_blocks(standings)
-    blocks = [answer, *_headline(standings), *rest, *games_to_see, *_time_used(standings)]
+def tournament_blocks(
+    path: Path, standings: Standings, highlights: Sequence[Block] = ()
+) -> list[Block]:
+    """Build the report on the games at `path`. `analysis.highlights.publish` writes it."""
+    answer, *details = standings_blocks(standings)
+    blocks = [answer, *_headline(standings), *details, *highlights, *_time_used(standings)]
     if standings.forfeits:
         blocks += _forfeits(GameIndex(path))
-    with contextlib.suppress(InputError):  # any folder of games has a report; few have a plan
+    with contextlib.suppress(InputError):  # only a results folder has a plan
         blocks += _plan(path)
-    report = Report("Tournament report", blocks, f"Written on {datetime.date.today()}", path)
-    return report.write(Path(out or path / REPORT), force)
+    return blocks
 
 
 def _headline(standings: Standings) -> Iterator[Block]:

@@ -71,8 +71,10 @@ def run_tournament(
             contextlib.closing(_executor(plan, jobs, scheduler, prepare))
         )
         # NumPy loads while the workers start.
-        from tournaments.reports.tournament import REPORT, check_report_files, write_report
+        from tournaments.reports.page import Report
+        from tournaments.reports.tournament import REPORT, check_report_files, tournament_blocks
         from tournaments.running.saving import GameSaver
+        from tournaments.stats.standings import read_standings
 
         _meanwhile()
         identities = executor.load_bots()
@@ -86,7 +88,8 @@ def run_tournament(
         stack.enter_context(saver.writer)
         status = _Start(run, saver, progress).play(executor)
         if report:
-            write_report(folder, force=force)
+            blocks = tournament_blocks(folder, read_standings(folder))
+            Report("Tournament report", blocks, source=folder).write(folder / REPORT, force)
     return status
 
 

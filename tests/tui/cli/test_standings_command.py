@@ -73,7 +73,9 @@ def test_many_bots_with_long_names_keep_their_figures_at_80_columns(
 def test_standings_and_report_load_no_slow_library(save_results, tmp_path):
     save_results([(0, "ab", [0]), (0, "ba", [0])])
     code = (
-        "import sys; from tournaments.reports import write_report; write_report(sys.argv[1]);"
+        "import sys, pathlib; from tournaments.stats.standings import read_standings;"
+        "from tournaments.reports.tournament import tournament_blocks;"
+        "path = pathlib.Path(sys.argv[1]); tournament_blocks(path, read_standings(path));"
         "print({'scipy', 'numba', 'pydantic', 'textual'} & set(sys.modules))"
     )
     done = subprocess.run([sys.executable, "-c", code, tmp_path], capture_output=True, text=True)
