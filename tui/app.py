@@ -2,19 +2,19 @@
 
 import asyncio
 import signal
-from typing import Any, ClassVar
+from typing import Any
 
 from textual import work
-from textual.binding import Binding, BindingType
+from textual.binding import Binding
 from textual.screen import Screen
 
 from bots.processes.system import native
 from potion_ai.errors import InputError
 from tui.common import Dialog, PotionScreen
 from tui.common.base_app import BaseApp
+from tui.common.compiling import prepare_engine
 from tui.common.destinations import Destination
 from tui.common.dialogs import ConfirmLoss
-from tui.common.engine import prepare_engine
 from tui.common.settings import Settings
 from tui.common.theme import NAMED_COLOURS, THEME
 from tui.navigation import MakeScreen, Navigator
@@ -30,9 +30,9 @@ class PotionApp(BaseApp):
     """
 
     TITLE = "Potion AI"
-    CSS_PATH = "shell/app.tcss"
+    CSS_PATH = "app.tcss"
     ENABLE_COMMAND_PALETTE = False
-    BINDINGS: ClassVar[list[BindingType]] = [
+    BINDINGS = [
         Binding("ctrl+q", "quit", "Quit", show=False, priority=True),
         Binding("ctrl+c", "interrupt", "Quit", show=False, priority=True),
     ]

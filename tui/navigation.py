@@ -14,8 +14,8 @@ from textual.screen import Screen
 from potion_ai.errors import InputError
 from tui.common import Confirm, Notice, destinations
 from tui.common.base_app import BaseApp
+from tui.common.compiling import Compiling
 from tui.common.destinations import Destination, Page
-from tui.common.engine import Compiling
 
 if TYPE_CHECKING:
     from potion_ai import Position
@@ -156,7 +156,7 @@ def screen_for(page: Page) -> Screen[Any]:
 
             return ProfileScreen(path, name)
         case destinations.Luck(path):
-            from tui.profile.luck_screen import LuckScreen
+            from tui.profile.screen import LuckScreen
 
             return LuckScreen(path)
         case destinations.Tournaments():

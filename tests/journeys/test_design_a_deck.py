@@ -5,7 +5,7 @@ import json
 from bots import create_bot
 from potion_ai import Rules, read_games
 from tests.tui.conftest import start_app  # noqa: F401
-from tui.play.endings import ResultDialog
+from tui.play.result_dialogs import ResultDialog
 
 COLOURS = ("red", "blue", "green", "yellow", "purple")
 CARD = '{{ name = "No. {0}", needs = {{ {1} = {0}, {2} = 2 }}, points = {0}, stars = 1 }}'

@@ -7,8 +7,8 @@ from bots.specs.levels import LEVELS
 from potion_ai import read_games
 from tests.tui.conftest import start_app  # noqa: F401
 from tui.home.screen import HomeScreen
-from tui.play.endings import ResultDialog
 from tui.play.new_game import NewGameDialog
+from tui.play.result_dialogs import ResultDialog
 from tui.play.screen import PlayScreen
 from tui.profile.screen import ProfileScreen
 from tui.puzzles.screen import PuzzleScreen

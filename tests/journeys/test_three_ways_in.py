@@ -11,8 +11,8 @@ from potion_ai import Rules, read_games
 from tests.journeys.test_learn_lose_review_retry import carelessly
 from tests.tui.conftest import start_app  # noqa: F401
 from tui.home.screen import HomeScreen
-from tui.play.endings import ResultDialog
 from tui.play.new_game import NewGameDialog
+from tui.play.result_dialogs import ResultDialog
 from tui.play.screen import PlayScreen
 from tui.puzzles.screen import PuzzleScreen
 from tui.review.screen import ReviewScreen

@@ -18,7 +18,7 @@ from tests.tui.conftest import start_app  # noqa: F401
 from tournaments.analysis.profiles.profile import build_profile
 from tournaments.practice.puzzles import Practice, rated_puzzles
 from tui.common.settings import Settings
-from tui.play.endings import ResultDialog
+from tui.play.result_dialogs import ResultDialog
 
 STORED = Path(__file__).parent / "stored" / "5c8efc9" / "home"
 LEFT_AT = "GPGG/PBY/B/RGGY/YR 5,14 RRBBPPPP:10,12,17,18:-:1 GGYYW:3,16,30:6:2 1 take"

@@ -12,13 +12,13 @@ from potion_ai.text_format.transfer import export_game, import_games
 from tournaments.practice.puzzles import rated_puzzles
 from tui.analysis.screen import AnalysisScreen
 from tui.common.dialogs import ConfirmLoss
-from tui.common.preferences import SettingsDialog
 from tui.common.settings import Settings
+from tui.common.settings_dialog import SettingsDialog
 from tui.home.screen import HomeScreen
 from tui.home.unfinished import find_unfinished
-from tui.play.endings import ResultDialog
 from tui.play.live_game import LiveGame
 from tui.play.players import seat_players
+from tui.play.result_dialogs import ResultDialog
 from tui.play.screen import PlayScreen
 from tui.puzzles import screen as puzzles
 from tui.replay.comment_dialog import CommentDialog

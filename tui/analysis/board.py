@@ -1,18 +1,15 @@
 """A board on which a position can also be set up."""
 
 import dataclasses
-from typing import TYPE_CHECKING
 
 from textual import events
 from textual.message import Message
 
+from potion_ai import Position
 from potion_ai.moves import Spot
 from potion_ai.rules.cards import LETTERS
 from tui.board import Board
-from tui.board.view import BoardView, Handle
-
-if TYPE_CHECKING:
-    from potion_ai import Position
+from tui.board.view import BoardView, EditTarget
 
 _STEPS = {"left": (-1, 0), "right": (1, 0), "up": (0, 1), "down": (0, -1)}
 
@@ -27,13 +24,13 @@ class SetupBoard(Board):
 
     @dataclasses.dataclass
     class Pointed(Message):
-        at: Handle | int  # or a card
+        at: EditTarget | int  # or a card
         is_reverse: bool  # by the right button
 
     is_setting_up = False
     spot = Spot(0, 0)
 
-    def keep_cursor_on(self, position: "Position") -> None:
+    def keep_cursor_on(self, position: Position) -> None:
         """Another table may be smaller."""
         if self.spot.track >= position.rules.tracks or self.spot.place >= position.rules.depth:
             self.spot = Spot(0, 0)
@@ -43,7 +40,7 @@ class SetupBoard(Board):
             return
         event.prevent_default()
         x, y = event.get_content_offset_capture(self) + self.scroll_offset
-        card, handle = self._canvas.target_at(x, y), self._canvas.handle_at(x, y)
+        card, handle = self._canvas.target_at(x, y), self._canvas.edit_target_at(x, y)
         is_reverse = event.button != 1
         if handle and handle.part == "place":
             self.spot = Spot(handle.number, handle.item)
@@ -79,6 +76,6 @@ class SetupBoard(Board):
         start = LETTERS.find(self.position.tracks[track][place : place + 1] or "?") + 1
         return next((c for c in (LETTERS * 2)[start:] if c in self.position.bag), "")
 
-    def _view(self, position: "Position") -> BoardView:
+    def _view(self, position: Position) -> BoardView:
         view = super()._view(position)
         return dataclasses.replace(view, cursor=self.spot) if self.is_setting_up else view

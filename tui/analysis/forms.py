@@ -15,7 +15,7 @@ from potion_ai.support.display_text import counted, printable
 from potion_ai.support.typed_input import normalize_input
 from tui.analysis.position_editing import read_cards
 from tui.common.forms import Field, Form, row
-from tui.common.house_rules import HouseRulesRow
+from tui.common.house_rules_form import HouseRulesRow
 
 Answer = TypeVar("Answer")
 CARDS_HELP = "Cards go by name, a part of one, or number, with commas between. → completes a name."

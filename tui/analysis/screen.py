@@ -1,23 +1,31 @@
 """The analysis board's screen."""
 
 from collections.abc import Callable
-from typing import ClassVar
 
 from textual import on
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import Binding
 from textual.containers import Horizontal, Vertical
 from textual.widgets import Static
 
 from potion_ai import Game, InputError, Move, Position
 from potion_ai.notation.positions import Seat
 from potion_ai.wording.descriptions import describe_move
-from tui.analysis import position_editing as editing
 from tui.analysis.board import SetupBoard
-from tui.analysis.entered import EnteredGames
+from tui.analysis.entered_games import EnteredGames
 from tui.analysis.forms import CARDS_HELP, FieldsForm, TableForm, draw_form
+from tui.analysis.position_editing import (
+    read_cards,
+    with_card,
+    with_cauldron,
+    with_marble,
+    with_market,
+    with_next_mover,
+    with_seat,
+    write_cards,
+)
 from tui.board import Board
-from tui.board.view import Handle
+from tui.board.view import EditTarget
 from tui.common import PotionScreen, destinations, safe_content
 from tui.replay.best_moves import BestMoves
 
@@ -50,7 +58,7 @@ and play differently, `v` saves a second game.
     AnalysisScreen #side .panel { padding: 0; }
     AnalysisScreen #guide { height: 1fr; color: $text-muted; }
     """
-    BINDINGS: ClassVar[list[BindingType]] = [
+    BINDINGS = [
         Binding("s", "switch", "Set up/Play", tooltip="Switch between setting up and playing"),
         Binding("u", "undo", "Undo", tooltip="Take back the last move or change"),
         Binding("v", "review", "Review", tooltip="Save the moves as a game, and review it"),
@@ -118,15 +126,15 @@ and play differently, `v` saves a second game.
         self.notify(str(self.position), title="Position copied")
 
     def action_turn(self) -> None:
-        self._change(editing.with_next_mover)
+        self._change(with_next_mover)
 
     def action_market(self) -> None:
         position, rules = self.position, self.position.rules
 
         def make(cards: str) -> Position:
-            return editing.with_market(position, editing.read_cards(cards, rules))
+            return with_market(position, read_cards(cards, rules))
 
-        fields = {"Cards": editing.write_cards(position.market, rules)}
+        fields = {"Cards": write_cards(position.market, rules)}
         self.app.push_screen(FieldsForm("The market", fields, make, rules), self._set_up)
 
     def action_seat(self, number: int) -> None:
@@ -136,15 +144,15 @@ and play differently, `v` saves a second game.
         old = position.seats[number]
 
         def make(name: str, cauldron: str, hand: str, potions: str) -> Position:
-            cards = [editing.read_cards(text, rules) for text in (hand, potions)]
+            cards = [read_cards(text, rules) for text in (hand, potions)]
             seat = Seat("".join(cauldron.split()), cards[0], cards[1], old.markers)
-            changed = editing.with_seat(position, number, seat)
+            changed = with_seat(position, number, seat)
             self.names[number] = name[:60] or f"Seat {number + 1}"
             return changed
 
         fields = {"Name": self.names[number], "Cauldron": old.cauldron}
-        fields["Hand"] = editing.write_cards(old.hand, rules)
-        fields["Potions"] = editing.write_cards(old.brewed, rules)
+        fields["Hand"] = write_cards(old.hand, rules)
+        fields["Potions"] = write_cards(old.brewed, rules)
         about = f"Marbles are letters of RBGYPW. {CARDS_HELP}"
         self.app.push_screen(
             FieldsForm(f"Seat {number + 1}", fields, make, rules, about), self._set_up
@@ -161,20 +169,20 @@ and play differently, `v` saves a second game.
 
     @on(SetupBoard.MarbleSet)
     def _on_marble_set(self, event: SetupBoard.MarbleSet) -> None:
-        self._change(lambda position: editing.with_marble(position, event.spot, event.letter))
+        self._change(lambda position: with_marble(position, event.spot, event.letter))
 
     @on(SetupBoard.Pointed)
     def _on_pointed(self, event: SetupBoard.Pointed) -> None:
         match event.at:
-            case Handle("marble", seat, colour):
+            case EditTarget("marble", seat, colour):
                 change = -1 if event.is_reverse else 1
-                self._change(lambda position: editing.with_cauldron(position, seat, colour, change))
-            case Handle("seat", seat):
+                self._change(lambda position: with_cauldron(position, seat, colour, change))
+            case EditTarget("seat", seat):
                 self.action_seat(seat)
-            case Handle("market"):
+            case EditTarget("market"):
                 self.action_market()
             case int(card) if event.is_reverse:
-                self._change(lambda position: editing.with_card(position, card, None))
+                self._change(lambda position: with_card(position, card, None))
             case int(card):
                 self._ask_for_card(card)
 
@@ -193,12 +201,12 @@ and play differently, `v` saves a second game.
         position, rules = self.position, self.position.rules
 
         def make(text: str) -> Position:
-            new, *others = editing.read_cards(text, rules) or (None,)
+            new, *others = read_cards(text, rules) or (None,)
             if others:
                 raise InputError("name one card, or none to take this one away")
-            return editing.with_card(position, old, new)
+            return with_card(position, old, new)
 
-        fields = {"Card": editing.write_cards([old], rules)}
+        fields = {"Card": write_cards([old], rules)}
         self.app.push_screen(FieldsForm("Which card lies here?", fields, make, rules), self._set_up)
 
     def _change(self, change: Callable[[Position], Position]) -> None:

@@ -1,11 +1,10 @@
 """The balance screen: is this deck or house rule fair?"""
 
 from dataclasses import dataclass
-from typing import ClassVar
 
 from textual import work
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import Binding
 from textual.containers import VerticalScroll
 from textual.suggester import SuggestFromList
 from textual.widgets import ProgressBar, Select, Static
@@ -19,10 +18,9 @@ from tournaments.balance.rule_sets import read_rule_sets, ready_rule_sets
 from tournaments.balance.study import Study, check_size, study_balance
 from tournaments.planning.defaults import BALANCE_BOT, BALANCE_DEALS
 from tui.common import PotionScreen, safe_content
-from tui.common.blocks import render_blocks
+from tui.common.background import with_progress
 from tui.common.forms import Field, Form, row
-from tui.common.saving import save_report
-from tui.common.watched import watched
+from tui.report_blocks import render_blocks
 
 
 @dataclass(frozen=True)
@@ -101,7 +99,7 @@ class BalanceScreen(PotionScreen):
     BalanceScreen ProgressBar { width: 100%; padding: 1 2 0 1; display: none; }
     BalanceScreen Bar { width: 1fr; }
     """
-    BINDINGS: ClassVar[list[BindingType]] = [
+    BINDINGS = [
         Binding("enter", "ask", "New study"),
         Binding("w", "write_report", "Write", tooltip="Write the study, with plots, as HTML"),
     ]
@@ -130,7 +128,7 @@ class BalanceScreen(PotionScreen):
         study = self.study
         assert study is not None
         tag = derive_seed(str(study.to_json())) % 16**8
-        save_report(self, f"balance-{tag:08x}", balance_report(study).write)
+        self.save_report(f"balance-{tag:08x}", balance_report(study).write)
 
     def _begin(self, asked: Asked | None) -> None:
         if asked:
@@ -152,7 +150,7 @@ class BalanceScreen(PotionScreen):
         )
         bot, deals = asked.question.bot, asked.question.deals
         try:
-            self.study = await watched(
+            self.study = await with_progress(
                 lambda stage: study_balance(
                     asked.rule_sets, bot=bot, deals=deals, progress=stage("Playing")
                 ),

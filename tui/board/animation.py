@@ -1,13 +1,11 @@
 """The frames between one position and the next."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from potion_ai import Position
 from potion_ai.moves import Move, Spot
 from tui.board.view import Mark
-
-if TYPE_CHECKING:
-    from potion_ai import Position
 
 
 class Frame(NamedTuple):
@@ -16,7 +14,7 @@ class Frame(NamedTuple):
     seconds: float
 
 
-def frames_of(before: "Position", move: Move) -> Iterator[Frame]:
+def frames_of(before: Position, move: Move) -> Iterator[Frame]:
     """A take and its explosions one by one, or the refills of an `end`. A brew is a pause."""
     if move.spots:
         left = [[Spot(t, p) for p in range(len(track))] for t, track in enumerate(before.tracks)]
@@ -36,7 +34,7 @@ def frames_of(before: "Position", move: Move) -> Iterator[Frame]:
 
 
 def _remove(
-    before: "Position", left: list[list[Spot]], leaving: tuple[Spot, ...], mark: Mark
+    before: Position, left: list[list[Spot]], leaving: tuple[Spot, ...], mark: Mark
 ) -> Iterator[Frame]:
     """Light some marbles, show the gaps that they leave, and drop them from `left`."""
 

@@ -5,18 +5,19 @@ import itertools
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from rich.cells import cell_len, set_cell_size
+from rich.cells import cell_len
 from rich.segment import Segment
 from rich.style import Style
 from textual.color import Color
 from textual.geometry import Region
 from textual.strip import Strip
 
-from tui.board.view import Handle, Target
+from tui.board.view import EditTarget, Target
 from tui.common import theme
+from tui.common.text import shorten
 
 
-class Ink(NamedTuple):
+class Span(NamedTuple):
     """A piece of text and how it looks."""
 
     text: str
@@ -25,22 +26,8 @@ class Ink(NamedTuple):
     paper: str = theme.BACKGROUND
 
 
-def width_of(line: Iterable[Ink]) -> int:
+def width_of(line: Iterable[Span]) -> int:
     return sum(cell_len(ink.text) for ink in line)
-
-
-def shorten(text: str, width: int) -> str:
-    if cell_len(text) <= width:
-        return text
-    return set_cell_size(text, width - 1) + "…" if width > 0 else ""
-
-
-def shorten_name(name: str, width: int) -> str:
-    """Keeps the end, which is all that tells namesakes and the bots of a sweep apart."""
-    end = name[len(name) - width // 3 :]
-    if cell_len(name) <= width or cell_len(end) >= width:
-        return shorten(name, width)
-    return shorten(name, width - cell_len(end)) + end
 
 
 @functools.cache
@@ -60,10 +47,10 @@ class Canvas:
     def __init__(self, width: int, height: int) -> None:
         self.width, self.height = width, height
         self.targets: dict[Target, Region] = {}
-        self.handles: dict[Handle, Region] = {}  # the smaller ones first
+        self.edit_targets: dict[EditTarget, Region] = {}  # the smaller ones first
         self._cells = [[(" ", BLANK)] * width for _ in range(height)]
 
-    def put(self, x: int, y: int, *line: Ink) -> int:
+    def put(self, x: int, y: int, *line: Span) -> int:
         """Write from `x`, cutting at the edge, and return the column after the text."""
         if not 0 <= y < self.height or x < 0:
             return x
@@ -76,23 +63,23 @@ class Canvas:
             x += size
         return x
 
-    def put_right(self, right: int, y: int, *line: Ink) -> None:
+    def put_right(self, right: int, y: int, *line: Span) -> None:
         self.put(right - width_of(line), y, *line)
 
     def frame(self, area: Region, colour: str = theme.LINE, shape: str = "╭─╮│╰╯") -> None:
         x, y, width, height = area
         flat = shape[1] * (width - 2)
-        self.put(x, y, Ink(shape[0] + flat + shape[2], colour))
+        self.put(x, y, Span(shape[0] + flat + shape[2], colour))
         for row in range(y + 1, y + height - 1):
-            self.put(x, row, Ink(shape[3], colour))
-            self.put(x + width - 1, row, Ink(shape[3], colour))
-        self.put(x, y + height - 1, Ink(shape[4] + flat + shape[5], colour))
+            self.put(x, row, Span(shape[3], colour))
+            self.put(x + width - 1, row, Span(shape[3], colour))
+        self.put(x, y + height - 1, Span(shape[4] + flat + shape[5], colour))
 
     def target_at(self, x: int, y: int) -> Target | None:
         return next((key for key, area in self.targets.items() if area.contains(x, y)), None)
 
-    def handle_at(self, x: int, y: int) -> Handle | None:
-        return next((key for key, area in self.handles.items() if area.contains(x, y)), None)
+    def edit_target_at(self, x: int, y: int) -> EditTarget | None:
+        return next((key for key, area in self.edit_targets.items() if area.contains(x, y)), None)
 
     def strip(self, y: int) -> Strip:
         if not 0 <= y < self.height:

@@ -8,14 +8,15 @@ from textual.geometry import Region
 
 from potion_ai.rules.cards import LETTERS, Card, Deck, needs_as_letters
 from potion_ai.support.display_text import printable
-from tui.board.canvas import Canvas, Ink, faded, shorten, width_of
+from tui.board.canvas import Canvas, Span, faded, width_of
 from tui.board.view import BoardView
 from tui.common import theme
+from tui.common.text import shorten
 
 MOST_PIPS = 5
 
 
-class Form(Enum):
+class CardForm(Enum):
     """How much room a card gets, from most to least."""
 
     TILE = "a box"
@@ -35,23 +36,23 @@ class _Look(NamedTuple):
 
 
 @functools.cache
-def card_size(form: Form, deck: Deck) -> tuple[int, int]:
+def card_size(form: CardForm, deck: Deck) -> tuple[int, int]:
     """The cells that any card of the deck fits in."""
     needs = [_needs(card, "") for card in deck]
     worth = max(width_of(_worth(card)) for card in deck)
-    if form is Form.TILE:
+    if form is CardForm.TILE:
         widest = max(width_of(_joined(group[i : i + 2])) for group in needs for i in (0, 2, 4))
         return max(17, widest + 4), 3 + (max(map(len, needs)) + 1) // 2
-    if form is Form.COUNT:
+    if form is CardForm.COUNT:
         return 7, 1
-    if form is Form.CHIP:
+    if form is CardForm.CHIP:
         return 5 + max(width_of(_lacks(needs_as_letters(card))) for card in deck) + worth, 1
     line = 8 + max(width_of(_joined(group)) for group in needs) + worth
-    return line + (13 if form is Form.NAMED else 0), 1
+    return line + (13 if form is CardForm.NAMED else 0), 1
 
 
 def paint_card(
-    canvas: Canvas, area: Region, view: BoardView, form: Form, number: int, seat: int
+    canvas: Canvas, area: Region, view: BoardView, form: CardForm, number: int, seat: int
 ) -> None:
     """Paint a card as `seat` could pay for it."""
     position = view.position
@@ -65,7 +66,7 @@ def paint_card(
         pointer = "×"
     card = position.rules.card(number)
     look = _Look(number, card, missing, short, not short and not is_closed, pointer)
-    if form is Form.TILE:
+    if form is CardForm.TILE:
         _paint_tile(canvas, area, look)
     else:
         _paint_line(canvas, area, look, form)
@@ -77,35 +78,35 @@ def _paint_tile(canvas: Canvas, area: Region, look: _Look) -> None:
         canvas.frame(area, theme.ACCENT, "┏━┓┃┗┛")
     else:
         canvas.frame(area, theme.GOOD if look.is_ready else theme.LINE)
-    canvas.put(area.x + 1, area.y, _pointer(look), Ink(f"{look.number} ", theme.MUTED))
-    canvas.put_right(area.right - 1, area.y, Ink(" "), *_worth(look.card), Ink(" "))
+    canvas.put(area.x + 1, area.y, _pointer(look), Span(f"{look.number} ", theme.MUTED))
+    canvas.put_right(area.right - 1, area.y, Span(" "), *_worth(look.card), Span(" "))
     canvas.put(area.x + 2, area.y + 1, _name(look, area.width - 4)._replace(bold=True))
     needs = _needs(look.card, look.missing)
     for y, first in enumerate(range(0, len(needs), 2), area.y + 2):
         canvas.put(area.x + 2, y, *_joined(needs[first : first + 2]))
     if look.is_ready:
-        canvas.put_right(area.right - 1, area.bottom - 1, Ink(" ✓ ready ", theme.GOOD, True))
+        canvas.put_right(area.right - 1, area.bottom - 1, Span(" ✓ ready ", theme.GOOD, True))
     elif look.short:
-        canvas.put_right(area.right - 1, area.bottom - 1, Ink(f" {look.short} more ", theme.MUTED))
+        canvas.put_right(area.right - 1, area.bottom - 1, Span(f" {look.short} more ", theme.MUTED))
 
 
-def _paint_line(canvas: Canvas, area: Region, look: _Look, form: Form) -> None:
+def _paint_line(canvas: Canvas, area: Region, look: _Look, form: CardForm) -> None:
     colour = theme.GOOD if look.is_ready else theme.MUTED
-    line = [_pointer(look), Ink(f"{look.number:>2} ", colour, look.is_ready)]
+    line = [_pointer(look), Span(f"{look.number:>2} ", colour, look.is_ready)]
     worth = _worth(look.card)
-    if form is Form.COUNT:
-        line, worth = [*line, Ink(_status(look), theme.GOOD if look.is_ready else theme.TEXT)], []
-    elif form is Form.CHIP:
-        line += [Ink("✓ ready", theme.GOOD, True)] if look.is_ready else _lacks(look.missing)
+    if form is CardForm.COUNT:
+        line, worth = [*line, Span(_status(look), theme.GOOD if look.is_ready else theme.TEXT)], []
+    elif form is CardForm.CHIP:
+        line += [Span("✓ ready", theme.GOOD, True)] if look.is_ready else _lacks(look.missing)
     else:
-        worth = [*worth, Ink(" " * (3 - width_of(worth))), Ink(f"{_status(look):>3}", colour)]
+        worth = [*worth, Span(" " * (3 - width_of(worth))), Span(f"{_status(look):>3}", colour)]
         needs = _joined(_needs(look.card, look.missing))
-        if form is Form.NAMED:
+        if form is CardForm.NAMED:
             room = min(max(13, area.width - 32), 20, area.width - 5 - width_of(needs + worth))
             name = _name(look, room)
-            line += [name, Ink(" " * (room + 1 - width_of([name])))]
+            line += [name, Span(" " * (room + 1 - width_of([name])))]
         line += needs
-    line += [Ink(" " * (area.width - width_of(line + worth))), *worth]
+    line += [Span(" " * (area.width - width_of(line + worth))), *worth]
     paper = theme.PANEL if look.pointer == "▶" else theme.BACKGROUND
     canvas.put(area.x, area.y, *(ink._replace(paper=paper) for ink in line))
 
@@ -114,38 +115,38 @@ def _status(look: _Look) -> str:
     return "✓" if look.is_ready else f"○{look.short}" if look.short else ""
 
 
-def _pointer(look: _Look) -> Ink:
-    return Ink(look.pointer, theme.ACCENT, True)
+def _pointer(look: _Look) -> Span:
+    return Span(look.pointer, theme.ACCENT, True)
 
 
-def _name(look: _Look, width: int) -> Ink:
+def _name(look: _Look, width: int) -> Span:
     name = printable(look.card.name) or f"Card {look.number}"
-    return Ink(shorten(name, width), theme.GOOD if look.is_ready else theme.TEXT)
+    return Span(shorten(name, width), theme.GOOD if look.is_ready else theme.TEXT)
 
 
-def _worth(card: Card) -> list[Ink]:
+def _worth(card: Card) -> list[Span]:
     stars = "★" * card.stars if card.stars <= 2 else f"★{card.stars}"
-    return [Ink(str(card.points), theme.ACCENT, True), Ink(stars, theme.MARBLES["W"])]
+    return [Span(str(card.points), theme.ACCENT, True), Span(stars, theme.MARBLES["W"])]
 
 
-def _needs(card: Card, missing: str) -> list[list[Ink]]:
+def _needs(card: Card, missing: str) -> list[list[Span]]:
     """For each colour its letter, ● for a marble held and ○ for one missing."""
     groups = []
     for letter, need in zip(LETTERS, card.needs, strict=True):
         colour, lacking = theme.MARBLES[letter], missing.count(letter)
         if need > MOST_PIPS:
-            groups.append([Ink(f"{letter}{need - lacking}/{need}", colour, True)])
+            groups.append([Span(f"{letter}{need - lacking}/{need}", colour, True)])
         elif need:
-            held = Ink(letter + "●" * (need - lacking), colour, True)
-            groups.append([held, Ink("○" * lacking, faded(colour, 0.2))])
+            held = Span(letter + "●" * (need - lacking), colour, True)
+            groups.append([held, Span("○" * lacking, faded(colour, 0.2))])
     return groups
 
 
-def _lacks(missing: str) -> list[Ink]:
+def _lacks(missing: str) -> list[Span]:
     letters = dict.fromkeys(missing)
-    counts = [Ink(f"{letter}{missing.count(letter)}", theme.MARBLES[letter]) for letter in letters]
-    return [Ink("○", theme.MUTED), *counts]
+    counts = [Span(f"{letter}{missing.count(letter)}", theme.MARBLES[letter]) for letter in letters]
+    return [Span("○", theme.MUTED), *counts]
 
 
-def _joined(groups: list[list[Ink]]) -> list[Ink]:
-    return [ink for group in groups for ink in (Ink(" "), *group)][1:]
+def _joined(groups: list[list[Span]]) -> list[Span]:
+    return [ink for group in groups for ink in (Span(" "), *group)][1:]

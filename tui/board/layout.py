@@ -3,23 +3,27 @@
 import functools
 import itertools
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from textual.geometry import Region
 
+from potion_ai import Position
 from potion_ai.rules.house_rules import Rules
 from tui.board.canvas import Canvas
-from tui.board.cards import Form
+from tui.board.cards import CardForm
 from tui.board.panels import CardStyle, paint_market, paint_seat
 from tui.board.tracks import SPRITES, Sprite, paint_tracks
 from tui.board.view import BoardView
 
-if TYPE_CHECKING:
-    from potion_ai import Position
-
 WIDEST = 170
 NARROWEST_SEAT = 29
-_FORM_MERIT = {Form.TILE: 13, Form.NAMED: 10, Form.LINE: 7, Form.CHIP: 0, Form.COUNT: -10}
+_FORM_MERIT = {
+    CardForm.TILE: 13,
+    CardForm.NAMED: 10,
+    CardForm.LINE: 7,
+    CardForm.CHIP: 0,
+    CardForm.COUNT: -10,
+}
 _SPRITE_MERIT = dict(zip(SPRITES, (7, 5, 1, 0), strict=True))
 
 
@@ -52,7 +56,7 @@ def paint(view: BoardView, width: int, height: int) -> Canvas:
     return canvas
 
 
-def plan_for(position: "Position", width: int, height: int) -> Arrangement:
+def plan_for(position: Position, width: int, height: int) -> Arrangement:
     """Sized by the rules and not by what is left, so that nothing jumps during a game."""
     rules = position.rules
     hand = max(rules.hand_size, *(len(seat.hand) for seat in position.seats))
@@ -68,10 +72,10 @@ def _best_plan(rules: Rules, hand: int, market: int, width: int, height: int) ->
 
 
 def _plans(rules: Rules, hand: int, market: int, width: int) -> Iterator[Arrangement]:
-    for sprite, form, is_framed in itertools.product(SPRITES, Form, (True, False)):
-        if form is Form.TILE and not is_framed:
+    for sprite, form, is_framed in itertools.product(SPRITES, CardForm, (True, False)):
+        if form is CardForm.TILE and not is_framed:
             continue  # it would be hard to tell whose cards are whose
-        if form is Form.COUNT and width > 2 * NARROWEST_SEAT:
+        if form is CardForm.COUNT and width > 2 * NARROWEST_SEAT:
             continue  # it is for a board beside a move list; a player would rather scroll
         style = CardStyle(form, rules.deck, is_framed)
         stalls = style.of_market

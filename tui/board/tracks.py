@@ -8,8 +8,8 @@ from textual.geometry import Region
 from potion_ai.moves import TRACK_LETTERS, Spot
 from potion_ai.rules.cards import LETTERS
 from potion_ai.rules.house_rules import Rules
-from tui.board.canvas import Canvas, Ink, faded, width_of
-from tui.board.view import BoardView, Handle, Mark
+from tui.board.canvas import Canvas, Span, faded, width_of
+from tui.board.view import BoardView, EditTarget, Mark
 from tui.common import theme
 
 
@@ -42,13 +42,13 @@ _EIGHTHS = " ▁▂▃▄▅▆▇█"
 
 
 @functools.cache
-def _picture(sprite: Sprite, colour: str, paper: str) -> list[list[Ink]]:
+def _picture(sprite: Sprite, colour: str, paper: str) -> list[list[Span]]:
     """Block characters only grow from below, so the lower half is drawn in negative."""
 
-    def cell(eighths: int, below: str, above: str) -> Ink:
+    def cell(eighths: int, below: str, above: str) -> Span:
         if eighths in (0, 8):
-            return Ink(" ", paper=below if eighths else above)
-        return Ink(_EIGHTHS[eighths], below, paper=above)
+            return Span(" ", paper=below if eighths else above)
+        return Span(_EIGHTHS[eighths], below, paper=above)
 
     heights = [[_EIGHTHS.index(block) for block in row] for row in sprite.top]
     upper = [[cell(height, colour, paper) for height in row] for row in heights]
@@ -58,7 +58,7 @@ def _picture(sprite: Sprite, colour: str, paper: str) -> list[list[Ink]]:
 def paint_tracks(canvas: Canvas, area: Region, view: BoardView, sprite: Sprite) -> None:
     rules = view.position.rules
     canvas.frame(area)
-    canvas.put(area.x + 2, area.y, Ink(" Tracks ", theme.MUTED, True))
+    canvas.put(area.x + 2, area.y, Span(" Tracks ", theme.MUTED, True))
     _paint_bag(canvas, area, view.position.bag)
     spare_rows = area.height - sprite.panel_size(rules)[1]
     step = sprite.width + 1
@@ -66,11 +66,11 @@ def paint_tracks(canvas: Canvas, area: Region, view: BoardView, sprite: Sprite) 
     floor = area.bottom - 2 - spare_rows // 2
     tops = [floor - sprite.height - place * sprite.pitch for place in range(rules.depth)]
     for place, top in enumerate(tops, 1):
-        canvas.put(left - 2, top + sprite.height // 2, Ink(str(place), theme.MUTED))
+        canvas.put(left - 2, top + sprite.height // 2, Span(str(place), theme.MUTED))
     touched = {spot.track for move in view.last for spot in move.spots}
     for track, marbles in enumerate(view.tracks):
         x, letter = left + track * step, TRACK_LETTERS[track]
-        label = Ink(f"‹{letter}›", theme.ACCENT) if track in touched else Ink(f" {letter}")
+        label = Span(f"‹{letter}›", theme.ACCENT) if track in touched else Span(f" {letter}")
         canvas.put(x + sprite.width // 2 - 1, floor, label._replace(bold=True))
         for place, top in enumerate(tops):
             cell = Region(x, top, sprite.width, sprite.height)
@@ -82,17 +82,17 @@ def _paint_place(
 ) -> None:
     centre, middle = cell.x + cell.width // 2, cell.y + cell.height // 2
     mark = view.marks.get(spot)
-    canvas.handles[Handle("place", *spot)] = cell
+    canvas.edit_targets[EditTarget("place", *spot)] = cell
     if spot == view.cursor:
-        canvas.put(cell.x - 1, middle, Ink("▶", theme.TEXT, True))
-        canvas.put(cell.right, middle, Ink("◀", theme.TEXT, True))
+        canvas.put(cell.x - 1, middle, Span("▶", theme.TEXT, True))
+        canvas.put(cell.right, middle, Span("◀", theme.TEXT, True))
     if not marble.strip():
         if mark is Mark.EXPLODES:
             for row, sparks in enumerate(("╲ ╱", "─✸─", "╱ ╲"), middle - 1):
                 if cell.y <= row < cell.bottom:
-                    canvas.put(centre - 1, row, Ink(sparks, theme.ACCENT, True))
+                    canvas.put(centre - 1, row, Span(sparks, theme.ACCENT, True))
         else:
-            canvas.put(centre, middle, Ink("·", theme.LINE))
+            canvas.put(centre, middle, Span("·", theme.LINE))
         return
     colour, text = theme.MARBLES[marble], theme.BACKGROUND
     if mark is Mark.FADED:
@@ -101,16 +101,16 @@ def _paint_place(
     for y, inks in enumerate(_picture(sprite, colour, paper), cell.y):
         canvas.put(cell.x, y, *inks)
     before, after = mark.value if mark else "  "
-    canvas.put(centre - 1, middle, Ink(before + marble + after, text, True, colour))
+    canvas.put(centre - 1, middle, Span(before + marble + after, text, True, colour))
     canvas.targets[spot] = cell
 
 
 def _paint_bag(canvas: Canvas, area: Region, bag: str) -> None:
-    total = [Ink(f" Bag {len(bag)} ", theme.MUTED)]
-    colours = [Ink(f"{letter}{bag.count(letter)} ", theme.MARBLES[letter]) for letter in LETTERS]
+    total = [Span(f" Bag {len(bag)} ", theme.MUTED)]
+    colours = [Span(f"{letter}{bag.count(letter)} ", theme.MARBLES[letter]) for letter in LETTERS]
     if width_of(total + colours) <= area.width - 3:
         canvas.put(area.x + 2, area.bottom - 1, *total, *colours)
         return
     canvas.put_right(area.right - 1, area.y, *total)
     if width_of(colours) < area.width - 2:
-        canvas.put(area.x + 1, area.bottom - 1, Ink(" "), *colours)
+        canvas.put(area.x + 1, area.bottom - 1, Span(" "), *colours)

@@ -3,18 +3,16 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
+from potion_ai import Position
 from potion_ai.moves import Move, Spot
-
-if TYPE_CHECKING:
-    from potion_ai import Position
 
 # What can be pointed at: a marble, a card by its number, or the button that ends the turn.
 Target = Spot | int | Literal["end"]
 
 
-class Handle(NamedTuple):
+class EditTarget(NamedTuple):
     """What can be pointed at while a position is set up, besides its cards."""
 
     part: Literal["place", "marble", "seat", "market"]
@@ -37,7 +35,7 @@ class Mark(Enum):
 
 @dataclass(frozen=True)
 class BoardView:
-    position: "Position"
+    position: Position
     names: Sequence[str]
     tracks: Sequence[str]  # the position's, or an animation's, in which a space is a gap
     marks: Mapping[Spot, Mark] = field(default_factory=dict)

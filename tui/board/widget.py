@@ -2,29 +2,33 @@
 
 import dataclasses
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, ClassVar
 
 from textual import events, getters
-from textual.binding import Binding, BindingType
+from textual.binding import Binding
 from textual.content import Content
 from textual.geometry import Offset, Region, Size
 from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
+from potion_ai import Position
 from potion_ai.moves import Move
 from potion_ai.support.display_text import printable
-from potion_ai.wording import descriptions as words
+from potion_ai.wording.descriptions import (
+    card_name,
+    card_needs,
+    card_worth,
+    describe_move,
+    describe_result,
+)
 from tui.board.animation import Frame, frames_of
-from tui.board.canvas import Canvas, Ink, shorten, width_of
-from tui.board.entry import Entry
+from tui.board.canvas import Canvas, Span, width_of
 from tui.board.layout import paint, plan_for
+from tui.board.move_entry import MoveEntry
 from tui.board.view import BoardView, Mark, Target
 from tui.common import safe_content, theme
 from tui.common.base_app import BaseApp
-
-if TYPE_CHECKING:
-    from potion_ai import Position
+from tui.common.text import shorten
 
 
 class Board(ScrollView, can_focus=True, inherit_bindings=False):
@@ -43,7 +47,7 @@ class Board(ScrollView, can_focus=True, inherit_bindings=False):
     Board { width: 1fr; height: 1fr; overflow: hidden auto; background: $background; }
     """
     ALLOW_SELECT = False
-    BINDINGS: ClassVar[list[BindingType]] = [
+    BINDINGS = [
         Binding("left", "step(-1, 0)", "Move the cursor", show=False),
         Binding("right", "step(1, 0)", "Move the cursor", show=False),
         Binding("up", "step(0, 1)", "Move the cursor", show=False),
@@ -60,14 +64,14 @@ class Board(ScrollView, can_focus=True, inherit_bindings=False):
     class Chosen(Message):
         """A person chose a legal move in `position`. An `end` is bare."""
 
-        position: "Position"
+        position: Position
         move: Move
 
     names_draws = False  # whether a typed `end` may say what it draws
 
     def __init__(
         self,
-        position: "Position | None" = None,
+        position: Position | None = None,
         names: Sequence[str] = (),
         *,
         id: str | None = None,
@@ -76,7 +80,7 @@ class Board(ScrollView, can_focus=True, inherit_bindings=False):
         self.position = position
         self.names = names
         self.viewer: int | None = None  # the seat whose needs the market shows; else the mover
-        self.entry: Entry | None = None
+        self.entry: MoveEntry | None = None
         self.suggested: Move | None = None
         self._played: Move | None = None
         self._last: Sequence[Move] = ()
@@ -87,7 +91,7 @@ class Board(ScrollView, can_focus=True, inherit_bindings=False):
 
     def show(
         self,
-        position: "Position",
+        position: Position,
         *,
         last: Sequence[Move] = (),
         caption: str = "",
@@ -98,7 +102,7 @@ class Board(ScrollView, can_focus=True, inherit_bindings=False):
         self._frame = self.suggested = self._played = None
         is_asked = ask and not position.is_over
         self.entry = (
-            Entry(position, self._rested, names_draws=self.names_draws) if is_asked else None
+            MoveEntry(position, self._rested, names_draws=self.names_draws) if is_asked else None
         )
         self._repaint()
         self._follow_cursor()
@@ -111,12 +115,10 @@ class Board(ScrollView, can_focus=True, inherit_bindings=False):
             self.entry.point(move.spots[0] if move.spots else move.card or "end")
         self._repaint()
 
-    async def play_out(self, before: "Position", move: Move, caption: str = "") -> bool:
+    async def play_out(self, before: Position, move: Move, caption: str = "") -> bool:
         """Animate a move, unless the settings say no; then call `show`. False if a key skipped."""
         if move.kind != "end" or move.drawn_marbles:
-            caption = (
-                caption or f"{self._name_of(before.mover)} {words.describe_move(before, move)}."
-            )
+            caption = caption or f"{self._name_of(before.mover)} {describe_move(before, move)}."
         self.show(before, caption=caption)
         for frame in frames_of(before, move) if self.app.settings.animations else ():
             self._frame = frame
@@ -197,10 +199,8 @@ class Board(ScrollView, can_focus=True, inherit_bindings=False):
     def _about(self, card: int) -> Content | None:
         if self.position is None:
             return None
-        name, worth = words.card_name(self.position, card), words.card_worth(self.position, card)
-        return safe_content(
-            f"{name}: {worth}\nNeeds {words.card_needs(self.position, card)}", lines=True
-        )
+        name, worth = card_name(self.position, card), card_worth(self.position, card)
+        return safe_content(f"{name}: {worth}\nNeeds {card_needs(self.position, card)}", lines=True)
 
     def _acted(self) -> None:
         self._caption = ""
@@ -227,7 +227,7 @@ class Board(ScrollView, can_focus=True, inherit_bindings=False):
     def _name_of(self, seat: int) -> str:
         return self.names[seat] if self.names else f"Seat {seat + 1}"
 
-    def _view(self, position: "Position") -> BoardView:
+    def _view(self, position: Position) -> BoardView:
         names = [self._name_of(seat) for seat in range(position.rules.players)]
         tracks, cursor = position.tracks, None
         marks = dict.fromkeys(self.suggested.spots if self.suggested else (), Mark.SUGGESTED)
@@ -252,18 +252,18 @@ class Board(ScrollView, can_focus=True, inherit_bindings=False):
 
     def _paint_prompt(self, view: BoardView, width: int) -> Canvas:
         line, entry = Canvas(width, 1), self.entry
-        start = [Ink(" Final round ", theme.BACKGROUND, True, theme.WARNING)]
-        start = [*start[: view.position.phase == "final"], Ink(" ")]
+        start = [Span(" Final round ", theme.BACKGROUND, True, theme.WARNING)]
+        start = [*start[: view.position.phase == "final"], Span(" ")]
         if entry is None:
-            text = Ink(self._caption or _status(view), theme.MUTED)
+            text = Span(self._caption or _status(view), theme.MUTED)
         else:
-            start.append(Ink(f"› {entry.typed}▏" if entry.typed else "› ", theme.ACCENT, True))
-            text = Ink(self._caption or entry.prompt())
-            text = Ink(entry.complaint, theme.BAD) if entry.complaint else text
+            start.append(Span(f"› {entry.typed}▏" if entry.typed else "› ", theme.ACCENT, True))
+            text = Span(self._caption or entry.prompt())
+            text = Span(entry.complaint, theme.BAD) if entry.complaint else text
         if entry and ("end",) in entry.legal:
-            button = Ink("[ End turn ]", theme.TEXT, True, theme.PANEL)
+            button = Span("[ End turn ]", theme.TEXT, True, theme.PANEL)
             if entry.cursor == "end":
-                button = Ink("▶ End turn ◀", theme.BACKGROUND, True, theme.ACCENT)
+                button = Span("▶ End turn ◀", theme.BACKGROUND, True, theme.ACCENT)
             width -= len(button.text) + 1
             line.targets["end"] = Region(width, 0, len(button.text), 1)
             line.put(width, 0, button)
@@ -275,5 +275,5 @@ class Board(ScrollView, can_focus=True, inherit_bindings=False):
 def _status(view: BoardView) -> str:
     position = view.position
     if position.is_over:
-        return f"{words.describe_result(view.names, position.winners())}."
+        return f"{describe_result(view.names, position.winners())}."
     return f"{view.names[position.mover]} to {'take' if position.phase == 'take' else 'brew'}."

@@ -21,14 +21,14 @@ from tui.cli import (
     balance,
     bots,
     check_bot,
-    engine,
+    launch,
     openings,
     play,
     records,
     standings,
     tournament,
+    train,
     tune,
-    watch,
 )
 
 BAD_INPUT = 2
@@ -99,11 +99,11 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-app.callback(invoke_without_command=True)(play.home)
+app.callback(invoke_without_command=True)(launch.home)
 app.command()(play.play)
 app.command()(bots.bots)
 app.command()(tournament.tournament)
-app.command()(watch.watch)
+app.command()(launch.watch)
 app.command()(standings.standings)
 app.command()(records.replay)
 app.command()(records.annotate)
@@ -115,8 +115,8 @@ app.command()(balance.balance)
 app.command()(check_bot.check_bot)
 app.command()(openings.openings)
 app.command()(tune.tune)
-app.command()(engine.train)
-app.command()(engine.bench)
+app.command()(train.train)
+app.command()(bots.bench)
 for _command in app.registered_commands:
     _command.cls = _Command
 

@@ -205,7 +205,7 @@ def _is_position(text: str) -> bool:
 
 
 def _print(report: "Report") -> None:
-    from tui.common.blocks import render_blocks
+    from tui.report_blocks import render_blocks
 
     out = console()
     out.print(printable(report.title), style="bold")

@@ -93,7 +93,7 @@ def balance(
         print_json(document)
     else:
         from tournaments.reports.blocks import Paragraph
-        from tui.common.blocks import render_blocks
+        from tui.report_blocks import render_blocks
 
         intro = [] if mend else [Paragraph(report.subtitle)]
         console().print(render_blocks([*intro, *report.blocks]))

@@ -1,7 +1,12 @@
 """`potion bots`."""
 
+from dataclasses import asdict
+from typing import Annotated
+
+import typer
+
 from tui.cli.options import AsJson
-from tui.cli.output import console, print_json
+from tui.cli.output import compile_kernels, console, print_json
 
 
 def bots(as_json: AsJson = False) -> None:
@@ -17,7 +22,7 @@ def bots(as_json: AsJson = False) -> None:
     from bots.specs.levels import LEVELS
     from bots.specs.sources import ENTRY_POINTS
     from tournaments.reports.blocks import Block, Heading, Paragraph, Table
-    from tui.common.blocks import render_blocks
+    from tui.report_blocks import render_blocks
 
     installed = sorted(point.name for point in entry_points(group=ENTRY_POINTS))
     if as_json:
@@ -58,3 +63,29 @@ def bots(as_json: AsJson = False) -> None:
         Paragraph("Your own: my_bot.py:MyBot, or exec:./my-program."),
     ]
     console().print(render_blocks(blocks))
+
+
+def bench(
+    quick: Annotated[
+        bool, typer.Option("--quick", help="A twentieth of the work, with a signature of its own.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Measure the engine and the searches on one core.
+
+    The signature changes only when a search behaves differently.
+
+    \b
+    Example:
+      potion bench --json
+    """
+    from bots.bench import run_bench
+
+    compile_kernels()
+    figures = asdict(run_bench(0.05 if quick else 1.0))
+    if as_json:
+        print_json(figures)
+        return
+    for name, value in figures.items():
+        shown = value if isinstance(value, str) else f"{value:,.{0 if value > 999 else 1}f}"
+        print(f"{name.replace('_', ' '):32}{shown:>14}")

@@ -66,7 +66,7 @@ def check_bot(
 def _score(spec: str, suite: Path, move_timeout: float | None, as_json: bool) -> None:
     from potion_ai.records.decisions import read_decisions
     from tournaments.analysis.suite_score import score_suite
-    from tui.common.blocks import render_blocks
+    from tui.report_blocks import render_blocks
 
     with progress_line("Asking the bot") as report:
         score = score_suite(spec, read_decisions(suite), move_timeout, report)

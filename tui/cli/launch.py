@@ -2,7 +2,8 @@
 
 import gc
 import sys
-from typing import TYPE_CHECKING, Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -25,3 +26,34 @@ def run_app(first_screen: "Screen[Any] | MakeScreen | None" = None) -> None:
     gc.freeze()  # or the prompt would wait while Python collects all of Numba's objects
     if app.return_code:
         raise typer.Exit(app.return_code)
+
+
+def home(
+    context: typer.Context,
+    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+) -> None:
+    if version:
+        from importlib import metadata
+
+        print(f"potion {metadata.version('potion-ai')}")
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        run_app()
+
+
+def watch(
+    folder: Annotated[
+        Path | None,
+        typer.Argument(metavar="[DIR]", help="A results folder.  [default: choose from a list]"),
+    ] = None,
+) -> None:
+    """Watch a tournament as it runs, or look at one that has ended.
+
+    \b
+    Example:
+      potion watch results/night
+    """
+    from tui.common import destinations
+    from tui.navigation import screen_for
+
+    run_app(screen_for(destinations.Watch(folder) if folder else destinations.Tournaments()))

@@ -33,6 +33,6 @@ RuleFlags = Annotated[
 
 def rules_from(flags: list[str] | None, base: dict[str, Any] | None = None) -> "Rules":
     """The rules that `--rule` flags make of `base`; a later flag overrides an earlier one."""
-    from potion_ai.rules import house_rules as rules
+    from potion_ai.rules import house_rules
 
-    return rules.rules_from(flags, base)
+    return house_rules.rules_from(flags, base)

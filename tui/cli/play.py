@@ -12,19 +12,6 @@ if TYPE_CHECKING:
     from textual.screen import Screen
 
 
-def home(
-    context: typer.Context,
-    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
-) -> None:
-    if version:
-        from importlib import metadata
-
-        print(f"potion {metadata.version('potion-ai')}")
-        raise typer.Exit
-    if context.invoked_subcommand is None:
-        run_app()
-
-
 def play(
     bots: Annotated[
         list[str] | None,

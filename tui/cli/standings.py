@@ -82,7 +82,7 @@ def print_standings(standings: "Standings", as_json: bool = False) -> None:
         print_json(standings.to_json())
         return
     from tournaments.reports.standings import ROOMY, standings_blocks
-    from tui.common.blocks import render_blocks
+    from tui.report_blocks import render_blocks
 
     out = console()
     each = _OPPONENT_WIDTH if len(standings.players) <= ROOMY else _NARROW_WIDTH

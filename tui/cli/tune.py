@@ -50,7 +50,7 @@ def tune(
     """
     from tournaments.tuning import search
     from tournaments.tuning.report import tuning_blocks
-    from tui.common.blocks import render_blocks
+    from tui.report_blocks import render_blocks
 
     with progress_line("Playing deals") as report:
         tuning = search.tune(

@@ -1,8 +1,8 @@
 """What every screen shares: the theme, base screens, dialogs, settings and background work."""
 
+from tui.common.background import off_thread
 from tui.common.dialogs import Confirm, Dialog, Notice
 from tui.common.screen import PotionScreen
 from tui.common.text import safe_content
-from tui.common.thinking import off_thread
 
 __all__ = ["Confirm", "Dialog", "Notice", "PotionScreen", "off_thread", "safe_content"]

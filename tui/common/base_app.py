@@ -2,17 +2,19 @@
 
 import asyncio
 import contextlib
+from collections.abc import Container
 from typing import Any
 
 from textual import events
 from textual.app import App
+from textual.keys import _character_to_key
 from textual.notifications import SeverityLevel
 from textual.widgets import Input, TextArea
 
 from potion_ai.errors import InputError
 from potion_ai.support.display_text import printable
+from potion_ai.support.typed_input import normalize_input
 from tui.common.destinations import Destination
-from tui.common.keys import as_meant
 from tui.common.settings import Settings
 
 
@@ -78,3 +80,16 @@ class BaseApp(App[None]):
         """Every toast is plain text, whatever widget sends it."""
         message, title = printable(message, lines=True), printable(title)
         super().notify(message, title=title, severity=severity, timeout=timeout, markup=False)
+
+
+# By their places on the standard Persian layout, with the Arabic forms of two letters.
+_LATIN = dict(zip("ضصثقفغعهخحشسیبلاتنمظطزرذدپيجچو", "qwertyuiopasdfghjklzxcvbnmd[],", strict=True))
+
+
+def as_meant(event: events.Key, bound: Container[str]) -> events.Key:
+    """For a key that nothing is bound to as it came."""
+    typed = event.character or ""
+    meant = _LATIN.get(typed) or normalize_input(typed).lower()
+    if event.key in bound or not event.is_printable or len(meant) != 1 or meant == typed:
+        return event
+    return events.Key(_character_to_key(meant), meant)

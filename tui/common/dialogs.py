@@ -1,17 +1,31 @@
 """Boxes that ask or tell something over a screen."""
 
-from typing import ClassVar, TypeVar
+from collections.abc import Sequence
+from typing import TypeVar
 
 from textual import events, getters, messages
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import Binding
 from textual.containers import HorizontalGroup, VerticalScroll
 from textual.screen import ModalScreen
-from textual.widgets import Button, Static
+from textual.widgets import Button, Input, OptionList, Static
 
 from tui.common.base_app import BaseApp
 from tui.common.text import safe_content
-from tui.common.too_small import TooSmall
+
+SMALLEST = (80, 24)
+
+
+class TooSmall(Static):
+    """Covers a screen while the terminal is too small for it."""
+
+    def fit(self, width: int, height: int) -> None:
+        self.display = width < SMALLEST[0] or height < SMALLEST[1]
+        self.update(
+            f"[b]The terminal is too small[/]\nIt is {width}×{height}; "
+            f"please make it {SMALLEST[0]}×{SMALLEST[1]}.\n[$text-muted]Ctrl+Q quits."
+        )
+
 
 Answer = TypeVar("Answer")
 
@@ -36,7 +50,7 @@ class Dialog(ModalScreen[Answer | None]):
         border-subtitle-color: $text-muted;
     }
     """
-    BINDINGS: ClassVar[list[BindingType]] = [
+    BINDINGS = [
         Binding("escape", "cancel", "Close"),
         Binding("left,up", "app.focus_previous", show=False),
         Binding("right,down", "app.focus_next", show=False),
@@ -89,7 +103,7 @@ def buttons(**labels: str) -> HorizontalGroup:
 class Confirm(Dialog[bool]):
     """A question. With `careful`, Enter alone says no."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [
+    BINDINGS = [
         Binding("y", "reply(True)", "Yes"),
         Binding("n", "reply(False)", "No"),
     ]
@@ -138,3 +152,42 @@ class Notice(Dialog[None]):
 
     def on_button_pressed(self) -> None:
         self.answer(None)
+
+
+class NumberDialog(Dialog[int]):
+    """Answers a number from `low` to `high`."""
+
+    DEFAULT_CSS = "NumberDialog #dialog { width: 40; } NumberDialog Input { background: $panel; }"
+
+    def __init__(self, title: str, low: int, high: int) -> None:
+        super().__init__(title)
+        self._allowed = range(low, high + 1)
+
+    def compose_body(self) -> ComposeResult:
+        yield Static(f"A number from {self._allowed[0]} to {self._allowed[-1]}", classes="muted")
+        yield Input(restrict=r"\d*", max_length=12, compact=True)
+
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        if event.value and int(event.value) in self._allowed:
+            self.answer(int(event.value))
+        else:
+            self.query(Static).first().set_classes("error")
+            event.input.select_all()
+
+
+class ChoiceDialog(Dialog[int]):
+    """Answers the place of the chosen line."""
+
+    DEFAULT_CSS = """
+    ChoiceDialog OptionList { max-height: 16; text-wrap: nowrap; text-overflow: ellipsis; }
+    """
+
+    def __init__(self, title: str, choices: Sequence[str]) -> None:
+        super().__init__(title)
+        self._choices = choices
+
+    def compose_body(self) -> ComposeResult:
+        yield OptionList(*(safe_content(choice[:200]) for choice in self._choices), compact=True)
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        self.answer(event.option_index)

@@ -1,9 +1,7 @@
 """Dialogs that ask for several values."""
 
-from typing import ClassVar
-
 from textual import events
-from textual.binding import Binding, BindingType
+from textual.binding import Binding
 from textual.containers import HorizontalGroup
 from textual.content import Content
 from textual.widget import Widget
@@ -68,7 +66,7 @@ class Form(Dialog[Answer]):
     Form .gap { margin-top: 1; }
     Form #complaint { display: none; margin-top: 1; color: $error; }
     """
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+s", "submit", "Done")]
+    BINDINGS = [Binding("ctrl+s", "submit", "Done")]
 
     def read(self) -> Answer:
         raise NotImplementedError

@@ -2,19 +2,19 @@
 
 from importlib import resources
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any
 
 from rich.table import Table
 from rich.text import Text
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import Binding
 from textual.containers import VerticalScroll
 from textual.screen import Screen
 from textual.widgets import Markdown, Static, TabbedContent, TabPane
 
 from tui.common import theme
 from tui.common.dialogs import Dialog
-from tui.common.help_card import HELP_CARD
+from tui.common.text import HELP_CARD
 
 
 def rules_text() -> str:
@@ -34,7 +34,7 @@ class HelpDialog(Dialog[None]):
     HelpDialog #card Static { margin-top: 1; }
     HelpDialog Markdown { padding: 0; }
     """
-    BINDINGS: ClassVar[list[BindingType]] = [
+    BINDINGS = [
         Binding("question_mark,f1,q", "cancel", "Close"),
         Binding("left,shift+tab", "turn(-1)", priority=True),
         Binding("right,tab", "turn(1)", priority=True),

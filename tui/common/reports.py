@@ -7,7 +7,7 @@ from typing import ClassVar
 
 from textual import work
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import Binding
 from textual.containers import VerticalScroll
 from textual.widget import Widget
 from textual.widgets import Static
@@ -18,9 +18,8 @@ from tournaments.analysis.reviews.report import player_blocks
 from tournaments.analysis.reviews.summary import ReviewSummary
 from tournaments.reports.page import Report
 from tui.common import Dialog, PotionScreen, safe_content
-from tui.common.blocks import render_blocks
-from tui.common.saving import save_report
-from tui.common.watched import Stage, watched
+from tui.common.background import Stage, with_progress
+from tui.report_blocks import render_blocks
 
 
 class SummaryDialog(Dialog[None]):
@@ -42,7 +41,7 @@ class ReportScreen(PotionScreen):
     KIND: ClassVar[str]  # how the name of the report's file starts
     AUTO_FOCUS = "#report"
     DEFAULT_CSS = "ReportScreen #report { padding: 0 1; }"
-    BINDINGS: ClassVar[list[BindingType]] = [
+    BINDINGS = [
         Binding("w", "write_report", "Write", tooltip="Write this as an HTML report, with plots"),
     ]
 
@@ -69,7 +68,7 @@ class ReportScreen(PotionScreen):
     @work(exclusive=True, group="report")
     async def on_mount(self) -> None:
         try:
-            report = await watched(
+            report = await with_progress(
                 self.prepare, lambda step: self._status.update(safe_content(step))
             )
         except (InputError, OSError) as error:
@@ -83,4 +82,4 @@ class ReportScreen(PotionScreen):
     def action_write_report(self) -> None:
         assert self.report is not None
         tag = derive_seed(str(self.path.absolute()), self.report.title) % 16**8
-        save_report(self, f"{self.KIND}-{tag:08x}", self.report._replace(source=self.path).write)
+        self.save_report(f"{self.KIND}-{tag:08x}", self.report._replace(source=self.path).write)

@@ -1,20 +1,22 @@
 """The base of every full screen."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import ClassVar
 
 from textual import events, getters, messages
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import Binding
 from textual.content import Content
 from textual.screen import Screen
 from textual.widget import Widget
 from textual.widgets import Footer
 
+from potion_ai.errors import InputError
+from potion_ai.support.files.folders import data_folder
 from tui.common.base_app import BaseApp
-from tui.common.dialogs import ConfirmLoss
+from tui.common.dialogs import ConfirmLoss, Notice, TooSmall
 from tui.common.text import safe_content
-from tui.common.too_small import TooSmall
 
 
 class TitleBar(Widget):
@@ -46,7 +48,7 @@ class PotionScreen(Screen[None]):
 
     HELP: ClassVar[str] = ""
     HELP_PAGE: ClassVar[str] = "keys"
-    BINDINGS: ClassVar[list[BindingType]] = [
+    BINDINGS = [
         Binding("escape", "back", "Back", key_display="esc"),
         Binding("question_mark,f1", "help", "Help", key_display="?"),
         Binding("q", "app.quit", "Quit", show=False),
@@ -95,3 +97,14 @@ class PotionScreen(Screen[None]):
         from tui.common.help import HelpDialog  # its Markdown parser would slow the start
 
         self.app.push_screen(HelpDialog(self, self.HELP, page or self.HELP_PAGE))
+
+    def save_report(self, stem: str, write: Callable[[Path], Path]) -> None:
+        """Write a report among the user's files, and say where."""
+        try:
+            folder = data_folder() / "reports"
+            folder.mkdir(parents=True, exist_ok=True)
+            path = write(folder / f"{stem}.html")
+        except (InputError, OSError) as error:
+            self.app.push_screen(Notice("The report is not written", error))
+        else:
+            self.app.push_screen(Notice("The report is written", f"Open it in a browser:\n{path}"))

@@ -1,10 +1,43 @@
-"""Text that is safe to show."""
+"""Text helpers for all screens, and the help card."""
 
+from rich.cells import cell_len, set_cell_size
 from textual.content import Content
 
 from potion_ai.support.display_text import printable
+
+HELP_CARD = """\
+[b $accent]1 Take[/]     two marbles of one colour, from anywhere on the tracks.
+           They go to your cauldron, and those above slide down.
+
+[b $accent]2 Explode[/]  Two neighbours of one colour in a track explode, and
+           you get them too. One explosion can set off the next.
+
+[b $accent]3 Brew[/]     any cards you can pay for, from your hand or the market.
+           Each star ★ gives a white marble, which pays for any colour.
+
+[b $accent]4 End[/]      Empty tracks and the market are refilled.
+
+[b $primary]The end[/]    A third potion ends the game at once. An empty deck brings
+           on a final round, in which you brew from your hand only.
+
+[b $primary]Score[/]      Your potions, +1 a white, −1 a card left in your hand.
+[$text-muted]           A card shows ● for a marble you have, ○ for one you lack.[/]"""
 
 
 def safe_content(text: object, style: str = "", *, lines: bool = False) -> Content:
     """Users' text for any widget, title or table cell: never markup, never an escape code."""
     return Content.styled(printable(text, lines=lines), style)
+
+
+def shorten(text: str, width: int) -> str:
+    if cell_len(text) <= width:
+        return text
+    return set_cell_size(text, width - 1) + "…" if width > 0 else ""
+
+
+def shorten_name(name: str, width: int) -> str:
+    """Keeps the end, which is all that tells namesakes and the bots of a sweep apart."""
+    end = name[len(name) - width // 3 :]
+    if cell_len(name) <= width or cell_len(end) >= width:
+        return shorten(name, width)
+    return shorten(name, width - cell_len(end)) + end

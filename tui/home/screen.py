@@ -1,11 +1,11 @@
 """The menu that leads everywhere."""
 
 import contextlib
-from typing import ClassVar
 
+from rich.text import Text
 from textual import getters, work
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import Binding
 from textual.containers import Center, Vertical
 from textual.content import Content
 from textual.widgets import OptionList, Static
@@ -13,10 +13,33 @@ from textual.widgets.option_list import Option
 
 from potion_ai.errors import InputError
 from potion_ai.records.places import has_records
-from tui.common import PotionScreen, destinations, off_thread, safe_content
+from tui.common import PotionScreen, destinations, off_thread, safe_content, theme
 from tui.common.settings import Settings, games_folder
-from tui.home.logo import logo
 from tui.home.unfinished import ContinueDialog, Unfinished, find_unfinished
+
+_LETTERS = {
+    "P": ("█▀▀▀▄", "█▄▄▄▀", "█    "),
+    "O": ("▄▀▀▀▄", "█   █", "▀▄▄▄▀"),
+    "T": ("▀▀█▀▀", "  █  ", "  █  "),
+    "I": ("▀█▀", " █ ", "▄█▄"),
+    "N": ("█▄  █", "█ ▀▄█", "█   █"),
+    "A": ("▄▀▀▀▄", "█▄▄▄█", "█   █"),
+    " ": (" ", " ", " "),
+}
+
+
+def logo() -> Text:
+    """A letter in each marble's colour."""
+    colours = [*map(theme.MARBLES.get, "RYGBPR"), *[theme.TEXT] * 3]
+    rows = (
+        Text(" ").join(
+            Text(_LETTERS[letter][row], str(colour))
+            for letter, colour in zip("POTION AI", colours, strict=True)
+        )
+        for row in range(3)
+    )
+    return Text("\n").join(rows)
+
 
 MENU = {
     "resume": ("c", "Continue", "No unfinished game"),
@@ -54,7 +77,7 @@ class HomeScreen(PotionScreen):
     }
     HomeScreen #engine { height: 1; text-align: center; }
     """
-    BINDINGS: ClassVar[list[BindingType]] = [
+    BINDINGS = [
         *(
             Binding(key, f"go('{name}')", label, show=False)
             for name, (key, label, _) in MENU.items()
@@ -114,7 +137,7 @@ class HomeScreen(PotionScreen):
         with contextlib.suppress(InputError):
             self.app.settings = Settings.load()
         if place == "settings":
-            from tui.common.preferences import SettingsDialog
+            from tui.common.settings_dialog import SettingsDialog
 
             self.app.push_screen(SettingsDialog())
         elif place == "resume" and len(self.unfinished) > 1:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from potion_ai.errors import InputError
 from potion_ai.records.app_tags import AppTags
 from potion_ai.support.display_text import counted
-from tui.common.choices import ChoiceDialog
+from tui.common.dialogs import ChoiceDialog
 from tui.common.settings import games_folder
 
 

@@ -10,9 +10,9 @@ from bots.specs.levels import LEVELS
 from potion_ai import Position
 from potion_ai.moves import Candidate, Move
 from potion_ai.records.app_tags import AppTags
-from potion_ai.wording import descriptions as words
+from potion_ai.wording.descriptions import card_name, marbles_at
 from tournaments.analysis.profiles.rated import why_unrated
-from tui.common.thinking import think
+from tui.common.background import think
 from tui.play.live_game import LiveGame
 
 _HINTED = 3  # moves
@@ -36,9 +36,9 @@ async def hint(position: Position) -> tuple[Move, str, list[str]]:
     best, lines = await think(Method().evaluator, rank)
     move = best.move
     if move.spots:
-        deed = f"take {words.marbles_at(position, move)}, {move}"
+        deed = f"take {marbles_at(position, move)}, {move}"
     else:
-        deed = f"brew {words.card_name(position, move.card)}" if move.card else "end the turn"
+        deed = f"brew {card_name(position, move.card)}" if move.card else "end the turn"
     return move, f"Hint: {deed} ({best.value:.0%} to win).", lines
 
 

@@ -5,8 +5,7 @@ from typing import NamedTuple
 from bots.specs.levels import LEVELS
 from potion_ai import Game, Position, Rules
 from potion_ai.moves import Move
-from potion_ai.wording import descriptions as words
-from potion_ai.wording.descriptions import split_turns
+from potion_ai.wording.descriptions import exploded_by, split_turns
 from tui.play.live_game import LiveGame, has_nothing_to_brew
 from tui.play.players import PERSON, seat_players
 
@@ -44,7 +43,7 @@ def advise(game: Game) -> Advice:
     if position.phase == "take":
         return _before_taking(position, len(turns))
     before, (take, *brews) = turns[-1]
-    exploded = words.exploded_by(before, take)
+    exploded = exploded_by(before, take)
     if has_nothing_to_brew(position):
         gain = "Each ★ on a potion gave you a white marble, which pays for any colour."
         gain = gain if position.seats[0].whites else "You cannot pay for a card yet."

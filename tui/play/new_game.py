@@ -1,11 +1,10 @@
 """The form that sets up a game."""
 
 import contextlib
-from typing import ClassVar
 
 from textual import getters, on, work
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import Binding
 from textual.containers import HorizontalGroup
 from textual.widgets import Button, Input, Label, Select, Static
 
@@ -16,7 +15,7 @@ from potion_ai.notation.positions import count_seats
 from potion_ai.rules.house_rules import RANGES
 from tui.common import off_thread, safe_content
 from tui.common.forms import Field, Form, Tick, row
-from tui.common.house_rules import HouseRulesRow
+from tui.common.house_rules_form import HouseRulesRow
 from tui.play.live_game import LiveGame
 from tui.play.players import PERSON, seat_players, usual_seats
 
@@ -82,7 +81,7 @@ class NewGameDialog(Form[LiveGame]):
     NewGameDialog .row > #players { max-width: 22; }
     NewGameDialog #worth { height: 1; padding-left: 13; }
     """
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("f", "fair", "The fair rules, or back")]
+    BINDINGS = [Binding("f", "fair", "The fair rules, or back")]
 
     def __init__(self, start: Position | None = None) -> None:
         super().__init__("Play from here" if start else "New game")

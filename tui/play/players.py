@@ -14,8 +14,8 @@ from bots.specs.sources import BuiltIn
 from potion_ai.errors import InputError, quote, unknown
 from potion_ai.moves import Move
 from potion_ai.rules.house_rules import RANGES
+from tui.common.background import off_thread, think
 from tui.common.settings import Settings
-from tui.common.thinking import off_thread, think
 
 if TYPE_CHECKING:
     from potion_ai import Position

@@ -2,11 +2,11 @@
 
 import asyncio
 import time
-from typing import Any, ClassVar
+from typing import Any
 
 from textual import events, getters, work
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import Binding
 from textual.content import Content
 from textual.screen import Screen
 from textual.widgets import Static
@@ -19,12 +19,12 @@ from potion_ai.records import Forfeit
 from potion_ai.wording.descriptions import describe_bonuses, split_turns
 from tui.board import Board
 from tui.common import Confirm, PotionScreen, destinations, safe_content
-from tui.common.preferences import SettingsDialog
+from tui.common.settings_dialog import SettingsDialog
 from tui.play import advice, lesson
-from tui.play.endings import FaultDialog, ResultDialog, result_line
 from tui.play.live_game import LiveGame, has_nothing_to_brew
 from tui.play.players import Opponent
-from tui.play.story import LogDialog, Story
+from tui.play.result_dialogs import FaultDialog, ResultDialog, result_line
+from tui.play.turn_log import LogDialog, TurnLog
 
 
 class PlayScreen(PotionScreen):
@@ -48,7 +48,7 @@ counted. On a crowded table it shows only what is missing: `○R2B1` is two red 
         border-left: outer $accent;
     }
     """
-    BINDINGS: ClassVar[list[BindingType]] = [
+    BINDINGS = [
         Binding("i", "hint", "Hint"),
         Binding("u", "undo", "Undo", tooltip="Undo your last choice; the draws stay the same"),
         Binding("x", "resign", "Resign"),
@@ -81,7 +81,7 @@ counted. On a crowded table it shows only what is missing: `○R2B1` is two red 
         yield Board(self.live.position, self.live.names)
         if self._is_lesson:
             yield Static(id="coach")
-        yield Story()
+        yield TurnLog()
 
     def on_mount(self) -> None:
         self.title = " vs ".join(self.live.names)
@@ -100,7 +100,7 @@ counted. On a crowded table it shows only what is missing: `○R2B1` is two red 
         width, height = event.size
         rows = height - 2 - 3 * self._is_lesson
         self.board.styles.height = used = self.board.rows_used(width, rows - 3 + self._is_lesson)
-        self.query_one(Story).set_class(rows - used >= 6, "panel")
+        self.query_one(TurnLog).set_class(rows - used >= 6, "panel")
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         live = self.live
@@ -128,7 +128,7 @@ counted. On a crowded table it shows only what is missing: `○R2B1` is two red 
                 self.live.aids.add("hint")
                 self._save()
                 self.board.suggest(move, words)
-                self.query_one(Story).show_lines(ranked)
+                self.query_one(TurnLog).show_lines(ranked)
 
     def action_undo(self) -> None:
         self.live.undo()
@@ -260,7 +260,7 @@ counted. On a crowded table it shows only what is missing: `○R2B1` is two red 
         names, opening = self.live.names, ""
         if number <= len(names):
             opening = f"{describe_bonuses(game.rules, names)}\n{self._rating_words()}".lstrip()
-        self.query_one(Story).tell(game, names, opening)
+        self.query_one(TurnLog).tell(game, names, opening)
         self.refresh_bindings()
 
     def _rating_words(self) -> str:

@@ -1,11 +1,10 @@
-"""The profile screen: a player's weaknesses with their games, progress, and every figure."""
+"""The screens of a player's profile and of the luck-adjusted standings."""
 
 import os
 from collections.abc import Iterable, Iterator
-from typing import ClassVar
 
 from textual import on
-from textual.binding import Binding, BindingType
+from textual.binding import Binding
 from textual.containers import HorizontalGroup
 from textual.widget import Widget
 from textual.widgets import OptionList, Static
@@ -16,13 +15,15 @@ from bots.kernels import prepare
 from potion_ai.records import GameIndex
 from tournaments.analysis.profiles import report as blocks
 from tournaments.analysis.profiles.profile import Profile, build_profile
+from tournaments.analysis.reviews.luck_standings import adjusted_standings
 from tournaments.planning.defaults import REVIEWED_GAMES
 from tournaments.reports.page import Report
+from tournaments.reports.standings import standings_blocks
 from tui.common import destinations, safe_content
-from tui.common.blocks import render_blocks
-from tui.common.choices import ChoiceDialog
+from tui.common.background import Stage
+from tui.common.dialogs import ChoiceDialog
 from tui.common.reports import ReportScreen
-from tui.common.watched import Stage
+from tui.report_blocks import render_blocks
 from tui.review.graph import Graph
 
 
@@ -42,7 +43,7 @@ Below, each figure stands beside that of all the other players.
     ProfileScreen Graph { height: 8; width: 1fr; }
     ProfileScreen .axis { width: 5; text-align: right; }
     """
-    BINDINGS: ClassVar[list[BindingType]] = [
+    BINDINGS = [
         Binding("o", "other_player", "Other player"),
         Binding("l", "luck", "Luck", tooltip="The standings of these games without their luck"),
     ]
@@ -120,3 +121,21 @@ def _graph(title: str, values: list[float], low: str, high: str) -> Widget:
     graph.border_title, graph.border_subtitle = title, f"games 1 to {len(values)}, left to right"
     graph.show(values, {})
     return HorizontalGroup(Static(f"\n{high}\n\n\n\n{low}", classes="axis muted"), graph)
+
+
+class LuckScreen(ReportScreen):
+    """The luck-adjusted standings of a file or a folder."""
+
+    KIND = "standings"
+    HELP = """\
+The luck of deals and draws is taken out of each result, as far as it shows in these players' games.
+Luck averages zero, so the ratings are the same in the long run, but they settle in fewer games.
+"""
+
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        super().__init__(path)
+        self.title, self.sub_title = "Standings without luck", self.path.name
+
+    def prepare(self, stage: Stage) -> Report:
+        standings = adjusted_standings(GameIndex(self.path), progress=stage("Weighing the draws"))
+        return Report("Standings without luck", standings_blocks(standings, 5), str(self.path))

@@ -12,8 +12,8 @@ from potion_ai.records.decisions import Decision
 from potion_ai.support.display_text import counted
 from tournaments.practice.puzzles import Practice, rated_puzzles
 from tui.common import PotionScreen, destinations, safe_content
+from tui.common.background import Stage, with_progress
 from tui.common.settings import games_folder
-from tui.common.watched import Stage, watched
 
 _OWN, _ANY = "own", "any"
 _IN_A_ROW = 10  # rated puzzles, after which they are chosen anew for the rating
@@ -53,7 +53,9 @@ by rollouts. Only a first try moves your puzzle rating.
             return practice
 
         try:
-            self.practice = await watched(gather, lambda step: status.update(safe_content(step)))
+            self.practice = await with_progress(
+                gather, lambda step: status.update(safe_content(step))
+            )
         except (InputError, OSError) as error:
             status.update(safe_content(error, "$error", lines=True))
         self.on_screen_resume()

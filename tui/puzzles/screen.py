@@ -1,11 +1,10 @@
 """Puzzles: find a good move in each of some positions."""
 
 from collections.abc import Callable, Sequence
-from typing import ClassVar
 
 from textual import on, work
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import Binding
 from textual.content import Content
 from textual.widgets import Static
 
@@ -18,7 +17,7 @@ from potion_ai.records.decisions import Decision
 from tournaments.reports.figures import points
 from tui.board import Board
 from tui.common import PotionScreen, safe_content
-from tui.common.thinking import think
+from tui.common.background import think
 
 
 class PuzzleScreen(PotionScreen):
@@ -30,7 +29,7 @@ good as the best one counts. After a wrong one you see what would follow, and ma
 """
     AUTO_FOCUS = "Board"
     DEFAULT_CSS = "PuzzleScreen #task { height: 6; }"
-    BINDINGS: ClassVar[list[BindingType]] = [
+    BINDINGS = [
         Binding("n", "move_on(1)", "Next", tooltip="The next puzzle"),
         Binding("N", "move_on(-1)", "The previous puzzle", show=False),
         Binding("enter", "proceed", "Go on, once a puzzle is done", show=False),

@@ -3,34 +3,31 @@
 import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from textual import work
 from textual.content import Content
 from textual.message import Message
 
 from bots.analysis.grades import distinct
+from potion_ai import Position
 from potion_ai.moves import Candidate, Move
 from tui.common import safe_content
-from tui.common.thinking import think
-from tui.replay.lines import Lines
-
-if TYPE_CHECKING:
-    from potion_ai import Position
+from tui.common.background import think
+from tui.replay.line_list import LineList
 
 SHOWN = 5
 _EFFORTS = (0.3, 3.0)  # a quick answer, then a better one
 _REST_SECONDS = 0.12  # while a key is held, positions pass too quickly to be worth a search
 
 
-class BestMoves(Lines, can_focus=False):
+class BestMoves(LineList, can_focus=False):
     """`candidates` are always those of `position`: a new position empties them at once."""
 
     DEFAULT_CSS = f"BestMoves {{ height: {SHOWN + 2}; }}"
 
     @dataclass
     class Picked(Message):
-        position: "Position"
+        position: Position
         move: Move
 
     def __init__(self, names: Sequence[str]) -> None:
@@ -41,7 +38,7 @@ class BestMoves(Lines, can_focus=False):
         self.position: Position | None = None
         self.candidates: list[Candidate] = []
 
-    def ask(self, position: "Position") -> None:
+    def ask(self, position: Position) -> None:
         wanted = position if self.display else None
         if wanted == self.position:
             return
@@ -63,12 +60,12 @@ class BestMoves(Lines, can_focus=False):
             f"{candidate.value:>5.0%}",
         )
 
-    def on_lines_clicked(self, event: Lines.Clicked) -> None:
+    def on_line_list_clicked(self, event: LineList.Clicked) -> None:
         if self.position and event.line < len(self.candidates):
             self.post_message(self.Picked(self.position, self.candidates[event.line].move))
 
     @work
-    async def _think(self, position: "Position") -> None:
+    async def _think(self, position: Position) -> None:
         await asyncio.sleep(_REST_SECONDS)
         for effort in _EFFORTS:
             candidates = await _search(position, effort)
@@ -80,7 +77,7 @@ class BestMoves(Lines, can_focus=False):
         self.set_count(len(candidates))
 
 
-async def _search(position: "Position", effort: float) -> list[Candidate]:
+async def _search(position: Position, effort: float) -> list[Candidate]:
     from bots.analysis.analyzer import create_evaluator
 
     return await think(

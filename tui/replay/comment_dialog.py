@@ -1,10 +1,9 @@
 """Writing a comment."""
 
 from collections.abc import Callable
-from typing import ClassVar
 
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import Binding
 from textual.widgets import Button, Static, TextArea
 
 from potion_ai.errors import InputError
@@ -21,7 +20,7 @@ class CommentDialog(Dialog[bool]):
     CommentDialog TextArea { height: 12; background: $panel; }
     """
     # With priority, the key would overtake text that the editor has not yet taken in.
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+s", "save", "Save")]
+    BINDINGS = [Binding("ctrl+s", "save", "Save")]
 
     def __init__(self, title: str, text: str, save: Callable[[str], object]) -> None:
         super().__init__(title)

@@ -3,10 +3,9 @@
 import contextlib
 import os
 from collections.abc import Iterator, Sequence
-from typing import ClassVar
 
 from textual import on
-from textual.binding import Binding, BindingType
+from textual.binding import Binding
 
 from potion_ai.annotations.notebook import Notebook
 from potion_ai.annotations.tree import GameTree
@@ -15,12 +14,11 @@ from potion_ai.moves import Move
 from potion_ai.records import Annotation, GameIndex, Place
 from tui.board import Board
 from tui.common import destinations
-from tui.common.choices import ChoiceDialog
-from tui.common.saving import save_report
-from tui.replay import words
+from tui.common.background import poll
+from tui.common.dialogs import ChoiceDialog
+from tui.replay import captions
 from tui.replay.best_moves import BestMoves
 from tui.replay.comment_dialog import CommentDialog
-from tui.replay.following import follow
 from tui.replay.viewer import GameViewer
 
 
@@ -32,13 +30,13 @@ class GameEditor(GameViewer):
     review's, call `set_extra`.
     """
 
-    BINDINGS: ClassVar[list[BindingType]] = [
+    BINDINGS = [
         Binding("c", "comment", "Comment", tooltip="Add a comment; at the start, on the game"),
         Binding("e", "edit", "Edit or delete a comment", show=False),
         Binding("m", "choose_mark", "Mark", tooltip="Choose a mark for the move"),
         *(
             Binding(str(key), f"mark({mark!r})", f"Mark as {mark} {name}", show=False)
-            for key, (mark, name) in enumerate(words.MARK_NAMES.items(), 1)
+            for key, (mark, name) in enumerate(captions.MARK_NAMES.items(), 1)
         ),
         Binding("t", "try", "Try", tooltip="Play a variation on the board, or stop"),
         Binding("plus", "promote", "Promote the variation", show=False),
@@ -65,7 +63,7 @@ class GameEditor(GameViewer):
     def on_mount(self) -> None:
         for message in self._damage[:1]:
             self.notify(message, title="Damage", severity="warning")
-        follow(self, self._catch_up)
+        poll(self, self._catch_up)
 
     def set_extra(self, annotations: Sequence[Annotation]) -> None:
         """Show these beside the saved annotations. A person's own mark on a move comes first."""
@@ -95,9 +93,9 @@ class GameEditor(GameViewer):
         def chosen(number: int | None) -> None:
             if number is not None:
                 with self._editing():
-                    self.notebook.mark(self.place, (*words.MARK_NAMES, "")[number])
+                    self.notebook.mark(self.place, (*captions.MARK_NAMES, "")[number])
 
-        named = enumerate(words.MARK_NAMES.items(), 1)
+        named = enumerate(captions.MARK_NAMES.items(), 1)
         choices = [f"{mark:<4}{name:<14}key {key}" for key, (mark, name) in named] + ["    no mark"]
         if self.place == Place():
             self.notify("A mark belongs to a move: step to one first.")
@@ -164,7 +162,7 @@ class GameEditor(GameViewer):
             self.notebook.tree.record, self.notebook.index.file_of(self.notebook.row)
         )
         review = cached_review(record, Method())
-        save_report(self, f"game-{record.id}", lambda path: write_replay(path, record, review))
+        self.save_report(f"game-{record.id}", lambda path: write_replay(path, record, review))
 
     @on(Board.Chosen)
     def _on_chosen(self, event: Board.Chosen) -> None:

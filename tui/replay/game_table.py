@@ -1,11 +1,10 @@
 """The table of games."""
 
 from dataclasses import dataclass
-from typing import ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
-from textual.binding import Binding, BindingType
+from textual.binding import Binding
 from textual.content import Content
 from textual.message import Message
 from textual.widget import Widget
@@ -14,7 +13,7 @@ from potion_ai.records import ENDINGS, GameIndex
 from potion_ai.records.app_tags import local_date
 from potion_ai.records.selection import margins
 from tui.common import safe_content
-from tui.replay.lines import Lines, fitted
+from tui.replay.line_list import LineList, fitted
 
 _SHORT = {"unfinished": "stopped", "resigned": "gave up"}
 _WIDEST_SEAT = 40
@@ -30,10 +29,10 @@ class Heading(Widget):
         return Content(" ") + table.heading(table.scrollable_content_region.width - 1)
 
 
-class GameTable(Lines, can_focus=True):
+class GameTable(LineList, can_focus=True):
     """The `rows` of an index, one game a line."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [
+    BINDINGS = [
         Binding("enter", "open", "Open", tooltip="Replay the game"),
         Binding("up,k", "step(-1)", "Previous game", show=False),
         Binding("down,j", "step(1)", "Next game", show=False),
@@ -108,7 +107,7 @@ class GameTable(Lines, can_focus=True):
         if self.count:
             self.post_message(self.Opened(int(self.rows[self.cursor])))
 
-    def on_lines_clicked(self, event: Lines.Clicked) -> None:
+    def on_line_list_clicked(self, event: LineList.Clicked) -> None:
         self.point_at(event.line)
         self.action_open()
 

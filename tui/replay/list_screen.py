@@ -3,11 +3,11 @@
 import contextlib
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar, get_args
+from typing import TYPE_CHECKING, get_args
 
 from textual import on, work
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import Binding
 from textual.containers import HorizontalGroup, Vertical
 from textual.widgets import Checkbox, Input, Label, Static
 
@@ -16,10 +16,10 @@ from potion_ai.records import GameIndex
 from potion_ai.records.selection import Order, Selection
 from potion_ai.support.display_text import counted, printable
 from tui.common import Notice, PotionScreen, destinations, off_thread, safe_content
-from tui.common.choices import ChoiceDialog, NumberDialog
+from tui.common.background import poll
+from tui.common.dialogs import ChoiceDialog, NumberDialog
 from tui.common.forms import Tick
 from tui.common.settings import games_folder
-from tui.replay.following import follow
 from tui.replay.game_table import GameTable, Heading
 
 if TYPE_CHECKING:
@@ -57,7 +57,7 @@ class GameListScreen(PotionScreen):
     GameListScreen #nothing { padding: 1 2; }
     GameListScreen #damage { height: 1; padding: 0 1; color: $warning; display: none; }
     """
-    BINDINGS: ClassVar[list[BindingType]] = [
+    BINDINGS = [
         Binding("slash", "filter", "Filter", key_display="/"),
         Binding("n", "notes", "Notes", tooltip="Only the games with notes"),
         Binding("s", "sort", "Sort", tooltip="Sort by number, margin or length"),
@@ -93,7 +93,7 @@ class GameListScreen(PotionScreen):
             self._read()
         else:
             self._show()
-        follow(self, self._catch_up)
+        poll(self, self._catch_up)
 
     def on_screen_resume(self) -> None:
         self._catch_up()

@@ -10,7 +10,7 @@ from potion_ai.annotations.tree import GameTree
 from potion_ai.moves import Move
 from potion_ai.records import Place
 from tui.common import safe_content
-from tui.replay.lines import Lines, fitted
+from tui.replay.line_list import LineList, fitted
 
 MARK_STYLES = {
     "!": "bold $success",
@@ -31,7 +31,7 @@ class Entry(NamedTuple):
     comment: str | None = None
 
 
-class MoveList(Lines, can_focus=False):
+class MoveList(LineList, can_focus=False):
     """Follows the screen's place; a click asks the screen to go to another."""
 
     @dataclass
@@ -87,7 +87,7 @@ class MoveList(Lines, can_focus=False):
             name[:width], "$text-muted"
         )
 
-    def on_lines_clicked(self, event: Lines.Clicked) -> None:
+    def on_line_list_clicked(self, event: LineList.Clicked) -> None:
         self.post_message(self.Picked(self._entries[event.line].place))
 
 

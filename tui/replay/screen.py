@@ -1,8 +1,6 @@
 """The replay screen: a saved game, to step through and write on."""
 
-from typing import ClassVar
-
-from textual.binding import Binding, BindingType
+from textual.binding import Binding
 
 from tui.common import destinations
 from tui.replay.editor import GameEditor
@@ -14,7 +12,7 @@ Everything that you write is saved in the game's file at once, and `u` takes it 
 For a variation, go to the position *before* the move, press `t` and play on the board, for either
 side. `[` and `]` switch between a move and its alternatives. The game itself stays the main line.
 """
-    BINDINGS: ClassVar[list[BindingType]] = [
+    BINDINGS = [
         Binding("v", "review", "Review", tooltip="Review the game"),
     ]
 

@@ -1,11 +1,10 @@
 """Moving through a game: the half of the replay screen that writes nothing."""
 
 from collections.abc import Iterable
-from typing import ClassVar
 
 from textual import on
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import Binding
 from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.content import Content
 from textual.timer import Timer
@@ -16,8 +15,8 @@ from potion_ai.annotations.tree import GameTree
 from potion_ai.records import GameRecord, Place
 from tui.board import Board
 from tui.common import PotionScreen, safe_content
-from tui.common.choices import NumberDialog
-from tui.replay import words
+from tui.common.dialogs import NumberDialog
+from tui.replay import captions
 from tui.replay.best_moves import BestMoves
 from tui.replay.move_list import MoveList
 
@@ -40,7 +39,7 @@ class GameViewer(PotionScreen):
     GameViewer.-tall #notes { height: 8; }
     GameViewer.-zoomed #side, GameViewer.-zoomed #notes { display: none; }
     """
-    BINDINGS: ClassVar[list[BindingType]] = [
+    BINDINGS = [
         Binding("right,full_stop", "step(True)", "Next move", show=False),
         Binding("left,comma", "step(False)", "Previous move", show=False),
         Binding("down", "turn(True)", "Next turn", show=False),
@@ -119,18 +118,18 @@ class GameViewer(PotionScreen):
         """Bring every panel to `place`. A screen with more panels extends this."""
         game, place = self.game, self.place
         position, move = game.position(self.shown), game.move_to(self.shown)
-        caption = "" if self.is_asking else words.caption(game, place)
+        caption = "" if self.is_asking else captions.caption(game, place)
         self.board.show(position, last=[move] if move else [], caption=caption, ask=self.is_asking)
         self.move_list.point_at(self.move_list.line_of(place))
         self.best_moves.ask(position)
-        self._note_box.border_title = safe_content(words.heading(game, place))
+        self._note_box.border_title = safe_content(captions.heading(game, place))
         self._note_box.scroll_home(animate=False, immediate=True)
         if (text := self.notes_here()) != self._note_text.content:
             self._note_text.update(text)
         self._show_mode()
 
     def notes_here(self) -> Content:
-        return words.notes(self.game, self.place)
+        return captions.notes(self.game, self.place)
 
     def stop_autoplay(self) -> None:
         if self._autoplay:

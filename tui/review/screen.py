@@ -2,10 +2,9 @@
 
 import os
 from collections.abc import Iterable
-from typing import ClassVar
 
 from textual import on, work
-from textual.binding import Binding, BindingType
+from textual.binding import Binding
 from textual.content import Content
 from textual.widget import Widget
 
@@ -22,9 +21,8 @@ from tournaments.analysis.reviews.report import review_report
 from tournaments.analysis.reviews.reviews import ReviewedGame, review_record
 from tournaments.analysis.reviews.summary import ReviewSummary
 from tui.common import destinations, safe_content
+from tui.common.background import Step, with_progress
 from tui.common.reports import SummaryDialog
-from tui.common.saving import save_report
-from tui.common.watched import Step, watched
 from tui.replay.editor import GameEditor
 from tui.review import remarks
 from tui.review.graph import Graph
@@ -49,7 +47,7 @@ what a bot itself thought of its chances.
     ReviewScreen.-crowded #notes { height: 5; }
     ReviewScreen.-crowded.-tall #notes { height: 6; }
     """
-    BINDINGS: ClassVar[list[BindingType]] = [
+    BINDINGS = [
         Binding("n", "error(1)", "Error", tooltip="Go to the next error"),
         Binding("N", "error(-1)", "Go to the previous error", show=False),
         Binding("r", "retry", "Retry", tooltip="Retry this player's errors as puzzles"),
@@ -157,7 +155,7 @@ what a bot itself thought of its chances.
         self.app.open(destinations.Profile(self.path, self.record.players[self.seat]))
 
     def action_write_report(self) -> None:
-        save_report(self, f"review-{self.record.id}", review_report(self._summary()).write)
+        self.save_report(f"review-{self.record.id}", review_report(self._summary()).write)
 
     @on(Graph.Picked)
     def _on_graph_picked(self, event: Graph.Picked) -> None:
@@ -167,7 +165,7 @@ what a bot itself thought of its chances.
     async def _make_review(self) -> None:
         record = with_origin(self._reviewed, self.notebook.index.file_of(self.notebook.row))
         method, label = self.method, "Rolling out" if self.method.rollouts else "Reviewing"
-        self.review = await watched(
+        self.review = await with_progress(
             lambda stage: review_record(record, method, jobs=None, progress=stage(label)),
             self._show_status,
         )

@@ -16,7 +16,7 @@ from tournaments.reports.live import check_results_folder
 from tournaments.running.detach import start_detached
 from tui.common import off_thread
 from tui.common.forms import Field, Form, row
-from tui.common.house_rules import HouseRulesRow
+from tui.common.house_rules_form import HouseRulesRow
 
 MAX_JOBS = 256
 USUAL_BOTS = "mcts:sims=1000\nexpectimax:depth=3\ngreedy"

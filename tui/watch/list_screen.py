@@ -3,11 +3,10 @@
 import contextlib
 from collections.abc import Iterable
 from pathlib import Path
-from typing import ClassVar
 
 from textual import getters, work
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import Binding
 from textual.content import Content
 from textual.widgets import OptionList
 from textual.widgets.option_list import Option
@@ -16,7 +15,7 @@ from potion_ai.records.places import PLAN
 from tournaments.results.folder import Status, read_status, tournaments_folder
 from tui.common import PotionScreen, destinations, off_thread, safe_content
 from tui.watch.forms import NewTournamentDialog, OpenFolderDialog
-from tui.watch.words import progress_words
+from tui.watch.panels import progress_words
 
 POLL_SECONDS = 2
 
@@ -45,7 +44,7 @@ have watched before. A tournament goes on when the app is closed.
         color: $foreground;
     }
     """
-    BINDINGS: ClassVar[list[BindingType]] = [
+    BINDINGS = [
         Binding("n", "new", "New tournament"),
         Binding("o", "open", "Open a folder"),
     ]

@@ -3,12 +3,11 @@
 import asyncio
 import time
 from pathlib import Path
-from typing import ClassVar
 
 import numpy as np
 from textual import getters, on, work
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import Binding
 from textual.containers import Container, HorizontalGroup, Vertical, VerticalScroll
 from textual.content import Content
 from textual.widgets import ProgressBar, Static, Tab, Tabs
@@ -18,11 +17,10 @@ from tournaments.reports.live import Glance, LiveFolder, check_results_folder
 from tournaments.reports.standings import detail_blocks, sprt_line
 from tournaments.results.folder import stop_run
 from tui.common import Confirm, PotionScreen, destinations, off_thread, safe_content
-from tui.common.blocks import render_blocks
 from tui.replay.game_table import GameTable
 from tui.replay.game_table import Heading as GameHeading
-from tui.watch.plots import RatingPlot, StandingsTable
-from tui.watch.words import progress_words
+from tui.report_blocks import render_blocks
+from tui.watch.panels import RatingPlot, StandingsTable, progress_words
 
 PANELS = {"games": "Games", "meetings": "Head to head", "ratings": "Ratings", "log": "Log"}
 POLL_SECONDS = 0.5
@@ -53,7 +51,7 @@ Ratings are in Elo. Where two intervals overlap much, more games are needed to t
     WatchScreen #log Static { min-height: 100%; }
     WatchScreen GameTable { height: 1fr; scrollbar-gutter: stable; }
     """
-    BINDINGS: ClassVar[list[BindingType]] = [
+    BINDINGS = [
         Binding("enter", "replay", "Replay", tooltip="Replay the game"),
         Binding(
             "tab,right", "turn(1)", "Panel", tooltip="Next panel", key_display="tab", priority=True

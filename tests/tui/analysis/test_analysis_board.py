@@ -1,6 +1,6 @@
 from potion_ai import Position, read_games
 from tui.analysis.screen import AnalysisScreen
-from tui.board.view import Handle
+from tui.board.view import EditTarget
 from tui.review.screen import ReviewScreen
 
 START = Position.parse("RB/R/BY/GP/YP 26,27 R:1,22:29,30:0 -:23,24:-:0 1 take")
@@ -15,10 +15,10 @@ async def test_a_position_is_set_up_by_pointing_and_by_name_and_its_best_move_sh
     async with start_app(lambda: AnalysisScreen(START), size=(120, 36)) as user:
         screen = await user.reaches(AnalysisScreen)
         await user.press("s")
-        handles = screen.board._canvas.handles
-        await click(user, handles[Handle("place", 4, 0)])  # yellow to purple
-        await click(user, handles[Handle("place", 2, 1)], button=3)
-        await click(user, handles[Handle("marble", 1, 5)])
+        edit_targets = screen.board._canvas.edit_targets
+        await click(user, edit_targets[EditTarget("place", 4, 0)])  # yellow to purple
+        await click(user, edit_targets[EditTarget("place", 2, 1)], button=3)
+        await click(user, edit_targets[EditTarget("marble", 1, 5)])
         await click(user, screen.board._canvas.targets[26])
         await user.press(*"tide ton", "enter")
         await user.reaches(AnalysisScreen)

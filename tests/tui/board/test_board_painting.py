@@ -7,9 +7,9 @@ from potion_ai import Card, Game, Position, Rules
 from potion_ai.moves import Move, Spot
 from potion_ai.wording.descriptions import describe_turn
 from tui.board.animation import frames_of
-from tui.board.canvas import shorten_name
 from tui.board.layout import paint
 from tui.board.view import BoardView, Mark
+from tui.common.text import shorten_name
 
 BIG_CARDS = [Card((15, 6, 3, 3, 3), 99, 5, "魔法の薬 [/x] " * 5)] * 64
 TABLES = {

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from potion_ai import Position
 from potion_ai.moves import Move, Spot
-from tui.board.entry import Entry
+from tui.board.move_entry import MoveEntry
 from tui.board.view import Mark
 
 TAKE = "YGRG/RB/P/BYR/- 1,13 RRBW:2,11,26:3,4:5 GG:21,22:-:0 1 take"
@@ -13,7 +13,7 @@ SINGLE = "R/B/-/-/- 1,13 -:2:-:0 -:21:-:0 1 take"
 
 
 def typed(position, text):
-    entry = Entry(Position.parse(position))
+    entry = MoveEntry(Position.parse(position))
     assert all(map(entry.type, text))
     return entry
 
@@ -23,7 +23,7 @@ def marked(entry, mark):
 
 
 def test_partners_light_up_and_the_preview_names_what_explodes():
-    entry = Entry(Position.parse(TAKE))
+    entry = MoveEntry(Position.parse(TAKE))
     assert entry.choose(Spot(0, 2)) is None
     assert (marked(entry, Mark.PICKED), marked(entry, Mark.PARTNER)) == (["a3"], ["b1", "d3"])
     entry.point(Spot(1, 0))
@@ -33,14 +33,14 @@ def test_partners_light_up_and_the_preview_names_what_explodes():
 
 
 def test_a_second_click_puts_a_marble_back_and_another_colour_is_picked_instead():
-    entry = Entry(Position.parse(TAKE))
+    entry = MoveEntry(Position.parse(TAKE))
     for spot, picked in [(Spot(0, 2), Spot(0, 2)), (Spot(0, 0), Spot(0, 0)), (Spot(0, 0), None)]:
         assert entry.choose(spot) is None
         assert entry.picked == picked
 
 
 def test_typing_finishes_a_take_that_a_click_began():
-    entry = Entry(Position.parse(TAKE))
+    entry = MoveEntry(Position.parse(TAKE))
     entry.choose(Spot(0, 2))
     assert entry.type("b") and entry.type("1")
     assert entry.choose() == Move.parse("a3b1")
@@ -91,7 +91,7 @@ deeds = st.one_of(
 
 @given(st.sampled_from([TAKE, BREW, SINGLE]), st.lists(deeds, min_size=5, max_size=40))
 def test_whatever_is_pressed_only_legal_moves_come_out(text, sequence):
-    entry = Entry(Position.parse(text))
+    entry = MoveEntry(Position.parse(text))
     for name, *arguments in sequence:
         result = getattr(entry, name)(*arguments)
         assert not isinstance(result, Move) or result in entry.position.legal_moves()

@@ -6,11 +6,11 @@ import pytest
 from potion_ai import Rules
 from tui.app import PotionApp
 from tui.common import Confirm, Dialog, PotionScreen, help
-from tui.common.engine import Compiling
+from tui.common.compiling import Compiling
 from tui.home.screen import HomeScreen
-from tui.play.endings import ResultDialog
 from tui.play.live_game import LiveGame
 from tui.play.players import Player
+from tui.play.result_dialogs import ResultDialog
 from tui.play.screen import PlayScreen
 
 ODD = ["[/x]", "[b", "آرش 玩家 🧪", "\x1b[31mred\x07"]

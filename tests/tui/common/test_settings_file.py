@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from potion_ai import InputError
 from tui.app import PotionApp
-from tui.common.preferences import SettingsDialog
 from tui.common.settings import Settings, settings_file
+from tui.common.settings_dialog import SettingsDialog
 
 
 async def test_settings_are_remembered(start_app):

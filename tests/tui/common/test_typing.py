@@ -2,7 +2,7 @@ import pytest
 from textual import events
 
 from potion_ai import Game, Move, Position
-from tui.board.entry import Entry
+from tui.board.move_entry import Entry
 from tui.home.screen import HomeScreen
 from tui.play.new_game import NewGameDialog
 

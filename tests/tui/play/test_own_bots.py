@@ -5,7 +5,7 @@ import psutil
 import pytest
 
 from tui.home.screen import HomeScreen
-from tui.play.endings import FaultDialog, ResultDialog
+from tui.play.result_dialogs import FaultDialog, ResultDialog
 
 PROGRAM = """
 import sys

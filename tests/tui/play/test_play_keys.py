@@ -3,7 +3,7 @@ import threading
 from potion_ai import Game, Position, Rules
 from tui.common import Confirm
 from tui.home.screen import HomeScreen
-from tui.play.endings import ResultDialog
+from tui.play.result_dialogs import ResultDialog
 from tui.play.screen import PlayScreen
 
 # Taking a1 and b1 empties two tracks, so the turn's end draws eight marbles.

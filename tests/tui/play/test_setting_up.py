@@ -6,7 +6,7 @@ from textual.widgets import Input, Select
 from bots.specs.levels import LEVELS
 from potion_ai import Game, InputError, Position, Rules
 from tui.common import destinations
-from tui.common.house_rules import HouseRulesDialog
+from tui.common.house_rules_form import HouseRulesDialog
 from tui.play.new_game import NewGameDialog
 from tui.play.players import seat_players, table_for
 from tui.play.screen import PlayScreen

@@ -1,6 +1,6 @@
 from bots import create_bot
 from potion_ai import Game, Rules
-from tui.play.endings import ResultDialog
+from tui.play.result_dialogs import ResultDialog
 from tui.play.screen import PlayScreen
 
 

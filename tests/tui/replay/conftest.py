@@ -30,8 +30,8 @@ def replay(start_app, file, games):
 
 @pytest.fixture(autouse=True)
 def quick_clocks(monkeypatch):
-    monkeypatch.setattr("tui.replay.following.PERIOD", 0.05)
-    monkeypatch.setattr("tui.replay.following._MOST_OF_THE_TIME", 0.5)
+    monkeypatch.setattr("tui.common.background.POLL_SECONDS", 0.05)
+    monkeypatch.setattr("tui.common.background._MAX_POLLING_SHARE", 0.5)
 
 
 @pytest.fixture(autouse=True)

@@ -8,7 +8,7 @@ from potion_ai import Candidate, Rules
 from potion_ai.annotations.notebook import Notebook
 from potion_ai.annotations.tree import GameTree
 from potion_ai.records import Annotation, Forfeit, GameIndex, Place, load_game, save_game
-from tui.replay import words
+from tui.replay import captions
 from tui.replay.comment_dialog import CommentDialog
 from tui.replay.list_screen import GameListScreen
 from tui.replay.screen import ReplayScreen
@@ -217,5 +217,5 @@ def test_the_replay_looks_as_it_did(snap_compare):
 def test_a_comment_of_very_many_lines_is_shown_in_part(make_record):
     note = Annotation("comment", Place(1), "x\n" * 40_000)
     game = GameTree(dataclasses.replace(make_record(), annotations=(note,)))
-    lines = words.notes(game, Place(1)).plain.splitlines()
+    lines = captions.notes(game, Place(1)).plain.splitlines()
     assert lines == ["x"] * 500 + ["… 79,001 more characters, which `potion export` writes."]

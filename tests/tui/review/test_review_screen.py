@@ -8,8 +8,7 @@ from potion_ai.records.record import Thought
 from tournaments import Plan, run_tournament
 from tournaments.analysis.reviews.reviews import cached_review
 from tui.home.screen import HomeScreen
-from tui.profile.luck_screen import LuckScreen
-from tui.profile.screen import ProfileScreen
+from tui.profile.screen import LuckScreen, ProfileScreen
 from tui.puzzles.screen import PuzzleScreen
 from tui.review.graph import Graph
 from tui.review.screen import ReviewScreen

@@ -1,11 +1,9 @@
 """The dialogs at the end of a game, and for a bot that cannot go on."""
 
-from typing import ClassVar
-
 from rich.table import Table
 from rich.text import Text
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import Binding
 from textual.containers import VerticalScroll
 from textual.widgets import Button, Static
 
@@ -33,7 +31,7 @@ class ResultDialog(Dialog[str]):
     ResultDialog #headline { text-align: center; color: $accent; text-style: bold; }
     ResultDialog #sheet { margin: 1 0; }
     """
-    BINDINGS: ClassVar[list[BindingType]] = [
+    BINDINGS = [
         Binding("v", "choose('review')", "Review"),
         Binding("m", "choose('rematch')", "Rematch"),
         Binding("n", "choose('new_game')", "New game"),

@@ -1,10 +1,15 @@
-"""Slow work, kept off the interface's thread."""
+"""Background work: threads that keep the interface responsive, progress, and polling."""
 
 import asyncio
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import Future
-from typing import Protocol, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar
+
+from textual.screen import Screen
+
+from potion_ai.support.progress import Progress
 
 
 class Stoppable(Protocol):
@@ -13,6 +18,10 @@ class Stoppable(Protocol):
 
 Result = TypeVar("Result")
 Thinker = TypeVar("Thinker", bound=Stoppable)
+Stage = Callable[[str], Progress]
+
+POLL_SECONDS = 1.0
+_MAX_POLLING_SHARE = 0.02  # of the elapsed time
 
 
 async def off_thread(
@@ -59,3 +68,51 @@ async def think(build: Callable[[], Thinker], ask: Callable[[Thinker], Result]) 
         return ask(built.result())
 
     return await off_thread(work, lambda: built.add_done_callback(lambda _: built.result().stop()))
+
+
+class Step(NamedTuple):
+    """How far one stage of the work is."""
+
+    label: str
+    done: int
+    total: int
+
+    def __str__(self) -> str:
+        return f"{self.label}… {self.done:,} of {self.total:,}"
+
+
+async def with_progress(
+    work: Callable[[Stage], Result],
+    show: Callable[[Step], object],
+) -> Result:
+    """Run `work(stage)`, where `stage("Counting")` makes the progress function of one step.
+
+    Once the caller is cancelled, the next report of progress raises in the thread.
+    """
+    loop, cancelled = asyncio.get_running_loop(), threading.Event()
+
+    def stage(label: str) -> Progress:
+        def report(done: int, total: int) -> None:
+            if cancelled.is_set():
+                raise InterruptedError
+            step = Step(label, done, total)
+            loop.call_soon_threadsafe(lambda: cancelled.is_set() or show(step))
+
+        return report
+
+    try:
+        return await off_thread(lambda: work(stage))
+    finally:
+        cancelled.set()
+
+
+def poll(screen: Screen[Any], catch_up: Callable[[], object]) -> None:
+    """Call `catch_up` now and then while `screen` is on top: the slower it is, the less often."""
+
+    def tick() -> None:
+        began = time.monotonic()
+        if screen.is_active:
+            catch_up()
+        screen.set_timer(max(POLL_SECONDS, (time.monotonic() - began) / _MAX_POLLING_SHARE), tick)
+
+    screen.set_timer(POLL_SECONDS, tick)

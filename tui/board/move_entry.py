@@ -1,25 +1,22 @@
 """A move that a person is putting together, by pointing or by typing."""
 
 import re
-from typing import TYPE_CHECKING
 
+from potion_ai import Position
 from potion_ai.errors import InputError
 from potion_ai.moves import MAX_MOVE_LENGTH, TRACK_LETTERS, Move, Spot
 from potion_ai.support.typed_input import normalize_input
-from potion_ai.wording import descriptions as words
+from potion_ai.wording.descriptions import card_name, card_worth, exploded_by, marbles_at
 from tui.board.view import Mark, Target, targets_of
-
-if TYPE_CHECKING:
-    from potion_ai import Position
 
 LONGEST_TYPED = 8
 
 
-class Entry:
+class MoveEntry:
     """`choose` returns the move once it is whole; until then the entry holds what is picked."""
 
     def __init__(
-        self, position: "Position", near: Target | None = None, *, names_draws: bool = False
+        self, position: Position, near: Target | None = None, *, names_draws: bool = False
     ) -> None:
         self._names_draws = names_draws
         self.position = position
@@ -116,11 +113,11 @@ class Entry:
         if move is None:
             return "Take two of one colour: click, use arrows, or type."
         if move.spots:
-            exploded = words.exploded_by(position, move)
+            exploded = exploded_by(position, move)
             outcome = f" and explodes {exploded}" if exploded else "; nothing explodes"
-            return f"Enter takes {words.marbles_at(position, move)}{outcome}."
+            return f"Enter takes {marbles_at(position, move)}{outcome}."
         if move.card:
-            return f"Enter brews {words.card_name(position, move.card)}{self._brew_outcome(move)}"
+            return f"Enter brews {card_name(position, move.card)}{self._brew_outcome(move)}"
         if len(self.legal) == 1:
             return "Nothing to brew. Enter ends the turn."
         return "Enter ends the turn without brewing more."
@@ -134,7 +131,7 @@ class Entry:
             return f" and ends the game: {shared}."
         if brew.card in before.market and after.draws_due()[1] >= len(after.deck):
             return ": the final round follows!"
-        return f": {words.card_worth(before, brew.card or 0)}."
+        return f": {card_worth(before, brew.card or 0)}."
 
     def _spots(self) -> list[Spot]:
         tracks = self.position.tracks if self.position.phase == "take" else ()

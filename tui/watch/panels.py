@@ -1,4 +1,4 @@
-"""Ratings as pictures: intervals side by side, and their course over the run."""
+"""What the tournament screens draw: the standings, the rating plot and the progress line."""
 
 import itertools
 from collections.abc import Mapping, Sequence
@@ -11,9 +11,10 @@ from textual.widget import Widget
 from potion_ai.support.display_text import printable
 from tournaments.reports.figures import percent, signed
 from tournaments.reports.standings import elo_margin
+from tournaments.results.folder import Status, describe_progress
 from tournaments.stats.standings import Standing
-from tui.board.canvas import shorten_name
 from tui.common import theme
+from tui.common.text import shorten_name
 
 _COLOURS = (*map(theme.MARBLES.get, "YBGRP"), theme.WARNING, theme.CYAN, theme.TEXT)
 _BRAILLE = ((0x01, 0x08), (0x02, 0x10), (0x04, 0x20), (0x40, 0x80))  # by row, then column
@@ -116,3 +117,8 @@ class RatingPlot(Widget):
         first, last = f"{span[0]:,}", f"{span[1]:,} games"
         lines.append(Text(" " * _AXIS + first + last.rjust(width - len(first)), theme.MUTED))
         return Text("\n", no_wrap=True).join(lines)
+
+
+def progress_words(status: Status) -> str:
+    games, *pace = describe_progress(status)
+    return " · ".join([status.state.capitalize(), games, *(pace if status.running else ())])

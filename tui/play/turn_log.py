@@ -27,11 +27,11 @@ def tell_turns(game: Game, names: Sequence[str], latest: int | None = None) -> C
     return Content("\n").join(lines)
 
 
-class Story(VerticalScroll, can_focus=False):
+class TurnLog(VerticalScroll, can_focus=False):
     """The latest turns, under the board."""
 
     DEFAULT_CSS = """
-    Story { height: 1fr; padding: 0 1; max-width: 170; }
+    TurnLog { height: 1fr; padding: 0 1; max-width: 170; }
     """
 
     def compose(self) -> ComposeResult:

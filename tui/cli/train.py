@@ -6,36 +6,8 @@ from typing import Annotated
 import typer
 
 from potion_ai.support.display_text import printable
-from tui.cli.options import AsJson, Force, Jobs, RuleFlags, Seed, rules_from
-from tui.cli.output import compile_kernels, print_json, progress_line, tell
-
-
-def bench(
-    quick: Annotated[
-        bool, typer.Option("--quick", help="A twentieth of the work, with a signature of its own.")
-    ] = False,
-    as_json: AsJson = False,
-) -> None:
-    """Measure the engine and the searches on one core.
-
-    The signature changes only when a search behaves differently.
-
-    \b
-    Example:
-      potion bench --json
-    """
-    from dataclasses import asdict
-
-    from bots.bench import run_bench
-
-    compile_kernels()
-    figures = asdict(run_bench(0.05 if quick else 1.0))
-    if as_json:
-        print_json(figures)
-        return
-    for name, value in figures.items():
-        shown = value if isinstance(value, str) else f"{value:,.{0 if value > 999 else 1}f}"
-        print(f"{name.replace('_', ' '):32}{shown:>14}")
+from tui.cli.options import Force, Jobs, RuleFlags, Seed, rules_from
+from tui.cli.output import progress_line, tell
 
 
 def train(

@@ -9,9 +9,9 @@ from textual.app import ComposeResult
 from textual.widgets import ProgressBar, Static
 
 from potion_ai.support.progress import Progress
+from tui.common.background import off_thread
 from tui.common.dialogs import Dialog
-from tui.common.help_card import HELP_CARD
-from tui.common.thinking import off_thread
+from tui.common.text import HELP_CARD
 
 
 async def prepare_engine(progress: Progress) -> None:

@@ -16,10 +16,10 @@ def fitted(content: Content, width: int) -> Content:
     return content.truncate(width, ellipsis=True, pad=True) if width > 0 else Content()
 
 
-class Lines(ScrollView, inherit_bindings=False):
+class LineList(ScrollView, inherit_bindings=False):
     """Write `line`. The cursor's line has a pointer as well as a colour."""
 
-    DEFAULT_CSS = "Lines { overflow: hidden auto; background: $background; }"
+    DEFAULT_CSS = "LineList { overflow: hidden auto; background: $background; }"
     ALLOW_SELECT = False
 
     @dataclass
