@@ -8,12 +8,12 @@ if TYPE_CHECKING:
     from bots.analysis.analyzer import evaluate
     from bots.analysis.rollouts import rollout
     from bots.create import create_bot
-    from bots.processes.faults import BotError
+    from bots.external.faults import BotError
 else:
     __getattr__ = lazy_names(
         __name__,
         {
-            "processes.faults": "BotError",
+            "external.faults": "BotError",
             "create": "create_bot",
             "analysis.analyzer": "evaluate",
             "analysis.rollouts": "rollout",

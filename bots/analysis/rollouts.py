@@ -15,7 +15,7 @@ from bots.play import luck
 from bots.play.loop import GameSlot, play_games
 from bots.players.compiled import CompiledBot
 from bots.players.searcher import outcomes_of
-from bots.processes.worker import count_jobs
+from bots.processes.cores import count_jobs
 from bots.search.player import NO_MOVE
 from bots.search.playouts import playout_winners
 from bots.specs.parsing import built_in

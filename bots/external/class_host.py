@@ -5,12 +5,12 @@ import pickle
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from bots.external import faults
+from bots.external.faults import BotError
 from bots.external.host import Host
 from bots.external.identity import Identity
 from bots.external.session import Session
-from bots.processes import faults
-from bots.processes.child import Start, WorkerError, python_command, running
-from bots.processes.faults import BotError
+from bots.processes.child import Start, WorkerError, command_starter, python_command
 from bots.processes.link import HELLO
 from bots.specs.sources import Installed, PythonFile
 from potion_ai.errors import quote
@@ -34,7 +34,7 @@ class ClassHost(Host):
     ) -> None:
         super().__init__(memory_limit, identity)
         self._source = source
-        self._starter = start or running(python_command("bots.external.class_server"))
+        self._starter = start or command_starter(python_command("bots.external.class_server"))
         self._asked = 0
 
     @property
@@ -82,7 +82,7 @@ class ClassHost(Host):
         self._asked += 1
         line = session.ask(pickle.dumps((self._asked, seconds, *question)), seconds)
         number, _, answer = line.partition(" ")
-        fault = faults.fault_in(line) if answer.startswith("!") else None
+        fault = faults.decode_fault(line) if answer.startswith("!") else None
         if number != str(self._asked):
             stray = BotError("nonsense", f"it wrote {quote(line)} into the pipe for its answers")
             raise session.fail(fault or stray)

@@ -8,11 +8,11 @@ import random
 import threading
 from typing import TYPE_CHECKING, Any
 
+from bots.external import faults
 from bots.external.classes import Loaded, load_class, own_folder, stated_version
 from bots.external.host import Clock
 from bots.external.opened_files import Opened, watch_files
 from bots.external.protocol import thought_line
-from bots.processes import faults
 from bots.processes.link import Link
 from bots.processes.system import native
 from bots.specs.sources import Installed, PythonFile
@@ -86,7 +86,7 @@ class _Server:
         reply = self._bot.choose(warm_up()(state, self._rules))
         if isinstance(reply, Candidate):
             self._link.write(thought_line(reply).encode())
-        return str(faults.move_in(reply))
+        return str(faults.parse_reply(reply))
 
     def _tell(self, opened: Opened) -> None:
         """At once, so that the host also learns of a file that then makes the bot crash."""
@@ -118,11 +118,11 @@ def main() -> None:
                 native.print_stack_after(seconds)
                 answer = jobs[kind](*arguments)
             except BaseException as error:
-                answer = faults.fault_line(faults.fault_of(error))
+                answer = faults.encode_fault(faults.fault_from_exception(error))
             native.print_stack_after(math.inf)
             if os.getpid() != pid:
                 break  # the bot has forked, and this is its copy
             link.write(f"{number} {answer}\n".encode())
     except BaseException as error:  # off its turn, from a handler of a signal
-        link.write(f"0 {faults.fault_line(faults.fault_of(error))}\n".encode())
+        link.write(f"0 {faults.encode_fault(faults.fault_from_exception(error))}\n".encode())
     os._exit(0)  # a bot's threads and exit handlers are not waited for

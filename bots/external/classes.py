@@ -12,8 +12,8 @@ from importlib.util import decode_source, find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from bots.external.faults import BotError, fault_from_exception
 from bots.external.identity import Identity
-from bots.processes.faults import BotError, fault_of
 from bots.specs.sources import ENTRY_POINTS, Installed, PythonFile
 from potion_ai.errors import unknown
 from potion_ai.support.digests import digest, digests, file_digest
@@ -74,7 +74,7 @@ def load_class(source: PythonFile | Installed) -> Loaded:
     try:
         return _load_file(source) if isinstance(source, PythonFile) else _load_installed(source)
     except (Exception, SystemExit) as error:
-        raise fault_of(error) from error
+        raise fault_from_exception(error) from error
 
 
 def _load_file(source: PythonFile) -> Loaded:
@@ -199,7 +199,7 @@ def _builder(factory: Any, options: dict[str, Any]) -> Callable[[], "Bot"]:
         try:
             bot = factory(**options)
         except (Exception, SystemExit) as error:
-            raise fault_of(error) from error
+            raise fault_from_exception(error) from error
         if not callable(getattr(bot, "choose", None)):
             raise BotError("exception", f"{type(bot).__name__} has no method choose(position)")
         return bot  # type: ignore[no-any-return]

@@ -17,7 +17,7 @@ from collections.abc import Sequence
 import psutil
 
 from bots.external import class_server
-from bots.processes.child import Process, python_command, running
+from bots.processes.child import Process, command_starter, python_command
 from bots.processes.system import native
 
 _REQUEST, _REPLY = struct.Struct("ci"), struct.Struct("i")
@@ -46,7 +46,7 @@ class ForkServer:
     def __call__(self, group: native.Group, ends: Sequence[int]) -> Process:
         if pid := self.ask(_START, group.id, ends):
             return _Forked(self, pid)
-        return running(python_command(class_server.__name__))(group, ends)
+        return command_starter(python_command(class_server.__name__))(group, ends)
 
     def ask(self, kind: bytes, number: int, ends: Sequence[int] = ()) -> int | None:
         with self._asking:

@@ -8,12 +8,12 @@ from abc import ABC, abstractmethod
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from bots.external import faults
+from bots.external.faults import BotError, ChangedError
 from bots.external.identity import Identity
 from bots.external.opened_files import Opened
 from bots.external.protocol import read_thought
 from bots.external.session import Session
-from bots.processes import faults
-from bots.processes.faults import BotError, ChangedError
 from potion_ai.moves import Move
 from potion_ai.rules.house_rules import Rules
 

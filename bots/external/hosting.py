@@ -4,11 +4,11 @@ import math
 from typing import TYPE_CHECKING
 
 from bots.external.class_host import ClassHost
+from bots.external.faults import MEMORY_LIMIT
 from bots.external.host import Host
 from bots.external.identity import Identity
 from bots.external.program_host import ProgramBot, ProgramHost
 from bots.processes.child import Start
-from bots.processes.faults import MEMORY_LIMIT
 from bots.specs.sources import Foreign, Program
 
 if TYPE_CHECKING:

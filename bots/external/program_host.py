@@ -4,13 +4,12 @@ import errno
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from bots.external import protocol
+from bots.external import faults, protocol
+from bots.external.faults import BotError
 from bots.external.host import Host
 from bots.external.identity import Identity
 from bots.external.session import Session
-from bots.processes import faults
-from bots.processes.child import running
-from bots.processes.faults import BotError
+from bots.processes.child import command_starter
 from bots.specs.sources import Program
 from potion_ai.moves import Move
 from potion_ai.rules.house_rules import Rules
@@ -32,7 +31,7 @@ class ProgramHost(Host):
         return self._program.folder
 
     def _start(self) -> Session:
-        start = running(self._program.runnable, self._folder)
+        start = command_starter(self._program.runnable, self._folder)
         try:
             return Session(start, self._memory_limit, is_program=True)
         except OSError as error:

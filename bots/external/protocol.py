@@ -5,7 +5,7 @@ import functools
 import re
 from typing import TYPE_CHECKING
 
-from bots.processes.faults import BotError
+from bots.external.faults import BotError
 from potion_ai.errors import quote
 from potion_ai.moves import Candidate, Move
 from potion_ai.rules.cards import needs_as_letters

@@ -7,10 +7,10 @@ import time
 
 import psutil
 
+from bots.external import faults
+from bots.external.faults import BotError
 from bots.external.protocol import Replies
-from bots.processes import faults
-from bots.processes.child import Child, Start, wait_for
-from bots.processes.faults import BotError
+from bots.processes.child import MAX_LAST_OUTPUT, Child, Start, wait_for, with_last_output
 from bots.processes.system import native
 from bots.processes.watchdog import TICK, watchdog
 from potion_ai.errors import quote
@@ -107,7 +107,7 @@ class Session:
             return self._replies.take_opened()
 
     def explained(self, fault: BotError) -> BotError:
-        return faults.with_output(fault, self._tail)
+        return BotError(fault.reason, with_last_output(fault.detail, self._tail))
 
     def fail(self, fault: BotError) -> BotError:
         """End the process. Return its first fault, with its last output."""
@@ -142,7 +142,7 @@ class Session:
     def _exchange(self, question: bytes, seconds: float) -> str:
         if self.fault:
             raise self.fault
-        child, deadline = self._child, watchdog.awake() + seconds + _GRACE
+        child, deadline = self._child, watchdog.awake_seconds() + seconds + _GRACE
         asked = checked = time.perf_counter()
         child.input.write(question)
         self.answer_seconds, status = 0.0, None
@@ -163,8 +163,8 @@ class Session:
                 self._check_memory(is_clock_stopped=True)
                 return reply
             if status is not None:
-                raise faults.fault_of_exit(status)
-            if (status := child.poll()) is None and watchdog.awake() > deadline:
+                raise faults.fault_from_exit(status)
+            if (status := child.poll()) is None and watchdog.awake_seconds() > deadline:
                 raise self._hang(seconds)
         raise BotError("killed", "it was stopped")
 
@@ -175,7 +175,7 @@ class Session:
                 # Asking the status has a cost, and only a program's pipe may outlive it.
                 may_be_gone = self._is_program or self._child.answers.has_ended
                 if may_be_gone and (status := self._child.poll()) is not None:
-                    raise faults.fault_of_exit(status)
+                    raise faults.fault_from_exit(status)
                 self._check_memory()
             except BotError as fault:
                 self.fail(fault)
@@ -183,7 +183,7 @@ class Session:
     def _refuse_stray_line(self) -> None:
         self._read(wait_for([self._child], 0))
         if line := self._replies.next():
-            if not self._is_program and (fault := faults.fault_in(line)):
+            if not self._is_program and (fault := faults.decode_fault(line)):
                 raise fault
             raise BotError("nonsense", f"it said {quote(line)} unasked; start remarks with #")
 
@@ -196,10 +196,10 @@ class Session:
                 self._replies.feed(data)
                 if not self._is_program:
                     continue
-            self._tail = (self._tail + data)[-faults.MAX_DETAIL :]
+            self._tail = (self._tail + data)[-MAX_LAST_OUTPUT:]
             self._printed += len(data)
         if self._printed > faults.MAX_OUTPUT:
-            raise faults.flooded()
+            raise faults.too_much_output()
 
     def _hang(self, seconds: float) -> BotError:
         with contextlib.suppress(psutil.Error, IndexError):

@@ -1,17 +1,18 @@
 """A child process with three private pipes, which never outlives its parent."""
 
 import contextlib
-import functools
 import os
 import sys
 import weakref
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import Protocol
+from typing import Literal, Protocol
 
 import psutil
 
 from bots.processes.system import native
+
+MAX_LAST_OUTPUT = 4000  # bytes of a child's output that are shown with its failure
 
 _ONE_THREAD = dict.fromkeys(
     ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
@@ -19,7 +20,7 @@ _ONE_THREAD = dict.fromkeys(
 
 
 class WorkerError(OSError):
-    """The product or the machine keeps failing, and no bot is to blame."""
+    """A failure of Potion AI or of the machine, and not of a bot."""
 
 
 class Process(Protocol):
@@ -35,34 +36,34 @@ Start = Callable[[native.Group, Sequence[int]], Process]
 
 
 class Child:
-    """It reads `input` and writes `answers`. Its standard error is `output`."""
+    """`input` is the child's standard input, `answers` its output, and `output` its error."""
 
     def __init__(self, start: Start) -> None:
-        with contextlib.ExitStack() as far_ends, contextlib.ExitStack() as whole:
-            pipes = whole.enter_context(contextlib.ExitStack())
+        with contextlib.ExitStack() as child_ends, contextlib.ExitStack() as cleanup:
+            pipes = cleanup.enter_context(contextlib.ExitStack())
             self.input = pipes.enter_context(contextlib.closing(native.Writer()))
-            far_ends.callback(os.close, self.input.far_end)
+            child_ends.callback(os.close, self.input.child_end)
             self.answers = pipes.enter_context(contextlib.closing(native.Reader()))
-            far_ends.callback(os.close, self.answers.far_end)
+            child_ends.callback(os.close, self.answers.child_end)
             self.output = pipes.enter_context(contextlib.closing(native.Reader()))
-            far_ends.callback(os.close, self.output.far_end)
-            self._processes = whole.enter_context(contextlib.ExitStack())
+            child_ends.callback(os.close, self.output.child_end)
+            self._processes = cleanup.enter_context(contextlib.ExitStack())
             self._group = native.Group()
             self._processes.callback(self._group.end)
-            ends = self.input.far_end, self.answers.far_end, self.output.far_end
+            ends = self.input.child_end, self.answers.child_end, self.output.child_end
             self._process = start(self._group, ends)
             self._processes.callback(_kill_family, self._process)
-            self._finalizer = weakref.finalize(self, _close, whole.pop_all(), os.getpid())
+            self._finalizer = weakref.finalize(self, _close, cleanup.pop_all(), os.getpid())
         self.pid = self._process.pid
 
     def poll(self) -> int | None:
-        """The exit status, once there is one."""
+        """The exit status, or None while the process runs."""
         if (status := self._process.poll()) is None:
-            self._group.mend()
+            self._group.restore_guard()
         return status
 
     def kill(self) -> None:
-        """End the process and all that it started. What it wrote can still be read."""
+        """Kill the process and its descendants. The pipes can still be read."""
         self._processes.close()
 
     def close(self) -> None:
@@ -70,12 +71,12 @@ class Child:
 
 
 def _close(parts: contextlib.ExitStack, owner: int) -> None:
-    if os.getpid() == owner:  # and not a fork of it that is exiting
+    if os.getpid() == owner:  # a fork of the owner must not kill the child when it exits
         parts.close()
 
 
 def _kill_family(process: Process) -> None:
-    """The group alone would miss a descendant that has made a session of its own."""
+    """Kill a process and its descendants, including those that have left its process group."""
     if process.poll() is None:
         family = native.descendants(process.pid)
         process.kill()
@@ -93,30 +94,46 @@ def wait_for(children: Iterable[Child], seconds: float) -> list[native.Reader]:
         readers += child.answers, child.output
         writers.append(child.input)
         if child.answers.has_ended:
-            seconds = min(seconds, 0.005)  # its exit status is about to come
+            seconds = min(seconds, 0.005)  # the child is exiting, so poll again soon
     return native.wait(readers, writers, seconds)
 
 
-def running(command: Sequence[str], folder: Path | None = None) -> Start:
-    """Start a command. A fixed hash seed gives a bot's sets one order in every process."""
-    return functools.partial(_run, command, folder)
+def describe_exit(status: int) -> tuple[Literal["exit", "crash", "killed"], str]:
+    """How a process ended, as one word and in full. "killed" means by another program."""
+    if not (abnormal := native.abnormal_exit(status)):
+        return "exit", f"its process exited with status {status}"
+    cause, is_from_outside = abnormal
+    if is_from_outside:
+        return "killed", f"its process was killed by {cause}"
+    return "crash", f"its process crashed with {cause}"
 
 
-def _run(
-    command: Sequence[str], folder: Path | None, group: native.Group, ends: Sequence[int]
-) -> Process:
-    env = _ONE_THREAD | {**os.environ, "PYTHONHASHSEED": "0", "PYTHONUNBUFFERED": "1"}
-    return group.start(command, cwd=folder, env=env, stdin=ends[0], stdout=ends[1], stderr=ends[2])
+def with_last_output(message: str, output: bytes) -> str:
+    """The message, followed by the end of what a child printed."""
+    text = output[-MAX_LAST_OUTPUT:].decode(errors="replace").strip()
+    return f"{message}\nLast output:\n{text}" if text else message
+
+
+def command_starter(command: Sequence[str], folder: Path | None = None) -> Start:
+    """A `Start` that runs a command. The hash seed is fixed, so that sets keep their order."""
+
+    def start(group: native.Group, ends: Sequence[int]) -> Process:
+        env = _ONE_THREAD | {**os.environ, "PYTHONHASHSEED": "0", "PYTHONUNBUFFERED": "1"}
+        stdin, stdout, stderr = ends
+        return group.start(command, cwd=folder, env=env, stdin=stdin, stdout=stdout, stderr=stderr)
+
+    return start
 
 
 def python_command(module: str) -> list[str]:
     """A command that calls a module's `main` with this process's import path.
 
-    It is a fresh interpreter, not one of `multiprocessing`: that would run the caller's main script
-    again, and cannot start children inside a Dask worker. The current folder is left out, where a
-    user's own `bots.py` would hide the product's.
+    `multiprocessing` is not used: it would run the caller's main script again, and cannot start
+    children inside a Dask worker. The current folder is left off the path, because a user's own
+    `bots.py` there would hide our package.
     """
-    home = str(Path(__file__).parents[2])
-    path = [entry for entry in sys.path if entry] + [home] * (home not in sys.path)
+    path = [entry for entry in sys.path if entry]
+    if (package_root := str(Path(__file__).parents[2])) not in path:
+        path.append(package_root)
     code = f"import sys; sys.path[:] = sys.argv[1:]; from {module} import main; main()"
     return [sys.executable, "-P", "-c", code, *map(str, path)]

@@ -1,4 +1,4 @@
-"""What a Python child does first, and its link to the parent."""
+"""A Python child's connection to its parent. Creating it also sets the child process up."""
 
 import gc
 import io
@@ -9,16 +9,16 @@ from typing import Any
 
 from bots.processes.system import native
 
-# Comes before all that the child sends, since Python's own start-up may print.
+# Marks where the child's messages begin, since Python's own start-up may print before them.
 HELLO = b"\n<potion>\n"
 
 
 class Link:
-    """Takes standard input and output for the parent's use. What is printed goes to the third."""
+    """Reserves standard input and output for messages. `print` then goes to standard error."""
 
     def __init__(self) -> None:
         self._ends = os.dup(0), os.dup(1)
-        _silence(0)
+        _redirect_to_null(0)
         os.dup2(2, 1)
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
@@ -26,10 +26,10 @@ class Link:
         sys.argv = ["potion"]
         native.prepare_child()
         self._questions = os.fdopen(self._ends[0], "rb", closefd=False)
-        if hasattr(os, "register_at_fork"):  # a fork must neither answer nor take a question
-            os.register_at_fork(after_in_child=self._cut)
+        if hasattr(os, "register_at_fork"):  # a fork must not read or send messages
+            os.register_at_fork(after_in_child=self._disconnect)
         self.write(HELLO)
-        # Importing Numba makes many objects and no garbage: searching them would cost a fifth more.
+        # Importing Numba makes many objects and no garbage. The collector would slow it by 20%.
         gc.disable()
 
     def receive(self) -> Any:
@@ -48,16 +48,16 @@ class Link:
             os._exit(0)
 
     def imports_are_done(self) -> None:
-        """Collect garbage again, but never among the objects that exist by now."""
+        """Turn the garbage collector back on, for objects that are created from now on."""
         gc.freeze()
         gc.enable()
 
-    def _cut(self) -> None:
+    def _disconnect(self) -> None:
         for descriptor in self._ends:
-            _silence(descriptor, is_inherited=False)
+            _redirect_to_null(descriptor, is_inherited=False)
 
 
-def _silence(descriptor: int, *, is_inherited: bool = True) -> None:
-    nothing = os.open(os.devnull, os.O_RDWR)
-    os.dup2(nothing, descriptor, is_inherited)
-    os.close(nothing)
+def _redirect_to_null(descriptor: int, *, is_inherited: bool = True) -> None:
+    null = os.open(os.devnull, os.O_RDWR)
+    os.dup2(null, descriptor, is_inherited)
+    os.close(null)

@@ -1,4 +1,4 @@
-"""A thread that looks after bots while this process does something else, and its clock."""
+"""A thread that checks on bots regularly, with a clock that skips suspensions of the machine."""
 
 import threading
 import time
@@ -6,8 +6,8 @@ import weakref
 from typing import Protocol
 
 TICK = 0.05
-# A longer gap between two looks at the clock means that the machine stood still.
-_PAUSE = 0.3
+# A longer gap between two readings of the clock means that the machine was suspended.
+_SUSPENSION_SECONDS = 0.3
 
 
 class Watched(Protocol):
@@ -16,7 +16,7 @@ class Watched(Protocol):
 
 class Watchdog:
     def __init__(self) -> None:
-        self._woke_at = -1.0  # by time.monotonic(), when the latest pause ended
+        self._woke_at = -1.0  # by time.monotonic(), when the latest suspension ended
         self._watched: weakref.WeakSet[Watched] = weakref.WeakSet()
         self._lock = threading.Lock()
         self._is_running = False
@@ -30,11 +30,11 @@ class Watchdog:
                 self._is_running, self._last = True, time.monotonic()
                 threading.Thread(target=self._run, name="potion-watchdog", daemon=True).start()
 
-    def awake(self) -> float:
+    def awake_seconds(self) -> float:
         """A clock that skips the time for which the machine was suspended."""
         with self._lock:
             now = time.monotonic()
-            if now - self._last > _PAUSE:
+            if now - self._last > _SUSPENSION_SECONDS:
                 self._woke_at = now
                 self._awake += TICK  # so that time still passes on a machine that always stalls
             else:
@@ -42,8 +42,8 @@ class Watchdog:
             self._last = now
             return self._awake
 
-    def has_paused_since(self, moment: float) -> bool:
-        self.awake()
+    def was_suspended_since(self, moment: float) -> bool:
+        self.awake_seconds()
         return self._woke_at > moment
 
     def _run(self) -> None:
@@ -51,7 +51,7 @@ class Watchdog:
             time.sleep(TICK)
 
     def _inspect_all(self) -> bool:
-        self.awake()
+        self.awake_seconds()
         with self._lock:
             watched = list(self._watched)
             self._is_running = bool(watched)

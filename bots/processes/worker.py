@@ -1,27 +1,26 @@
 """A worker: a child that runs the product's own code, and exchanges messages with its parent."""
 
+import contextlib
 import logging
 import os
 import pickle
 import struct
 import threading
+import time
 from collections.abc import Callable
 from typing import Any
 
-from bots.processes import faults
-from bots.processes.child import Child, python_command, running
-from bots.processes.cores import usable_cores
+import psutil
+
+from bots.processes.child import MAX_LAST_OUTPUT, Child, command_starter, python_command
 from bots.processes.link import HELLO, Link
-from bots.processes.system import native
-from potion_ai.errors import InputError, quote
 
-MAX_JOBS = 256
-
+_FROZEN_SECONDS = 5.0
 _LENGTH = struct.Struct("<Q")
 
 
 class WorkerLink(Link):
-    """The worker's own end."""
+    """The worker's end of the connection."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -34,21 +33,22 @@ class WorkerLink(Link):
 
 
 class Worker(Child):
-    """The parent's end. It never blocks, so a worker that stops halfway holds nobody up."""
+    """The parent's end. It never blocks, even if the worker stops in the middle of a message."""
 
     def __init__(self, serve: Callable[[WorkerLink], None]) -> None:
-        super().__init__(running(python_command(__name__)))
+        super().__init__(command_starter(python_command(__name__)))
         self._incoming = bytearray()
-        self._has_greeted = False
-        self._printed = b""
+        self._has_greeted = self._was_suspended = False
+        self._last_check = time.monotonic()
+        self.last_output = b""
         self.send(serve)
 
     def send(self, message: object) -> None:
         self.input.write(pickle.dumps(message, pickle.HIGHEST_PROTOCOL))
 
     def receive(self) -> list[tuple[str, Any]]:
-        """The whole messages that have come. Log records go to this process's loggers."""
-        self._printed = (self._printed + self.output.read())[-faults.MAX_DETAIL :]
+        """The complete messages that have arrived. Log records go to this process's loggers."""
+        self.last_output = (self.last_output + self.output.read())[-MAX_LAST_OUTPUT:]
         while data := self.answers.read():
             self._incoming += data
         if not self._has_greeted:
@@ -68,22 +68,18 @@ class Worker(Child):
                 messages.append((kind, content))
         return messages
 
-    def cause_of_death(self, status: int) -> faults.BotError:
-        return faults.with_output(faults.fault_of_exit(status), self._printed)
-
-
-def count_jobs(jobs: int | None) -> int:
-    """The workers to start: as many as asked, or one for each core that this process may use."""
-    if jobs is None:
-        jobs = min(usable_cores(), MAX_JOBS)
-    if not isinstance(jobs, int) or not 1 <= jobs <= MAX_JOBS:
-        raise InputError(f"jobs must be a whole number from 1 to {MAX_JOBS}, not {quote(jobs)}")
-    native.allow_open_files(4 * jobs + 128)
-    return jobs
+    def is_frozen(self) -> bool:
+        """Whether the process was suspended at two checks in a row, several seconds apart."""
+        if time.monotonic() - self._last_check < _FROZEN_SECONDS:
+            return False
+        before, self._last_check = self._was_suspended, time.monotonic()
+        with contextlib.suppress(psutil.Error):
+            self._was_suspended = psutil.Process(self.pid).status() == psutil.STATUS_STOPPED
+        return before and self._was_suspended
 
 
 class _LogSender(logging.Handler):
-    """Log records take the private pipe: a shared queue would deadlock on a killed worker."""
+    """Sends log records down the private pipe. A shared queue deadlocks if a writer is killed."""
 
     def __init__(self, link: WorkerLink) -> None:
         super().__init__()
@@ -100,8 +96,10 @@ def main() -> None:
     log.addHandler(_LogSender(link))
     log.setLevel(logging.INFO)
     log.propagate = False
-    link.receive()(link)
+    serve = link.receive()
+    serve(link)
     os._exit(0)
 
 
-logging.getLogger("potion").addHandler(logging.NullHandler())  # or warnings go to standard error
+# Without a handler, Python would print our warnings on standard error.
+logging.getLogger("potion").addHandler(logging.NullHandler())

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from bots.processes.faults import MEMORY_LIMIT
+from bots.external.faults import MEMORY_LIMIT
 from bots.specs.parsing import BotSpec, parse_sweep
 from bots.specs.sources import BuiltIn, Program
 from potion_ai.errors import InputError, quote

@@ -18,8 +18,8 @@ from tournaments.planning.plan import Plan
 from tournaments.planning.schedule import Fixture
 from tournaments.results.ids import GameIds
 from tournaments.results.plans import Run
+from tournaments.running.local import LocalExecutor
 from tournaments.running.match import Match
-from tournaments.running.supervisor import Supervisor
 
 SECONDS = 30.0  # after which a slow bot is given no further game
 _ENOUGH_FAULTS = 3
@@ -77,17 +77,17 @@ def check_bot(
     trials = list(_situations())
     plan = Plan.of([bot, parse_spec("random").named(f"not {bot.name}")], move_timeout=move_timeout)
     plan = dataclasses.replace(plan, openings=tuple(position for _, position in trials))
-    with contextlib.closing(Supervisor(plan, 1)) as supervisor:
-        identities = supervisor.load_bots()
+    with contextlib.closing(LocalExecutor(plan, 1)) as executor:
+        identities = executor.load_bots()
         run = Run(Path(), plan, identities)
-        supervisor.begin(Match(plan, GameIds(run.as_dict())), identities)
+        executor.begin(Match(plan, GameIds(run.as_dict())), identities)
         checkup = Checkup(bot.name, run.bots[0].entrant.version, untried=len(trials))
         deadline = time.monotonic() + SECONDS
         for number, (situation, start) in enumerate(trials):
-            record = _play(supervisor, number, start)
+            record = _play(executor, number, start)
             _count(checkup, situation, record)
             if number == 0 and not record.forfeit:
-                checkup.is_repeatable = _play(supervisor, number, start).moves == record.moves
+                checkup.is_repeatable = _play(executor, number, start).moves == record.moves
             progress(number + 1, len(trials))
             has_hung = record.forfeit and record.forfeit.reason in ("timeout", "memory", "killed")
             if has_hung or len(checkup.faults) >= _ENOUGH_FAULTS or time.monotonic() > deadline:
@@ -114,10 +114,10 @@ def _random_play(rules: Rules) -> Iterator[Position]:
         yield from (game.position for _ in moves if not game.position.is_over)
 
 
-def _play(supervisor: Supervisor, deal: int, start: Position) -> GameRecord:
+def _play(executor: LocalExecutor, deal: int, start: Position) -> GameRecord:
     seats = tuple(int(seat != start.mover) for seat in range(start.rules.players))
     waiting = [Fixture(deal, 0, seats, 0)]
-    while not (played := supervisor.step(lambda count, worker: [waiting.pop()] if waiting else [])):
+    while not (played := executor.step(lambda count, worker: [waiting.pop()] if waiting else [])):
         pass
     return codec.decode_frame(played[0].record, start.rules)
 

@@ -27,9 +27,8 @@ from potion_ai.errors import InputError, quote
 from potion_ai.support.extras import missing
 from tournaments.planning.plan import Plan
 from tournaments.planning.schedule import Fixture
+from tournaments.running.local import BatchSizer, LocalExecutor, Prepare, Take
 from tournaments.running.match import Match, Played
-from tournaments.running.pace import Pace
-from tournaments.running.supervisor import Prepare, Supervisor, Take
 
 try:
     import distributed
@@ -54,7 +53,7 @@ class TaskResult(NamedTuple):
 
 
 class Cluster:
-    """Plays fixtures as Dask tasks. It is used like a `Supervisor`.
+    """Plays fixtures as Dask tasks. It is used like a `LocalExecutor`.
 
     No method waits long for the scheduler, so a run can be stopped even if the scheduler is frozen.
     """
@@ -77,12 +76,12 @@ class Cluster:
         self._ended: queue.SimpleQueue[Future[TaskResult]] = queue.SimpleQueue()
         self._tries: Counter[Fixture] = Counter()  # that killed workers, by a batch's first game
         self._counting: Future[dict[str, int]] | None = None
-        self._pace, self._threads, self._counted = Pace(_BATCH_SECONDS), -1, 0.0
+        self._batch, self._threads, self._counted = BatchSizer(_BATCH_SECONDS), -1, 0.0
 
     def load_bots(self) -> list[Identity]:
         """The bots on this machine, which those on every machine of the cluster must match."""
-        with contextlib.closing(Supervisor(self._plan, 1, self._prepare)) as supervisor:
-            return supervisor.load_bots()
+        with contextlib.closing(LocalExecutor(self._plan, 1, self._prepare)) as executor:
+            return executor.load_bots()
 
     def begin(self, match: Match, identities: list[Identity]) -> None:
         # The result of a task, unlike scattered data, is made again if its machine is lost.
@@ -92,7 +91,7 @@ class Cluster:
 
     def step(self, take: Take) -> list[Played]:
         room = 2 * self._count_threads()
-        while len(self._running) < room and (fixtures := take(self._pace.batch, 0)):
+        while len(self._running) < room and (fixtures := take(self._batch.size, 0)):
             self._submit(fixtures)
         try:
             future = self._ended.get(timeout=0.1)
@@ -136,7 +135,7 @@ class Cluster:
                 return []
         for fields in batch.log:
             logging.getLogger(fields["name"]).handle(logging.makeLogRecord(fields))
-        self._pace.count(len(fixtures), batch.seconds)
+        self._batch.add(len(fixtures), batch.seconds)
         return batch.games
 
     def _try_again(self, fixtures: list[Fixture]) -> None:
@@ -202,12 +201,12 @@ def play_batch(order: bytes, pickled_fixtures: bytes) -> TaskResult:
     def take(wanted: int, worker: int) -> list[Fixture]:
         return [waiting.popleft() for _ in range(min(wanted, len(waiting)))]
 
-    with _ThreadLog() as records, _idle.supervisor(order) as supervisor:
+    with _ThreadLog() as records, _idle.executor(order) as executor:
         started = time.monotonic()
         while len(games) < count:
             if _is_cancelled():
                 raise WorkerError("the runner has gone")
-            games += supervisor.step(take)
+            games += executor.step(take)
         return TaskResult(games, time.monotonic() - started, records)
 
 
@@ -254,33 +253,33 @@ def _is_cancelled() -> bool:
     return task is None or task.state == "cancelled"
 
 
-class _IdleSupervisors:
+class _IdleExecutors:
     """Keeps this machine's worker processes warm from one task to the next."""
 
     def __init__(self) -> None:
-        self._idle: dict[threading.Timer, tuple[bytes, Supervisor]] = {}
+        self._idle: dict[threading.Timer, tuple[bytes, LocalExecutor]] = {}
         self._lock = threading.Lock()
 
     @contextlib.contextmanager
-    def supervisor(self, order: bytes) -> Iterator[Supervisor]:
-        supervisor = self._claim(order)
+    def executor(self, order: bytes) -> Iterator[LocalExecutor]:
+        executor = self._claim(order)
         try:
-            if supervisor is None:
+            if executor is None:
                 match, identities = _read_order(order)
-                supervisor = Supervisor(match.plan, 1)
-                supervisor.begin(match, _same_bots(match.plan, supervisor, identities))
-            yield supervisor
+                executor = LocalExecutor(match.plan, 1)
+                executor.begin(match, _same_bots(match.plan, executor, identities))
+            yield executor
         except BaseException:
-            if supervisor:
-                supervisor.close()
+            if executor:
+                executor.close()
             raise
         timer: threading.Timer = threading.Timer(_IDLE_SECONDS, lambda: self._expire(timer))
         timer.daemon = True
         with self._lock:
-            self._idle[timer] = order, supervisor
+            self._idle[timer] = order, executor
             timer.start()
 
-    def _claim(self, order: bytes) -> Supervisor | None:
+    def _claim(self, order: bytes) -> LocalExecutor | None:
         with self._lock:
             for timer in [timer for timer, idle in self._idle.items() if idle[0] == order]:
                 timer.cancel()
@@ -294,13 +293,13 @@ class _IdleSupervisors:
             idle[1].close()
 
 
-_idle = _IdleSupervisors()
+_idle = _IdleExecutors()
 
 
-def _same_bots(plan: Plan, supervisor: Supervisor, expected: list[Identity]) -> list[Identity]:
+def _same_bots(plan: Plan, executor: LocalExecutor, expected: list[Identity]) -> list[Identity]:
     where = _where()
     try:
-        found = supervisor.load_bots()
+        found = executor.load_bots()
     except InputError as error:
         raise InputError(f"{where}, {error}") from None
     for name, ours, theirs in zip(plan.names, expected, found, strict=True):

@@ -11,7 +11,7 @@ from potion_ai.support.seeds import fresh_seed
 from tournaments.planning.league import Entries, read_league
 from tournaments.planning.plan import League, Plan
 from tournaments.planning.schedule import MAX_BOTS
-from tournaments.running.supervisor import LoadError, Supervisor
+from tournaments.running.local import LoadError, LocalExecutor
 
 
 def league_plan(
@@ -32,9 +32,9 @@ def admit(folder: Path, jobs: int, prepare: Callable[[], object] | None = None) 
     bots, refused = read_league(folder)
     tried = [bot.named(f"{number}") for number, bot in enumerate(bots[:MAX_BOTS])]
     spares = [parse_spec("random")] * max(0, 2 - len(tried))
-    with contextlib.closing(Supervisor(Plan.of([*tried, *spares]), jobs, prepare)) as supervisor:
+    with contextlib.closing(LocalExecutor(Plan.of([*tried, *spares]), jobs, prepare)) as executor:
         try:
-            supervisor.load_bots()
+            executor.load_bots()
         except LoadError as error:
             refused |= {bots[int(number)].name: cause for number, cause in error.causes.items()}
             bots = [bot for number, bot in enumerate(bots) if str(number) not in error.causes]

@@ -12,8 +12,10 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 
 from bots import kernels
+from bots.external import faults
 from bots.external.class_server import warm_up
 from bots.external.data_files import DataFiles
+from bots.external.faults import BotError, ChangedError
 from bots.external.fork_server import ForkServer
 from bots.external.host import Host
 from bots.external.identity import Identity
@@ -21,9 +23,7 @@ from bots.external.opened_files import Opened
 from bots.play.by_move import play_moves
 from bots.play.lineup import Lineup
 from bots.players.searcher import Searcher
-from bots.processes import faults
-from bots.processes.child import Start
-from bots.processes.faults import BotError, ChangedError
+from bots.processes.child import Start, WorkerError
 from bots.processes.system import native
 from bots.processes.watchdog import watchdog
 from bots.processes.worker import WorkerLink
@@ -66,7 +66,7 @@ def serve(link: WorkerLink, kinds: Collection[str] | None) -> None:
     gc.set_threshold(50_000)  # a batch makes many lists and no cycles
     link.send("ready", is_prepared)
     log.info("ready")
-    referee = Referee(link.receive(), start)
+    referee = Referee(link.receive()[1], start)
     while True:
         kind, content = link.receive()
         if kind == "match":
@@ -77,15 +77,15 @@ def serve(link: WorkerLink, kinds: Collection[str] | None) -> None:
             for how, alike in itertools.groupby(fixtures, referee.way_to_play):
                 if how == "trial":
                     for fixture in alike:
-                        link.send("loaded", referee.try_bot(fixture))
+                        link.send("results", [referee.try_bot(fixture)])
                     continue
                 for reports in referee.play(list(alike), is_compiled=how == "compiled"):
-                    link.send("played", reports)
+                    link.send("results", reports)
         except InputError as error:
-            link.send("refused", str(error))
+            link.send("error", InputError(str(error)))
         except Exception as error:
             cause = str(error) if isinstance(error, OSError) else traceback.format_exc()
-            link.send("broken", cause)
+            link.send("error", WorkerError(cause))
 
 
 class _Fault(Exception):
@@ -106,7 +106,7 @@ class _Setbacks:
         if fault.error.reason == "killed":
             # Kills that fall at random meet a bot that is loading more often than any one move.
             on_one_move = DEATHS_IN_ONE_GAME if fault.moves == _LOADING else DEATHS_ON_ONE_MOVE
-        elif fault.error.reason in _OF_A_PAUSE and watchdog.has_paused_since(started):
+        elif fault.error.reason in _OF_A_PAUSE and watchdog.was_suspended_since(started):
             on_one_move = DEATHS_ON_ONE_MOVE
         else:
             return False
@@ -247,7 +247,7 @@ class Referee:
         except BotError as error:
             raise _Fault(seat, _LOADING, error) from None
         except ChangedError as error:
-            raise faults.changed(self._name(fixture, seat), str(error)) from None
+            raise faults.changed_error(self._name(fixture, seat), str(error)) from None
         finally:
             self._log_output(fixture, seat, host, 0)
 

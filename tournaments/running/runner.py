@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
 from bots.external.identity import Identity
-from bots.processes.worker import count_jobs
+from bots.processes.cores import count_jobs
 from tournaments.planning.plan import Plan
 from tournaments.planning.schedule import Fixture, Schedule
 from tournaments.planning.times import next_time
@@ -21,9 +21,9 @@ from tournaments.results import folder as folders
 from tournaments.results.folder import Status
 from tournaments.results.ids import GameIds
 from tournaments.results.plans import Run, fit_to_folder
+from tournaments.running.local import LocalExecutor, Prepare, Take
 from tournaments.running.log import RunLog
 from tournaments.running.match import Match, Played
-from tournaments.running.supervisor import Prepare, Supervisor, Take
 
 if TYPE_CHECKING:
     from tournaments.running.saving import GameSaver
@@ -98,7 +98,7 @@ def _executor(
 ) -> Executor:
     if scheduler is None:
         jobs = count_jobs(jobs)
-        return Supervisor(plan, min(jobs, plan.games or jobs), prepare)
+        return LocalExecutor(plan, min(jobs, plan.games or jobs), prepare)
     from tournaments.running.cluster import Cluster
 
     return Cluster(plan, scheduler, prepare)

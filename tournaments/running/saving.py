@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from bots.processes import faults
+from bots.external import faults
 from bots.specs.sources import BuiltIn
 from potion_ai.records import RecordWriter
 from potion_ai.records.entrants import header_note
@@ -53,7 +53,7 @@ class GameSaver:
             number = min(self._changed)[0]
             loaded = self._run.bots[number]
             names = loaded.names_of(sorted(key for bot, key in self._changed if bot == number))
-            raise faults.changed(loaded.bot.name, f"{names} is not as it was")
+            raise faults.changed_error(loaded.bot.name, f"{names} is not as it was")
         if self._changed:
             return []
         saved, self._held = self._held, []
@@ -96,7 +96,7 @@ class GameSaver:
             if (stamp := file_stamp(path)) != self._stamps.get(path, ()):
                 self._stamps[path], source = stamp, loaded.bot.source
                 if isinstance(source, BuiltIn) and source.version != loaded.entrant.code:
-                    raise faults.changed(loaded.bot.name, f"{path.name} is not as it was")
+                    raise faults.changed_error(loaded.bot.name, f"{path.name} is not as it was")
 
     def _about(self) -> dict[str, object]:
         plan, about = self._run.plan, header_note(loaded.entrant for loaded in self._run.bots)

@@ -4,13 +4,12 @@ import math
 import time
 from collections.abc import Callable, Sequence
 
-from bots.external import hosting
+from bots.external import faults, hosting
+from bots.external.faults import BotError
 from bots.external.host import LOAD_SECONDS, Host
 from bots.external.identity import Identity
 from bots.players.compiled import CompiledBot
-from bots.processes import faults
 from bots.processes.child import Start
-from bots.processes.faults import BotError
 from bots.processes.watchdog import watchdog
 from bots.specs.sources import BuiltIn
 from potion_ai.moves import Move

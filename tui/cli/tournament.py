@@ -158,7 +158,7 @@ def _is_league(word: str) -> bool:
 
 
 def _admit(folder: Path, jobs: int | None) -> list["BotSpec"]:
-    from bots.processes.worker import count_jobs
+    from bots.processes.cores import count_jobs
     from tournaments.running.league import admit
 
     bots, refused = admit(folder, count_jobs(jobs), compile_kernels)

@@ -1,4 +1,4 @@
-"""What Windows does otherwise than Linux and macOS."""
+"""`native` is the module for this operating system. Both modules have the same names."""
 
 import sys
 

@@ -27,10 +27,10 @@ _LISTS_CHILDREN = Path(f"/proc/self/task/{os.getpid()}/children").exists()
 
 
 class Reader:
-    """A pipe from a child, which gets the descriptor `far_end`. Reading never waits."""
+    """A pipe from a child, which gets the descriptor `child_end`. Reading never waits."""
 
     def __init__(self) -> None:
-        self.descriptor, self.far_end = os.pipe()
+        self.descriptor, self.child_end = os.pipe()
         self.has_ended = False
         os.set_blocking(self.descriptor, False)
 
@@ -53,7 +53,7 @@ class Writer:
     """A pipe to a child. Writing never waits: what does not fit goes out during `wait`."""
 
     def __init__(self) -> None:
-        self.far_end, self.descriptor = os.pipe()
+        self.child_end, self.descriptor = os.pipe()
         self.unsent = bytearray()
         os.set_blocking(self.descriptor, False)
 
@@ -77,24 +77,24 @@ def wait(readers: Sequence[Reader], writers: Iterable[Writer], seconds: float) -
     for reader in readers:
         if not reader.has_ended:
             poller.register(reader.descriptor, select.POLLIN)
-    behind = [writer for writer in writers if writer.unsent]
-    for writer in behind:
+    blocked = [writer for writer in writers if writer.unsent]
+    for writer in blocked:
         poller.register(writer.descriptor, select.POLLOUT)
     ready = dict((seconds and _spin(poller)) or poller.poll(math.ceil(1000 * seconds)))
-    for writer in behind:
+    for writer in blocked:
         writer.write()
     return [reader for reader in readers if reader.descriptor in ready]
 
 
 def expect_input(descriptor: int) -> None:
-    """Call this before a read that may block, if its data often comes at once."""
+    """Busy-wait briefly before a blocking read whose data usually arrives very soon."""
     poller = select.poll()
     poller.register(descriptor, select.POLLIN)
     _spin(poller)
 
 
 def _spin(poller: Any) -> list[tuple[int, int]]:
-    """Stay awake for a moment: waking an idle core takes longer than a quick bot's move."""
+    """Poll briefly without sleeping: waking an idle core takes longer than a quick bot's move."""
     end = time.perf_counter() + _SPIN_SECONDS
     while not (ready := poller.poll(0)) and time.perf_counter() < end:
         os.sched_yield()
@@ -116,7 +116,7 @@ class Group:
     def start(self, command: Sequence[str], **options: Any) -> "subprocess.Popen[bytes]":
         return subprocess.Popen(command, process_group=self.id, **options)
 
-    def mend(self) -> None:
+    def restore_guard(self) -> None:
         """Replace a guard that was killed."""
         if self._guard.poll() is not None:
             with contextlib.suppress(OSError):
@@ -140,7 +140,7 @@ def _start_guard(group: int) -> "subprocess.Popen[bytes]":
 
 
 def descendants(pid: int) -> list[psutil.Process]:
-    """All that a process has started. psutil would read every process of the machine."""
+    """A process's descendants, from /proc if possible, because psutil scans every process."""
     if not _LISTS_CHILDREN:
         with contextlib.suppress(psutil.Error):
             return psutil.Process(pid).children(recursive=True)
@@ -155,7 +155,7 @@ def descendants(pid: int) -> list[psutil.Process]:
     return found
 
 
-def violent_end(status: int) -> tuple[str, bool] | None:
+def abnormal_exit(status: int) -> tuple[str, bool] | None:
     """What ended a process that did not exit by itself, and whether that came from outside."""
     number = -status if status < 0 else status - 128  # a shell adds 128 to its child's signal
     if not 0 < number < 32:
@@ -165,14 +165,14 @@ def violent_end(status: int) -> tuple[str, bool] | None:
 
 
 def prepare_child() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # a kill from outside, not a bot's exception
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # so that SIGINT is a kill, not an exception
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # a night of crashes must not fill the disk
     faulthandler.enable()
     faulthandler.register(signal.SIGUSR1, all_threads=False)
 
 
 def print_stack_after(seconds: float) -> None:
-    """Nothing to arrange: the parent asks by a signal, which works even in native code."""
+    """Do nothing. The parent asks for the stack by a signal, which works even in native code."""
 
 
 def ask_for_stack(pid: int) -> None:

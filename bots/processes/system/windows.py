@@ -30,7 +30,7 @@ DETACHED: dict[str, Any] = {"creationflags": subprocess.CREATE_NO_WINDOW}
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGBREAK)
 
 _BUFFER = 1 << 16
-_MOST_HANDLES = 60  # that one call can wait for
+_MAX_HANDLES = 60  # that one call can wait for
 _CREATE_SUSPENDED = 0x4
 _KILL_ON_JOB_CLOSE = 0x2000
 _EXTENDED_LIMITS, _EXTENDED_LIMITS_SIZE = 9, 144
@@ -43,7 +43,7 @@ _kernel.CreateJobObjectW.restype = wintypes.HANDLE
 
 
 def _pipe(*, is_inbound: bool) -> tuple[int, int]:
-    """Our end and the child's. It has a name, since an anonymous pipe cannot be waited for."""
+    """Our end and the child's end of a named pipe. An anonymous pipe cannot be waited for."""
     name = rf"\\.\pipe\potion-{secrets.token_hex(16)}"
     access = _winapi.PIPE_ACCESS_INBOUND if is_inbound else _winapi.PIPE_ACCESS_DUPLEX
     mode = access | _winapi.FILE_FLAG_OVERLAPPED | _winapi.FILE_FLAG_FIRST_PIPE_INSTANCE
@@ -54,15 +54,15 @@ def _pipe(*, is_inbound: bool) -> tuple[int, int]:
 
 
 class Reader:
-    """A pipe from a child, which gets the descriptor `far_end`. Reading never waits."""
+    """A pipe from a child, which gets the descriptor `child_end`. Reading never waits."""
 
     def __init__(self) -> None:
-        self._handle, self.far_end = _pipe(is_inbound=True)
+        self._handle, self.child_end = _pipe(is_inbound=True)
         self.has_ended = False
         self._reading: Any = None
 
     def event(self) -> int | None:
-        """What is set when there is something to read; None at the end."""
+        """The event that is set when there is data to read, or None once the pipe has ended."""
         if self._reading is None and not self.has_ended:
             try:
                 self._reading = _winapi.ReadFile(self._handle, _BUFFER, overlapped=True)[0]
@@ -71,7 +71,7 @@ class Reader:
         return self._reading and self._reading.event  # type: ignore[no-any-return]
 
     def read(self) -> bytes:
-        """A read that was waiting ends with the first write, and more may have come since."""
+        """Read repeatedly, because a pending read returns only the child's first write."""
         data = b""
         while len(data) < _BUFFER and (more := self._read_once()):
             data += more
@@ -98,7 +98,7 @@ class Writer:
     """A pipe to a child. Writing never waits: the system sends what does not fit later."""
 
     def __init__(self) -> None:
-        self._handle, self.far_end = _pipe(is_inbound=False)
+        self._handle, self.child_end = _pipe(is_inbound=False)
         self._writing: list[Any] = []
 
     def write(self, data: bytes) -> None:
@@ -125,7 +125,7 @@ def wait(readers: Sequence[Reader], writers: Iterable[Writer], seconds: float) -
     events = [event for reader in were_open if (event := reader.event()) is not None]
     if len(events) < len(were_open):
         return were_open
-    if 0 < len(events) <= _MOST_HANDLES:
+    if 0 < len(events) <= _MAX_HANDLES:
         with contextlib.suppress(InterruptedError):  # by Ctrl-C, whose handler decides what follows
             _winapi.WaitForMultipleObjects(events, False, math.ceil(1000 * seconds))
     else:
@@ -134,7 +134,7 @@ def wait(readers: Sequence[Reader], writers: Iterable[Writer], seconds: float) -
 
 
 def expect_input(descriptor: int) -> None:
-    """A blocking read is all that an inherited pipe allows."""
+    """Do nothing. An inherited pipe cannot be polled."""
 
 
 class Group:
@@ -150,7 +150,7 @@ class Group:
         _checked(_kernel.SetInformationJobObject(self._job, _EXTENDED_LIMITS, limits, len(limits)))
 
     def start(self, command: Sequence[str], **options: Any) -> "subprocess.Popen[bytes]":
-        # Suspended, so that it starts nothing outside the job; in a new group, so deaf to Ctrl-C.
+        # The process stays suspended until it is in the job. Its new group does not get Ctrl-C.
         flags = _CREATE_SUSPENDED | subprocess.CREATE_NEW_PROCESS_GROUP
         process = subprocess.Popen(command, creationflags=flags, **options)
         try:
@@ -162,8 +162,8 @@ class Group:
             raise
         return process
 
-    def mend(self) -> None:
-        """A job object cannot be lost."""
+    def restore_guard(self) -> None:
+        """Do nothing. A job object needs no guard process."""
 
     def end(self) -> None:
         _kernel.TerminateJobObject(self._job, 15)
@@ -182,7 +182,7 @@ def descendants(pid: int) -> list[psutil.Process]:
     return []
 
 
-def violent_end(status: int) -> tuple[str, bool] | None:
+def abnormal_exit(status: int) -> tuple[str, bool] | None:
     """What ended a process that did not exit by itself, and whether that came from outside."""
     code = status & 0xFFFFFFFF
     if code in _FROM_OUTSIDE:
@@ -196,7 +196,7 @@ def prepare_child() -> None:
 
 
 def print_stack_after(seconds: float) -> None:
-    """There is no signal to ask by, so the child arranges it beforehand."""
+    """Set a timer in the child, because the parent has no signal to ask for the stack with."""
     if seconds < 1e6:
         faulthandler.dump_traceback_later(max(seconds, 0.001))
     else:
@@ -204,15 +204,15 @@ def print_stack_after(seconds: float) -> None:
 
 
 def ask_for_stack(pid: int) -> None:
-    """The child prints it unasked."""
+    """Do nothing. The timer of `print_stack_after` prints the stack."""
 
 
 def cancel_alarms() -> None:
-    """Windows has none."""
+    """Do nothing. Windows has no alarm signals."""
 
 
 def allow_open_files(count: int) -> None:
-    """Handles have no low limit."""
+    """Do nothing. The limit on handles is high enough."""
 
 
 def split_command(line: str) -> list[str]:
@@ -223,5 +223,5 @@ def split_command(line: str) -> list[str]:
 
 
 def quote_argument(word: str) -> str:
-    """For cmd and PowerShell alike. A path cannot hold a double quote."""
+    """Quote a word for both cmd and PowerShell. A path cannot hold a double quote."""
     return word if re.fullmatch(r"[\w.:/\\-]+", word) else f'"{word}"'

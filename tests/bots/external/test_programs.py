@@ -7,9 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bots import BotError, create_bot
-from bots.external import protocol
+from bots.external import faults, protocol
 from bots.external.hosting import host
-from bots.processes import faults
 from bots.specs.parsing import parse_spec
 from potion_ai import Game, Rules
 

@@ -6,11 +6,10 @@ import time
 import psutil
 import pytest
 
-from bots.external import hosting
+from bots.external import faults, hosting
+from bots.external.faults import BotError
 from bots.external.session import Session
 from bots.play.by_move import play_moves
-from bots.processes import faults
-from bots.processes.faults import BotError
 from bots.specs.parsing import parse_spec
 from potion_ai import Game
 from tournaments import Plan

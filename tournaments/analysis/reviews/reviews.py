@@ -11,7 +11,7 @@ from bots.analysis.interface import Evaluator
 from bots.analysis.luck import was_dealt
 from bots.analysis.method import Method, par_of
 from bots.analysis.threads import prepare_answers
-from bots.processes.worker import count_jobs
+from bots.processes.cores import count_jobs
 from potion_ai import Candidate, InputError, Move, Position
 from potion_ai.records import GameIndex, GameRecord
 from potion_ai.records.codec import rules_key

@@ -1,4 +1,4 @@
-"""What a bot can do wrong, and how that is told."""
+"""The faults of a bot, their messages, and the check of a bot's reply."""
 
 import contextlib
 import json
@@ -9,7 +9,7 @@ import traceback
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, get_args
 
-from bots.processes.system import native
+from bots.processes.child import describe_exit
 from potion_ai.errors import InputError, NotationError, quote
 from potion_ai.internal import engine_code, engine_legal_codes
 from potion_ai.moves import Candidate, Move
@@ -17,7 +17,7 @@ from potion_ai.moves import Candidate, Move
 if TYPE_CHECKING:
     from potion_ai import Position
 
-MAX_DETAIL = 4000  # characters kept of a traceback, and of a bot's last output
+MAX_DETAIL = 4000  # characters kept of a traceback, and of what a bot prints in one move
 MAX_OUTPUT = 1 << 20  # bytes that a bot may print in one game
 MEMORY_LIMIT = 2048  # megabytes by which a bot may grow in one game, unless a run sets its own
 
@@ -47,15 +47,15 @@ class ChangedError(InputError):
     """A bot's code is no longer the code that played its earlier games."""
 
 
-def changed(name: str, how: str) -> ChangedError:
+def changed_error(name: str, how: str) -> ChangedError:
     return ChangedError(
         f"the bot {quote(name, 200)} has changed during the run ({how}). "
         "The same command carries on with it as a new version"
     )
 
 
-def fault_of(error: BaseException) -> BotError:
-    """The fault that an exception out of a bot's code stands for."""
+def fault_from_exception(error: BaseException) -> BotError:
+    """The fault for an exception in a bot's code. The traceback leaves out our own frames."""
     if isinstance(error, BotError):
         return error
     report = traceback.TracebackException.from_exception(error, limit=-30)
@@ -68,22 +68,16 @@ def fault_of(error: BaseException) -> BotError:
     return BotError("exit" if isinstance(error, SystemExit) else "exception", text)
 
 
-def fault_of_exit(status: int) -> BotError:
-    """The fault that a process's exit status stands for. `killed` is probably not the bot's."""
-    if not (end := native.violent_end(status)):
-        return BotError("exit", f"its process exited with status {status}")
-    cause, is_from_outside = end
-    if is_from_outside:
-        return BotError("killed", f"its process was killed by {cause}")
-    return BotError("crash", f"its process crashed with {cause}")
+def fault_from_exit(status: int) -> BotError:
+    return BotError(*describe_exit(status))
 
 
-def fault_line(fault: BotError) -> str:
-    """A fault as a hosted class tells it, after the number of the question."""
+def encode_fault(fault: BotError) -> str:
+    """The answer by which a class's process reports a fault."""
     return f"!{json.dumps([fault.reason, fault.detail])}"
 
 
-def fault_in(line: str) -> BotError | None:
+def decode_fault(line: str) -> BotError | None:
     with contextlib.suppress(ValueError, TypeError, RecursionError):
         reason, detail = json.loads(line.partition(" !")[2])
         if reason in get_args(Reason):
@@ -99,29 +93,23 @@ def too_large(megabytes: int) -> BotError:
     return BotError("memory", f"it grew by more than {megabytes:,} MB in one game")
 
 
-def flooded() -> BotError:
+def too_much_output() -> BotError:
     return BotError("output flood", f"it printed more than {MAX_OUTPUT:,} bytes in one game")
 
 
-def with_output(fault: BotError, output: bytes) -> BotError:
-    """The fault, followed by the last of what the bot printed."""
-    text = output[-MAX_DETAIL:].decode(errors="replace").strip()
-    return BotError(fault.reason, f"{fault.detail}\nLast output:\n{text}") if text else fault
-
-
 def with_folder(fault: BotError, folder: Path) -> BotError:
-    """The fault, and if a file was missing, where the bot looked for it."""
+    """The fault, with the bot's working folder added if the fault is about a missing file."""
     if not _MISSING_FILE.search(fault.detail):
         return fault
     hint = f"The bot runs in the folder {folder}, and looks for its files from there."
     return BotError(fault.reason, f"{fault.detail}\n{hint}")
 
 
-def move_in(reply: object) -> Move:
+def parse_reply(reply: object) -> Move:
     """The move that a bot's reply names."""
     reply = reply.move if isinstance(reply, Candidate) else reply
     if not isinstance(reply, Move | str):
-        raise BotError("nonsense", f"it returned {_shown(reply)}, not a move or its text")
+        raise BotError("nonsense", f"it returned {_safe_repr(reply)}, not a move or its text")
     try:
         return Move.parse(reply)
     except NotationError as error:
@@ -130,7 +118,7 @@ def move_in(reply: object) -> Move:
 
 def legal_move(reply: object, position: "Position") -> Move:
     """The legal move that a bot's reply names."""
-    move = move_in(reply)
+    move = parse_reply(reply)
     try:
         if move.drawn_marbles or move.drawn_cards:
             raise InputError(f"{quote(move)} names a draw; a bot answers a bare end")
@@ -142,13 +130,13 @@ def legal_move(reply: object, position: "Position") -> Move:
 
 
 def shorten(text: str) -> str:
-    """At most `MAX_DETAIL` characters, from both ends, that can be stored as UTF-8."""
+    """Cut the middle out of a long text, and replace what UTF-8 cannot encode."""
     half = MAX_DETAIL // 2
     text = text if len(text) <= MAX_DETAIL else f"{text[:half]}\n…\n{text[3 - half :]}"
     return text.encode(errors="replace").decode()
 
 
-def _shown(reply: object) -> str:
+def _safe_repr(reply: object) -> str:
     try:
         return shorten(reprlib.repr(reply))
     except Exception:
