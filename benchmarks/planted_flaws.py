@@ -7,11 +7,10 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from planted_bots import FLAWS, play_table
-
 from bots.analysis.method import Method
 from bots.kernels import prepare
 from potion_ai.records import GameIndex
+from tests.support.planted_bots import FLAWS, play_table
 from tournaments.analysis.profiles.profile import build_profile
 
 if __name__ == "__main__":

@@ -8,10 +8,9 @@ import tempfile
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from planted_bots import HABITS, play_table
-
 from bots.analysis.method import Method
 from potion_ai.records import GameIndex
+from tests.support.planted_bots import HABITS, play_table
 from tournaments.analysis.profiles.profile import build_profile
 
 TABLES = (("sound", "homebody"), ("sound", "hoarder"), ("banker", "rusher"))

@@ -4,14 +4,13 @@ import json
 
 from bots import create_bot
 from potion_ai import Rules, read_games
-from tests.tui.conftest import start_app  # noqa: F401
 from tui.play.result_dialogs import ResultDialog
 
 COLOURS = ("red", "blue", "green", "yellow", "purple")
 CARD = '{{ name = "No. {0}", needs = {{ {1} = {0}, {2} = 2 }}, points = {0}, stars = 1 }}'
 
 
-async def test_design_balance_train_and_play(start_app, run_potion, home, tmp_path, monkeypatch):  # noqa: F811
+async def test_design_balance_train_and_play(start_app, run_potion, home, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     cards = [CARD.format(n, COLOURS[c], COLOURS[c - 1]) for n in range(1, 6) for c in range(5)]
     (tmp_path / "mine.toml").write_text(f"cards = [{', '.join(cards)}]")

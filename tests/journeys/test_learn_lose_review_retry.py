@@ -5,7 +5,7 @@ from textual.widgets import Input, Select
 from bots import create_bot
 from bots.specs.levels import LEVELS
 from potion_ai import read_games
-from tests.tui.conftest import start_app  # noqa: F401
+from tests.support.app import play_without_brewing
 from tui.home.screen import HomeScreen
 from tui.play.new_game import NewGameDialog
 from tui.play.result_dialogs import ResultDialog
@@ -15,12 +15,7 @@ from tui.puzzles.screen import PuzzleScreen
 from tui.review.screen import ReviewScreen
 
 
-def carelessly(position):
-    """Never brew, and so never win."""
-    return position.legal_moves()[-1]
-
-
-async def test_learn_lose_review_and_retry(start_app, home):  # noqa: F811
+async def test_learn_lose_review_and_retry(start_app, home):
     async with start_app() as user:
         await user.sees("▶ l  Learn")
         await user.press("enter")
@@ -41,7 +36,7 @@ async def test_learn_lose_review_and_retry(start_app, home):  # noqa: F811
         form.query_one("#seed", Input).value = "4"
         await user.press("enter")
         await user.until(lambda: isinstance(user.screen, PlayScreen) and "turn 1" in user.text)
-        await user.play_to_the_end(carelessly)
+        await user.play_to_the_end(play_without_brewing)
         await user.sees(f"{LEVELS[2].name} wins")
 
         await user.press("enter")

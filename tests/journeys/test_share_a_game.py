@@ -2,7 +2,6 @@
 
 from potion_ai import read_games
 from potion_ai.records import Place
-from tests.tui.conftest import start_app  # noqa: F401
 from tui.replay.list_screen import GameListScreen
 from tui.replay.screen import ReplayScreen
 
@@ -12,7 +11,7 @@ def margin(record):
 
 
 async def test_an_annotated_game_travels_to_another_home(
-    start_app,  # noqa: F811
+    start_app,
     run_potion,
     tmp_path,
     monkeypatch,

@@ -1,6 +1,5 @@
 """Three longer ways through the product: a player's, an author's and a designer's."""
 
-# ruff: noqa: F811
 import json
 from pathlib import Path
 
@@ -8,8 +7,7 @@ from textual.widgets import Select
 
 from bots import create_bot
 from potion_ai import Rules, read_games
-from tests.journeys.test_learn_lose_review_retry import carelessly
-from tests.tui.conftest import start_app  # noqa: F401
+from tests.support.app import play_without_brewing
 from tui.home.screen import HomeScreen
 from tui.play.new_game import NewGameDialog
 from tui.play.result_dialogs import ResultDialog
@@ -49,7 +47,7 @@ async def test_play_a_fair_game_learn_why_it_was_lost_and_meet_it_again(
         await user.press("enter")
         await user.reaches(PlayScreen)
         await user.sees("This game is rated")
-        await user.play_to_the_end(carelessly)
+        await user.play_to_the_end(play_without_brewing)
         await user.sees("This game was rated")
 
         await user.press("v")

@@ -14,7 +14,6 @@ import pytest
 from bots.analysis.method import Method
 from potion_ai import Rules, read_games
 from potion_ai.records import GameIndex
-from tests.tui.conftest import start_app  # noqa: F401
 from tournaments.analysis.profiles.profile import build_profile
 from tournaments.practice.puzzles import Practice, rated_puzzles
 from tui.common.settings import Settings
@@ -36,7 +35,7 @@ def test_its_settings_open_and_survive_a_change():
     assert Settings.load() == settings
 
 
-async def test_its_unfinished_game_is_played_to_the_end_with_its_comment(home, start_app):  # noqa: F811
+async def test_its_unfinished_game_is_played_to_the_end_with_its_comment(home, start_app):
     lost, left = read_games(home / "games")
     async with start_app() as user:
         await user.sees("Ada vs Beginner, after 13 moves")

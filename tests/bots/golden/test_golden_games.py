@@ -1,8 +1,6 @@
 """A built-in bot's games change only together with its version."""
 
 import functools
-import importlib.util
-from pathlib import Path
 
 import pytest
 
@@ -11,10 +9,8 @@ from bots.bench import run_bench
 from bots.play.by_move import play_moves
 from bots.specs.kinds import KINDS
 from potion_ai import Game
+from tests.bots.golden import games as golden
 
-_spec = importlib.util.spec_from_file_location("games", Path(__file__).with_name("games.py"))
-golden = importlib.util.module_from_spec(_spec)
-_spec.loader.exec_module(golden)
 games_of = functools.cache(golden.games_of)
 
 

@@ -10,7 +10,6 @@ from bots.analysis.method import Method
 from bots.specs.levels import LEVELS
 from potion_ai.records import GameIndex, save_game
 from potion_ai.text_format.transfer import export_game, import_games
-from tests.tui.review.conftest import lost_game  # noqa: F401
 from tournaments.analysis.profiles.profile import build_profile
 from tournaments.practice.puzzles import Practice, rated_puzzles
 
@@ -18,7 +17,7 @@ EVENING_IN_CALIFORNIA = "2030-01-02T03:30:00+00:00"
 
 
 @pytest.fixture
-def own_game(home, lost_game, in_process):  # noqa: F811
+def own_game(home, lost_game, in_process):
     tags = {"people": [0], "specs": ["person", LEVELS[0].spec], "date": EVENING_IN_CALIFORNIA}
     record = dataclasses.replace(lost_game[1], players=["You", LEVELS[0].name], tags=tags)
     save_game(home / "games" / "own.potion", record)

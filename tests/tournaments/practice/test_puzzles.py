@@ -6,13 +6,12 @@ import pytest
 
 from bots.analysis.grades import BANDS
 from potion_ai import InputError
-from tests.tui.review.conftest import lost_game  # noqa: F401
 from tournaments.practice.puzzles import Practice, rated_puzzles
 
 NOW = datetime(2030, 1, 1, tzinfo=UTC)
 
 
-def test_an_error_comes_back_ever_later_until_it_is_learnt(home, lost_game):  # noqa: F811
+def test_an_error_comes_back_ever_later_until_it_is_learnt(home, lost_game):
     folder = lost_game[0].parent
     assert Practice.load().gather(folder, "You") == 0
     practice = Practice.load()

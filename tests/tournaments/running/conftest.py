@@ -3,20 +3,18 @@ import os
 import subprocess
 import sys
 import time
-from pathlib import Path
 
 import psutil
 import pytest
 
 from bots.kernels import prepare
 from potion_ai import read_games
-
-ROOT = Path(__file__).parents[3]
+from tests.support import EXAMPLES, ROOT
 
 
 @pytest.fixture(scope="session")
 def examples():
-    return ROOT / "examples"
+    return EXAMPLES
 
 
 @pytest.fixture(scope="session")

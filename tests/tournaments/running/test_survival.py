@@ -1,8 +1,5 @@
 import contextlib
-import json
 import signal
-import subprocess
-import sys
 import time
 from pathlib import Path
 
@@ -10,6 +7,8 @@ import psutil
 import pytest
 
 from potion_ai import read_games
+from tests.support import ROOT
+from tests.support.chaos import run_with_kills
 from tournaments import Plan, run_tournament
 
 HERE = Path(__file__).parent
@@ -118,12 +117,10 @@ def test_a_full_disk_stops_with_a_message_and_resumes(tmp_path, potion, games_of
 
 
 @pytest.mark.posix
-def test_seeded_chaos_ends_with_the_games_of_a_clean_run(monkeypatch):
-    monkeypatch.setenv("PYTHONPATH", str(HERE.parents[2]))
-    script = HERE.parents[2] / "benchmarks" / "chaos.py"
-    ended = subprocess.run([sys.executable, script, "--kills=5"], capture_output=True, text=True)
-    assert ended.returncode == 0, ended.stdout + ended.stderr
-    result = json.loads(ended.stdout)
+def test_seeded_chaos_ends_with_the_games_of_a_clean_run(tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(ROOT))
+    result = run_with_kills(tmp_path, kills=5)
+    assert result["same_as_a_clean_run"]
     assert result["games"] == result["games_in_the_file"] >= result["games_played_under_fire"] > 0
     assert result["kills"]["worker"] > 0
     assert result["forfeits"] == 0

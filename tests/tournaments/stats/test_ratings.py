@@ -1,6 +1,4 @@
 import math
-import runpy
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -10,12 +8,11 @@ from scipy.optimize import minimize
 from scipy.special import log_softmax
 from scipy.stats import binomtest
 
+from tests.support.simulated_ratings import Case, coverage, simulate
 from tournaments.stats.intervals import estimate_mean, estimate_share
 from tournaments.stats.ratings import fit_ratings
 from tournaments.stats.results import Results, win_shares
 
-SIMULATION = runpy.run_path(Path(__file__).parents[3] / "benchmarks" / "coverage_of_ratings.py")
-Case, simulate, coverage = (SIMULATION[name] for name in ("Case", "simulate", "coverage"))
 ELO = 400 / math.log(10)
 
 

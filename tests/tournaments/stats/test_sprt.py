@@ -1,5 +1,4 @@
 import math
-import runpy
 import tomllib
 from pathlib import Path
 
@@ -10,12 +9,12 @@ from hypothesis import strategies as st
 from scipy.optimize import minimize
 
 from potion_ai import InputError
+from tests.support.simulated_sprt import run_tests
 from tournaments.planning.sprt import MODELS, Sprt
 from tournaments.stats.pairs import match_elo
 from tournaments.stats.sprt import SprtTally, log_likelihood_ratio, tally_games
 
 FASTCHESS = tomllib.loads((Path(__file__).parent / "statistics.toml").read_text())
-run_tests = runpy.run_path(Path(__file__).parents[3] / "benchmarks" / "sprt_errors.py")["run_tests"]
 
 SWEEP, SPLIT, ROUT = [(2, 1, 1), (2, 2, 2)], [(2, 1, 1), (2, 2, 1)], [(2, 1, 2), (2, 2, 1)]
 

@@ -3,6 +3,7 @@ import pytest
 from bots.analysis.method import Method
 from potion_ai import InputError
 from potion_ai.records import GameIndex
+from tests.support.planted_bots import play_table
 from tournaments.analysis.profiles.profile import build_profile
 
 PLANTABLE = ("ignores_market", "hoards_", "ends_while_behind")
@@ -39,7 +40,7 @@ def shows_a_losing_end(position, move):
     ],
 )
 def test_a_planted_habit_is_found_with_examples_and_not_claimed_of_the_opponent(
-    tmp_path, play_table, name, habit, shows, opponent, deals, house_rules
+    tmp_path, name, habit, shows, opponent, deals, house_rules
 ):
     path = tmp_path / "games.potion"
     play_table(path, (opponent, name), deals, **house_rules)
@@ -54,7 +55,7 @@ def test_a_planted_habit_is_found_with_examples_and_not_claimed_of_the_opponent(
         assert shows(position, record.moves[example.move - 1])
 
 
-def test_too_few_games_are_said_to_be_too_few(tmp_path, play_table):
+def test_too_few_games_are_said_to_be_too_few(tmp_path):
     play_table(tmp_path / "g.potion", ("sound", "hoarder"), 4)
     profile = profile_of(tmp_path, "HOARDER", reviews=8)
     assert (profile.name, profile.games, profile.weaknesses) == ("hoarder", 8, [])
@@ -63,23 +64,21 @@ def test_too_few_games_are_said_to_be_too_few(tmp_path, play_table):
     assert errors.own().value > errors.field().value
 
 
-def test_a_bot_that_only_met_itself_has_no_field_and_keeps_its_habit(tmp_path, play_table):
+def test_a_bot_that_only_met_itself_has_no_field_and_keeps_its_habit(tmp_path):
     play_table(tmp_path / "g.potion", ("hoarder", "hoarder"), 10)
     profile = profile_of(tmp_path, "hoarder")
     assert all(figure.field() is None for figure in profile.figures)
     assert "hoards_red" in [weakness.key for weakness in profile.weaknesses]
 
 
-def test_an_unknown_name_is_refused_with_a_hint(tmp_path, play_table):
+def test_an_unknown_name_is_refused_with_a_hint(tmp_path):
     play_table(tmp_path / "g.potion", ("sound", "hoarder"), 1)
     with pytest.raises(InputError, match='did you mean "hoarder"'):
         profile_of(tmp_path, "horder")
 
 
 @pytest.mark.parametrize(("name", "cause"), [("gentle", "explosions"), ("dawdler", "missed_win")])
-def test_a_planted_flaw_tops_the_causes_and_its_bot_is_not_cleared(
-    tmp_path, play_table, name, cause
-):
+def test_a_planted_flaw_tops_the_causes_and_its_bot_is_not_cleared(tmp_path, name, cause):
     play_table(tmp_path / "g.potion", ("sound", name), 10, "champion:depth=1")
     profile = build_profile(GameIndex(tmp_path), name, Method(effort=0.01), reviews=10, jobs=1)
     top = profile.leaks[0]

@@ -9,15 +9,17 @@ from pathlib import Path
 
 import pytest
 
-GOLDEN = Path(__file__).parent / "bots" / "golden"
+from tests.support import ROOT
+
+GOLDEN = Path(__file__).parent
 SCRIPT = """
-import json, runpy, sys
+import json
 import numba
 from bots import bench, kernels
 from potion_ai.engine import bits
+from tests.bots.golden.games import SPECS, games_of, golden_text
 kernels.prepare()
-golden = runpy.run_path(sys.argv[1])
-games = {kind: golden["golden_text"](golden["games_of"], kind) for kind in golden["SPECS"]}
+games = {kind: golden_text(games_of, kind) for kind in SPECS}
 signature = bench.run_bench().signature
 print(json.dumps([bool(numba.config.BOUNDSCHECK), bits._HAS_DEPOSIT, signature, games]))
 """
@@ -30,9 +32,9 @@ WITHOUT_BMI2 = pytest.param(
 @pytest.mark.parametrize("processor", [{}, WITHOUT_BMI2], ids=["this processor", "without BMI2"])
 def test_a_build_without_bounds_checks_has_the_signature_and_plays_the_golden_games(processor):
     env = {key: value for key, value in os.environ.items() if key != "NUMBA_BOUNDSCHECK"}
-    command = [sys.executable, "-c", SCRIPT, GOLDEN / "games.py"]
+    command = [sys.executable, "-c", SCRIPT]
     is_checked, has_bmi2, signature, games = json.loads(
-        subprocess.check_output(command, env=env | processor, cwd=GOLDEN.parents[2])
+        subprocess.check_output(command, env=env | processor, cwd=ROOT)
     )
     assert not is_checked
     assert not (processor and has_bmi2)

@@ -1,4 +1,4 @@
-"""Fixtures that drive the real app.
+"""Drives the real app. Tests reach this through the `start_app` fixture:
 
 async def test_something(start_app):
     async with start_app(lambda: ReplayScreen(path, game_id)) as user:
@@ -11,7 +11,6 @@ import contextlib
 import os
 import time
 
-import pytest
 from textual.app import active_app
 from textual.pilot import Pilot
 
@@ -92,24 +91,20 @@ async def wait_for_messages(*_):
             return
 
 
-@pytest.fixture
-def start_app(monkeypatch):
-    """`start_app(first_screen, size=(80, 24), **settings)`; animations are off unless asked for."""
+@contextlib.asynccontextmanager
+async def run_app(first_screen=None, size=(80, 24), **settings):
+    """Start the app and yield its `User`. Animations are off unless asked for."""
     prepare()
+    Settings(**vars(Settings.load()) | {"animations": False} | settings).save()
+    app = PotionApp(first_screen)
+    async with app.run_test(size=size, notifications=True):
+        user = User(app)
+        await user.until(lambda: app.engine_is_ready and len(app.screen_stack) > 1)
+        await user.pause()
+        yield user
+        await user.pause()  # a key that is still on its way would meet a closed app
 
-    # After each key the pilot sleeps until the process is idle, which a thinking bot never is.
-    monkeypatch.setattr("textual.app.wait_for_idle", wait_for_messages)
-    monkeypatch.setattr("textual.app.constants.TEXTUAL_ANIMATIONS", "none")
 
-    @contextlib.asynccontextmanager
-    async def start(first_screen=None, size=(80, 24), **settings):
-        Settings(**vars(Settings.load()) | {"animations": False} | settings).save()
-        app = PotionApp(first_screen)
-        async with app.run_test(size=size, notifications=True):
-            user = User(app)
-            await user.until(lambda: app.engine_is_ready and len(app.screen_stack) > 1)
-            await user.pause()
-            yield user
-            await user.pause()  # a key that is still on its way would meet a closed app
-
-    return start
+def play_without_brewing(position):
+    """Choose a move that brews nothing, so that the player never wins."""
+    return position.legal_moves()[-1]
