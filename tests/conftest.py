@@ -2,6 +2,7 @@
 
 import gc
 import os
+import sys
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -13,6 +14,7 @@ pytest_plugins = ["tests.support.fixtures"]
 os.environ["NUMBA_BOUNDSCHECK"] = "1"
 # Containers often set this, and then each of hundreds of subprocesses compiles the source again.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+sys.dont_write_bytecode = False
 # Textual makes so many objects that collecting them would take a fifth of the app's tests.
 gc.set_threshold(100_000)
 

@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from bots import create_bot
 from potion_ai import Rules, read_games
 from tui.play.result_dialogs import ResultDialog
@@ -10,6 +12,7 @@ COLOURS = ("red", "blue", "green", "yellow", "purple")
 CARD = '{{ name = "No. {0}", needs = {{ {1} = {0}, {2} = 2 }}, points = {0}, stars = 1 }}'
 
 
+@pytest.mark.slow
 async def test_design_balance_train_and_play(start_app, run_potion, home, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     cards = [CARD.format(n, COLOURS[c], COLOURS[c - 1]) for n in range(1, 6) for c in range(5)]

@@ -45,6 +45,7 @@ def potion(run_potion, fresh_cache):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends Ctrl-C as a POSIX signal")
+@pytest.mark.slow
 def test_a_bot_is_written_run_studied_and_proven_better(tmp_path, monkeypatch, potion):
     monkeypatch.chdir(tmp_path)
     bot, hold, games = (tmp_path / name for name in ("mine.py", "hold", "night/games.potion"))

@@ -1,5 +1,6 @@
 """A newcomer types `potion`, learns the game, loses to a bot, and retries the mistakes."""
 
+import pytest
 from textual.widgets import Input, Select
 
 from bots import create_bot
@@ -15,6 +16,7 @@ from tui.puzzles.screen import PuzzleScreen
 from tui.review.screen import ReviewScreen
 
 
+@pytest.mark.slow
 async def test_learn_lose_review_and_retry(start_app, home):
     async with start_app() as user:
         await user.sees("▶ l  Learn")

@@ -1,5 +1,7 @@
 """Find the most lopsided game of a run, annotate it, export it, and open it in another home."""
 
+import pytest
+
 from potion_ai import read_games
 from potion_ai.records import Place
 from tui.replay.list_screen import GameListScreen
@@ -10,6 +12,7 @@ def margin(record):
     return max(record.scores) - min(record.scores)
 
 
+@pytest.mark.slow
 async def test_an_annotated_game_travels_to_another_home(
     start_app,
     run_potion,

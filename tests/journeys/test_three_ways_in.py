@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 
+import pytest
 from textual.widgets import Select
 
 from bots import create_bot
@@ -14,6 +15,8 @@ from tui.play.result_dialogs import ResultDialog
 from tui.play.screen import PlayScreen
 from tui.puzzles.screen import PuzzleScreen
 from tui.review.screen import ReviewScreen
+
+pytestmark = pytest.mark.slow
 
 RACER = (Path(__file__).parents[2] / "examples" / "racer.py").read_text("utf-8")
 RACER = RACER.replace("sims=2000", "sims=200")

@@ -118,6 +118,7 @@ def test_a_random_draw_follows_the_bag(dice):
         r"(end:?[rgw-]{0,5}:?[0-9,-]{0,6}|brew[0-9]{0,4}|[a-i0-9]{2,4})", fullmatch=True
     ),
 )
+@pytest.mark.slow
 def test_mangled_text_is_read_consistently_or_refused(edits, move):
     text = BREW
     for at, cut, insert in edits:

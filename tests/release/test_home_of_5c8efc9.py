@@ -35,6 +35,7 @@ def test_its_settings_open_and_survive_a_change():
     assert Settings.load() == settings
 
 
+@pytest.mark.slow
 async def test_its_unfinished_game_is_played_to_the_end_with_its_comment(home, start_app):
     lost, left = read_games(home / "games")
     async with start_app() as user:

@@ -38,12 +38,14 @@ def test_it_opens_whole():
     assert read_standings("night").games == len(list(read_games("night"))) == 40
 
 
+@pytest.mark.slow
 def test_it_carries_on_and_only_the_tables_of_the_upgraded_bot_are_played(run_potion):
     status, _, told = run_potion(*COMMAND, "--out", "night")
     assert (status, changed_bots(told), read_standings("night").games) == (0, ["novice"], 40 + 16)
     assert "resuming after 40 games" in run_potion(*COMMAND, "--out", "night")[2]
 
 
+@pytest.mark.slow
 def test_data_that_was_changed_since_makes_new_versions(run_potion):
     Path("weights.json").write_text('{"skill": 1}')
     Path("book.txt").write_text("another")

@@ -72,6 +72,7 @@ def test_older_rules_keep_their_default_folder_and_protocol_line():
     assert game_lines(0, Rules()).splitlines()[1].endswith("opening=calm explosions=sweep")
 
 
+@pytest.mark.slow
 def test_a_newer_rule_enters_every_format_and_raises_its_version(tmp_path):
     plan = Plan.of(["greedy", "random"], rules=NEWER, deals=1)
     run_tournament(plan, tmp_path, jobs=1, report=False)

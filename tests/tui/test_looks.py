@@ -30,6 +30,7 @@ def test_home(snap_compare, monkeypatch):
     [(TWO, "a3b1", (80, 24), True), (TWO, "a3b1", (80, 24), False), (FOUR, "1", (150, 44), True)],
     ids=["preview", "no-colour", "four-players"],
 )
+@pytest.mark.slow
 def test_play(snap_compare, monkeypatch, position, keys, size, has_colour):
     prepare()
     monkeypatch.delenv("NO_COLOR", raising=False)

@@ -65,6 +65,7 @@ def games(home):
     return {game.id: game for game in read_games(home / "games")}
 
 
+@pytest.mark.slow
 async def test_another_line_on_the_board_leaves_the_saved_game_whole(start_app, home):
     async with start_app(lambda: AnalysisScreen(START)) as user:
         await enter(user, 2)
@@ -89,6 +90,7 @@ async def test_another_line_on_the_board_leaves_the_saved_game_whole(start_app, 
     [["q"], ["escape"], ["ctrl+q", "ctrl+q"], ["ctrl+c"], ["s", "t", "escape"], ["s", "t", "q"]],
     ids=" ".join,
 )
+@pytest.mark.slow
 async def test_every_way_out_of_the_board_asks_first(start_app, keys):
     async with start_app(lambda: AnalysisScreen(START)) as user:
         moves = await enter(user, 1)
@@ -101,6 +103,7 @@ async def test_every_way_out_of_the_board_asks_first(start_app, keys):
         assert screen.moves == moves
 
 
+@pytest.mark.slow
 async def test_a_yes_leaves_the_board(start_app):
     async with start_app(lambda: AnalysisScreen(START)) as user:
         await enter(user, 1)
@@ -110,6 +113,7 @@ async def test_a_yes_leaves_the_board(start_app):
         await user.reaches(HomeScreen)
 
 
+@pytest.mark.slow
 async def test_quitting_asks_about_a_board_under_a_dialog_and_obeys_a_yes(start_app):
     async with start_app(lambda: AnalysisScreen(START)) as user:
         await enter(user, 1)
@@ -121,6 +125,7 @@ async def test_quitting_asks_about_a_board_under_a_dialog_and_obeys_a_yes(start_
         await user.until(lambda: user.app.return_code == 130)
 
 
+@pytest.mark.slow
 async def test_quitting_asks_about_a_comment_that_is_being_written(start_app):
     live = begun(2)
     async with start_app(lambda: ReplayScreen(live.path, live.id)) as user:
@@ -138,6 +143,7 @@ async def test_quitting_asks_about_a_comment_that_is_being_written(start_app):
 
 
 @pytest.mark.parametrize("is_resigned", [False, True])
+@pytest.mark.slow
 async def test_the_result_of_a_rated_game_stands(start_app, home, is_resigned):
     live = begun(4 if is_resigned else 999, ("person", LEVELS[0].name))
     if is_resigned:
@@ -203,6 +209,7 @@ def test_an_imported_game_without_a_seed_is_not_offered_to_continue(home, make_r
     assert [game.id for game in find_unfinished()[0]] == [live.id]
 
 
+@pytest.mark.slow
 async def test_leaving_a_game_that_the_disk_refuses_asks_first(start_app, home):
     (home / "games").write_text("a file in the folder's place")
     live = LiveGame.begin(seat_players(["person", "person"], "You"), Rules(), 1)
@@ -220,6 +227,7 @@ async def test_leaving_a_game_that_the_disk_refuses_asks_first(start_app, home):
     assert games(home)[live.id].moves == list(live.game.moves)
 
 
+@pytest.mark.slow
 async def test_going_on_at_once_does_not_lose_the_answer_to_a_puzzle(start_app, monkeypatch):
     think, may_answer, tries = puzzles.think, asyncio.Event(), []
 
@@ -241,6 +249,7 @@ async def test_going_on_at_once_does_not_lose_the_answer_to_a_puzzle(start_app, 
     assert tries == [(first, True)]
 
 
+@pytest.mark.slow
 async def test_the_settings_of_two_windows_add_up(start_app):
     async with start_app() as user:
         await user.press("s")

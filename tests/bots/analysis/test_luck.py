@@ -41,6 +41,7 @@ def test_a_refill_that_hands_the_opponent_the_win_is_bad_luck(evaluator):
 
 
 @pytest.mark.parametrize("rules", [Rules(), Rules(players=3, explosions="collision")], ids=str)
+@pytest.mark.slow
 def test_luck_averages_zero_over_games_and_over_deals(evaluator, rules):
     rng, par = random.Random(1), par_chances(rules, evaluator)
     draws, deals = [], []
@@ -60,6 +61,7 @@ def test_a_start_in_mid_game_is_nobodys_luck(evaluator):
     assert deal_luck(position, evaluator, (0.5, 0.5)) == (0, 0)
 
 
+@pytest.mark.slow
 def test_a_players_luck_is_the_deals_and_the_draws_and_the_graph_ends_at_the_result(evaluator):
     game, bot = Game(seed=3), create_bot("greedy", seed=0)
     while not game.position.is_over:
@@ -72,6 +74,7 @@ def test_a_players_luck_is_the_deals_and_the_draws_and_the_graph_ends_at_the_res
 
 
 @pytest.mark.parametrize("players", [2, 3])
+@pytest.mark.slow
 def test_between_draws_chances_move_only_by_losses_and_the_account_adds_up(evaluator, players):
     game, bot = Game(Rules(players=players), seed=3), create_bot("greedy")
     while not game.position.is_over:

@@ -73,6 +73,7 @@ def solved():
 
 
 @pytest.mark.parametrize("bot", ["greedy", "random"])
+@pytest.mark.slow
 def test_rollouts_find_exactly_solved_chances_and_their_errors_cover_them(solved, bot):
     misses = []
     for position, truth in solved[bot]:

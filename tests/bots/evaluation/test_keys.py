@@ -33,6 +33,7 @@ def test_no_market_is_mistaken_for_a_track(turn):
     assert len(keys) == len(positions) == 450
 
 
+@pytest.mark.slow
 def test_a_long_search_in_which_two_such_positions_meet():
     position = Position.parse("YRBY/Y/PGY/Y/G 1,23 RRBBPP:4,19,22,24:-:2 RRGG:7,9,10,13:-:1 1 take")
     assert create_bot("mcts:sims=400000", 2).choose(position) in position.legal_moves()

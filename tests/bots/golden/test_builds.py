@@ -30,6 +30,7 @@ WITHOUT_BMI2 = pytest.param(
 
 
 @pytest.mark.parametrize("processor", [{}, WITHOUT_BMI2], ids=["this processor", "without BMI2"])
+@pytest.mark.slow
 def test_a_build_without_bounds_checks_has_the_signature_and_plays_the_golden_games(processor):
     env = {key: value for key, value in os.environ.items() if key != "NUMBA_BOUNDSCHECK"}
     command = [sys.executable, "-c", SCRIPT]

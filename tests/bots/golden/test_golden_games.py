@@ -40,6 +40,7 @@ def test_writing_the_games_anew_does_not_excuse_a_version_that_stayed(tmp_path):
     ("stronger", "weaker"),
     [("champion:sims=20", "mcts:sims=100"), ("mcts:sims=100", "greedy"), ("greedy", "random")],
 )
+@pytest.mark.slow
 def test_the_bots_keep_their_order(stronger, weaker):
     deals, share = 200, 0
     for deal in range(deals):

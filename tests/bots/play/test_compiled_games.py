@@ -38,6 +38,7 @@ RULE_SETS = [
 
 
 @pytest.mark.parametrize("rules", RULE_SETS, ids=range(3))
+@pytest.mark.slow
 def test_bots_that_are_used_again_play_like_fresh_ones(rules):
     dice, sources = random.Random(1), {spec: parse_spec(spec).source for spec in SPECS}
     tables = [dice.choices(SPECS, k=rules.players) for _ in range(24)]
@@ -97,6 +98,7 @@ def both_surveys(position, rules, seat, more, race, outlook):
 
 
 @pytest.mark.parametrize("rules", RULE_SETS, ids=range(3))
+@pytest.mark.slow
 def test_the_shortcuts_of_the_searches_agree_with_the_long_ways(rules, random_game):
     race, outlook = Race.new(), Outlook.new()
     for position in (each for seed in range(12) for each in random_game(rules, seed)):

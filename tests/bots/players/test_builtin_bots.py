@@ -41,6 +41,7 @@ def moves_played(spec, rules, seed=1):
 
 @pytest.mark.parametrize("spec", [spec.replace("=200", "=10") for spec in EVERY_KIND])
 @pytest.mark.parametrize("rules", ODD_RULES, ids=repr)
+@pytest.mark.slow
 def test_the_same_seed_plays_the_same_whole_game(spec, rules):
     assert moves_played(spec, rules) == moves_played(spec, rules)
 

@@ -94,6 +94,7 @@ def test_a_bot_that_evaluates_nothing_takes_no_evaluator(spec):
         create_bot(spec, evaluator=compiled)
 
 
+@pytest.mark.slow
 def test_the_example_enters_a_tournament_and_beats_greedy(tmp_path):
     racer = f"racer={Path(__file__).parents[3] / 'examples' / 'racer.py'}:Racer:sims=300"
     run_tournament(Plan.of([racer, "greedy"], deals=150, move_timeout=600), tmp_path, report=False)

@@ -46,6 +46,7 @@ def restless_threads():
 
 
 @pytest.mark.parametrize(("spec", "evaluator"), BOTS)
+@pytest.mark.slow
 def test_threads_that_share_a_bot_get_answers_to_their_own_questions(
     spec, evaluator, positions, restless_threads
 ):

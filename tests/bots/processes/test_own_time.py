@@ -129,6 +129,7 @@ def test_the_memory_of_a_launchers_child_counts(start, monkeypatch, is_denied):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux tells what a fork shares")
+@pytest.mark.slow
 def test_a_fork_counts_only_for_the_pages_that_it_writes_to(start):
     assert first_move_seconds(start("forks")) > 0.25
     with pytest.raises(BotError, match="more than 64 MB"):

@@ -87,6 +87,7 @@ def endgames(request, random_game):
     return [position for position in late if position and len("".join(position.tracks)) <= 5]
 
 
+@pytest.mark.slow
 def test_a_search_to_the_end_finds_the_true_values(endgames):
     uncertain = 0
     for position in endgames:
@@ -116,6 +117,7 @@ def test_pruning_never_changes_the_best_value(players, random_game):
 
 
 @pytest.mark.parametrize("leaves", ["heuristic", "playouts"])
+@pytest.mark.slow
 def test_mcts_proves_a_forced_win_and_stops(leaves, random_game):
     # No card can be paid for and the bag is empty, so the markers decide, with no chance left.
     rules = Rules(marbles_per_colour=4, marker_points=1, deck=[Card((9, 0, 0, 0, 0), 1)] * 11)

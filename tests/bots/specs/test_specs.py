@@ -70,6 +70,7 @@ PIECES = [*"=:,/~' \\\0é-.", "mcts", "greedy", "exec:", ".py", "sims", "ms", "1
 
 
 @given(st.lists(st.sampled_from(PIECES), max_size=9).map("".join) | st.text())
+@pytest.mark.slow
 def test_any_text_is_bots_or_bad_input(text):
     with contextlib.suppress(InputError):
         for bot in parse_sweep(text):

@@ -1,3 +1,5 @@
+"""Tests import the learner only when they run, because JAX takes seconds to load."""
+
 import dataclasses
 import shutil
 from pathlib import Path
@@ -11,7 +13,6 @@ from bots.evaluation.inputs import inputs_used
 from bots.evaluation.weights import LAYERS, SHIPPED, Weights, load_weights, shapes_in, write_arrays
 from bots.training.course import Course, checkpoint_for, train
 from bots.training.games import play_round
-from bots.training.learner import Learner, logits_of
 from bots.training.selfplay import inputs_of
 from potion_ai import Game, InputError, Position, Rules
 
@@ -23,6 +24,7 @@ def stop_after_one(done):
         raise KeyboardInterrupt
 
 
+@pytest.mark.slow
 def test_an_interrupted_run_resumes_to_the_weights_of_an_unbroken_one(tmp_path):
     whole, broken = tmp_path / "whole.npz", tmp_path / "broken.npz"
     train(SMALL, whole, jobs=2)
@@ -41,6 +43,7 @@ def test_an_interrupted_run_resumes_to_the_weights_of_an_unbroken_one(tmp_path):
         assert (load_weights(broken).layers[3][name] == load_weights(whole).layers[3][name]).all()
 
 
+@pytest.mark.slow
 def test_trained_weights_are_replaced_only_by_going_on_from_them_or_by_force(tmp_path):
     out, course = tmp_path / "mine.npz", Course(Rules(players=3), rounds=2, positions=512)
 
@@ -69,7 +72,10 @@ def test_weights_that_arrive_during_the_training_are_kept(tmp_path):
     assert checkpoint_for(out).exists()
 
 
+@pytest.mark.slow
 def test_compiled_inference_agrees_with_the_training_library(tmp_path):
+    from bots.training.learner import Learner, logits_of
+
     learner = Learner(3, seed=1)
     Weights({3: learner.layers()}).save(tmp_path / "raw.npz")
     bot = create_bot(f"champion:depth=1,weights={tmp_path / 'raw.npz'}")
@@ -82,7 +88,10 @@ def test_compiled_inference_agrees_with_the_training_library(tmp_path):
         assert candidate.value == pytest.approx(weights[-1] / weights.sum(), abs=5e-4)
 
 
+@pytest.mark.slow
 def test_fitting_lowers_the_error_on_positions_it_has_not_seen():
+    from bots.training.learner import Learner
+
     def lessons(seed):
         return play_round(
             Rules(), load_weights(SHIPPED), size=8192, depth=1, varied=False, seed=seed, jobs=1
@@ -150,6 +159,7 @@ def test_weights_saved_by_release_5c8efc9_give_the_values_that_they_gave_there()
     )
 
 
+@pytest.mark.slow
 def test_a_checkpoint_of_a_smaller_network_is_taken_up(tmp_path):
     course, out = Course(Rules(), rounds=1), tmp_path / "mine.npz"
     arrays = {name: np.full(shape, 0.5, np.float32) for name, shape in shapes_in(1).items()}
@@ -165,7 +175,10 @@ def test_a_checkpoint_of_a_smaller_network_is_taken_up(tmp_path):
 
 
 @pytest.mark.parametrize("spread", [0, 0.05])
+@pytest.mark.slow
 def test_training_from_older_weights_starts_at_their_very_values(tmp_path, spread):
+    from bots.training.learner import Learner
+
     stored, dice = (
         np.load(Path(__file__).parents[1] / "stored/weights-1.npz"),
         np.random.default_rng(0),

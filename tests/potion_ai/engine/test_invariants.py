@@ -5,6 +5,7 @@ import pickle
 import random
 from collections import Counter
 
+import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
@@ -44,6 +45,7 @@ def test_marbles_and_cards_are_conserved_until_the_game_ends(random_game, rules,
 
 
 @given(house_rules(), seeds)
+@pytest.mark.slow
 def test_positions_and_moves_survive_their_text(random_game, rules, seed):
     for position in random_game(rules, seed):
         assert Position.parse(str(position).lower(), rules) == position

@@ -43,6 +43,7 @@ def run(tmp_path):
     return run
 
 
+@pytest.mark.slow
 def test_an_entry_compiles_again_only_when_a_callee_changes(run):
     assert [run(1), run(1), run(2), run(2, 1)] == ["False 1", "True 1", "False 2", "False 3"]
 
@@ -52,6 +53,7 @@ def test_an_entry_compiles_again_only_when_a_callee_changes(run):
     [lambda data: data[:40], lambda data: data[:600] + bytes(200) + data[800:]],
     ids=["cut", "zeroed inside"],
 )
+@pytest.mark.slow
 def test_a_damaged_cache_costs_only_a_compile(run, tmp_path, damage):
     run(1)
     for file in filter(Path.is_file, (tmp_path / "cache").rglob("*")):
@@ -59,17 +61,20 @@ def test_a_damaged_cache_costs_only_a_compile(run, tmp_path, damage):
     assert [run(1), run(1)] == ["False 1", "True 1"]
 
 
+@pytest.mark.slow
 def test_a_write_that_fails_halfway_leaves_nothing_to_load(run):
     pytest.importorskip("resource")
     limit = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (500, 500))\n"
     assert [run(1, script=limit + SCRIPT), run(1), run(1)] == ["False 1", "False 1", "True 1"]
 
 
+@pytest.mark.slow
 def test_two_processors_share_a_cache_without_evicting_each_other(run):
     turns = [run(1, **cpu) for _ in range(2) for cpu in ({}, {"NUMBA_CPU_NAME": "generic"})]
     assert turns == ["False 1", "False 1", "True 1", "True 1"]
 
 
+@pytest.mark.slow
 def test_an_edit_to_the_errors_leaves_the_engine_compiled(run, tmp_path):
     script = """from potion_ai.engine import calls
 from potion_ai.engine.compiler.fingerprint import fingerprint
@@ -90,11 +95,13 @@ print(fingerprint(calls.try_move))"""
         "linking._LinkOnly._optimize_final_module = lambda self, new_argument: None",
     ],
 )
+@pytest.mark.slow
 def test_kernels_compile_the_plain_way_where_numbas_private_parts_differ(run, change):
     script = f"from potion_ai.engine.compiler import linking\n{change}\n{SCRIPT}"
     assert run(1, 2, script=script) == "False 3"
 
 
+@pytest.mark.slow
 def test_a_field_named_like_a_decorator_leaves_its_entry_compiled(run, tmp_path):
     (tmp_path / "potion_ai" / "caller.py").write_text("""from collections import namedtuple
 from potion_ai.engine.compiler.jit import entry, kernel, long_entry, routine, step
@@ -111,6 +118,7 @@ def test_after_the_one_time_compile_a_new_process_has_nothing_to_compile():
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "True"
 
 
+@pytest.mark.slow
 def test_every_entry_has_the_same_fingerprint_in_every_process():
     script = """import importlib
 from pathlib import Path

@@ -39,6 +39,7 @@ def described(position, seat):
 
 
 @pytest.mark.parametrize("rules", RULE_SETS, ids=str)
+@pytest.mark.slow
 def test_a_batch_shows_and_plays_what_positions_do(rules):
     batch, dice, endings = GameBatch(4, rules, seed=1), np.random.default_rng(0), 0
     for _ in range(130):

@@ -34,6 +34,7 @@ def spans(data, games):
     return [range(data.index(game), data.index(game) + len(game)) for game in encoded]
 
 
+@pytest.mark.slow
 def test_a_cut_anywhere_gives_the_whole_games_and_a_report(file, games, read):
     data = file.read_bytes()
     places = spans(data, games)
@@ -44,6 +45,7 @@ def test_a_cut_anywhere_gives_the_whole_games_and_a_report(file, games, read):
         assert bool(damage) == all(size != at.stop for at in places)
 
 
+@pytest.mark.slow
 def test_a_flipped_bit_costs_only_the_game_that_it_is_in(file, games, read):
     data = file.read_bytes()
     places = spans(data, games)
@@ -165,6 +167,7 @@ def spoil(value, data):
 
 @settings(max_examples=150)
 @given(st.data())
+@pytest.mark.slow
 def test_nonsense_under_a_good_checksum_is_only_ever_bad_input(tmp_path, make_record, data):
     rules = Rules(depth=5)
     game = make_record(1, rules, stop_after=4, tags={"date": "x"}, forfeit=Forfeit(0, "slow"))

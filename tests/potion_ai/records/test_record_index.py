@@ -102,6 +102,7 @@ def test_a_spoilt_or_unwritable_cache_only_costs_time(stored, file, games, spoil
     assert list(read_games(file)) == games
 
 
+@pytest.mark.slow
 def test_listing_games_does_not_load_the_engine(file):
     code = f"""
 import sys

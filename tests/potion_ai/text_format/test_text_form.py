@@ -26,6 +26,7 @@ awkward = st.lists(
 
 @settings(max_examples=25)
 @given(st.data())
+@pytest.mark.slow
 def test_any_study_comes_back_unchanged(tmp_path_factory, make_record, open_notebook, data):
     file = tmp_path_factory.mktemp("study") / "a.potion"
     deck = [

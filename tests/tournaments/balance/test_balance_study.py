@@ -164,6 +164,7 @@ def test_the_second_deck_favours_no_colour_and_has_shapes_of_its_own():
     assert not shapes[0] & shapes[1]
 
 
+@pytest.mark.slow
 def test_somebodys_bot_plays_in_a_process_of_its_own_and_its_fault_stops_the_study(tmp_path):
     code = "class Bot:\n    def choose(self, position):\n        return position.legal_moves()[-1]"
     (tmp_path / "bot.py").write_text(code)

@@ -55,6 +55,7 @@ def test_the_judge_takes_back_a_change_that_it_finds_needless(in_process, monkey
 @pytest.mark.parametrize(
     ("effect", "advice"), [(0.039, "Changes"), (-0.06, "Chance could"), (-0.08, "Mend the result")]
 )
+@pytest.mark.slow
 def test_the_report_tells_chance_from_a_recipe_that_is_surely_off(in_process, effect, advice):
     mending = mend([Rules()], bot="greedy", judge="greedy", deals=10)
     ((before, after),) = mending.pairs
@@ -71,6 +72,7 @@ def test_a_step_keeps_a_deck_even_in_its_colours(step):
         assert len(set(np.sum([step.on(card).needs for card in deck], axis=0))) == 1
 
 
+@pytest.mark.slow
 def test_a_planted_card_is_mended_into_files_that_load_and_a_second_run_plays_nothing(
     in_process, tmp_path
 ):
@@ -91,6 +93,7 @@ def test_a_planted_card_is_mended_into_files_that_load_and_a_second_run_plays_no
     assert (mend([rules], **settings), in_process) == (mending, [])
 
 
+@pytest.mark.slow
 def test_the_judge_mends_a_card_that_the_searching_bot_makes_nothing_of(in_process, monkeypatch):
     rules = Rules(deck=[Card((2, 0, 0, 0, 0), 40, 0, "Gift"), *standard_deck()[10:25]])
     searches = iter([lambda deck, *_: deck, mend_cards])  # the first finds nothing
@@ -99,6 +102,7 @@ def test_the_judge_mends_a_card_that_the_searching_bot_makes_nothing_of(in_proce
     assert before.recipes[0].effect.value > 0.2 > abs(after.recipes[0].effect.value)
 
 
+@pytest.mark.slow
 def test_another_result_is_checked_on_other_deals(in_process):
     settings = {"bot": "greedy", "judge": "greedy", "deals": 10}
     checks = [mend([Rules(deck=deck)], **settings).check for deck in ("standard", "apothecary")]

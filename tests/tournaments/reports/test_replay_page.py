@@ -6,8 +6,10 @@ import pytest
 from potion_ai import Move, Rules
 from potion_ai.records import Annotation, Place, save_game
 
-browsers = pytest.importorskip("playwright.sync_api")
-pytestmark = pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium"),
+]
 
 NAME, NOTE = "</script><img src=x onerror=alert(1)>", "<b>سلام</b>\n&amp;"
 
@@ -27,6 +29,7 @@ def record(tmp_path, make_record):
 
 @pytest.fixture
 def open_page(tmp_path, run_potion):
+    browsers = pytest.importorskip("playwright.sync_api")
     faults, file = [], tmp_path / "game.html"
     with browsers.sync_playwright() as driver:
 

@@ -38,6 +38,7 @@ def games(tmp_path_factory):
 
 
 @pytest.mark.parametrize("name", FAULTS)
+@pytest.mark.slow
 def test_a_fault_costs_its_bot_that_game_and_no_other(games, name):
     other, lost = (game for game in games if name in game.players)
     reason, detail = FAULTS[name]
@@ -49,12 +50,14 @@ def test_a_fault_costs_its_bot_that_game_and_no_other(games, name):
     assert lost.positions()[-1].mover == 0
 
 
+@pytest.mark.slow
 def test_a_hang_in_python_or_in_native_code_is_a_timeout_that_shows_the_line(tmp_path):
     games = run(tmp_path, ["Loops", "LoopsNatively", "WakesTooLate"], move_timeout=1)
     assert [game.forfeit and game.forfeit.reason for game in games] == [None, "timeout"] * 3
     assert all("in misbehave" in game.forfeit.detail for game in games[1::2])
 
 
+@pytest.mark.slow
 def test_the_clock_runs_down_over_a_game_and_the_bot_is_told(tmp_path):
     for game in run(tmp_path, ["SpendsItsClock"], clock="1+0.05"):
         assert game.players[game.forfeit.seat] == "SpendsItsClock"
@@ -65,6 +68,7 @@ def test_the_clock_runs_down_over_a_game_and_the_bot_is_told(tmp_path):
         assert len(told) <= 3
 
 
+@pytest.mark.slow
 def test_at_three_players_the_others_share_the_win(tmp_path):
     games = run(tmp_path, ["Babbles"], rules=Rules(players=3))
     forfeits = [game for game in games if game.forfeit]
@@ -79,6 +83,7 @@ def test_a_bot_that_crashes_as_it_loads_is_refused_before_anything_is_written(tm
     assert not (tmp_path / "out").exists()
 
 
+@pytest.mark.slow
 def test_a_helper_that_is_edited_during_the_run_stops_it_and_forfeits_nothing(tmp_path, write):
     helper = write("helper.py", "")
     code = f"""
@@ -94,6 +99,7 @@ def test_a_helper_that_is_edited_during_the_run_stops_it_and_forfeits_nothing(tm
     assert not list(read_games(tmp_path / "out"))
 
 
+@pytest.mark.slow
 def test_json_stays_clean_beside_a_noisy_bot_in_a_file_named_bots_py(tmp_path, write, potion):
     write("tournaments/__init__.py", "raise SystemExit('not the product')")
     code = """
@@ -117,6 +123,7 @@ def test_json_stays_clean_beside_a_noisy_bot_in_a_file_named_bots_py(tmp_path, w
     assert "noise" in (tmp_path / "out" / "log.txt").read_text()
 
 
+@pytest.mark.slow
 def test_check_bot_finds_a_fault_that_only_a_rare_position_shows(write, potion):
     code = """
         class Mine:
@@ -137,6 +144,7 @@ def test_check_bot_finds_a_fault_that_only_a_rare_position_shows(write, potion):
 
 @pytest.mark.parametrize("spec", ["{}/hoarder.py:Hoarder", "exec:perl '{}/collector.pl'"])
 @pytest.mark.posix
+@pytest.mark.slow
 def test_the_examples_pass_the_check(examples, spec):
     checkup = check_bot(spec.format(examples))
     assert (checkup.faults, checkup.is_repeatable) == ([], True)

@@ -12,11 +12,15 @@ from potion_ai import InputError
 from potion_ai.records import GameIndex
 from tournaments import Plan, run_tournament
 
-distributed = pytest.importorskip("distributed")
+
+@pytest.fixture
+def distributed():
+    return pytest.importorskip("distributed")
 
 
+@pytest.mark.slow
 def test_a_cluster_plays_the_same_games_though_a_worker_dies_and_a_task_runs_twice(
-    tmp_path, examples, games_of, monkeypatch
+    tmp_path, examples, games_of, monkeypatch, distributed
 ):
     from tournaments.running import cluster
 
@@ -50,7 +54,8 @@ def test_a_cluster_plays_the_same_games_though_a_worker_dies_and_a_task_runs_twi
     assert "Raises forfeits" in (tmp_path / "dask" / "log.txt").read_text()
 
 
-def test_a_lost_scheduler_stops_the_run_in_words_and_the_folder_resumes(tmp_path):
+@pytest.mark.slow
+def test_a_lost_scheduler_stops_the_run_in_words_and_the_folder_resumes(tmp_path, distributed):
     loopback = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
     bots = ["greedy", "random"]
     with distributed.LocalCluster(n_workers=1, threads_per_worker=1, **loopback) as machines:
@@ -95,7 +100,8 @@ sys.stdin.read()
 
 
 @pytest.mark.posix
-def test_ctrl_c_ends_a_run_whose_scheduler_is_frozen(tmp_path):
+@pytest.mark.slow
+def test_ctrl_c_ends_a_run_whose_scheduler_is_frozen(tmp_path, distributed):
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     with subprocess.Popen([sys.executable, "-c", CLUSTER], **pipes) as scheduler:
         try:
@@ -108,7 +114,8 @@ def test_ctrl_c_ends_a_run_whose_scheduler_is_frozen(tmp_path):
     assert len(GameIndex(tmp_path)) > 0
 
 
-def test_games_that_keep_killing_workers_stop_the_run(tmp_path, monkeypatch):
+@pytest.mark.slow
+def test_games_that_keep_killing_workers_stop_the_run(tmp_path, monkeypatch, distributed):
     from tournaments.running import cluster
 
     def deadly(order, fixtures):
@@ -124,7 +131,7 @@ def test_games_that_keep_killing_workers_stop_the_run(tmp_path, monkeypatch):
         machines.wait_for_workers(1)  # Dask cannot close a worker that it is still restarting
 
 
-def test_a_plan_travels_without_the_classes_of_its_paths(examples):
+def test_a_plan_travels_without_the_classes_of_its_paths(examples, distributed):
     from tournaments.running.cluster import _portable
 
     plan = Plan.of([f"{examples}/hoarder.py:Hoarder", "greedy"])
@@ -136,7 +143,7 @@ def test_a_plan_travels_without_the_classes_of_its_paths(examples):
 @pytest.mark.parametrize(
     ("release", "cause"), [("0.0.0", "the runner has 0.0.0"), (None, "No module named 'absent'")]
 )
-def test_a_worker_says_why_it_cannot_read_an_order(monkeypatch, release, cause):
+def test_a_worker_says_why_it_cannot_read_an_order(monkeypatch, release, cause, distributed):
     from tournaments.running import cluster
 
     monkeypatch.setattr(cluster, "_where", lambda: "on a worker")

@@ -25,6 +25,7 @@ def run(folder, progress=None, bots=BOTS, **settings):
     )
 
 
+@pytest.mark.slow
 def test_games_that_come_back_with_their_header_are_not_doubled(tmp_path):
     run(tmp_path, rules=Rules(hand_size=3), deals=6)
     file = tmp_path / "games.potion"
@@ -34,6 +35,7 @@ def test_games_that_come_back_with_their_header_are_not_doubled(tmp_path):
 
 
 @pytest.mark.parametrize("name", ["copy.potion", "games.potion"])
+@pytest.mark.slow
 def test_a_copied_or_joined_file_changes_no_figure(tmp_path, run_potion, name):
     def figures():
         standings = read_standings(tmp_path).to_json()
@@ -64,6 +66,7 @@ def test_notes_on_either_copy_are_kept_and_can_be_deleted(tmp_path):
 
 
 @pytest.mark.parametrize("to", ["out/moved.potion", "elsewhere.potion"])
+@pytest.mark.slow
 def test_a_file_that_is_moved_during_the_run_stops_it_and_the_resume_is_whole(tmp_path, to):
     def move(status):
         if not (tmp_path / to).exists():
@@ -80,6 +83,7 @@ def test_a_file_that_is_moved_during_the_run_stops_it_and_the_resume_is_whole(tm
 
 @pytest.mark.parametrize("openings", [None, "even-2"])
 @pytest.mark.parametrize("name", ["other.potion", "games.potion"])
+@pytest.mark.slow
 def test_a_deal_is_known_by_its_seed_too(tmp_path, openings, name):
     for seed in (0, 1):
         run(tmp_path / str(seed), seed=seed, deals=5 + seed, openings=openings)
@@ -90,6 +94,7 @@ def test_a_deal_is_known_by_its_seed_too(tmp_path, openings, name):
     assert run(tmp_path / "0", deals=6, openings=openings).played == 2
 
 
+@pytest.mark.slow
 def test_forfeits_at_three_players_leave_the_others_ratings_as_they_were(tmp_path, write):
     def lead(folder):
         elo = {player.name: player.elo for player in read_standings(folder).players}
@@ -108,6 +113,7 @@ def test_groups_that_never_met_are_flagged(save_results, tmp_path):
     assert warning.endswith("within each: A and B; C, D and E.")
 
 
+@pytest.mark.slow
 def test_a_timed_run_does_not_wait_for_the_end_of_a_vast_deal(tmp_path, monkeypatch):
     monkeypatch.setattr("tournaments.running.runner._LEAST_OVERTIME", 0.2)
     bots = [f"b{n}=mcts:ms=5" for n in range(29)]
@@ -130,6 +136,7 @@ def test_the_log_keeps_its_last_lines_where_a_queue_has_no_size(tmp_path, monkey
     assert (tmp_path / "log.txt").read_text().count("] line ") == 500
 
 
+@pytest.mark.slow
 def test_a_run_leaves_its_callers_start_method_open(tmp_path):
     code = f"""
 import multiprocessing
@@ -140,6 +147,7 @@ print(multiprocessing.get_start_method(allow_none=True))
     assert subprocess.check_output([sys.executable, "-c", code]).strip() == b"None"
 
 
+@pytest.mark.slow
 def test_games_that_a_run_of_fewer_bots_saved_count_in_their_own_places(tmp_path):
     three = ["random", "greedy", "novice"]
     run(tmp_path / "two", bots=three[1:], deals=5)
@@ -149,6 +157,7 @@ def test_games_that_a_run_of_fewer_bots_saved_count_in_their_own_places(tmp_path
     assert {met.games for met in read_standings(tmp_path / "three").meetings} == {10}
 
 
+@pytest.mark.slow
 def test_another_folders_game_with_the_same_id_is_a_copy_only_if_it_went_alike(tmp_path):
     run(tmp_path / "a", deals=2)
     shutil.copytree(tmp_path / "a", tmp_path / "b")

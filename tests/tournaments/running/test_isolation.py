@@ -38,6 +38,7 @@ def moves(games):
     return [game.moves for game in games]
 
 
+@pytest.mark.slow
 def test_two_versions_each_run_their_own_helper_even_if_it_is_imported_late(play, tmp_path):
     new, old = (f"{age}={CASES}/late-import/{age}/bot.py:B" for age in ("new", "old"))
     games = play(new, old, deals=20)
@@ -65,6 +66,7 @@ def test_every_seat_has_a_process_that_is_not_the_referees_and_has_no_seed(play,
     assert {found for _, found in said} == {"[]"}
 
 
+@pytest.mark.slow
 def test_a_bot_that_grows_off_its_turn_is_the_one_that_forfeits(play, write):
     code = """
         import pathlib, threading, time
@@ -95,12 +97,14 @@ def test_a_bot_that_grows_and_then_hangs_forfeits_for_memory(play):
 
 
 @pytest.mark.posix
+@pytest.mark.slow
 def test_a_forgotten_alarm_rings_only_for_its_owner(play):
     games = play(bot("ForgetsItsAlarm"), bot("Slow"), deals=1)
     assert forfeits(games) == [("ForgetsItsAlarm", "exception")] * 2
     assert "my time is up" in games[0].forfeit.detail
 
 
+@pytest.mark.slow
 def test_reseeding_leaves_the_neighbours_games_alone(play):
     reseeds, first = (
         play(bot(name, "a"), bot("Plain", "b"), out=name, deals=5) for name in ("Reseeds", "First")
@@ -109,6 +113,7 @@ def test_reseeding_leaves_the_neighbours_games_alone(play):
 
 
 @pytest.mark.posix
+@pytest.mark.slow
 def test_a_fork_answers_nothing(play):
     forks, first = (
         play(bot(name, "a"), "greedy", out=name, deals=5) for name in ("Forks", "First")
@@ -117,6 +122,7 @@ def test_a_fork_answers_nothing(play):
     assert len({game.id for game in forks}) == 10
 
 
+@pytest.mark.slow
 def test_changing_the_position_or_its_rules_changes_only_the_bots_copy(play, write):
     code = """
         class Vandal:
@@ -130,6 +136,7 @@ def test_changing_the_position_or_its_rules_changes_only_the_bots_copy(play, wri
     assert moves(vandal) == moves(play(bot("First", "a"), "greedy", out="first", deals=2))
 
 
+@pytest.mark.slow
 def test_sets_and_random_give_the_same_games_under_any_jobs_and_hash_seed(play, monkeypatch):
     bots = bot("LoopsOverASet"), bot("Plain")
     here = play(*bots, deals=4)
@@ -137,6 +144,7 @@ def test_sets_and_random_give_the_same_games_under_any_jobs_and_hash_seed(play, 
     assert moves(play(*bots, out="there", deals=4, jobs=2)) == moves(here)
 
 
+@pytest.mark.slow
 def test_threads_that_would_pile_up_get_a_fresh_process(play, write, tmp_path):
     code = """
         import threading
@@ -152,6 +160,7 @@ def test_threads_that_would_pile_up_get_a_fresh_process(play, write, tmp_path):
     assert {line[-1] for line in log if ": threads" in line} == {"2", "3"}
 
 
+@pytest.mark.slow
 def test_processes_follow_the_seats_and_not_the_entrants(write, tmp_path):
     code = """
         import os, pathlib
@@ -173,6 +182,7 @@ def test_processes_follow_the_seats_and_not_the_entrants(write, tmp_path):
     assert len(list(tmp_path.glob("*.pid"))) < 9 + 36 / 2  # tried once, and then by table
 
 
+@pytest.mark.slow
 def test_a_built_in_bot_that_breaks_stops_the_run_and_forfeits_nothing(tmp_path):
     weights = shutil.copy(Path(__file__).parents[3] / "bots" / "champion.npz", tmp_path)
     plan = Plan.of([f"champion:sims=5,weights={weights}", "random"], deals=10**6)
@@ -183,11 +193,13 @@ def test_a_built_in_bot_that_breaks_stops_the_run_and_forfeits_nothing(tmp_path)
     assert not forfeits(read_games(tmp_path / "out"))
 
 
+@pytest.mark.slow
 def test_a_built_in_bot_is_stopped_at_the_move_timeout(play):
     games = play("slow=mcts:ms=3600000", "random", deals=1, move_timeout=0.3)
     assert ("slow", "timeout") in forfeits(games)
 
 
+@pytest.mark.slow
 def test_numbas_cache_of_a_bot_survives_a_rename_and_serves_a_plain_import(play, tmp_path):
     (tmp_path / "v1").mkdir()
     shutil.copy(CASES / "cached_numba.py", tmp_path / "v1")
@@ -230,6 +242,7 @@ def test_what_a_class_or_a_program_thinks_is_kept_with_its_move(play, write):
 
 
 @pytest.mark.posix
+@pytest.mark.slow
 def test_a_program_that_is_being_built_anew_stops_the_run(play, write, tmp_path):
     code = '#!/bin/sh\nread _; echo ready; read _; mv "$0" "$0.old"; kill -KILL $$'
     (program := write("bot.sh", code)).chmod(0o755)
@@ -238,6 +251,7 @@ def test_a_program_that_is_being_built_anew_stops_the_run(play, write, tmp_path)
     assert not list(read_games(tmp_path / "out"))
 
 
+@pytest.mark.slow
 def test_memory_that_the_last_game_freed_is_no_credit_for_the_next(play, write):
     code = """
         class Mine:

@@ -33,6 +33,7 @@ def week(write, run_potion, tmp_path):
     return play
 
 
+@pytest.mark.slow
 def test_every_bot_of_a_folder_enters_and_all_that_cannot_are_listed(week):
     broken = {"cy": "class (", "di": "import nowhere\n" + FIRST, "ed": "x = 1"}
     names, told = week("w", ada=FIRST, bo=SMART, tools="KIND = 'greedy'", **broken)
@@ -47,6 +48,7 @@ def test_every_bot_of_a_folder_enters_and_all_that_cannot_are_listed(week):
 
 
 @pytest.mark.posix
+@pytest.mark.slow
 def test_no_entrant_is_passed_over_in_silence(week, write):
     alice = FIRST.replace("Mine", "Bot") + "class Alice(Bot):\n    version = 'her-own'\n"
     write("league/w/Entrant.java", "class Entrant {}")
@@ -66,6 +68,7 @@ def test_the_class_named_after_the_file_enters_and_not_the_starter_class(write, 
     assert [bot.text for bot in read_league(tmp_path).bots] == ["alice.py:Alice", "bob.py:Improved"]
 
 
+@pytest.mark.slow
 def test_a_league_carries_on_after_a_resubmission_and_a_withdrawal(week, tmp_path):
     week("w", ada=FIRST, bo=FIRST, cy=FIRST)
     _, told = week("w", ada=FIRST + "# again", cy="broken (")
@@ -73,6 +76,7 @@ def test_a_league_carries_on_after_a_resubmission_and_a_withdrawal(week, tmp_pat
     assert len(list(read_games(tmp_path / "results"))) == 6 * 20 + 2 * 20
 
 
+@pytest.mark.slow
 def test_a_leagues_seed_is_random_and_the_same_command_still_resumes(write, run_potion, home):
     def seeds():
         return [read_plan(folder)["seed"] for folder in (home / "tournaments").iterdir()]
@@ -87,6 +91,7 @@ def test_a_leagues_seed_is_random_and_the_same_command_still_resumes(write, run_
     assert len(set(seeds())) == 2
 
 
+@pytest.mark.slow
 def test_a_tree_of_weeks_is_one_ladder_of_names_and_versions(week, run_potion, tmp_path):
     week("week2", ada=FIRST, bo=FIRST)
     week("week10", ada=FIRST, bo=SMART, tools="KIND = 'greedy'")
@@ -110,6 +115,7 @@ def test_a_tree_of_weeks_is_one_ladder_of_names_and_versions(week, run_potion, t
     )
 
 
+@pytest.mark.slow
 def test_a_profile_in_a_tree_is_of_one_version(week, run_potion, tmp_path):
     week("week1", bo=FIRST)
     week("week2", bo=SMART, tools="KIND = 'greedy'")
@@ -123,6 +129,7 @@ def test_a_profile_in_a_tree_is_of_one_version(week, run_potion, tmp_path):
     assert profile("results/week1", "bo") != profile("results/week2", "bo")
 
 
+@pytest.mark.slow
 def test_a_file_is_the_same_bot_wherever_it_lay(write, run_potion, tmp_path):
     for seed in (1, 2):
         spec = f"{write(f'week{seed}/mine.py', FIRST)}:Mine"

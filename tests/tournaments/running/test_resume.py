@@ -38,6 +38,7 @@ def test_a_run_saves_games_that_replay_with_a_log_and_a_report(clean):
     assert (status.state, status.games, status.planned) == ("finished", 60, 60)
 
 
+@pytest.mark.slow
 def test_added_deals_and_bots_play_only_what_is_new_on_any_number_of_workers(
     clean, tmp_path, games_of
 ):
@@ -75,6 +76,7 @@ def test_another_tournament_on_the_same_folder_is_refused(clean, bots, settings,
     assert read_plan(clean) == before
 
 
+@pytest.mark.slow
 def test_a_folder_with_a_users_own_report_is_refused_before_any_game(tmp_path, write):
     mine, plan = write("report.html", "<p>Mine</p>"), Plan.of(BOTS[:2], deals=1)
     with pytest.raises(InputError, match=r"report\.html is not replaced"):
@@ -93,6 +95,7 @@ def test_a_file_system_without_locks_is_named_as_the_cause(tmp_path, monkeypatch
         pass
 
 
+@pytest.mark.slow
 def test_a_second_runner_is_refused(tmp_path):
     with locked(tmp_path), pytest.raises(InputError, match="another tournament is running"):
         run_tournament(Plan.of(BOTS), tmp_path, jobs=1)
@@ -106,6 +109,7 @@ def test_the_default_folder_follows_what_a_resume_must_keep(home):
     assert folder != default_folder(Plan.of(BOTS, seed=1))
 
 
+@pytest.mark.slow
 def test_a_timed_run_stops_on_whole_deals_which_start_from_the_openings(
     tmp_path, write, monkeypatch
 ):
@@ -121,6 +125,7 @@ def test_a_timed_run_stops_on_whole_deals_which_start_from_the_openings(
     assert status.message == "the time is up"
 
 
+@pytest.mark.slow
 def test_an_sprt_at_three_players_stops_with_its_verdict(tmp_path):
     plan = Plan.of(BOTS[:2], rules=Rules(players=3), sprt="0,100")
     seen = []
@@ -130,6 +135,7 @@ def test_an_sprt_at_three_players_stops_with_its_verdict(tmp_path):
     assert read_standings(tmp_path).to_json()["sprt"]["verdict"] == "H1"
 
 
+@pytest.mark.slow
 def test_a_detached_run_can_be_watched_and_stopped(tmp_path, wait_until):
     folder = start_detached(Plan.of(BOTS, duration="2m"), tmp_path, jobs=1)
     try:
@@ -164,6 +170,7 @@ def test_a_note_of_a_run_whose_process_is_gone_is_not_believed(clean, tmp_path):
     assert read_status(folder).state == "finished"
 
 
+@pytest.mark.slow
 def test_a_hidden_twin_does_not_pass_for_games(tmp_path):
     (tmp_path / "._games.potion").write_bytes(b"\0\5\26\7")
     status = run_tournament(Plan.of(["greedy", "random"], deals=1), tmp_path, jobs=1, report=False)

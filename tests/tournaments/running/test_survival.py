@@ -11,6 +11,8 @@ from tests.support import ROOT
 from tests.support.chaos import run_with_kills
 from tournaments import Plan, run_tournament
 
+pytestmark = pytest.mark.slow
+
 HERE = Path(__file__).parent
 STUBBORN = """
     trap '' INT TERM HUP

@@ -55,6 +55,7 @@ def ladder(path="out"):
         ("import helper; self.taste = helper.TASTE", "", "", "bot/helper.py"),
     ],
 )
+@pytest.mark.slow
 def test_a_bot_whose_data_has_changed_plays_its_games_again(write, start, move, options, file):
     lead = "TASTE = " if file.endswith(".py") else ""
     write("bot/mine.py", BOT.format(start=start, move=move))
@@ -76,6 +77,7 @@ def test_a_bot_whose_data_has_changed_plays_its_games_again(write, start, move, 
     assert len({game.id for game in read_games("out")}) == 16
 
 
+@pytest.mark.slow
 def test_a_version_that_is_set_on_the_instance_counts(write, monkeypatch):
     write("mine.py", BOT.format(start="self.taste, self.version = 0, os.environ['V']", move=""))
     for version in ("1.0", "2.0"):
@@ -84,6 +86,7 @@ def test_a_version_that_is_set_on_the_instance_counts(write, monkeypatch):
     assert [each.version[:4] for each in read_standings("out").history] == ["1.0 ", "2.0 "]
 
 
+@pytest.mark.slow
 def test_a_file_that_was_missing_and_made_the_bot_crash_counts(write):
     write("mine.py", BOT.format(start="", move=READ))
     play("mine=mine.py:Mine")
@@ -92,6 +95,7 @@ def test_a_file_that_was_missing_and_made_the_bot_crash_counts(write):
     assert [p.forfeits for p in read_standings("out").players] == [0, 0]
 
 
+@pytest.mark.slow
 def test_a_bot_that_wraps_a_built_in_one_changes_with_it(write):
     start = "import bots; bots.create_bot('greedy'); self.taste = 0"
     write("mine.py", BOT.format(start=start, move=""))
@@ -110,6 +114,7 @@ def test_a_bot_that_wraps_a_built_in_one_changes_with_it(write):
         "c.executescript('create table if not exists t(a); insert into t values (1)')",
     ],
 )
+@pytest.mark.slow
 def test_a_file_that_the_bot_writes_does_not_count(write, move):
     write("memory", "")
     write("mine.py", BOT.format(start="self.taste = 0; open(HERE / 'memory').read()", move=move))
@@ -119,6 +124,7 @@ def test_a_file_that_the_bot_writes_does_not_count(write, move):
     assert ladder("tree") == {"mine": 14, "random": 14}
 
 
+@pytest.mark.slow
 def test_a_programs_log_does_not_count_and_the_other_files_in_its_command_do(write):
     book = write("book.txt", "one")
     spec = f'mine=exec:"{sys.executable}" "{PROGRAM}" --log debug.log --book=book.txt'
@@ -130,6 +136,7 @@ def test_a_programs_log_does_not_count_and_the_other_files_in_its_command_do(wri
 
 
 @pytest.mark.parametrize("spec", ["mine.py:Mine", f'exec:"{sys.executable}" "{PROGRAM}" - l {{}}'])
+@pytest.mark.slow
 def test_data_that_changes_during_a_run_stops_it_and_the_same_command_carries_on(write, spec):
     write("mine.py", BOT.format(start="", move=READ))
     taste, spec = write("data/taste.txt", "-1"), "mine=" + spec.format("data/taste.txt")
@@ -144,6 +151,7 @@ def test_data_that_changes_during_a_run_stops_it_and_the_same_command_carries_on
     assert ladder()["mine"] == 6
 
 
+@pytest.mark.slow
 def test_a_champions_weights_that_change_during_a_run_stop_it(tmp_path):
     weights = shutil.copy(SHIPPED, tmp_path)
 
@@ -156,6 +164,7 @@ def test_a_champions_weights_that_change_during_a_run_stop_it(tmp_path):
         play("champion:sims=2,weights=champion.npz", deals=10**6, progress=retrain)
 
 
+@pytest.mark.slow
 def test_where_the_files_lie_does_not_matter(write):
     write("a/mine.py", BOT.format(start="self.taste = open(file).read()", move=""))
     write("a/taste.txt", "0")
@@ -177,6 +186,7 @@ def test_two_checkpoints_of_one_name_are_two_bots(write):
     assert ladder("tree") == dict.fromkeys(names, 6) | {"random": 12}
 
 
+@pytest.mark.slow
 def test_tables_of_unchanged_bots_are_not_played_again_nor_is_a_version_that_comes_back():
     play("mine=mcts:sims=5", "greedy")
     status = play("mine=mcts:sims=6", "greedy")
@@ -188,6 +198,7 @@ def test_tables_of_unchanged_bots_are_not_played_again_nor_is_a_version_that_com
     assert mine.version == standings.history[0].version != standings.history[1].version
 
 
+@pytest.mark.slow
 def test_an_sprt_starts_again_for_a_new_version():
     settings = {"deals": None, "sprt": "0,100"}
     play("mine=greedy", **settings)

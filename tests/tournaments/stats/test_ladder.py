@@ -39,6 +39,7 @@ def games(path, **options):
 
 @pytest.mark.posix
 @pytest.mark.parametrize("week", ["week1", "week2"])
+@pytest.mark.slow
 def test_links_and_copies_change_nothing(tree, week):
     def figures():
         standings = read_standings(tree)
@@ -54,6 +55,7 @@ def test_links_and_copies_change_nothing(tree, week):
     assert figures() == before
 
 
+@pytest.mark.slow
 def test_the_latest_version_is_the_one_that_played_last(tree):
     (tree / "week1").rename(tree / "before")
     (tree / "week2").rename(tree / "after")
@@ -64,6 +66,7 @@ def test_the_latest_version_is_the_one_that_played_last(tree):
     assert games(tree)["mine"] == 202
 
 
+@pytest.mark.slow
 def test_no_folder_is_left_out_in_silence(tree):
     play(tree, "greedy", "random", deals=5)
     (deep := tree / "a/b/c/d/e/f").mkdir(parents=True)
@@ -96,6 +99,7 @@ def test_the_table_of_games_rebuilds_the_ladder(tree, run_potion):
     assert Counter(row["run"] for row in rows) == {"week1": 200, "week2": 120}
 
 
+@pytest.mark.slow
 def test_two_runs_of_one_seed_share_their_deals(tmp_path):
     play(tmp_path / "a", "greedy", "random", deals=3)
     play(tmp_path / "b", "greedy", "novice", deals=4)
@@ -104,12 +108,14 @@ def test_two_runs_of_one_seed_share_their_deals(tmp_path):
     )
 
 
+@pytest.mark.slow
 def test_a_review_of_a_tree_keeps_the_versions_apart(tree, run_potion):
     output = run_potion("analyze", tree, "--reviews=6", "--effort=0.01", "--jobs=1", "--json")[1]
     names = {player["name"] for player in json.loads(output)["players"]}
     assert names == {"greedy", "mine", "mine (week1)"}
 
 
+@pytest.mark.slow
 def test_a_year_of_weekly_versions_of_thirty_bots_fits(tmp_path, make_record):
     record, generator = make_record(), np.random.default_rng(0)
     for week in range(1, 53):

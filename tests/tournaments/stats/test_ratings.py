@@ -31,6 +31,7 @@ def test_a_score_of_three_in_four_is_191_elo():
 
 
 @pytest.mark.parametrize("seats", [2, 3, 4])
+@pytest.mark.slow
 def test_the_fit_agrees_with_a_general_optimiser(seats):
     played = simulate(Case(seats, (0, 80, 150, 300), 1500, "none"), np.random.default_rng(seats))
     players, shares = played.players[:, :seats], played.shares[:, :seats]
@@ -71,6 +72,7 @@ def test_copies_of_a_deals_games_do_not_narrow_the_interval():
         (Case(4, (0, 550, 650, 750), 2, "none"), 1),
     ],
 )
+@pytest.mark.slow
 def test_intervals_cover_the_truth_about_95_times_in_100(case, most):
     assert 0.92 <= coverage(case, runs=200) <= most
 
@@ -83,6 +85,7 @@ def test_intervals_cover_the_truth_about_95_times_in_100(case, most):
     ),
     st.sampled_from([1, 3000]),
 )
+@pytest.mark.slow
 def test_any_results_give_finite_intervals_with_a_width(games, times):
     ratings = fit_ratings(results(games * times, "abcd"))
     for estimate in [*map(ratings.of_player, range(4)), ratings.of_seat(3, 1), ratings.gap(0, 1)]:

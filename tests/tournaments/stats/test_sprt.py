@@ -79,6 +79,7 @@ def test_the_llr_is_finite_for_any_counts_and_bounds(counts, bounds, model):
 @pytest.mark.parametrize(
     ("model", "players"), [("logistic", 2), ("logistic", 4), ("normalized", 3)]
 )
+@pytest.mark.slow
 def test_wrong_verdicts_are_as_rare_as_alpha_and_beta_say(model, players):
     test = Sprt(0, 120, 0.1, 0.1, model)
     errors = [

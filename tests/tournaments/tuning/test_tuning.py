@@ -33,6 +33,7 @@ def sloppy(tmp_path):
     return f"{tmp_path}/sloppy.py:Sloppy"
 
 
+@pytest.mark.slow
 def test_a_users_bot_is_tuned_and_confirmed_on_fresh_deals(run_potion, sloppy):
     sizes = ["--trials", 1, "--deals", 2, "--confirm", 15, "--jobs", 1]
     status, out, _ = run_potion("tune", sloppy, "--param", "care=0.9..1.0", *sizes, "--json")

@@ -1,3 +1,5 @@
+import pytest
+
 from potion_ai import Position, read_games
 from tui.analysis.screen import AnalysisScreen
 from tui.board.view import EditTarget
@@ -11,6 +13,7 @@ async def click(user, area, **options):
     await user.pause()
 
 
+@pytest.mark.slow
 async def test_a_position_is_set_up_by_pointing_and_by_name_and_its_best_move_shows(start_app):
     async with start_app(lambda: AnalysisScreen(START), size=(120, 36)) as user:
         screen = await user.reaches(AnalysisScreen)
@@ -30,6 +33,7 @@ async def test_a_position_is_set_up_by_pointing_and_by_name_and_its_best_move_sh
         assert screen.position == START
 
 
+@pytest.mark.slow
 async def test_a_game_from_a_table_is_entered_with_its_draws_and_reviewed(start_app, home):
     start = Position.parse("B/B/RY/RP/YP 26,27 -:21,22:-:0 R:1,24:29,30:0 1 take")
     async with start_app(lambda: AnalysisScreen(start)) as user:

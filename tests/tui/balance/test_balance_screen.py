@@ -1,6 +1,7 @@
 import threading
 
 import psutil
+import pytest
 from textual.widgets import Input
 
 from tui.balance.screen import BalanceForm, BalanceScreen
@@ -13,6 +14,7 @@ async def fill(user, **values):
     await user.press("enter")
 
 
+@pytest.mark.slow
 async def test_two_rule_sets_are_studied_side_by_side(start_app, in_process, home):
     async with start_app(BalanceScreen) as user:
         await fill(user, second="[/x]", bot="greedy", deals="20")
@@ -32,6 +34,7 @@ async def test_two_rule_sets_are_studied_side_by_side(start_app, in_process, hom
         await user.until(lambda: len(list(home.glob("reports/balance-*.html"))) == 2)
 
 
+@pytest.mark.slow
 async def test_leaving_ends_the_workers(start_app):
     before = set(psutil.Process().children())
     async with start_app() as user:

@@ -12,6 +12,7 @@ QUICK = ["--bot", "greedy", "--deals", 20]
 CARD = '{ name = "[/x]", needs = { red = 2 }, points = 3 }'
 
 
+@pytest.mark.slow
 def test_workers_give_the_same_figures_as_one_process(run_potion, request, tmp_path, monkeypatch):
     pooled = json.loads(run_potion("balance", *QUICK, "--jobs", 2, "--json")[1])
     monkeypatch.setenv("POTION_HOME", str(tmp_path))

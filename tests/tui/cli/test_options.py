@@ -62,6 +62,7 @@ def test_arguments_are_not_expanded_as_globs_on_windows(monkeypatch):
     assert settings["windows_expand_args"] is False
 
 
+@pytest.mark.slow
 def test_a_disabled_compiler_is_named_without_a_traceback():
     command = [sys.executable, "-c", "from tui.cli import main; main()", "bench"]
     env = os.environ | {"NUMBA_DISABLE_JIT": "1"}
@@ -70,6 +71,7 @@ def test_a_disabled_compiler_is_named_without_a_traceback():
     assert "NUMBA_DISABLE_JIT" in ended.stderr and "Traceback" not in ended.stderr
 
 
+@pytest.mark.slow
 def test_read_only_shared_memory_is_named(monkeypatch, tmp_path):
     def refuse(size):
         raise OSError(errno.EROFS, "Read-only file system")

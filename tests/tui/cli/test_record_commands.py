@@ -56,6 +56,7 @@ def test_damage_is_reported_apart_from_the_result(run_potion, folder):
     assert (status, text, "cut short" in error) == (0, clean, True)
 
 
+@pytest.mark.slow
 def test_a_note_on_a_tournaments_game_survives_its_going_on(run_potion, tmp_path):
     tournament = ["tournament", "greedy", "random", "--jobs", 1, "--out", tmp_path, "--deals"]
     assert run_potion(*tournament, 1)[0] == 0

@@ -50,6 +50,7 @@ def test_a_run_publishes_neither_its_seed_nor_what_a_bot_did(tmp_path, run_potio
     assert "reason: exception\ndetail: LookupError\n" in text
 
 
+@pytest.mark.slow
 def test_no_output_has_a_private_name_or_the_path_of_damaged_games(
     tmp_path, run_potion, make_record, in_process, monkeypatch
 ):

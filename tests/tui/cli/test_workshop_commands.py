@@ -21,6 +21,7 @@ def results(tmp_path_factory):
     return folder
 
 
+@pytest.mark.slow
 def test_a_table_has_the_same_rows_in_every_format(run_potion, results, tmp_path):
     games = list(read_games(results))
     for form in ("jsonl", "parquet"):
@@ -60,6 +61,7 @@ def test_analyze_takes_a_player(run_potion, results):
     assert ["novice" in game["players"] for game in games] == [True, True]
 
 
+@pytest.mark.slow
 def test_rollouts_settle_a_reviews_costly_decisions(run_potion, results):
     words = "analyze", results, "--game", 3, "--effort", 0.01, "--json"
     plain, rolled = (
@@ -74,6 +76,7 @@ def test_rollouts_settle_a_reviews_costly_decisions(run_potion, results):
 
 
 @pytest.mark.parametrize("spec", ["mcts:sims=30,leaves=playouts", "expectimax:depth=2", "greedy"])
+@pytest.mark.slow
 def test_built_in_thoughts_are_recorded_on_request_and_change_no_move(tmp_path, spec):
     for name in ("quiet", "told"):
         run_tournament(

@@ -40,6 +40,7 @@ async def test_odd_names_stay_text_on_the_board_in_titles_toasts_and_dialogs(sta
 @pytest.mark.parametrize(
     ("first_screen", "keys"), [(None, "p s ?"), (odd_table, "n l x ?")], ids=["home", "play"]
 )
+@pytest.mark.slow
 async def test_dialogs_fit_80_by_24_and_a_tiny_terminal_gets_a_message(
     start_app, first_screen, keys
 ):
@@ -57,6 +58,7 @@ async def test_dialogs_fit_80_by_24_and_a_tiny_terminal_gets_a_message(
             await user.until(lambda: "Potion AI" in user.text and "too small" not in user.text)
 
 
+@pytest.mark.slow
 async def test_the_help_card_and_the_rules_are_one_key_away(start_app):
     async with start_app(odd_table) as user:
         await user.press("?")
@@ -71,6 +73,7 @@ async def test_the_help_card_and_the_rules_are_one_key_away(start_app):
         assert "hand_penalty" in user.screen.query_one("#rules-text").source
 
 
+@pytest.mark.slow
 async def test_the_first_compile_holds_up_nothing_and_ends_with_the_app(monkeypatch, tmp_path):
     def compilers():
         children = psutil.Process().children()
@@ -92,6 +95,7 @@ async def test_the_first_compile_holds_up_nothing_and_ends_with_the_app(monkeypa
     assert not compilers()
 
 
+@pytest.mark.slow
 async def test_a_screens_work_ends_before_its_widgets_go(start_app):
     found = []
 

@@ -8,6 +8,7 @@ from tui.play.new_game import NewGameDialog
 
 
 @pytest.mark.parametrize("key", ["P", "ح"])
+@pytest.mark.slow
 async def test_a_key_works_under_caps_lock_and_on_a_persian_keyboard(start_app, key):
     async with start_app() as user:
         await user.reaches(HomeScreen)

@@ -58,6 +58,7 @@ async def test_each_move_is_on_disk_at_once_and_home_continues_from_it(start_app
     assert len(saved()) == 1
 
 
+@pytest.mark.slow
 async def test_several_unfinished_games_are_offered_latest_first(start_app):
     older, _ = begun("Ada=person", "person"), begun("Grace=person", "person", seed=4)
     async with start_app() as user:
@@ -68,6 +69,7 @@ async def test_several_unfinished_games_are_offered_latest_first(start_app):
         assert (await user.reaches(PlayScreen)).live.id == older.id
 
 
+@pytest.mark.slow
 async def test_code_that_a_saved_game_names_runs_only_after_a_yes(start_app, tmp_path):
     (tmp_path / "bot.py").write_text(LEAVES_A_TRACE)
     live = LiveGame.begin([Player("You", "person"), Player("Beginner", "bot.py:Bot")], Rules(), 1)
@@ -105,6 +107,7 @@ def test_a_game_with_wrong_tags_is_refused(tags, cause):
         LiveGame.resume(dataclasses.replace(live.record(), tags=tags), live.path)
 
 
+@pytest.mark.slow
 async def test_a_game_is_played_in_one_window_at_a_time(start_app):
     elsewhere = begun("person", "person")
     elsewhere.claim()

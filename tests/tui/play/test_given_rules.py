@@ -61,6 +61,7 @@ def test_a_number_of_players_that_does_not_fit_is_refused(run_potion, tmp_path):
     ("keys", "form", "screen"),
     [("p", NewGameDialog, PlayScreen), ("an", TableForm, AnalysisScreen)],
 )
+@pytest.mark.slow
 async def test_a_form_keeps_the_rules_for_a_pasted_position(start_app, keys, form, screen):
     async with start_app(rules=GIVEN) as user:
         for key in keys:

@@ -7,6 +7,8 @@ import pytest
 from tui.home.screen import HomeScreen
 from tui.play.result_dialogs import FaultDialog, ResultDialog
 
+pytestmark = pytest.mark.slow
+
 PROGRAM = """
 import sys
 for line in sys.stdin:

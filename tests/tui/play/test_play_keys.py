@@ -1,5 +1,7 @@
 import threading
 
+import pytest
+
 from potion_ai import Game, Position, Rules
 from tui.common import Confirm
 from tui.home.screen import HomeScreen
@@ -17,6 +19,7 @@ def is_thinking():
     return any(thread.name == "thinking" for thread in threading.enumerate())
 
 
+@pytest.mark.slow
 async def test_undo_and_hints_do_not_change_the_draws(start_app, table, saved):
     plain = Game(seed=7, start=Position.parse(DRAWS_NEXT))
     plain.play("a1b1")
@@ -39,6 +42,7 @@ async def test_undo_and_hints_do_not_change_the_draws(start_app, table, saved):
     assert saved()[0].tags["aids"] == ["hint", "position", "undo"]
 
 
+@pytest.mark.slow
 async def test_the_first_hint_of_a_game_shows_all_its_moves(start_app, table):
     async with start_app(table("person", "random")) as user:
         await user.is_asked()
@@ -54,6 +58,7 @@ async def test_the_bots_last_turn_stays_in_words(start_app, table):
         await user.sees("greedy took 2 red (a1 a2); track a refilled.")
 
 
+@pytest.mark.slow
 async def test_undo_and_leaving_stop_a_search(start_app, table):
     async with start_app(table("person", SLOW, position=DRAWS_NEXT)) as user:
         await user.type_move("a1b1")
@@ -68,6 +73,7 @@ async def test_undo_and_leaving_stop_a_search(start_app, table):
         await user.until(lambda: not is_thinking())
 
 
+@pytest.mark.slow
 async def test_resigning_asks_first_and_gives_the_win_away(start_app, table, saved):
     async with start_app(table("person", "greedy")) as user:
         await user.press("x")
@@ -83,6 +89,7 @@ async def test_resigning_asks_first_and_gives_the_win_away(start_app, table, sav
     assert [(record.ending, record.winners) for record in saved()] == [("resigned", [1])]
 
 
+@pytest.mark.slow
 async def test_the_tutor_warns_of_a_blunder_and_lets_a_good_move_pass(start_app, table, saved):
     async with start_app(table("person", "greedy", position=CAN_BLUNDER), tutor=True) as user:
         await user.press("1")
@@ -98,6 +105,7 @@ async def test_the_tutor_warns_of_a_blunder_and_lets_a_good_move_pass(start_app,
     assert "tutor" in record.tags["aids"]
 
 
+@pytest.mark.slow
 async def test_a_key_skips_the_animation(start_app, table, monkeypatch):
     from tui.board import animation, widget
 

@@ -19,6 +19,7 @@ def fill(user, **values):
         user.screen.query_one(f"#{name}", Input).value = value
 
 
+@pytest.mark.slow
 async def test_seats_rules_and_seed_reach_the_game_and_are_remembered(start_app):
     async with start_app() as user:
         await user.press("p")
@@ -44,6 +45,7 @@ async def test_seats_rules_and_seed_reach_the_game_and_are_remembered(start_app)
         assert (again.names, again.game.rules) == (live.names, live.game.rules)
 
 
+@pytest.mark.slow
 async def test_bad_fields_are_named_and_a_pasted_position_sets_the_table(start_app):
     async with start_app() as user:
         await user.press("p")
@@ -61,6 +63,7 @@ async def test_bad_fields_are_named_and_a_pasted_position_sets_the_table(start_a
         assert await user.is_asked() == Position.parse(THREE_SEATS)
 
 
+@pytest.mark.slow
 async def test_play_from_a_position_gives_the_person_the_move(start_app):
     position = Position.parse(THREE_SEATS.replace("1 take", "2 take"), Rules(hand_penalty=3))
     async with start_app() as user:

@@ -1,7 +1,11 @@
+import pytest
+
 from bots import create_bot
 from potion_ai import Game, Rules
 from tui.play.result_dialogs import ResultDialog
 from tui.play.screen import PlayScreen
+
+pytestmark = pytest.mark.slow
 
 
 def played_without_the_app(rules, seed):

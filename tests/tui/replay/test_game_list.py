@@ -7,6 +7,7 @@ from tui.replay.list_screen import GameListScreen
 from tui.replay.screen import ReplayScreen
 
 
+@pytest.mark.slow
 async def test_filters_narrow_the_list_and_enter_opens_the_game(start_app, file, games):
     wanted = [
         number
@@ -26,6 +27,7 @@ async def test_filters_narrow_the_list_and_enter_opens_the_game(start_app, file,
         assert (await user.reaches(ReplayScreen)).record == games[wanted[-1]]
 
 
+@pytest.mark.slow
 async def test_a_note_written_in_the_replay_shows_in_the_list(start_app, file):
     async with start_app(GameListScreen(file)) as user:
         await user.sees("30 games")
@@ -40,6 +42,7 @@ async def test_a_note_written_in_the_replay_shows_in_the_list(start_app, file):
         assert "✎" in user.text
 
 
+@pytest.mark.slow
 async def test_sorting_by_margin_and_going_to_a_number(start_app, file, games):
     async with start_app(GameListScreen(file)) as user:
         await user.sees("30 games")
@@ -50,6 +53,7 @@ async def test_sorting_by_margin_and_going_to_a_number(start_app, file, games):
         assert (await user.reaches(ReplayScreen)).record == games[11]
 
 
+@pytest.mark.slow
 async def test_the_cursor_stays_on_its_game_while_a_tournament_runs(start_app, file, make_record):
     async with start_app(GameListScreen(file)) as user:
         await user.sees("30 games")
@@ -67,6 +71,7 @@ async def test_the_cursor_stays_on_its_game_while_a_tournament_runs(start_app, f
     ("content", "message"),
     [(None, "cannot be read"), (b"", "is empty"), (b"hello", "not a file of Potion games")],
 )
+@pytest.mark.slow
 async def test_a_file_without_games_gets_a_message(
     start_app, tmp_path, monkeypatch, content, message
 ):

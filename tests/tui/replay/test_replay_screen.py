@@ -4,6 +4,8 @@ import os
 import threading
 from pathlib import Path
 
+import pytest
+
 from potion_ai import Candidate, Rules
 from potion_ai.annotations.notebook import Notebook
 from potion_ai.annotations.tree import GameTree
@@ -25,6 +27,7 @@ def saved(file):
     return [(item.kind, item.move, item.text) for item in load_game(file, 1).annotations]
 
 
+@pytest.mark.slow
 async def test_keys_step_through_the_whole_game_and_back(replay, games):
     positions, moves = games[0].positions(), games[0].moves
     turn_starts = [number for number, move in enumerate(moves, 1) if move.kind == "end"]
@@ -86,6 +89,7 @@ async def test_best_moves_are_never_those_of_another_position(replay, games, mon
         assert user.screen.best_moves.candidates == []
 
 
+@pytest.mark.slow
 async def test_a_click_on_a_best_move_plays_it(replay, games):
     async with replay() as user:
         await user.press("i")
@@ -96,6 +100,7 @@ async def test_a_click_on_a_best_move_plays_it(replay, games):
         await user.until(lambda: user.screen.board.position == games[0].start.after(move))
 
 
+@pytest.mark.slow
 async def test_comments_and_marks_are_saved_and_undone(replay, file):
     async with replay(3) as user:
         await user.press("c", *"one", "enter", *"two", "ctrl+s", "6")
@@ -109,6 +114,7 @@ async def test_comments_and_marks_are_saved_and_undone(replay, file):
         assert len(saved(file)) == 2
 
 
+@pytest.mark.slow
 async def test_what_was_typed_survives_escape_and_a_failed_save(replay, file):
     async with replay() as user:
         await user.press("c", *"keep", "escape", "enter")
@@ -124,6 +130,7 @@ async def test_what_was_typed_survives_escape_and_a_failed_save(replay, file):
         assert len(saved(file)) == 1
 
 
+@pytest.mark.slow
 async def test_variations_are_played_promoted_and_deleted_on_the_board(replay, file, games):
     start = games[0].start
     one, two = [move for move in start.legal_moves() if move != games[0].moves[0]][:2]
@@ -155,6 +162,7 @@ async def test_another_windows_note_appears(replay, file):
         await user.sees("from next door")
 
 
+@pytest.mark.slow
 async def test_playing_from_here_leaves_the_game_untouched(replay, file, games):
     before = file.read_bytes()
     async with replay(2) as user:
@@ -167,6 +175,7 @@ async def test_playing_from_here_leaves_the_game_untouched(replay, file, games):
     assert file.read_bytes() == before
 
 
+@pytest.mark.slow
 async def test_the_review_opens_at_the_move_on_screen(replay, games, fresh_cache):
     from tui.review.screen import ReviewScreen
 
@@ -176,6 +185,7 @@ async def test_the_review_opens_at_the_move_on_screen(replay, games, fresh_cache
         assert (review.record, review.place) == (games[0], Place(4))
 
 
+@pytest.mark.slow
 async def test_awkward_text_stays_text_at_any_size(start_app, tmp_path, make_record, monkeypatch):
     monkeypatch.setenv("NO_COLOR", "1")
     awkward = "[/x] \x1b[31m [b سلام 你好 🧪"

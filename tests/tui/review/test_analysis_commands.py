@@ -51,6 +51,7 @@ def test_names_and_notes_stay_text_in_the_table_the_csv_and_the_html(
     assert "src" not in shown.attributes
 
 
+@pytest.mark.slow
 def test_a_tournament_is_analyzed_profiled_and_rated_without_luck(run_potion, tmp_path):
     run, page = tmp_path / "run", tmp_path / "profile.html"
     run_potion(

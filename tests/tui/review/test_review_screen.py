@@ -1,5 +1,7 @@
 import threading
 
+import pytest
+
 from bots.analysis.method import Method
 from potion_ai import Game, Rules
 from potion_ai.annotations.notebook import Notebook
@@ -50,6 +52,7 @@ async def test_a_review_leaves_the_file_and_a_persons_marks_alone(start_app, los
     assert path.read_bytes() == saved
 
 
+@pytest.mark.slow
 async def test_a_click_in_the_graph_goes_to_that_move_at_any_size(start_app, lost_game):
     path, record = lost_game
     async with start_app(lambda: ReviewScreen(path, record.id)) as user:
@@ -95,6 +98,7 @@ async def test_a_puzzle_whose_answer_was_shown_is_not_solved(start_app, lost_gam
         assert puzzles.solved == {0: False}
 
 
+@pytest.mark.slow
 async def test_the_summary_and_the_report_keep_names_as_text(start_app, lost_game, home):
     path, record = lost_game
     async with start_app(lambda: ReviewScreen(path, record.id)) as user:
@@ -140,6 +144,7 @@ async def test_a_person_sees_their_history_and_the_luck_of_their_games(start_app
         await user.sees("Standings after 1 game")
 
 
+@pytest.mark.slow
 async def test_an_unknown_player_gets_a_message_and_a_choice(start_app, lost_game):
     async with start_app(lambda: ProfileScreen(lost_game[0], "nobody")) as user:
         await user.sees("unknown player")
@@ -150,6 +155,7 @@ async def test_an_unknown_player_gets_a_message_and_a_choice(start_app, lost_gam
         await user.sees("Too few games")
 
 
+@pytest.mark.slow
 async def test_a_weakness_opens_its_example_game_at_the_move(start_app, tmp_path, monkeypatch):
     run_tournament(Plan.of(["greedy", "random"], deals=20, seed=1), tmp_path, jobs=1, report=False)
     monkeypatch.setattr("tui.profile.screen.REVIEWED_GAMES", 0)
@@ -162,6 +168,7 @@ async def test_a_weakness_opens_its_example_game_at_the_move(start_app, tmp_path
         assert (review.notebook.row + 1, review.place) == (example.game, Place(example.move))
 
 
+@pytest.mark.slow
 async def test_all_four_seats_are_on_a_small_screen_and_a_bare_end_has_no_row(start_app, tmp_path):
     game = Game(Rules(players=4), seed=1)
     for _ in range(4):

@@ -25,6 +25,7 @@ def finished(tmp_path_factory):
     return folder
 
 
+@pytest.mark.slow
 async def test_a_finished_run_shows_every_panel_and_replays_a_game(start_app, finished):
     async with start_app(TournamentsScreen) as user:
         await user.press("o")
@@ -49,6 +50,7 @@ async def test_a_finished_run_shows_every_panel_and_replays_a_game(start_app, fi
         await user.sees("[/x] · 玩家 [b")
 
 
+@pytest.mark.slow
 def test_the_rating_plot_shows_what_a_shorter_run_would_have_said(finished, tmp_path):
     run_tournament(Plan.of(BOTS, deals=5), tmp_path, jobs=1, report=False)
     live, early = LiveFolder(finished), read_standings(tmp_path).players[0]
@@ -57,6 +59,7 @@ def test_the_rating_plot_shows_what_a_shorter_run_would_have_said(finished, tmp_
     assert history[40] == pytest.approx(read_standings(finished).players[0].elo)
 
 
+@pytest.mark.slow
 async def test_a_run_started_from_the_form_outlives_the_app(start_app, tmp_path):
     folder = tmp_path / "night"
     try:
@@ -87,6 +90,7 @@ async def test_a_run_started_from_the_form_outlives_the_app(start_app, tmp_path)
             stop_run(folder)
 
 
+@pytest.mark.slow
 async def test_a_folder_that_is_damaged_while_watched_gets_a_message(start_app, finished, tmp_path):
     (tmp_path / "tournament.json").write_bytes((finished / "tournament.json").read_bytes())
     async with start_app(WatchScreen(tmp_path)) as user:

@@ -64,6 +64,7 @@ def counted_by_hand(record):
     [Rules(), Rules(players=4), Rules(players=3, explosions="collision", tracks=8, depth=6)],
     ids=str,
 )
+@pytest.mark.slow
 def test_the_kernel_counts_what_a_replay_by_positions_counts(rules):
     for seed in range(6):
         record = random_game(rules, seed)
@@ -105,6 +106,7 @@ def test_a_game_with_an_impossible_move_is_reported_and_left_out(tmp_path, bad):
     assert counts.traits["forfeits"].own.bottom == 1
 
 
+@pytest.mark.slow
 def test_batches_on_the_pool_add_up_to_one_batch(tmp_path, monkeypatch):
     records = [random_game(Rules(), seed) for seed in range(30)]
     with RecordWriter(tmp_path / "g.potion", Rules()) as writer:

@@ -63,5 +63,6 @@ def test_the_same_score_says_less_where_skill_counts_double(monkeypatch):
     assert last.value == pytest.approx(1200 + 191 / 2, abs=25)
 
 
+@pytest.mark.slow
 def test_skill_counts_for_more_under_the_fair_rules(in_process):
     assert skill_scale(Rules.load("fair")) > 1.1

@@ -55,6 +55,7 @@ def test_a_planted_habit_is_found_with_examples_and_not_claimed_of_the_opponent(
         assert shows(position, record.moves[example.move - 1])
 
 
+@pytest.mark.slow
 def test_too_few_games_are_said_to_be_too_few(tmp_path):
     play_table(tmp_path / "g.potion", ("sound", "hoarder"), 4)
     profile = profile_of(tmp_path, "HOARDER", reviews=8)
@@ -78,6 +79,7 @@ def test_an_unknown_name_is_refused_with_a_hint(tmp_path):
 
 
 @pytest.mark.parametrize(("name", "cause"), [("gentle", "explosions"), ("dawdler", "missed_win")])
+@pytest.mark.slow
 def test_a_planted_flaw_tops_the_causes_and_its_bot_is_not_cleared(tmp_path, name, cause):
     play_table(tmp_path / "g.potion", ("sound", name), 10, "champion:depth=1")
     profile = build_profile(GameIndex(tmp_path), name, Method(effort=0.01), reviews=10, jobs=1)

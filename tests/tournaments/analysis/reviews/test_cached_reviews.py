@@ -21,6 +21,7 @@ def played(rules=None, seed=0, most=1000, **ending):
     return GameRecord.of(game, "abcd"[: game.rules.players], **ending)
 
 
+@pytest.mark.slow
 def test_a_cached_review_is_the_one_that_was_made_and_the_one_that_would_be():
     record = played()
     made = review_record(record, QUICK)
@@ -57,6 +58,7 @@ def test_a_cancelled_review_is_not_cached():
     assert cached_review(record, QUICK) is None
 
 
+@pytest.mark.slow
 def test_the_pool_gives_the_review_of_one_process():
     record, method = played(most=4), Method(effort=3)
     alone = review_record(dataclasses.replace(record, id="0" * 16), method)
@@ -73,6 +75,7 @@ ODD_GAMES = {
 
 
 @pytest.mark.parametrize("make", ODD_GAMES.values(), ids=ODD_GAMES)
+@pytest.mark.slow
 def test_every_kind_of_game_analyzes_and_its_file_stays_as_it_is(tmp_path, make):
     path, record = tmp_path / "g.potion", make()
     save_game(path, record)

@@ -42,6 +42,7 @@ def test_a_deals_weight_does_not_depend_on_its_own_luck():
 
 @pytest.mark.usefixtures("fresh_cache")
 @pytest.mark.parametrize("most_moves", [1000, 9], ids=["finished", "unfinished"])
+@pytest.mark.slow
 def test_standings_use_the_luck_that_reviews_show_and_keep_one_win_a_game(tmp_path, most_moves):
     for seed in range(3):
         game, bot = Game(seed=seed), create_bot("greedy", seed=0)
@@ -55,6 +56,7 @@ def test_standings_use_the_luck_that_reviews_show_and_keep_one_win_a_game(tmp_pa
 
 
 @pytest.mark.parametrize("is_tagged", [True, False], ids=["tagged", "as the release stored it"])
+@pytest.mark.slow
 def test_a_start_from_a_suite_is_nobodys_luck(tmp_path, is_tagged):
     run_tournament(Plan.of(["greedy", "random"], deals=1, openings="even-2"), tmp_path, jobs=1)
     record = GameIndex(tmp_path).load(0)
