@@ -2,7 +2,7 @@ import pytest
 from textual import events
 
 from potion_ai import Game, Move, Position
-from tui.board.move_entry import Entry
+from tui.board.move_entry import MoveEntry
 from tui.home.screen import HomeScreen
 from tui.play.new_game import NewGameDialog
 
@@ -23,7 +23,7 @@ async def test_a_key_works_under_caps_lock_and_on_a_persian_keyboard(start_app, 
 @pytest.mark.parametrize("names_draws", [True, False])
 def test_a_draw_can_be_typed_only_where_it_may_be_chosen(names_draws):
     position = Position.parse("Y/BG/BR/R/- 1,4 RY:17,22:25:3 BG:16,19:2:3 1 brew")
-    entry = Entry(position, names_draws=names_draws)
+    entry = MoveEntry(position, names_draws=names_draws)
     assert all(map(entry.type, "end:RRRB:-"))
     assert entry.choose() == (Move.parse("end:RRRB:-") if names_draws else None)
     assert ("nobody chooses" in entry.complaint) != names_draws
