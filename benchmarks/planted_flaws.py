@@ -27,8 +27,8 @@ if __name__ == "__main__":
             profile = build_profile(
                 GameIndex(folder), name, Method(options.effort), reviews=2 * options.deals
             )
-        top = ", ".join(f"{leak.cause} {100 * leak.own.value:.1f}" for leak in profile.leaks[:3])
+        top = ", ".join(f"{leak.cause} {100 * leak.own.value:.1f}" for leak in profile.losses[:3])
         print(
-            f"{name:9} {'found ' if profile.leaks[0].cause == cause else 'MISSED'} {top}",
+            f"{name:9} {'found ' if profile.losses[0].cause == cause else 'MISSED'} {top}",
             flush=True,
         )

@@ -39,8 +39,8 @@ def main():
                     found[name] += HABITS[name][1] in claims
                     invented[name] += len(claims - {HABITS[name][1]})
                     for figure in profile.figures:
-                        counts[name, figure.key][0] += figure.sides.own.top
-                        counts[name, figure.key][1] += figure.sides.own.bottom
+                        counts[name, figure.key][0] += figure.sides.own.numerator
+                        counts[name, figure.key][1] += figure.sides.own.denominator
     for name, total in profiles.items():
         result = f"found in {found[name]} of {total}" if HABITS[name][1] else f"{total} profiles"
         rates = ", ".join("{} {:.0f}/{:.0f}".format(key, *counts[name, key]) for key in WATCHED)

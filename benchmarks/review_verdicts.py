@@ -18,7 +18,7 @@ from bots.analysis.grades import BANDS, grade_among
 from bots.analysis.method import Method
 from bots.analysis.rollouts import rank_by_rollouts
 from potion_ai import Move, Position
-from tournaments.reports.figures import with_margin
+from tournaments.reports.formatting import with_margin
 from tournaments.stats.intervals import estimate_share
 
 APPEAL = {"games": 160, "bot": "champion:sims=50", "lead": "champion:sims=10000", "seed": 2}

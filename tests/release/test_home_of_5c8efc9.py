@@ -16,6 +16,7 @@ from potion_ai import Rules, read_games
 from potion_ai.records import GameIndex
 from tournaments.analysis.profiles.profile import build_profile
 from tournaments.practice.puzzles import Practice, rated_puzzles
+from tournaments.practice.rating import with_ratings
 from tui.common.settings import Settings
 from tui.play.result_dialogs import ResultDialog
 
@@ -53,7 +54,9 @@ async def test_its_unfinished_game_is_played_to_the_end_with_its_comment(home, s
 
 
 def test_its_lost_game_gives_the_same_rating(home, in_process):
-    history = build_profile(GameIndex(home / "games"), "Ada", Method(), reviews=0).history
+    history = with_ratings(
+        build_profile(GameIndex(home / "games"), "Ada", Method(), reviews=0)
+    ).history
     assert [moment.result for moment in history] == [0, None]
     assert history[-1].rating.value == pytest.approx(654.54, abs=0.01)
 

@@ -18,7 +18,7 @@ from potion_ai.records.selection import margins
 from tournaments.analysis.reviews.choosing import sample_rows
 from tournaments.reports.blocks import Block, Cell, Heading, Table
 from tournaments.reports.page import PAGE, Report
-from tournaments.reports.public import Redactor
+from tournaments.reports.redaction import Redactor
 from tournaments.reports.replay import write_replay
 from tournaments.reports.tournament import (
     REPORT,
@@ -27,6 +27,7 @@ from tournaments.reports.tournament import (
     replay_folder,
     tournament_blocks,
 )
+from tournaments.stats.results import win_shares
 from tournaments.stats.standings import Standings
 
 _SAMPLE = 60  # games in which the comeback and the blunder are sought
@@ -113,17 +114,13 @@ def _replayable(index: GameIndex, row: int) -> Iterator[GameRecord]:
     yield record
 
 
-def _winners(rows: Rows) -> np.ndarray:
-    return np.unpackbits(rows["winners"][:, None], axis=1, count=4, bitorder="little").astype(bool)
-
-
 def _upset(
     rows: Rows, places: np.ndarray, names: Sequence[str], standings: Standings
 ) -> Iterator[Highlight]:
     """The win against the widest gap in rating; of several, the one by most points."""
     rated = {player.name: player.elo for player in standings.players}
     elos = np.array([*(rated.get(name, np.nan) for name in names), np.nan])[rows["players"]]
-    has_won, is_rated = _winners(rows), ~np.isnan(elos)
+    has_won, is_rated = win_shares(rows["winners"]) > 0, ~np.isnan(elos)
     winner = np.where(has_won & is_rated, elos, np.inf).min(axis=1)
     loser = np.where(~has_won & is_rated, elos, -np.inf).max(axis=1)
     gaps = np.round(loser - winner)
@@ -171,7 +168,7 @@ def _typical_losses(
     rows: Rows, places: np.ndarray, names: Sequence[str], standings: Standings
 ) -> Iterator[Highlight]:
     """Of each bot's losses, the one by the median number of points."""
-    has_won = _winners(rows)
+    has_won = win_shares(rows["winners"]) > 0
     behind = np.where(has_won, rows["scores"], -(2**14)).max(axis=1)[:, None] - rows["scores"]
     for player in standings.players[:_MOST_LOSSES]:
         games, seats = np.nonzero((rows["players"] == names.index(player.name)) & ~has_won)

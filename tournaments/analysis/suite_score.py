@@ -15,7 +15,7 @@ from potion_ai import InputError, Move
 from potion_ai.records.decisions import Decision
 from potion_ai.support.progress import Progress, no_progress
 from tournaments.reports.blocks import Block, Cell, Paragraph, Table
-from tournaments.reports.figures import points
+from tournaments.reports.formatting import points
 from tournaments.running.self_play import hosted
 
 _SHOWN = 10  # of the errors that remain

@@ -9,7 +9,7 @@ from potion_ai.support.display_text import counted, cut_middle
 from tournaments.balance.cards import CardFigures, label
 from tournaments.balance.study import AT_BUDGET, COUNTS, Balance, Study
 from tournaments.reports.blocks import BarPlot, Block, Cell, Heading, IntervalPlot, Paragraph, Table
-from tournaments.reports.figures import span_of, with_margin
+from tournaments.reports.formatting import span_of, with_margin
 from tournaments.reports.page import Report
 from tournaments.stats.intervals import Z95, Estimate
 

@@ -5,14 +5,17 @@ import itertools
 import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bots.evaluation.weights import SHIPPED, weights_digest
+from bots.play.lineup import FinishedGame
+from bots.processes import pool
 from bots.specs.parsing import parse_spec
 from bots.specs.sources import Source
+from potion_ai import Game
 from potion_ai.internal import layout_of
 from potion_ai.records.rows import MAX_SEATS
 from potion_ai.rules.house_rules import Rules
@@ -22,9 +25,6 @@ from potion_ai.support.progress import Progress, no_progress
 from potion_ai.support.seeds import derive_seed
 from tournaments.running.self_play import play_any, version_of
 from tournaments.stats.intervals import Floats
-
-if TYPE_CHECKING:
-    from bots.play.lineup import FinishedGame
 
 ENDINGS = ("potions", "deck", "tracks")  # the last potion, or what brought on the final round
 
@@ -105,12 +105,12 @@ def first_deals(
                 _SAMPLES.store(sample._key, parts[0].tobytes())
 
     if batches:
-        from bots.processes.pool import map_jobs
-
         prepare()
         done = [0, *itertools.accumulate(len(numbers) for _, numbers in batches)]
         play = functools.partial(_play_deals, [sample for sample, _ in wanted])
-        played = map_jobs(play, batches, jobs, lambda count, _: progress(done[count], done[-1]))
+        played = pool.map_jobs(
+            play, batches, jobs, lambda count, _: progress(done[count], done[-1])
+        )
         saved = time.monotonic()
         try:
             for (place, _), part in zip(batches, played, strict=True):
@@ -141,7 +141,7 @@ def _without_luck(shares: Floats, luck: Floats) -> Floats:
     return shares - float(np.clip(slope, 0, 1)) * luck
 
 
-def count_game(game: "FinishedGame") -> np.void:
+def count_game(game: FinishedGame) -> np.void:
     """The row of a finished game."""
     row: np.void = np.zeros(1, DEAL)[0]
     end, seats = layout_of(game.end), slice(len(game.scores))
@@ -163,8 +163,6 @@ def count_game(game: "FinishedGame") -> np.void:
 
 
 def _play_deals(samples: Sequence[Sample], batch: tuple[int, range]) -> Deals:
-    from potion_ai import Game
-
     sample, numbers = samples[batch[0]], batch[1]
     players, one, other = sample.rules.players, sample.bot, sample.rival or sample.bot
     games = [

@@ -27,7 +27,7 @@ from tournaments.stats.intervals import (
     Floats,
     estimate_mean,
     estimate_share,
-    plain_figures,
+    figures_to_json,
 )
 
 MIN_DEALS, MAX_DEALS = 10, 1_000_000
@@ -66,10 +66,10 @@ class Balance:
         return {
             "name": self.name,
             "rules": stored_rules(self.rules) | {"cards": len(self.rules.deck)},
-            "figures": plain_figures(self.figures),
+            "figures": figures_to_json(self.figures),
             "games_by_turns": {str(turns): games for turns, games in self.turns.items()},
-            "cards": plain_figures(self.cards),
-            "recipes": plain_figures(self.recipes),
+            "cards": figures_to_json(self.cards),
+            "recipes": figures_to_json(self.recipes),
         }
 
 
@@ -87,7 +87,7 @@ class Study:
             "deals": self.deals,
             "seed": self.seed,
             "rule_sets": [balance.to_json() for balance in self.rule_sets],
-            "differences": plain_figures(self.differences),
+            "differences": figures_to_json(self.differences),
         }
 
 

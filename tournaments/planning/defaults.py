@@ -2,7 +2,7 @@
 
 BALANCE_BOT = "expectimax:depth=2"
 BALANCE_DEALS = 2000
-MENDING_BOT, MENDING_JUDGE = "champion:depth=1", "champion:sims=50"
+REBALANCING_BOT, REBALANCING_JUDGE = "champion:depth=1", "champion:sims=50"
 
 OPENINGS_BOT = "greedy"
 OPENINGS_GAMES = 16

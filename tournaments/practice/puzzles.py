@@ -8,6 +8,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import fsrs
+from pydantic import BaseModel, FiniteFloat, ValidationError
 
 from bots.analysis.method import Method
 from bots.analysis.puzzles import decisions_at
@@ -22,7 +23,7 @@ from potion_ai.support.files.replacing import replace_text
 from potion_ai.support.files.user_files import read_text
 from potion_ai.support.progress import Progress, no_progress
 from potion_ai.support.seeds import derive_seed
-from tournaments.analysis.profiles.rated import is_imported
+from tournaments.analysis.reviews.choosing import is_imported
 from tournaments.analysis.reviews.reviews import review_rows
 
 GAMES_AT_ONCE = 10  # that are newly reviewed in one visit, the latest first
@@ -30,6 +31,17 @@ _VERSION = 1
 _FIRST_RATING, _STEP = 1000, 32
 _LEARNT = timedelta(days=30)  # an error that would next come back later than this is done with
 _SCHEDULER = fsrs.Scheduler(learning_steps=[timedelta(minutes=10)], enable_fuzzing=False)
+
+
+class _Versioned(BaseModel):
+    version: int
+
+
+class _SavedProgress(_Versioned):
+    rating: FiniteFloat
+    games: dict[str, int]
+    cards: dict[str, fsrs.Card]
+    seen: list[str]
 
 
 @dataclass
@@ -56,12 +68,10 @@ class Practice:
             return cls(errors)
         text = read_text(path, 32 << 20)
         try:
-            saved = json.loads(text)
-            if saved["version"] <= _VERSION:
-                cards = {key: fsrs.Card.from_dict(card) for key, card in saved["cards"].items()}
-                games = {game: int(moves) for game, moves in saved["games"].items()}
-                return cls(errors, float(saved["rating"]), games, cards, list(saved["seen"]))
-        except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
+            if _Versioned.model_validate_json(text).version <= _VERSION:
+                saved = _SavedProgress.model_validate_json(text)
+                return cls(errors, saved.rating, saved.games, saved.cards, saved.seen)
+        except ValidationError:
             raise InputError(f"{path}: damaged; move it away to start practice afresh") from None
         raise InputError(f"{path}: written by a newer version of Potion AI: please upgrade")
 

@@ -18,7 +18,7 @@ MOST_FITS = 32
 
 
 @dataclass(frozen=True)
-class Glance:
+class Snapshot:
     status: Status
     index: GameIndex
     standings: Standings
@@ -33,11 +33,11 @@ class LiveFolder:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self._last: Glance | None = None
+        self._last: Snapshot | None = None
         self._names: list[str] = []
         self._ratings: dict[int, dict[str, float]] = {}
 
-    def look(self) -> Glance:
+    def snapshot(self) -> Snapshot:
         status, last = read_status(self.folder), self._last
         index = last.index if last else GameIndex(self.folder)
         if last and not index.refresh():
@@ -47,7 +47,7 @@ class LiveFolder:
                 self._names, self._ratings = index.names, {}  # its games come between the old ones
             standings = with_plan(compute_standings(index), index)
             history = self._history(index, standings)
-        self._last = Glance(status, index, standings, history, _tail(self.folder / LOG))
+        self._last = Snapshot(status, index, standings, history, _tail(self.folder / LOG))
         return self._last
 
     def _history(

@@ -13,7 +13,7 @@ from potion_ai.support.display_text import printable
 from potion_ai.support.files.outputs import Checksum, write_output
 from tournaments.reports.blocks import Block
 from tournaments.reports.plots import COLOURS, draw, legend_of
-from tournaments.reports.public import Redactor
+from tournaments.reports.redaction import Redactor
 
 # How the reports and replays without a checksum are laid out.
 _UNMARKED = re.compile(

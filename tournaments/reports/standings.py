@@ -16,7 +16,7 @@ from tournaments.reports.blocks import (
     Table,
     Tone,
 )
-from tournaments.reports.figures import duration, percent, signed, tone_of, with_margin
+from tournaments.reports.formatting import duration, percent, signed, tone_of, with_margin
 from tournaments.reports.text import to_csv
 from tournaments.stats.sprt import SprtResult
 from tournaments.stats.standings import Meeting, Standing, Standings
@@ -24,7 +24,7 @@ from tournaments.stats.standings import Meeting, Standing, Standings
 _NO_GAME = Paragraph("No game has finished yet.")
 _SURE = 0.975
 _MOST_VERSIONS = 40  # that a terminal shows in full
-ROOMY = 8  # bots; with more, the crosstable has whole percents and bare ranks
+MOST_BOTS_IN_FULL = 8  # bots; with more, the crosstable has whole percents and bare ranks
 _CSV_COLUMNS = (
     *("name", "games", "wins", "score", "par", "elo", "elo_low", "elo_high", "los"),
     *("forfeits", "seconds", "seconds_per_game"),
@@ -156,7 +156,7 @@ def _versions_table(standings: Standings, *, is_whole: bool) -> Table:
 
 def _head_to_head(standings: Standings, widest: int | None) -> Table:
     names = [player.name for player in standings.players]
-    shown = percent if len(names) <= ROOMY else lambda score: f"{100 * score:.0f}"
+    shown = percent if len(names) <= MOST_BOTS_IN_FULL else lambda score: f"{100 * score:.0f}"
     cells = {
         (met.name, met.opponent): Cell(shown(met.score), _tone_of_meeting(met))
         for met in standings.meetings
@@ -177,7 +177,10 @@ def _head_to_head(standings: Standings, widest: int | None) -> Table:
     columns = [
         "#",
         "Bot",
-        *("vs " * (len(names) <= ROOMY) + str(rank) for rank in range(1, len(opponents) + 1)),
+        *(
+            "vs " * (len(names) <= MOST_BOTS_IN_FULL) + str(rank)
+            for rank in range(1, len(opponents) + 1)
+        ),
     ]
     return Table(columns, rows, (1,), note.strip())
 

@@ -16,7 +16,7 @@ from potion_ai.records.public import describe_forfeit
 from potion_ai.support.display_text import counted
 from potion_ai.support.files.outputs import check_output
 from tournaments.reports.blocks import Block, Facts, Heading, Paragraph, Table
-from tournaments.reports.figures import duration, percent
+from tournaments.reports.formatting import duration, percent
 from tournaments.reports.page import PAGE
 from tournaments.reports.standings import standings_blocks
 from tournaments.results.plans import read_plan

@@ -86,7 +86,7 @@ def estimate_mean(values: Floats) -> Estimate:
     return Estimate.around(float(values.mean()), math.sqrt(variance))
 
 
-def plain_estimate(key: str, estimate: Estimate | None) -> dict[str, float | None]:
+def estimate_to_json(key: str, estimate: Estimate | None) -> dict[str, float | None]:
     """An interval as all JSON has it: `x`, `x_low` and `x_high`, null where there is no number."""
     numbers = (estimate.value, estimate.low, estimate.high) if estimate else (math.nan,) * 3
     return {
@@ -95,10 +95,10 @@ def plain_estimate(key: str, estimate: Estimate | None) -> dict[str, float | Non
     }
 
 
-def plain_figures(figures: Any) -> Any:
+def figures_to_json(figures: Any) -> Any:
     """Figures as JSON has them. An estimate `x` gives `x`, `x_low` and `x_high`."""
     if isinstance(figures, tuple):
-        return [plain_figures(item) for item in figures]
+        return [figures_to_json(item) for item in figures]
     intervals = set()
     if is_dataclass(figures):
         intervals = {field.name for field in fields(figures) if field.type == Estimate | None}
@@ -108,7 +108,7 @@ def plain_figures(figures: Any) -> Any:
     plain: dict[str, Any] = {}
     for key, value in figures.items():
         if isinstance(value, Estimate) or key in intervals:
-            plain |= plain_estimate(key, value)
+            plain |= estimate_to_json(key, value)
         else:
-            plain[key] = plain_figures(value)
+            plain[key] = figures_to_json(value)
     return plain

@@ -120,9 +120,9 @@ def groups_that_met(results: StoredResults) -> list[list[str]]:
     ]
 
 
-def share_of(winners: Sequence[int], seat: int) -> float:
-    """A seat's share of the win in one game that has a result."""
-    return (seat in winners) / len(winners)
+def share_of(winners: Sequence[int], seat: int) -> float | None:
+    """Return a seat's share of the win, or None if the game has no result."""
+    return (seat in winners) / len(winners) if winners else None
 
 
 def win_shares(winners: Ints) -> Floats:

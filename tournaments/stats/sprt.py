@@ -10,16 +10,14 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
+from potion_ai.records.rows import Rows
 from tournaments.planning.sprt import Sprt
 from tournaments.stats.likelihood import Histogram
 from tournaments.stats.results import counted_rows
-
-if TYPE_CHECKING:
-    from potion_ai.records.rows import Rows
 
 NORMALIZED_ELO = 800 / math.log(10)
 
@@ -108,7 +106,7 @@ class SprtTally:
         )
 
 
-def tally_games(test: Sprt, rows: "Rows", candidate: int, games_per_deal: int) -> SprtTally:
+def tally_games(test: Sprt, rows: Rows, candidate: int, games_per_deal: int) -> SprtTally:
     """The tally of a run's games, up to the first deal that is not whole."""
     tally = SprtTally(test)
     rows = rows[counted_rows(rows)]

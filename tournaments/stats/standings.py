@@ -22,7 +22,7 @@ from potion_ai.support.typed_input import normalize_input
 from tournaments.planning.sprt import Sprt
 from tournaments.results.ids import GameIds
 from tournaments.results.plans import read_plan
-from tournaments.stats.intervals import Estimate, Floats, estimate_share, plain_figures
+from tournaments.stats.intervals import Estimate, Floats, estimate_share, figures_to_json
 from tournaments.stats.pairs import MatchElo, count_pairs, match_elo
 from tournaments.stats.ratings import Ratings, fit_ratings
 from tournaments.stats.results import Results, StoredResults, counted_rows, groups_that_met
@@ -120,13 +120,13 @@ class Standings:
         return {
             "games": self.games,
             "deals": self.deals,
-            "standings": plain_figures(self.players),
-            "head_to_head": plain_figures(self.meetings),
-            "seats": plain_figures(self.seats),
-            "pairs": plain_figures(self.pairs),
-            "match": plain_figures(self.match),
+            "standings": figures_to_json(self.players),
+            "head_to_head": figures_to_json(self.meetings),
+            "seats": figures_to_json(self.seats),
+            "pairs": figures_to_json(self.pairs),
+            "match": figures_to_json(self.match),
             "sprt": self.sprt and {"candidate": self.candidate} | self.sprt.to_json(),
-            "history": plain_figures(self.history),
+            "history": figures_to_json(self.history),
             "warnings": list(self.warnings),
         }
 

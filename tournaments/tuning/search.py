@@ -5,14 +5,15 @@ their results, so the same command makes the same trials again and finds them al
 """
 
 import dataclasses
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from bots.specs.parsing import BotSpec, parse_spec
+from bots.specs.parsing import parse_spec
 from potion_ai.errors import InputError
 from potion_ai.rules.house_rules import Rules
+from potion_ai.support.display_text import counted
 from potion_ai.support.extras import missing
 from potion_ai.support.files.folders import data_folder
 from potion_ai.support.progress import Progress, no_progress
@@ -20,8 +21,10 @@ from potion_ai.support.seeds import derive_seed
 from tournaments.planning.conditions import conditions
 from tournaments.planning.defaults import CONFIRMING_DEALS, TUNING_DEALS, TUNING_TRIALS
 from tournaments.planning.plan import Plan
+from tournaments.reports.blocks import Block, Heading, Paragraph, Table
+from tournaments.reports.formatting import percent, with_margin
 from tournaments.running.runner import run_tournament
-from tournaments.stats.intervals import Estimate, plain_figures
+from tournaments.stats.intervals import Estimate, figures_to_json
 from tournaments.stats.standings import read_standings
 from tournaments.tuning.space import read_space, with_options
 
@@ -29,6 +32,7 @@ if TYPE_CHECKING:
     from optuna import Study
 
 _FINALISTS = 3
+_SHOWN = 10  # trials in a table
 _CANDIDATE, _BASELINE = "candidate", "baseline"
 
 
@@ -56,7 +60,7 @@ class Tuning:
         return self.winner.elo.low > 0
 
     def to_json(self) -> dict[str, Any]:
-        return {**plain_figures(self), "confirmed": self.is_confirmed}
+        return {**figures_to_json(self), "confirmed": self.is_confirmed}
 
 
 def tune(
@@ -83,53 +87,40 @@ def tune(
     key = derive_seed(*map(str, settings), deals) % 16**8
     folder = out or data_folder() / "tuning" / f"{key:08x}"
     total = (trials + 2 * min(trials, _FINALISTS)) * deals + confirm
-    matches = _Matches(plan, folder, jobs, prepare, lambda done: progress(done, total))
+    deals_done = 0
+
+    def play(stage: str, spec: str, deals: int) -> Trial:
+        """Play `spec` against the baseline. Each stage has deals of its own."""
+        nonlocal deals_done
+        bots = parse_spec(spec).named(_CANDIDATE), plan.bots[1]
+        match_folder = folder / f"{stage}-{derive_seed(spec, deals) % 16**6:06x}"
+        run_tournament(
+            dataclasses.replace(
+                plan, bots=bots, deals=deals, seed=derive_seed(seed, "tune", stage)
+            ),
+            match_folder,
+            jobs=jobs,
+            progress=lambda run: progress(deals_done + run.games // plan.games_per_deal, total),
+            prepare=prepare,
+            report=False,
+        )
+        deals_done += deals
+        standings = read_standings(match_folder)
+        own = next(player for player in standings.players if player.name == _CANDIDATE)
+        lead = next(met.elo for met in standings.meetings if met.name == _CANDIDATE)
+        return Trial(spec, own.games, own.score, lead, own.forfeits)
 
     tried = []
     for number in range(1, trials + 1):
         asked = study.ask()
         options = [(parameter.name, parameter.suggest(asked)) for parameter in space]
-        tried.append(matches.play(f"trial-{number:03d}", with_options(bot, options), deals))
+        tried.append(play(f"trial-{number:03d}", with_options(bot, options), deals))
         study.tell(asked, tried[-1].score)
     # The best trial is mostly the luckiest, so the best few play again, all on the same deals.
     ranked = dict.fromkeys(trial.spec for trial in sorted(tried, key=lambda trial: -trial.score))
-    finals = [matches.play("final", text, 2 * deals) for text in list(ranked)[:_FINALISTS]]
-    winner = matches.play("confirmation", max(finals, key=lambda t: t.score).spec, confirm)
+    finals = [play("final", text, 2 * deals) for text in list(ranked)[:_FINALISTS]]
+    winner = play("confirmation", max(finals, key=lambda t: t.score).spec, confirm)
     return Tuning(baseline.text, str(folder), tuple(tried), tuple(finals), winner)
-
-
-@dataclass
-class _Matches:
-    plan: Plan
-    folder: Path
-    jobs: int | None
-    prepare: Callable[[], None] | None
-    progress: Callable[[int], object]
-    deals_done: int = 0
-
-    def play(self, stage: str, spec: str, deals: int) -> Trial:
-        """Each stage has deals of its own."""
-        candidate: BotSpec = parse_spec(spec).named(_CANDIDATE)
-        plan = dataclasses.replace(
-            self.plan,
-            bots=(candidate, self.plan.bots[1]),
-            deals=deals,
-            seed=derive_seed(self.plan.seed, "tune", stage),
-        )
-        folder = self.folder / f"{stage}-{derive_seed(spec, deals) % 16**6:06x}"
-        run_tournament(
-            plan,
-            folder,
-            jobs=self.jobs,
-            progress=lambda run: self.progress(self.deals_done + run.games // plan.games_per_deal),
-            prepare=self.prepare,
-            report=False,
-        )
-        self.deals_done += deals
-        standings = read_standings(folder)
-        line = next(player for player in standings.players if player.name == _CANDIDATE)
-        lead = next(met.elo for met in standings.meetings if met.name == _CANDIDATE)
-        return Trial(spec, line.games, line.score, lead, line.forfeits)
 
 
 def _create_study(seed: int) -> "Study":
@@ -140,3 +131,29 @@ def _create_study(seed: int) -> "Study":
     optuna.logging.set_verbosity(optuna.logging.WARNING)
     sampler = optuna.samplers.TPESampler(seed=derive_seed(seed, "sampler") % 2**32)
     return optuna.create_study(direction="maximize", sampler=sampler)
+
+
+def tuning_blocks(tuning: Tuning) -> list[Block]:
+    winner = tuning.winner
+    lead = f"{with_margin(winner.elo, '{:+z.0f}')} Elo against {tuning.baseline}"
+    if tuning.is_confirmed:
+        verdict = Paragraph(f"Confirmed: {winner.spec} is {lead}.", "good")
+    else:
+        verdict = Paragraph(f"Not confirmed: {winner.spec} is {lead}, which shows no gain.", "bad")
+    return [
+        Heading(f"The best of {counted(len(tuning.trials), 'trial')}"),
+        _table(tuning.trials, "These were picked for their scores, so they are too high."),
+        Heading("Final"),
+        _table(tuning.finals),
+        Heading("The winner on fresh deals"),
+        _table([winner]),
+        verdict,
+    ]
+
+
+def _table(trials: Iterable[Trial], note: str = "") -> Table:
+    rows = [
+        [t.spec, f"{t.games:,}", percent(t.score), with_margin(t.elo, "{:+z.0f}"), str(t.forfeits)]
+        for t in sorted(trials, key=lambda trial: -trial.score)[:_SHOWN]
+    ]
+    return Table(["Bot", "Games", "Score", "Elo", "Forfeits"], rows, note=note)

@@ -174,6 +174,7 @@ def profile(
     from potion_ai.records.names import public_name
     from tournaments.analysis.profiles.profile import build_profile
     from tournaments.analysis.profiles.report import profile_report
+    from tournaments.practice.rating import with_ratings
     from tournaments.reports.page import PAGE
 
     check_outputs((html, PAGE.objection), (suite, SUITE.objection), force=force)
@@ -183,6 +184,7 @@ def profile(
         found = build_profile(
             index, name, method, reviews=reviews, jobs=jobs, counting=progress, reviewing=progress
         )
+        found = with_ratings(found, jobs, progress)
     if html:
         tell(f"Report: {profile_report(found).write(html, force)}")
     if suite and not found.worst:

@@ -5,7 +5,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from tournaments.planning.defaults import BALANCE_BOT, BALANCE_DEALS, MENDING_BOT, MENDING_JUDGE
+from tournaments.planning.defaults import (
+    BALANCE_BOT,
+    BALANCE_DEALS,
+    REBALANCING_BOT,
+    REBALANCING_JUDGE,
+)
 from tui.cli.options import AsJson, Force, Html, Jobs, RuleFlags, Seed
 from tui.cli.output import compile_kernels, console, print_json, progress_line, tell
 
@@ -28,7 +33,7 @@ def balance(
         str | None,
         typer.Option(
             metavar="SPEC",
-            help=f"The bot in every seat.  [default: {BALANCE_BOT}; to mend, {MENDING_BOT}]",
+            help=f"The bot in every seat.  [default: {BALANCE_BOT}; to mend, {REBALANCING_BOT}]",
         ),
     ] = None,
     deals: Annotated[
@@ -50,7 +55,7 @@ def balance(
         str | None,
         typer.Option(
             metavar="SPEC",
-            help=f"The stronger bot that finishes a mending.  [default: {MENDING_JUDGE}]",
+            help=f"The stronger bot that finishes a mending.  [default: {REBALANCING_JUDGE}]",
         ),
     ] = None,
     seed: Seed = None,
@@ -85,7 +90,7 @@ def balance(
         raise InputError("--judge is for --mend; --bot chooses who plays a study")
     check_outputs((html, PAGE.objection), *(files_for(mend) if mend else ()), force=force)
     if mend:
-        bots = {"bot": bot or MENDING_BOT, "judge": judge or MENDING_JUDGE}
+        bots = {"bot": bot or REBALANCING_BOT, "judge": judge or REBALANCING_JUDGE}
         report, document = _mend(chosen, mend, force, **bots, **common)
     else:
         report, document = _study(chosen, budgets, bot=bot or BALANCE_BOT, **common)
@@ -127,10 +132,10 @@ def _mend(
 
     compile_kernels()
     try:
-        mending = search.mend([rules for _, rules in chosen], stage=progress_line, **options)
+        mending = search.rebalance([rules for _, rules in chosen], stage=progress_line, **options)
     except KeyboardInterrupt:
         tell("Stopped. The same command goes on from here.")
         raise
     files = " and ".join(map(str, report.write_rules(mending, path, force)))
     tell(f"Wrote {files}. Play it with --rule {path}")
-    return report.mending_report(mending), report.mending_json(mending)
+    return report.rebalancing_report(mending), report.rebalancing_json(mending)

@@ -52,7 +52,7 @@ def openings(
     from potion_ai.records.names import public_name
     from tournaments.openings.selection import make_suite
     from tournaments.planning.suites import format_openings
-    from tournaments.reports.figures import with_margin
+    from tournaments.reports.formatting import with_margin
 
     rules = rules_from(rule)
     if out:

@@ -185,8 +185,7 @@ def import_(
 
 def _export_table(path: Path, table: str, out: Path | None, force: bool) -> None:
     from potion_ai.support.files.outputs import open_output
-    from tournaments.reports.table_files import table_objection
-    from tournaments.reports.tables import check_table, write_table
+    from tournaments.reports.exports import check_table, table_objection, write_table
     from tui.cli.output import compile_kernels
 
     check_table(table, form := out.suffix[1:].lower() if out else "csv")

@@ -52,7 +52,7 @@ def standings(
         raise InputError("give --anchor once: one rating fixes the scale")
     if jobs and not luck:
         raise InputError("--jobs is for --luck; plain standings need no workers")
-    from tournaments.reports.public import Redactor
+    from tournaments.reports.redaction import Redactor
     from tournaments.reports.standings import standings_blocks, standings_csv
     from tournaments.reports.text import to_markdown
     from tournaments.reports.tournament import check_report_files
@@ -81,11 +81,11 @@ def print_standings(standings: "Standings", as_json: bool = False) -> None:
     if as_json:
         print_json(standings.to_json())
         return
-    from tournaments.reports.standings import ROOMY, standings_blocks
+    from tournaments.reports.standings import MOST_BOTS_IN_FULL, standings_blocks
     from tui.report_blocks import render_blocks
 
     out = console()
-    each = _OPPONENT_WIDTH if len(standings.players) <= ROOMY else _NARROW_WIDTH
+    each = _OPPONENT_WIDTH if len(standings.players) <= MOST_BOTS_IN_FULL else _NARROW_WIDTH
     opponents = max((out.width - _NAME_WIDTH) // each, 2)
     out.print(render_blocks(standings_blocks(standings, opponents)))
 

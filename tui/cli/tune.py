@@ -49,7 +49,7 @@ def tune(
       potion tune my_bot.py:MyBot --param greed=0.0..2.0 --param style=bold,calm
     """
     from tournaments.tuning import search
-    from tournaments.tuning.report import tuning_blocks
+    from tournaments.tuning.search import tuning_blocks
     from tui.report_blocks import render_blocks
 
     with progress_line("Playing deals") as report:

@@ -11,7 +11,7 @@ from potion_ai import Position
 from potion_ai.moves import Candidate, Move
 from potion_ai.records.app_tags import AppTags
 from potion_ai.wording.descriptions import card_name, marbles_at
-from tournaments.analysis.profiles.rated import why_unrated
+from tournaments.practice.rating import why_unrated
 from tui.common.background import think
 from tui.play.live_game import LiveGame
 

@@ -15,7 +15,7 @@ from potion_ai.records import Forfeit, GameIndex, GameRecord, save_game
 from potion_ai.records.app_tags import AppTags
 from potion_ai.support.files.folders import cache_folder
 from potion_ai.support.seeds import derive_seed
-from tournaments.analysis.profiles.rated import why_unrated
+from tournaments.practice.rating import why_unrated
 from tui.common.settings import games_folder
 from tui.play.players import MOVE_TIMEOUT, PERSON, Player, is_built_in
 

@@ -17,6 +17,7 @@ from tournaments.analysis.profiles import report as blocks
 from tournaments.analysis.profiles.profile import Profile, build_profile
 from tournaments.analysis.reviews.luck_standings import adjusted_standings
 from tournaments.planning.defaults import REVIEWED_GAMES
+from tournaments.practice.rating import with_ratings
 from tournaments.reports.page import Report
 from tournaments.reports.standings import standings_blocks
 from tui.common import destinations, safe_content
@@ -58,24 +59,26 @@ Below, each figure stands beside that of all the other players.
     def prepare(self, stage: Stage) -> Report:
         self._index = GameIndex(self.path)
         prepare(stage("Compiling the counter (once only)"))
-        self.profile = build_profile(
+        reviewing = stage("Reviewing")
+        profile = build_profile(
             self._index,
             self._player,
             Method(),
             reviews=REVIEWED_GAMES,
             counting=stage("Counting"),
-            reviewing=stage("Reviewing"),
+            reviewing=reviewing,
         )
+        self.profile = with_ratings(profile, progress=reviewing)
         return blocks.profile_report(self.profile)
 
     def compose_report(self, report: Report) -> Iterable[Widget]:
         profile = self.profile
         assert profile is not None
-        self.sub_title = blocks.extent(profile)
+        self.sub_title = blocks.describe_sample(profile)
         yield Static(safe_content(profile.conclusion, "bold"))
-        if profile.leaks:
-            yield Static(render_blocks(blocks.leak_blocks(profile.leaks)))
-        for advice, places in blocks.advised(profile):
+        if profile.losses:
+            yield Static(render_blocks(blocks.loss_blocks(profile.losses)))
+        for advice, places in blocks.advice_with_examples(profile):
             yield Static(render_blocks(advice))
             examples = (
                 Option(f"▶ game {at.game:,}, move {at.move}", f"{at.game} {at.move}")

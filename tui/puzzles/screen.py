@@ -14,7 +14,7 @@ from bots.analysis.method import Method
 from bots.analysis.puzzles import attempt, candidates_of
 from potion_ai import InputError, Move
 from potion_ai.records.decisions import Decision
-from tournaments.reports.figures import points
+from tournaments.reports.formatting import points
 from tui.board import Board
 from tui.common import PotionScreen, safe_content
 from tui.common.background import think

@@ -11,7 +11,7 @@ from potion_ai.wording.descriptions import (
     describe_result,
     describe_rules,
 )
-from tournaments.reports.figures import duration
+from tournaments.reports.formatting import duration
 from tui.common import safe_content
 
 _MOST_CHARACTERS, _MOST_LINES = 20_000, 500

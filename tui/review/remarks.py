@@ -9,7 +9,7 @@ from bots.analysis.grades import Grade
 from bots.analysis.story import tell_story
 from potion_ai.records import GameRecord, Place
 from potion_ai.support.display_text import counted
-from tournaments.reports.figures import points, signed_points, whole_percent
+from tournaments.reports.formatting import points, signed_points, whole_percent
 from tui.common import safe_content
 from tui.replay.move_list import MARK_STYLES
 

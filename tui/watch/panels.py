@@ -9,7 +9,7 @@ from rich.text import Text
 from textual.widget import Widget
 
 from potion_ai.support.display_text import printable
-from tournaments.reports.figures import percent, signed
+from tournaments.reports.formatting import percent, signed
 from tournaments.reports.standings import elo_margin
 from tournaments.results.folder import Status, describe_progress
 from tournaments.stats.standings import Standing

@@ -13,7 +13,7 @@ from textual.content import Content
 from textual.widgets import ProgressBar, Static, Tab, Tabs
 
 from potion_ai.errors import InputError
-from tournaments.reports.live import Glance, LiveFolder, check_results_folder
+from tournaments.reports.live import LiveFolder, Snapshot, check_results_folder
 from tournaments.reports.standings import detail_blocks, sprt_line
 from tournaments.results.folder import stop_run
 from tui.common import Confirm, PotionScreen, destinations, off_thread, safe_content
@@ -76,7 +76,7 @@ Ratings are in Elo. Where two intervals overlap much, more games are needed to t
         super().__init__()
         check_results_folder(folder)
         self.folder = folder.absolute()
-        self.glance: Glance | None = None
+        self.glance: Snapshot | None = None
         self.title, self.sub_title = "Tournament", str(folder)
 
     def compose_body(self) -> ComposeResult:
@@ -163,13 +163,13 @@ Ratings are in Elo. Where two intervals overlap much, more games are needed to t
             began = time.monotonic()
             if self.is_current:
                 try:
-                    self._show(await off_thread(live.look))
+                    self._show(await off_thread(live.snapshot))
                 except (InputError, OSError) as error:
                     self._remark(str(error))
             # Watching a long run must not take much of a core from its games.
             await asyncio.sleep(min(10, max(POLL_SECONDS, 5 * (time.monotonic() - began))))
 
-    def _show(self, glance: Glance) -> None:
+    def _show(self, glance: Snapshot) -> None:
         last, self.glance = self.glance, glance
         status, standings = glance.status, glance.standings
         sign = {"running": ("▶ ", "$success"), "finished": ("✓ ", "$primary")}
@@ -191,7 +191,7 @@ Ratings are in Elo. Where two intervals overlap much, more games are needed to t
         if last is None or last.status.state != status.state or not last.standings.games:
             self.refresh_bindings()
 
-    def _show_results(self, glance: Glance) -> None:
+    def _show_results(self, glance: Snapshot) -> None:
         self.query_one(StandingsTable).show(glance.standings.players)
         self.query_one(RatingPlot).show(glance.history)
         details = detail_blocks(glance.standings, widest=6)

@@ -12,6 +12,7 @@ from potion_ai.records import GameIndex, save_game
 from potion_ai.text_format.transfer import export_game, import_games
 from tournaments.analysis.profiles.profile import build_profile
 from tournaments.practice.puzzles import Practice, rated_puzzles
+from tournaments.practice.rating import with_ratings
 
 EVENING_IN_CALIFORNIA = "2030-01-02T03:30:00+00:00"
 
@@ -34,7 +35,9 @@ def pacific_time():
 
 
 def history(home):
-    moments = build_profile(GameIndex(home / "games"), "You", Method(), reviews=1).history
+    moments = with_ratings(
+        build_profile(GameIndex(home / "games"), "You", Method(), reviews=1)
+    ).history
     return [(moment.date, moment.accuracy, moment.rating) for moment in moments]
 
 

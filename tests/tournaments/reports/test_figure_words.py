@@ -1,4 +1,4 @@
-from tournaments.reports.figures import with_margin
+from tournaments.reports.formatting import with_margin
 from tournaments.stats.intervals import Estimate
 
 

@@ -3,7 +3,7 @@ from dataclasses import dataclass
 
 import pytest
 
-from tournaments.stats.intervals import Estimate, plain_figures
+from tournaments.stats.intervals import Estimate, figures_to_json
 from tournaments.stats.pairs import match_elo
 
 
@@ -23,11 +23,11 @@ class Line:
 )
 def test_an_interval_always_has_its_three_keys(estimate, numbers):
     keys = "rate", "rate_low", "rate_high"
-    assert plain_figures(Line(estimate)) == dict(zip(keys, numbers, strict=True)) | {"note": None}
+    assert figures_to_json(Line(estimate)) == dict(zip(keys, numbers, strict=True)) | {"note": None}
 
 
 def test_a_match_gives_the_ends_of_its_interval():
     # 50 wins and 50 losses: a score of 0.5 ± 0.098, and 400 log10(0.598 / 0.402) = 69.
-    match = plain_figures(match_elo([50, 0, 50]))
+    match = figures_to_json(match_elo([50, 0, 50]))
     ends = match["elo_low"], match["elo"], match["elo_high"]
     assert ends == pytest.approx((-69, 0, 69), abs=0.05)

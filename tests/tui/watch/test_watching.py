@@ -54,7 +54,7 @@ async def test_a_finished_run_shows_every_panel_and_replays_a_game(start_app, fi
 def test_the_rating_plot_shows_what_a_shorter_run_would_have_said(finished, tmp_path):
     run_tournament(Plan.of(BOTS, deals=5), tmp_path, jobs=1, report=False)
     live, early = LiveFolder(finished), read_standings(tmp_path).players[0]
-    history = dict(live.look().history[early.name])
+    history = dict(live.snapshot().history[early.name])
     assert history[10] == pytest.approx(early.elo)
     assert history[40] == pytest.approx(read_standings(finished).players[0].elo)
 

@@ -25,7 +25,10 @@ from tournaments.stats.results import win_shares
 
 _BATCH = 1000
 MOST_EXAMPLES = 3
-_TOPS, _BOTTOMS = [trait.top for trait in TRAITS], [trait.bottom for trait in TRAITS]
+_NUMERATORS, _DENOMINATORS = (
+    [trait.numerator for trait in TRAITS],
+    [trait.denominator for trait in TRAITS],
+)
 
 
 class Example(NamedTuple):
@@ -34,6 +37,9 @@ class Example(NamedTuple):
     weight: float
     game: int  # from 1
     move: int
+
+    def to_json(self) -> dict[str, int]:
+        return {"game": self.game, "move": self.move}
 
 
 class Sides(NamedTuple):
@@ -124,18 +130,18 @@ def _count_batch(name: str, deck: Deck, batch: Batch) -> dict[str, Any]:
     order = np.argsort(deals, kind="stable")
     firsts = np.flatnonzero(np.diff(deals[order], prepend=-1))
 
-    def sums(tops: Floats, bottoms: Floats, seats: Any = True) -> Any:
+    def sums(numerators: Floats, denominators: Floats, seats: Any = True) -> Any:
         """By column and side, from counts by game, seat and column."""
         sides = []
         for side in (players == 0, players > 0):
             chosen = (side & seats).astype(float)
-            by_game = (np.einsum("gs,gsc->gc", chosen, part) for part in (tops, bottoms))
+            by_game = (np.einsum("gs,gsc->gc", chosen, part) for part in (numerators, denominators))
             sides.append(ratio_sums(*(np.add.reduceat(part[order], firsts) for part in by_game)))
         return np.stack(sides, axis=1).tolist()
 
     results = counts[..., [c.WON]], counts[..., [c.DECIDED]]
     return {
-        "traits": sums(counts[..., _TOPS], counts[..., _BOTTOMS]),
+        "traits": sums(counts[..., _NUMERATORS], counts[..., _DENOMINATORS]),
         "against": {
             opponent: sums(*results, (players == n).any(1, keepdims=True) & (players != n))[0]
             for opponent, n in numbers.items()

@@ -7,12 +7,12 @@ from bots.analysis.grades import accuracy_parts
 from tournaments.analysis.profiles.counts import MOST_EXAMPLES, Example, Sides
 from tournaments.analysis.profiles.estimates import Ratio
 from tournaments.analysis.profiles.figures import Figure
-from tournaments.analysis.reviews.reviews import ReviewedGame
+from tournaments.analysis.reviews.reviews import ReviewedGame, errors_of
 
 Count = Callable[[ReviewedGame, int], tuple[float, float]]
 
 # The stages and the kinds of decision that an error rate can be about, and how a sentence says so.
-SORTS = {
+CATEGORIES = {
     "early": "in the first third",
     "middle": "in the middle third",
     "late": "in the last third",
@@ -25,9 +25,9 @@ def reviewed_figures(games: Sequence[ReviewedGame], name: str) -> Iterator[Figur
     def figure(key: str, label: str, count: Count, *, is_share: bool = True) -> Figure:
         return Figure(key, "Reviewed games", label, is_share, sides_of(games, name, count))
 
-    def rate(sort: str | None) -> Count:
+    def rate(category: str | None) -> Count:
         def count(game: ReviewedGame, seat: int) -> tuple[float, float]:
-            grades = [move.grade for move in _decisions(game, seat) if _is_of(move, sort)]
+            grades = [move.grade for move in _decisions(game, seat) if is_in(move, category)]
             return sum(grade.is_error for grade in grades), len(grades)
 
         return count
@@ -36,8 +36,8 @@ def reviewed_figures(games: Sequence[ReviewedGame], name: str) -> Iterator[Figur
         "accuracy", "Accuracy", lambda *at: accuracy_parts(move.grade for move in _decisions(*at))
     )
     yield figure("errors", "Errors in all decisions", rate(None))
-    for sort, when in SORTS.items():
-        yield figure(f"errors_{sort}", f"Errors {when}", rate(sort))
+    for category, when in CATEGORIES.items():
+        yield figure(f"errors_{category}", f"Errors {when}", rate(category))
     yield figure(
         "luck",
         "Luck, in wins a game",
@@ -46,19 +46,20 @@ def reviewed_figures(games: Sequence[ReviewedGame], name: str) -> Iterator[Figur
     )
 
 
-def worst_errors(games: Sequence[ReviewedGame], name: str, sort: str) -> list[Example]:
-    """The player's costliest errors in one sort of decision."""
+def worst_errors(
+    games: Sequence[ReviewedGame], name: str, is_wanted: Callable[[ReviewedMove], bool]
+) -> list[Example]:
+    """Return the player's costliest errors among the moves that `is_wanted` accepts."""
     errors = [
         Example(move.grade.loss, game.number, move.number)
-        for game in games
-        for move in game.review.errors()
-        if game.record.players[move.seat] == name and _is_of(move, sort)
+        for game, move in errors_of(games, name)
+        if is_wanted(move)
     ]
     return sorted(errors, reverse=True)[:MOST_EXAMPLES]
 
 
-def _is_of(move: ReviewedMove, sort: str | None) -> bool:
-    return sort in (None, move.stage, "take" if move.move.kind == "take" else "brew")
+def is_in(move: ReviewedMove, category: str | None) -> bool:
+    return category in (None, move.stage, "take" if move.move.kind == "take" else "brew")
 
 
 def _decisions(game: ReviewedGame, seat: int) -> list[ReviewedMove]:
@@ -72,8 +73,8 @@ def sides_of(games: Sequence[ReviewedGame], name: str, count: Count) -> Sides:
             deal = game.record.deal_id
             for seat, player in enumerate(game.record.players):
                 if (player == name) == is_own:
-                    (top, bottom), so_far = count(game, seat), deals.get(deal, (0, 0))
-                    deals[deal] = so_far[0] + top, so_far[1] + bottom
+                    (numerator, denominator), so_far = count(game, seat), deals.get(deal, (0, 0))
+                    deals[deal] = so_far[0] + numerator, so_far[1] + denominator
         return Ratio.of(deals.values())
 
     return Sides(side(True), side(False))

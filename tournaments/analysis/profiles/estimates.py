@@ -16,14 +16,14 @@ from tournaments.stats.intervals import Estimate, Floats, share_interval
 
 @dataclass(frozen=True, slots=True)
 class Ratio:
-    """Sums over samples, each of which has a count `top` out of a count `bottom`."""
+    """Sums over samples, each of which has a count `numerator` out of a count `denominator`."""
 
     samples: float = 0.0
-    top: float = 0.0
-    bottom: float = 0.0
-    top_squared: float = 0.0
+    numerator: float = 0.0
+    denominator: float = 0.0
+    numerator_squared: float = 0.0
     product: float = 0.0
-    bottom_squared: float = 0.0
+    denominator_squared: float = 0.0
 
     @classmethod
     def of(cls, samples: Iterable[tuple[float, float]]) -> "Ratio":
@@ -35,31 +35,41 @@ class Ratio:
 
     def mean(self, risk: float = 0.05) -> Estimate | None:
         """The ratio, with Student's interval that misses the truth with probability `risk`."""
-        if not self.bottom:
+        if not self.denominator:
             return None
-        value = self.top / self.bottom
+        value = self.numerator / self.denominator
         errors = special.stdtrit(self.samples - 1, 1 - risk / 2) if self.samples > 1 else math.inf
         reach = float(errors) * math.sqrt(self._variance())
         return Estimate(value, value - reach, value + reach)
 
     def share(self, risk: float = 0.05) -> Estimate | None:
         """A ratio from 0 to 1, with the interval that every share has."""
-        if not self.bottom:
+        if not self.denominator:
             return None
-        share = self.top / self.bottom
-        return share_interval(share, self.bottom, self._scatter(), self.samples, risk)
+        share = self.numerator / self.denominator
+        return share_interval(share, self.denominator, self._scatter(), self.samples, risk)
 
     def _scatter(self) -> float:
-        ratio = self.top / self.bottom
-        return max(0, self.top_squared - 2 * ratio * self.product + ratio**2 * self.bottom_squared)
+        ratio = self.numerator / self.denominator
+        return max(
+            0,
+            self.numerator_squared - 2 * ratio * self.product + ratio**2 * self.denominator_squared,
+        )
 
     def _variance(self) -> float:
         # Samples that all agree prove no constancy, so half a count always stays in doubt.
         scatter = max(self._scatter(), 0.25)
-        return scatter * self.samples / max(1.0, self.samples - 1) / self.bottom**2
+        return scatter * self.samples / max(1.0, self.samples - 1) / self.denominator**2
 
 
-def ratio_sums(tops: Floats, bottoms: Floats) -> Floats:
+def ratio_sums(numerators: Floats, denominators: Floats) -> Floats:
     """The fields of a `Ratio` for each column, from one row of counts for each sample."""
-    terms = (bottoms > 0, tops, bottoms, tops * tops, tops * bottoms, bottoms * bottoms)
+    terms = (
+        denominators > 0,
+        numerators,
+        denominators,
+        numerators * numerators,
+        numerators * denominators,
+        denominators * denominators,
+    )
     return np.stack([term.sum(axis=0, dtype=np.float64) for term in terms], axis=1)

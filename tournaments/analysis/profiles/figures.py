@@ -6,7 +6,7 @@ from typing import Any
 
 from tournaments.analysis.profiles.counts import Sides
 from tournaments.analysis.profiles.estimates import Ratio
-from tournaments.stats.intervals import Estimate, plain_estimate
+from tournaments.stats.intervals import Estimate, estimate_to_json
 
 
 @dataclass(frozen=True)
@@ -51,9 +51,9 @@ class Figure:
             "key": self.key,
             "group": self.group,
             "label": self.label,
-            **plain_estimate("player", self.own()),
+            **estimate_to_json("player", self.own()),
             "player_samples": int(self.sides.own.samples),
-            **plain_estimate("field", self.field()),
+            **estimate_to_json("field", self.field()),
             "field_samples": int(self.sides.field.samples),
         }
 

@@ -11,6 +11,7 @@ import numpy as np
 from bots.analysis.method import Method
 from bots.analysis.reasons import card_label
 from potion_ai.records import GameIndex, GameRecord
+from potion_ai.records.app_tags import AppTags, local_date
 from potion_ai.records.decisions import Decision
 from potion_ai.rules.house_rules import Rules
 from potion_ai.support.display_text import counted, printable
@@ -19,18 +20,50 @@ from tournaments.analysis.profiles.counting import columns
 from tournaments.analysis.profiles.counts import Counts, count_games
 from tournaments.analysis.profiles.error_rates import reviewed_figures
 from tournaments.analysis.profiles.figures import Figure
-from tournaments.analysis.profiles.history import Moment, trace_history
-from tournaments.analysis.profiles.leaks import Leak, find_leaks, worst_decisions
-from tournaments.analysis.profiles.rated import is_imported
-from tournaments.analysis.profiles.traits import CARDS, DETAIL, TRAITS
+from tournaments.analysis.profiles.losses import CauseLoss, losses_by_cause, worst_decisions
+from tournaments.analysis.profiles.traits import CARDS, DETAIL, TRAITS_BY_GROUP
 from tournaments.analysis.profiles.weaknesses import LEAST_GAMES, Evidence, Weakness
-from tournaments.analysis.reviews.choosing import games_of, sample_rows
+from tournaments.analysis.reviews.choosing import games_of, is_imported, sample_rows
 from tournaments.analysis.reviews.reviews import ReviewedGame, review_rows
-from tournaments.stats.intervals import plain_estimate
+from tournaments.stats.intervals import Estimate, estimate_to_json
+from tournaments.stats.results import share_of
 
 _FAVOURITE_CARDS = 5
 _LONGEST_HISTORY = 1000
 _FEWEST_ROUNDS = 4
+
+
+@dataclass(frozen=True)
+class PastGame:
+    """A game in a person's history."""
+
+    number: int
+    record: GameRecord
+    seat: int
+    accuracy: float | None  # None if the game was not reviewed
+    rating: Estimate | None = None  # after this game; `practice.rating.with_ratings` fills it in
+
+    @property
+    def date(self) -> str:
+        return local_date(AppTags.read(self.record.tags).date)
+
+    @property
+    def opponents(self) -> list[str]:
+        return [name for seat, name in enumerate(self.record.players) if seat != self.seat]
+
+    @property
+    def result(self) -> float | None:
+        return share_of(self.record.winners, self.seat)
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "game": self.number,
+            "date": self.date,
+            "opponents": self.opponents,
+            "result": self.result,
+            "accuracy": self.accuracy,
+            **estimate_to_json("rating", self.rating),
+        }
 
 
 @dataclass(frozen=True)
@@ -41,9 +74,9 @@ class Profile:
     reviewed: int
     figures: Sequence[Figure]
     weaknesses: Sequence[Weakness]
-    history: Sequence[Moment]  # of games outside tournaments
+    history: Sequence[PastGame]  # of games outside tournaments
     damage: Sequence[str]
-    leaks: Sequence[Leak] = ()
+    losses: Sequence[CauseLoss] = ()
     worst: Sequence[Decision] = ()
     left_out: int = 0  # games of its other versions, and of namesakes
 
@@ -62,9 +95,9 @@ class Profile:
         parts = []
         if own and field and own.high < field.value:
             parts.append(f"It wins {own.value:.0%} of its games, and the others {field.value:.0%}.")
-        if self.leaks and (top := self.leaks[0]).advice:
-            cost = f"{100 * top.own.value:.1f} points a game"
-            parts.append(f"Its costliest cause is {top.words}: {cost}.")
+        if self.losses and (costliest := self.losses[0]).advice:
+            cost = f"{100 * costliest.own.value:.1f} points a game"
+            parts.append(f"Its costliest cause is {costliest.words}: {cost}.")
         elif parts and not self.reviewed:
             parts.append("Reviews of its games would show where the chances go.")
         elif not parts and not self.weaknesses:
@@ -76,7 +109,7 @@ class Profile:
         groups: dict[str, list[Figure]] = {}
         for figure in self.figures:
             groups.setdefault(figure.group, []).append(figure)
-        cards = [card for card in groups.get(CARDS, ()) if card.sides.own.top]
+        cards = [card for card in groups.get(CARDS, ()) if card.sides.own.numerator]
         cards.sort(key=lambda card: -own.low if (own := card.own()) else 0)
         groups |= {CARDS: cards[:_FAVOURITE_CARDS], DETAIL: []}
         return {heading: figures for heading, figures in groups.items() if figures}
@@ -89,13 +122,13 @@ class Profile:
             "enough_games": self.has_enough_games,
             "conclusion": self.conclusion,
             "figures": [figure.to_json() for figure in self.figures],
-            "causes": [leak.to_json() for leak in self.leaks],
+            "causes": [loss.to_json() for loss in self.losses],
             "weaknesses": [
                 asdict(weakness)
-                | {"examples": [{"game": at.game, "move": at.move} for at in weakness.examples]}
+                | {"examples": [example.to_json() for example in weakness.examples]}
                 for weakness in self.weaknesses
             ],
-            "history": [vars(at) | plain_estimate("rating", at.rating) for at in self.history],
+            "history": [game.to_json() for game in self.history],
         }
 
 
@@ -126,7 +159,7 @@ def build_profile(
     every_figure = itertools.chain(
         _counted_figures(counts, rules), reviewed_figures(reviewed, name)
     )
-    figures = {figure.key: figure for figure in every_figure if figure.sides.own.bottom}
+    figures = {figure.key: figure for figure in every_figure if figure.sides.own.denominator}
     games = int(is_own.sum())
     evidence = Evidence(name, games, figures, counts.examples, reviewed, rules.deck)
     return Profile(
@@ -136,9 +169,9 @@ def build_profile(
         len(reviewed),
         list(figures.values()),
         evidence.weaknesses(),
-        _history(index, name, is_own, reviewed, jobs, reviewing),
+        _history(index, name, is_own, reviewed),
         damage,
-        find_leaks(reviewed, name),
+        losses_by_cause(reviewed, name),
         worst_decisions(reviewed, name),
         int(is_other.sum()),
     )
@@ -150,11 +183,12 @@ def _is_long_enough(record: GameRecord) -> bool:
 
 
 def _counted_figures(counts: Counts, rules: Rules) -> Iterator[Figure]:
-    for trait in TRAITS:
-        sides, label = counts.traits[trait.key], trait.label
-        if trait.group == CARDS and sides.own.bottom:
-            label = card_label(rules, trait.top - columns.CARD_BREWED + 1)
-        yield Figure(trait.key, trait.group, label, trait.is_share, sides)
+    for group, traits in TRAITS_BY_GROUP.items():
+        for trait in traits:
+            sides, label = counts.traits[trait.key], trait.label
+            if group == CARDS and sides.own.denominator:
+                label = card_label(rules, trait.numerator - columns.CARD_BREWED + 1)
+            yield Figure(trait.key, group, label, trait.is_share, sides)
     for opponent, sides in sorted(counts.against.items()):
         yield Figure(
             f"against_{opponent}", "Results", f"Won against {printable(opponent)}", True, sides
@@ -162,22 +196,15 @@ def _counted_figures(counts: Counts, rules: Rules) -> Iterator[Figure]:
 
 
 def _history(
-    index: GameIndex,
-    name: str,
-    is_own: Any,
-    reviewed: Sequence[ReviewedGame],
-    jobs: int | None,
-    progress: Progress,
-) -> list[Moment]:
+    index: GameIndex, name: str, is_own: Any, reviewed: Sequence[ReviewedGame]
+) -> list[PastGame]:
+    """List the player's games outside tournaments, in order of date."""
     is_personal = is_own & (index.rows["deal"] < 0) & ~is_imported(index)
-    rows = np.flatnonzero(is_personal)[-_LONGEST_HISTORY:].tolist()
-    games = [
-        (row + 1, record.with_ladder_names())
-        for row in rows
-        for record in index.games([row], lambda fault: None)
-    ]
-    accuracies = {
-        game.number: game.review.player(game.record.players.index(name)).accuracy
-        for game in reviewed
-    }
-    return trace_history(games, name, accuracies, jobs, progress)
+    reviews, games = {game.number: game.review for game in reviewed}, []
+    for row in np.flatnonzero(is_personal)[-_LONGEST_HISTORY:].tolist():
+        for stored in index.games([row], lambda fault: None):
+            record, review = stored.with_ladder_names(), reviews.get(row + 1)
+            seat = record.players.index(name)
+            accuracy = review.player(seat).accuracy if review else None
+            games.append(PastGame(row + 1, record, seat, accuracy))
+    return sorted(games, key=lambda game: AppTags.read(game.record.tags).date)

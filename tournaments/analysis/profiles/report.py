@@ -7,9 +7,8 @@ from potion_ai.records.names import public_name
 from potion_ai.support.display_text import counted
 from tournaments.analysis.profiles.counts import Example
 from tournaments.analysis.profiles.figures import Figure
-from tournaments.analysis.profiles.history import Moment
-from tournaments.analysis.profiles.leaks import Leak
-from tournaments.analysis.profiles.profile import Profile
+from tournaments.analysis.profiles.losses import CauseLoss
+from tournaments.analysis.profiles.profile import PastGame, Profile
 from tournaments.analysis.profiles.weaknesses import Weakness
 from tournaments.analysis.reviews.report import replay_command
 from tournaments.reports.blocks import (
@@ -23,7 +22,7 @@ from tournaments.reports.blocks import (
     Paragraph,
     Table,
 )
-from tournaments.reports.figures import points, span_of, whole_percent
+from tournaments.reports.formatting import points, span_of, whole_percent
 from tournaments.reports.page import Report
 from tournaments.stats.intervals import Estimate
 
@@ -42,11 +41,11 @@ def profile_report(profile: Profile) -> Report:
         Heading("Figures"),
         *figure_blocks(profile),
     ]
-    about = f"{profile.path}: {extent(profile)}"
+    about = f"{profile.path}: {describe_sample(profile)}"
     return Report(f"Profile of {profile.name}", blocks, about, profile.path)
 
 
-def extent(profile: Profile) -> str:
+def describe_sample(profile: Profile) -> str:
     left_out = f"; {profile.left_out:,} of other versions or namesakes are left out"
     others = left_out if profile.left_out else ""
     return f"{counted(profile.games, 'game')}, {profile.reviewed:,} reviewed{others}"
@@ -66,11 +65,11 @@ def figure_blocks(profile: Profile) -> Iterator[Block]:
             yield _plot(heading, profile.name, shares)
 
 
-def history_blocks(history: Sequence[Moment]) -> Iterator[Block]:
+def history_blocks(history: Sequence[PastGame]) -> Iterator[Block]:
     if not history:
         return
     yield Heading("Over time")
-    rated = [(n, moment.rating) for n, moment in enumerate(history, 1) if moment.rating]
+    rated = [(n, game.rating) for n, game in enumerate(history, 1) if game.rating]
     if rated:
         lines = [
             Line(label, [(n, getattr(rating, part)) for n, rating in rated])
@@ -82,7 +81,7 @@ def history_blocks(history: Sequence[Moment]) -> Iterator[Block]:
         yield LinePlot("Accuracy", [Line("accuracy", accuracy)], "Games played", "{:.0%}", (0, 1))
     yield Table(
         ["Game", "Date", "Against", "Result", "Accuracy", "Rating"],
-        [_moment_row(moment) for moment in history[-_LATEST_GAMES:]],
+        [_history_row(game) for game in history[-_LATEST_GAMES:]],
         (1, 2, 3),
         "Only games against the app's levels, without undo, hints or the tutor, move the rating.",
     )
@@ -95,7 +94,7 @@ def weakness_blocks(weakness: Weakness) -> list[Block]:
     ]
 
 
-def leak_blocks(leaks: Sequence[Leak]) -> list[Block]:
+def loss_blocks(losses: Sequence[CauseLoss]) -> list[Block]:
     def shown(estimate: Estimate | None) -> str:
         if estimate is None or math.isinf(estimate.high):
             return points(estimate.value) if estimate else "–"
@@ -103,33 +102,33 @@ def leak_blocks(leaks: Sequence[Leak]) -> list[Block]:
 
     rows: list[list[str | Cell]] = [
         [
-            Cell(leak.words, "" if leak.advice else "muted"),
-            shown(leak.own),
-            Cell(shown(leak.field), "muted"),
+            Cell(loss.words, "" if loss.advice else "muted"),
+            shown(loss.own),
+            Cell(shown(loss.field), "muted"),
         ]
-        for leak in leaks
+        for loss in losses
     ]
     note = "Points of winning chances lost in a reviewed game. In brackets: 95% intervals."
     table = Table(["Cause", "Its loss", "The field's"], rows, note=note)
-    return [Heading("Where its chances go"), table] if leaks else []
+    return [Heading("Where its chances go"), table] if losses else []
 
 
-def advised(profile: Profile) -> Iterator[tuple[list[Block], Sequence[Example]]]:
+def advice_with_examples(profile: Profile) -> Iterator[tuple[list[Block], Sequence[Example]]]:
     """What to act on, each with its examples: the costliest causes, then the habits."""
-    for leak in profile.leaks[:_ADVISED]:
-        if leak.advice:
+    for loss in profile.losses[:_ADVISED]:
+        if loss.advice:
             title = (
-                f"{leak.words[0].upper()}{leak.words[1:]}: {points(leak.own.value)} points a game"
+                f"{loss.words[0].upper()}{loss.words[1:]}: {points(loss.own.value)} points a game"
             )
-            yield [Paragraph(title, "bad"), Paragraph(f"To mend it: {leak.advice}")], leak.examples
+            yield [Paragraph(title, "bad"), Paragraph(f"To mend it: {loss.advice}")], loss.examples
     for weakness in profile.weaknesses:
         yield weakness_blocks(weakness), weakness.examples
 
 
 def _verdict(profile: Profile) -> Iterator[Block]:
     yield Paragraph(profile.conclusion)
-    yield from leak_blocks(profile.leaks)
-    if advice := list(advised(profile)):
+    yield from loss_blocks(profile.losses)
+    if advice := list(advice_with_examples(profile)):
         yield Heading("Weaknesses")
     for blocks, examples in advice:
         yield from blocks
@@ -149,11 +148,11 @@ def _plot(title: str, name: str, figures: Sequence[Figure]) -> IntervalPlot:
     return IntervalPlot(title, spans, style="{:.0%}", legend=(name, "field"))
 
 
-def _moment_row(moment: Moment) -> list[str]:
-    rating = moment.rating
-    result = {None: "unfinished", 0.0: "lost", 1.0: "won"}.get(moment.result, "shared")
+def _history_row(game: PastGame) -> list[str]:
+    rating = game.rating
+    result = {None: "unfinished", 0.0: "lost", 1.0: "won"}.get(game.result, "shared")
     return [
-        *(str(moment.game), moment.date[:10], ", ".join(moment.opponents), result),
-        whole_percent(moment.accuracy),
+        *(str(game.number), game.date[:10], ", ".join(game.opponents), result),
+        whole_percent(game.accuracy),
         f"{rating.value:.0f} ± {rating.margin:.0f}" if rating else "–",
     ]

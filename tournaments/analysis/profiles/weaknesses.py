@@ -18,7 +18,7 @@ from tournaments.analysis.reviews.reviews import ReviewedGame
 LEAST_GAMES = 20
 MOST_WEAKNESSES = 5
 
-_CLAIMS_TRIED = 7 + 2 * len(COLOURS) + len(error_rates.SORTS)
+_CLAIMS_TRIED = 7 + 2 * len(COLOURS) + len(error_rates.CATEGORIES)
 # Each claim uses one end of an interval, so in all at most 5% of the profiles hold a false one.
 _RISK = 2 * 0.05 / _CLAIMS_TRIED
 
@@ -65,12 +65,14 @@ class Evidence:
 
     def _habits(self) -> Iterator[Weakness]:
         if self._is_above("losing_ends", _LOSING_ENDS) and (
-            self.figures["losing_ends"].sides.own.top >= _LOSING_ENDS_A_GAME * self.games
+            self.figures["losing_ends"].sides.own.numerator >= _LOSING_ENDS_A_GAME * self.games
         ):
             yield Weakness(
                 "ends_while_behind",
                 "Ends the game while behind",
-                self._tell("losing_ends", "Brews a last potion that loses in {} of its chances"),
+                self._describe(
+                    "losing_ends", "Brews a last potion that loses in {} of its chances"
+                ),
                 "Get ahead on points early, and let it finish the game for you.",
                 self.examples[c.LOSING_ENDS],
             )
@@ -78,7 +80,7 @@ class Evidence:
             yield Weakness(
                 "ignores_market",
                 "Hardly ever brews from the market",
-                self._tell("market_used", "Uses it in {} of the games in which it can pay"),
+                self._describe("market_used", "Uses it in {} of the games in which it can pay"),
                 "The market is yours: take your time over its best card, and starve its hand.",
                 self.examples[c.MARKET_IGNORED],
             )
@@ -86,7 +88,7 @@ class Evidence:
             yield Weakness(
                 "forfeits",
                 "Gives games up",
-                self._tell("forfeits", "Forfeits or resigns {} of its games"),
+                self._describe("forfeits", "Forfeits or resigns {} of its games"),
                 "Play on, even when you are behind.",
                 self.examples[c.FORFEITS],
             )
@@ -94,7 +96,7 @@ class Evidence:
             yield Weakness(
                 "misses_wins",
                 "Misses wins",
-                self._tell("wins_missed", "Lets {} of its wins in one turn go by"),
+                self._describe("wins_missed", "Lets {} of its wins in one turn go by"),
                 "A game that looks lost is still worth playing for points.",
                 self.examples[c.WINS_MISSED],
             )
@@ -106,9 +108,12 @@ class Evidence:
             liking, keeps = f"liking_{colour}", f"keeps_{colour}"
             if self._is_above(liking, _HOARD_TAKEN * max(1, demand)):
                 sentence = f"Takes {colour} {{}} times as often as chance would"
-                evidence, column = self._tell(liking, sentence), c.TAKEN
+                evidence, column = self._describe(liking, sentence), c.TAKEN
             elif self._is_above(keeps, _HOARD_KEPT) and self._exceeds_field(keeps):
-                evidence, column = self._tell(keeps, f"{{}} of its leftovers are {colour}"), c.KEPT
+                evidence, column = (
+                    self._describe(keeps, f"{{}} of its leftovers are {colour}"),
+                    c.KEPT,
+                )
             else:
                 continue
             advice = f"Go for cards without {colour}; it leaves the other colours to you."
@@ -120,7 +125,7 @@ class Evidence:
             yield Weakness(
                 "leaves_explosions",
                 "Leaves explosions open",
-                self._tell("explosions_left", "Leaves the next player {} a turn"),
+                self._describe("explosions_left", "Leaves the next player {} a turn"),
                 "Look for a chain of explosions after each of its turns.",
                 self.examples[c.EXPLOSIONS_LEFT],
             )
@@ -128,7 +133,7 @@ class Evidence:
             yield Weakness(
                 "misses_explosions",
                 "Overlooks explosions",
-                self._tell("explosions_missed", "Passes up {} of those that are open"),
+                self._describe("explosions_missed", "Passes up {} of those that are open"),
                 "Take what suits you: it seldom cashes in what you leave.",
                 self.examples[c.EXPLOSIONS_MISSED],
             )
@@ -137,28 +142,30 @@ class Evidence:
             yield Weakness(
                 "rarely_denies",
                 "Lets others brew",
-                self._tell("denial", "Stops {} of the brews that threaten"),
+                self._describe("denial", "Stops {} of the brews that threaten"),
                 "Aim for the most valuable cards; it will not take the marbles that you need.",
                 self.examples[c.THREATS_IGNORED],
             )
 
     def _errors(self) -> Iterator[Weakness]:
-        """Only the sort of decision in which the player is furthest behind."""
+        """Only the category of decision in which the player is furthest behind."""
         gaps = {
-            sort: own.value - field.value
-            for sort in error_rates.SORTS
-            if self._exceeds_field(key := f"errors_{sort}")
+            category: own.value - field.value
+            for category in error_rates.CATEGORIES
+            if self._exceeds_field(key := f"errors_{category}")
             and (own := self.figures[key].own())
             and (field := self.figures[key].field())
         }
         if gaps:
-            sort = max(gaps, key=gaps.__getitem__)
+            category = max(gaps, key=gaps.__getitem__)
             yield Weakness(
-                f"errs_{sort}",
-                f"Goes wrong {error_rates.SORTS[sort]}",
-                self._tell(f"errors_{sort}", "{} of these decisions are errors"),
+                f"errs_{category}",
+                f"Goes wrong {error_rates.CATEGORIES[category]}",
+                self._describe(f"errors_{category}", "{} of these decisions are errors"),
                 "Keep the game open there, and give it choices to get wrong.",
-                error_rates.worst_errors(self.reviewed, self.name, sort),
+                error_rates.worst_errors(
+                    self.reviewed, self.name, lambda move: error_rates.is_in(move, category)
+                ),
             )
 
     def _is_above(self, key: str, bar: float) -> bool:
@@ -173,7 +180,7 @@ class Evidence:
         field = self.figures[key].field(_RISK) if key in self.figures else None
         return field is not None and self._is_above(key, field.high * (1 + _FROM_THE_FIELD))
 
-    def _tell(self, key: str, sentence: str) -> str:
+    def _describe(self, key: str, sentence: str) -> str:
         figure = self.figures[key]
         field = figure.field()
         beside = f"; the field {figure.show(field.value)}" if field else ""

@@ -2,17 +2,25 @@
 
 import copy
 import functools
+import hashlib
 import itertools
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
+import msgpack
+
 from bots.processes.pool import map_jobs
 from potion_ai.records import GameIndex, GameRecord
 from potion_ai.records.roster import Player
 from potion_ai.records.rows import Rows
+from potion_ai.support.cache import Cache
 from potion_ai.support.progress import Progress, no_progress
-from tournaments.analysis.reviews import cache
+
+# Part of every key. Raise it when a grade, a reason, a count or their stored form changes.
+_REVISION = 4
+_REVIEWS = Cache("reviews", max_entries=16_384)
+_NOT_OF_THE_GAME = ("has_notes", "file", "offset")
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -59,17 +67,17 @@ def map_batches(
     _index_at.cache_clear()
     due, done = [], 0
     for batch in _batches(index, size):
-        if (cached := cache.load(*_key_of(batch, key))) is None:
+        if (cached := load_cached(*_key_of(batch, key))) is None:
             due.append(batch)
         else:
             done += len(batch.rows)
             yield cached
     reached = list(itertools.accumulate((len(batch.rows) for batch in due), initial=done))
     work = functools.partial(_work_and_store, work, key)
-    yield from spread(work, due, jobs, lambda batches: progress(reached[batches], len(index)))
+    yield from map_items(work, due, jobs, lambda batches: progress(reached[batches], len(index)))
 
 
-def spread(
+def map_items(
     work: Callable[[Item], Result],
     items: Sequence[Item],
     jobs: int | None,
@@ -89,7 +97,7 @@ def spread(
 
 def _work_and_store(work: Callable[[Batch], Any], key: tuple[object, ...], batch: Batch) -> Any:
     result = work(batch)
-    cache.store(result, *_key_of(batch, key))
+    store_cached(result, *_key_of(batch, key))
     return result
 
 
@@ -104,9 +112,28 @@ def _batches(index: GameIndex, size: int) -> Iterator[Batch]:
 
 
 def _key_of(batch: Batch, key: tuple[object, ...]) -> tuple[object, ...]:
-    return *key, batch.first, cache.fingerprint(batch.rows)
+    return *key, batch.first, _fingerprint(batch.rows)
 
 
 @functools.lru_cache(maxsize=1)
 def _index_at(path: Path) -> GameIndex:
     return GameIndex(path)
+
+
+def load_cached(*key: object) -> Any:
+    """What was stored under this key, or None."""
+    data = _REVIEWS.load((_REVISION, *key))
+    return None if data is None else msgpack.unpackb(data)
+
+
+def store_cached(result: object, *key: object) -> None:
+    _REVIEWS.store((_REVISION, *key), msgpack.packb(result, unicode_errors="replace"))
+
+
+def _fingerprint(rows: Rows) -> str:
+    """Stands for these games in a key. A note on a game leaves it as it is."""
+    digest = hashlib.blake2b(digest_size=16)
+    for field in rows.dtype.names or ():
+        if field not in _NOT_OF_THE_GAME:
+            digest.update(rows[field].tobytes())
+    return digest.hexdigest()

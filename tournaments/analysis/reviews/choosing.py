@@ -6,11 +6,13 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from potion_ai.errors import InputError
 from potion_ai.records import GameIndex, GameRecord
 from potion_ai.records.places import is_results_folder
 from potion_ai.records.record import OPENING
+from potion_ai.text_format.transfer import IMPORTED
 from tournaments.results.plans import read_plan
 
 
@@ -21,6 +23,21 @@ def with_origin(record: GameRecord, file: Path) -> GameRecord:
             if read_plan(file.parent).get("openings"):
                 return dataclasses.replace(record, tags=record.tags | {OPENING: 0})
     return record
+
+
+def is_imported(index: GameIndex) -> NDArray[np.bool_]:
+    """A mask of the imported games. They are other people's, even if a player has the user's name.
+
+    The user's own game is not among them, because an import merges it into its original.
+    """
+    files, first_rows = np.unique(index.rows["file"], return_index=True)
+    imported = [index.file_of(row).name.startswith(IMPORTED) for row in first_rows.tolist()]
+    return np.isin(index.rows["file"], files[np.array(imported, dtype=bool)])
+
+
+def load_game(index: GameIndex, row: int) -> GameRecord:
+    """Load a game for review, with its players named as in the standings."""
+    return with_origin(index.load(row).with_ladder_names(), index.file_of(row))
 
 
 def games_of(index: GameIndex, typed: str) -> tuple[str, Any]:

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from bots.analysis.defaults import lead_for
 from bots.analysis.method import Method
+from bots.analysis.rollouts import rank_by_rollouts
 from potion_ai import Candidate, InputError, Position
 from potion_ai.support.progress import Progress, no_progress
 from tournaments.reports.blocks import Paragraph, Table
@@ -66,8 +67,6 @@ def rank_moves(
         raise InputError("there is no move to rank: the game is over")
     if rollouts is None:
         return Ranking(position, method.evaluator().candidates(position), "by a search")
-    from bots.analysis.rollouts import rank_by_rollouts
-
     games, bot, jobs = rollouts
     lead = lead_for(bot)
     found = rank_by_rollouts(

@@ -8,7 +8,7 @@ from bots.analysis.grades import BANDS
 from bots.analysis.story import tell_story
 from bots.processes.system import native
 from potion_ai.support.display_text import counted
-from tournaments.analysis.reviews.reviews import ReviewedGame
+from tournaments.analysis.reviews.reviews import ReviewedGame, errors_of
 from tournaments.analysis.reviews.summary import PlayerSummary, ReviewSummary
 from tournaments.reports.blocks import (
     BarPlot,
@@ -23,9 +23,9 @@ from tournaments.reports.blocks import (
     Table,
     Tone,
 )
-from tournaments.reports.figures import points, signed_points, whole_percent
+from tournaments.reports.formatting import points, signed_points, whole_percent
 from tournaments.reports.page import Report
-from tournaments.reports.public import Redactor
+from tournaments.reports.redaction import Redactor
 from tournaments.reports.text import to_csv
 
 _WORST_ERRORS = 10
@@ -203,7 +203,7 @@ def _worst_errors(summary: ReviewSummary) -> Block:
             Cell(str(game.number), link=f"game-{game.number}"),
             *(str(move.number), game.record.players[move.seat], *_error_cells(move)),
         ]
-        for game, move in summary.worst_errors(_WORST_ERRORS)
+        for game, move in errors_of(summary.games, summary.player)[:_WORST_ERRORS]
     ]
     columns = ["Game", "#", "Player", "Move", "Best", "Loss", "Why"]
     return Table(columns, rows, (2, 3, 4, 6)) if rows else _NO_ERROR

@@ -10,15 +10,15 @@ from bots.analysis.grades import Grade, distinct
 from bots.analysis.interface import Evaluator
 from bots.analysis.luck import was_dealt
 from bots.analysis.method import Method, par_of
+from bots.analysis.rollouts import rank_by_rollouts
 from bots.analysis.threads import prepare_answers
 from bots.processes.cores import count_jobs
 from potion_ai import Candidate, InputError, Move, Position
 from potion_ai.records import GameIndex, GameRecord
 from potion_ai.records.codec import rules_key
 from potion_ai.support.progress import Progress, no_progress
-from tournaments.analysis.reviews import cache
-from tournaments.analysis.reviews.batches import spread
-from tournaments.analysis.reviews.choosing import with_origin
+from tournaments.analysis.reviews.batches import load_cached, map_items, store_cached
+from tournaments.analysis.reviews.choosing import load_game
 
 _GAMES_FOR_POOL = 3  # with fewer, starting workers takes longer than they save
 _WORTH_A_ROLLOUT, _ROLLED_OUT = 0.02, 3  # the least loss, and the number of leading moves
@@ -55,12 +55,12 @@ def review_record(
     review = grade()
     if method.rollouts:
         review = grade(settled=_rolled_out(positions, review, evaluator, method, jobs, progress))
-    cache.store(_flatten(review), *_key_of(record, method))
+    store_cached(_flatten(review), *_key_of(record, method))
     return review
 
 
 def cached_review(record: GameRecord, method: Method) -> Review | None:
-    cached = cache.load(*_key_of(record, method))
+    cached = load_cached(*_key_of(record, method))
     return None if cached is None else _restore(cached, record)
 
 
@@ -79,9 +79,22 @@ def review_rows(
     due = [row for row, review in reviews.items() if review is None]
     threads, jobs = (1, jobs) if len(due) * method.effort >= _GAMES_FOR_POOL else (jobs, 1)
     work = functools.partial(review_record, method=method, jobs=threads)
-    results = spread(work, [records[row] for row in due], jobs, lambda n: progress(n, len(due)))
+    results = map_items(work, [records[row] for row in due], jobs, lambda n: progress(n, len(due)))
     reviews.update(zip(due, results, strict=True))
     return [ReviewedGame(row + 1, records[row], done) for row, done in reviews.items() if done]
+
+
+def errors_of(
+    games: Sequence[ReviewedGame], name: str | None
+) -> list[tuple[ReviewedGame, ReviewedMove]]:
+    """List the errors of the player `name`, or of all players, the costliest first."""
+    errors = [
+        (game, move)
+        for game in games
+        for move in game.review.errors()
+        if name in (None, game.record.players[move.seat])
+    ]
+    return sorted(errors, key=lambda error: -error[1].grade.loss)
 
 
 def _replayable(
@@ -89,7 +102,7 @@ def _replayable(
 ) -> Iterator[tuple[int, GameRecord]]:
     for row in rows:
         try:
-            record = with_origin(index.load(row).with_ladder_names(), index.file_of(row))
+            record = load_game(index, row)
             record.positions()
         except InputError as error:
             damage.append(str(error))
@@ -106,8 +119,6 @@ def _rolled_out(
     progress: Progress,
 ) -> dict[Position, list[Candidate]]:
     """For each close or costly decision, its leading moves and the one played, by rollouts."""
-    from bots.analysis.rollouts import rank_by_rollouts
-
     found = {}
     due = [move for move in review.moves if move.grade.loss >= _WORTH_A_ROLLOUT]
     for done, move in enumerate(due):

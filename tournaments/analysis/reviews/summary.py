@@ -11,9 +11,9 @@ from bots.analysis.game_review import ReviewedMove
 from bots.analysis.grades import Verdict, accuracy
 from bots.analysis.method import Method
 from bots.analysis.story import tell_story
-from potion_ai.records import GameIndex, GameRecord
+from potion_ai.records import GameIndex
 from potion_ai.support.progress import Progress, no_progress
-from tournaments.analysis.reviews.choosing import games_of, sample_rows, with_origin
+from tournaments.analysis.reviews.choosing import games_of, load_game, sample_rows
 from tournaments.analysis.reviews.reviews import ReviewedGame, review_record, review_rows
 from tournaments.stats.results import share_of
 
@@ -61,15 +61,6 @@ class ReviewSummary:
         players = (_sum_up(name, held) for name, held in seats.items())
         return sorted(players, key=lambda player: -(player.accuracy or 0))
 
-    def worst_errors(self, most: int) -> list[tuple[ReviewedGame, ReviewedMove]]:
-        errors = [
-            (game, move)
-            for game in self.games
-            for move in game.review.errors()
-            if self.player in (None, game.record.players[move.seat])
-        ]
-        return sorted(errors, key=lambda error: -error[1].grade.loss)[:most]
-
     def to_json(self) -> dict[str, Any]:
         return {
             "effort": self.method.effort,
@@ -105,7 +96,7 @@ def analyze(
     player, among = games_of(index, player) if player else (None, None)
     if game is not None or len(index) < 2:
         row = index.row_of(game)
-        record = with_origin(index.load(row).with_ladder_names(), index.file_of(row))
+        record = load_game(index, row)
         review = review_record(record, method, jobs=jobs, progress=progress)
         games = [ReviewedGame(row + 1, record, review)]
     else:
@@ -114,14 +105,9 @@ def analyze(
     return ReviewSummary(index.path, games, len(index), method, damage, player)
 
 
-def result_of(record: GameRecord, seat: int) -> float | None:
-    """A seat's share of the win, or None in an unfinished game."""
-    return share_of(record.winners, seat) if record.winners else None
-
-
 def _sum_up(name: str, seats: Sequence[tuple[ReviewedGame, int]]) -> PlayerSummary:
     parts = [game.review.player(seat) for game, seat in seats]
-    shares = [result_of(game.record, seat) for game, seat in seats]
+    shares = [share_of(game.record.winners, seat) for game, seat in seats]
     decided = [(s, part.luck) for s, part in zip(shares, parts, strict=True) if s is not None]
     return PlayerSummary(
         name,

@@ -1,4 +1,4 @@
-"""Mending a deck: the recipe that decides most is changed by a step, again and again."""
+"""Rebalancing a deck: the recipe that decides most is changed by a step, again and again."""
 
 import contextlib
 import dataclasses
@@ -47,7 +47,7 @@ class Step:
         return Card(tuple(needs), card.points + self.points, card.stars + self.stars, card.name)
 
 
-def mend_cards(deck: Deck, given: Deck, recipes: Sequence[Recipe], measure: Measure) -> Deck:
+def rebalance_cards(deck: Deck, given: Deck, recipes: Sequence[Recipe], measure: Measure) -> Deck:
     """From `deck` to one with no recipe past the aim, if steps get there, and near to `given`."""
     stuck = set[int]()
     (now,) = measure([deck], "the cards")

@@ -1,4 +1,4 @@
-"""What a mending changed and gained, as a report and as files that `--rule` takes."""
+"""What a result changed and gained, as a report and as files that `--rule` takes."""
 
 import json
 import re
@@ -10,44 +10,46 @@ from potion_ai.rules.cards import COLOURS, Card
 from potion_ai.support.files.outputs import Checksum, Objection, check_outputs, write_output
 from potion_ai.wording.descriptions import bonus_of
 from tournaments.balance.cards import common_name, label, recipes, shape
-from tournaments.balance.rebalancing.search import RECIPE_LIMIT, SEAT_LIMIT, Mending
+from tournaments.balance.rebalancing.search import RECIPE_LIMIT, SEAT_LIMIT, Rebalancing
 from tournaments.balance.report import describe_study, summary_table
 from tournaments.reports.blocks import Block, Heading, IntervalPlot, Paragraph, Table
-from tournaments.reports.figures import span_of
+from tournaments.reports.formatting import span_of
 from tournaments.reports.page import Report
 
 _RULES, _DECK = Checksum("rules file"), Checksum("deck file")
 
 
-def mending_report(mending: Mending) -> Report:
+def rebalancing_report(result: Rebalancing) -> Report:
     gaps = [
         (max(one.seat_gap for one in side), max(one.recipe_gap for one in side))
-        for side in zip(*mending.pairs, strict=True)
+        for side in zip(*result.pairs, strict=True)
     ]
     (seat_before, recipe_before), (seat, recipe) = gaps
     answer = (
-        f"{'Fair' if mending.is_fair else 'Not yet fair'} on fresh deals: the furthest seat is "
+        f"{'Fair' if result.is_fair else 'Not yet fair'} on fresh deals: the furthest seat is "
         f"{seat:.1%} from its share (before: {seat_before:.1%}; fair is up to {SEAT_LIMIT:.0%}), "
         f"and being dealt a recipe is worth up to {recipe:.1%} (before: {recipe_before:.1%}; fair "
         f"is up to {RECIPE_LIMIT:.0%})."
     )
-    blocks: list[Block] = [Paragraph(answer, "good" if mending.is_fair else "bad")]
-    margin = max(one.margin for _, after in mending.pairs for one in after.seats)
+    blocks: list[Block] = [Paragraph(answer, "good" if result.is_fair else "bad")]
+    margin = max(one.margin for _, after in result.pairs for one in after.seats)
     if margin > SEAT_LIMIT:
         blocks.append(
             Paragraph(f"These few deals leave ±{margin:.1%} in doubt: give more --deals.")
         )
-    elif not mending.could_be_fair:
-        blocks.append(Paragraph("Mend the result again, with more --deals or a stronger --bot."))
-    elif not mending.is_fair:
+    elif not result.could_be_fair:
+        blocks.append(
+            Paragraph("Rebalance the result again, with more --deals or a stronger --bot.")
+        )
+    elif not result.is_fair:
         blocks.append(Paragraph("Chance could explain what is past a limit: give more --deals."))
-    changes = list(_changes(mending))
+    changes = list(_changes(result))
     blocks.append(Heading("Changes"))
     note = "A card reads as the marbles of each colour that it needs, for its points and stars."
     table = Table(["", "Before", "After"], changes, (0, 1, 2), note)
     blocks.append(table if changes else Paragraph("None."))
-    blocks += [Heading(f"Check: {describe_study(mending.check)}"), summary_table(mending.check)]
-    for pair in mending.pairs:
+    blocks += [Heading(f"Check: {describe_study(result.check)}"), summary_table(result.check)]
+    for pair in result.pairs:
         spans = [
             span_of(label(recipe.numbers, recipe.name), recipe.effect, series)
             for series, balance in enumerate(pair)
@@ -58,14 +60,14 @@ def mending_report(mending: Mending) -> Report:
         if spans:
             spans.sort(key=lambda span: int(re.split(r"\D", span.label)[0]))
             blocks.append(IntervalPlot(title, spans, 0, "{:+z.0%}", ("before", "after")))
-    return Report("Mended rules", blocks, describe_study(mending.check), names=[mending.check.bot])
+    return Report(
+        "Rebalanced rules", blocks, describe_study(result.check), names=[result.check.bot]
+    )
 
 
-def mending_json(mending: Mending) -> dict[str, Any]:
-    changes = [
-        dict(zip(("what", "before", "after"), row, strict=True)) for row in _changes(mending)
-    ]
-    return {"fair": mending.is_fair, "changes": changes} | mending.check.to_json()
+def rebalancing_json(result: Rebalancing) -> dict[str, Any]:
+    changes = [dict(zip(("what", "before", "after"), row, strict=True)) for row in _changes(result)]
+    return {"fair": result.is_fair, "changes": changes} | result.check.to_json()
 
 
 def files_for(path: Path) -> list[tuple[Path, Objection]]:
@@ -73,12 +75,12 @@ def files_for(path: Path) -> list[tuple[Path, Objection]]:
     return [(path, _RULES.objection), (path.parent / f"{path.stem}-deck.toml", _DECK.objection)]
 
 
-def write_rules(mending: Mending, path: Path, force: bool = False) -> list[Path]:
+def write_rules(result: Rebalancing, path: Path, force: bool = False) -> list[Path]:
     check_outputs(*files_for(path), force=force)
     rules_file, deck_file = (file for file, _ in files_for(path))
-    rules = mending.pairs[0][1].rules
-    settings = {key: getattr(rules, key) for key in mending.mended if getattr(rules, key) != ()}
-    if len(mending.sizes) == 1:
+    rules = result.pairs[0][1].rules
+    settings = {key: getattr(rules, key) for key in result.settings if getattr(rules, key) != ()}
+    if len(result.sizes) == 1:
         settings = {"players": rules.players} | settings
     written = [rules_file]
     if "deck" in rules.differences():
@@ -97,16 +99,16 @@ def _write(path: Path, kind: Checksum, settings: str, force: bool) -> None:
     write_output(path, kind.fill_in(text), kind.objection, force)
 
 
-def _changes(mending: Mending) -> Iterator[list[str]]:
-    for before, after in mending.pairs:
+def _changes(result: Rebalancing) -> Iterator[list[str]]:
+    for before, after in result.pairs:
         for seat in range(before.rules.players):
             old, new = (bonus_of(one.rules, seat) or "nothing" for one in (before, after))
             if old != new:
                 yield [f"Seat {seat + 1} of {before.rules.players}", old, new]
-    given, mended = (balance.rules for balance in mending.pairs[0])
+    given, rebalanced = (balance.rules for balance in result.pairs[0])
     for numbers in recipes(given):
-        if given.card(numbers[0]) != mended.card(numbers[0]):
-            cards = (rules.card(numbers[0]) for rules in (given, mended))
+        if given.card(numbers[0]) != rebalanced.card(numbers[0]):
+            cards = (rules.card(numbers[0]) for rules in (given, rebalanced))
             yield [label(numbers, common_name(given, numbers)), *map(_price, cards)]
 
 

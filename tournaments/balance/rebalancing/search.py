@@ -1,4 +1,4 @@
-"""Mending a rule set, for one size of table or for several: cards, seats, and then a check.
+"""Rebalancing a rule set, for one size of table or for several: cards, seats, and then a check.
 
 Every trial is a cached sample and every choice follows from the samples, so a search that is run
 again passes through its earlier steps at once.
@@ -17,8 +17,8 @@ from potion_ai.rules.seat_bonuses import by_seat
 from potion_ai.support.progress import Progress, no_progress
 from potion_ai.support.seeds import derive_seed
 from tournaments.balance.cards import recipe_figures, recipes
-from tournaments.balance.rebalancing.cards import Measured, mend_cards
-from tournaments.balance.rebalancing.seats import Bonuses, mend_seats
+from tournaments.balance.rebalancing.cards import Measured, rebalance_cards
+from tournaments.balance.rebalancing.seats import Bonuses, rebalance_seats
 from tournaments.balance.sample import Deals, Entrant, Sample, first_deals, skill_shares
 from tournaments.balance.study import Balance, Study, check_size, study_balance
 from tournaments.stats.intervals import Floats
@@ -30,8 +30,8 @@ Stage = Callable[[str], AbstractContextManager[Progress]]
 
 
 @dataclass(frozen=True)
-class Mending:
-    mended: dict[str, Any]  # arguments of `Rules`, but for the players
+class Rebalancing:
+    settings: dict[str, Any]  # arguments of `Rules`, but for the players
     sizes: tuple[int, ...]
     check: Study  # before and after, for each size in turn
 
@@ -61,7 +61,7 @@ class Mending:
         )
 
 
-def mend(
+def rebalance(
     tables: Sequence[Rules],
     *,
     bot: str,
@@ -70,7 +70,7 @@ def mend(
     seed: int = 0,
     jobs: int | None = None,
     stage: Stage = lambda _: nullcontext(no_progress),
-) -> Mending:
+) -> Rebalancing:
     """Search with `bot`. Then let `judge` settle seats and cards, and check on fresh deals."""
     check_size(len(tables), deals)
     given, sizes = _in_common(tables), tuple(sorted({rules.players for rules in tables}))
@@ -101,7 +101,7 @@ def mend(
             )
             return [skill_shares(own).mean(axis=0)[: rules.players] for rules, own in found]
 
-        return mend_seats(start, measure)
+        return rebalance_seats(start, measure)
 
     def cards_for(
         start: Deck, bonuses: Sequence[Bonuses], entrant: Entrant, times: int = 1
@@ -120,7 +120,7 @@ def mend(
 
         usual = play([rules_with(one, first.deck) for one in as_given], entrant, "the given rules")
         turns = sum(own["turns"].mean() for own in usual)
-        return mend_cards(start, first.deck, groups, measure)
+        return rebalance_cards(start, first.deck, groups, measure)
 
     as_given = [
         Bonuses(by_seat(first.starting_whites, size), by_seat(first.starting_points, size))
@@ -134,11 +134,11 @@ def mend(
         bonuses = seats_for(bonuses, deck, strong, _TO_SETTLE)
 
     whites, points = zip(*bonuses, strict=True) if len(sizes) > 1 else bonuses[0]
-    mended = given | {"starting_whites": whites, "starting_points": points, "deck": deck}
+    rebalanced = given | {"starting_whites": whites, "starting_points": points, "deck": deck}
     named = [
         (f"{size} players, {when}", Rules(**settings, players=size))
         for size in sizes
-        for when, settings in (("before", given), ("after", mended))
+        for when, settings in (("before", given), ("after", rebalanced))
     ]
     with stage("Checking on fresh deals") as progress:
         # Whoever mends again has seen the last check, so another result gets other deals.
@@ -146,7 +146,7 @@ def mend(
         check = study_balance(
             named, bot=judge, deals=deals, seed=fresh, jobs=jobs, progress=progress
         )
-    return Mending(mended, sizes, check)
+    return Rebalancing(rebalanced, sizes, check)
 
 
 def _in_common(tables: Sequence[Rules]) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""Mending the seats: whites for the most of a gap, and points for the rest."""
+"""Rebalancing the seats: whites for the most of a gap, and points for the rest."""
 
 import itertools
 from collections.abc import Callable, Sequence
@@ -24,7 +24,7 @@ class Bonuses(NamedTuple):
 Trials = dict[Bonuses, Floats]  # each seat's share of wins
 
 
-def mend_seats(
+def rebalance_seats(
     tables: Sequence[Bonuses], measure: Callable[[Sequence[Bonuses]], list[Floats]]
 ) -> list[Bonuses]:
     """For each size of table, the bonuses that measured fairest."""

@@ -103,7 +103,7 @@ def test_a_game_with_an_impossible_move_is_reported_and_left_out(tmp_path, bad):
         writer.append(encode_game(broken), encode_game(random_game(Rules(), 0)))
     counts = count_games(GameIndex(tmp_path), "a", Rules().deck)
     assert "game 1 has an illegal move" in counts.damage[0]
-    assert counts.traits["forfeits"].own.bottom == 1
+    assert counts.traits["forfeits"].own.denominator == 1
 
 
 @pytest.mark.slow
@@ -119,7 +119,10 @@ def test_batches_on_the_pool_add_up_to_one_batch(tmp_path, monkeypatch):
         for ours, theirs in zip(sides, pooled.traits[key], strict=True):
             assert dataclasses.astuple(ours) == pytest.approx(dataclasses.astuple(theirs))
     wins = sum(1 / len(record.winners) for record in records if 0 in record.winners)
-    assert (whole.against["b"].own.top, whole.traits["seat_2"].field.top) == (wins, 30 - wins)
+    assert (whole.against["b"].own.numerator, whole.traits["seat_2"].field.numerator) == (
+        wins,
+        30 - wins,
+    )
 
 
 def test_cached_counts_are_not_used_for_the_same_games_under_other_names(tmp_path):
@@ -129,4 +132,4 @@ def test_cached_counts_are_not_used_for_the_same_games_under_other_names(tmp_pat
         save_game(path, dataclasses.replace(record, players=list(names)))
         counts = count_games(GameIndex(path), "a", Rules().deck)
         assert list(counts.against) == [names.replace("a", "")]
-        assert counts.traits["score"].own.top == (record.winners == [names.index("a")])
+        assert counts.traits["score"].own.numerator == (record.winners == [names.index("a")])

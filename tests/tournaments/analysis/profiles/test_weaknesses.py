@@ -83,7 +83,7 @@ def test_an_unknown_name_is_refused_with_a_hint(tmp_path):
 def test_a_planted_flaw_tops_the_causes_and_its_bot_is_not_cleared(tmp_path, name, cause):
     play_table(tmp_path / "g.potion", ("sound", name), 10, "champion:depth=1")
     profile = build_profile(GameIndex(tmp_path), name, Method(effort=0.01), reviews=10, jobs=1)
-    top = profile.leaks[0]
+    top = profile.losses[0]
     assert (top.cause, top.own.value > top.field.value) == (cause, True)
     assert top.words in profile.conclusion
     assert "No weakness" not in profile_of(tmp_path, name).conclusion

@@ -2,20 +2,21 @@ import dataclasses
 
 import pytest
 
+from bots.analysis.method import Method
 from bots.specs.levels import RATINGS, Level
 from potion_ai import Game, Rules
-from potion_ai.records import GameRecord
-from tournaments.analysis.profiles.history import trace_history
-from tournaments.balance.worth import skill_scale
+from potion_ai.records import GameIndex, GameRecord, save_game
+from tournaments.analysis.profiles.profile import build_profile
+from tournaments.practice.rating import skill_scale, trace_ratings, with_ratings
 
 
 @pytest.fixture(autouse=True)
 def levels(monkeypatch):
     levels = Level("Weak", "random", 800, ""), Level("Strong", "greedy", 1200, "")
-    monkeypatch.setattr("tournaments.analysis.profiles.history.LEVELS", levels)
+    monkeypatch.setattr("tournaments.practice.rating.LEVELS", levels)
     for level in levels:
         monkeypatch.setitem(RATINGS, level.spec, level.rating)
-    monkeypatch.setattr("tournaments.analysis.profiles.history.par_of", lambda rules: (0.5, 0.5))
+    monkeypatch.setattr("tournaments.practice.rating.par_of", lambda rules: (0.5, 0.5))
 
 
 def game(day, has_won, spec="greedy", **tags):
@@ -25,7 +26,7 @@ def game(day, has_won, spec="greedy", **tags):
 
 
 def ratings(*games):
-    return [moment.rating for moment in trace_history(enumerate(games, 1), "Ada", {})]
+    return list(trace_ratings(games, "Ada"))
 
 
 def test_three_wins_in_four_settle_191_points_above_the_opponent():
@@ -46,19 +47,27 @@ def test_aided_games_and_unrated_opponents_leave_the_rating_alone():
     assert later == [first, first]
 
 
-def test_games_are_told_in_order_of_date_with_their_accuracy():
-    moments = trace_history([(1, game(9, True)), (2, game(3, False))], "Ada", {1: 0.8})
-    assert [(m.game, m.result, m.accuracy) for m in moments] == [(2, 0, None), (1, 1, 0.8)]
+def test_a_profile_rates_its_games_in_order_of_date(tmp_path):
+    for day, seed in ((9, 0), (3, 1)):
+        played = Game(seed=seed)
+        while not played.position.is_over:
+            played.play(played.position.legal_moves()[0])
+        tags = {"date": f"2030-01-{day:02}T12:00:00+00:00", "specs": ["person", "greedy"]}
+        save_game(tmp_path / "games.potion", GameRecord.of(played, ["Ada", "Bot"], tags=tags))
+    profile = with_ratings(build_profile(GameIndex(tmp_path), "Ada", Method(), reviews=0, jobs=1))
+    assert [past.number for past in profile.history] == [2, 1]
+    first, second = (past.rating for past in profile.history)
+    assert second.high - second.low < first.high - first.low
 
 
 def test_wins_that_the_seat_explains_earn_nothing(monkeypatch):
-    monkeypatch.setattr("tournaments.analysis.profiles.history.par_of", lambda rules: (0.75, 0.25))
+    monkeypatch.setattr("tournaments.practice.rating.par_of", lambda rules: (0.75, 0.25))
     *_, last = ratings(*(game(day, day % 4 != 1) for day in range(120)))
     assert last.value == pytest.approx(1200, abs=25)
 
 
 def test_the_same_score_says_less_where_skill_counts_double(monkeypatch):
-    monkeypatch.setattr("tournaments.analysis.profiles.history.skill_scale", lambda *_: 2)
+    monkeypatch.setattr("tournaments.practice.rating.skill_scale", lambda *_: 2)
     *_, last = ratings(*(game(day, day % 4 != 1) for day in range(120)))
     assert last.value == pytest.approx(1200 + 191 / 2, abs=25)
 

@@ -1,9 +1,12 @@
 """All games or all moves of a path, as CSV, JSON Lines or Parquet, a batch at a time."""
 
+import contextlib
+import csv
 import dataclasses
 import itertools
 import json
 from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
 from typing import Any, BinaryIO
 
 from potion_ai.errors import InputError, unknown
@@ -11,13 +14,15 @@ from potion_ai.records import GameIndex, GameRecord
 from potion_ai.records.names import public_names
 from potion_ai.records.rows import MAX_SEATS
 from potion_ai.support import extras
+from potion_ai.support.files.outputs import foreign
 from tournaments.reports.text import csv_lines
 from tournaments.stats.results import share_of
 
 Columns = dict[str, type]
-Row = list[Any]
+Cells = list[Any]
 
 FORMATS = ("csv", "jsonl", "parquet")
+_FEWEST_COLUMNS = 10  # that any release has written
 _BATCH = 10_000  # rows
 # An id is text: as a number it would need 64 bits, which spreadsheets and JavaScript lack.
 _COLUMNS: dict[str, Columns] = {
@@ -61,7 +66,7 @@ def write_table(
             file.write("".join(lines).encode())
 
 
-def _rows(index: GameIndex, table: str, on_damage: Callable[[str], object]) -> Iterator[Row]:
+def _rows(index: GameIndex, table: str, on_damage: Callable[[str], object]) -> Iterator[Cells]:
     faults: list[str] = []
     bots = public_names(player.bot for player in index.players)
     bot_of = {player.name: bots[player.bot] for player in index.players}
@@ -78,14 +83,14 @@ def _rows(index: GameIndex, table: str, on_damage: Callable[[str], object]) -> I
         on_damage(fault)
 
 
-def _game(record: GameRecord, row: Any) -> Row:
-    cells: Row = [int(row["deal"]) if row["deal"] >= 0 else None, len(record.players)]
+def _game(record: GameRecord, row: Any) -> Cells:
+    cells: Cells = [int(row["deal"]) if row["deal"] >= 0 else None, len(record.players)]
     cells += [record.ending, len(record.moves)]
     for seat, name in enumerate(record.players):
         cells += [
             name,
             record.scores[seat],
-            _share(record, seat),
+            share_of(record.winners, seat),
             round(float(row["seconds"][seat]), 6),
         ]
     empty_seats = [None] * (MAX_SEATS - len(record.players))
@@ -94,23 +99,19 @@ def _game(record: GameRecord, row: Any) -> Row:
     return [*cells, *(version or None for version in record.versions), *empty_seats]
 
 
-def _moves(record: GameRecord) -> list[Row]:
+def _moves(record: GameRecord) -> list[Cells]:
     steps = zip(record.positions(), record.moves, record.times, record.thoughts, strict=False)
     return [
         [
             *(number, at.mover + 1, record.players[at.mover], str(at), str(move), seconds),
-            *(thought and thought.value, _share(record, at.mover)),
+            *(thought and thought.value, share_of(record.winners, at.mover)),
             *(record.run, record.versions[at.mover] or None),
         ]
         for number, (at, move, seconds, thought) in enumerate(steps, 1)
     ]
 
 
-def _share(record: GameRecord, seat: int) -> float | None:
-    return share_of(record.winners, seat) if record.winners else None
-
-
-def _write_parquet(columns: Columns, batches: Iterable[list[Row]], file: BinaryIO) -> None:
+def _write_parquet(columns: Columns, batches: Iterable[list[Cells]], file: BinaryIO) -> None:
     import pyarrow
     from pyarrow import parquet
 
@@ -121,3 +122,46 @@ def _write_parquet(columns: Columns, batches: Iterable[list[Row]], file: BinaryI
             writer.write_table(
                 pyarrow.table(list(map(list, zip(*batch, strict=True))), schema=schema)
             )
+
+
+def table_objection(path: Path) -> str:
+    """A table has no room for a checksum, so it is known by its columns and its numbers."""
+    is_table = {".csv": _is_csv, ".jsonl": _is_jsonl}.get(path.suffix.lower(), _is_parquet)
+    with contextlib.suppress(ValueError, TypeError, RecursionError, csv.Error):
+        if is_table(path):
+            return ""
+    return foreign("table")
+
+
+def _columns_of(header: Iterable[str]) -> Columns:
+    """The types of these columns. Raises `ValueError` unless one of our tables has them all."""
+    names = list(header)
+    for columns in _COLUMNS.values():
+        if len(names) >= _FEWEST_COLUMNS and columns.keys() >= set(names):
+            return {name: columns[name] for name in names}
+    raise ValueError("other columns")
+
+
+def _is_csv(path: Path) -> bool:
+    with path.open(encoding="utf-8", newline="") as file:
+        rows = csv.reader(file)
+        kinds = _columns_of(next(rows, [])).values()
+        for row in rows:
+            for kind, cell in zip(kinds, row, strict=True):
+                if cell and kind is not str:
+                    float(cell.removeprefix("'"))
+    return True
+
+
+def _is_jsonl(path: Path) -> bool:
+    with path.open(encoding="utf-8") as file:
+        rows = map(json.loads, file)
+        columns = _columns_of(next(rows))
+        return all(list(row) == list(columns) for row in rows)
+
+
+def _is_parquet(path: Path) -> bool:
+    extras.require("pyarrow", "parquet", "writing Parquet")
+    from pyarrow import parquet
+
+    return bool(_columns_of(parquet.read_schema(path).names))

@@ -4,17 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from bots.analysis.game_review import ReviewedMove
 from bots.analysis.puzzles import decisions_at
 from bots.analysis.reasons import CAUSES
 from potion_ai.records.decisions import Decision
-from tournaments.analysis.profiles.counts import MOST_EXAMPLES, Example
-from tournaments.analysis.profiles.error_rates import sides_of
-from tournaments.analysis.reviews.reviews import ReviewedGame
-from tournaments.stats.intervals import Estimate, plain_estimate
+from tournaments.analysis.profiles.counts import Example
+from tournaments.analysis.profiles.error_rates import sides_of, worst_errors
+from tournaments.analysis.reviews.reviews import ReviewedGame, errors_of
+from tournaments.stats.intervals import Estimate, estimate_to_json
 
 SUITE_SIZE = 30
-_SLIPS = "slips"
+_SMALL_LOSSES = "slips"
 _ADVICE = {  # for the author
     "missed_win": "Look for a win in this turn before anything else.",
     "losing_end": "Compare the scores before the last potion, and wait while behind.",
@@ -30,7 +29,7 @@ _ADVICE = {  # for the author
 
 
 @dataclass(frozen=True)
-class Leak:
+class CauseLoss:
     """Winning chances lost in a game, for one cause."""
 
     cause: str
@@ -51,54 +50,42 @@ class Leak:
     def to_json(self) -> dict[str, Any]:
         return {
             "cause": self.cause,
-            **plain_estimate("loss", self.own),
-            **plain_estimate("field", self.field),
+            **estimate_to_json("loss", self.own),
+            **estimate_to_json("field", self.field),
             "advice": self.advice,
-            "examples": [{"game": at.game, "move": at.move} for at in self.examples],
+            "examples": [example.to_json() for example in self.examples],
         }
 
 
-def find_leaks(games: Sequence[ReviewedGame], name: str) -> list[Leak]:
+def losses_by_cause(games: Sequence[ReviewedGame], name: str) -> list[CauseLoss]:
     """The costliest cause first; after all causes, the losses that have none."""
-    leaks = filter(None, (_leak(games, name, cause) for cause in (*CAUSES, _SLIPS)))
-    return sorted(leaks, key=lambda leak: (not leak.advice, -leak.own.value))
+    losses = filter(None, (_loss_of(games, name, cause) for cause in (*CAUSES, _SMALL_LOSSES)))
+    return sorted(losses, key=lambda loss: (not loss.advice, -loss.own.value))
 
 
 def worst_decisions(games: Sequence[ReviewedGame], name: str) -> list[Decision]:
-    errors = sorted(_errors(games, name), key=lambda error: -error[1].grade.loss)
     found: dict[object, Decision] = {}
-    for game, move in errors:
+    for game, move in errors_of(games, name):
         (decision,) = decisions_at(game.record, [move], f"game {game.number}")
         if len(found) < SUITE_SIZE:
             found.setdefault(decision.position, decision)
     return list(found.values())
 
 
-def _leak(games: Sequence[ReviewedGame], name: str, cause: str) -> Leak | None:
+def _loss_of(games: Sequence[ReviewedGame], name: str, cause: str) -> CauseLoss | None:
     def lost(game: ReviewedGame, seat: int) -> tuple[float, float]:
         grades = (move.grade for move in game.review.moves if move.seat == seat)
-        return 100 * sum(grade.loss for grade in grades if (grade.cause or _SLIPS) == cause), 1
+        return 100 * sum(
+            grade.loss for grade in grades if (grade.cause or _SMALL_LOSSES) == cause
+        ), 1
 
     def as_chances(points: Estimate | None) -> Estimate | None:
         return points and Estimate(points.value / 100, max(points.low, 0) / 100, points.high / 100)
 
     sides = sides_of(games, name, lost)
-    if not (sides.own.top or sides.field.top) or not (own := as_chances(sides.own.mean())):
+    if not (sides.own.numerator or sides.field.numerator) or not (
+        own := as_chances(sides.own.mean())
+    ):
         return None
-    examples = [
-        Example(move.grade.loss, game.number, move.number)
-        for game, move in _errors(games, name)
-        if move.grade.cause == cause
-    ]
-    return Leak(
-        cause, own, as_chances(sides.field.mean()), sorted(examples, reverse=True)[:MOST_EXAMPLES]
-    )
-
-
-def _errors(games: Sequence[ReviewedGame], name: str) -> list[tuple[ReviewedGame, ReviewedMove]]:
-    return [
-        (game, move)
-        for game in games
-        for move in game.review.errors()
-        if game.record.players[move.seat] == name
-    ]
+    examples = worst_errors(games, name, lambda move: move.grade.cause == cause)
+    return CauseLoss(cause, own, as_chances(sides.field.mean()), examples)

@@ -1,0 +1,1 @@
+"""Counting what each seat does in a game, in compiled code."""
