@@ -1,4 +1,7 @@
-"""Running a tournament: from a plan, through the workers, into a results folder."""
+"""Playing a plan's games on workers, and saving them in a results folder.
+
+The modules that load NumPy or Dask are imported late, so that the workers start first.
+"""
 
 import contextlib
 import errno
@@ -29,14 +32,14 @@ if TYPE_CHECKING:
     from tournaments.running.saving import GameSaver
 
 _SHOW_EVERY = 0.2
-_NOTE_EVERY = 1.0
-_LEAST_OVERTIME, _MOST_OVERTIME = 2.0, 60.0  # between these, a fiftieth of the run
+_WRITE_STATUS_EVERY = 1.0
+_MIN_OVERTIME, _MAX_OVERTIME = 2.0, 60.0  # seconds; within these bounds, 2% of the run's time
 
 log = logging.getLogger("potion.runner")
 
 
 class Executor(Protocol):
-    """Whoever plays the games: this machine's workers, or a cluster."""
+    """Plays the games, on this machine's workers or on a cluster."""
 
     def load_bots(self) -> list[Identity]: ...
     def begin(self, match: Match, identities: list[Identity]) -> None: ...
@@ -44,53 +47,40 @@ class Executor(Protocol):
     def close(self) -> list[Played]: ...
 
 
-def run_tournament(
-    plan: Plan,
-    out: str | os.PathLike[str] | None = None,
-    *,
-    jobs: int | None = None,
-    scheduler: str | None = None,
-    progress: Callable[[Status], object] | None = None,
-    prepare: Prepare | None = None,
-    report: bool = True,
-    force: bool = False,
-    _meanwhile: Callable[[], object] = lambda: None,
-) -> Status:
-    """Play the games of `plan` that the folder `out` lacks, and write its HTML report.
+class Runner:
+    """Creating a runner starts its workers. Call `play` once, and then `close`."""
 
-    `progress` is called several times a second, and `prepare`, if given, does the one-time
-    compile when that is due. However the run ends, every finished game is in the folder, and no
-    worker is left. With `force`, the report may replace a user's own files.
-    """
-    folder = folders.default_folder(plan) if out is None else Path(out)
-    plan = fit_to_folder(plan, folder)
-    with contextlib.ExitStack() as stack:
-        stack.enter_context(_explaining_a_full_disk(folder))
-        run_log = stack.enter_context(contextlib.closing(RunLog()))
-        executor = stack.enter_context(
-            contextlib.closing(_executor(plan, jobs, scheduler, prepare))
-        )
-        # NumPy loads while the workers start.
-        from tournaments.reports.page import Report
-        from tournaments.reports.tournament import REPORT, check_report_files, tournament_blocks
+    def __init__(
+        self,
+        plan: Plan,
+        folder: Path,
+        jobs: int | None = None,
+        scheduler: str | None = None,
+        prepare: Prepare | None = None,
+    ) -> None:
+        self._plan, self._folder = fit_to_folder(plan, folder), folder
+        with contextlib.ExitStack() as stack:
+            self._log = stack.enter_context(contextlib.closing(RunLog()))
+            self._executor = _executor(self._plan, jobs, scheduler, prepare)
+            stack.callback(self._executor.close)
+            self._cleanup = stack.pop_all()
+
+    def play(self, progress: Callable[[Status], object] | None = None) -> Status:
+        """Play and save the games that the folder lacks."""
         from tournaments.running.saving import GameSaver
-        from tournaments.stats.standings import read_standings
 
-        _meanwhile()
-        identities = executor.load_bots()
-        stack.enter_context(folders.locked(folder))
-        check_report_files(folder / REPORT, force)
-        run = Run(folder, plan, identities)
-        run.begin()
-        executor.begin(Match(plan, GameIds(run.as_dict())), identities)
-        run_log.write_to(folder / folders.LOG)
-        saver = GameSaver(run)
-        stack.enter_context(saver.writer)
-        status = _Start(run, saver, progress).play(executor)
-        if report:
-            blocks = tournament_blocks(folder, read_standings(folder))
-            Report("Tournament report", blocks, source=folder).write(folder / REPORT, force)
-    return status
+        identities = self._executor.load_bots()
+        with explain_full_disk(self._folder), folders.locked(self._folder):
+            run = Run(self._folder, self._plan, identities)
+            run.begin()
+            self._executor.begin(Match(self._plan, GameIds(run.as_dict())), identities)
+            self._log.write_to(self._folder / folders.LOG)
+            saver = GameSaver(run)
+            with saver.writer:
+                return _PlayLoop(run, saver, progress).play(self._executor)
+
+    def close(self) -> None:
+        self._cleanup.close()
 
 
 def _executor(
@@ -104,8 +94,8 @@ def _executor(
     return Cluster(plan, scheduler, prepare)
 
 
-class _Start:
-    """One start of a tournament, until it ends or is stopped."""
+class _PlayLoop:
+    """Hands out games and saves the results, until the tournament ends or is stopped."""
 
     def __init__(
         self, run: Run, saver: "GameSaver", progress: Callable[[Status], object] | None
@@ -116,27 +106,27 @@ class _Start:
         plan, now = run.plan, time.time()
         ends = [plan.duration and now + plan.duration, plan.until and next_time(plan.until, now)]
         self._deadline = min((end for end in ends if end), default=math.inf)
-        self._overtime = min(max(_LEAST_OVERTIME, (self._deadline - now) / 50), _MOST_OVERTIME)
+        self._overtime = min(max(_MIN_OVERTIME, (self._deadline - now) / 50), _MAX_OVERTIME)
         self._plan, self._folder, self._saver = plan, run.folder, saver
-        self._stored, self._changes = run.as_dict(), tuple(run.changes)
+        self._stored_plan, self._changes = run.as_dict(), tuple(run.changes)
         self._progress = progress or (lambda status: None)
         schedule = Schedule(plan.names, run.roster, plan.rules.players, plan.gauntlet)
         index = GameIndex(self._folder, subfolders=False)
         for change in self._changes:
             log.info("%s", change)
         for damage in index.damage:
-            log.warning("%s; what is lost is played again", damage)
-        self._agenda = Agenda(plan, schedule, GameIds(self._stored).own_rows(index, schedule))
+            log.warning("%s; the lost games are played again", damage)
+        self._agenda = Agenda(plan, schedule, GameIds(self._stored_plan).own_rows(index, schedule))
         self._resumed = self._agenda.done
-        self._started, self._shown, self._noted = time.monotonic(), 0.0, 0.0
+        self._started, self._shown_at, self._written_at = time.monotonic(), 0.0, 0.0
 
     def play(self, executor: Executor) -> Status:
         log.info("started with %d games saved: %s", self._resumed, ", ".join(self._plan.names))
         try:
-            with _deferring_signals() as signals:
+            with _defer_signals() as signals:
                 try:
-                    while not signals and self._goes_on():
-                        self._show(signals)
+                    while not signals and self._should_continue():
+                        self._report_progress(signals)
                         self._save(executor.step(self._take))
                 finally:
                     self._save(executor.close())
@@ -152,11 +142,13 @@ class _Start:
             return self._end("finished", "the SPRT has its verdict")
         if self._agenda.done == self._plan.games:
             return self._end("finished", "all deals are played")
-        cut = "" if self._agenda.is_finished else ", in a deal that the same command would finish"
-        return self._end("finished", f"the time is up{cut}")
+        remark = (
+            "" if self._agenda.is_finished else ", in a deal that the same command would finish"
+        )
+        return self._end("finished", f"the time is up{remark}")
 
-    def _goes_on(self) -> bool:
-        """After the deadline no deal is begun, and those under way get a little overtime."""
+    def _should_continue(self) -> bool:
+        """After the deadline no new deal starts, and the deals in play get a short overtime."""
         left = self._deadline - time.time()
         if left < math.inf:
             self._agenda.games_in_time = max(0, self._rate * left / 2)
@@ -166,6 +158,7 @@ class _Start:
 
     @property
     def _rate(self) -> float:
+        """Games per second since this start."""
         return (self._agenda.done - self._resumed) / max(time.monotonic() - self._started, 0.001)
 
     def _take(self, count: int, worker: int) -> list[Fixture]:
@@ -175,14 +168,14 @@ class _Start:
         for game in self._saver.save(games, self._agenda.playing):
             self._agenda.finish(game.fixture, game.winners)
 
-    def _show(self, signals: list[int]) -> None:
+    def _report_progress(self, signals: list[int]) -> None:
         now = time.monotonic()
-        if now - self._shown >= _SHOW_EVERY:
-            self._shown, status = now, self._status("running", self._agenda.test_so_far)
+        if now - self._shown_at >= _SHOW_EVERY:
+            self._shown_at, status = now, self._status("running", self._agenda.test_so_far)
             if folders.take_stop_request(self._folder):
                 signals.append(signal.SIGTERM)
-            if now - self._noted >= _NOTE_EVERY:
-                self._noted = now
+            if now - self._written_at >= _WRITE_STATUS_EVERY:
+                self._written_at = now
                 folders.write_status(status)
             self._progress(status)
 
@@ -202,12 +195,12 @@ class _Start:
         left = min(estimates, default=None) if state == "running" else None
         figures = games, planned, played, rate, left
         return Status(
-            self._folder, state, *figures, message, os.getpid(), self._stored, self._changes
+            self._folder, state, *figures, message, os.getpid(), self._stored_plan, self._changes
         )
 
 
 @contextlib.contextmanager
-def _deferring_signals() -> Iterator[list[int]]:
+def _defer_signals() -> Iterator[list[int]]:
     """Collect Ctrl-C and SIGTERM, and act on them at the end, when no game is half saved."""
     caught: list[int] = []
     with contextlib.ExitStack() as stack:
@@ -221,7 +214,8 @@ def _deferring_signals() -> Iterator[list[int]]:
 
 
 @contextlib.contextmanager
-def _explaining_a_full_disk(folder: Path) -> Iterator[None]:
+def explain_full_disk(folder: Path) -> Iterator[None]:
+    """Reword the error of a full disk, to say that the run can be resumed."""
     try:
         yield
     except OSError as error:

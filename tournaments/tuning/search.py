@@ -4,6 +4,7 @@ Every match is an ordinary tournament in a folder of its own. The sampler is see
 their results, so the same command makes the same trials again and finds them already played.
 """
 
+import contextlib
 import dataclasses
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -23,7 +24,7 @@ from tournaments.planning.defaults import CONFIRMING_DEALS, TUNING_DEALS, TUNING
 from tournaments.planning.plan import Plan
 from tournaments.reports.blocks import Block, Heading, Paragraph, Table
 from tournaments.reports.formatting import percent, with_margin
-from tournaments.running.runner import run_tournament
+from tournaments.running.runner import Runner
 from tournaments.stats.intervals import Estimate, figures_to_json
 from tournaments.stats.standings import read_standings
 from tournaments.tuning.space import read_space, with_options
@@ -94,16 +95,10 @@ def tune(
         nonlocal deals_done
         bots = parse_spec(spec).named(_CANDIDATE), plan.bots[1]
         match_folder = folder / f"{stage}-{derive_seed(spec, deals) % 16**6:06x}"
-        run_tournament(
-            dataclasses.replace(
-                plan, bots=bots, deals=deals, seed=derive_seed(seed, "tune", stage)
-            ),
-            match_folder,
-            jobs=jobs,
-            progress=lambda run: progress(deals_done + run.games // plan.games_per_deal, total),
-            prepare=prepare,
-            report=False,
-        )
+        match_seed = derive_seed(seed, "tune", stage)
+        match = dataclasses.replace(plan, bots=bots, deals=deals, seed=match_seed)
+        with contextlib.closing(Runner(match, match_folder, jobs, prepare=prepare)) as runner:
+            runner.play(lambda run: progress(deals_done + run.games // plan.games_per_deal, total))
         deals_done += deals
         standings = read_standings(match_folder)
         own = next(player for player in standings.players if player.name == _CANDIDATE)

@@ -1,4 +1,4 @@
-"""`potion tournament`."""
+"""`potion tournament`. Imports are inside functions to keep `potion --help` quick."""
 
 import contextlib
 import gc
@@ -17,11 +17,9 @@ from tui.cli.output import compile_kernels, console, tell
 
 if TYPE_CHECKING:
     from bots.specs.parsing import BotSpec
-    from tournaments.planning.plan import Plan
     from tournaments.results.folder import Status
 
 _LINE_EVERY = 10.0  # seconds between lines of progress where there is no terminal
-_SHORT_RUN = 100  # games
 
 
 def _option(metavar: str, help: str, *names: str) -> Any:
@@ -43,7 +41,8 @@ def tournament(
         ),
     ],
     deals: Annotated[
-        int | None, _option("N", "Deals, each played from every seat.  [default: 100]")
+        int | None,
+        _option("N", "How many deals to play. Each is played from every seat.  [default: 100]"),
     ] = None,
     out: Annotated[
         Path | None, _option("DIR", "The results folder.  [default: one in your data folder]")
@@ -51,14 +50,15 @@ def tournament(
     jobs: Jobs = None,
     seed: Annotated[
         int | None,
-        _option("N", "The same seed, the same games.  [default: 0; a league's: random]"),
+        _option("N", "The same seed gives the same games.  [default: 0; a league's: random]"),
     ] = None,
     rule: RuleFlags = None,
     gauntlet: Annotated[
-        bool, typer.Option("--gauntlet", help="Play only the tables of the first bot.")
+        bool, typer.Option("--gauntlet", help="Play only the games that include the first bot.")
     ] = False,
     sprt: Annotated[
-        str | None, _option("ELO0,ELO1", "Test the first bot against the second, until decided.")
+        str | None,
+        _option("ELO0,ELO1", "Play the first bot against the second until an SPRT decides."),
     ] = None,
     duration: Annotated[str | None, _option("TIME", "Stop after 8h, 90m, 45s…", "--for")] = None,
     until: Annotated[str | None, _option("HH:MM", "Stop at this time.")] = None,
@@ -70,10 +70,11 @@ def tournament(
         str | None, _option("SECONDS+INC", "Each bot's time for a game, such as 10+0.1.")
     ] = None,
     memory_limit: Annotated[
-        int | None, _option("MB", "How much your bot may grow in a game.  [default: 2048]")
+        int | None, _option("MB", "How much your bot's memory may grow in a game.  [default: 2048]")
     ] = None,
     thoughts: Annotated[
-        bool, typer.Option("--thoughts", help="Record what built-in searches think of their moves.")
+        bool,
+        typer.Option("--thoughts", help="Record each built-in search's value and expected line."),
     ] = False,
     scheduler: Annotated[str | None, _option("ADDRESS", "Play on this Dask cluster.")] = None,
     as_json: AsJson = False,
@@ -92,7 +93,8 @@ def tournament(
       potion tournament new.py:MyBot old.py:MyBot --sprt 0,10
     """
     from tournaments.planning.plan import Plan
-    from tournaments.running.runner import run_tournament
+    from tournaments.run import run_tournament
+    from tui.cli.standings import print_standings
 
     if jobs and scheduler:
         raise InputError("--jobs is for this machine; a cluster plays on its workers' threads")
@@ -131,11 +133,13 @@ def tournament(
             scheduler=scheduler,
             progress=show,
             prepare=lambda: compile_kernels(plan.kinds),
-            report=False,
             force=force,
-            _meanwhile=lambda: _load_for_report(plan),
+            on_standings=lambda standings: print_standings(standings, as_json),
         )
-    _conclude(status.folder, as_json, force)
+    from tournaments.reports.tournament import REPORT  # only now, because it loads NumPy
+
+    tell(f"Report: {status.folder / REPORT}")
+    gc.freeze()  # a last collection among Numba's objects would delay the exit
 
 
 def _is_file(words: list[str]) -> bool:
@@ -149,12 +153,12 @@ def _is_file(words: list[str]) -> bool:
 
 
 def _is_league(word: str) -> bool:
-    """A folder, unless the word also names a bot."""
+    """Whether the word names a folder and is not also a bot's spec."""
     from bots.specs.parsing import parse_sweep
 
     with contextlib.suppress(InputError):
         return not parse_sweep(word)
-    return os.path.isdir(word)  # noqa: PTH112 (Path's raises for too long a name)
+    return os.path.isdir(word)  # noqa: PTH112 (`Path.is_dir` raises for a name that is too long)
 
 
 def _admit(folder: Path, jobs: int | None) -> list["BotSpec"]:
@@ -168,45 +172,23 @@ def _admit(folder: Path, jobs: int | None) -> list["BotSpec"]:
     return bots
 
 
-def _load_for_report(plan: "Plan") -> None:
-    """While the workers start. A long run would only hold the engine's memory for nothing."""
-    if plan.games and plan.games <= _SHORT_RUN:
-        gc.disable()  # Numba makes many objects that stay, and collecting them delays the exit too
-        try:
-            from tournaments.analysis.highlights import load_evaluator
-
-            load_evaluator()
-        finally:
-            gc.freeze()
-            gc.enable()
-
-
-def _conclude(folder: Path, as_json: bool, force: bool) -> None:
-    from tournaments.stats.standings import read_standings
-    from tui.cli.standings import print_standings, write_full_report
-
-    standings = read_standings(folder)
-    print_standings(standings, as_json)
-    write_full_report(folder, standings, force=force)
-
-
 @contextlib.contextmanager
 def _progress() -> Iterator[Callable[["Status"], None]]:
-    """Yield what shows a run's status: where it goes, how it stands, and how it ended."""
+    """Yield a callback that prints a run's folder, then its progress, and then how it ended."""
     with contextlib.ExitStack() as live:
-        shown: list[Callable[[Status], None]] = []
+        update_line: Callable[[Status], None] | None = None
 
         def show(status: "Status") -> None:
-            if not shown:
+            nonlocal update_line
+            if update_line is None:
                 saved = status.games - status.played
-                tell(
-                    f"Results: {status.folder}" + f" (resuming after {saved:,} games)" * bool(saved)
-                )
+                resuming = f" (resuming after {saved:,} games)" if saved else ""
+                tell(f"Results: {status.folder}{resuming}")
                 for change in status.changes:
                     tell(change)
-                shown.append(live.enter_context(_status_line()))
+                update_line = live.enter_context(_status_line())
             if status.running:
-                shown[0](status)
+                update_line(status)
             else:
                 live.close()
                 tell(_ending(status))
@@ -216,7 +198,8 @@ def _progress() -> Iterator[Callable[["Status"], None]]:
 
 @contextlib.contextmanager
 def _status_line() -> Iterator[Callable[["Status"], None]]:
-    errors, told = console(stderr=True), time.monotonic() - _LINE_EVERY + 1
+    """Yield a callback that updates a progress bar, or without a terminal prints some lines."""
+    errors, last_printed = console(stderr=True), time.monotonic() - _LINE_EVERY + 1
     if errors.is_terminal:
         from rich.progress import BarColumn, Progress, TextColumn
 
@@ -228,13 +211,13 @@ def _status_line() -> Iterator[Callable[["Status"], None]]:
             )
         return
 
-    def tell_now_and_then(status: "Status") -> None:
-        nonlocal told
-        if time.monotonic() - told >= _LINE_EVERY:
-            told = time.monotonic()
+    def print_now_and_then(status: "Status") -> None:
+        nonlocal last_printed
+        if time.monotonic() - last_printed >= _LINE_EVERY:
+            last_printed = time.monotonic()
             tell(_describe(status))
 
-    yield tell_now_and_then
+    yield print_now_and_then
 
 
 def _describe(status: "Status") -> str:

@@ -13,7 +13,7 @@ from potion_ai.rules.house_rules import RANGES
 from potion_ai.support.display_text import printable
 from tournaments.planning.plan import DEFAULT_DEALS, Plan
 from tournaments.reports.live import check_results_folder
-from tournaments.running.detach import start_detached
+from tournaments.run import start_detached
 from tui.common import off_thread
 from tui.common.forms import Field, Form, row
 from tui.common.house_rules_form import HouseRulesRow

@@ -115,7 +115,7 @@ def test_groups_that_never_met_are_flagged(save_results, tmp_path):
 
 @pytest.mark.slow
 def test_a_timed_run_does_not_wait_for_the_end_of_a_vast_deal(tmp_path, monkeypatch):
-    monkeypatch.setattr("tournaments.running.runner._LEAST_OVERTIME", 0.2)
+    monkeypatch.setattr("tournaments.running.runner._MIN_OVERTIME", 0.2)
     bots = [f"b{n}=mcts:ms=5" for n in range(29)]
     status = run(tmp_path, bots=bots, rules=Rules(players=4), duration=0.2)
     assert status.games < status.plan["games_per_deal"] == 95_004

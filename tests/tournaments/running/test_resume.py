@@ -12,7 +12,7 @@ from tournaments import Plan, run_tournament
 from tournaments.planning.suites import load_openings
 from tournaments.results.folder import default_folder, locked, read_status, stop_run
 from tournaments.results.plans import Run, read_plan
-from tournaments.running.detach import start_detached
+from tournaments.run import start_detached
 from tournaments.stats.standings import read_standings
 
 BOTS = ["greedy", "random", "fast=mcts:sims=20"]
@@ -113,7 +113,7 @@ def test_the_default_folder_follows_what_a_resume_must_keep(home):
 def test_a_timed_run_stops_on_whole_deals_which_start_from_the_openings(
     tmp_path, write, monkeypatch
 ):
-    monkeypatch.setattr("tournaments.running.runner._LEAST_OVERTIME", 60)
+    monkeypatch.setattr("tournaments.running.runner._MIN_OVERTIME", 60)
     rules = Rules(players=3)
     suite = write("suite.txt", "\n".join(str(Game(rules, seed).position) for seed in range(3)))
     plan = Plan.of(BOTS[:2], rules=rules, duration=0.3, openings=suite)
@@ -175,3 +175,14 @@ def test_a_hidden_twin_does_not_pass_for_games(tmp_path):
     (tmp_path / "._games.potion").write_bytes(b"\0\5\26\7")
     status = run_tournament(Plan.of(["greedy", "random"], deals=1), tmp_path, jobs=1, report=False)
     assert (status.state, status.games) == ("finished", 2)
+
+
+def test_a_run_from_python_gets_the_report_with_replays(tmp_path):
+    seen = []
+    plan = Plan.of(["greedy", "random"], deals=2)
+    run_tournament(plan, tmp_path, jobs=1, on_standings=seen.append)
+    assert [standings.games for standings in seen] == [4]
+    replays = list((tmp_path / "report-games").iterdir())
+    report = (tmp_path / "report.html").read_text("utf-8")
+    assert replays
+    assert all(f"report-games/{replay.name}" in report for replay in replays)
