@@ -7,19 +7,19 @@ import sys
 
 import numpy as np
 
-from bots.analysis.analyzer import create_evaluator
+from bots.analysis.analyzer import create_analyzer
 from potion_ai import read_games
 
 BINS = 10
 
 
 def main(path: str) -> None:
-    evaluator, games = create_evaluator(), []
+    analyzer, games = create_analyzer(), []
     for record in read_games(path):
         sums = np.zeros((3, BINS))  # by bin: turns, their chances, their results
         for position in record.positions():
             if position.phase == "take":
-                for seat, chances in enumerate(evaluator.chances(position)):
+                for seat, chances in enumerate(analyzer.chances(position)):
                     result = (seat in record.winners) / len(record.winners)
                     sums[:, min(int(chances * BINS), BINS - 1)] += 1, chances, result
         games.append(sums)

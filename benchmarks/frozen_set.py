@@ -20,8 +20,8 @@ import numpy as np
 from parallel import on_all_cores
 
 from bots import create_bot, evaluate
-from bots.analysis.defaults import ROLLOUT_BOT, lead_for
 from bots.analysis.grades import distinct, is_forced
+from bots.analysis.method import ROLLOUT_BOT, lead_for
 from bots.analysis.rollouts import rank_by_rollouts
 from potion_ai import Game, Rules
 from potion_ai.records.decisions import Decision, read_decisions, write_decisions

@@ -15,9 +15,8 @@ import numpy as np
 from parallel import on_all_cores
 
 from bots import create_bot
-from bots.analysis.defaults import ROLLOUT_BOT
 from bots.analysis.grades import BANDS, distinct, grade_among, is_forced
-from bots.analysis.method import Method
+from bots.analysis.method import ROLLOUT_BOT, Method
 from bots.analysis.rollouts import rank_by_rollouts
 from bots.specs.levels import LEVELS
 from potion_ai import Game
@@ -30,14 +29,14 @@ RATINGS = np.arange(500, 1700, 10)
 
 def suspects(seed):
     """Where a level's move looks like a mistake with a cause, by a short search."""
-    dice, evaluator = random.Random(seed), Method(effort=0.03).evaluator()
+    dice, analyzer = random.Random(seed), Method(effort=0.03).analyzer()
     game, found = Game(seed=800_000_000 + seed), []
     bots = [create_bot(dice.choice(LEVELS[1:4]).spec, seed) for _ in range(2)]
     while not (position := game.position).is_over:
         move = game.play(bots[position.mover].choose(position)).bare
         if not is_forced(position) and dice.random() < 0.6:
-            candidates = evaluator.candidates(position)
-            grade = grade_among(position, move, candidates, evaluator)
+            candidates = analyzer.candidates(position)
+            grade = grade_among(position, move, candidates, analyzer)
             if grade.loss >= BANDS["blunder"] and grade.cause not in (None, "other"):
                 found.append((position, move, grade.cause))
     return found
@@ -45,9 +44,9 @@ def suspects(seed):
 
 def checked(suspect):
     position, played, cause = suspect
-    evaluator = Method().evaluator()
-    candidates = evaluator.candidates(position)
-    if grade_among(position, played, candidates, evaluator).cause != cause:
+    analyzer = Method().analyzer()
+    candidates = analyzer.candidates(position)
+    if grade_among(position, played, candidates, analyzer).cause != cause:
         return None
     each = distinct(position, candidates)
     near = [c.move for c in each if c.value > each[0].value - BANDS["blunder"]]

@@ -14,8 +14,9 @@ import numpy as np
 from parallel import on_all_cores
 
 from bots import create_bot
-from bots.analysis.game_review import review_game
-from bots.analysis.method import Method, par_of
+from bots.analysis.game_review import review_moves
+from bots.analysis.luck import par_of
+from bots.analysis.method import Method
 from potion_ai import Game
 from potion_ai.rules.house_rules import rules_from
 
@@ -24,8 +25,8 @@ def account(rules, seed):
     game, bots = Game(rules, seed), [create_bot("greedy"), create_bot("mcts:sims=100", seed)]
     while not game.position.is_over:
         game.play(bots[(game.position.mover + seed) % 2].choose(game.position))
-    evaluator, par, began = Method().evaluator(), par_of(rules), time.process_time()
-    review = review_game(game.start, game.moves, evaluator, par=par)
+    analyzer, par, began = Method().analyzer(), par_of(rules), time.process_time()
+    review = review_moves(game.start, game.moves, analyzer, par=par)
     seconds, chances = time.process_time() - began, np.array(review.chances)
     steps = [
         chances[m.number, m.seat]

@@ -35,12 +35,12 @@ class Case(NamedTuple):
 
 def verdicts(pair):
     """The case of the best move, and those of the blunders."""
-    decision, evaluator = both(pair), Method().evaluator()
+    decision, analyzer = both(pair), Method().analyzer()
     position, best = decision.position, max(decision.values, key=decision.values.get)
-    candidates = evaluator.candidates(position)
+    candidates = analyzer.candidates(position)
 
     def grade(move):
-        return grade_among(position, move, candidates, evaluator)
+        return grade_among(position, move, candidates, analyzer)
 
     blunders = [
         Case(grade(move).verdict in ("mistake", "blunder"), position, move, best)

@@ -1,12 +1,12 @@
-"""Players. The names in `__all__` are public; submodules are private."""
+"""The bots and their analysis tools. The names in `__all__` are public; submodules are private."""
 
 from typing import TYPE_CHECKING
 
 from potion_ai.support.lazy_imports import lazy_names
 
 if TYPE_CHECKING:
-    from bots.analysis.analyzer import evaluate
     from bots.analysis.rollouts import rollout
+    from bots.analysis.win_chances import evaluate
     from bots.create import create_bot
     from bots.external.faults import BotError
 else:
@@ -15,7 +15,7 @@ else:
         {
             "external.faults": "BotError",
             "create": "create_bot",
-            "analysis.analyzer": "evaluate",
+            "analysis.win_chances": "evaluate",
             "analysis.rollouts": "rollout",
         },
     )

@@ -25,7 +25,7 @@ def prepare(progress: jit.Progress | None = None, kinds: Collection[str] | None 
 
 def _import(kinds: Collection[str] | None) -> None:
     if kinds is None:
-        importlib.import_module("bots.analysis.analyzer")
+        importlib.import_module("bots.analysis.search_analyzer")
         importlib.import_module("bots.play.luck")
     importlib.import_module("bots.play.lineup")
     for kind in KINDS if kinds is None else kinds:

@@ -63,9 +63,9 @@ def run_tournament(
 
 
 def _prepare_report(plan: Plan, folder: Path, force: bool) -> None:
-    """Refuse to replace a user's files, and for a short run load the report's evaluator.
+    """Refuse to replace a user's files, and for a short run load the report's analyzer.
 
-    A long run loads the evaluator at its end, so that it does not hold that memory meanwhile.
+    A long run loads the analyzer at its end, so that it does not hold that memory meanwhile.
     """
     from tournaments.reports.tournament import REPORT, check_report_files
 

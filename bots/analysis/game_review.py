@@ -1,9 +1,9 @@
-"""A whole game's review: a grade for each move, luck for each draw, and an account by seat.
+"""The review of a whole game: a grade for each move, luck for each draw, and totals by seat.
 
-It is reckoned backward. A move is worth what the position after it turned out to be worth, or the
-mean over its draw, and a position is worth its best move. So between two draws the chances move
-only by what the moves lose. Where that differs from what a position seemed worth just after its
-draw, the gap is shown as unexplained, and never as luck.
+The review is calculated backward from the end. A move has the value of the position after it, or
+the mean over its possible draws. A position has the value of its best move. So between two draws
+the chances change only by what the moves lose. If the result differs from the position's estimate
+just after its draw, the difference counts as unexplained, not as luck.
 """
 
 import itertools
@@ -12,6 +12,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from bots.analysis.analyzer import Analyzer
 from bots.analysis.grades import (
     Grade,
     Verdict,
@@ -20,8 +21,7 @@ from bots.analysis.grades import (
     grade_among,
     is_forced,
 )
-from bots.analysis.interface import Evaluator
-from bots.analysis.luck import BySeat, deal_luck, draw_luck, is_fresh, par_chances
+from bots.analysis.luck import BySeat, deal_luck, draw_luck, is_game_start, par_chances
 from potion_ai.moves import Candidate, Move
 
 if TYPE_CHECKING:
@@ -42,7 +42,7 @@ class ReviewedMove:
 
 @dataclass(frozen=True, slots=True)
 class PlayerReview:
-    """One seat's game. Loss and luck are in winning chances, where 1 is a whole game."""
+    """One seat's totals. Loss and luck are in winning chances, where 1 is a whole game."""
 
     accuracy: float | None
     loss: float
@@ -50,8 +50,8 @@ class PlayerReview:
     deal_luck: float
     draw_luck: float
     par: float
-    gifts: float  # what the others' moves lost to it
-    unexplained: float  # all that remains, up to its chances at the end
+    gifts: float  # what this seat gained from the losses of the others' moves
+    unexplained: float  # the change in its chances that the other fields do not account for
 
     @property
     def luck(self) -> float:
@@ -70,7 +70,7 @@ class Review:
         loss = sum(grade.loss for grade in grades)
         draws = sum(move.luck[seat] for move in self.moves if move.luck)
         gifts = sum(
-            move.grade.loss * _part_of_gift(self.chances[move.number - 1], move.seat, seat)
+            move.grade.loss * _share_of_loss(self.chances[move.number - 1], move.seat, seat)
             for move in self.moves
         )
         return PlayerReview(
@@ -88,59 +88,60 @@ class Review:
         return [move for move in self.moves if move.grade.is_error]
 
 
-def review_game(
+def review_moves(
     start: "Position",
     moves: Sequence[Move],
-    evaluator: Evaluator,
+    analyzer: Analyzer,
     *,
     par: BySeat | None = None,
     is_dealt: bool = True,
     settled: Mapping["Position", Sequence[Candidate]] | None = None,
 ) -> Review:
-    """Review a game, finished or not.
+    """Review the moves of a game, finished or not.
 
-    `par` is from `par_chances`. `settled` has candidates whose values stand as they are.
+    `par` comes from `par_chances`. For the positions in `settled`, the given candidates replace the
+    analyzer's, and their values are not revised.
     """
     positions = list(itertools.accumulate(moves, type(start).after, initial=start))
-    stages, chances = _stages(moves), [tuple(evaluator.chances(positions[-1]))]
+    stages, chances = _stages(moves), [tuple(analyzer.chances(positions[-1]))]
     reviewed: list[ReviewedMove] = []
     for number in range(len(moves), 0, -1):
         position, move, after = positions[number - 1], moves[number - 1], chances[-1]
-        if luck := draw_luck(position, move, evaluator):
-            drawn = evaluator.chances(positions[number])
-            after = _shares([chance - gain for chance, gain in zip(drawn, luck, strict=True)])
+        if luck := draw_luck(position, move, analyzer):
+            drawn = analyzer.chances(positions[number])
+            after = _normalized([chance - gain for chance, gain in zip(drawn, luck, strict=True)])
         grade = forced_grade(move.bare, after[position.mover])
         if not is_forced(position):
-            given = (settled or {}).get(position)
-            candidates, later = (
-                (given, None) if given else (evaluator.candidates(position), grade.value)
-            )
-            grade = grade_among(position, move.bare, candidates, evaluator, later)
+            if given := (settled or {}).get(position):
+                grade = grade_among(position, move.bare, given, analyzer)
+            else:
+                candidates = analyzer.candidates(position)
+                grade = grade_among(position, move.bare, candidates, analyzer, grade.value)
         reviewed.append(ReviewedMove(number, position.mover, move, stages[number - 1], grade, luck))
         before = [
-            chance - grade.loss * _part_of_gift(after, position.mover, seat)
+            chance - grade.loss * _share_of_loss(after, position.mover, seat)
             for seat, chance in enumerate(after)
         ]
         before[position.mover] += grade.loss
-        chances.append(_shares(before))
-    par = (par or par_chances(start.rules, evaluator)) if is_dealt and is_fresh(start) else None
-    luck = deal_luck(start, evaluator, par) if par else (0.0,) * start.rules.players
+        chances.append(_normalized(before))
+    par = (par or par_chances(start.rules, analyzer)) if is_dealt and is_game_start(start) else None
+    luck = deal_luck(start, analyzer, par) if par else (0.0,) * start.rules.players
     return Review(tuple(reversed(reviewed)), tuple(reversed(chances)), luck, par or chances[-1])
 
 
 def _stages(moves: Sequence[Move]) -> list[str]:
-    """Each move's third of the game, by turns. Potions tell nothing: many are brewed at the end."""
+    """Each move's third of the game, counted in turns. Potions would not do: most come last."""
     turns = list(itertools.accumulate((move.kind == "end" for move in moves[:-1]), initial=0))
     return [STAGES[len(STAGES) * turn // (turns[-1] + 1)] for turn in turns]
 
 
-def _shares(chances: Sequence[float]) -> BySeat:
-    """A sampled mean can stray past an end."""
+def _normalized(chances: Sequence[float]) -> BySeat:
+    """Make chances non-negative with a sum of 1. A sampled mean can lie outside 0 to 1."""
     kept = [max(chance, 0.0) for chance in chances]
     return tuple(chance / sum(kept) for chance in kept)
 
 
-def _part_of_gift(chances: BySeat, mover: int, seat: int) -> float:
-    """What a move loses goes to the other seats, in proportion to their chances."""
+def _share_of_loss(chances: BySeat, mover: int, seat: int) -> float:
+    """The share of the mover's loss that `seat` gains, in proportion to its chances."""
     others = [0.0 if other == mover else max(chance, 1e-9) for other, chance in enumerate(chances)]
     return others[seat] / sum(others)

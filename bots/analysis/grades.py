@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal
 
-from bots.analysis.interface import Evaluator
+from bots.analysis.analyzer import Analyzer
 from bots.analysis.reasons import Cause, explain
 from potion_ai.moves import Candidate, Move
 
@@ -14,11 +14,12 @@ if TYPE_CHECKING:
 
 Verdict = Literal["best", "good", "inaccuracy", "mistake", "blunder", "forced", "unclear"]
 
-# The least loss that earns each name. benchmarks/review_verdicts.py shows how they fit the game.
+# The smallest loss that earns each verdict.
 BANDS: dict[Verdict, float] = {"blunder": 0.15, "mistake": 0.09, "inaccuracy": 0.05}
 MARKS: dict[Verdict, str] = {"blunder": "??", "mistake": "?", "inaccuracy": "?!"}
-_EQUAL = 0.0005  # a smaller gap would be shown as 0.0 points
-# The search's error: so many standard errors of its sampled draws, and what lies past its horizon.
+_NEGLIGIBLE = 0.0005  # a smaller difference would be shown as 0.0%
+# The search's uncertainty is this many standard errors of its sampled draws, plus a constant for
+# what lies beyond its horizon.
 _STANDARD_ERRORS = 2.0
 _HORIZON_ERROR = 0.03
 _ACCURACY_HALVES_AT = BANDS["mistake"]
@@ -26,18 +27,18 @@ _ACCURACY_HALVES_AT = BANDS["mistake"]
 
 @dataclass(frozen=True, slots=True)
 class Grade:
-    """What a decision was worth. Values are the mover's winning chances, from 0 to 1."""
+    """The grade of one decision. Values are the mover's winning chances, from 0 to 1."""
 
-    move: Move  # bare, so a draw is never part of a grade
+    move: Move  # without its draw, which never affects a grade
     best: Move
     value: float
     loss: float
     verdict: Verdict
     reason: str
     line: tuple[Move, ...] = ()  # the best move and what should follow, up to the first draw
-    doubt: float = 0.0  # a loss this small could be the search's own error
+    uncertainty: float = 0.0  # a loss this small could be the search's own error
     stake: float = 0.0  # what the worst move would have lost
-    cause: Cause | None = None  # of an error
+    cause: Cause | None = None  # None unless the move is an error
 
     @property
     def best_value(self) -> float:
@@ -53,16 +54,16 @@ class Grade:
         return MARKS.get(self.verdict, "")
 
 
-def grade_move(position: "Position", move: Move | str, evaluator: Evaluator) -> Grade:
+def grade_move(position: "Position", move: Move | str, analyzer: Analyzer) -> Grade:
     """Grade a legal move. Whatever an `end` drew is ignored."""
-    move = position.with_draw(Move.parse(move).bare).bare  # refuses an illegal move
+    move = position.with_draw(Move.parse(move).bare).bare  # raises an error for an illegal move
     if is_forced(position):
-        return forced_grade(move, evaluator.chances(position)[position.mover])
-    return grade_among(position, move, evaluator.candidates(position), evaluator)
+        return forced_grade(move, analyzer.chances(position)[position.mover])
+    return grade_among(position, move, analyzer.candidates(position), analyzer)
 
 
 def is_forced(position: "Position") -> bool:
-    """Whether there is no choice: one legal move, or takes that all come to the same."""
+    """True if there is only one legal move, or if all takes lead to the same position."""
     first, *others = position.legal_moves()
     if first.kind != "take":
         return not others
@@ -71,7 +72,7 @@ def is_forced(position: "Position") -> bool:
 
 
 def distinct(position: "Position", candidates: Iterable[Candidate]) -> list[Candidate]:
-    """Of the takes that lead to one position, only the first."""
+    """Keep only the first of the takes that lead to the same position."""
     first: dict[object, Candidate] = {}
     for candidate in candidates:
         move = candidate.move
@@ -87,56 +88,60 @@ def grade_among(
     position: "Position",
     move: Move,
     candidates: Sequence[Candidate],
-    evaluator: Evaluator,
-    later: float | None = None,
+    analyzer: Analyzer,
+    revised_value: float | None = None,
 ) -> Grade:
-    """Grade a bare move by a finished search of its position.
+    """Grade a move, without its draw, against the candidates from a search of its position.
 
-    `later` is its value by a closer look, which then counts. That look alone makes no error of it,
-    since the other moves had none.
+    `revised_value` is the move's value as the later play shows it, and replaces the search's value.
+    The other moves were not examined as closely, so the revision alone never makes the move an
+    error.
     """
     played = next(candidate for candidate in candidates if candidate.move == move)
-    first_loss = candidates[0].value - played.value
-    if later is not None:
-        played = replace(played, value=later)
+    search_loss = candidates[0].value - played.value
+    if revised_value is not None:
+        played = replace(played, value=revised_value)
         others = (c for c in candidates if not is_same(position, move, c.move))
         candidates = sorted([played, *others], key=lambda candidate: -candidate.value)
     best = candidates[0]
     stake = best.value - candidates[-1].value
     loss = best.value - played.value
-    if loss < _EQUAL or is_same(position, move, best.move):
-        reason = "The best move." if stake >= _EQUAL else "Every move comes to the same."
+    if loss < _NEGLIGIBLE or is_same(position, move, best.move):
+        reason = "The best move." if stake >= _NEGLIGIBLE else "All moves are equally good."
         return Grade(move, move, best.value, 0.0, "best", reason, played.line or (move,), 0, stake)
-    doubt = _HORIZON_ERROR + _STANDARD_ERRORS * math.hypot(best.error, played.error)
-    verdict = verdict_for(loss, doubt if first_loss >= _HORIZON_ERROR else math.inf)
-    cause, reason = None, _excuse(verdict, best.move)
+    uncertainty = _HORIZON_ERROR + _STANDARD_ERRORS * math.hypot(best.error, played.error)
+    verdict = verdict_for(loss, uncertainty if search_loss >= _HORIZON_ERROR else math.inf)
+    cause, reason = None, _reason_without_error(verdict, best.move)
     if verdict in BANDS:
-        cause, reason = explain(position, played, best, evaluator)
+        cause, reason = explain(position, played, best, analyzer)
     line = best.line or (best.move,)
-    return Grade(move, best.move, played.value, loss, verdict, reason, line, doubt, stake, cause)
+    return Grade(
+        move, best.move, played.value, loss, verdict, reason, line, uncertainty, stake, cause
+    )
 
 
-def verdict_for(loss: float, doubt: float) -> Verdict:
-    """The name for a move that is not the best."""
+def verdict_for(loss: float, uncertainty: float) -> Verdict:
+    """The verdict on a move that is not the best."""
     band = next((verdict for verdict, least in BANDS.items() if loss >= least), None)
-    return "good" if band is None else "unclear" if loss <= doubt else band
+    return "good" if band is None else "unclear" if loss <= uncertainty else band
 
 
 def accuracy(grades: Iterable[Grade]) -> float | None:
-    """From 0 to 1, or None without a decision. Forced moves are left out."""
+    """The accuracy from 0 to 1, or None if every move was forced."""
     earned, possible = accuracy_parts(grades)
     return earned / possible if possible else None
 
 
 def accuracy_parts(grades: Iterable[Grade]) -> tuple[float, float]:
-    """The credit earned, and the number of decisions.
+    """The numerator and denominator of `accuracy`: the credit earned, and the credit possible.
 
-    A decision counts in part when little was at stake, or else any move in a lost game would shine.
+    A decision has less weight when little was at stake. Otherwise every move in a lost game would
+    count as accurate.
     """
     earned = possible = 0.0
     for grade in grades:
         if grade.verdict != "forced":
-            weight = min(max(grade.stake, _EQUAL) / BANDS["blunder"], 1.0)
+            weight = min(max(grade.stake, _NEGLIGIBLE) / BANDS["blunder"], 1.0)
             earned += weight * 0.5 ** (grade.loss / _ACCURACY_HALVES_AT)
             possible += weight
     return earned, possible
@@ -147,7 +152,7 @@ def is_same(position: "Position", move: Move, other: Move) -> bool:
     return move == other or (move.kind == "take" and position.after(move) == position.after(other))
 
 
-def _excuse(verdict: Verdict, best: Move) -> str:
+def _reason_without_error(verdict: Verdict, best: Move) -> str:
     if verdict == "unclear":
         return f"{best} may be better, but the search is not sure of it."
     return f"Nearly as good as {best}."

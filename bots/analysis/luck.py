@@ -1,12 +1,14 @@
-"""Luck: winning chances after a draw, minus their mean over all that could have come.
+"""Luck: the winning chances after a draw, minus their mean over all possible draws.
 
-Whatever the evaluator's faults, this averages zero. A better evaluator only makes it explain more.
+Luck averages zero however inaccurate the analyzer is. A better analyzer only explains more of the
+result by it.
 """
 
+import functools
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from bots.analysis.interface import Evaluator
+from bots.analysis.analyzer import Analyzer, create_analyzer
 from potion_ai.moves import Move
 from potion_ai.records.app_tags import AppTags
 from potion_ai.records.record import OPENING, GameRecord
@@ -22,37 +24,44 @@ BySeat = tuple[float, ...]
 _DEALS_AVERAGED = 2000
 
 
-def draw_luck(before: "Position", move: Move, evaluator: Evaluator) -> BySeat | None:
+def draw_luck(before: "Position", move: Move, analyzer: Analyzer) -> BySeat | None:
     """What each seat gained by the draw of this move; None if it drew nothing."""
     if not move.drawn_marbles and not move.drawn_cards:
         return None
-    return _gain(evaluator.chances(before.after(move)), evaluator.chances_before_draw(before))
+    return _gain(analyzer.chances(before.after(move)), analyzer.chances_before_draw(before))
 
 
-def deal_luck(start: "Position", evaluator: Evaluator, par: BySeat) -> BySeat:
-    """What each seat gained by the set-up, against `par`; nothing for a start in mid-game."""
-    return _gain(evaluator.quick_chances(start), par) if is_fresh(start) else (0.0,) * len(par)
+def deal_luck(start: "Position", analyzer: Analyzer, par: BySeat) -> BySeat:
+    """What each seat gained by the deal, compared with `par`. A mid-game start gains nothing."""
+    return _gain(analyzer.quick_chances(start), par) if is_game_start(start) else (0.0,) * len(par)
 
 
 def was_dealt(record: GameRecord) -> bool:
-    """False if somebody chose its start, which is then nobody's luck."""
+    """True if the game's start was dealt at random. A start that was chosen is not luck."""
     is_set_up = {"position", "lesson"}.intersection(AppTags.read(record.tags).aids)
     return not is_set_up and OPENING not in record.tags
 
 
-def par_chances(rules: Rules, evaluator: Evaluator) -> BySeat:
-    """Each seat's chances before the deal. The advantage of a seat is not luck."""
-    from potion_ai.game import Game
+@functools.lru_cache(maxsize=16)
+def par_of(rules: Rules) -> BySeat:
+    """The cached `par_chances`. They use `quick_chances`, so the effort does not matter."""
+    return par_chances(rules, create_analyzer())
+
+
+def par_chances(rules: Rules, analyzer: Analyzer) -> BySeat:
+    """Each seat's chances before the deal, so that a seat's advantage is not counted as luck."""
+    from potion_ai.game import Game  # imported here because it loads Numba
 
     # On the largest boards, one calm deal takes about a million tries.
     is_slow = rules.opening == "calm" and rules.tracks * (rules.depth - 1) > 42
     deals = _DEALS_AVERAGED // 20 if is_slow else _DEALS_AVERAGED
     starts = (Game(rules, derive_seed("par", deal)).start for deal in range(deals))
-    by_seat = zip(*map(evaluator.quick_chances, starts), strict=True)
+    by_seat = zip(*map(analyzer.quick_chances, starts), strict=True)
     return tuple(sum(chances) / deals for chances in by_seat)
 
 
-def is_fresh(position: "Position") -> bool:
+def is_game_start(position: "Position") -> bool:
+    """True if the position looks like the start of a game."""
     rules = position.rules
     return (
         (position.mover, position.phase) == (0, "take")

@@ -1,26 +1,29 @@
-"""How games are reviewed: which evaluator, at what effort, from what seed."""
+"""The settings of a review, and the defaults for rollouts. `potion --help` imports this module."""
 
-import functools
 from dataclasses import dataclass
 
-from bots.analysis.defaults import ROLLOUT_BOT, lead_for
-from bots.analysis.interface import Evaluator
-from bots.analysis.luck import BySeat, par_chances
-from bots.specs.parsing import built_in
+from bots.analysis.analyzer import Analyzer, analyzer_version, create_analyzer
 from potion_ai.errors import InputError
-from potion_ai.rules.house_rules import Rules
 
 LEAST_EFFORT, MOST_EFFORT = 0.01, 10_000
+ROLLOUT_BOT = "champion:depth=1"
+ROLLOUT_GAMES = 2000
+REVIEW_ROLLOUTS = 500  # games for each move of a decision in a review
+
+
+def lead_for(bot: str) -> str | None:
+    """The stronger bot that plays a rollout up to the first draw. Only the default bot has one."""
+    return "champion:sims=1500" if bot == ROLLOUT_BOT else None
 
 
 @dataclass(frozen=True)
 class Method:
-    """The same method gives the same review."""
+    """How games are reviewed. The same method always gives the same review."""
 
     effort: float = 1.0
     seed: int = 0
     rollouts: int = 0  # games for each move of a close or costly decision
-    bot: str = ROLLOUT_BOT  # who plays them
+    bot: str = ROLLOUT_BOT  # the bot that plays the rollouts
 
     def __post_init__(self) -> None:
         if not LEAST_EFFORT <= self.effort <= MOST_EFFORT:
@@ -30,26 +33,13 @@ class Method:
 
     @property
     def key(self) -> tuple[object, ...]:
-        """Tells apart the cached results of different methods."""
+        """The part of a cache key that identifies this method."""
+        from bots.specs.parsing import built_in  # imported here to keep `potion --help` quick
+
         bot = built_in(self.bot) if self.rollouts else None
         rolled = (self.rollouts, bot.settings, bot.version, lead_for(self.bot)) if bot else ()
-        return _evaluator_version(), float(self.effort), self.seed, *rolled
+        return analyzer_version(), float(self.effort), self.seed, *rolled
 
-    def evaluator(self) -> Evaluator:
-        """A new one: an evaluator serves one thread, and stays stopped once it is stopped."""
-        from bots.analysis.analyzer import create_evaluator
-
-        return create_evaluator(self.effort, self.seed)
-
-
-@functools.lru_cache(maxsize=16)
-def par_of(rules: Rules) -> BySeat:
-    """Each seat's chances before the deal, by the quick estimate, which knows no effort."""
-    return par_chances(rules, Method().evaluator())
-
-
-@functools.cache
-def _evaluator_version() -> str:
-    from bots.analysis.analyzer import evaluator_version
-
-    return evaluator_version()
+    def analyzer(self) -> Analyzer:
+        """Create an analyzer with this method's effort and seed."""
+        return create_analyzer(self.effort, self.seed)

@@ -1,13 +1,13 @@
-"""An answer to a puzzle: whether it will do, and if not, what refutes it."""
+"""Making puzzles from a game's errors, and checking an answer to a puzzle."""
 
 import dataclasses
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from bots.analysis.consequences import sequels_of
+from bots.analysis.analyzer import Analyzer
+from bots.analysis.continuations import continuations_of
 from bots.analysis.game_review import ReviewedMove
 from bots.analysis.grades import Grade, grade_among, is_same
-from bots.analysis.interface import Evaluator
 from potion_ai.moves import Candidate, Move
 from potion_ai.records import GameRecord
 from potion_ai.records.decisions import Decision
@@ -18,12 +18,12 @@ from potion_ai.wording.descriptions import describe_turn
 class Attempt(NamedTuple):
     grade: Grade
     solves: bool
-    refutation: str  # what follows the move; it never names the better one
-    is_repeated: bool = False  # it is the very move that was played
+    refutation: str  # describes what follows the move, without revealing the better move
+    is_repeated: bool = False  # the answer is the same move that was played in the game
 
 
 def decisions_at(record: GameRecord, errors: Iterable[ReviewedMove], game: str) -> list[Decision]:
-    """`game` tells a reader which one it is."""
+    """Turn errors into puzzles. `game` names the game in each puzzle's source."""
     positions = record.positions()
     return [
         Decision(
@@ -36,30 +36,32 @@ def decisions_at(record: GameRecord, errors: Iterable[ReviewedMove], game: str) 
     ]
 
 
-def candidates_of(decision: Decision, evaluator: Evaluator) -> list[Candidate]:
-    """The search's, with the decision's own values if it has any."""
-    found = evaluator.candidates(decision.position)
+def candidates_of(decision: Decision, analyzer: Analyzer) -> list[Candidate]:
+    """The analyzer's candidates, with the decision's stored values if it has any."""
+    found = analyzer.candidates(decision.position)
     if decision.values:
         found = [dataclasses.replace(c, value=decision.value_of(c.move), error=0) for c in found]
     return sorted(found, key=lambda candidate: -candidate.value)
 
 
-def attempt(decision: Decision, move: Move, evaluator: Evaluator) -> Attempt:
-    """Any move that a review would not call an error solves it, but for the one that was one."""
-    position, candidates = decision.position, candidates_of(decision, evaluator)
-    grade = grade_among(position, move, candidates, evaluator)
+def attempt(decision: Decision, move: Move, analyzer: Analyzer) -> Attempt:
+    """Check an answer. It solves the puzzle unless it is an error or repeats the game's move."""
+    position, candidates = decision.position, candidates_of(decision, analyzer)
+    grade = grade_among(position, move, candidates, analyzer)
     is_repeated = decision.played is not None and is_same(position, move, decision.played)
     if not grade.is_error and not is_repeated:
         return Attempt(grade, True, "")
     played = next(candidate for candidate in candidates if candidate.move == move)
-    sequel = sequels_of(position, played, evaluator.reply)[0]
+    continuation = continuations_of(position, played, analyzer.reply)[0]
     rival = "the opponent" if position.rules.players == 2 else "the next player"
-    told = [describe_turn(*sequel.own.turn, "You")]
-    if sequel.reply:
-        may = "After one such draw," if sequel.own.refill else "Then"
-        told.append(describe_turn(*sequel.reply.turn, f"{may} {rival}"))
-    if (last := sequel.reply or sequel.own).after.is_over:
+    sentences = [describe_turn(*continuation.own.turn, "You")]
+    if continuation.reply:
+        opening = "After one such draw," if continuation.own.refill else "Then"
+        sentences.append(describe_turn(*continuation.reply.turn, f"{opening} {rival}"))
+    if (last := continuation.reply or continuation.own).after.is_over:
         winners = last.after.winners()
         result = "a win" if len(winners) == 1 else "a shared win"
-        told.append(f"That ends the game, as {result if position.mover in winners else 'a loss'}.")
-    return Attempt(grade, False, printable(" ".join(told)), is_repeated)
+        sentences.append(
+            f"That ends the game, as {result if position.mover in winners else 'a loss'}."
+        )
+    return Attempt(grade, False, printable(" ".join(sentences)), is_repeated)

@@ -1,7 +1,8 @@
-"""Why one move is worse than another: the difference between what follows the two.
+"""Explaining why one move is worse than another, by comparing how the game continues.
 
-A cause is something harmful that mostly follows the move played, and mostly not the better one. Of
-several, the one nearest to the result is named. Where there is none, the reason is the line.
+A cause is a harmful event that usually follows the move played, and rarely follows the better move.
+If several causes apply, the first in `_Comparison.reasons` is named. If none applies, the
+explanation just gives the better line.
 """
 
 import functools
@@ -10,8 +11,8 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from bots.analysis.consequences import Sequel, marbles_to_end, sequels_of
-from bots.analysis.interface import Evaluator
+from bots.analysis.analyzer import Analyzer
+from bots.analysis.continuations import Continuation, continuations_of, marbles_to_end
 from potion_ai.moves import Candidate, Move
 from potion_ai.rules.house_rules import Rules
 from potion_ai.support.display_text import counted, listed, printable
@@ -46,9 +47,9 @@ CAUSES: dict[Cause, str] = {
     "other": "later play",
 }
 
-_CLEAR = 0.5  # how much more often a cause must follow the move played
-_RACE_MARBLES = 2  # a take's worth
-_MARBLES = 0.75  # on average: a smaller gain from a refill or explosions explains nothing
+_MIN_FREQUENCY_GAP = 0.5  # how much more often a cause must follow the move played
+_MIN_RACE_GAIN = 2  # marbles; about one take
+_MIN_MARBLE_GAIN = 0.75  # a smaller mean gain from a refill or explosions is not a cause
 
 
 class Reason(NamedTuple):
@@ -56,41 +57,43 @@ class Reason(NamedTuple):
     text: str
 
 
-def explain(
-    position: "Position", played: Candidate, best: Candidate, evaluator: Evaluator
-) -> Reason:
-    reply = functools.cache(evaluator.reply)
-    contrast = _Contrast(
-        position, best.move, sequels_of(position, played, reply), sequels_of(position, best, reply)
+def explain(position: "Position", played: Candidate, best: Candidate, analyzer: Analyzer) -> Reason:
+    reply = functools.cache(analyzer.reply)
+    comparison = _Comparison(
+        position,
+        best.move,
+        continuations_of(position, played, reply),
+        continuations_of(position, best, reply),
     )
-    return next(contrast.reasons(), None) or _line(best)
+    return next(comparison.reasons(), None) or _better_line(best)
 
 
 def card_label(rules: Rules, number: int) -> str:
-    """A card as a sentence names it."""
+    """The name of a card for use in a sentence."""
     name = printable(rules.card(number).name)
     return f"{name} (card {number})" if name else f"card {number}"
 
 
-def _line(best: Candidate) -> Reason:
+def _better_line(best: Candidate) -> Reason:
     line = " ".join(map(str, best.line or (best.move,)))
     worth = f"with {best.value:.0%} winning chances"
-    return Reason("other", f"No one cause stands out. The better line is {line}, {worth}.")
+    return Reason("other", f"No single cause stands out. The better line is {line}, {worth}.")
 
 
 @dataclass(frozen=True)
-class _Contrast:
-    """Each method yields the reasons of one kind that are true here."""
+class _Comparison:
+    """Compares the continuations of two moves. Its methods yield the reasons that apply."""
 
     position: "Position"
     better: Move
-    played: list[Sequel]
-    best: list[Sequel]
+    played: list[Continuation]
+    best: list[Continuation]
 
     def reasons(self) -> Iterator[Reason]:
+        """All reasons that apply, starting with those that affect the result most directly."""
         yield from self._endings()
-        if self.position.phase == "final":  # nothing is left but what to brew
-            yield from (it for it in self._own_brews() if it.cause != "early_brew")
+        if self.position.phase == "final":  # the only decision left is what to brew
+            yield from (reason for reason in self._own_brews() if reason.cause != "early_brew")
             return
         yield from self._final_round()
         yield from self._own_brews()
@@ -116,18 +119,22 @@ class _Contrast:
     def _final_round(self) -> Iterator[Reason]:
         seat = self.position.mover
         for by in self._seats:
-            if often := self._harms(lambda it: it.final_round_by == by and not _wins(it, seat)):
-                end = next(it.end for it in self.played if it.final_round_by == by)
+            if frequency := self._more_after_played(
+                lambda trial: trial.final_round_by == by and not _wins(trial, seat)
+            ):
+                end = next(trial.end for trial in self.played if trial.final_round_by == by)
                 what = "the tracks" if end.deck else "the deck"
                 who = "It empties" if by == seat else f"It lets {self._name(by)} empty"
                 yield Reason(
                     "final_round",
-                    f"{who} {what}, and the final round comes too soon{often}; "
+                    f"{who} {what}, and the final round comes too soon{frequency}; "
                     f"{self.better} avoids that.",
                 )
-        if often := self._helps(lambda it: it.final_round_by is not None and _wins(it, seat)):
+        if frequency := self._more_after_best(
+            lambda trial: trial.final_round_by is not None and _wins(trial, seat)
+        ):
             yield Reason(
-                "final_round", f"{self.better} brings on a final round that it wins{often}."
+                "final_round", f"{self.better} starts a final round that it wins{frequency}."
             )
 
     def _own_brews(self) -> Iterator[Reason]:
@@ -135,11 +142,11 @@ class _Contrast:
         missed = [card for card in best.brewed if card not in played.brewed]
         extra = [card for card in played.brewed if card not in best.brewed]
         if (spent := played.whites_spent - best.whites_spent) > 0 and played.brewed:
-            kept = "it, for a point" if spent == 1 else "them, for a point each"
+            kept = "it. A white" if spent == 1 else "them. Each white"
             yield Reason(
                 "whites",
                 f"It spends {counted(spent, 'white')} on {self._cards(extra or played.brewed)}; "
-                f"{self.better} keeps {kept} or for any colour.",
+                f"{self.better} keeps {kept} scores a point or pays for any colour.",
             )
         if extra and not missed:
             potions = counted(self.position.rules.potions_to_end, "potion")
@@ -151,41 +158,45 @@ class _Contrast:
         if missed:
             instead = f" instead of {self._cards(extra)}" if extra else " this turn"
             is_market = not set(missed).isdisjoint(market)
-            where = " from the market" * set(missed).issubset(market)
+            where = " from the market" if set(missed).issubset(market) else ""
             text = f"{self.better} brews {self._cards(missed)}{where}{instead}."
             yield Reason("market" if is_market else "missed_brew", text)
 
     def _race(self, within: int) -> Iterator[Reason]:
-        """Who gets to the last potion, in at most so many turns from this one."""
-        seat, last = self.position.mover, self._last
+        """Reasons about who brews the last potion first, in the next `within` turns."""
+        seat, last = self.position.mover, self._last_ordinal
 
-        def finishes(sequel: Sequel, by: int) -> bool:
-            is_soon = len(sequel.turns) <= within + 1
-            return sequel.finisher == by and is_soon and _wins(sequel, seat) == (by == seat)
+        def finishes(continuation: Continuation, by: int) -> bool:
+            is_soon = len(continuation.turns) <= within + 1
+            return (
+                continuation.finisher == by
+                and is_soon
+                and _wins(continuation, seat) == (by == seat)
+            )
 
-        # A refill that is handed over decides the race, and is the cause of that.
+        # If a refill was handed over, the refill is the cause and the lost race only its effect.
         if any(reason.cause == "refill" for reason in self._marbles()):
             return
         for rival in self._seats[1:]:
-            if often := self._harms(functools.partial(finishes, by=rival)):
-                cards = {it.turns[-1].brewed for it in self.played if finishes(it, rival)}
+            if frequency := self._more_after_played(functools.partial(finishes, by=rival)):
+                cards = {trial.turns[-1].brewed for trial in self.played if finishes(trial, rival)}
                 how = f", with {self._cards(cards.pop())}" if len(cards) == 1 else ""
                 yield Reason(
                     "race",
                     f"It loses the race to the {last} potion: {self._name(rival)} gets there "
-                    f"first{how}{often}. {self.better} stays in it.",
+                    f"first{how}{frequency}. {self.better} stays in the race.",
                 )
-        if often := self._helps(functools.partial(finishes, by=seat)):
-            yield Reason("race", f"{self.better} wins the race to the {last} potion{often}.")
+        if frequency := self._more_after_best(functools.partial(finishes, by=seat)):
+            yield Reason("race", f"{self.better} wins the race to the {last} potion{frequency}.")
 
     def _marbles(self) -> Iterator[Reason]:
         played, best, rival = self.played[0].own, self.best[0].own, self._name(self._seats[1])
         given, otherwise = (
-            statistics.fmean(it.reply.marbles if it.reply else 0 for it in sequels)
-            for sequels in (self.played, self.best)
+            statistics.fmean(trial.reply.marbles if trial.reply else 0 for trial in continuations)
+            for continuations in (self.played, self.best)
         )
         gift, missed = given - otherwise, best.marbles - played.marbles
-        if played.refill > best.refill and gift >= max(_MARBLES, missed):
+        if played.refill > best.refill and gift >= max(_MIN_MARBLE_GAIN, missed):
             yield Reason(
                 "refill",
                 f"It empties a track, and hands {rival} the refill: {given:.1f} marbles on "
@@ -194,10 +205,10 @@ class _Contrast:
         if best.explosions > played.explosions and missed >= gift:
             yield Reason(
                 "explosions",
-                f"{self.better} sets off {counted(best.explosions, 'explosion')}, this take "
-                f"{played.explosions or 'none'}.",
+                f"{self.better} sets off {counted(best.explosions, 'explosion')}; this take "
+                f"sets off {played.explosions or 'none'}.",
             )
-        if not played.refill and gift >= _MARBLES and (reply := self.played[0].reply):
+        if not played.refill and gift >= _MIN_MARBLE_GAIN and (reply := self.played[0].reply):
             fewer = "none" if otherwise <= 2 else "fewer"
             left = counted(reply.explosions, "explosion")
             if reply.explosions:
@@ -210,73 +221,80 @@ class _Contrast:
         for card in sorted(self.position.market, key=lambda card: -deck[card - 1].points):
             name = self._cards([card])
             for rival in self._seats[1:]:
-                if often := self._harms(lambda it: it.brewer_of(card) == rival):
+                if frequency := self._more_after_played(
+                    lambda trial: trial.brewer_of(card) == rival
+                ):
                     yield Reason(
                         "market",
-                        f"It lets {self._name(rival)} brew {name} from the market{often}; "
+                        f"It lets {self._name(rival)} brew {name} from the market{frequency}; "
                         f"{self.better} does not.",
                     )
-            if often := self._helps(lambda it: it.brewer_of(card) == seat):
-                yield Reason("market", f"{self.better} gets {name} from the market{often}.")
+            if frequency := self._more_after_best(lambda trial: trial.brewer_of(card) == seat):
+                yield Reason("market", f"{self.better} gets {name} from the market{frequency}.")
 
     def _later_refill(self) -> Iterator[Reason]:
         seat = self.position.mover
 
-        def handed_over(sequel: Sequel) -> float:
-            return sum(turn.refill * (1 if turn.seat == seat else -1) for turn in sequel.turns[:-1])
+        def handed_over(continuation: Continuation) -> float:
+            return sum(
+                turn.refill * (1 if turn.seat == seat else -1) for turn in continuation.turns[:-1]
+            )
 
-        def lead(sequel: Sequel) -> float:
-            return sum(turn.marbles * (1 if turn.seat == seat else -1) for turn in sequel.turns)
+        def lead(continuation: Continuation) -> float:
+            return sum(
+                turn.marbles * (1 if turn.seat == seat else -1) for turn in continuation.turns
+            )
 
         if (
             len(self._seats) == 2
-            and self._gap(handed_over) <= -2
-            and (gain := self._gap(lead)) >= 2
+            and self._mean_gain(handed_over) <= -2
+            and (gain := self._mean_gain(lead)) >= 2
         ):
             yield Reason(
                 "refill",
                 f"It gives the opponent the next refills: over two rounds, {self.better} gains "
-                f"{gain:.0f} marbles on it.",
+                f"{gain:.0f} marbles on the opponent.",
             )
 
     def _distance(self) -> Iterator[Reason]:
-        if any(sequel.end.is_over for sequel in (*self.played, *self.best)):
+        if any(continuation.end.is_over for continuation in (*self.played, *self.best)):
             return
         seat, rivals = self._seats[0], self._seats[1:]
 
-        def behind(sequel: Sequel) -> float:
-            nearest = min(marbles_to_end(sequel.end, rival) for rival in rivals)
-            return marbles_to_end(sequel.end, seat) - nearest
+        def behind(continuation: Continuation) -> float:
+            nearest = min(marbles_to_end(continuation.end, rival) for rival in rivals)
+            return marbles_to_end(continuation.end, seat) - nearest
 
-        if self._gap(behind) <= -_RACE_MARBLES:
+        if self._mean_gain(behind) <= -_MIN_RACE_GAIN:
             now, better = (
-                _standing(statistics.fmean(map(behind, it))) for it in (self.played, self.best)
+                _describe_lead(statistics.fmean(map(behind, trial)))
+                for trial in (self.played, self.best)
             )
             yield Reason(
                 "race",
-                f"Two rounds on, it is {now} in the race to the {self._last} potion; "
+                f"Two rounds on, it is {now} in the race to the {self._last_ordinal} potion; "
                 f"{self.better} is {better}.",
             )
 
-    def _gap(self, measure: Callable[[Sequel], float]) -> float:
-        """The better move's mean, less that of the move played."""
+    def _mean_gain(self, measure: Callable[[Continuation], float]) -> float:
+        """The mean of `measure` after the better move, minus its mean after the move played."""
         return statistics.fmean(map(measure, self.best)) - statistics.fmean(
             map(measure, self.played)
         )
 
     @property
-    def _last(self) -> str:
+    def _last_ordinal(self) -> str:
         return "third" if self.position.rules.potions_to_end == 3 else "last"
 
-    def _harms(self, event: Callable[[Sequel], bool]) -> "_Often | None":
+    def _more_after_played(self, event: Callable[[Continuation], bool]) -> "_Frequency | None":
         return _more_often(event, self.played, self.best)
 
-    def _helps(self, event: Callable[[Sequel], bool]) -> "_Often | None":
+    def _more_after_best(self, event: Callable[[Continuation], bool]) -> "_Frequency | None":
         return _more_often(event, self.best, self.played)
 
     @property
     def _seats(self) -> list[int]:
-        """In the order of play, from the mover."""
+        """The seats in the order of play, starting with the mover."""
         players = self.position.rules.players
         return [(self.position.mover + turn) % players for turn in range(players)]
 
@@ -290,28 +308,30 @@ class _Contrast:
 
 
 @dataclass(frozen=True)
-class _Often:
-    """In a sentence: nothing if it always happens, or else after how many of the draws."""
+class _Frequency:
+    """After how many trial draws an event happened. Its text is empty if it always did."""
 
     times: int
     tried: int
 
     def __str__(self) -> str:
-        return f" ({self.times} of {self.tried} trial draws)" * (self.times < self.tried)
+        return f" ({self.times} of {self.tried} trial draws)" if self.times < self.tried else ""
 
 
 def _more_often(
-    event: Callable[[Sequel], bool], sequels: list[Sequel], others: list[Sequel]
-) -> _Often | None:
-    times = sum(map(event, sequels))
-    gap = times / len(sequels) - statistics.fmean(map(event, others))
-    return _Often(times, len(sequels)) if gap >= _CLEAR else None
+    event: Callable[[Continuation], bool],
+    continuations: list[Continuation],
+    others: list[Continuation],
+) -> _Frequency | None:
+    times = sum(map(event, continuations))
+    gap = times / len(continuations) - statistics.fmean(map(event, others))
+    return _Frequency(times, len(continuations)) if gap >= _MIN_FREQUENCY_GAP else None
 
 
-def _standing(behind: float) -> str:
+def _describe_lead(behind: float) -> str:
     marbles = counted(abs(round(behind)), "marble")
     return "level" if not round(behind) else f"{marbles} {'behind' if behind > 0 else 'ahead'}"
 
 
-def _wins(sequel: Sequel, seat: int) -> bool:
-    return seat in sequel.end.winners()
+def _wins(continuation: Continuation, seat: int) -> bool:
+    return seat in continuation.end.winners()

@@ -1,4 +1,4 @@
-"""Rollouts: a position played out many times by a built-in bot, as GNU Backgammon does it."""
+"""Rollouts: estimating a position's value by letting a built-in bot play it out many times."""
 
 import itertools
 import math
@@ -32,10 +32,11 @@ from potion_ai.support.seeds import checked_seed, derive_seed
 Floats = NDArray[np.float64]
 
 MAX_GAMES = 100_000_000
-_ROUND = 128  # games for each move between two looks at the order
-_RISK = 0.01  # of dropping the best move early
+_MIN_ROUND = 128  # games for each move between two comparisons of the moves
+_RISK = 0.01  # the accepted probability of dropping the best move early
 _CHUNK, _RANDOM_CHUNK = 64, 8192  # games in one task
-_SLICE = 50_000_000  # nanoseconds between looks at whether the work is still wanted
+_SLICE = 50_000_000  # nanoseconds between checks for cancellation
+# Each seat's share of the win, indexed by the winners' bit mask.
 _SHARES = np.array(
     [[(bits >> s & 1) / max(bits.bit_count(), 1) for s in range(4)] for bits in range(16)]
 )
@@ -60,17 +61,17 @@ def rollout(
 ) -> Rollout:
     """Play a position out with `bot` in every seat. The result is the same for any `jobs`.
 
-    One seed gives game after game the same draws to any position, so differences between positions
-    are surer than their errors say.
+    With the same seed, all positions get the same draws. So the difference between two positions is
+    more precise than their standard errors suggest.
     """
     games = check_range("the games of a rollout", games, 2, MAX_GAMES)
-    with _Roller(position, bot, seed, jobs) as roller:
+    with _RolloutRunner(position, bot, seed, jobs) as runner:
         sums = np.zeros((2, position.rules.players))
-        for shares in roller.play([NO_MOVE], range(games)):
+        for shares in runner.play([NO_MOVE], range(games)):
             sums += shares.sum(axis=0), np.einsum("gs,gs->s", shares, shares)
     means = sums[0] / games
     errors = np.sqrt(np.maximum(sums[1] / games - means**2, 0) / (games - 1))
-    chances = means.clip(0, 1)  # with the luck taken out, a mean can stray past an end
+    chances = means.clip(0, 1)  # with luck removed, a mean can lie outside 0 to 1
     return Rollout(chances / chances.sum(), errors, games)
 
 
@@ -85,55 +86,61 @@ def rank_by_rollouts(
     jobs: int | None = None,
     progress: Progress = no_progress,
 ) -> list[Candidate]:
-    """Every legal move, or those `among` with their equals, best first. All meet the same draws.
+    """Rank the legal moves by rollouts with the same draws, best first.
 
-    A move that is clearly worse than the best gets no more games, and the last one left needs none.
-    Up to the first draw all games of a move are alike, so a quick bot's error there would never
+    `among` limits the ranking to these moves and their equivalents. A move that is clearly worse
+    than the best gets no more games, and the rollouts stop when one move is left.
+
+    Up to the first draw all games of a move are identical, so a quick bot's error there would never
     average out. If a stronger bot is given as `lead`, it plays that part once.
     """
     games = check_range("the games of a rollout", games, 2, MAX_GAMES)
     outcomes = outcomes_of(position)
-    twins: dict[int, list[int]] = {}
+    equal_moves: dict[int, list[int]] = {}
     for code in outcomes:
-        twins.setdefault(outcomes[code], []).append(code)
+        equal_moves.setdefault(outcomes[code], []).append(code)
     if among is not None:
         wanted = {engine_code(move) for move in among}
-        twins = {key: codes for key, codes in twins.items() if wanted.intersection(codes)}
-    values = {codes[0]: np.zeros(0) for codes in twins.values()}
-    # Every look at every move is a chance to err.
-    looks = math.ceil(games / _ROUND) * max(len(values) - 1, 1)
-    bar, playing, done = NormalDist().inv_cdf(1 - _RISK / looks), list(values), 0
-    with _Roller(position, bot, seed, jobs) as roller:
-        lines = roller.lead_in(playing, lead)
+        equal_moves = {
+            key: codes for key, codes in equal_moves.items() if wanted.intersection(codes)
+        }
+    values = {codes[0]: np.zeros(0) for codes in equal_moves.values()}
+    # Bonferroni correction: each comparison in each round could drop the best move.
+    comparisons = math.ceil(games / _MIN_ROUND) * max(len(values) - 1, 1)
+    z_limit, playing, done = NormalDist().inv_cdf(1 - _RISK / comparisons), list(values), 0
+    with _RolloutRunner(position, bot, seed, jobs) as runner:
+        lines = runner.lead_in(playing, lead)
         while playing and done < games and (len(playing) > 1 or not done):
             progress(done, games)
-            numbers = range(done, done := min(done + max(_ROUND, done // 4), games))
-            shares = np.concatenate(list(roller.play(playing, numbers)))[:, position.mover]
+            numbers = range(done, done := min(done + max(_MIN_ROUND, done // 4), games))
+            shares = np.concatenate(list(runner.play(playing, numbers)))[:, position.mover]
             for code, new in zip(playing, shares.reshape(len(playing), -1), strict=True):
                 values[code] = np.append(values[code], new)
             best = values[max(playing, key=lambda code: values[code].mean())]
-            playing = [code for code in playing if not _is_behind(best - values[code], bar)]
+            playing = [
+                code for code in playing if not _is_clearly_worse(best - values[code], z_limit)
+            ]
     found = [
         Candidate(
             move_of(code),
             float(np.clip(own.mean(), 0, 1)),
-            _error(own),
+            _standard_error(own),
             (move_of(code), *lines[codes[0]]),
         )
-        for codes in twins.values()
+        for codes in equal_moves.values()
         for own in [values[codes[0]]]
         for code in codes
     ]
     return sorted(found, key=lambda candidate: -candidate.value)
 
 
-def _error(values: Floats) -> float:
+def _standard_error(values: Floats) -> float:
     return float(values.std(ddof=1) / math.sqrt(len(values)))
 
 
-def _is_behind(gaps: Floats, bar: float) -> bool:
-    """One more game that differs wholly keeps a few lucky ones from deciding."""
-    return bool(gaps.mean() > bar * math.hypot(_error(gaps), 1 / len(gaps)))
+def _is_clearly_worse(gaps: Floats, z_limit: float) -> bool:
+    """Test the paired differences. Pad the error by 1/n, so that a small sample drops no move."""
+    return bool(gaps.mean() > z_limit * math.hypot(_standard_error(gaps), 1 / len(gaps)))
 
 
 def _on_one_thread(bot: str) -> BuiltIn:
@@ -143,8 +150,8 @@ def _on_one_thread(bot: str) -> BuiltIn:
     return source
 
 
-class _Roller:
-    """Threads that play numbered games from one position. A number fixes a game's draws."""
+class _RolloutRunner:
+    """Threads that play games from one position. A game's number determines its draws."""
 
     def __init__(self, position: Position, bot: str, seed: int | None, jobs: int | None) -> None:
         if not isinstance(position, Position):
@@ -153,16 +160,17 @@ class _Roller:
         self._seed = derive_seed(checked_seed(seed), "rollout")
         self._jobs = count_jobs(jobs)
         self._pool = ThreadPoolExecutor(self._jobs)
-        self._of_thread = threading.local()
+        self._thread_state = threading.local()
         self._bots: list[CompiledBot] = []
-        self._starts: dict[int, tuple[Position, int]] = {}  # by first move, with the next move
-        self._is_over = False
+        # By first move: the position where `lead` stopped, and the move to play there.
+        self._starts: dict[int, tuple[Position, int]] = {}
+        self._is_closed = False
 
-    def __enter__(self) -> "_Roller":
+    def __enter__(self) -> "_RolloutRunner":
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._is_over = True
+        self._is_closed = True
         for bot in self._bots[:]:
             bot.stop()
         self._pool.shutdown(cancel_futures=True)
@@ -176,7 +184,9 @@ class _Roller:
                 return []
             self._bots.append(bot := source.build(self._seed))
             position, line = self._position, [move_of(code)]
-            while not self._is_over and not (line[-1].kind == "end" and any(position.draws_due())):
+            while not self._is_closed and not (
+                line[-1].kind == "end" and any(position.draws_due())
+            ):
                 if (position := position.after(line[-1])).is_over:
                     break
                 line.append(bot.choose(position))
@@ -187,7 +197,7 @@ class _Roller:
         return dict(zip(first_moves, self._pool.map(line_after, first_moves), strict=True))
 
     def play(self, first_moves: Sequence[int], numbers: range) -> Iterator[Floats]:
-        """Move after move, rows of each seat's share of the win less its luck."""
+        """Yield each seat's win share minus its luck: a row per game, grouped by first move."""
         size = _RANDOM_CHUNK if self._source.kind == "random" else _CHUNK
         tasks = (
             (move, numbers[at : at + size])
@@ -200,16 +210,17 @@ class _Roller:
     def _play(self, first_move: int, numbers: range) -> Floats:
         position, first_move = self._starts.get(first_move, (self._position, first_move))
         players = position.rules.players
-        if self._source.kind == "random":  # its games are too quick for luck to pay
+        # these games are so quick that measuring luck would not pay
+        if self._source.kind == "random":
             winners = np.empty(len(numbers), np.int64)
-            streams = self._words(numbers, 2).ravel()
+            streams = self._random_words(numbers, 2).ravel()
             playout_winners(
                 engine_state(position), engine_rules(position.rules), first_move, streams, winners
             )
             return _SHARES[:, :players].take(winners, axis=0)
         *bots, onlooker = self._players()
         words, slots = (
-            self._words(numbers, 3 + 3 * MAX_SEATS),
+            self._random_words(numbers, 3 + 3 * MAX_SEATS),
             np.zeros(len(numbers), GameSlot.dtype),
         )
         slots["state"] = np.frombuffer(engine_state(position), State.dtype)
@@ -218,22 +229,22 @@ class _Roller:
         slots["seats"][:, :players, 0] = [bot.address for bot in bots]
         slots["seats"][:, :, 1:] = words[:, 3:].reshape(-1, MAX_SEATS, 3) & 2**63 - 1
         done = 0
-        while done < len(slots) and not self._is_over:
+        while done < len(slots) and not self._is_closed:
             logs = np.zeros(0, np.uint8), np.zeros(0, np.int64)
             done += play_games(slots[done:], engine_rules(position.rules), *logs, _SLICE)
         shares: Floats = (_SHARES[slots["winners"]] - slots["luck"])[:, :players]
         return shares
 
-    def _words(self, numbers: range, each: int) -> NDArray[np.int64]:
+    def _random_words(self, numbers: range, each: int) -> NDArray[np.int64]:
         generator = np.random.PCG64(self._seed).advance(numbers.start * each)
         return generator.random_raw((len(numbers), each)).view(np.int64)
 
     def _players(self) -> list[CompiledBot]:
         """This thread's bots by seat, and its onlooker."""
-        if not hasattr(self._of_thread, "bots"):
+        if not hasattr(self._thread_state, "bots"):
             bots = [*(self._source.build(0) for _ in self._position.seats), luck.onlooker()]
             for bot in bots:
                 bot.adopt(self._position.rules)
-            self._of_thread.bots = bots
+            self._thread_state.bots = bots
             self._bots += bots
-        return list(self._of_thread.bots)
+        return list(self._thread_state.bots)

@@ -37,8 +37,8 @@ class Mine:
 async def test_play_a_fair_game_learn_why_it_was_lost_and_meet_it_again(
     start_app, home, monkeypatch
 ):
-    monkeypatch.setattr("bots.analysis.analyzer._WORK", 300)
-    monkeypatch.setattr("bots.analysis.position_values._WORK", 100)
+    monkeypatch.setattr("bots.analysis.search_analyzer._WORK", 300)
+    monkeypatch.setattr("bots.analysis.win_chances._WORK", 100)
     monkeypatch.setattr("secrets.randbits", lambda bits: 4)  # a chosen seed would not be rated
     async with start_app() as user:
         await user.press("p")
@@ -90,7 +90,7 @@ def test_enter_an_evaluation_in_a_league_find_its_flaw_and_prove_the_fix(
     profile = json.loads(run_potion("profile", "week", "mine", "--suite", "worst.jsonl", *quick)[1])
     assert profile["causes"][0]["cause"] == "explosions"
 
-    monkeypatch.setattr("bots.analysis.analyzer._WORK", 300)
+    monkeypatch.setattr("bots.analysis.search_analyzer._WORK", 300)
     score = json.loads(
         run_potion("check-bot", "fixed.py:Racer", "--suite", "worst.jsonl", "--json")[1]
     )

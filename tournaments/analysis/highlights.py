@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bots.analysis.analyzer import evaluate
 from bots.analysis.grades import BANDS
 from bots.analysis.method import Method
+from bots.analysis.win_chances import evaluate
 from potion_ai import InputError
 from potion_ai.engine.compiler import jit
 from potion_ai.records import ENDINGS, GameIndex, GameRecord
@@ -63,7 +63,7 @@ def find_highlights(index: GameIndex, standings: Standings) -> list[Highlight]:
 def load_evaluator() -> None:
     """Load what `publish` needs, unless that would have to be compiled."""
     if jit.is_compiled():
-        Method().evaluator()
+        Method().analyzer()
 
 
 def publish(path: Path, standings: Standings, out: Path | None = None, force: bool = False) -> Path:
@@ -150,10 +150,10 @@ def _swings(games: dict[int, GameRecord]) -> Iterator[Highlight]:
         low, row, move, seat = lowest
         words = f"{games[row].players[seat]} wins from {max(low, 0.01):.0%} after move {move}."
         yield Highlight("Biggest comeback", row, move, words)
-    evaluator, weighed = Method(effort=0.05).evaluator(), []
+    analyzer, weighed = Method(effort=0.05).analyzer(), []
     for _, row, number in sorted(drops, reverse=True)[:_SUSPECTS]:
         position, played = games[row].positions()[number], games[row].moves[number]
-        candidates = evaluator.candidates(position)
+        candidates = analyzer.candidates(position)
         loss = candidates[0].value - next(c.value for c in candidates if c.move == played)
         words = (
             f"{games[row].players[position.mover]} plays {played} at move {number + 1}, "

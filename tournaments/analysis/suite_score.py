@@ -99,12 +99,12 @@ def score_suite(
     """Decisions without values get those of a review's search."""
     if not decisions:
         raise InputError("the suite has no position")
-    bot, evaluator, answers = parse_spec(spec), Method().evaluator(), list[Answer]()
+    bot, analyzer, answers = parse_spec(spec), Method().analyzer(), list[Answer]()
     with contextlib.closing(_moves(bot.source, decisions, seconds)) as moves:
         for decision, move in zip(decisions, moves, strict=True):
             progress(len(answers), len(decisions))
             if not decision.values:
-                values = {c.move: c.value for c in evaluator.candidates(decision.position)}
+                values = {c.move: c.value for c in analyzer.candidates(decision.position)}
                 decision = dataclasses.replace(decision, values=values)
             answers.append(Answer(decision, move))
     return SuiteScore(bot.name, answers)

@@ -25,6 +25,7 @@ from potion_ai.support.progress import Progress, no_progress
 from potion_ai.support.seeds import derive_seed
 from tournaments.running.self_play import play_any, version_of
 from tournaments.stats.intervals import Floats
+from tournaments.stats.luck import without_luck
 
 ENDINGS = ("potions", "deck", "tracks")  # the last potion, or what brought on the final round
 
@@ -126,19 +127,13 @@ def first_deals(
 
 def skill_shares(deals: Deals) -> Floats:
     """Each seat's share of each win, less its luck: the same on average, and far steadier."""
-    return _without_luck(deals["shares"], deals["luck"])
+    return without_luck(deals["shares"], deals["luck"])
 
 
 def shares_among_rivals(deals: Deals, players: int) -> Floats:
     """The same for the one bot of a sample with a rival."""
     rows = np.arange(len(deals))
-    return _without_luck(*(deals[key][rows, rows % players] for key in ("shares", "luck")))
-
-
-def _without_luck(shares: Floats, luck: Floats) -> Floats:
-    """Only as much luck as shows in the results: weak or unequal bots make little of it."""
-    slope = ((shares - shares.mean(axis=0)) * luck).sum() / max(np.square(luck).sum(), 1e-9)
-    return shares - float(np.clip(slope, 0, 1)) * luck
+    return without_luck(deals["shares"][rows, rows % players], deals["luck"][rows, rows % players])
 
 
 def count_game(game: FinishedGame) -> np.void:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from bots.analysis.method import par_of
+from bots.analysis.luck import par_of
 from bots.specs.levels import LEVELS, RATINGS
 from potion_ai.records import GameRecord
 from potion_ai.records.app_tags import AppTags

@@ -11,9 +11,8 @@ from typing import Any
 import jinja2
 from markupsafe import Markup
 
+from bots.analysis.commentary import annotations_of, summarize_review
 from bots.analysis.game_review import Review
-from bots.analysis.story import tell_story
-from bots.analysis.suggestions import annotations_of
 from potion_ai.annotations.tree import GameTree
 from potion_ai.records import GameRecord, Place
 from potion_ai.records.names import public_names
@@ -63,7 +62,7 @@ def write_replay(
         ],
         "nodes": [_node(game, place, numbers, names, review) for place in places],
         "order": [numbers[step] if isinstance(step, Place) else step for step in game.walk()],
-        "story": review and tell_story(review, dataclasses.replace(record, players=names)),
+        "story": review and summarize_review(review, dataclasses.replace(record, players=names)),
         "graph": review
         and [[numbers[Place(n)], round(own[0], 3)] for n, own in enumerate(review.chances)],
     }

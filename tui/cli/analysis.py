@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bots.analysis.defaults import REVIEW_ROLLOUTS, ROLLOUT_BOT, ROLLOUT_GAMES
+from bots.analysis.method import REVIEW_ROLLOUTS, ROLLOUT_BOT, ROLLOUT_GAMES
 from potion_ai.errors import InputError, quote
 from potion_ai.support.display_text import printable
 from potion_ai.support.files.outputs import check_outputs

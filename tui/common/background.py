@@ -35,7 +35,7 @@ async def off_thread(
         async def load(self, path: Path) -> None:
             self.show(await off_thread(lambda: GameIndex(path)))
 
-    For a bot or an evaluator use `think`, since building one is slow too.
+    For a bot or an analyzer use `think`, since building one is slow too.
     """
     outcome: Future[Result] = Future()
     outcome.set_running_or_notify_cancel()
@@ -57,9 +57,9 @@ async def off_thread(
 
 
 async def think(build: Callable[[], Thinker], ask: Callable[[Thinker], Result]) -> Result:
-    """Build a bot or an evaluator on a thread, and ask it there. Cancelling stops it at any point.
+    """Build a bot or an analyzer on a thread, and ask it there. Cancelling stops it at any point.
 
-    await think(create_evaluator, lambda evaluator: evaluator.candidates(position))
+    await think(create_analyzer, lambdan analyzer: analyzer.candidates(position))
     """
     built: Future[Thinker] = Future()
 

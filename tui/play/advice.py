@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from bots.analysis.analyzer import Analyzer
 from bots.analysis.grades import distinct, grade_move
-from bots.analysis.interface import Evaluator
 from bots.analysis.method import Method
 from bots.analysis.reasons import CAUSES, explain
 from bots.specs.levels import LEVELS
@@ -21,11 +21,11 @@ _HINTED = 3  # moves
 async def hint(position: Position) -> tuple[Move, str, list[str]]:
     """The best move, a line about it, and a line for each of the leading moves."""
 
-    def rank(evaluator: Evaluator) -> tuple[Candidate, list[str]]:
-        best, *others = distinct(position, evaluator.candidates(position))[:_HINTED]
+    def rank(analyzer: Analyzer) -> tuple[Candidate, list[str]]:
+        best, *others = distinct(position, analyzer.candidates(position))[:_HINTED]
         lines = [f"{best.move} {best.value:.0%}  The best. Expect {' '.join(map(str, best.line))}."]
         for other in others:
-            cause, why = explain(position, other, best, evaluator)
+            cause, why = explain(position, other, best, analyzer)
             if best.value - other.value < 0.02:
                 why = "About as good."
             elif cause == "other":
@@ -33,7 +33,7 @@ async def hint(position: Position) -> tuple[Move, str, list[str]]:
             lines.append(f"{other.move} {other.value:.0%}  {why}")
         return best, lines
 
-    best, lines = await think(Method().evaluator, rank)
+    best, lines = await think(Method().analyzer, rank)
     move = best.move
     if move.spots:
         deed = f"take {marbles_at(position, move)}, {move}"
@@ -44,7 +44,7 @@ async def hint(position: Position) -> tuple[Move, str, list[str]]:
 
 async def warning(position: Position, move: Move, *, is_second: bool) -> str | None:
     """That a move is a blunder, if it is one. Only a second warning gives the answer away."""
-    grade = await think(Method().evaluator, lambda evaluator: grade_move(position, move, evaluator))
+    grade = await think(Method().analyzer, lambdan analyzer: grade_move(position, move, analyzer))
     if grade.verdict != "blunder":
         return None
     theme = f"It is a matter of {CAUSES[grade.cause or 'other']}."

@@ -8,7 +8,7 @@ from textual.binding import Binding
 from textual.containers import HorizontalGroup
 from textual.widgets import Button, Input, Label, Select, Static
 
-from bots.analysis.method import par_of
+from bots.analysis.luck import par_of
 from bots.specs.levels import LEVELS
 from potion_ai import InputError, Position
 from potion_ai.notation.positions import count_seats

@@ -8,8 +8,8 @@ from textual.binding import Binding
 from textual.content import Content
 from textual.widgets import Static
 
+from bots.analysis.analyzer import Analyzer
 from bots.analysis.grades import Grade, grade_among
-from bots.analysis.interface import Evaluator
 from bots.analysis.method import Method
 from bots.analysis.puzzles import attempt, candidates_of
 from potion_ai import InputError, Move
@@ -103,7 +103,7 @@ good as the best one counts. After a wrong one you see what would follow, and ma
     async def _attempt(self, move: Move) -> None:
         puzzle, position = self.puzzle, self.puzzle.position
         grade, solves, refutation, is_repeated = await think(
-            Method().evaluator, lambda evaluator: attempt(puzzle, move, evaluator)
+            Method().analyzer, lambdan analyzer: attempt(puzzle, move, analyzer)
         )
         self._book(is_solved=solves)
         if not solves:
@@ -123,12 +123,12 @@ good as the best one counts. After a wrong one you see what would follow, and ma
     async def _grade_of_error(self) -> Grade:
         puzzle = self.puzzle
 
-        def grade(evaluator: Evaluator) -> Grade:
-            candidates = candidates_of(puzzle, evaluator)
+        def grade(analyzer: Analyzer) -> Grade:
+            candidates = candidates_of(puzzle, analyzer)
             move = puzzle.played or candidates[0].move
-            return grade_among(puzzle.position, move, candidates, evaluator)
+            return grade_among(puzzle.position, move, candidates, analyzer)
 
-        return await think(Method().evaluator, grade)
+        return await think(Method().analyzer, grade)
 
     def _why(self, grade: Grade) -> str:
         how = "was played" if self.puzzle.rating is None else "is tempting"

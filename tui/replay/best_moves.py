@@ -78,8 +78,8 @@ class BestMoves(LineList, can_focus=False):
 
 
 async def _search(position: Position, effort: float) -> list[Candidate]:
-    from bots.analysis.analyzer import create_evaluator
+    from bots.analysis.analyzer import create_analyzer
 
     return await think(
-        lambda: create_evaluator(effort), lambda evaluator: evaluator.candidates(position)
+        lambda: create_analyzer(effort), lambdan analyzer: analyzer.candidates(position)
     )

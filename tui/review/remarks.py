@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from textual.content import Content
 
+from bots.analysis.commentary import summarize_review
 from bots.analysis.game_review import Review
 from bots.analysis.grades import Grade
-from bots.analysis.story import tell_story
 from potion_ai.records import GameRecord, Place
 from potion_ai.support.display_text import counted
 from tournaments.reports.formatting import points, signed_points, whole_percent
@@ -30,7 +30,7 @@ def _verdict(grade: Grade) -> Content:
 
 def _lines(review: Review, record: GameRecord, place: Place, seat: int) -> Iterator[Content]:
     if place == Place():
-        yield safe_content(tell_story(review, record, record.players[seat]))
+        yield safe_content(summarize_review(review, record, record.players[seat]))
         for each, name in enumerate(record.players):
             player = review.player(each)
             errors = sum(move.seat == each for move in review.errors())

@@ -8,12 +8,11 @@ from textual.binding import Binding
 from textual.content import Content
 from textual.widget import Widget
 
-from bots.analysis.defaults import REVIEW_ROLLOUTS
+from bots.analysis.commentary import annotations_of
 from bots.analysis.game_review import Review, ReviewedMove
 from bots.analysis.grades import Grade
-from bots.analysis.method import Method
+from bots.analysis.method import REVIEW_ROLLOUTS, Method
 from bots.analysis.puzzles import decisions_at
-from bots.analysis.suggestions import annotations_of
 from potion_ai.records import GameIndex, Place
 from potion_ai.records.app_tags import AppTags
 from tournaments.analysis.reviews.choosing import with_origin

@@ -5,7 +5,7 @@ from potion_ai import Candidate, Move
 
 
 class Scripted:
-    """An evaluator that says what it is told to: `{"a1b1 end": 0.6}` is a line and its value."""
+    """An analyzer that says what it is told to: `{"a1b1 end": 0.6}` is a line and its value."""
 
     def __init__(self, *searches, rest=0.0, error=0.0):
         self.searches, self.rest, self.error = list(searches), rest, error

@@ -1,6 +1,6 @@
 import pytest
 
-from bots.analysis.game_review import review_game
+from bots.analysis.game_review import review_moves
 from bots.analysis.grades import BANDS, grade_move
 from potion_ai import IllegalMoveError, Move, Position
 
@@ -66,23 +66,23 @@ def test_an_illegal_move_is_refused(scripted):
         grade_move(OPEN, "a1a2", scripted({}))
 
 
-def review_of(start, words, evaluator, end):
-    """`evaluator` has its searches in the order of play, and `end` is seat 0's last chances."""
-    evaluator.searches.reverse()
-    evaluator.chances = lambda position: [end, 1 - end]
-    return review_game(start, moves(words), evaluator, par=(0.5, 0.5))
+def review_of(start, words, analyzer, end):
+    """`analyzer` has its searches in the order of play, and `end` is seat 0's last chances."""
+    analyzer.searches.reverse()
+    analyzer.chances = lambda position: [end, 1 - end]
+    return review_moves(start, moves(words), analyzer, par=(0.5, 0.5))
 
 
 def test_chances_that_outlive_the_take_are_charged_to_the_brew_alone(scripted):
-    evaluator = scripted({"a1b1": 0.7, "a2c1": 0.4}, {"brew1": 0.7, "end": 0.4})
-    take, end = review_of(CAN_BREW, "a2c1 end", evaluator, 0.4).moves
+    analyzer = scripted({"a1b1": 0.7, "a2c1": 0.4}, {"brew1": 0.7, "end": 0.4})
+    take, end = review_of(CAN_BREW, "a2c1 end", analyzer, 0.4).moves
     assert not take.grade.is_error
     assert (take.grade.loss, end.grade.loss) == pytest.approx((0, 0.3))
 
 
 def test_two_faults_of_one_turn_are_both_charged(scripted):
-    evaluator = scripted({"a1b1": 0.7, "a2c1": 0.5}, {"brew1": 0.5, "end": 0.2})
-    review = review_of(CAN_BREW, "a2c1 end", evaluator, 0.2)
+    analyzer = scripted({"a1b1": 0.7, "a2c1": 0.5}, {"brew1": 0.5, "end": 0.2})
+    review = review_of(CAN_BREW, "a2c1 end", analyzer, 0.2)
     assert [move.grade.loss for move in review.errors()] == pytest.approx([0.2, 0.3])
     assert [chances[0] for chances in review.chances] == pytest.approx([0.7, 0.5, 0.2])
 
@@ -93,14 +93,14 @@ def test_a_move_that_only_turns_out_badly_is_charged_but_is_no_error(scripted):
 
 
 def test_accuracy_leaves_out_forced_moves_and_is_none_without_a_decision(scripted):
-    evaluator = scripted({"a1b1": 0.6, "a2c1": 0.6 - BANDS["mistake"]})
-    review = review_of(OPEN, "a2c1 end", evaluator, 0.6 - BANDS["mistake"])
+    analyzer = scripted({"a1b1": 0.6, "a2c1": 0.6 - BANDS["mistake"]})
+    review = review_of(OPEN, "a2c1 end", analyzer, 0.6 - BANDS["mistake"])
     assert review.player(0).accuracy == pytest.approx(0.5)
     assert review.player(1).accuracy is None
 
 
 def test_moves_in_a_lost_position_do_not_raise_accuracy(scripted):
-    evaluator = scripted({"a1b1": 0.6, "a2c1": 0.0}, {}, {})
-    review = review_of(OPEN, "a2c1 end d2e2 end c1e1", evaluator, 0.0)
+    analyzer = scripted({"a1b1": 0.6, "a2c1": 0.0}, {}, {})
+    review = review_of(OPEN, "a2c1 end d2e2 end c1e1", analyzer, 0.0)
     assert review.player(0).verdicts["best"] == 1
     assert review.player(0).accuracy < 0.05

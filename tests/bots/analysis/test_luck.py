@@ -4,15 +4,15 @@ import statistics
 import pytest
 
 from bots import create_bot
-from bots.analysis.analyzer import create_evaluator
-from bots.analysis.game_review import review_game
+from bots.analysis.analyzer import create_analyzer
+from bots.analysis.game_review import review_moves
 from bots.analysis.luck import deal_luck, draw_luck, par_chances
 from potion_ai import Game, Move, Position, Rules
 
 
 @pytest.fixture(scope="module")
-def evaluator():
-    return create_evaluator(effort=0.02)
+def analyzer():
+    return create_analyzer(effort=0.02)
 
 
 def assert_averages_zero(values):
@@ -22,51 +22,49 @@ def assert_averages_zero(values):
 
 
 def test_the_luck_of_all_the_cards_that_could_come_adds_up_to_zero():
-    evaluator = create_evaluator(effort=0.02)
-    evaluator._valuation._draws = [30] * 3  # room for every card
+    analyzer = create_analyzer(effort=0.02)
+    analyzer._estimator._draws = [30] * 3  # room for every card
     position = Position.parse("RB/RG/BY/GP/YP 26 BB:21,22:1:0 RRRRGG:23,24:2,3:0 1 brew")
-    luck = [
-        draw_luck(position, Move.parse(f"end:-:{card}"), evaluator)[0] for card in position.deck
-    ]
+    luck = [draw_luck(position, Move.parse(f"end:-:{card}"), analyzer)[0] for card in position.deck]
     assert max(luck) - min(luck) > 0.05
     assert statistics.fmean(luck) == pytest.approx(0, abs=1e-6)
 
 
-def test_a_refill_that_hands_the_opponent_the_win_is_bad_luck(evaluator):
+def test_a_refill_that_hands_the_opponent_the_win_is_bad_luck(analyzer):
     position = Position.parse("-/BG/BY/GP/YP 29,30 -:21,22:-:0 R:1:26,27:0 1 brew")
-    bad, good = (draw_luck(position, Move.parse(f"end:{m}:-"), evaluator) for m in ("RBRG", "GYGP"))
+    bad, good = (draw_luck(position, Move.parse(f"end:{m}:-"), analyzer) for m in ("RBRG", "GYGP"))
     assert bad[0] < good[0]
     assert bad[0] < 0 < bad[1]
-    assert draw_luck(position, Move.parse("end"), evaluator) is None
+    assert draw_luck(position, Move.parse("end"), analyzer) is None
 
 
 @pytest.mark.parametrize("rules", [Rules(), Rules(players=3, explosions="collision")], ids=str)
 @pytest.mark.slow
-def test_luck_averages_zero_over_games_and_over_deals(evaluator, rules):
-    rng, par = random.Random(1), par_chances(rules, evaluator)
+def test_luck_averages_zero_over_games_and_over_deals(analyzer, rules):
+    rng, par = random.Random(1), par_chances(rules, analyzer)
     draws, deals = [], []
     for seed in range(150):
         game = Game(rules, seed=seed)
-        deals.append(deal_luck(game.start, evaluator, par)[0])
+        deals.append(deal_luck(game.start, analyzer, par)[0])
         while not (before := game.position).is_over:
-            if luck := draw_luck(before, game.play(rng.choice(before.legal_moves())), evaluator):
+            if luck := draw_luck(before, game.play(rng.choice(before.legal_moves())), analyzer):
                 assert sum(luck) == pytest.approx(0, abs=1e-5)
                 draws.append(luck[before.mover])
     assert_averages_zero(draws)
     assert_averages_zero(deals)
 
 
-def test_a_start_in_mid_game_is_nobodys_luck(evaluator):
+def test_a_start_in_mid_game_is_nobodys_luck(analyzer):
     position = Position.parse("RB/RG/BY/GP/YP 26,27 RRR:1,22:28,29:0 -:23,24:-:0 1 take")
-    assert deal_luck(position, evaluator, (0.5, 0.5)) == (0, 0)
+    assert deal_luck(position, analyzer, (0.5, 0.5)) == (0, 0)
 
 
 @pytest.mark.slow
-def test_a_players_luck_is_the_deals_and_the_draws_and_the_graph_ends_at_the_result(evaluator):
+def test_a_players_luck_is_the_deals_and_the_draws_and_the_graph_ends_at_the_result(analyzer):
     game, bot = Game(seed=3), create_bot("greedy", seed=0)
     while not game.position.is_over:
         game.play(bot.choose(game.position))
-    review = review_game(game.start, game.moves, evaluator)
+    review = review_moves(game.start, game.moves, analyzer)
     draws = [move.luck[1] for move in review.moves if ":" in str(move.move)]
     assert review.player(1).luck == pytest.approx(review.deal_luck[1] + sum(draws))
     assert len(review.chances) == len(game.moves) + 1
@@ -75,11 +73,11 @@ def test_a_players_luck_is_the_deals_and_the_draws_and_the_graph_ends_at_the_res
 
 @pytest.mark.parametrize("players", [2, 3])
 @pytest.mark.slow
-def test_between_draws_chances_move_only_by_losses_and_the_account_adds_up(evaluator, players):
+def test_between_draws_chances_move_only_by_losses_and_the_account_adds_up(analyzer, players):
     game, bot = Game(Rules(players=players), seed=3), create_bot("greedy")
     while not game.position.is_over:
         game.play(bot.choose(game.position))
-    review = review_game(game.start, game.moves, evaluator)
+    review = review_moves(game.start, game.moves, analyzer)
     for move in review.moves:
         before, after = (review.chances[move.number + n][move.seat] for n in (-1, 0))
         if not move.luck and before < 0.99:
@@ -89,5 +87,5 @@ def test_between_draws_chances_move_only_by_losses_and_the_account_adds_up(evalu
     assert sum(seat.unexplained for seat in seats) == pytest.approx(0, abs=1e-6)
 
 
-def test_starting_whites_do_not_hide_the_luck_of_the_deal(evaluator):
-    assert deal_luck(Game(Rules(starting_whites=(0, 1)), 1).start, evaluator, (0.5, 0.5))[0] != 0
+def test_starting_whites_do_not_hide_the_luck_of_the_deal(analyzer):
+    assert deal_luck(Game(Rules(starting_whites=(0, 1)), 1).start, analyzer, (0.5, 0.5))[0] != 0

@@ -64,7 +64,7 @@ CASES = {
         "BRBY/RG/YP/GP/YG 26,27 -:21,22:-:0 -:23,24:-:0 1 take",
         ("a2b1 end", "c1e1 end"),
         "explosions",
-        "a2b1 sets off 1 explosion, this take none.",
+        "a2b1 sets off 1 explosion; this take sets off none.",
     ),
     "a refill handed over": (
         "B/B/GYP/YPR/PRG 26,27 -:21,22:-:0 -:23,24:-:0 1 take",

@@ -117,12 +117,12 @@ async def test_the_summary_and_the_report_keep_names_as_text(start_app, lost_gam
 async def test_leaving_stops_a_long_review_and_keeps_nothing(start_app, lost_game, monkeypatch):
     path, record = lost_game
     began, stopped = threading.Event(), threading.Event()
-    kind = type(Method().evaluator())
+    kind = type(Method().analyzer())
 
-    def endless(evaluator, position, search=kind.candidates):
+    def endless(analyzer, position, search=kind.candidates):
         began.set()
         stopped.wait()
-        return search(evaluator, position)
+        return search(analyzer, position)
 
     monkeypatch.setattr(kind, "candidates", endless)
     async with start_app(lambda: ReviewScreen(path, record.id)) as user:

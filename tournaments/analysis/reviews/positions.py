@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from bots.analysis.defaults import lead_for
-from bots.analysis.method import Method
+from bots.analysis.method import Method, lead_for
 from bots.analysis.rollouts import rank_by_rollouts
 from potion_ai import Candidate, InputError, Position
 from potion_ai.support.progress import Progress, no_progress
@@ -66,7 +65,7 @@ def rank_moves(
     if position.is_over:
         raise InputError("there is no move to rank: the game is over")
     if rollouts is None:
-        return Ranking(position, method.evaluator().candidates(position), "by a search")
+        return Ranking(position, method.analyzer().candidates(position), "by a search")
     games, bot, jobs = rollouts
     lead = lead_for(bot)
     found = rank_by_rollouts(

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from bots.analysis.commentary import summarize_review
 from bots.analysis.game_review import ReviewedMove
 from bots.analysis.grades import BANDS
-from bots.analysis.story import tell_story
 from bots.processes.system import native
 from potion_ai.support.display_text import counted
 from tournaments.analysis.reviews.reviews import ReviewedGame, errors_of
@@ -45,7 +45,7 @@ def review_report(summary: ReviewSummary, *, in_full: bool = True) -> Report:
     about = f"{summary.path}, at effort {method.effort:g} and seed {method.seed}"
     about += f", with rollouts of {method.rollouts:,} games" * bool(method.rollouts)
     if len(games) == 1:
-        story = Paragraph(tell_story(games[0].review, games[0].record, summary.player))
+        story = Paragraph(summarize_review(games[0].review, games[0].record, summary.player))
         blocks += [
             story,
             *player_blocks(summary),
@@ -61,7 +61,7 @@ def review_report(summary: ReviewSummary, *, in_full: bool = True) -> Report:
     for game in games if in_full else ():
         blocks += [
             Heading(f"Review of {_name_of(game)}", f"game-{game.number}"),
-            Paragraph(tell_story(game.review, game.record, summary.player)),
+            Paragraph(summarize_review(game.review, game.record, summary.player)),
             *_game_blocks(game, summary.player, with_headings=False),
             Code(replay_command(summary.path, game.number), public=""),
         ]

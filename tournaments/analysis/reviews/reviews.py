@@ -4,14 +4,13 @@ import functools
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from bots.analysis.defaults import lead_for
-from bots.analysis.game_review import Review, ReviewedMove, review_game
+from bots.analysis.analyzer import Analyzer
+from bots.analysis.game_review import Review, ReviewedMove, review_moves
 from bots.analysis.grades import Grade, distinct
-from bots.analysis.interface import Evaluator
-from bots.analysis.luck import was_dealt
-from bots.analysis.method import Method, par_of
+from bots.analysis.luck import par_of, was_dealt
+from bots.analysis.method import Method, lead_for
+from bots.analysis.precompute import precompute_answers
 from bots.analysis.rollouts import rank_by_rollouts
-from bots.analysis.threads import prepare_answers
 from bots.processes.cores import count_jobs
 from potion_ai import Candidate, InputError, Move, Position
 from potion_ai.records import GameIndex, GameRecord
@@ -41,20 +40,20 @@ def review_record(
     if (review := cached_review(record, method)) is not None:
         return review
     positions = record.positions()
-    evaluator = prepare_answers(
-        positions, record.moves, method.evaluator, count_jobs(jobs), progress
+    analyzer = precompute_answers(
+        positions, record.moves, method.analyzer, count_jobs(jobs), progress
     )
     grade = functools.partial(
-        review_game,
+        review_moves,
         record.start,
         record.moves,
-        evaluator,
+        analyzer,
         par=par_of(record.rules),
         is_dealt=was_dealt(record),
     )
     review = grade()
     if method.rollouts:
-        review = grade(settled=_rolled_out(positions, review, evaluator, method, jobs, progress))
+        review = grade(settled=_rolled_out(positions, review, analyzer, method, jobs, progress))
     store_cached(_flatten(review), *_key_of(record, method))
     return review
 
@@ -113,7 +112,7 @@ def _replayable(
 def _rolled_out(
     positions: Sequence[Position],
     review: Review,
-    evaluator: Evaluator,
+    analyzer: Analyzer,
     method: Method,
     jobs: int | None,
     progress: Progress,
@@ -124,7 +123,7 @@ def _rolled_out(
     for done, move in enumerate(due):
         progress(done, len(due))
         position = positions[move.number - 1]
-        searched = evaluator.candidates(position)
+        searched = analyzer.candidates(position)
         among = [move.grade.move, *(c.move for c in distinct(position, searched)[:_ROLLED_OUT])]
         lead = lead_for(method.bot)
         rolled = rank_by_rollouts(
@@ -149,7 +148,7 @@ def _flatten(review: Review) -> list[Any]:
             grade.loss,
             grade.verdict,
             grade.reason,
-            grade.doubt,
+            grade.uncertainty,
             grade.stake,
             grade.cause,
         ]

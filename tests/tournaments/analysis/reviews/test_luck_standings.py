@@ -9,8 +9,9 @@ from potion_ai.records import GameIndex, GameRecord, save_game
 from potion_ai.records.rows import ROW
 from tournaments import Plan, run_tournament
 from tournaments.analysis.reviews.choosing import with_origin
-from tournaments.analysis.reviews.luck_standings import adjusted_shares, luck_by_row, luck_weights
+from tournaments.analysis.reviews.luck_standings import adjusted_shares, luck_by_row
 from tournaments.analysis.reviews.reviews import review_record
+from tournaments.stats.luck import luck_weights
 
 
 def simulated(tables, deals=2000):

@@ -1,4 +1,7 @@
-"""A game's searches, done beforehand on every core. Compiled searches do not hold the GIL."""
+"""Running the searches of one game's review in advance, on several threads.
+
+Threads are enough, because compiled searches release the GIL.
+"""
 
 import itertools
 import threading
@@ -6,24 +9,21 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
+from bots.analysis.analyzer import Analyzer
 from bots.analysis.grades import is_forced
-from bots.analysis.interface import Evaluator
 from potion_ai import Candidate, Move, Position
 from potion_ai.support.progress import Progress
 
-Question = tuple[str, Position]  # a method of an evaluator, and what it is asked about
+Question = tuple[str, Position]  # the name of an analyzer's method, and its argument
 
 
-class Prepared:
-    """An evaluator that has the costly answers of one game ready."""
+class PrecomputedAnalyzer:
+    """An analyzer that returns stored answers, and asks another analyzer for missing ones."""
 
-    def __init__(self, evaluator: Evaluator, answers: dict[Question, Any]) -> None:
-        self._evaluator, self._answers = evaluator, answers
-        self.quick_chances, self.reply, self.stop = (
-            evaluator.quick_chances,
-            evaluator.reply,
-            evaluator.stop,
-        )
+    def __init__(self, analyzer: Analyzer, answers: dict[Question, Any]) -> None:
+        self._evaluator, self._answers = analyzer, answers
+        self.quick_chances = analyzer.quick_chances
+        self.reply, self.stop = analyzer.reply, analyzer.stop
 
     def candidates(self, position: Position) -> list[Candidate]:
         return self._ask("candidates", position)
@@ -40,28 +40,29 @@ class Prepared:
         return list(self._answers[method, position])
 
 
-def prepare_answers(
+def precompute_answers(
     positions: Sequence[Position],
     moves: Sequence[Move],
-    make: Callable[[], Evaluator],
+    create: Callable[[], Analyzer],
     threads: int,
     progress: Progress,
-) -> Prepared:
-    """If `progress` raises, every search is stopped."""
-    # In the order of play: neighbours look at the same positions, whose values an evaluator keeps.
+) -> PrecomputedAnalyzer:
+    """Run the costly searches of a game. If `progress` raises an exception, they all stop."""
+    # Keep the order of play: consecutive searches reach the same positions, whose values an
+    # analyzer caches.
     questions: list[Question] = []
     for (before, after), move in zip(itertools.pairwise(positions), moves, strict=True):
         if not is_forced(before):
             questions.append(("candidates", before))
         if move != move.bare:
             questions += [("chances_before_draw", before), ("chances", after)]
-    made, of_thread = [make()], threading.local()
+    analyzers, thread_state = [create()], threading.local()
 
     def answer(question: Question) -> Any:
-        if not hasattr(of_thread, "evaluator"):
-            of_thread.evaluator = make()
-            made.append(of_thread.evaluator)
-        return getattr(of_thread.evaluator, question[0])(question[1])
+        if not hasattr(thread_state, "analyzer"):
+            thread_state.analyzer = create()
+            analyzers.append(thread_state.analyzer)
+        return getattr(thread_state.analyzer, question[0])(question[1])
 
     pool, answers = ThreadPoolExecutor(threads, "reviewing"), dict[Question, Any]()
     try:
@@ -70,6 +71,6 @@ def prepare_answers(
             progress(len(answers), len(questions))
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
-        for evaluator in made[1:]:
-            evaluator.stop()
-    return Prepared(made[0], answers)
+        for analyzer in analyzers[1:]:
+            analyzer.stop()
+    return PrecomputedAnalyzer(analyzers[0], answers)

@@ -1,4 +1,4 @@
-"""What follows a move: the next two rounds, played out under several draws."""
+"""How a game may continue after a move: the next two rounds, played with several draws."""
 
 import itertools
 import random
@@ -15,11 +15,11 @@ if TYPE_CHECKING:
 
 _DRAWS_TRIED = 10
 _ROUNDS = 2
-_NEAREST = 6  # cards
+_NEAREST_CARDS = 6  # how many cards `marbles_to_end` considers
 
 
 @dataclass(frozen=True)
-class Deeds:
+class TurnSummary:
     """What one player did in one turn."""
 
     seat: int
@@ -34,15 +34,17 @@ class Deeds:
 
 
 @dataclass(frozen=True)
-class Sequel:
-    turns: tuple[Deeds, ...]  # the mover's own first
+class Continuation:
+    """One way in which the game continues."""
+
+    turns: tuple[TurnSummary, ...]  # starting with the mover's turn
 
     @property
-    def own(self) -> Deeds:
+    def own(self) -> TurnSummary:
         return self.turns[0]
 
     @property
-    def reply(self) -> Deeds | None:
+    def reply(self) -> TurnSummary | None:
         return self.turns[1] if len(self.turns) > 1 else None
 
     @property
@@ -51,7 +53,7 @@ class Sequel:
 
     @property
     def finisher(self) -> int | None:
-        """The seat whose last potion ended the game, before any final round."""
+        """The seat that ended the game by brewing its last potion, if any did."""
         is_cut_short = self.end.is_over and self.final_round_by is None
         return self.turns[-1].seat if is_cut_short else None
 
@@ -63,30 +65,30 @@ class Sequel:
         return next((turn.seat for turn in self.turns if card in turn.brewed), None)
 
 
-def sequels_of(
+def continuations_of(
     position: "Position", candidate: Candidate, reply: Callable[["Position"], Move]
-) -> list[Sequel]:
-    """Play follows the search's line up to the first draw, and then `reply`."""
-    sequels, turns = [], _ROUNDS * position.rules.players + 1
+) -> list[Continuation]:
+    """Play the candidate's line up to the first draw, and then the moves that `reply` chooses."""
+    continuations, turns = [], _ROUNDS * position.rules.players + 1
     for number in range(_DRAWS_TRIED):
-        dice, planned = random.Random(number), list(candidate.line or (candidate.move,))
-        at, moves, ended = position, list[Move](), 0
-        while not at.is_over and (ended < turns or at.phase == "final"):
-            moves.append(at.with_draw(planned.pop(0) if planned else reply(at), dice))
-            at, ended = at.after(moves[-1]), ended + (moves[-1].kind == "end")
-        sequels.append(Sequel(tuple(map(_deeds, split_turns(position, moves)))))
+        rng, planned = random.Random(number), list(candidate.line or (candidate.move,))
+        current, moves, ended = position, list[Move](), 0
+        while not current.is_over and (ended < turns or current.phase == "final"):
+            moves.append(current.with_draw(planned.pop(0) if planned else reply(current), rng))
+            current, ended = current.after(moves[-1]), ended + (moves[-1].kind == "end")
+        continuations.append(Continuation(tuple(map(_summarize, split_turns(position, moves)))))
         if all(move == move.bare for move in moves):
-            break  # nothing was drawn, so there is no other sequel
-    return sequels
+            break  # nothing was drawn, so this is the only continuation
+    return continuations
 
 
 def marbles_to_end(position: "Position", seat: int) -> int:
-    """The fewest that a seat lacks for all its remaining potions, of the cards that are nearest."""
+    """The fewest marbles that a seat still needs to brew all its remaining potions."""
     own, rules = position.seats[seat], position.rules
     cards = sorted(
         (*own.hand, *position.market), key=lambda card: len(position.missing(card, seat))
     )
-    left = min(rules.potions_to_end - len(own.brewed), len(cards), _NEAREST)
+    left = min(rules.potions_to_end - len(own.brewed), len(cards), _NEAREST_CARDS)
 
     def lacking(plan: tuple[int, ...]) -> int:
         needs = map(sum, zip(*(rules.card(card).needs for card in plan), strict=True))
@@ -94,25 +96,27 @@ def marbles_to_end(position: "Position", seat: int) -> int:
             max(need - own.cauldron.count(c), 0) for c, need in zip(LETTERS, needs, strict=False)
         )
 
-    return max(min(map(lacking, itertools.combinations(cards[:_NEAREST], left))) - own.whites, 0)
+    return max(
+        min(map(lacking, itertools.combinations(cards[:_NEAREST_CARDS], left))) - own.whites, 0
+    )
 
 
-def _deeds(turn: Turn) -> Deeds:
-    at, seat = turn.before, turn.before.mover
+def _summarize(turn: Turn) -> TurnSummary:
+    current, seat = turn.before, turn.before.mover
     marbles = explosions = whites = 0
     for move in turn.moves:
-        explosions += len(at.explosions(move))
+        explosions += len(current.explosions(move))
         marbles += len(move.spots)
-        whites += len(at.missing(move.card)) if move.card else 0
-        at = at.after(move)
-    return Deeds(
+        whites += len(current.missing(move.card)) if move.card else 0
+        current = current.after(move)
+    return TurnSummary(
         seat,
         marbles + 2 * explosions,
         explosions,
         tuple(move.card for move in turn.moves if move.card),
         whites,
         len(turn.moves[-1].drawn_marbles),
-        at.phase == "final" and turn.before.phase != "final",
-        at,
+        current.phase == "final" and turn.before.phase != "final",
+        current,
         turn,
     )

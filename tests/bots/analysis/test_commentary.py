@@ -1,6 +1,6 @@
+from bots.analysis.commentary import summarize_review
 from bots.analysis.game_review import Review, ReviewedMove
 from bots.analysis.grades import Grade
-from bots.analysis.story import tell_story
 from potion_ai import Game, GameRecord, Move
 
 
@@ -13,13 +13,13 @@ def lost_by_ada(loss, luck, rest=0, **ending):
     )
     chances = [(chance, 1 - chance) for chance in (loss - luck - rest, -luck - rest, 0)]
     record = GameRecord.of(Game(seed=0), ["Ada", "Bob"], **ending)
-    return tell_story(Review(moves, chances, (0, 0), chances[0]), record)
+    return summarize_review(Review(moves, chances, (0, 0), chances[0]), record)
 
 
 def test_a_game_lost_by_a_move_names_the_move_and_its_cause():
     assert lost_by_ada(0.4, -0.1) == (
-        "Ada lost most at move 1: a1b1 cost 40 points, by a refill handed over. In all, moves "
-        "cost Ada 40 points, the others' moves gave 0, and luck cost 10."
+        "Ada lost most at move 1: a1b1 cost 40% in winning chances, by a refill handed over. "
+        "In all, moves cost Ada 40%, the others' moves gave 0%, and luck cost 10%."
     )
 
 
@@ -29,10 +29,12 @@ def test_a_game_lost_by_a_draw_says_so():
 
 def test_a_fall_that_neither_moves_nor_luck_explain_is_owned_up_to():
     assert lost_by_ada(0.01, 0.06, rest=-0.41) == (
-        "The review cannot say what decided this game. In all, moves cost Ada 1 point, the "
-        "others' moves gave 0, and luck gave 6. A fall of 41 is unexplained."
+        "The review cannot say what decided this game. In all, moves cost Ada 1%, the "
+        "others' moves gave 0%, and luck gave 6%. A fall of 41% is unexplained."
     )
-    assert lost_by_ada(0.4, -0.1, rest=0.12).endswith("luck cost 10. A gain of 12 is unexplained.")
+    assert lost_by_ada(0.4, -0.1, rest=0.12).endswith(
+        "luck cost 10%. A gain of 12% is unexplained."
+    )
 
 
 def test_an_even_split_is_not_put_down_to_luck():

@@ -1,21 +1,25 @@
-"""What a position is worth to every seat, before a draw and after it.
+"""Each seat's winning chances in a position, before and after a draw.
 
-The value is a function of the position alone, and its mean over draws is estimated without bias.
-So luck, their difference, averages zero however good or bad the function is.
+The chances depend on the position alone, and their mean over draws is estimated without bias. So
+luck, the difference between the two, averages zero however inaccurate the chances are.
 """
 
 import functools
-from collections.abc import Callable, Sequence
+import itertools
+import operator
+import threading
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bots.evaluation.weights import Weights
+from bots.evaluation.weights import SHIPPED, load_weights
 from bots.players.expectimax import Expectimax
 from bots.search import estimates
 from bots.search.player import RANK
 from potion_ai.engine.compiler import jit
 from potion_ai.engine.state import MAX_SEATS, State
+from potion_ai.errors import InputError
 from potion_ai.internal import engine_state
 from potion_ai.moves import Move, move_of
 from potion_ai.position import Position
@@ -25,18 +29,40 @@ from potion_ai.support.seeds import derive_seed
 Floats = NDArray[np.float64]
 States = NDArray[np.void]
 
-_WORK = 10_000  # positions that a value may visit at effort 1
+_WORK = 10_000  # positions that one search may visit at effort 1
 _REPLY_WORK = 600
-_DRAWS = 1500, 160, 12  # at effort 1: that the network sees, that get a turn, that get a search
+# At effort 1, the draws that are valued by the network alone, by the best turn, and by a search.
+_DRAWS = 1500, 160, 12
+
+_thread_state = threading.local()
+
+
+def evaluate(positions: Iterable[Position]) -> Floats:
+    """Winning chances, with a row for each position and a column for each seat.
+
+    The champion's network estimates them after the mover's best turn. They are exact once a game
+    is over.
+    """
+    given = [] if isinstance(positions, Position | str) else list(positions)
+    if isinstance(positions, Position | str) or not all(isinstance(p, Position) for p in given):
+        raise InputError("evaluate takes a list of positions")
+    if len(seats := {position.rules.players for position in given}) > 1:
+        raise InputError("the positions of one call must have the same number of players")
+    if not hasattr(_thread_state, "estimator"):
+        _thread_state.estimator = WinChanceEstimator(effort=0.01, seed=0)
+    runs = itertools.groupby(given, operator.attrgetter("rules"))
+    parts = [_thread_state.estimator.quick(list(run)) for _, run in runs]
+    return np.concatenate([np.zeros((0, max(seats, default=0))), *parts])
 
 
 def samples_for(effort: float) -> int:
-    """A search exploits the noise in few samples of a draw, so they count for more than depth."""
+    """The samples per draw. They matter more than depth, since a search exploits their noise."""
     return max(4, round(28 * effort**0.3))
 
 
-class Valuation(Expectimax):
-    def __init__(self, effort: float, seed: int, weights: Weights) -> None:
+class WinChanceEstimator(Expectimax):
+    def __init__(self, effort: float, seed: int) -> None:
+        weights = load_weights(SHIPPED)
         self._work = int(_WORK * effort)
         work = max(self._work, _REPLY_WORK)
         super().__init__(seed, work=work, samples=samples_for(effort), margin=0.08, weights=weights)
@@ -45,7 +71,7 @@ class Valuation(Expectimax):
         self._draws = [max(2, round(count * effort**0.4)) for count in _DRAWS]
 
     def quick(self, positions: Sequence[Position]) -> Floats:
-        """After the best whole turn, by the network. All positions have the same rules."""
+        """The network's chances after the best turn. All positions must have the same rules."""
         self.adopt(rules := positions[0].rules)
         states = np.frombuffer(
             bytearray().join(engine_state(each) for each in positions), State.dtype
@@ -53,29 +79,29 @@ class Valuation(Expectimax):
         return self._by_network(1, rules, states)
 
     def chances(self, position: Position) -> Floats:
-        """The search values the mover; the others share the rest as the network would."""
+        """The mover's chances by a search. The others share the rest in the network's ratio."""
         (chances,) = self.quick([position])
         if position.is_over or position.phase == "final":
             return np.asarray(chances)
-        own = self._best(position, self._work)[1]
+        own = self._search_best(position, self._work)[1]
         others = np.maximum(chances, 1e-9) * (np.arange(len(chances)) != position.mover)
         others *= (1 - own) / others.sum()
         others[position.mover] = own
         return np.asarray(others)
 
     def before_draw(self, position: Position) -> Floats:
-        """The mean of `chances` over what `end` could draw.
+        """The mean of `chances` over what `end` could draw, by multilevel Monte Carlo.
 
-        Most of a draw shows at a glance, so the network takes the mean over many draws, and each
-        costlier look adds its mean difference over fewer.
+        The network takes the mean over many draws. Each costlier estimator then adds its mean
+        difference from the previous one, over fewer draws.
         """
-        position.with_draw("end")
+        position.with_draw("end")  # raises an error if `end` is not legal
         self.adopt(rules := position.rules)
 
         def searched(states: States) -> Floats:
             return np.array([self.chances(Position(state.tobytes(), rules)) for state in states])
 
-        looks: list[Callable[[States], Floats]] = [
+        estimators: list[Callable[[States], Floats]] = [
             *(functools.partial(self._by_network, turns, rules) for turns in (0, 1)),
             searched,
         ]
@@ -85,13 +111,15 @@ class Valuation(Expectimax):
             self._search["seed"] = derive_seed(self._seed, str(position), level)
             size = estimates.after_draws(engine_state(position), self._search, states, weights)
             states, weights = states[:size], weights[:size]
-            mean += weights @ (looks[level](states) - (looks[level - 1](states) if level else 0))
+            mean += weights @ (
+                estimators[level](states) - (estimators[level - 1](states) if level else 0)
+            )
         return mean
 
     def reply(self, position: Position) -> Move:
-        return self._best(position, _REPLY_WORK)[0]
+        return self._search_best(position, _REPLY_WORK)[0]
 
-    def _best(self, position: Position, work: int) -> tuple[Move, float]:
+    def _search_best(self, position: Position, work: int) -> tuple[Move, float]:
         self.adopt(position.rules)
         self._forget()
         self._search["seed"], self._player["work"] = derive_seed(self._seed, "value"), work
