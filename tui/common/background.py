@@ -59,7 +59,7 @@ async def off_thread(
 async def think(build: Callable[[], Thinker], ask: Callable[[Thinker], Result]) -> Result:
     """Build a bot or an analyzer on a thread, and ask it there. Cancelling stops it at any point.
 
-    await think(create_analyzer, lambdan analyzer: analyzer.candidates(position))
+    await think(create_analyzer, lambda analyzer: analyzer.candidates(position))
     """
     built: Future[Thinker] = Future()
 

@@ -44,7 +44,7 @@ async def hint(position: Position) -> tuple[Move, str, list[str]]:
 
 async def warning(position: Position, move: Move, *, is_second: bool) -> str | None:
     """That a move is a blunder, if it is one. Only a second warning gives the answer away."""
-    grade = await think(Method().analyzer, lambdan analyzer: grade_move(position, move, analyzer))
+    grade = await think(Method().analyzer, lambda analyzer: grade_move(position, move, analyzer))
     if grade.verdict != "blunder":
         return None
     theme = f"It is a matter of {CAUSES[grade.cause or 'other']}."

@@ -103,7 +103,7 @@ good as the best one counts. After a wrong one you see what would follow, and ma
     async def _attempt(self, move: Move) -> None:
         puzzle, position = self.puzzle, self.puzzle.position
         grade, solves, refutation, is_repeated = await think(
-            Method().analyzer, lambdan analyzer: attempt(puzzle, move, analyzer)
+            Method().analyzer, lambda analyzer: attempt(puzzle, move, analyzer)
         )
         self._book(is_solved=solves)
         if not solves:

@@ -81,5 +81,5 @@ async def _search(position: Position, effort: float) -> list[Candidate]:
     from bots.analysis.analyzer import create_analyzer
 
     return await think(
-        lambda: create_analyzer(effort), lambdan analyzer: analyzer.candidates(position)
+        lambda: create_analyzer(effort), lambda analyzer: analyzer.candidates(position)
     )
