@@ -10,11 +10,12 @@ from bots.external.opened_files import Opened
 from bots.specs.kinds import KINDS
 from bots.specs.sources import Foreign, Program
 from potion_ai.records.entrants import Data
-from potion_ai.support.digests import Stamp, file_stamp
+from potion_ai.support.digests import Stamp, data_stamp, file_stamp
 
 # What a program opens cannot be seen. A file that changes while the program loads or plays its
 # first games is taken to be one that the program writes.
 _FIRST_GAMES = 2
+_MOST_ABSENT = 100  # files that a bot looks for in vain, perhaps one for every position
 _COMPARED_BYTES = 1 << 16
 _CHANGED = "changed"  # in place of the digest of a file that was replaced after the bot had read it
 
@@ -33,9 +34,10 @@ class DataFiles:
     def __init__(self, source: Foreign) -> None:
         self._data: Data = {}
         self._files = {
-            key: _File(path, file_stamp(path), start=_first_bytes(path))
+            key: _File(path, data_stamp(path), start=_first_bytes(path))
             for key, path in source.named_paths.items()
         }
+        self._room_for_absent = _MOST_ABSENT
         self._early_updates = 1 + _FIRST_GAMES if isinstance(source, Program) else 1
 
     def update(self, opened: Iterable[Opened]) -> Data:
@@ -43,7 +45,7 @@ class DataFiles:
         for each in opened:
             self._add(each)
         for key, file in list(self._files.items()):
-            stamp = file_stamp(file.path)
+            stamp = data_stamp(file.path)
             if stamp != file.stamp and self._is_written_by_bot(file, stamp):
                 self._mark_written(key)
             elif stamp != file.stamp and key not in self._data:
@@ -58,7 +60,12 @@ class DataFiles:
             self._data[opened.key] = opened.value or built_in_version(opened.key)
         elif opened.access == "write":
             self._mark_written(opened.key)
+            if (folder := opened.key.partition("/")[0]) in self._files:
+                self._mark_written(folder)
+        elif opened.stamp is None and opened.key not in self._files and self._room_for_absent <= 0:
+            return
         elif self._data.get(opened.key, "") is not None:
+            self._room_for_absent -= opened.stamp is None
             file = self._files.setdefault(opened.key, _File(Path(opened.path), opened.stamp))
             file.may_be_written |= opened.access == "update"
             file.start = None

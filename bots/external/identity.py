@@ -5,7 +5,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from potion_ai.records.entrants import ABSENT, Data
-from potion_ai.support.digests import Stamp, digests, file_digest, file_stamp
+from potion_ai.support.digests import (
+    Stamp,
+    data_files_at,
+    data_stamp,
+    digest,
+    digests,
+    file_digest,
+)
 
 
 class Identity(NamedTuple):
@@ -31,11 +38,14 @@ def differing(before: dict[str, str], after: dict[str, str]) -> list[str]:
 
 
 def data_digest(path: Path) -> str:
-    """The digest of a data file, or `ABSENT`. A large file is read again only if it has changed."""
-    stamp = file_stamp(path)
+    """The digest of a data file or folder, or `ABSENT`. It is read again only if it has changed."""
+    stamp = data_stamp(path)
     return _digest_at(path, stamp) if stamp else ABSENT
 
 
 @functools.lru_cache(maxsize=4096)
 def _digest_at(path: Path, stamp: Stamp) -> str:
-    return file_digest(path).hex()[:12]
+    if not path.is_dir():
+        return file_digest(path).hex()[:12]
+    names = (file.relative_to(path).as_posix() for file in data_files_at(path))
+    return digest(repr(digests(path, sorted(names))).encode(errors="replace"))

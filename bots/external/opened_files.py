@@ -62,7 +62,7 @@ def watch_files(
                 return
             path = Path(source_from_cache(path))
         spellings = path, path.resolve()
-        if own_file in spellings or path.name == PLAN or path.suffix == SUFFIX:
+        if own_file in spellings or path.name == PLAN or path.suffix == SUFFIX or path.is_dir():
             return
         for key, root in roots:
             for file in (each for each in spellings if each.is_relative_to(root)):

@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING, Any
 from bots.processes.system import native
 from bots.specs.kinds import KINDS
 from potion_ai.errors import InputError, quote, unknown
-from potion_ai.support.digests import digest, file_digest
+from potion_ai.support.digests import data_stamp, digest, file_digest
 
 if TYPE_CHECKING:
     from bots.players.compiled import CompiledBot
@@ -269,10 +269,9 @@ def _without_folders(options: dict[str, Any]) -> dict[str, Any]:
 
 
 def _without_folder(text: str, beside: Path) -> str:
-    """Only the name of a file, or of one that could be made there. Other text stays as it is."""
+    """Only the name of a file or a folder that exists. The version covers what it holds."""
     path = beside / os.path.expanduser(text)  # noqa: PTH111
-    is_file_name = _is_path(text) and os.path.isdir(path.parent) and not os.path.isdir(path)  # noqa: PTH112
-    return path.name if is_file_name else text
+    return path.name if _is_path(text) and data_stamp(path) else text
 
 
 def _find_program(word: str, folder: Path) -> str | None:

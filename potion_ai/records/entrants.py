@@ -10,6 +10,7 @@ import re
 import shlex
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import PureWindowsPath
 from typing import Any
 
@@ -23,7 +24,9 @@ UNMARKED = -1  # the mark of a seat in a game that does not say which version pl
 # argument of a command. Other keys are no files: `self.version`, and `built-in champion`.
 Data = dict[str, str | None]
 
-_PLAIN_VERSION = re.compile(r"[\w.+ -]{1,40}")
+_PUBLIC_VERSION = re.compile(r"[\w.+ -]{1,40}")
+_TABLES = "data", "modified", "written_once"
+_DATA_IN_HEADER = 50  # a header is repeated often, and the plan has all the data
 
 
 @dataclass
@@ -36,6 +39,11 @@ class Entrant:
     files: dict[str, str] = field(default_factory=dict)  # the digests of its code, by file name
     data: Data = field(default_factory=dict)
     at_start: list[str] | None = None  # the data that it reads while loading; None if unknown
+    # Of each file that it first read in mid-game: when the file had been changed last.
+    modified: dict[str, str] = field(default_factory=dict)
+    # Of each file that it wrote once and then left alone, such as default weights: the digest.
+    written_once: dict[str, str] = field(default_factory=dict)
+    is_named: bool = True  # False if the user gave it no name, so that its spec stands for one
     first_played: str = ""  # in UTC, as in ISO 8601; empty if unknown
     last_played: str = ""
     has_unmarked_games: bool = False  # whether a release that stored no marks played its games
@@ -47,11 +55,12 @@ class Entrant:
             stored = _migrate(stored)
         entrant = cls(**{key: stored[key] for key in cls.__dataclass_fields__ if key in stored})
         texts = entrant.name, entrant.spec, entrant.settings, entrant.code
-        dates = entrant.first_played, entrant.last_played
-        digests = *dict.values(entrant.files), *(each or "" for each in dict.values(entrant.data))
-        "".join([*texts, *dates, *digests, *(entrant.at_start or ())])  # raises unless all is text
-        if type(entrant.key) is not int:
-            raise TypeError
+        tables: list[dict[str, Any]] = [getattr(entrant, name) for name in ("files", *_TABLES)]
+        values = [value for table in tables for value in dict.values(table) if value is not None]
+        values += [*texts, entrant.first_played, entrant.last_played, *(entrant.at_start or ())]
+        # Importing pydantic for this would add a tenth to the time of a short tournament.
+        if type(entrant.key) is not int or not all(isinstance(value, str) for value in values):
+            raise TypeError("an entrant has the wrong shape")
         return entrant
 
     def stored(self) -> dict[str, Any]:
@@ -70,12 +79,7 @@ class Entrant:
         parts = self.settings or self.short_spec, self.code, *self.digests_read()
         digest = hashlib.sha256("\0".join(parts).encode(errors="replace")).hexdigest()[:12]
         stated = self.data.get("self.version") or self.code.rpartition(" ")[0]
-        return f"{stated} {digest}" if _PLAIN_VERSION.fullmatch(stated) else digest
-
-    @property
-    def is_named(self) -> bool:
-        """Whether the user gave it a name. Otherwise its spec is its name."""
-        return self.name != self.spec
+        return f"{stated} {digest}" if _PUBLIC_VERSION.fullmatch(stated) else digest
 
     @property
     def short_spec(self) -> str:
@@ -104,24 +108,38 @@ class Entrant:
         return is_same_bot and not self.differing_data(other)
 
     def differing_data(self, other: "Entrant") -> list[str]:
-        """The keys of the data in which the two differ.
-
-        A file that only one of them opened in mid-game is no difference: the other's games did not
-        need it.
-        """
+        """The keys of the data in which the two differ."""
         return [
             key
             for key in self.data | other.data
             if self._contradicts(other, key) or other._contradicts(self, key)
         ]
 
+    def with_data_of(self, other: "Entrant") -> "Entrant":
+        """This entrant, with all that another of the same version shows of its data."""
+        return dataclasses.replace(
+            self,
+            data=merge_data(self.data, other.data),
+            at_start=other.at_start if self.at_start is None else self.at_start,
+            modified=other.modified | self.modified,
+            written_once=other.written_once | self.written_once,
+        )
+
     def _contradicts(self, other: "Entrant", key: str) -> bool:
-        digest = self.data.get(key)
-        if digest is None or key in other.data:
-            return digest is not None and other.data[key] not in (None, digest)
+        """Whether this entrant read something here that the other cannot have read."""
+        if (digest := self.data.get(key)) is None:
+            return False
+        if key in other.data:
+            return (other.data[key] or other.written_once.get(key, digest)) != digest
         if digest == ABSENT:
             return False
-        return is_file_key(key) if other.at_start is None else key in (self.at_start or ())
+        if other.at_start is None:  # nothing is known of its data
+            return is_file_key(key)
+        if key in (self.at_start or ()):
+            # The other may have read a cache that this one built from the file.
+            return not any(self.data.get(cache, "") is None for cache in other.at_start)
+        # The other's games did not need the file, unless it was not there yet.
+        return "" < other.last_played < self.modified.get(key, "")
 
 
 def is_file_key(key: str) -> bool:
@@ -130,7 +148,11 @@ def is_file_key(key: str) -> bool:
 
 def merge_data(known: Data, more: Mapping[str, str | None]) -> Data:
     """Both together. A known digest stays, unless the bot turns out to write that file."""
-    return dict(more) | known | {key: None for key in more if more[key] is None}
+    return (
+        known
+        | {key: more[key] for key in more if key not in known}
+        | {key: None for key in more if more[key] is None}
+    )
 
 
 def entrants_in_plan(plan: Mapping[str, Any]) -> tuple[list[Entrant], list[Entrant]]:
@@ -141,7 +163,12 @@ def entrants_in_plan(plan: Mapping[str, Any]) -> tuple[list[Entrant], list[Entra
 
 def header_note(entrants: Iterable[Entrant]) -> dict[str, Any]:
     """What the header of a record file says of the bots that play the games after it."""
-    return {"entrants": [entrant.stored() for entrant in entrants]}
+    brief = (
+        dataclasses.asdict(entrant)
+        | {key: dict(islice(getattr(entrant, key).items(), _DATA_IN_HEADER)) for key in _TABLES}
+        for entrant in entrants
+    )
+    return {"entrants": list(brief)}
 
 
 def entrants_in_header(about: Mapping[str, Any]) -> list[Entrant]:
@@ -150,7 +177,7 @@ def entrants_in_header(about: Mapping[str, Any]) -> list[Entrant]:
             return list(map(Entrant.from_stored, about["entrants"]))
         specs, versions = about["tournament"]["bots"], about["tournament"].get("versions", {})
         return [
-            Entrant(str(name), str(spec), code=str(versions.get(name)), has_unmarked_games=True)
+            Entrant(str(name), str(spec), code=str(versions.get(name)), is_named=name != spec)
             for name, spec in specs.items()
         ]
     return []
@@ -164,4 +191,5 @@ def _migrate(old: Mapping[str, Any]) -> dict[str, Any]:
         words = shlex.split(settings.removeprefix("exec:").rpartition("@")[0])
         data = {f"${place}": files[word] for place, word in enumerate(words) if word in files}
     key = derive_seed(old["name"], old["settings"], old["version"])
-    return dict(old, settings=settings, code=code, key=key, data=data, has_unmarked_games=True)
+    new = {"settings": settings, "code": code, "key": key, "data": data}
+    return {**old, **new, "is_named": old["name"] != old["spec"], "has_unmarked_games": True}

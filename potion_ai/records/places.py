@@ -39,7 +39,7 @@ def files_in_tree(folder: Path, on_skip: Callable[[str], object] = lambda _: Non
             continue
         try:
             if path.name.startswith("."):
-                if record_files(path):
+                if any(path.rglob(f"[!.]*{SUFFIX}")):
                     on_skip(f"{path}: its games are left out, because the folder is hidden")
                 continue
             seen.add(real)

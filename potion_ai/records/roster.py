@@ -1,11 +1,10 @@
 """The players of a set of games: every version of every bot, each under a name of its own."""
 
-import dataclasses
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from potion_ai.records.entrants import Entrant, merge_data
+from potion_ai.records.entrants import Entrant
 from potion_ai.records.names import public_name
 
 
@@ -29,86 +28,90 @@ class Player(NamedTuple):
     stored_names: tuple[str, ...]  # in its games
 
 
+class _Version:
+    """The appearances of one player, by their places in the order of the files."""
+
+    def __init__(self, number: int, entrant: Entrant) -> None:
+        self.number = number
+        self.known = entrant  # with all that its appearances show of its data
+        self.appearances: dict[int, Appearance] = {}
+
+    def accepts(self, new: Appearance) -> bool:
+        """Two bots of one run stay apart, even if they play alike."""
+        return (not new.entrant.code or new.entrant.is_version_of(self.known)) and not any(
+            run == new.run and entrant.name != new.entrant.name
+            for entrant, run, _ in self.appearances.values()
+        )
+
+    def first_played(self, runs: Collection[str]) -> tuple[str, int]:
+        """The date and the place of its first appearance. Runs without a date come first."""
+        return min((self.appearances[at].entrant.first_played, at) for at in self._places(runs))
+
+    def last_played(self, runs: Collection[str] = ()) -> tuple[str, int]:
+        date = max(each.entrant.last_played for each in self.appearances.values())
+        return date, max(self._places(runs))
+
+    def played_in(self, runs: Collection[str]) -> bool:
+        return any(each.run in runs for each in self.appearances.values())
+
+    def _places(self, runs: Collection[str]) -> list[int]:
+        in_runs = [place for place, each in self.appearances.items() if each.run in runs]
+        return in_runs or list(self.appearances)
+
+
 class Roster:
     """Groups appearances into players. `numbers` has each appearance's player, from 0."""
 
     def __init__(self, appearances: Sequence[Appearance]) -> None:
-        self._appearances = appearances
         self._bots = _bot_names(appearances)
-        self._members: list[list[int]] = []  # by player: its places in `appearances`
-        self._known: list[Entrant] = []  # by player: all that its appearances tell of it
+        self._versions: list[_Version] = []
         self.numbers = [-1] * len(appearances)
-        families: defaultdict[str, list[int]] = defaultdict(list)
+        by_name: defaultdict[str, list[_Version]] = defaultdict(list)
+        by_spec: defaultdict[str, list[_Version]] = defaultdict(list)
         # An entrant of unknown version comes last, and counts as the latest bot of its name.
-        for place in sorted(range(len(appearances)), key=lambda at: not self._entrant(at).code):
-            entrant = self._entrant(place)
-            family = families[self._bots[place] if entrant.is_named else public_name(entrant.name)]
-            alike = [player for player in family if self._belongs(place, player)]
-            if not alike:
-                family.append(len(self._known))
-                self._known.append(entrant)
-                self._members.append([])
-            latest = max(alike or family[-1:], key=lambda n: self._last_played(self._members[n]))
-            self._add(place, latest)
+        for place, new in sorted(enumerate(appearances), key=lambda at: not at[1].entrant.code):
+            entrant, namesakes = new.entrant, by_name[self._bots[place]]
+            # A bot without a name is the same player under another spelling of its paths.
+            twins = [] if entrant.is_named else by_spec[public_name(entrant.spec)]
+            candidates = namesakes if entrant.is_named else twins
+            alike = [version for version in candidates if version.accepts(new)]
+            if alike:
+                version = max(alike, key=_Version.last_played)
+                version.known = version.known.with_data_of(entrant)
+            else:
+                version = _Version(len(self._versions), entrant)
+                self._versions.append(version)
+                namesakes.append(version)
+                twins.append(version)
+            version.appearances[place] = new
+            self.numbers[place] = version.number
 
-    def players(self, runs_with_games: Collection[str]) -> list[Player]:
-        """The players by number. A run without games of its own, such as a copy, orders none."""
-        members = [
-            [at for at in own if self._appearances[at].run in runs_with_games] or own
-            for own in self._members
-        ]
-        has_games = [self._appearances[own[0]].run in runs_with_games for own in members]
-        last = [
-            (has_games[n], self._last_played(self._members[n])[0], own[-1])
-            for n, own in enumerate(members)
-        ]
-        first = [min((self._entrant(at).first_played, at) for at in own) for own in members]
-        versions: defaultdict[str, list[int]] = defaultdict(list)
-        for player in sorted(range(len(members)), key=first.__getitem__):
-            versions[self._bots[self._last_played(members[player])[1]]].append(player)
-        players: dict[int, Player] = {}
-        for bot, own in versions.items():
-            firsts = [self._appearances[first[player][1]] for player in own]
-            latest = max(own, key=last.__getitem__)
-            runs = Counter(each.run for each in firsts)
-            # Files that belong to no run may give one name to bots that have nothing in common.
-            are_namesakes = len(runs) > 1 and not all(each.is_in_plan for each in firsts)
-            for number, (player, (entrant, run, _)) in enumerate(zip(own, firsts, strict=True), 1):
-                where = [run] if len(runs_with_games) > 1 else []
-                where += [f"version {number}"] if runs[run] > 1 or not where else []
-                is_plain = player == latest and not are_namesakes
-                players[player] = Player(
-                    bot if is_plain else f"{bot} ({', '.join(where)})",
-                    bot,
-                    entrant.version,
-                    run,
-                    number,
-                    player == latest or are_namesakes,
-                    tuple({self._entrant(at).name: 0 for at in self._members[player]}),
-                )
+    def players(self, runs: Collection[str]) -> list[Player]:
+        """The players by number. `runs` are those with games of their own, and not only copies."""
+        by_bot: defaultdict[str, list[_Version]] = defaultdict(list)
+        for version in sorted(self._versions, key=lambda version: version.first_played(runs)):
+            by_bot[self._bots[version.last_played(runs)[1]]].append(version)
+        players = dict(each for bot, own in by_bot.items() for each in _name(bot, own, runs))
         return [players[number] for number in range(len(players))]
 
-    def _entrant(self, place: int) -> Entrant:
-        return self._appearances[place].entrant
 
-    def _last_played(self, places: Iterable[int]) -> tuple[str, int]:
-        """Runs without a date come before all others, in the order of their names."""
-        return max(((self._entrant(at).last_played, at) for at in places), default=("", -1))
-
-    def _belongs(self, place: int, player: int) -> bool:
-        entrant, run, _ = self._appearances[place]
-        if entrant.code and not entrant.is_version_of(self._known[player]):
-            return False
-        others = (self._appearances[at] for at in self._members[player])
-        return not any(other.run == run and other.entrant.name != entrant.name for other in others)
-
-    def _add(self, place: int, player: int) -> None:
-        known, entrant = self._known[player], self._entrant(place)
-        at_start = entrant.at_start if known.at_start is None else known.at_start
-        data = merge_data(known.data, entrant.data)
-        self._known[player] = dataclasses.replace(known, data=data, at_start=at_start)
-        self._members[player].append(place)
-        self.numbers[place] = player
+def _name(
+    bot: str, versions: Sequence[_Version], runs: Collection[str]
+) -> Iterator[tuple[int, Player]]:
+    """Each version of one bot as a player, after its number. The oldest version comes first."""
+    latest = max(versions, key=lambda version: (version.played_in(runs), version.last_played(runs)))
+    firsts = [version.appearances[version.first_played(runs)[1]] for version in versions]
+    versions_in = Counter(first.run for first in firsts)
+    # Files that belong to no run may give one name to bots that have nothing in common.
+    are_namesakes = len(versions_in) > 1 and not all(first.is_in_plan for first in firsts)
+    for number, (version, (entrant, run, _)) in enumerate(zip(versions, firsts, strict=True), 1):
+        label = [run] if len(runs) > 1 else []
+        if versions_in[run] > 1 or not label:
+            label.append(f"version {number}")
+        name = bot if version is latest and not are_namesakes else f"{bot} ({', '.join(label)})"
+        is_latest = version is latest or are_namesakes
+        stored = tuple(dict.fromkeys(each.entrant.name for each in version.appearances.values()))
+        yield version.number, Player(name, bot, entrant.version, run, number, is_latest, stored)
 
 
 def _bot_names(appearances: Sequence[Appearance]) -> list[str]:

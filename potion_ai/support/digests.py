@@ -8,6 +8,8 @@ from pathlib import Path
 
 Stamp = tuple[int, int, int]  # a file's size, and the times at which it was written and changed
 
+_MOST_FILES = 1000  # in a folder of data
+
 
 def digests(folder: Path, names: Iterable[str]) -> dict[str, str]:
     return {name: file_digest(folder / name).hex()[:12] for name in names}
@@ -34,3 +36,27 @@ def file_stamp(path: str | Path) -> Stamp | None:
     if not stat.S_ISREG(status.st_mode):
         return None
     return status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
+def data_stamp(path: Path) -> Stamp | None:
+    """Changes when a data file does, or any file of a folder. None if there is no such data."""
+    stamps = [stamp for file in data_files_at(path) if (stamp := file_stamp(file))]
+    if not stamps:
+        return None
+    sizes, written, changed = zip(*stamps, strict=True)
+    return sum(sizes), max(written), sum(changed)
+
+
+def data_files_at(path: Path) -> list[Path]:
+    """The file itself, or a folder's files. A very large folder or the current one is no data."""
+    if not os.path.isdir(path):  # noqa: PTH112 (Path's raises for a name that is too long)
+        return [path]
+    files: list[Path] = []
+    for folder, inner, names in () if Path.cwd().is_relative_to(path.resolve()) else os.walk(path):
+        inner[:] = [name for name in inner if not name.startswith((".", "__pycache__"))]
+        files += [
+            file for name in names if name[0] != "." and file_stamp(file := Path(folder, name))
+        ]
+        if len(files) > _MOST_FILES:
+            return []
+    return files

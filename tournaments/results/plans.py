@@ -6,10 +6,11 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from bots.external.identity import Identity
+from bots.external.identity import Identity, differing
+from bots.specs.parsing import BotSpec
+from bots.specs.sources import BuiltIn, PythonFile
 from potion_ai.errors import InputError, quote
 from potion_ai.records.entrants import Entrant, entrants_in_plan
-from potion_ai.records.names import public_name
 from potion_ai.records.places import GAMES, MAX_PLAN_BYTES, PLAN, has_records, is_results_folder
 from potion_ai.rules.house_rules import KEYS, Rules
 from potion_ai.rules.stored_rules import (
@@ -18,6 +19,7 @@ from potion_ai.rules.stored_rules import (
     format_version,
     rule_text,
 )
+from potion_ai.support.digests import digests
 from potion_ai.support.files.replacing import replace_text
 from potion_ai.support.files.user_files import read_text
 from tournaments.planning.conditions import conditions, origin_of, plain_rules
@@ -58,25 +60,27 @@ def fit_to_folder(plan: Plan, folder: Path) -> Plan:
     if not is_results_folder(folder):
         return plan
     stored, bots = read_plan(folder), list(plan.bots)
-    missing = [old for old in entrants_in_plan(stored)[0] if old.name not in plan.names]
-    known = [bot["name"] for bot in stored["bots"]]
-    for old in (old for old in missing if not old.is_named):
-        moved = [
-            place
-            for place, bot in enumerate(bots)
-            if not bot.is_named
-            and bot.name not in known
-            and public_name(bot.name) == public_name(old.name)
-            and (bot.source.settings == old.settings or _is_same_but_for_folder(bot.text, old))
-        ]
-        if len(moved) == 1:
-            bots[moved[0]] = dataclasses.replace(bots[moved[0]], name=old.name, text=old.spec)
+    current = entrants_in_plan(stored)[0]
+    known = {old.name for old in current}
+    for old in (old for old in current if not old.is_named and old.name not in plan.names):
+        new = [at for at, bot in enumerate(bots) if not bot.is_named and bot.name not in known]
+        if len(moved := [at for at in new if _has_only_moved(bots[at], old)]) == 1:
+            bots[moved[0]] = bots[moved[0]].named(old.name)
     seed = stored["seed"] if plan.has_random_seed else plan.seed
     return dataclasses.replace(plan, bots=tuple(bots), seed=seed)
 
 
-def _is_same_but_for_folder(spec: str, old: Entrant) -> bool:
-    return Entrant(spec, spec).short_spec == old.short_spec
+def _has_only_moved(bot: BotSpec, old: Entrant) -> bool:
+    """Whether a bot is `old` under another spelling of its paths, or has that spelling already."""
+    source = bot.source
+    if bot.text == old.spec or source.settings != old.settings:
+        return bot.text == old.spec
+    if isinstance(source, BuiltIn):
+        return source.version == old.code
+    folder = source.path.parent if isinstance(source, PythonFile) else Path()
+    helpers = old.files if isinstance(source, PythonFile) else {}
+    has_code = not differing(helpers, digests(folder, helpers))
+    return has_code and LoadedBot(bot, Identity("", folder)).has_data_of(old)
 
 
 class Run:
@@ -147,7 +151,10 @@ class Run:
     def _carry_on(self, loaded: LoadedBot, now: str) -> None:
         name = loaded.bot.name
         versions = [entrant for entrant in self.entrants if entrant.name == name]
-        change, entrant = loaded.carry_on(versions, self.folder / GAMES), loaded.entrant
+        change, entrant = (
+            loaded.carry_on(versions, self.folder / GAMES, self.plan.rules),
+            loaded.entrant,
+        )
         if not any(entrant is version for version in versions):
             entrant.first_played = now
         if change:

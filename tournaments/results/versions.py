@@ -1,21 +1,29 @@
 """Which version of each bot a results folder is playing, and which it has played before."""
 
+import contextlib
 import dataclasses
 import datetime
+import os
+import time
 from collections.abc import Iterable, Sequence
+from itertools import islice
 from pathlib import Path
 
 from bots.external.data_files import built_in_version
 from bots.external.identity import Identity, data_digest, differing
+from bots.processes.faults import BotError
 from bots.specs.parsing import BotSpec
-from bots.specs.sources import BuiltIn, PythonFile
+from bots.specs.sources import BuiltIn, Program, PythonFile
 from potion_ai.errors import quote
 from potion_ai.records.entrants import ABSENT, Data, Entrant, is_file_key, merge_data
+from potion_ai.records.places import is_results_folder
+from potion_ai.rules.house_rules import Rules
 from potion_ai.support.digests import digest, file_stamp
 from potion_ai.support.display_text import listed
 from potion_ai.support.seeds import derive_seed
 
 _MOST_WRITTEN = 1000  # files that a bot has only written, such as a log for each game
+_MOST_FOLDERS = 500  # that are searched for new files, below a bot's own
 _SAME_MOMENT = 10**8  # nanoseconds; files that were copied together differ by less
 
 
@@ -32,25 +40,33 @@ class LoadedBot:
         self.entrant = Entrant(
             bot.name, bot.text, settings, identity.version, 0, files, data, at_start
         )
+        self.entrant.is_named = bot.name != bot.text
         self._assign_key(())
         self._played_until: int | None = None  # the time of the file of its earlier games
+        self._first_written: dict[str, str] = {}  # digests of files, once it had written them
+        self._note_written(data)
 
-    def carry_on(self, versions: Sequence[Entrant], games: Path) -> str:
+    def carry_on(self, versions: Sequence[Entrant], games: Path, rules: Rules) -> str:
         """Go on as one of the folder's `versions` of this bot, or else as a new version.
 
         Return what has changed since the last of them, in words, or nothing if it goes on.
         """
-        self._played_until = stamp[1] if (stamp := file_stamp(games)) else None
+        if stamp := file_stamp(games):
+            is_dated = bool(versions and versions[-1].last_played)
+            self._played_until = stamp[1] if is_dated else stamp[1] + _SAME_MOMENT
         found, differences = self.entrant, Data()
-        for old in reversed(versions):
-            if old.code != found.code or not old.has_options_of(found):
-                continue
-            if old.at_start is None:  # an earlier release stored no data of Python bots
-                old.data = {k: self._value_then(k, v) for k, v in found.data.items()} | old.data
-            now: Data = {key: self._value_now(key) for key in old.data.keys() - found.data.keys()}
-            now |= found.data
+        found.is_named = versions[-1].is_named if versions else found.is_named
+        alike = [old for old in versions if old.code == found.code and old.has_options_of(found)]
+        if alike and self._has_new_files(alike[-1]):
+            self._play_trial_game(rules)
+        for old in reversed(alike):
+            for key in found.data.keys() - old.data.keys():
+                if old.at_start is None or key not in (found.at_start or ()):
+                    old.data[key] = self._value_then(key, found.data[key])
+            unseen = (key for key in old.data if old.data[key] and key not in found.data)
+            now = {key: self._value_now(key) for key in unseen} | found.data
             if keys := old.differing_data(dataclasses.replace(found, data=now)):
-                differences |= {key: now[key] for key in keys}
+                differences |= {key: now[key] for key in keys if key in now}
                 continue
             old.spec, old.settings, old.files = found.spec, found.settings, found.files
             old.data = merge_data(old.data, found.data)
@@ -71,8 +87,22 @@ class LoadedBot:
             for key, value in data.items()
             if value is not None or key in known or has_room
         }
+        self._note_dates(more.keys() - known.keys())
+        self._note_written(more)
         self.entrant.data = known = merge_data(known, more)
         return [key for key, value in data.items() if known.get(key) not in (None, value)]
+
+    def note_end(self) -> None:
+        """Remember the files that it wrote only once. A later change to them is the user's."""
+        for key, first in self._first_written.items():
+            self.entrant.written_once.pop(key, None)
+            if first != ABSENT and first == self._value_now(key):
+                self.entrant.written_once[key] = first
+
+    def has_data_of(self, old: Entrant) -> bool:
+        """Whether the files that `old` read are as they were, where this bot would find them."""
+        read = {key: value for key, value in old.data.items() if value and is_file_key(key)}
+        return all(self._value_now(key) == value for key, value in read.items())
 
     def names_of(self, keys: Iterable[str]) -> str:
         """Pieces of its data, as its author knows them."""
@@ -82,6 +112,44 @@ class LoadedBot:
             else key.removeprefix("./").replace("built-in", "Potion AI's bot")
             for key in keys
         )
+
+    def _note_dates(self, keys: Iterable[str]) -> None:
+        for key in filter(is_file_key, keys):
+            if stamp := file_stamp(self._path_of(key)):
+                self.entrant.modified[key] = _stored_time(stamp[1] / 1e9)
+
+    def _note_written(self, data: Data) -> None:
+        """What a program writes is only inferred, so only a Python bot's files are followed."""
+        for key in () if isinstance(self.bot.source, Program) else data:
+            if data[key] is None and key not in self._first_written:
+                self._first_written[key] = self._value_now(key)
+
+    def _has_new_files(self, old: Entrant) -> bool:
+        """Whether its folder has gained a file since its games, which it may open in mid-game."""
+        if not isinstance(self.bot.source, PythonFile) or self._played_until is None:
+            return False
+        top = self._identity.folder
+        for folder, inner, names in islice(os.walk(top), _MOST_FOLDERS):
+            inner[:] = [
+                name
+                for name in inner
+                if name[0] not in "._" and not is_results_folder(Path(folder, name))
+            ]
+            for path in (Path(folder, name) for name in names if not name.endswith(".py")):
+                key = f"./{path.relative_to(top).as_posix()}"
+                is_known = key in old.data and key not in old.written_once
+                if not is_known and (stamp := file_stamp(path)) and stamp[1] > self._played_until:
+                    return True
+        return False
+
+    def _play_trial_game(self, rules: Rules) -> None:
+        from bots.external.trial_game import identity_after_a_game  # loads the engine
+
+        assert isinstance(self.bot.source, PythonFile)
+        with contextlib.suppress(BotError):
+            data = identity_after_a_game(self.bot.source, rules).data
+            self._note_dates(data.keys() - self.entrant.data.keys())
+            self.entrant.data = merge_data(self.entrant.data, data)
 
     def _assign_key(self, others: Sequence[Entrant]) -> None:
         entrant = self.entrant
@@ -111,7 +179,7 @@ class LoadedBot:
             return value
         code = [self._identity.folder / name for name in self.entrant.files]
         stamps = map(file_stamp, (self._path_of(key), *code))
-        is_newer = [stamp and stamp[1] > self._played_until + _SAME_MOMENT for stamp in stamps]
+        is_newer = [stamp and stamp[1] > self._played_until for stamp in stamps]
         return ABSENT if is_newer[0] and not any(is_newer[1:]) else value
 
     def _describe_change(self, old: Entrant, data: Data) -> str:
@@ -134,9 +202,11 @@ class LoadedBot:
 
 def time_after(entrants: Iterable[Entrant]) -> str:
     """The time now, as an entrant stores it. It is later than theirs even if the clock is wrong."""
-    now = datetime.datetime.now(datetime.UTC).isoformat(timespec="microseconds")
     latest = max((entrant.last_played for entrant in entrants), default="")
-    if now > latest:
+    if (now := _stored_time(time.time())) > latest:
         return now
-    later = datetime.datetime.fromisoformat(latest) + datetime.timedelta(microseconds=1)
-    return later.isoformat(timespec="microseconds")
+    return _stored_time(datetime.datetime.fromisoformat(latest).timestamp() + 0.001)
+
+
+def _stored_time(seconds: float) -> str:
+    return datetime.datetime.fromtimestamp(seconds, datetime.UTC).isoformat(timespec="microseconds")

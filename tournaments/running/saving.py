@@ -1,5 +1,6 @@
 """Saves a run's games, but never one that another version of its bot may have played."""
 
+import time
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -13,6 +14,8 @@ from potion_ai.support.digests import Stamp, file_stamp
 from tournaments.results.plans import Run
 from tournaments.results.versions import time_after
 from tournaments.running.match import Played
+
+_WRITE_EVERY = 5.0  # seconds
 
 
 class GameSaver:
@@ -34,7 +37,8 @@ class GameSaver:
         }
         self._stamps = dict[Path, Stamp | None]()
         path, least_format = run.folder / GAMES, run.as_dict()["version"]
-        self.writer = RecordWriter(path, run.plan.rules, self._about(), least_format)
+        self._is_plan_behind, self._written, self._last_about = False, 0.0, self._about()
+        self.writer = RecordWriter(path, run.plan.rules, self._last_about, least_format)
 
     @property
     def is_holding(self) -> bool:
@@ -45,9 +49,9 @@ class GameSaver:
         if not games:
             return []
         self._check_weights()
-        if self._learn(games) | self._note_first_games(games):
-            self._run.write()
-            self.writer.describe(self._about())
+        self._is_plan_behind |= self._learn(games) | self._note_first_games(games)
+        if self._is_plan_behind:
+            self._write_plan()
         self._held += games
         if self._changed and len(self._held) >= under_way:
             number = min(self._changed)[0]
@@ -64,7 +68,20 @@ class GameSaver:
         """Store the time at which the bots played last."""
         if self._have_played:
             self._note_time(self._have_played)
+            for number in self._have_played:
+                self._run.bots[number].note_end()
             self._run.write()
+
+    def _write_plan(self) -> None:
+        """At once if the header changes too. A bot may open new files in every game."""
+        about, now = self._about(), time.monotonic()
+        if about != self._last_about:
+            self._last_about = about
+            self.writer.describe(about)
+        elif now < self._written + _WRITE_EVERY:
+            return
+        self._run.write()
+        self._is_plan_behind, self._written = False, now
 
     def _learn(self, games: Sequence[Played]) -> bool:
         """Take in the workers' reports of data. True if the plan has gained something."""

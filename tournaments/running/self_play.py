@@ -7,9 +7,11 @@ from typing import TYPE_CHECKING, cast
 
 from bots.external.data_files import DataFiles
 from bots.external.faults import BotError
+from bots.processes.faults import BotError
 from bots.specs.sources import BuiltIn, Foreign, Source
 from potion_ai.errors import InputError
 from potion_ai.records.entrants import Entrant
+from potion_ai.rules.house_rules import Rules
 from potion_ai.support.seeds import derive_seed
 from tournaments.planning.plan import DEFAULT_MOVE_TIMEOUT
 
@@ -23,17 +25,13 @@ def version_of(source: Source) -> str:
     """An external bot has to be loaded to tell, and plays a game to show the data that it reads."""
     if isinstance(source, BuiltIn):
         return source.version
-    from potion_ai import Game
+    from bots.external.trial_game import identity_after_a_game
 
-    data_files, game = DataFiles(source), Game(seed=0)
-    with hosted(source) as host:
-        host.new_game(0)
-        with contextlib.suppress(BotError):  # the study tells of any fault under its own rules
-            while not game.position.is_over:
-                game.play(host.choose(game.position))
-        assert host.identity is not None
-        data = data_files.update(host.take_opened())
-        return Entrant("", settings=source.settings, code=host.identity.version, data=data).version
+    try:
+        code, _, _, data = identity_after_a_game(source, Rules())
+    except BotError as fault:
+        raise InputError(f"the bot failed: {fault}") from None
+    return Entrant("", settings=source.settings, code=code, data=data).version
 
 
 def play_all(

@@ -96,6 +96,67 @@ def test_a_file_that_was_missing_and_made_the_bot_crash_counts(write):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize(
+    "move",
+    [
+        "self.taste = sorted(HERE.glob('data/*'))[-1].read_text()",
+        "new = HERE / 'data/2'; self.taste = new.read_text() if new.exists() else -1",
+        "new = HERE / 'data/1'; new.exists() or new.write_text('-1'); self.taste = new.read_text()",
+    ],
+)
+def test_a_file_that_is_added_or_replaced_later_counts(write, move):
+    is_default = "write_text" in move
+    write("bot/mine.py", BOT.format(start="", move=move))
+    write("bot/data/0", "-1")
+    play(spec := "mine=bot/mine.py:Mine", out="tree/a")
+    write("bot/data/1" if is_default else "bot/data/2", "0")
+    play(spec, out="tree/b", seed=1)
+    assert [version.games for version in read_standings("tree").history] == [6, 6]
+    assert play(spec, out="tree/a").played == 6
+
+
+def test_a_bot_that_builds_a_cache_stays_one_version(write):
+    build = "(HERE / 'cache').write_text((HERE / 'book').read_text())"
+    start = f"(HERE / 'cache').exists() or {build}; self.taste = (HERE / 'cache').read_text()"
+    write("mine.py", BOT.format(start=start, move=""))
+    write("book", "0")
+    for seed in (1, 2):
+        play("mine=mine.py:Mine", out=f"tree/{seed}", seed=seed)
+    assert ladder("tree")["mine"] == 12
+
+
+def test_an_option_that_only_looks_like_a_file_keeps_its_folder(write):
+    write("bot/mine.py", BOT.format(start="self.taste = open(file + '.txt').read()", move=""))
+    for age, taste in (("early", "-1"), ("late", "0")):
+        write(f"{age}/net.txt", taste)
+        assert play(f"mine=bot/mine.py:Mine:file={age}/net").played == 6
+
+
+def test_another_bot_does_not_take_over_the_name_of_a_missing_one(write):
+    write("mine.py", BOT.format(start="self.taste = open(file).read()", move=""))
+    write("early/model", "-1"), write("late/model", "0")
+    play("mine.py:Mine:file=early/model")
+    with pytest.raises(InputError, match="missing now"):
+        play("mine.py:Mine:file=late/model")
+
+
+def test_a_folder_in_a_programs_command_counts_wherever_it_lies(write):
+    write("a/model/weights", "one")
+    spec = f'mine=exec:"{sys.executable}" "{PROGRAM}" --log debug.log {{}}/model'
+    play(spec.format("a"))
+    Path("a").rename("b")
+    assert play(spec.format("b")).played == 0
+    write("b/model/weights", "another")
+    assert play(spec.format("b")).played == 6
+
+
+def test_a_bot_that_looks_for_a_new_file_at_every_move_keeps_its_folder_small(write):
+    move = "with contextlib.suppress(OSError): open(HERE / str(hash(position)))"
+    write("mine.py", "import contextlib" + BOT.format(start="self.taste = 0", move=move))
+    play("mine=mine.py:Mine", deals=40)
+    assert Path("out/games.potion").stat().st_size < 150_000
+
+
 def test_a_bot_that_wraps_a_built_in_one_changes_with_it(write):
     start = "import bots; bots.create_bot('greedy'); self.taste = 0"
     write("mine.py", BOT.format(start=start, move=""))

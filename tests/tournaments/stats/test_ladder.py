@@ -73,7 +73,7 @@ def test_no_folder_is_left_out_in_silence(tree):
     (tree / "week1").rename(deep / "week1")
     (tree / "week2" / "tournament.json").unlink()
     assert read_standings(tree).games == len(list(read_games(tree))) == 330
-    (tree / "week2").rename(tree / ".week2")
+    (tree / "a").rename(tree / ".archive")
     assert "left out, because the folder is hidden" in read_standings(tree).warnings[0]
 
 
