@@ -33,7 +33,8 @@ _COLUMNS: dict[str, Columns] = {
         for name, kind in (("player", str), ("score", int), ("share", float), ("seconds", float))
     }
     | {"start": str, "run": str, "deal_id": str, "reason": str}
-    | {f"version_{seat + 1}": str for seat in range(MAX_SEATS)},
+    | {f"version_{seat + 1}": str for seat in range(MAX_SEATS)}
+    | {f"latest_{seat + 1}": int for seat in range(MAX_SEATS)},
     "moves": {"game": int, "id": str, "number": int, "seat": int, "player": str}
     | {"position": str, "move": str, "seconds": float, "value": float, "share": float}
     | {"run": str, "version": str},
@@ -74,7 +75,7 @@ def _rows(index: GameIndex, table: str, on_damage: Callable[[str], object]) -> I
         row = read + len(faults)
         record = dataclasses.replace(record, players=[bot_of[name] for name in record.ladder_names])
         try:
-            rest = [_game(record, index.rows[row])] if table == "games" else _moves(record)
+            rest = [_game(record, index, index.rows[row])] if table == "games" else _moves(record)
         except InputError as error:
             on_damage(str(error))
         else:
@@ -83,7 +84,7 @@ def _rows(index: GameIndex, table: str, on_damage: Callable[[str], object]) -> I
         on_damage(fault)
 
 
-def _game(record: GameRecord, row: Any) -> Cells:
+def _game(record: GameRecord, index: GameIndex, row: Any) -> Cells:
     cells: Cells = [int(row["deal"]) if row["deal"] >= 0 else None, len(record.players)]
     cells += [record.ending, len(record.moves)]
     for seat, name in enumerate(record.players):
@@ -96,7 +97,8 @@ def _game(record: GameRecord, row: Any) -> Cells:
     empty_seats = [None] * (MAX_SEATS - len(record.players))
     reason = record.forfeit.reason if record.forfeit else None
     cells += [*empty_seats * 4, str(record.start), record.run, record.deal_id, reason]
-    return [*cells, *(version or None for version in record.versions), *empty_seats]
+    cells += [*(version or None for version in record.versions), *empty_seats]
+    return cells + [int(index.players[n].is_latest) if n >= 0 else None for n in row["players"]]
 
 
 def _moves(record: GameRecord) -> list[Cells]:

@@ -5,9 +5,9 @@ import itertools
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, cast
 
-from bots.external.data_files import DataFiles
-from bots.external.faults import BotError
 from bots.processes.faults import BotError
+
+from bots.external.faults import BotError
 from bots.specs.sources import BuiltIn, Foreign, Source
 from potion_ai.errors import InputError
 from potion_ai.records.entrants import Entrant

@@ -94,7 +94,8 @@ def test_the_table_of_games_rebuilds_the_ladder(tree, run_potion):
     assert [wins[p.name, p.version] for p in standings.players] == [
         p.wins for p in standings.players
     ]
-    assert len(wins) == 3
+    latest = {(row["player_1"], row["version_1"]) for row in rows if row["latest_1"] == "1"}
+    assert (len(wins), latest) == (3, {(p.name, p.version) for p in standings.players})
     assert len({row["deal_id"] for row in rows}) == standings.deals == 160
     assert Counter(row["run"] for row in rows) == {"week1": 200, "week2": 120}
 
