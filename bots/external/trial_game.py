@@ -5,8 +5,8 @@ import time
 
 from bots.external import hosting
 from bots.external.data_files import DataFiles
+from bots.external.faults import BotError
 from bots.external.identity import Identity
-from bots.processes.faults import BotError
 from bots.specs.sources import Foreign
 from potion_ai import Game, Rules
 

@@ -9,9 +9,8 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 from pathlib import Path
 
-from bots.processes.faults import BotError
-
 from bots.external.data_files import built_in_version
+from bots.external.faults import BotError
 from bots.external.identity import Identity, data_digest, differing
 from bots.specs.parsing import BotSpec
 from bots.specs.sources import BuiltIn, Program, PythonFile

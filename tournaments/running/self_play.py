@@ -5,8 +5,6 @@ import itertools
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, cast
 
-from bots.processes.faults import BotError
-
 from bots.external.faults import BotError
 from bots.specs.sources import BuiltIn, Foreign, Source
 from potion_ai.errors import InputError
