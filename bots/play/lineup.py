@@ -1,14 +1,14 @@
-"""Playing many games between built-in bots, which are built once and then only reset."""
+"""Playing whole games: any bots move by move, and built-in bots in compiled batches."""
 
 import functools
 import itertools
 import struct
+import time
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from bots.play.by_move import play_moves
 from bots.play.loop import LETTERS_PER_MOVE, LONGEST_GAME, GameSlot, play_games
 from bots.players.compiled import CompiledBot
 from bots.search.player import NO_MOVE
@@ -20,17 +20,17 @@ from potion_ai.internal import engine_rules, engine_state, engine_streams
 from potion_ai.position import Position
 from potion_ai.support.seeds import derive_seed
 
-_MOST_BYTES = 256 << 20  # of bots that are kept, beyond those of one game
-_MOST_GAMES = 512  # that are prepared at once
-_SLICE = 30_000_000  # nanoseconds, after which finished games are handed over
-_LOG = 512 * 64 + LONGEST_GAME
+_MAX_BYTES = 256 << 20  # above this, the cached bots are dropped between games
+_MAX_GAMES = 512  # in one batch for the compiled loop
+_TIME_SLICE = 30_000_000  # nanoseconds, after which the compiled loop returns its finished games
+_MOVE_BUFFER = 512 * 64 + LONGEST_GAME
 _SLOT = struct.Struct(
     f"={State.dtype.itemsize}s21q{GameSlot.dtype.itemsize - State.dtype.itemsize - 8 * 21}x"
 )
 
 
 class Setup(NamedTuple):
-    """A game to play. `game` is at its start, and stays there."""
+    """A game to play. `game` is at its start, and is not changed."""
 
     game: Game
     bots: Sequence[BuiltIn]
@@ -41,11 +41,23 @@ class FinishedGame(NamedTuple):
     start: Position
     moves: str  # with their draws, and spaces between them
     microseconds: list[int]  # for each move
-    by_seat: list[int]  # the same, summed
+    by_seat: list[int]  # each seat's total microseconds
     scores: list[int]
     winners: int  # a bit for each seat
-    slots: "np.ndarray | None" = None  # where the compiled loop left it, and its place there
-    place: int = 0
+    slots: "np.ndarray | None" = None  # the compiled loop's batch, if that loop played the game
+    place: int = 0  # the game's index in `slots`
+
+    @classmethod
+    def of(cls, game: Game, seconds: Sequence[float]) -> "FinishedGame":
+        """A game that was played move by move. `seconds` holds the time of each move."""
+        words, times = list(map(str, game.moves)), [round(each * 1e6) for each in seconds]
+        mover, by_seat = game.start.mover, [0] * game.rules.players
+        for word, microseconds in zip(words, times, strict=True):
+            by_seat[mover] += microseconds
+            if word.startswith("end"):
+                mover = (mover + 1) % len(by_seat)
+        winners = sum(1 << seat for seat in game.position.winners())
+        return cls(game.start, " ".join(words), times, by_seat, game.position.scores(), winners)
 
     @property
     def shares(self) -> list[float]:
@@ -55,7 +67,7 @@ class FinishedGame(NamedTuple):
 
     @property
     def luck(self) -> list[float]:
-        """What the draws added to each seat's chances, if the lineup was asked to watch them."""
+        """What the draws added to each seat's chances, if the lineup has an onlooker."""
         seats = len(self.scores)
         return (
             [0.0] * seats if self.slots is None else self.slots["luck"][self.place, :seats].tolist()
@@ -69,37 +81,42 @@ class FinishedGame(NamedTuple):
 
 
 class Lineup:
+    """Plays games between built-in bots, which it builds once and resets for each game.
+
+    `onlooker`, if given, measures the luck of every draw.
+    """
+
     def __init__(self, onlooker: CompiledBot | None = None) -> None:
         jit.load(play_games)
         self._onlooker = onlooker
         self._bots: dict[tuple[int, int], tuple[BuiltIn, CompiledBot]] = {}
         self._size = 0
-        self._times = np.empty(_LOG, np.int64)
-        self._text = np.empty(_LOG * LETTERS_PER_MOVE, np.uint8)
+        self._times = np.empty(_MOVE_BUFFER, np.int64)
+        self._text = np.empty(_MOVE_BUFFER * LETTERS_PER_MOVE, np.uint8)
 
     def bot(self, source: BuiltIn, seat: int) -> CompiledBot:
-        """Call `new_game` on it before it plays."""
+        """The cached bot for this source and seat. Call its `new_game` before it plays."""
         if (key := (id(source), seat)) not in self._bots:
-            self._bots[key] = source, source.build(0)  # keeping the source keeps its id taken
+            self._bots[key] = source, source.build(0)  # keeping the source stops reuse of its id
             self._size += self._bots[key][1].size
         return self._bots[key][1]
 
     def make_room(self) -> None:
-        """Call this only between games."""
-        if self._size > _MOST_BYTES:
+        """Drop the cached bots if they take too much memory. Call this only between games."""
+        if self._size > _MAX_BYTES:
             self._bots, self._size = {}, 0
 
     def play(self, setups: Iterable[Setup]) -> Iterator[list[FinishedGame]]:
-        """The outcomes in order, some at a time. All games have the same rules."""
+        """Yield lists of finished games, in order. All games must have the same rules."""
         waiting: list[Setup] = []
         slots = bytearray()
         self.make_room()
         for setup in setups:
-            slot = self._slot_of(setup)
+            slot = self._pack_slot(setup)
             if slot:
                 waiting.append(setup)
                 slots += slot
-            if not slot or len(waiting) == _MOST_GAMES or self._size > _MOST_BYTES:
+            if not slot or len(waiting) == _MAX_GAMES or self._size > _MAX_BYTES:
                 yield from self._play_compiled(waiting, slots)
                 if not slot:
                     yield [self._play_by_move(setup)]
@@ -107,8 +124,8 @@ class Lineup:
                 self.make_room()
         yield from self._play_compiled(waiting, slots)
 
-    def _slot_of(self, setup: Setup) -> bytes | None:
-        """None if some bot cannot play in compiled code."""
+    def _pack_slot(self, setup: Setup) -> bytes | None:
+        """The game as a `GameSlot`, or None if some bot cannot play in compiled code."""
         start, seats = setup.game.start, [0] * 16
         for seat, (source, seed) in enumerate(zip(setup.bots, setup.seeds, strict=True)):
             bot = self.bot(source, seat)
@@ -116,21 +133,22 @@ class Lineup:
                 return None
             bot.adopt(start.rules)
             seats[4 * seat : 4 * seat + 4] = bot.address, 0, *bot.seeds_from(seed)
-        watch = 0, 0
+        onlooker_fields = 0, 0
         if self._onlooker:
             self._onlooker.adopt(start.rules)
-            watch = self._onlooker.address, derive_seed(setup.game.seed, "onlooker")
-        return _SLOT.pack(engine_state(start), *engine_streams(setup.game), NO_MOVE, *watch, *seats)
+            onlooker_fields = self._onlooker.address, derive_seed(setup.game.seed, "onlooker")
+        streams = engine_streams(setup.game)
+        return _SLOT.pack(engine_state(start), *streams, NO_MOVE, *onlooker_fields, *seats)
 
     def _play_compiled(self, setups: list[Setup], slots: bytearray) -> Iterator[list[FinishedGame]]:
         games, first = np.frombuffer(slots, GameSlot.dtype), 0
         while first < len(games):
             rules = engine_rules(setups[first].game.rules)
-            count = play_games(games[first:], rules, self._text, self._times, _SLICE)
+            count = play_games(games[first:], rules, self._text, self._times, _TIME_SLICE)
             done = slice(first, first := first + count)
-            yield self._outcomes(setups[done], games[done])
+            yield self._finished_games(setups[done], games[done])
 
-    def _outcomes(self, setups: list[Setup], games: np.ndarray) -> list[FinishedGame]:
+    def _finished_games(self, setups: list[Setup], games: np.ndarray) -> list[FinishedGame]:
         seats, moves, letters = len(setups[0].bots), games["moves_end"], games["text_end"]
         times, text = (
             self._times[: moves[-1]].tolist(),
@@ -153,16 +171,19 @@ class Lineup:
         bots = [self.bot(source, seat) for seat, source in enumerate(setup.bots)]
         for bot, seed in zip(bots, setup.seeds, strict=True):
             bot.new_game(seed)
-        return finish(game, bots)
+        return FinishedGame.of(game, list(play_moves(game, bots)))
 
 
-def finish(game: Game, bots: Sequence[Bot]) -> FinishedGame:
-    """Play a game a move at a time, as any bots can."""
-    times, by_seat, mover = [], [0] * len(bots), game.position.mover
-    for seconds in play_moves(game, bots):
-        times.append(round(seconds * 1e6))
-        by_seat[mover] += times[-1]
-        mover = game.position.mover
-    winners = sum(1 << seat for seat in game.position.winners())
-    moves = " ".join(map(str, game.moves))
-    return FinishedGame(game.start, moves, times, by_seat, game.position.scores(), winners)
+def play_moves(game: Game, bots: Sequence[Bot]) -> Iterator[float]:
+    """Let a bot in each seat play `game` to its end. After each move, yield the seconds it took.
+
+    If a bot has `last_move_seconds`, that is used, so that a wrapper's checks are not counted.
+    A bot's exception passes through, and leaves the game at that bot's move.
+    """
+    now = time.perf_counter
+    while not (position := game.position).is_over:
+        bot, start = bots[position.mover], now()
+        move = bot.choose(position)
+        seconds = getattr(bot, "last_move_seconds", now() - start)
+        game.play(move)
+        yield seconds

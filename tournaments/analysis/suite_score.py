@@ -114,11 +114,8 @@ def _moves(
     source: Source, decisions: Sequence[Decision], seconds: float | None
 ) -> Generator[Move, None, None]:
     """Each position is a new game to the bot."""
-    with (
-        contextlib.nullcontext(source.build(0))
-        if isinstance(source, BuiltIn)
-        else hosted(source, seconds) as bot
-    ):
+    with hosted([source], seconds) as hosts:
+        bot = source.build(0) if isinstance(source, BuiltIn) else hosts.seat([0])[0]
         for number, decision in enumerate(decisions):
             bot.new_game(number)
             yield bot.choose(decision.position)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bots.create import create_bot
-from bots.play.by_move import play_moves
+from bots.play.lineup import play_moves
 from bots.specs.parsing import parse_spec
 from potion_ai import Game, Position, Rules
 from potion_ai.records import GameRecord, codec

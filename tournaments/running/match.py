@@ -1,24 +1,22 @@
 """A game as a pure function of the plan and a fixture: its seeds, its id and its record."""
 
-import itertools
-import operator
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from potion_ai.records import ENDINGS, Forfeit, GameRecord, codec, encode_game
+from potion_ai.records import ENDINGS, Forfeit, codec
 from potion_ai.records.entrants import Data
-from potion_ai.records.record import OPENING, Thought
+from potion_ai.records.record import OPENING, Thought, winners_at
 from potion_ai.support.seeds import derive_seed
 from tournaments.planning.plan import Plan
 from tournaments.planning.schedule import Fixture
 from tournaments.results.ids import GameIds
 
 if TYPE_CHECKING:
-    from bots.play.lineup import FinishedGame, Setup
-    from potion_ai import Game
+    from bots.play.lineup import FinishedGame
+    from potion_ai import Game, Position
 
 Encoded = tuple[int, bytes]  # a game's winners, with a bit for each seat, and its record
-_FINISHED = ENDINGS.index("finished")
+_FINISHED, _FORFEIT = ENDINGS.index("finished"), ENDINGS.index("forfeit")
 
 
 class Played(NamedTuple):
@@ -27,19 +25,22 @@ class Played(NamedTuple):
     fixture: Fixture
     winners: int  # a bit for each seat
     record: bytes
-    data: Sequence[tuple[int, Data]] = ()  # of those bots whose data the worker has news of
+    data: Sequence[tuple[int, Data]] = ()  # by bot: digests of its data files, if they are new
 
 
 class Match:
-    """A plan whose bots have loaded, and the ids that follow from their versions."""
+    """A plan whose bots have loaded, so that their versions and the games' ids are known."""
 
     def __init__(self, plan: Plan, ids: GameIds) -> None:
         self.plan, self._ids = plan, ids
         self._names = plan.names
         self._marks = [ids.marks[name] for name in self._names]
+        self._rules_key = codec.rules_key(plan.rules)
+        self._last_start: tuple[Position | None, str] = None, ""  # a position and its text
 
     def deal(self, fixture: Fixture) -> "Game":
-        from potion_ai.game import Game
+        """The fixture's game before its first move."""
+        from potion_ai.game import Game  # loads Numba, which only the workers need
 
         openings = self.plan.openings
         seed = derive_seed(self.plan.seed, "deal", fixture.deal)
@@ -48,75 +49,51 @@ class Match:
         return Game(self.plan.rules, seed)
 
     def seed_for(self, fixture: Fixture, seat: int) -> int:
-        """A bot's seed. It is a hash of its own, so the deal's seed does not follow from it."""
+        """A bot's seed. It is a separate hash, so the deal's seed cannot be derived from it."""
         name = self._names[fixture.seats[seat]]
         return derive_seed(self.plan.seed, "bot", fixture.deal, fixture.repeat, seat, name)
-
-    def setups(self, fixtures: Iterable[Fixture]) -> Iterator["Setup"]:
-        """For games in which every seat is built in."""
-        from bots.play.lineup import Setup
-
-        sources: list[Any] = [bot.source for bot in self.plan.bots]
-        for _, of_one_deal in itertools.groupby(fixtures, operator.attrgetter("deal")):
-            game = None
-            for fixture in of_one_deal:
-                game = game or self.deal(fixture)
-                seeds = [self.seed_for(fixture, seat) for seat in range(len(fixture.seats))]
-                yield Setup(game, [sources[bot] for bot in fixture.seats], seeds)
-
-    def records(
-        self, fixtures: Iterable[Fixture], outcomes: Iterable["FinishedGame"]
-    ) -> list[Encoded]:
-        """What `record` would make of these games, in a fraction of the time."""
-        reports, start, text = [], None, ""
-        key, names, marks = codec.rules_key(self.plan.rules), self._names, self._marks
-        for outcome, (deal, slot, seats, repeat) in zip(outcomes, fixtures, strict=False):
-            if outcome.start is not start:
-                start, text = outcome.start, str(outcome.start)
-            players = [names[bot] for bot in seats]
-            extras = {"tags": self._tags(deal)} if self.plan.openings else {}
-            fields = codec.GameFields(
-                codec.GAME,
-                key,
-                self._ids.of(deal, repeat, players),
-                deal,
-                slot,
-                players,
-                outcome.scores,
-                outcome.winners,
-                _FINISHED,
-                -1,
-                len(outcome.microseconds),
-                outcome.by_seat,
-                codec.encode_body(text, outcome.moves, outcome.microseconds, extras),
-                [marks[bot] for bot in seats],
-            )
-            reports.append((outcome.winners, codec.encode_fields(fields)))
-        return reports
 
     def id_of(self, fixture: Fixture) -> str:
         players = [self._names[bot] for bot in fixture.seats]
         return f"{self._ids.of(fixture.deal, fixture.repeat, players):016x}"
 
-    def record(
+    def encode(
         self,
         fixture: Fixture,
-        game: "Game",
-        times: Sequence[float],
-        said: Mapping[int, Thought],
+        game: "FinishedGame",
+        thoughts: Mapping[int, Thought] | None = None,
         forfeit: Forfeit | None = None,
     ) -> Encoded:
-        record = GameRecord.of(
-            game,
-            [self._names[bot] for bot in fixture.seats],
-            times=times,
-            id=self.id_of(fixture),
-            tags={"deal": fixture.deal, "slot": fixture.slot} | self._tags(fixture.deal),
-            forfeit=forfeit,
-            said={move: thought for move, thought in said.items() if move < len(times)},
+        """The bytes that `encode_game` would give, without the cost of building a `GameRecord`."""
+        deal, slot, seats, repeat = fixture
+        players, winners = [self._names[bot] for bot in seats], game.winners
+        if game.start is not self._last_start[0]:  # the games of a deal share their start
+            self._last_start = game.start, str(game.start)
+        extras: dict[str, Any] = {}
+        if self.plan.openings:
+            extras["tags"] = {OPENING: deal % len(self.plan.openings) + 1}
+        if forfeit:
+            winners = sum(1 << seat for seat in winners_at(game.end, players, forfeit))
+            extras |= {"reason": forfeit.reason, "detail": forfeit.detail[-codec.MAX_DETAIL :]}
+        if thoughts:
+            extras["thoughts"] = [
+                [move, value, " ".join(map(str, line)), text]
+                for move, (value, line, text) in sorted(thoughts.items())
+            ]
+        fields = codec.GameFields(
+            codec.GAME,
+            self._rules_key,
+            self._ids.of(deal, repeat, players),
+            deal,
+            slot,
+            players,
+            game.scores,
+            winners,
+            _FORFEIT if forfeit else _FINISHED,
+            forfeit.seat if forfeit else -1,
+            len(game.microseconds),
+            game.by_seat,
+            codec.encode_body(self._last_start[1], game.moves, game.microseconds, extras),
+            [self._marks[bot] for bot in seats],
         )
-        marks = [self._marks[bot] for bot in fixture.seats]
-        return sum(1 << seat for seat in record.winners), encode_game(record, marks)
-
-    def _tags(self, deal: int) -> dict[str, int]:
-        return {OPENING: deal % len(self.plan.openings) + 1} if self.plan.openings else {}
+        return winners, codec.encode_fields(fields)

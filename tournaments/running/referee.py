@@ -1,6 +1,6 @@
-"""Inside a worker: holds the game, asks the bots, and rules on their faults.
+"""Inside a worker: plays games, asks the bots for moves, and decides on their faults.
 
-Only the product's own code runs here. So an exception is no bot's fault, and stops the run.
+No bot's code runs in this process. So an exception here is not a bot's fault, and stops the run.
 """
 
 import gc
@@ -18,10 +18,10 @@ from bots.external.data_files import DataFiles
 from bots.external.faults import BotError, ChangedError
 from bots.external.fork_server import ForkServer
 from bots.external.host import Host
+from bots.external.hosting import Hosts
 from bots.external.identity import Identity
 from bots.external.opened_files import Opened
-from bots.play.by_move import play_moves
-from bots.play.lineup import Lineup
+from bots.play.lineup import FinishedGame, Lineup, Setup, play_moves
 from bots.players.searcher import Searcher
 from bots.processes.child import Start, WorkerError
 from bots.processes.system import native
@@ -35,52 +35,50 @@ from potion_ai.position import Position
 from potion_ai.records import Forfeit
 from potion_ai.records.entrants import Data
 from potion_ai.records.record import Thought
-from tournaments.planning.plan import Plan
+from tournaments.planning.plan import DEFAULT_MOVE_TIMEOUT, Plan
 from tournaments.planning.schedule import TRIAL, Fixture
+from tournaments.running.clock import TimedBot
 from tournaments.running.match import Encoded, Match
-from tournaments.running.seats import Hosts, Timed
 
-DEATHS_ON_ONE_MOVE = 3
-DEATHS_IN_ONE_GAME = 20
-MAX_THOUGHT_TEXT = 500  # characters of what a bot prints in a move, which its record keeps
+MAX_THOUGHT_TEXT = 500  # characters that a record keeps of what a bot prints in one move
 
-# On Windows a bot that is late prints its stack while it runs on, which can crash it.
-_OF_A_PAUSE = "timeout", "clock", "crash"
-_SILENCE = Thought()
-_LOADING = -1  # in place of the number of moves
+# A bot forfeits once this many of its faults that look external fall on one move, or in one game.
+_MAX_FAULTS_ON_ONE_MOVE = 3
+_MAX_FAULTS_IN_ONE_GAME = 20
+# A suspension of the machine can cause these faults. "crash" is among them because on Windows a
+# late bot prints its stack while it keeps running, which can crash it.
+_SUSPENSION_FAULTS = "timeout", "clock", "crash"
+_NO_THOUGHT = Thought()
+_LOADING = -1  # the move count of a fault that comes while the bot loads
 
 log = logging.getLogger("potion.worker")
 output_log = logging.getLogger("potion.output")
 
 
 def serve(link: WorkerLink, kinds: Collection[str] | None) -> None:
-    """Take a plan, then its match and batches of fixtures, and report on each fixture.
+    """A worker's main loop. It receives the plan, and then the match and batches of fixtures.
 
-    `kinds` are those of the built-in bots, or None if some bot is a class, which may use any.
+    `kinds` are the kinds of the built-in bots, or None if some bot is a class, which may use any.
     """
-    is_prepared = kernels.is_prepared(kinds)
-    if is_prepared and kinds is None:
+    is_compiled = kernels.is_prepared(kinds)
+    if is_compiled and kinds is None:
         warm_up()
+    # The server is forked before "ready" brings the plan, so that no bot can find the seed.
     start = ForkServer() if kinds is None and native.CAN_FORK else None
     link.imports_are_done()
     gc.set_threshold(50_000)  # a batch makes many lists and no cycles
-    link.send("ready", is_prepared)
+    link.send("ready", is_compiled)
     log.info("ready")
-    referee = Referee(link.receive()[1], start)
+    _, plan = link.receive()
+    referee = Referee(plan, start)
     while True:
         kind, content = link.receive()
         if kind == "match":
             referee.begin(*content)
             continue
         try:
-            fixtures = list(map(Fixture._make, content))
-            for how, alike in itertools.groupby(fixtures, referee.way_to_play):
-                if how == "trial":
-                    for fixture in alike:
-                        link.send("results", [referee.try_bot(fixture)])
-                    continue
-                for reports in referee.play(list(alike), is_compiled=how == "compiled"):
-                    link.send("results", reports)
+            for results in referee.play(list(map(Fixture._make, content))):
+                link.send("results", results)
         except InputError as error:
             link.send("error", InputError(str(error)))
         except Exception as error:
@@ -88,46 +86,50 @@ def serve(link: WorkerLink, kinds: Collection[str] | None) -> None:
             link.send("error", WorkerError(cause))
 
 
-class _Fault(Exception):
+class _SeatFault(Exception):
+    """A bot's fault, with its seat and the number of moves played so far."""
+
     def __init__(self, seat: int, moves: int, error: BotError) -> None:
         self.seat, self.moves, self.error = seat, moves, error
 
 
-class _Setbacks:
-    """Faults of one game whose cause may lie outside the bot."""
+class _Retries:
+    """Counts the faults of one game that look external: kills, and suspensions of the machine."""
 
     def __init__(self) -> None:
         self._counts: Counter[tuple[int, int]] = Counter()
         self._started = time.monotonic()
 
-    def excuse(self, fault: _Fault) -> bool:
-        """Whether this is one, and such have not come too often to believe that."""
+    def allow(self, fault: _SeatFault) -> bool:
+        """True if the fault looks external and retries remain."""
         started, self._started = self._started, time.monotonic()
+        limit = _MAX_FAULTS_ON_ONE_MOVE
         if fault.error.reason == "killed":
-            # Kills that fall at random meet a bot that is loading more often than any one move.
-            on_one_move = DEATHS_IN_ONE_GAME if fault.moves == _LOADING else DEATHS_ON_ONE_MOVE
-        elif fault.error.reason in _OF_A_PAUSE and watchdog.was_suspended_since(started):
-            on_one_move = DEATHS_ON_ONE_MOVE
-        else:
+            if fault.moves == _LOADING:  # loading takes long, so random kills often hit it
+                limit = _MAX_FAULTS_IN_ONE_GAME
+        elif not (
+            fault.error.reason in _SUSPENSION_FAULTS and watchdog.was_suspended_since(started)
+        ):
             return False
         self._counts[fault.seat, fault.moves] += 1
-        in_all = sum(count for (seat, _), count in self._counts.items() if seat == fault.seat)
-        return self._counts[fault.seat, fault.moves] < on_one_move and in_all < DEATHS_IN_ONE_GAME
+        total = sum(count for (seat, _), count in self._counts.items() if seat == fault.seat)
+        return self._counts[fault.seat, fault.moves] < limit and total < _MAX_FAULTS_IN_ONE_GAME
 
 
 class Referee:
     def __init__(self, plan: Plan, start: Start | None) -> None:
         self._plan = plan
         self._match: Match
-        self._hosts = Hosts(plan, start)
         self._lineup: Lineup
+        sources = [bot.source for bot in plan.bots]
+        timeout = plan.move_timeout or DEFAULT_MOVE_TIMEOUT
+        self._hosts = Hosts(sources, timeout, plan.memory_limit, plan.hosts_per_worker, start)
+        self._built_in = {n: bot for n, bot in enumerate(sources) if isinstance(bot, BuiltIn)}
         self._data_files: dict[int, DataFiles] = {}  # by bot
-        self._reported: dict[int, Data] = {}
-        self._said: dict[int, Thought] = {}  # in the game in play
-        is_watched = plan.clock or plan.move_timeout or plan.thoughts
-        self._compiled = {
-            n for n, bot in enumerate(plan.bots) if not (bot.is_foreign or is_watched)
-        }
+        self._reported_data: dict[int, Data] = {}  # by bot
+        self._thoughts: dict[int, Thought] = {}  # of the current game, by move
+        needs_python = plan.clock or plan.move_timeout or plan.thoughts
+        self._compiled = set() if needs_python else set(self._built_in)  # can use the compiled loop
 
     def begin(self, match: Match, identities: list[Identity]) -> None:
         self._match, self._hosts.identities = match, identities
@@ -135,81 +137,94 @@ class Referee:
         if len(self._compiled) < len(self._plan.bots):
             warm_up()
 
-    def way_to_play(self, fixture: Fixture) -> str:
-        if fixture.deal == TRIAL:
-            return "trial"
-        return "compiled" if self._compiled.issuperset(fixture.seats) else "by move"
+    def play(self, fixtures: list[Fixture]) -> Iterator[Sequence[object]]:
+        """Yield lists of results, in the order of the fixtures."""
+        for is_compiled, group in itertools.groupby(
+            fixtures, lambda fixture: self._compiled.issuperset(fixture.seats)
+        ):
+            if is_compiled:
+                yield from self._play_compiled(list(group))
+                continue
+            for fixture in group:
+                if fixture.deal == TRIAL:
+                    yield [self._try_loading(fixture)]
+                else:
+                    yield [(*self._play_by_move(fixture), self._changed_data(fixture))]
 
-    def try_bot(self, fixture: Fixture) -> Identity | str:
-        """Load somebody's bot, or say why that fails."""
-        setbacks = _Setbacks()
+    def _try_loading(self, fixture: Fixture) -> Identity | str:
+        """Load an external bot. Return its identity, or the reason why it cannot be loaded."""
+        retries = _Retries()
         while True:
             host = self._seat_hosts(fixture)[0]
             try:
                 self._new_game(fixture, 0, host, seed=0)
-            except _Fault as fault:
-                if not setbacks.excuse(fault):
+            except _SeatFault as fault:
+                if not retries.allow(fault):
                     return str(fault.error)
             else:
                 assert host.identity is not None
                 data = self._data_files[fixture.seats[0]].update(host.take_opened())
                 return host.identity._replace(data=data)
 
-    def play(self, fixtures: list[Fixture], *, is_compiled: bool) -> Iterator[Sequence[object]]:
-        """Reports in the order of the fixtures, some at a time."""
-        if not is_compiled:
-            for fixture in fixtures:
-                yield [(*self._play_by_move(fixture), self._news_of_data(fixture))]
-            return
-        self._hosts.seat(())
-        due = iter(fixtures)
-        for outcomes in self._lineup.play(self._match.setups(fixtures)):
-            yield self._match.records(due, outcomes)
+    def _play_compiled(self, fixtures: list[Fixture]) -> Iterator[list[Encoded]]:
+        self._hosts.seat(())  # pauses the external bots
+        remaining = iter(fixtures)
+        for games in self._lineup.play(self._setups(fixtures)):
+            yield [self._match.encode(next(remaining), game) for game in games]
+
+    def _setups(self, fixtures: list[Fixture]) -> Iterator[Setup]:
+        for _, of_one_deal in itertools.groupby(fixtures, lambda fixture: fixture.deal):
+            game = None
+            for fixture in of_one_deal:
+                game = game or self._match.deal(fixture)
+                seeds = [self._match.seed_for(fixture, seat) for seat in range(len(fixture.seats))]
+                yield Setup(game, [self._built_in[bot] for bot in fixture.seats], seeds)
 
     def _play_by_move(self, fixture: Fixture) -> Encoded:
         self._lineup.make_room()
-        setbacks = _Setbacks()
+        retries = _Retries()
         while True:
-            game, times = self._match.deal(fixture), list[float]()
-            self._said = {}
+            game, times, forfeit = self._match.deal(fixture), list[float](), None
+            self._thoughts = {}
             try:
-                self._play_out(fixture, game, times)
-                return self._match.record(fixture, game, times, self._said)
-            except _Fault as fault:
+                self._play_once(fixture, game, times)
+            except _SeatFault as fault:
                 name, error = self._name(fixture, fault.seat), fault.error
-                if setbacks.excuse(fault):
+                if retries.allow(fault):
                     log.warning("deal %d is played again; %s: %s", fixture.deal, name, error)
                     continue
-                log.warning(
-                    "%s forfeits a game of deal %d (%s): %s",
-                    name,
-                    fixture.deal,
-                    error.reason,
-                    error,
-                )
+                message = "%s forfeits a game of deal %d (%s): %s"
+                log.warning(message, name, fixture.deal, error.reason, error)
                 forfeit = Forfeit(fault.seat, error.reason, error.detail)
-                return self._match.record(fixture, game, times, self._said, forfeit)
+                self._thoughts.pop(len(times), None)  # the move that failed is not in the record
+            return self._match.encode(
+                fixture, FinishedGame.of(game, times), self._thoughts, forfeit
+            )
 
-    def _play_out(self, fixture: Fixture, game: Game, times: list[float]) -> None:
+    def _play_once(self, fixture: Fixture, game: Game, times: list[float]) -> None:
+        """Play `game` to its end or to a `_SeatFault`, and append each move's time to `times`."""
         hosts = self._seat_hosts(fixture)
         bots = [
-            self._seat(fixture, seat, hosts.get(seat), times) for seat in range(len(fixture.seats))
+            self._start_bot(fixture, seat, hosts.get(seat), times)
+            for seat in range(len(fixture.seats))
         ]
         fault = None
         try:
             before = game.position
             for seconds in play_moves(game, bots):
                 if self._plan.thoughts:
-                    self._ask_why(fixture, before, game.moves[-1].bare, len(times))
+                    self._note_search_thought(fixture, before, game.moves[-1].bare, len(times))
                     before = game.position
                 times.append(seconds)
         except BotError as error:
-            fault = _Fault(game.position.mover, len(times), error)
-        for seat, host in hosts.items():  # a fault off its turn came before any other
-            if (ended := host.fault) and not (fault and fault.seat == seat):
-                if fault or ended.reason not in ("exit", "killed"):  # once it is done, it may go
-                    raise _Fault(seat, len(times), ended)
-                log.info("%s ended after its last move: %s", self._name(fixture, seat), ended)
+            fault = _SeatFault(game.position.mover, len(times), error)
+        # If a bot failed while it was not its turn, that fault came first and decides the game.
+        for seat, host in hosts.items():
+            if (error_off_turn := host.fault) and not (fault and fault.seat == seat):
+                if fault or error_off_turn.reason not in ("exit", "killed"):
+                    raise _SeatFault(seat, len(times), error_off_turn)
+                name = self._name(fixture, seat)
+                log.info("%s ended after its last move: %s", name, error_off_turn)
         if fault:
             raise fault
 
@@ -219,50 +234,51 @@ class Referee:
                 self._data_files[bot] = DataFiles(source)
         return self._hosts.seat(fixture.seats)
 
-    def _news_of_data(self, fixture: Fixture) -> list[tuple[int, Data]]:
-        """After a game, the data of each of its bots, unless the runner has heard the same."""
+    def _changed_data(self, fixture: Fixture) -> list[tuple[int, Data]]:
+        """The data files' digests of each bot of a game, if they differ from the last report."""
         opened: defaultdict[int, list[Opened]] = defaultdict(list)
         for seat, host in self._hosts.seat(fixture.seats).items():
             opened[fixture.seats[seat]] += host.take_opened()
         found = {bot: self._data_files[bot].update(files) for bot, files in opened.items()}
-        news = [(bot, data) for bot, data in found.items() if data != self._reported.get(bot, {})]
-        self._reported |= found
-        return news
+        before, self._reported_data = self._reported_data, self._reported_data | found
+        return [(bot, data) for bot, data in found.items() if data != before.get(bot, {})]
 
-    def _seat(self, fixture: Fixture, seat: int, host: Host | None, times: list[float]) -> Bot:
+    def _start_bot(self, fixture: Fixture, seat: int, host: Host | None, times: list[float]) -> Bot:
         plan, seed = self._plan, self._match.seed_for(fixture, seat)
         if host:
             self._new_game(fixture, seat, host, seed)
-            return Timed(host, plan, lambda: self._hear(fixture, seat, host, len(times)))
-        source = plan.bots[fixture.seats[seat]].source
-        assert isinstance(source, BuiltIn)
-        bot = self._lineup.bot(source, seat)
+            return TimedBot(host, plan, lambda: self._note_thought(fixture, seat, host, len(times)))
+        bot = self._lineup.bot(self._built_in[fixture.seats[seat]], seat)
         bot.adopt(plan.rules)  # before its clock runs
         bot.new_game(seed)
-        return Timed(bot, plan, lambda: None) if plan.clock or plan.move_timeout else bot
+        return TimedBot(bot, plan, lambda: None) if plan.clock or plan.move_timeout else bot
 
     def _new_game(self, fixture: Fixture, seat: int, host: Host, seed: int) -> None:
         try:
             host.new_game(seed)
         except BotError as error:
-            raise _Fault(seat, _LOADING, error) from None
+            raise _SeatFault(seat, _LOADING, error) from None
         except ChangedError as error:
             raise faults.changed_error(self._name(fixture, seat), str(error)) from None
         finally:
             self._log_output(fixture, seat, host, 0)
 
-    def _ask_why(self, fixture: Fixture, position: Position, move: Move, number: int) -> None:
-        source = self._plan.bots[fixture.seats[position.mover]].source
-        if isinstance(source, BuiltIn) and len(position.legal_moves()) > 1:
+    def _note_search_thought(
+        self, fixture: Fixture, position: Position, move: Move, number: int
+    ) -> None:
+        """Record the value and line of a built-in search, unless its move was forced."""
+        source = self._built_in.get(fixture.seats[position.mover])
+        if source and len(position.legal_moves()) > 1:
             bot = self._lineup.bot(source, position.mover)
             if isinstance(bot, Searcher):
                 thought = bot.thought_of(position, move)
-                self._said[number] = Thought(thought.value, thought.line)
+                self._thoughts[number] = Thought(thought.value, thought.line)
 
-    def _hear(self, fixture: Fixture, seat: int, host: Host, move: int) -> None:
+    def _note_thought(self, fixture: Fixture, seat: int, host: Host, move: int) -> None:
+        """Record the value, line and printed output of an external bot's move."""
         text = self._log_output(fixture, seat, host, move + 1)[:MAX_THOUGHT_TEXT]
-        if (thought := Thought(*host.take_thought(), text)) != _SILENCE:
-            self._said[move] = thought
+        if (thought := Thought(*host.take_thought(), text)) != _NO_THOUGHT:
+            self._thoughts[move] = thought
 
     def _log_output(self, fixture: Fixture, seat: int, host: Host, move: int) -> str:
         text = ""

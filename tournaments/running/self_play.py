@@ -1,4 +1,7 @@
-"""Quick games for studies that keep figures and no records."""
+"""Quick games for studies, which keep only statistics and no records.
+
+The engine is imported inside the functions, because it loads Numba.
+"""
 
 import contextlib
 import itertools
@@ -6,7 +9,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, cast
 
 from bots.external.faults import BotError
-from bots.specs.sources import BuiltIn, Foreign, Source
+from bots.external.hosting import Hosts
+from bots.specs.sources import BuiltIn, Source
 from potion_ai.errors import InputError
 from potion_ai.records.entrants import Entrant
 from potion_ai.rules.house_rules import Rules
@@ -14,13 +18,12 @@ from potion_ai.support.seeds import derive_seed
 from tournaments.planning.plan import DEFAULT_MOVE_TIMEOUT
 
 if TYPE_CHECKING:
-    from bots.external.host import Host
     from bots.play.lineup import FinishedGame
     from potion_ai import Game
 
 
 def version_of(source: Source) -> str:
-    """An external bot has to be loaded to tell, and plays a game to show the data that it reads."""
+    """A bot's version. An external bot plays one game, to show which data files it reads."""
     if isinstance(source, BuiltIn):
         return source.version
     from bots.external.trial_game import identity_after_a_game
@@ -35,7 +38,7 @@ def version_of(source: Source) -> str:
 def play_all(
     games: Iterable[tuple["Game", Sequence[BuiltIn]]], *, with_luck: bool = False
 ) -> Iterator["FinishedGame"]:
-    """Play each game with its bots, whose seeds follow from the game's. All have the same rules."""
+    """Play games of one rule set between built-in bots, whose seeds derive from the game's."""
     from bots.play.lineup import Lineup, Setup
     from bots.play.luck import onlooker
 
@@ -44,40 +47,34 @@ def play_all(
 
 
 def play_any(games: Sequence[tuple["Game", Sequence[Source]]]) -> Iterator["FinishedGame"]:
-    """The same for any bots, with luck where all are built in. There is no forfeit to absorb a
-    bot's fault, so it stops the study."""
-    from bots.play.lineup import Lineup, finish
+    """Like `play_all`, for any bots. Luck is measured only if all the bots are built in."""
+    from bots.play.lineup import FinishedGame, Lineup, play_moves
 
-    if all(isinstance(bot, BuiltIn) for _, bots in games for bot in bots):
+    sources = [source for _, table in games for source in table]
+    if all(isinstance(source, BuiltIn) for source in sources):
         yield from play_all(cast(list[tuple["Game", list[BuiltIn]]], games), with_luck=True)
         return
-    lineup, hosts = Lineup(), dict[tuple[int, int], "Host"]()
-    with contextlib.ExitStack() as stack:
-        for game, sources in games:
-            for seat, source in enumerate(sources):
-                if not isinstance(source, BuiltIn) and (id(source), seat) not in hosts:
-                    hosts[id(source), seat] = stack.enter_context(hosted(source))
+    lineup = Lineup()
+    with hosted(sources) as hosts:
+        for game, table in games:
+            seated = hosts.seat([sources.index(source) for source in table])
             bots = [
-                lineup.bot(source, seat) if isinstance(source, BuiltIn) else hosts[id(source), seat]
-                for seat, source in enumerate(sources)
+                lineup.bot(source, seat) if isinstance(source, BuiltIn) else seated[seat]
+                for seat, source in enumerate(table)
             ]
             for bot, seed in zip(bots, _seeds(game), strict=True):
                 bot.new_game(seed)
-            yield finish(game, bots)
+            yield FinishedGame.of(game, list(play_moves(game, bots)))
 
 
 @contextlib.contextmanager
-def hosted(source: Foreign, move_seconds: float | None = None) -> Iterator["Host"]:
-    from bots.external import hosting
-
-    host = hosting.host(source)
-    host.move_seconds = move_seconds or DEFAULT_MOVE_TIMEOUT
-    try:
-        yield host
-    except BotError as fault:
-        raise InputError(f"the bot failed: {fault}") from None
-    finally:
-        host.stop()
+def hosted(sources: Sequence[Source], move_seconds: float | None = None) -> Iterator[Hosts]:
+    """Hosts for a study. A study has no forfeits, so a bot's fault stops it with an error."""
+    with contextlib.closing(Hosts(sources, move_seconds or DEFAULT_MOVE_TIMEOUT)) as hosts:
+        try:
+            yield hosts
+        except BotError as fault:
+            raise InputError(f"the bot failed: {fault}") from None
 
 
 def _seeds(game: "Game") -> list[int]:

@@ -6,8 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from bots.external.host import Host
-from bots.external.hosting import host
+from bots.external.hosting import Hosts
 from bots.specs.levels import LEVELS
 from bots.specs.parsing import MAX_NAME, parse_spec
 from bots.specs.sources import BuiltIn
@@ -100,25 +99,21 @@ class Opponent:
 
     def __init__(self, spec: str, folder: Path, seconds: float = MOVE_TIMEOUT) -> None:
         self._spec, self._folder, self._seconds = spec, folder, seconds
-        self._hosted: Host | None = None
+        self._hosts: Hosts | None = None
 
     async def choose(self, position: "Position", seed: int) -> Move:
-        if self._hosted is None:
+        if self._hosts is None:
             source = parse_spec(self._spec, self._folder).source
             if isinstance(source, BuiltIn):
                 # Built anew for each move, so that it answers the same after an undo or a restart.
-                return await think(
-                    lambda: source.build(seed),
-                    lambda bot: bot.choose(position),
-                )
-            self._hosted = host(source)
-            self._hosted.move_seconds = self._seconds
-        hosted = self._hosted
+                return await think(lambda: source.build(seed), lambda bot: bot.choose(position))
+            self._hosts = Hosts([source], self._seconds)
+        host = self._hosts.seat([0])[0]
 
         def ask() -> Move:
-            if hosted.pid is None:
-                hosted.new_game(seed)
-            return hosted.choose(position)
+            if host.pid is None:
+                host.new_game(seed)
+            return host.choose(position)
 
         try:
             return await off_thread(ask)
@@ -127,6 +122,6 @@ class Opponent:
             raise
 
     def close(self) -> None:
-        if self._hosted:
-            self._hosted.stop()
-            self._hosted = None
+        if self._hosts:
+            self._hosts.close()
+            self._hosts = None

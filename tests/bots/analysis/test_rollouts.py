@@ -9,7 +9,7 @@ import pytest
 
 from bots import create_bot, evaluate, rollout
 from bots.analysis.rollouts import rank_by_rollouts
-from bots.play.by_move import play_moves
+from bots.play.lineup import play_moves
 from potion_ai import Game, InputError, Position, Rules
 
 # Seat 1 wins at once by a1b1 and brew1. After anything else, seat 2 does.

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from bots import BotError, create_bot
 from bots.external import faults, protocol
-from bots.external.hosting import host
+from bots.external.hosting import create_host
 from bots.specs.parsing import parse_spec
 from potion_ai import Game, Rules
 
@@ -104,7 +104,7 @@ def test_a_program_that_does_not_greet_is_refused(program):
 
 @pytest.mark.posix
 def test_a_program_is_kept_across_games_and_started_again_after_a_fault(program, position):
-    bot = host(parse_spec(program("echo end")).source)
+    bot = create_host(parse_spec(program("echo end")).source)
     bot.new_game(1)
     first = bot.pid
     assert bot.identity.version.startswith("2.0 ")

@@ -6,7 +6,7 @@ import pytest
 
 from bots import create_bot
 from bots.bench import run_bench
-from bots.play.by_move import play_moves
+from bots.play.lineup import play_moves
 from bots.specs.kinds import KINDS
 from potion_ai import Game
 from tests.bots.golden import games as golden

@@ -9,8 +9,7 @@ from scipy.stats import chisquare
 
 from bots import create_bot
 from bots.evaluation.outlook import SOON, Outlook, Race, survey, survey_race
-from bots.play.by_move import play_moves
-from bots.play.lineup import Lineup, Setup
+from bots.play.lineup import Lineup, Setup, play_moves
 from bots.play.loop import LETTERS_PER_MOVE, LONGEST_GAME
 from bots.players.searcher import outcomes_of
 from bots.specs.parsing import parse_spec

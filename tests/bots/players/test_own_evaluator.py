@@ -5,7 +5,7 @@ import pytest
 from numba import njit
 
 from bots import create_bot
-from bots.play.by_move import play_moves
+from bots.play.lineup import play_moves
 from potion_ai import Game, InputError, Position, Rules
 from potion_ai.env import Encoding
 from tournaments import Plan, run_tournament

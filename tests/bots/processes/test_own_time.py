@@ -9,11 +9,11 @@ import pytest
 from bots.external import faults, hosting
 from bots.external.faults import BotError
 from bots.external.session import Session
-from bots.play.by_move import play_moves
+from bots.play.lineup import play_moves
 from bots.specs.parsing import parse_spec
 from potion_ai import Game
 from tournaments import Plan
-from tournaments.running.seats import Timed
+from tournaments.running.clock import TimedBot
 
 HOUR = 3600
 PROGRAM = """
@@ -54,7 +54,7 @@ def start(tmp_path, monkeypatch):
 
     def start(*arguments):
         spec = parse_spec(f'exec:"{sys.executable}" bot.py {" ".join(arguments)}')
-        hosts.append(hosting.host(spec.source, 64))
+        hosts.append(hosting.create_host(spec.source, 64))
         hosts[-1].new_game(1)
         return hosts[-1]
 
@@ -80,7 +80,7 @@ def slowed(monkeypatch):
 
 
 def first_move_seconds(host, on_move=lambda: None):
-    timed = Timed(host, Plan.of(["random", "greedy"], clock="1000"), on_move)
+    timed = TimedBot(host, Plan.of(["random", "greedy"], clock="1000"), on_move)
     return next(play_moves(Game(seed=1), [timed] * 2))
 
 
