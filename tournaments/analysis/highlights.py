@@ -1,4 +1,4 @@
-"""The games of a tournament that are worth seeing, and the report that links to their replays."""
+"""Finding a tournament's most interesting games, and writing the report that links to them."""
 
 import datetime
 from collections.abc import Iterator, Sequence
@@ -30,16 +30,16 @@ from tournaments.reports.tournament import (
 from tournaments.stats.results import win_shares
 from tournaments.stats.standings import Standings
 
-_SAMPLE = 60  # games in which the comeback and the blunder are sought
-_SUSPECTS = 3  # moves that a glance finds worst, which a search then weighs
-_MOST_LOSSES = 64  # bots that get a typical one
-_RECENT = 100_000  # games that are looked through, which keeps a long run's memory flat
+_SAMPLE = 60  # games that are searched for the comeback and the blunder
+_SUSPECTS = 3  # the worst moves by static evaluation, which a search then checks
+_MAX_LOSSES = 64  # the most bots for which a typical loss is shown
+_RECENT = 100_000  # only this many of the latest games are searched, to limit memory
 
 
 class Highlight(NamedTuple):
     title: str
     row: int
-    move: int  # at which to open it
+    move: int  # the move at which the replay opens
     words: str
 
 
@@ -48,42 +48,44 @@ def find_highlights(index: GameIndex, standings: Standings) -> list[Highlight]:
     first = max(0, len(rows) - _RECENT)
     is_finished = rows["ending"] == ENDINGS.index("finished")
     is_finished[:first] = False
-    places = np.flatnonzero(is_finished)
-    if not len(places):
+    row_numbers = np.flatnonzero(is_finished)
+    if not len(row_numbers):
         return []
     sample = sample_rows(index, _SAMPLE, is_finished)
     games = {row: game for row in sample for game in _replayable(index, row)}
     return [
-        *_upset(rows[places], places, names, standings),
+        *_upset(rows[row_numbers], row_numbers, names, standings),
         *_swings(games),
-        *_typical_losses(rows[places], places, names, standings),
+        *_typical_losses(rows[row_numbers], row_numbers, names, standings),
     ]
 
 
 def load_evaluator() -> None:
-    """Load what `publish` needs, unless that would have to be compiled."""
+    """Load the evaluator that `publish` needs ahead of time, if it is already compiled."""
     if jit.is_compiled():
         Method().analyzer()
 
 
 def publish(path: Path, standings: Standings, out: Path | None = None, force: bool = False) -> Path:
-    """Write the report, and beside it a folder with the replays that it links to."""
+    """Write a tournament's HTML report, and a folder beside it with the replays it links to."""
     index, out = GameIndex(path), out or path / REPORT
     check_report_files(out, force)
     folder = replay_folder(out)
     found = [
-        (one, game)
-        for one in find_highlights(index, standings)
-        for game in _replayable(index, one.row)
+        (highlight, game)
+        for highlight in find_highlights(index, standings)
+        for game in _replayable(index, highlight.row)
     ]
-    files = {f"game-{one.row + 1}.html": game for one, game in found}
+    files = {f"game-{highlight.row + 1}.html": game for highlight, game in found}
     for file in replay_files(out):
         if file.name not in files and not PAGE.objection(file):
             file.unlink()
     public = Redactor(path).names
     for name, game in files.items():
         write_replay(folder / name, game, public=public, force=force)
-    blocks = tournament_blocks(path, standings, _blocks([one for one, _ in found], folder.name))
+    blocks = tournament_blocks(
+        path, standings, _blocks([highlight for highlight, _ in found], folder.name)
+    )
     report = Report("Tournament report", blocks, f"Written on {datetime.date.today()}", path)
     return report.write(out, force)
 
@@ -98,11 +100,8 @@ def _blocks(highlights: Sequence[Highlight], folder: str) -> list[Block]:
         for title, row, move, words in highlights
     ]
     note = f"The comeback and the blunder are the biggest in a sample of up to {_SAMPLE} games."
-    return (
-        [Heading("Games worth seeing"), Table(["", "Replay", ""], rows, (0, 1, 2), note)]
-        if rows
-        else []
-    )
+    table = Table(["", "Replay", ""], rows, (0, 1, 2), note)
+    return [Heading("Games worth seeing"), table] if rows else []
 
 
 def _replayable(index: GameIndex, row: int) -> Iterator[GameRecord]:
@@ -115,9 +114,9 @@ def _replayable(index: GameIndex, row: int) -> Iterator[GameRecord]:
 
 
 def _upset(
-    rows: Rows, places: np.ndarray, names: Sequence[str], standings: Standings
+    rows: Rows, row_numbers: np.ndarray, names: Sequence[str], standings: Standings
 ) -> Iterator[Highlight]:
-    """The win against the widest gap in rating; of several, the one by most points."""
+    """Find the win against the widest rating gap. A tie goes to the larger winning margin."""
     rated = {player.name: player.elo for player in standings.players}
     elos = np.array([*(rated.get(name, np.nan) for name in names), np.nan])[rows["players"]]
     has_won, is_rated = win_shares(rows["winners"]) > 0, ~np.isnan(elos)
@@ -129,10 +128,11 @@ def _upset(
             names[rows["players"][best][elos[best] == elo[best]][0]] for elo in (winner, loser)
         )
         words = f"{low} beats {high}, which is rated {gaps[best]:.0f} higher."
-        yield Highlight("Biggest upset", int(places[best]), 0, words)
+        yield Highlight("Biggest upset", int(row_numbers[best]), 0, words)
 
 
 def _swings(games: dict[int, GameRecord]) -> Iterator[Highlight]:
+    """Find the biggest comeback and the biggest blunder in these games."""
     lows, drops = [], []
     for row, game in games.items():
         positions = game.positions()
@@ -150,27 +150,27 @@ def _swings(games: dict[int, GameRecord]) -> Iterator[Highlight]:
         low, row, move, seat = lowest
         words = f"{games[row].players[seat]} wins from {max(low, 0.01):.0%} after move {move}."
         yield Highlight("Biggest comeback", row, move, words)
-    analyzer, weighed = Method(effort=0.05).analyzer(), []
+    analyzer, checked = Method(effort=0.05).analyzer(), []
     for _, row, number in sorted(drops, reverse=True)[:_SUSPECTS]:
         position, played = games[row].positions()[number], games[row].moves[number]
         candidates = analyzer.candidates(position)
         loss = candidates[0].value - next(c.value for c in candidates if c.move == played)
         words = (
             f"{games[row].players[position.mover]} plays {played} at move {number + 1}, "
-            f"{100 * loss:.0f} points worse than {candidates[0].move}."
+            f"which loses {loss:.0%} of winning chances; best was {candidates[0].move}."
         )
-        weighed.append((loss, Highlight("Biggest blunder", row, number, words)))
-    if weighed and max(weighed)[0] >= BANDS["mistake"]:
-        yield max(weighed)[1]
+        checked.append((loss, Highlight("Biggest blunder", row, number, words)))
+    if checked and max(checked)[0] >= BANDS["mistake"]:
+        yield max(checked)[1]
 
 
 def _typical_losses(
-    rows: Rows, places: np.ndarray, names: Sequence[str], standings: Standings
+    rows: Rows, row_numbers: np.ndarray, names: Sequence[str], standings: Standings
 ) -> Iterator[Highlight]:
-    """Of each bot's losses, the one by the median number of points."""
+    """Find each bot's loss with the median margin."""
     has_won = win_shares(rows["winners"]) > 0
     behind = np.where(has_won, rows["scores"], -(2**14)).max(axis=1)[:, None] - rows["scores"]
-    for player in standings.players[:_MOST_LOSSES]:
+    for player in standings.players[:_MAX_LOSSES]:
         games, seats = np.nonzero((rows["players"] == names.index(player.name)) & ~has_won)
         if len(games):
             middle = np.argsort(behind[games, seats], kind="stable")[len(games) // 2]
@@ -179,4 +179,4 @@ def _typical_losses(
             words = (
                 f"{player.name} loses to {winner} by {behind[game, seat]}, from seat {seat + 1}."
             )
-            yield Highlight("A typical loss", int(places[game]), 0, words)
+            yield Highlight("A typical loss", int(row_numbers[game]), 0, words)

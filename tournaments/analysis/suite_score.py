@@ -1,4 +1,4 @@
-"""A bot's score on a suite of decisions: what its move loses in each."""
+"""Scoring a bot on a suite of decisions, by the winning chances that its moves lose."""
 
 import contextlib
 import dataclasses
@@ -15,15 +15,15 @@ from potion_ai import InputError, Move
 from potion_ai.records.decisions import Decision
 from potion_ai.support.progress import Progress, no_progress
 from tournaments.reports.blocks import Block, Cell, Paragraph, Table
-from tournaments.reports.formatting import points
+from tournaments.reports.formatting import percent
 from tournaments.running.self_play import hosted
 
-_SHOWN = 10  # of the errors that remain
+_SHOWN = 10  # the most errors that are listed
 
 
 @dataclass(frozen=True)
 class Answer:
-    decision: Decision  # with its values
+    decision: Decision  # its `values` are filled in
     move: Move
 
     @property
@@ -50,7 +50,7 @@ class SuiteScore:
 
     @property
     def loss_before(self) -> float | None:
-        """Of the errors that the suite was made from."""
+        """The mean loss of the errors that the suite was made from, if all are known."""
         decisions = (answer.decision for answer in self.answers)
         losses = [one.loss_of(one.played) for one in decisions if one.played]
         return statistics.fmean(losses) if len(losses) == len(self.answers) else None
@@ -72,16 +72,16 @@ class SuiteScore:
     def blocks(self) -> list[Block]:
         wrong = sorted((a for a in self.answers if not a.is_sound), key=lambda a: -a.loss)
         before = self.loss_before
-        was = "" if before is None else f"; the errors that made the suite lost {points(before)}"
+        was = "" if before is None else f"; the errors that made the suite lost {percent(before)}"
         answer = (
             f"{self.bot} is sound in {len(self.answers) - len(wrong)} of {len(self.answers)} "
-            f"positions, and loses {points(self.loss)} points a position{was}."
+            f"positions, and loses {percent(self.loss)} a position{was}."
         )
         rows: list[list[str | Cell]] = [
             [
                 str(a.move),
                 str(a.best),
-                points(a.loss),
+                percent(a.loss),
                 Cell(a.decision.source or str(a.decision.position), "muted"),
             ]
             for a in wrong[:_SHOWN]
@@ -96,7 +96,7 @@ def score_suite(
     seconds: float | None = None,
     progress: Progress = no_progress,
 ) -> SuiteScore:
-    """Decisions without values get those of a review's search."""
+    """Ask the bot for a move in each position. A search supplies any missing move values."""
     if not decisions:
         raise InputError("the suite has no position")
     bot, analyzer, answers = parse_spec(spec), Method().analyzer(), list[Answer]()
@@ -113,7 +113,7 @@ def score_suite(
 def _moves(
     source: Source, decisions: Sequence[Decision], seconds: float | None
 ) -> Generator[Move, None, None]:
-    """Each position is a new game to the bot."""
+    """Yield the bot's move in each position. Each position starts a new game for the bot."""
     with hosted([source], seconds) as hosts:
         bot = source.build(0) if isinstance(source, BuiltIn) else hosts.seat([0])[0]
         for number, decision in enumerate(decisions):

@@ -1,1 +1,1 @@
-"""Is this deck or house rule fair? Self-play (`sample`), and what it shows (`study`)."""
+"""Measuring by self-play whether a deck or a house rule is fair, and rebalancing it."""

@@ -15,7 +15,7 @@ from tournaments.stats.intervals import Estimate, Floats, estimate_share
 
 @dataclass(frozen=True)
 class CardFigures:
-    """A card, or all cards of one recipe. A figure is None where no game bears on it."""
+    """The statistics of a card, or of all cards of one recipe. A figure without data is None."""
 
     numbers: tuple[int, ...]
     name: str
@@ -25,7 +25,7 @@ class CardFigures:
     seen: int  # how often it was in a hand or the market
     brew_rate: Estimate | None  # of those times, how often it was brewed
     effect: Estimate | None  # what being dealt it adds to a seat's share of wins
-    brewer_wins: Estimate | None  # no cause: whoever is ahead brews more
+    brewer_wins: Estimate | None  # only a correlation, since the leader brews more
 
 
 def card_figures(rules: Rules, deals: Deals) -> tuple[CardFigures, ...]:
@@ -38,7 +38,7 @@ def card_figures(rules: Rules, deals: Deals) -> tuple[CardFigures, ...]:
 def recipe_figures(
     rules: Rules, deals: Deals, groups: Sequence[tuple[int, ...]] = ()
 ) -> tuple[CardFigures, ...]:
-    """Cards that differ only in their colours, taken together for narrower intervals."""
+    """Pool the cards of each recipe, which gives narrower intervals than single cards."""
     return tuple(
         _figures(rules, deals, numbers, common_name(rules, numbers), shape(rules.card(numbers[0])))
         for numbers in (groups or recipes(rules))
@@ -46,7 +46,7 @@ def recipe_figures(
 
 
 def recipes(rules: Rules) -> list[tuple[int, ...]]:
-    """The numbers of the cards of each recipe."""
+    """Group the card numbers by recipe: the cards that differ only in their colours."""
     alike = defaultdict(list)
     for number, card in enumerate(rules.deck, 1):
         alike[shape(card), card.points, card.stars].append(number)
@@ -54,10 +54,12 @@ def recipes(rules: Rules) -> list[tuple[int, ...]]:
 
 
 def shape(card: Card) -> str:
+    """Spell a card's needs without their colours, such as `3+2`."""
     return "+".join(str(need) for need in sorted(card.needs, reverse=True) if need)
 
 
 def label(numbers: Sequence[int], name: str) -> str:
+    """Name a group of cards, such as `1–5 Tonic` or `7,9 Elixir`."""
     first, last = numbers[0], numbers[-1]
     is_run = 2 < len(numbers) == last - first + 1
     return f"{f'{first}–{last}' if is_run else ','.join(map(str, numbers))} {name}".strip()
@@ -72,7 +74,7 @@ def _figures(
 
     seen, held, brewed = count(deals["seen"]), count(deals["hands"]), count(deals["brewed"])
     shares, par = deals["shares"], 1 / rules.players
-    # Hands are dealt at random, so what a holder wins beyond its seat's usual share is the card's.
+    # Hands are random, so any wins above the seat's usual share are the effect of the card.
     fair_shares = skill_shares(deals) - skill_shares(deals).mean(axis=0) + par
     effect = _share((held * fair_shares).sum(axis=1), held.sum(axis=1))
     card = rules.card(numbers[0])
@@ -98,5 +100,6 @@ def _needs(card: Card) -> str:
 
 
 def common_name(rules: Rules, numbers: Sequence[int]) -> str:
+    """Return the words that the names of all these cards share."""
     first, *others = (rules.card(number).name.split() for number in numbers)
     return " ".join(word for word in first if all(word in other for other in others))

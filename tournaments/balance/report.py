@@ -42,7 +42,7 @@ def balance_report(study: Study) -> Report:
 
 
 def balance_blocks(study: Study) -> list[Block]:
-    """The whole study, from the findings down to each card; of a sweep, a row for each set."""
+    """Show the whole study. With more than two rule sets, each gets only a summary row."""
     if len(study.rule_sets) > 2:
         fairest = min(study.rule_sets, key=lambda balance: balance.seat_gap)
         answer = (
@@ -57,13 +57,8 @@ def overview_blocks(study: Study) -> list[Block]:
     blocks: list[Block] = []
     for balance in study.rule_sets:
         blocks += [Heading(f"Findings: {_title(balance)}"), *findings(balance)]
-    return [
-        *blocks,
-        Heading("Seats, length, endings and skill"),
-        _figures(study),
-        *_plots(study),
-        *_budget_blocks(study),
-    ]
+    blocks += [Heading("Seats, length, endings and skill"), _figures_table(study)]
+    return [*blocks, *_plots(study), *_budget_blocks(study)]
 
 
 def summary_table(study: Study) -> Table:
@@ -104,24 +99,24 @@ def card_blocks(balance: Balance) -> list[Block]:
     blocks: list[Block] = []
     if len(balance.recipes) < len(balance.cards):
         note = "A recipe is all cards that differ only in their colours."
-        blocks += [Heading(f"Recipes: {balance.name}"), _cards(balance.recipes, note)]
+        blocks += [Heading(f"Recipes: {balance.name}"), _cards_table(balance.recipes, note)]
     note = (
         "Brewed: of the times that it was in a hand or the market. Effect: what being dealt it "
         "adds to a seat's share of wins. A * marks an effect that is more than chance, "
         "allowing for the number of rows."
     )
-    blocks += [Heading(f"Cards: {balance.name}"), _cards(balance.cards, note)]
+    blocks += [Heading(f"Cards: {balance.name}"), _cards_table(balance.cards, note)]
     if spans := [span_of(_label(card), card.effect) for card in balance.cards if card.effect]:
         blocks.append(IntervalPlot("Effect of being dealt the card", spans, 0, "{:+z.0%}"))
     return blocks
 
 
 def findings(balance: Balance) -> Iterator[Paragraph]:
-    """What the intervals support, in words."""
+    """Yield a sentence for each finding that is statistically significant."""
     players = balance.rules.players
     seats = balance.seats
     tests = players if players > 2 else 1
-    if any(_stands_out(seat, tests, 1 / players) for seat in seats):
+    if any(_is_significant(seat, tests, 1 / players) for seat in seats):
         best = max(range(players), key=lambda seat: seats[seat].value)
         wins = f"wins {with_margin(seats[best])}, where {1 / players:.0%} is fair"
         yield Paragraph(f"The seats are not equal: seat {best + 1} {wins}.", "bad")
@@ -130,7 +125,7 @@ def findings(balance: Balance) -> Iterator[Paragraph]:
         yield Paragraph(f"No seat has a clear advantage; each is within {within:.1%} of fair.")
     recipes = balance.recipes
     clear = [
-        (r, r.effect.value) for r in recipes if r.effect and _stands_out(r.effect, len(recipes))
+        (r, r.effect.value) for r in recipes if r.effect and _is_significant(r.effect, len(recipes))
     ]
     for verb, sign in (("Helps", 1), ("Hurts", -1)):
         ranked = sorted(clear, key=lambda pair: -abs(pair[1]))
@@ -142,15 +137,13 @@ def findings(balance: Balance) -> Iterator[Paragraph]:
         yield Paragraph(f"Hardly ever brewed: {', '.join(dead)}.", "bad")
 
 
-def _stands_out(estimate: Estimate, tests: int, neutral: float = 0.0) -> bool:
-    """Whether it is off `neutral` at 95% for all of so many tests together (Bonferroni)."""
-    reach = estimate.value - (estimate.low if estimate.value > neutral else estimate.high)
-    return (
-        abs(estimate.value - neutral) > abs(reach) * NormalDist().inv_cdf(1 - 0.025 / tests) / Z95
-    )
+def _is_significant(estimate: Estimate, tests: int, neutral: float = 0.0) -> bool:
+    """Whether the estimate differs from `neutral` at 95%, allowing for `tests` (Bonferroni)."""
+    margin = abs(estimate.value - (estimate.low if estimate.value > neutral else estimate.high))
+    return abs(estimate.value - neutral) > margin * NormalDist().inv_cdf(1 - 0.025 / tests) / Z95
 
 
-def _figures(study: Study) -> Table:
+def _figures_table(study: Study) -> Table:
     rows = []
     for key, words in _LABELS.items():
         figures = [balance.figures.get(key) for balance in study.rule_sets]
@@ -158,12 +151,12 @@ def _figures(study: Study) -> Table:
         row = [Cell(words), *(Cell(_shown(figure, f"{{:.1{unit}}}")) for figure in figures)]
         if study.differences:
             change = study.differences.get(key)
-            is_clear = change and _stands_out(change, len(study.differences))
+            is_clear = change and _is_significant(change, len(study.differences))
             row.append(_marked(_shown(change, f"{{:+z.1{unit}}}"), bool(is_clear)))
         if any(figures):
             rows.append(row)
     note = (
-        f"Intervals are 95% ones. Skill: the share of wins of one {study.bot} among greedy bots, "
+        f"Intervals are at 95%. Skill: the share of wins of one {study.bot} among greedy bots, "
         "and of one greedy among random bots; if only luck counted, they would win a fair share."
     )
     columns = ["", *(cut_middle(balance.name, 16) for balance in study.rule_sets)]
@@ -190,7 +183,7 @@ def _plots(study: Study) -> Iterator[Block]:
     yield BarPlot("Length of games", list(map(str, lengths)), series, "Turns", "{:.0%}")
 
 
-def _cards(cards: Sequence[CardFigures], note: str) -> Table:
+def _cards_table(cards: Sequence[CardFigures], note: str) -> Table:
     rows = [
         [
             Cell(_label(card)),
@@ -199,7 +192,7 @@ def _cards(cards: Sequence[CardFigures], note: str) -> Table:
             Cell(_shown(card.brew_rate, "{:.0%}")),
             _marked(
                 _shown(card.effect, "{:+z.1%}"),
-                card.effect is not None and _stands_out(card.effect, len(cards)),
+                card.effect is not None and _is_significant(card.effect, len(cards)),
             ),
         ]
         for card in cards
@@ -220,12 +213,12 @@ def _label(card: CardFigures) -> str:
 
 
 def _title(balance: Balance) -> str:
-    """The name, and whichever house rules it does not spell out."""
+    """Return the rule set's name, with the house rules that the name does not mention."""
     rules = balance.rules.differences()
     if balance.rules == fair_rules(balance.rules.players):
         parts = ["fair", *rule_pairs({key: rules[key] for key in rules.keys() & {"players"}})]
     else:
         deck = [f"a deck of {len(rules.pop('deck'))} cards"] if "deck" in rules else []
         parts = [*rule_pairs(rules), *deck]
-    unsaid = [part for part in parts if part not in balance.name]
-    return f"{balance.name} ({', '.join(unsaid)})" if unsaid else balance.name
+    unmentioned = [part for part in parts if part not in balance.name]
+    return f"{balance.name} ({', '.join(unmentioned)})" if unmentioned else balance.name

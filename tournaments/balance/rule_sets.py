@@ -1,4 +1,4 @@
-"""The words that name a rule set to study."""
+"""Parsing the arguments that name the rule sets of a balance study."""
 
 import itertools
 import math
@@ -18,7 +18,7 @@ from tournaments.balance.study import MIN_DEALS, check_size
 
 
 def read_rule_sets(words: Sequence[str], common: Sequence[str] = ()) -> list[tuple[str, Rules]]:
-    """Named rules for each word and each value of a sweep, with the `--rule` flags `common`."""
+    """Return named rules for each word and swept value. All get the `--rule` flags `common`."""
     found: list[tuple[str, Rules]] = []
     for name, own in list(map(read_rule_set, words)) or [("", [])]:
         flags = [*own, *common]
@@ -34,13 +34,16 @@ def read_rule_sets(words: Sequence[str], common: Sequence[str] = ()) -> list[tup
 
 
 def _without_folder(flag: str) -> str:
-    """The name of a rule set goes onto pages, so it holds no local path."""
+    """Remove the folder from a deck's path, since a rule set's name appears in reports."""
     key, _, value = flag.partition("=")
     return f"{key}={Path(value).name}" if value and normalize_key(key) == "deck" else flag
 
 
 def _swept(flag: str) -> list[str]:
-    """`hand_size=3,4` stands for two flags. So does `starting_whites=0/1,0/2`, but not `0,1`."""
+    """Expand a sweep such as `hand_size=3,4` or `starting_whites=0/1,0/2` into single flags.
+
+    `starting_whites=0,1` is one value for each seat, and not a sweep.
+    """
     key, is_pair, values = flag.partition("=")
     if not is_pair or normalize_key(key) == "deck":
         return [flag]
@@ -51,9 +54,9 @@ def _swept(flag: str) -> list[str]:
 
 
 def read_rule_set(word: str) -> tuple[str, list[str]]:
-    """The name of the rule set that `word` stands for, and the `--rule` flags that make it.
+    """Return the name of the rule set `word`, and the `--rule` flags that make it.
 
-    It is a file of house rules, a deck file, the name of a ready one, or `key=value,key=value`.
+    `word` is a file of house rules, a deck file, a built-in name, or `key=value,key=value`.
     """
     files = (find_file(word, kind) for kind in ("rules", "decks"))
     if path := next(filter(os.path.isfile, files), None):

@@ -1,4 +1,4 @@
-"""The games behind a balance study: a row of counts for each deal, cached for the next look."""
+"""Playing the games of a balance study. Each deal becomes a row of counts, which is cached."""
 
 import functools
 import itertools
@@ -27,7 +27,11 @@ from tournaments.running.self_play import play_any, version_of
 from tournaments.stats.intervals import Floats
 from tournaments.stats.luck import without_luck
 
-ENDINGS = ("potions", "deck", "tracks")  # the last potion, or what brought on the final round
+ENDINGS = (
+    "potions",
+    "deck",
+    "tracks",
+)  # the last potion, or what ran out and began the final round
 
 DEAL = np.dtype(
     [
@@ -40,7 +44,7 @@ DEAL = np.dtype(
         ("hands", "<u8", MAX_SEATS),  # as dealt; bit 0 is card 1
         ("seen", "<u8"),  # the cards that were ever in a hand or the market
         ("brewed", "<u8", MAX_SEATS),
-        ("luck", "<f8", MAX_SEATS),  # zero on average; all zero with somebody's own bot
+        ("luck", "<f8", MAX_SEATS),  # zero on average; all zero if an external bot plays
     ]
 )
 Deals = NDArray[np.void]
@@ -63,9 +67,9 @@ class Entrant(NamedTuple):
 
 @dataclass(frozen=True)
 class Sample:
-    """An endless row of deals. The same rules, bots and seed always give the same ones.
+    """An endless sequence of deals. The same rules, bots and seed always give the same deals.
 
-    With a `rival` in the other seats, `bot` moves on by a seat from deal to deal.
+    If a `rival` fills the other seats, `bot` moves on by one seat from deal to deal.
     """
 
     rules: Rules
@@ -76,11 +80,11 @@ class Sample:
     @functools.cached_property
     def _key(self) -> Key:
         bots = [(bot.source.settings, bot.version) for bot in (self.bot, self.rival) if bot]
-        judge = weights_digest(SHIPPED)  # of the luck
-        return DEAL.descr, self.seed, bots, judge, stored_rules(self.rules), self.rules.deck
+        weights = weights_digest(SHIPPED)  # these measure the luck
+        return DEAL.descr, self.seed, bots, weights, stored_rules(self.rules), self.rules.deck
 
     def cached(self) -> Deals:
-        """The deals played so far."""
+        """Return the deals played so far."""
         return np.frombuffer(_SAMPLES.load(self._key) or b"", DEAL)
 
 
@@ -90,7 +94,7 @@ def first_deals(
     progress: Progress = no_progress,
     prepare: Callable[[], object] = lambda: None,
 ) -> list[Deals]:
-    """So many deals of each sample. Those that the cache lacks go into it, even after a Ctrl-C."""
+    """Return the wanted number of deals of each sample. New deals are cached, even on Ctrl-C."""
     found = [[sample.cached()] for sample, _ in wanted]
     batches = [
         (place, range(at, min(at + size, count)))
@@ -126,18 +130,18 @@ def first_deals(
 
 
 def skill_shares(deals: Deals) -> Floats:
-    """Each seat's share of each win, less its luck: the same on average, and far steadier."""
+    """Return each seat's share of each win minus its luck: the same mean, with less variance."""
     return without_luck(deals["shares"], deals["luck"])
 
 
 def shares_among_rivals(deals: Deals, players: int) -> Floats:
-    """The same for the one bot of a sample with a rival."""
+    """Return the luck-adjusted shares of `bot` in a sample that has a rival."""
     rows = np.arange(len(deals))
     return without_luck(deals["shares"][rows, rows % players], deals["luck"][rows, rows % players])
 
 
 def count_game(game: FinishedGame) -> np.void:
-    """The row of a finished game."""
+    """Turn a finished game into a row of counts."""
     row: np.void = np.zeros(1, DEAL)[0]
     end, seats = layout_of(game.end), slice(len(game.scores))
     row["shares"][seats], row["scores"][seats] = game.shares, game.scores

@@ -33,13 +33,13 @@ from tournaments.stats.intervals import (
 MIN_DEALS, MAX_DEALS = 10, 1_000_000
 MAX_RULE_SETS, MAX_BUDGETS = 24, 8
 
-AT_BUDGET = "over_greedy_at_"  # and the number of simulations
+AT_BUDGET = "over_greedy_at_"  # the start of a key; the number of simulations follows
 COUNTS = ("turns", "explosions", "potions", "winning_score", "margin")  # all others are shares
 
 
 @dataclass(frozen=True)
 class Balance:
-    """What self-play shows of one rule set."""
+    """The self-play statistics of one rule set."""
 
     name: str
     rules: Rules
@@ -54,12 +54,12 @@ class Balance:
 
     @property
     def seat_gap(self) -> float:
-        """How far the seat furthest from a fair share is from it."""
+        """The largest difference between a seat's share of wins and a fair share."""
         return max(abs(seat.value - 1 / self.rules.players) for seat in self.seats)
 
     @property
     def recipe_gap(self) -> float:
-        """The largest effect, either way, of being dealt a recipe."""
+        """The largest absolute effect of being dealt a recipe."""
         return max((abs(one.effect.value) for one in self.recipes if one.effect), default=0.0)
 
     def to_json(self) -> dict[str, Any]:
@@ -104,7 +104,7 @@ def study_balance(
 ) -> Study:
     """Study named rule sets. `prepare` is called first, if any game must be played.
 
-    `budgets` are the champion's numbers of simulations, each of which also plays greedy.
+    For each of the `budgets`, a champion with that many simulations also plays against greedy.
     """
     check_size(len(rule_sets), deals)
     if len(budgets) > MAX_BUDGETS:
@@ -145,7 +145,7 @@ def check_size(rule_sets: int, deals: int) -> None:
 
 
 def values_by_deal(rules: Rules, deals: Deals) -> dict[str, Floats]:
-    """Each headline figure is the mean of one of these."""
+    """Return each headline figure's value in every deal. The figure is the mean of these."""
     shares = deals["shares"]
     scores = np.sort(deals["scores"][:, : rules.players], axis=1)
     values = {

@@ -1,1 +1,1 @@
-"""Making suites of even openings."""
+"""Making suites of balanced openings."""

@@ -22,11 +22,11 @@ _HALVINGS = 3
 
 @dataclass(frozen=True)
 class Suite:
-    """The chosen openings, and how even they proved in games that had no part in the choice."""
+    """The chosen openings, and how balanced they were in games played after the choice."""
 
     openings: tuple[Position, ...]
     seats: tuple[Estimate, ...]  # each seat's share of wins from these openings
-    seats_as_dealt: tuple[Estimate, ...]  # the same from all that were dealt
+    seats_as_dealt: tuple[Estimate, ...]  # the same from all dealt openings, before the choice
 
 
 def make_suite(
@@ -39,10 +39,10 @@ def make_suite(
     jobs: int | None = None,
     progress: Progress = no_progress,
 ) -> Suite:
-    """Deal eight times `count` openings and keep the most even, by successive halving.
+    """Deal eight times `count` openings and keep the most balanced, by successive halving.
 
-    Each is played `games` times with other draws. The more even half goes on and is played twice
-    as often, and so on, so that most games go to the openings that are hard to tell apart.
+    Each opening is played `games` times with different draws. The more balanced half is played
+    twice as often in the next stage, so most games go to the openings that are hardest to rank.
     """
     if not 1 <= count <= MAX_OPENINGS:
         raise InputError(f"a suite has 1 to {MAX_OPENINGS:,} positions")

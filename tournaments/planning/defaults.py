@@ -1,4 +1,4 @@
-"""What studies do unless told otherwise. It imports nothing, so `potion --help` can show it."""
+"""The default settings of studies. This module has no imports, so `potion --help` stays quick."""
 
 BALANCE_BOT = "expectimax:depth=2"
 BALANCE_DEALS = 2000

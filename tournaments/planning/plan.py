@@ -1,4 +1,7 @@
-"""The plan of a tournament: who plays, under what conditions, and for how long."""
+"""The plan of a tournament: who plays, under what conditions, and for how long.
+
+Plan files need pydantic and openings need Numba, so those modules are imported only when needed.
+"""
 
 import datetime
 import os
@@ -29,7 +32,7 @@ if TYPE_CHECKING:
     from tournaments.planning.plan_file import PlanFile
 
 DEFAULT_DEALS = 100
-DEFAULT_MOVE_TIMEOUT = 10.0  # for users' bots; a built-in one keeps to the budget in its spec
+DEFAULT_MOVE_TIMEOUT = 10.0  # for external bots; a built-in bot keeps to its spec's budget
 MAX_DEALS = 1_000_000_000
 MAX_GAMES_PER_DEAL = 100_000
 
@@ -43,7 +46,7 @@ class League(NamedTuple):
 
 @dataclass(frozen=True)
 class Plan:
-    """A checked tournament. Make one with `Plan.of` or `Plan.load`."""
+    """The validated settings of a tournament. Make one with `Plan.of` or `Plan.load`."""
 
     bots: tuple[BotSpec, ...]
     rules: Rules
@@ -59,7 +62,7 @@ class Plan:
     until: datetime.time | None
     thoughts: bool = False  # whether built-in searches record their value and line
     league: League | None = None
-    has_random_seed: bool = False  # so a folder that has a seed already keeps its own
+    has_random_seed: bool = False  # if so, an existing results folder keeps its own seed
 
     @classmethod
     def of(
@@ -79,7 +82,7 @@ class Plan:
         until: str | datetime.time | None = None,
         thoughts: bool = False,
     ) -> "Plan":
-        """A plan from bot specs. The keywords are the flags of `potion tournament`."""
+        """Make a plan from bot specs. The keywords are the flags of `potion tournament`."""
         specs, rules = _roster(bots), checked_rules(rules)
         if deals is None and sprt is None and duration is None and until is None:
             deals = DEFAULT_DEALS
@@ -112,14 +115,14 @@ class Plan:
 
     @classmethod
     def load(cls, name: str | os.PathLike[str], **overrides: Any) -> "Plan":
-        """A plan from a tournament file, or from a ready one by its name."""
+        """Load a plan from a tournament file, or a built-in tournament by its name."""
         from tournaments.planning.plan_file import read_plan_file
 
         return cls.from_file(read_plan_file(name), **overrides)
 
     @classmethod
     def from_file(cls, file: "PlanFile", **overrides: Any) -> "Plan":
-        """The file's plan but for `overrides`, where either limit of time replaces both."""
+        """Make the file's plan with `overrides`. Overriding either time limit replaces both."""
         is_timed = overrides.keys() & {"duration", "until"}
         untimed: dict[str, Any] = {"duration": None, "until": None} if is_timed else {}
         try:
@@ -129,7 +132,7 @@ class Plan:
                 cls.of(**file.settings)
             except InputError as error:
                 raise InputError(f"{file.path}: {error}") from None
-            raise  # the file alone is sound, so the fault is not told as its own
+            raise  # the file alone is valid, so an override caused the error
 
     @property
     def names(self) -> list[str]:
@@ -141,24 +144,24 @@ class Plan:
 
     @property
     def kinds(self) -> set[str] | None:
-        """The built-in bots that must be compiled; None if there is a class, which may use any."""
+        """The kinds of built-in bot to compile, or None if a Python bot may use any of them."""
         sources = [bot.source for bot in self.bots if not isinstance(bot.source, Program)]
         kinds = [source.kind for source in sources if isinstance(source, BuiltIn)]
         return set(kinds) if len(kinds) == len(sources) else None
 
     @property
     def hosts_per_worker(self) -> int:
-        """How many people's bots a worker keeps loaded."""
+        """How many external bots a worker keeps running: up to 3 per seat."""
         return 3 * self.rules.players
 
     @property
     def games(self) -> int | None:
-        """The games of all deals, unless there is no last deal."""
+        """The total number of games, or None if the number of deals is unlimited."""
         return self.deals and self.deals * self.games_per_deal
 
 
 def _roster(entries: Iterable[str | BotSpec]) -> tuple[BotSpec, ...]:
-    """The bots, each under a name of its own: a spec that is entered again gets a number."""
+    """Parse the bots and give each a unique name. A repeated spec gets a number."""
     bots: dict[str, BotSpec] = {}
     entered: Counter[str] = Counter()
     for entry in [entries] if isinstance(entries, str) else entries:
@@ -168,9 +171,7 @@ def _roster(entries: Iterable[str | BotSpec]) -> tuple[BotSpec, ...]:
                 if entered[bot.name] > 1:
                     bot = bot.named(f"{bot.name}#{entered[bot.name]}")
             if (shown := printable(bot.name)) in bots:
-                raise InputError(
-                    f"two bots are named {quote(bot.name)}: name one otherwise, as NAME=SPEC"
-                )
+                raise InputError(f"two bots are named {quote(bot.name)}: rename one with NAME=SPEC")
             bots[shown] = bot
             if len(bots) > MAX_BOTS:
                 raise InputError(f"a tournament has at most {MAX_BOTS} bots")

@@ -19,7 +19,7 @@ from tournaments.planning.schedule import MAX_BOTS
 
 
 def _as_text(value: object) -> object:
-    """TOML has forms of its own for what a flag takes as text: `until = 07:00:00`, `clock = 10`."""
+    """Convert a TOML value, as in `until = 07:00:00` or `clock = 10`, to the flag's text form."""
     if isinstance(value, dict):
         return ",".join(f"{key}={item}" for key, item in value.items()) or "elo0=0"
     if isinstance(value, list):
@@ -52,24 +52,24 @@ class _File(BaseModel):
 
 @dataclass(frozen=True)
 class PlanFile:
-    """What a tournament file says. `settings` are arguments of `Plan.of`."""
+    """The contents of a tournament file. `settings` are arguments of `Plan.of`."""
 
     path: Path
     settings: dict[str, Any]
-    house_rules: dict[str, Any]  # as they were stated, for flags to add to
+    house_rules: dict[str, Any]  # only those in the file, so that flags can add more
     out: Path | None
     jobs: int | None
 
 
 def read_plan_file(name: str | os.PathLike[str]) -> PlanFile:
-    """Read a tournament file, or a ready one by its name. Paths in it start at its folder."""
+    """Read a tournament file, or a built-in one by name. Its paths are relative to its folder."""
     path = find_file(name, "tournaments")
     tables = read_toml(path)
-    with _blaming(path):
-        _check_places(tables)
+    with _errors_naming(path):
+        _check_key_placement(tables)
     file = validate(_File, tables, path)
     settings = file.model_dump(exclude_none=True, exclude={"out", "jobs"})
-    with _blaming(path):
+    with _errors_naming(path):
         settings["bots"] = [bot for spec in file.bots for bot in parse_sweep(spec, path.parent)]
         house_rules = _house_rules(file.rules, path.parent)
         settings["rules"] = Rules(**house_rules)
@@ -79,8 +79,8 @@ def read_plan_file(name: str | os.PathLike[str]) -> PlanFile:
     return PlanFile(path, settings, house_rules, out, file.jobs)
 
 
-def _check_places(tables: dict[str, Any]) -> None:
-    """Explain a good key in the wrong place, such as one that was added at the end of the file."""
+def _check_key_placement(tables: dict[str, Any]) -> None:
+    """Raise an error for a valid key in the wrong table, such as one added after `[rules]`."""
     for key in sorted(tables.keys() & KEYS):
         raise InputError(f"the house rule {quote(key)} belongs under [rules]")
     if isinstance(tables.get("rules"), dict):
@@ -97,7 +97,7 @@ def _house_rules(given: object, beside: Path) -> dict[str, Any]:
 
 
 @contextlib.contextmanager
-def _blaming(path: Path) -> Iterator[None]:
+def _errors_naming(path: Path) -> Iterator[None]:
     try:
         yield
     except InputError as error:

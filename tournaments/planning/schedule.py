@@ -7,24 +7,24 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 MAX_BOTS = 64
-TRIAL = -1  # as a fixture's deal: play nothing, but load the one bot that it seats
+TRIAL = -1  # a fixture with this deal number only loads its one bot, and plays no game
 
 
 class Fixture(NamedTuple):
     """One game of the schedule."""
 
     deal: int
-    slot: int  # its place within the deal; slots rise, with gaps
+    slot: int  # its number within the deal; the numbers increase, but may have gaps
     seats: tuple[int, ...]  # each seat's bot, by its place in the plan
-    repeat: int  # how often the deal has had this seating before: A B A B has only two rotations
+    repeat: int  # earlier games of the deal with this seating, as when A B A B is rotated twice
 
 
 class Schedule:
-    """Every table plays every deal from every seat.
+    """The games of each deal. Every table (a group of bots) plays every deal from every seat.
 
-    `roster` lists the names in the order in which they first entered the results folder. A slot
-    follows from its bots' places there alone, so it stays as it is when a bot is added. The order
-    around a table follows from the names alone, so the games are the same in any roster.
+    `roster` lists the names in the order in which they first entered the results folder. A game's
+    slot depends only on its bots' positions in the roster, so adding a bot changes no slot. The
+    order around a table depends only on the names, so every roster gives the same games.
     """
 
     def __init__(
@@ -40,14 +40,14 @@ class Schedule:
         self.slots = [slot for _, slot, _, _ in self.deal(0)]
 
     def deal(self, number: int) -> list[Fixture]:
-        """The games of a deal, by slot. Deals take the orders around the table in turn."""
+        """Return a deal's games, by slot. Successive deals cycle through the seating orders."""
         turn = number % len(self._orders)
         if turn not in self._seatings:
             self._seatings[turn] = list(self._seat(self._orders[turn]))
         return [Fixture(number, *seating) for seating in self._seatings[turn]]
 
     def slot_of(self, deal: int, seats: tuple[int, ...], repeat: int) -> int:
-        """-1 if the deal has no such game."""
+        """Return the slot of this game, or -1 if the deal has no such game."""
         turn = deal % len(self._orders)
         if turn not in self._slots_by_seating:
             self._slots_by_seating[turn] = {game[2:]: game.slot for game in self.deal(turn)}
@@ -66,20 +66,20 @@ class Schedule:
                 seen[seats] += 1
 
     def _rank(self, table: tuple[int, ...]) -> int:
-        """The table's number in the combinatorial number system, which later bots only extend."""
+        """Number a table in the combinatorial number system, so adding bots keeps its number."""
         places = sorted(self._places[bot] for bot in table)
         return sum(math.comb(place + k, k + 1) for k, place in enumerate(places))
 
 
 def count_games(bots: int, seats: int, gauntlet: bool) -> int:
-    """The games of one deal."""
+    """Return the number of games in one deal."""
     if bots < seats:
         return seats * math.comb(bots, seats % bots)
     return seats * (math.comb(bots - 1, seats - 1) if gauntlet else math.comb(bots, seats))
 
 
 def _tables(bots: int, seats: int) -> Iterator[tuple[int, ...]]:
-    """With too few bots, all of them sit, and they take the spare seats in equal turns."""
+    """Yield each group of bots that plays together. With too few bots, some take several seats."""
     rounds, spare = divmod(seats, bots)
     everyone = tuple(range(bots)) * rounds
     return (everyone + others for others in itertools.combinations(range(bots), spare))

@@ -27,9 +27,9 @@ class Sprt:
 
     def __post_init__(self) -> None:
         for key in ("elo0", "elo1"):
-            self._settle(key, -MAX_ELO, MAX_ELO)
+            self._convert_to_number(key, -MAX_ELO, MAX_ELO)
         for key in ("alpha", "beta"):
-            self._settle(key, 0.000001, 0.4)
+            self._convert_to_number(key, 0.000001, 0.4)
         if self.elo0 >= self.elo1:
             raise InputError(f"SPRT: elo0 ({self.elo0:g}) must be below elo1 ({self.elo1:g})")
         model = str(self.model).strip().lower().replace("normalised", "normalized")
@@ -45,9 +45,9 @@ class Sprt:
         parts = normalize_input(text).split(",", len(keys))
         if len(parts) > len(keys) or (len(parts) == 1 and "=" not in text):
             raise InputError(f"SPRT: {quote(text)} should look like 0,10 or 0,10,model=logistic")
-        for usual, part in zip(keys, parts, strict=False):
+        for positional_key, part in zip(keys, parts, strict=False):
             key, is_named, value = part.rpartition("=")
-            key = key.strip().lower() if is_named else usual
+            key = key.strip().lower() if is_named else positional_key
             if not is_named and value.strip().lower() in MODELS:
                 key = "model"
             if key not in keys:
@@ -62,7 +62,7 @@ class Sprt:
         """Wald's bounds: an LLR below the first accepts H0, and one above the second H1."""
         return math.log(self.beta / (1 - self.alpha)), math.log((1 - self.beta) / self.alpha)
 
-    def _settle(self, key: str, low: float, high: float) -> None:
+    def _convert_to_number(self, key: str, low: float, high: float) -> None:
         given = getattr(self, key)
         try:
             value = math.nan if isinstance(given, bool) else float(given)

@@ -24,7 +24,7 @@ _ANY_HEADER = re.compile(r"# potion openings (\d{1,9})", re.IGNORECASE)
 def load_openings(
     name: str | os.PathLike[str], rules: Rules, beside: Path = Path()
 ) -> tuple[Position, ...]:
-    """Read a suite, or a ready one by its name: a position on each line, and `#` for comments."""
+    """Read a suite file, or a built-in suite by name. Each line is a position or a `#` comment."""
     path = find_file(name, "openings", beside)
     lines = read_text(path, MAX_BYTES).split("\n")
     first = next(filter(None, map(str.strip, lines)), "")
@@ -37,7 +37,7 @@ def load_openings(
 
 
 def format_openings(positions: Iterable[Position], about: str) -> str:
-    """The text of a suite, with `about` as its opening comment."""
+    """Return the text of a suite file, with `about` as its first comment."""
     comments = (f"# {line}" for line in printable(about, lines=True).splitlines())
     return "\n".join([f"# potion openings {_VERSION}", *comments, *map(str, positions), ""])
 
@@ -58,11 +58,9 @@ def _opening(text: str, rules: Rules, where: str) -> Position:
 
 
 def _with_starting_whites(position: Position) -> Position:
-    """A position as it was dealt under other rules gets the whites of these."""
-    layout, whites = (
-        layout_of(position),
-        by_seat(position.rules.starting_whites, position.rules.players),
-    )
+    """Give the seats these rules' starting whites, if the position is a fresh deal."""
+    layout = layout_of(position)
+    whites = by_seat(position.rules.starting_whites, position.rules.players)
     if not any(whites) or any(seat.cauldron or seat.brewed for seat in layout.seats):
         return position
     given = zip(layout.seats, whites, strict=True)

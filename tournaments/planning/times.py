@@ -1,4 +1,4 @@
-"""Spans of time as people write and read them: `8h`, `07:00`, `10+0.1`."""
+"""Parsing and formatting durations, times of day and clocks: `8h`, `07:00`, `10+0.1`."""
 
 import datetime
 import math
@@ -28,7 +28,7 @@ class Clock(NamedTuple):
 
 
 def parse_clock(text: str | float) -> Clock:
-    found = _CLOCK.fullmatch(_squeezed(text))
+    found = _CLOCK.fullmatch(_normalized(text))
     if not found:
         raise InputError(f"a clock is SECONDS or SECONDS+INCREMENT, as 10+0.1, not {quote(text)}")
     if not float(found[1]):
@@ -40,8 +40,8 @@ def parse_clock(text: str | float) -> Clock:
 
 
 def parse_duration(text: str | float) -> float:
-    """The seconds in `8h`, `1h30m` or `45s`. A bare number is seconds."""
-    word = _squeezed(text)
+    """Convert `8h`, `1h30m` or `45s` to seconds. A bare number is seconds."""
+    word = _normalized(text)
     word += "s" if re.fullmatch(_NUMBER, word) else ""
     seconds = sum(float(number) * _UNITS[unit[0]] for number, unit in _SPAN.findall(word))
     if _SPAN.sub("", word) or not 0 < seconds <= MAX_SECONDS:
@@ -50,7 +50,7 @@ def parse_duration(text: str | float) -> float:
 
 
 def parse_time_of_day(text: str | datetime.time) -> datetime.time:
-    found = _TIME_OF_DAY.fullmatch(_squeezed(text))
+    found = _TIME_OF_DAY.fullmatch(_normalized(text))
     if found and (found[2] or found[4]):
         hour, minute, second = (int(part or 0) for part in found.groups()[:3])
         if hour in (range(1, 13) if found[4] else range(24)) and max(minute, second) < 60:
@@ -60,13 +60,13 @@ def parse_time_of_day(text: str | datetime.time) -> datetime.time:
 
 
 def next_time(time: datetime.time, now: float) -> float:
-    """When the local clock next shows `time`, as a timestamp."""
+    """Return the timestamp at which the local clock next shows `time`."""
     today = datetime.datetime.combine(datetime.date.fromtimestamp(now), time)
     return (today if today.timestamp() > now else today + datetime.timedelta(days=1)).timestamp()
 
 
 def format_duration(seconds: float) -> str:
-    """The two largest units: `7h 05m`, `12s`."""
+    """Format a duration in its two largest units: `7h 05m`, `12s`."""
     left = math.ceil(seconds)
     parts: list[str] = []
     for unit, size in _UNITS.items():
@@ -76,10 +76,7 @@ def format_duration(seconds: float) -> str:
     return " ".join(parts[:2])
 
 
-def _squeezed(text: object) -> str:
-    return "".join(
-        quote(normalize_input(text) if isinstance(text, str) else text, 100)
-        .strip('"')
-        .lower()
-        .split()
-    )
+def _normalized(value: object) -> str:
+    """Return the value as lower-case text without spaces. `quote` limits its length."""
+    text = quote(normalize_input(value) if isinstance(value, str) else value, 100).strip('"')
+    return "".join(text.lower().split())

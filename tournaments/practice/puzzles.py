@@ -1,4 +1,4 @@
-"""A person's practice: their own errors on a schedule, and rated puzzles by theme."""
+"""A person's puzzles: their own errors by spaced repetition, and rated puzzles by theme."""
 
 import contextlib
 import json
@@ -26,10 +26,10 @@ from potion_ai.support.seeds import derive_seed
 from tournaments.analysis.reviews.choosing import is_imported
 from tournaments.analysis.reviews.reviews import review_rows
 
-GAMES_AT_ONCE = 10  # that are newly reviewed in one visit, the latest first
+GAMES_AT_ONCE = 10  # how many games one call of `gather` reviews, the latest first
 _VERSION = 1
-_FIRST_RATING, _STEP = 1000, 32
-_LEARNT = timedelta(days=30)  # an error that would next come back later than this is done with
+_FIRST_RATING, _K_FACTOR = 1000, 32
+_LEARNT = timedelta(days=30)  # an error counts as learnt once its repetition interval is longer
 _SCHEDULER = fsrs.Scheduler(learning_steps=[timedelta(minutes=10)], enable_fuzzing=False)
 
 
@@ -46,16 +46,16 @@ class _SavedProgress(_Versioned):
 
 @dataclass
 class Practice:
-    """What a person has done so far.
+    """A person's progress in puzzles.
 
-    Every change is on the disk when its call returns, and keeps what other windows have saved.
+    Every change is saved before its method returns, and keeps what other windows have saved.
     """
 
     errors: list[Decision] = field(default_factory=list)
     rating: float = _FIRST_RATING
-    games: dict[str, int] = field(default_factory=dict)  # by id, the moves looked through
-    cards: dict[str, fsrs.Card] = field(default_factory=dict)  # by puzzle: errors that were tried
-    seen: list[str] = field(default_factory=list)  # rated puzzles
+    games: dict[str, int] = field(default_factory=dict)  # the number of moves reviewed, by game id
+    cards: dict[str, fsrs.Card] = field(default_factory=dict)  # the schedule of each tried error
+    seen: list[str] = field(default_factory=list)  # the rated puzzles that were tried
 
     @classmethod
     def load(cls) -> "Practice":
@@ -72,7 +72,7 @@ class Practice:
                 saved = _SavedProgress.model_validate_json(text)
                 return cls(errors, saved.rating, saved.games, saved.cards, saved.seen)
         except ValidationError:
-            raise InputError(f"{path}: damaged; move it away to start practice afresh") from None
+            raise InputError(f"{path}: damaged; move it away to start practice again") from None
         raise InputError(f"{path}: written by a newer version of Potion AI: please upgrade")
 
     def gather(self, folder: Path, name: str, progress: Progress = no_progress) -> int:
@@ -97,7 +97,7 @@ class Practice:
             errors.sort(key=lambda error: -error.grade.loss)
             day = local_date(tags.date)[:10] or "old"
             found += decisions_at(record, errors, f"your game of {day}")
-        with self._changing():
+        with self._saving_changes():
             saved = Practice.load().errors
             known = set(map(_key, saved))
             self.errors = saved + list({_key(e): e for e in found if _key(e) not in known}.values())
@@ -106,7 +106,7 @@ class Practice:
         return len(rows) - len(due)
 
     def due(self, now: datetime | None = None) -> list[Decision]:
-        """The errors to try now: those that have come back, then the new ones."""
+        """Return the errors to try now: those due for repetition, then the new ones."""
         now = now or datetime.now(UTC)
         back = [
             e for e in self.open_errors() if (card := self.cards.get(_key(e))) and card.due <= now
@@ -120,27 +120,27 @@ class Practice:
         return [error for error in self.errors if not is_learnt(self.cards.get(_key(error)))]
 
     def fitting(self, puzzles: Iterable[Decision]) -> list[Decision]:
-        """Those not yet seen, the nearest to the person's rating first."""
+        """Return the unseen puzzles, those nearest to the person's rating first."""
         seen = set(self.seen)
         fresh = (puzzle for puzzle in puzzles if _key(puzzle) not in seen)
         return sorted(fresh, key=lambda puzzle: abs((puzzle.rating or 0) - self.rating))
 
     def note(self, puzzle: Decision, is_solved: bool, now: datetime | None = None) -> None:
-        """Book a first try."""
+        """Record the result of a first attempt at a puzzle."""
         key = _key(puzzle)
-        with self._changing():
+        with self._saving_changes():
             if puzzle.rating is None:
                 card = self.cards.get(key) or fsrs.Card(card_id=len(self.cards) + 1)
                 grade = fsrs.Rating.Good if is_solved else fsrs.Rating.Again
                 self.cards[key] = _SCHEDULER.review_card(card, grade, now)[0]
             elif key not in self.seen:
                 expected = 1 / (1 + 10 ** ((puzzle.rating - self.rating) / 400))
-                self.rating += _STEP * (is_solved - expected)
+                self.rating += _K_FACTOR * (is_solved - expected)
                 self.seen.append(key)
 
     @contextlib.contextmanager
-    def _changing(self) -> Iterator[None]:
-        """Under the file's lock: read the latest progress, let the block change it, and save it."""
+    def _saving_changes(self) -> Iterator[None]:
+        """Lock the file, read the latest progress, let the block change it, and save it."""
         path = _progress_file()
         path.parent.mkdir(parents=True, exist_ok=True)
         with locked(path):

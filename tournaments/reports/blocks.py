@@ -1,7 +1,7 @@
-"""What a report is made of. Every string is plain text: whatever shows it keeps it so.
+"""The blocks that a report is made of. Every string is plain text, and never markup.
 
-A report is a list of blocks. `page.Report` makes HTML of it, `text.to_markdown` Markdown, and
-the interface prints it; only HTML shows the plots.
+A report is a list of blocks. `page.Report` renders it as HTML, `text.to_markdown` as Markdown, and
+the interface prints it. Only HTML shows the plots.
 """
 
 from collections.abc import Sequence
@@ -14,7 +14,7 @@ Tone = Literal["", "good", "bad", "muted"]
 @dataclass(frozen=True)
 class Heading:
     text: str
-    anchor: str = ""  # what a cell's `link` names to lead here
+    anchor: str = ""  # the target for a cell's `link`
 
 
 @dataclass(frozen=True)
@@ -42,12 +42,12 @@ class Cell(NamedTuple):
     text: str
     tone: Tone = ""
     link: str = ""  # an anchor
-    page: str = ""  # the path of another page, from this one
+    page: str = ""  # the relative path of another page
 
 
 @dataclass(frozen=True)
 class Table:
-    """The columns numbered in `left` hold words, and the others figures."""
+    """The columns numbered in `left` are aligned left, and the others right."""
 
     columns: Sequence[str]
     rows: Sequence[Sequence[str | Cell]]
@@ -87,7 +87,7 @@ class Line(NamedTuple):
 
 
 class Mark(NamedTuple):
-    """A point to draw the eye to; its text shows on hover."""
+    """A highlighted point of a line plot. Its text shows on hover."""
 
     x: float
     y: float
@@ -101,7 +101,9 @@ class LinePlot:
     lines: Sequence[Line]
     x_label: str = ""
     style: str = "{:g}"
-    limits: tuple[float, float] | None = None  # of the values; without it they follow the data
+    limits: tuple[float, float] | None = (
+        None  # the range of the y axis; by default it fits the data
+    )
     references: Sequence[float] = ()
     marks: Sequence[Mark] = ()
 

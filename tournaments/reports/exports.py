@@ -1,4 +1,7 @@
-"""All games or all moves of a path, as CSV, JSON Lines or Parquet, a batch at a time."""
+"""Exporting all games or all moves as CSV, JSON Lines or Parquet, and recognising such files.
+
+PyArrow is an extra, so it is imported only when needed.
+"""
 
 import contextlib
 import csv
@@ -22,7 +25,7 @@ Columns = dict[str, type]
 Cells = list[Any]
 
 FORMATS = ("csv", "jsonl", "parquet")
-_FEWEST_COLUMNS = 10  # that any release has written
+_FEWEST_COLUMNS = 10  # every release's exports have at least this many
 _BATCH = 10_000  # rows
 # An id is text: as a number it would need 64 bits, which spreadsheets and JavaScript lack.
 _COLUMNS: dict[str, Columns] = {
@@ -41,24 +44,24 @@ _COLUMNS: dict[str, Columns] = {
 }
 
 
-def check_table(table: str, form: str) -> None:
+def check_table(table: str, suffix: str) -> None:
     if table not in _COLUMNS:
         raise InputError(unknown("table", table, _COLUMNS))
-    if form not in FORMATS:
-        raise InputError(f"a table's file ends in .{', .'.join(FORMATS)}, not in .{form}")
-    if form == "parquet":
+    if suffix not in FORMATS:
+        raise InputError(f"a table's file ends in .{', .'.join(FORMATS)}, not in .{suffix}")
+    if suffix == "parquet":
         extras.require("pyarrow", "parquet", "writing Parquet")
 
 
 def write_table(
-    index: GameIndex, table: str, form: str, file: BinaryIO, on_damage: Callable[[str], object]
+    index: GameIndex, table: str, suffix: str, file: BinaryIO, on_damage: Callable[[str], object]
 ) -> None:
-    check_table(table, form)
+    check_table(table, suffix)
     rows, columns = _rows(index, table, on_damage), _COLUMNS[table]
     batches = iter(lambda: list(itertools.islice(rows, _BATCH)), [])
-    if form == "parquet":
+    if suffix == "parquet":
         _write_parquet(columns, batches, file)
-    elif form == "csv":
+    elif suffix == "csv":
         for batch in itertools.chain([[list(columns)]], batches):
             file.write(csv_lines(batch).encode())
     else:
@@ -75,25 +78,24 @@ def _rows(index: GameIndex, table: str, on_damage: Callable[[str], object]) -> I
         row = read + len(faults)
         record = dataclasses.replace(record, players=[bot_of[name] for name in record.ladder_names])
         try:
-            rest = [_game(record, index, index.rows[row])] if table == "games" else _moves(record)
+            if table == "games":
+                rows = [_game_cells(record, index, index.rows[row])]
+            else:
+                rows = _move_rows(record)
         except InputError as error:
             on_damage(str(error))
         else:
-            yield from ([row + 1, record.id, *cells] for cells in rest)
+            yield from ([row + 1, record.id, *cells] for cells in rows)
     for fault in faults:
         on_damage(fault)
 
 
-def _game(record: GameRecord, index: GameIndex, row: Any) -> Cells:
+def _game_cells(record: GameRecord, index: GameIndex, row: Any) -> Cells:
     cells: Cells = [int(row["deal"]) if row["deal"] >= 0 else None, len(record.players)]
     cells += [record.ending, len(record.moves)]
     for seat, name in enumerate(record.players):
-        cells += [
-            name,
-            record.scores[seat],
-            share_of(record.winners, seat),
-            round(float(row["seconds"][seat]), 6),
-        ]
+        seconds = round(float(row["seconds"][seat]), 6)
+        cells += [name, record.scores[seat], share_of(record.winners, seat), seconds]
     empty_seats = [None] * (MAX_SEATS - len(record.players))
     reason = record.forfeit.reason if record.forfeit else None
     cells += [*empty_seats * 4, str(record.start), record.run, record.deal_id, reason]
@@ -101,7 +103,7 @@ def _game(record: GameRecord, index: GameIndex, row: Any) -> Cells:
     return cells + [int(index.players[n].is_latest) if n >= 0 else None for n in row["players"]]
 
 
-def _moves(record: GameRecord) -> list[Cells]:
+def _move_rows(record: GameRecord) -> list[Cells]:
     steps = zip(record.positions(), record.moves, record.times, record.thoughts, strict=False)
     return [
         [
@@ -127,7 +129,10 @@ def _write_parquet(columns: Columns, batches: Iterable[list[Cells]], file: Binar
 
 
 def table_objection(path: Path) -> str:
-    """A table has no room for a checksum, so it is known by its columns and its numbers."""
+    """Return why the file must not be replaced, or an empty string if it is an unedited export.
+
+    A table has no room for a checksum, so an export is recognised by its columns and their types.
+    """
     is_table = {".csv": _is_csv, ".jsonl": _is_jsonl}.get(path.suffix.lower(), _is_parquet)
     with contextlib.suppress(ValueError, TypeError, RecursionError, csv.Error):
         if is_table(path):
@@ -136,7 +141,7 @@ def table_objection(path: Path) -> str:
 
 
 def _columns_of(header: Iterable[str]) -> Columns:
-    """The types of these columns. Raises `ValueError` unless one of our tables has them all."""
+    """Return the types of these columns, or raise `ValueError` if no export has them all."""
     names = list(header)
     for columns in _COLUMNS.values():
         if len(names) >= _FEWEST_COLUMNS and columns.keys() >= set(names):

@@ -1,11 +1,11 @@
-"""Numbers as every report writes them."""
+"""Formatting numbers for reports."""
 
 from tournaments.reports.blocks import Span, Tone
 from tournaments.stats.intervals import Estimate
 
 
 def signed(value: float) -> str:
-    """A whole number with its sign, and zero without one."""
+    """Format a whole number with its sign. Zero has no sign."""
     return f"{round(value):+d}" if round(value) else "0"
 
 
@@ -13,13 +13,8 @@ def percent(share: float | None) -> str:
     return "" if share is None else f"{share:.1%}"
 
 
-def points(chances: float) -> str:
-    """Winning chances in points, of which a whole game has 100."""
-    return f"{100 * chances:.1f}"
-
-
-def signed_points(chances: float) -> str:
-    return f"{100 * chances:+z.1f}"
+def signed_percent(share: float) -> str:
+    return f"{share:+z.1%}"
 
 
 def whole_percent(share: float | None) -> str:
@@ -27,7 +22,7 @@ def whole_percent(share: float | None) -> str:
 
 
 def with_margin(estimate: Estimate, style: str = "{:.1%}") -> str:
-    """`52.1% ± 2.2%`, or `100.0% (82.5% to 100.0%)` where ± would take a share past its ends."""
+    """Format as `52.1% ± 2.2%`, or as `100.0% (82.5% to 100.0%)` if ± would pass 0% or 100%."""
     is_share = estimate.low >= 0 and estimate.high <= 1
     if is_share and estimate.margin > min(estimate.value, 1 - estimate.value):
         value, low, high = map(style.format, (estimate.value, estimate.low, estimate.high))
@@ -43,7 +38,7 @@ def duration(seconds: float) -> str:
 
 
 def tone_of(estimate: Estimate) -> Tone:
-    """Good or bad only where the whole interval lies to one side."""
+    """Return good or bad if the whole interval is above or below zero."""
     return "good" if estimate.low > 0 else "bad" if estimate.high < 0 else ""
 
 

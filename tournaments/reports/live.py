@@ -1,4 +1,4 @@
-"""A results folder as it grows, for those who watch. Nothing here writes to the folder."""
+"""Reading a results folder while its tournament runs. Nothing here writes to the folder."""
 
 import os
 from dataclasses import dataclass
@@ -16,20 +16,20 @@ from tournaments.stats.standings import Standings, compute_standings, with_plan
 LOG_BYTES = 16_000
 MOST_FITS = 32
 
+History = dict[str, list[tuple[int, float]]]  # for each bot, best first: (games played, rating)
+
 
 @dataclass(frozen=True)
 class Snapshot:
     status: Status
     index: GameIndex
     standings: Standings
-    history: dict[
-        str, list[tuple[int, float]]
-    ]  # by bot, best first: its rating after so many games
-    log: str  # the end of it
+    history: History
+    log: str  # the end of the log
 
 
 class LiveFolder:
-    """Each `look` reads only what is new. Call it from one thread at a time."""
+    """Each `snapshot` reads only what is new. Call it from one thread at a time."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -44,16 +44,17 @@ class LiveFolder:
             standings, history = last.standings, last.history
         else:
             if index.names != self._names:
-                self._names, self._ratings = index.names, {}  # its games come between the old ones
+                self._names, self._ratings = (
+                    index.names,
+                    {},
+                )  # a new bot makes the earlier fits stale
             standings = with_plan(compute_standings(index), index)
             history = self._history(index, standings)
         self._last = Snapshot(status, index, standings, history, _tail(self.folder / LOG))
         return self._last
 
-    def _history(
-        self, index: GameIndex, standings: Standings
-    ) -> dict[str, list[tuple[int, float]]]:
-        """Fits at whole deals. Their spacing doubles as the run grows, so old ones stay in use."""
+    def _history(self, index: GameIndex, standings: Standings) -> History:
+        """Fit the ratings at regular game counts. The step doubles, so earlier fits are reused."""
         rows = index.rows[counted_rows(index.rows)]
         step = max(1, int((rows["deal"] == rows["deal"][:1]).sum()) if len(rows) else 1)
         while len(rows) > step * MOST_FITS:
@@ -66,22 +67,17 @@ class LiveFolder:
                 self._ratings[count] = {
                     name: fit.of_player(player).value for player, name in enumerate(results.names)
                 }
-        return {
-            player.name: [
-                *(
-                    (n, self._ratings[n][player.name])
-                    for n in counts
-                    if player.name in self._ratings[n]
-                ),
-                (len(rows), player.elo),
-            ]
-            for player in standings.players
-        }
+        history: History = {}
+        for player in standings.players:
+            rated = [count for count in counts if player.name in self._ratings[count]]
+            earlier = [(count, self._ratings[count][player.name]) for count in rated]
+            history[player.name] = [*earlier, (len(rows), player.elo)]
+        return history
 
 
 def check_results_folder(folder: Path) -> None:
-    """Refuse, in words, what no tournament has written."""
-    if not os.path.isdir(folder):  # noqa: PTH112 (Path's raises for too long a name)
+    """Raise `InputError` unless this is a tournament's results folder."""
+    if not os.path.isdir(folder):  # noqa: PTH112 (Path.is_dir raises on a very long name)
         raise InputError(f"{folder}: there is no such folder")
     if not is_results_folder(folder):
         raise InputError(f"{folder}: not a results folder, since it has no {PLAN}")

@@ -15,7 +15,7 @@ from tournaments.reports.blocks import Block
 from tournaments.reports.plots import COLOURS, draw, legend_of
 from tournaments.reports.redaction import Redactor
 
-# How the reports and replays without a checksum are laid out.
+# Recognises the reports and replays of releases that wrote no checksum.
 _UNMARKED = re.compile(
     r'<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n<meta name="viewport".*\n'
     r"""<meta http-equiv="Content-Security-Policy"\s+content="default-src 'none';(?s:.*)"""
@@ -26,13 +26,13 @@ PAGE = Checksum("page", _UNMARKED.fullmatch)
 
 
 class Report(NamedTuple):
-    """The terminal and the app show a report as it is. Its page is made safe to publish."""
+    """A titled list of blocks. `write` removes local paths and commands from the HTML page."""
 
     title: str
     blocks: Sequence[Block]
     subtitle: str = ""  # it may start with `source`
-    source: Path | None = None  # the games that it is about
-    names: Sequence[str] = ()  # the bots that it names, if it has no source
+    source: Path | None = None  # the path of the games that the report covers
+    names: Sequence[str] = ()  # the bots in the report, if there is no source
 
     def write(self, path: Path, force: bool = False) -> Path:
         public = Redactor(self.source, self.names)

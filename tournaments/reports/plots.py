@@ -12,8 +12,8 @@ COLOURS = 6  # the classes s0, s1, ... that the page's style defines
 
 _WIDTH, _HEIGHT = 760, 260
 _LEFT, _RIGHT, _TOP, _BOTTOM = 56, 24, 12, 44
-_ROW = 24
-_LETTER = 7.5  # the width to allow for a letter of a label
+_ROW_HEIGHT = 24
+_LETTER_WIDTH = 7.5  # the width to allow for a letter of a label
 _LONGEST_LABEL = 34
 
 
@@ -37,7 +37,7 @@ class _Axis:
         return self.start + (value - self.low) / (self.high - self.low) * (self.end - self.start)
 
     def ticks(self, least_step: float = 0.0) -> list[float]:
-        """A handful of round values."""
+        """Return a few round values within the axis."""
         rough = max((self.high - self.low) / 7, least_step)
         power = 10.0 ** math.floor(math.log10(rough))
         step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough)
@@ -47,13 +47,13 @@ class _Axis:
 
 class _Canvas:
     def __init__(self, title: str, height: float) -> None:
-        about = {"viewBox": f"0 0 {_WIDTH} {height}", "role": "img", "aria-label": printable(title)}
-        self.root = ElementTree.Element("svg", about)
+        self.root = ElementTree.Element("svg", viewBox=f"0 0 {_WIDTH} {height}", role="img")
+        self.root.set("aria-label", printable(title))
 
-    def add(self, tag: str, style: str, hint: str = "", **where: float | str) -> None:
+    def add(self, tag: str, style: str, tooltip: str = "", **where: float | str) -> None:
         shape = self._shape(tag, style, where)
-        if hint:
-            ElementTree.SubElement(shape, "title").text = printable(hint)
+        if tooltip:
+            ElementTree.SubElement(shape, "title").text = printable(tooltip)
 
     def write(self, text: str, x: float, y: float, align: str = "middle") -> None:
         self._shape("text", align, {"x": x, "y": y}).text = printable(text)
@@ -69,7 +69,7 @@ class _Canvas:
 
 
 def draw(plot: Plot) -> str:
-    """The plot's SVG, with all its text escaped."""
+    """Return the plot's SVG, with all its text escaped."""
     if isinstance(plot, IntervalPlot):
         canvas = _draw_intervals(plot)
     else:
@@ -78,7 +78,7 @@ def draw(plot: Plot) -> str:
 
 
 def legend_of(plot: Plot) -> Sequence[str]:
-    """The names of the series, if there are several."""
+    """Return the names of the series, if there are several."""
     if isinstance(plot, IntervalPlot):
         names = list(plot.legend)
     else:
@@ -87,10 +87,10 @@ def legend_of(plot: Plot) -> Sequence[str]:
 
 
 def _draw_intervals(plot: IntervalPlot) -> _Canvas:
-    bottom = _TOP + _ROW * len(plot.rows)
+    bottom = _TOP + _ROW_HEIGHT * len(plot.rows)
     canvas = _Canvas(plot.title, bottom + 26)
     labels = [cut_middle(row.label, _LONGEST_LABEL) for row in plot.rows]
-    left = 24 + _LETTER * max(map(len, labels), default=0)
+    left = 24 + _LETTER_WIDTH * max(map(len, labels), default=0)
     references = [] if plot.reference is None else [plot.reference]
     ends = [end for row in plot.rows for end in (row.low, row.value, row.high)]
     x = _Axis.over(ends + references, left, _WIDTH - _RIGHT)
@@ -100,34 +100,33 @@ def _draw_intervals(plot: IntervalPlot) -> _Canvas:
     for value in references:
         canvas.add("line", "reference", x1=x(value), x2=x(value), y1=_TOP, y2=bottom)
     for number, (row, label) in enumerate(zip(plot.rows, labels, strict=True)):
-        y, colour = _TOP + _ROW * (number + 0.5), _colour(row.series)
+        y, colour = _TOP + _ROW_HEIGHT * (number + 0.5), _colour(row.series)
         figures = map(plot.style.format, (row.value, row.low, row.high))
-        hint = "{}: {} ({} to {})".format(row.label, *figures)
+        tooltip = "{}: {} ({} to {})".format(row.label, *figures)
         canvas.write(label, left - 10, y + 4, "end label")
-        canvas.add("line", f"span {colour}", hint, x1=x(row.low), x2=x(row.high), y1=y, y2=y)
-        canvas.add("circle", colour, hint, cx=x(row.value), cy=y, r=4.5)
+        canvas.add("line", f"span {colour}", tooltip, x1=x(row.low), x2=x(row.high), y1=y, y2=y)
+        canvas.add("circle", colour, tooltip, cx=x(row.value), cy=y, r=4.5)
     return canvas
 
 
 def _draw_lines(plot: LinePlot) -> _Canvas:
     canvas, bottom = _Canvas(plot.title, _HEIGHT), _HEIGHT - _BOTTOM
     points = [point for line in plot.lines for point in line.points]
-    x = _Axis.over((along for along, _ in points), _LEFT, _WIDTH - _RIGHT, pad=0)
+    x = _Axis.over((x_value for x_value, _ in points), _LEFT, _WIDTH - _RIGHT, pad=0)
     values = plot.limits or [*(value for _, value in points), *plot.references]
     y = _Axis.over(values, bottom, _TOP, pad=0 if plot.limits else 0.05)
     canvas.value_axis(y, plot.style)
-    for tick in x.ticks(1 if all(along == int(along) for along, _ in points) else 0):
+    for tick in x.ticks(1 if all(x_value == int(x_value) for x_value, _ in points) else 0):
         canvas.write(f"{tick:,.10g}", x(tick), bottom + 18)
     canvas.write(plot.x_label, (x.start + x.end) / 2, _HEIGHT - 6)
     for value in plot.references:
         canvas.add("line", "reference", x1=x.start, x2=x.end, y1=y(value), y2=y(value))
     for number, line in enumerate(plot.lines):
-        path = " ".join(f"{x(along):.1f},{y(value):.1f}" for along, value in line.points)
+        path = " ".join(f"{x(x_value):.1f},{y(value):.1f}" for x_value, value in line.points)
         canvas.add("polyline", _colour(number), line.label, points=path)
         if len(line.points) == 1:
-            canvas.add(
-                "circle", _colour(number), cx=x(line.points[0][0]), cy=y(line.points[0][1]), r=3
-            )
+            x_value, value = line.points[0]
+            canvas.add("circle", _colour(number), cx=x(x_value), cy=y(value), r=3)
     for mark in plot.marks:
         canvas.add("circle", f"mark {mark.tone}", mark.text, cx=x(mark.x), cy=y(mark.y), r=5)
     return canvas
@@ -137,19 +136,21 @@ def _draw_bars(plot: BarPlot) -> _Canvas:
     canvas, bottom = _Canvas(plot.title, _HEIGHT), _HEIGHT - _BOTTOM
     y = _Axis.over([0, *(value for _, values in plot.series for value in values)], bottom, _TOP, 0)
     canvas.value_axis(y, plot.style)
-    place = (_WIDTH - _LEFT - _RIGHT) / max(len(plot.labels), 1)
-    width = min(0.8 * place / max(len(plot.series), 1), 64)
+    column_width = (_WIDTH - _LEFT - _RIGHT) / max(len(plot.labels), 1)
+    width = min(0.8 * column_width / max(len(plot.series), 1), 64)
     labels = [cut_middle(label, _LONGEST_LABEL) for label in plot.labels]
-    stride = math.ceil(_LETTER * (max(map(len, labels), default=0) + 1) / place)
+    stride = math.ceil(_LETTER_WIDTH * (max(map(len, labels), default=0) + 1) / column_width)
     for column, label in enumerate(labels):
-        middle = _LEFT + place * (column + 0.5)
+        middle = _LEFT + column_width * (column + 0.5)
         if column % stride == 0:
             canvas.write(label, middle, bottom + 18)
         for number, (name, values) in enumerate(plot.series):
             left = middle + width * (number - len(plot.series) / 2)
             top, base = sorted((y(values[column]), y(0)))
-            hint = f"{name}, {plot.labels[column]}: {plot.style.format(values[column])}"
-            canvas.add("rect", _colour(number), hint, x=left, y=top, width=width, height=base - top)
+            tooltip = f"{name}, {plot.labels[column]}: {plot.style.format(values[column])}"
+            canvas.add(
+                "rect", _colour(number), tooltip, x=left, y=top, width=width, height=base - top
+            )
     canvas.write(plot.x_label, (_LEFT + _WIDTH - _RIGHT) / 2, _HEIGHT - 6)
     return canvas
 

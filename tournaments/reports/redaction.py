@@ -1,4 +1,4 @@
-"""Taking out of a report what must not be published: local paths and command lines."""
+"""Removing local paths and command lines from a report, so that it is safe to publish."""
 
 import dataclasses
 import os
@@ -21,9 +21,9 @@ _FOLDERS = re.compile(
 
 
 class Redactor:
-    """Gives each player its public name, wherever a text names it.
+    """Replaces each player's name by its public name in any text.
 
-    The players are `names`, and all those of the games at `source`.
+    The players are `names` and all players of the games at `source`.
     """
 
     def __init__(self, source: Path | None = None, names: Iterable[str] = ()) -> None:
@@ -45,13 +45,13 @@ class Redactor:
         return public
 
     def rename(self, value: Shown) -> Shown:
-        """A copy of a text, or of any dataclass, tuple or list of texts, with public names."""
+        """Copy a text, or a dataclass, tuple or list of texts, with public names."""
         is_private = any(name != public for name, public in self._spellings.items())
         copy: Shown = self._renamed(value) if is_private else value
         return copy
 
     def warning(self, text: str) -> str:
-        """A warning may also name files. They lose their folders, down to the source."""
+        """Redact a warning, which may also name files. Their folders are removed."""
         folders = [self._source, self._source.parent] if self._source else []
         public = {f"{folder}{os.sep}": "" for folder in folders if folder.name} | self._spellings
         text = re.sub(rf"(?<![^\s\"(])(?:{_any_of(public)})", lambda at: public[at[0]], text)
@@ -69,12 +69,12 @@ class Redactor:
 
 
 def _any_of(texts: Iterable[str]) -> str:
-    """A pattern that matches the longest of these texts."""
+    """Return a pattern that matches any of these texts, preferring the longest."""
     return "|".join(map(re.escape, sorted(filter(None, texts), key=len, reverse=True))) or "(?!)"
 
 
 def _names_at(source: Path) -> dict[str, str]:
-    """The names as the games and the plan store them, and as the standings have them."""
+    """Map every name of a player at `source`, stored or shown, to its public name."""
     index = GameIndex(source)
     stored = [name for player in index.players for name in (player.bot, *player.stored_names)]
     return public_names(stored) | public_names(index.names)

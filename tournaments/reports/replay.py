@@ -37,9 +37,9 @@ def write_replay(
     public: Mapping[str, str] | None = None,
     force: bool = False,
 ) -> Path:
-    """With a review, the page has its graph, its verdicts and its better lines.
+    """Write a game's replay page. A review adds the graph, the verdicts and the better lines.
 
-    `public` has the players' public names, if they must agree with those of another page.
+    `public` gives the players' public names, if they must agree with those of another page.
     """
     game = GameTree(record)
     if review:
@@ -52,12 +52,7 @@ def write_replay(
         "names": names,
         "depth": record.rules.depth,
         "cards": [
-            [
-                printable(card.name),
-                needs_as_letters(card),
-                card.points,
-                card.stars,
-            ]
+            [printable(card.name), needs_as_letters(card), card.points, card.stars]
             for card in record.rules.deck
         ],
         "nodes": [_node(game, place, numbers, names, review) for place in places],
@@ -112,16 +107,12 @@ def _node(
             "takes": move.spots,
         }
         thought = None if place.line else game.record.said.get(place.played - 1)
-        if thought and thought.value is not None:  # what it printed may name local files
-            expects = f", and expected {' '.join(map(str, thought.line))}" * bool(thought.line)
+        if thought and thought.value is not None:  # the bot's printed output stays private
+            expects = f", and expected {' '.join(map(str, thought.line))}" if thought.line else ""
             node["words"] = f"{node['words']} It gave itself {thought.value:.0%}{expects}."
-    if (
-        review
-        and move
-        and not place.line
-        and (grade := review.moves[place.played - 1].grade).is_error
-    ):
-        cost = f"loses {100 * grade.loss:.0f} points of winning chances; best was {grade.best}"
+    is_played = move is not None and not place.line
+    if review and is_played and (grade := review.moves[place.played - 1].grade).is_error:
+        cost = f"loses {grade.loss:.0%} of winning chances; best was {grade.best}"
         node["verdict"] = f"{grade.verdict.capitalize()}: {cost}. {grade.reason}"
         node["better"] = grade.best.spots
     return node

@@ -22,9 +22,10 @@ from tournaments.stats.sprt import SprtResult
 from tournaments.stats.standings import Meeting, Standing, Standings
 
 _NO_GAME = Paragraph("No game has finished yet.")
-_SURE = 0.975
-_MOST_VERSIONS = 40  # that a terminal shows in full
-MOST_BOTS_IN_FULL = 8  # bots; with more, the crosstable has whole percents and bare ranks
+_SURE = 0.975  # the likelihood of superiority from which a bot is called the best
+_OUTCOMES = {"H1": "passes", "H0": "fails", None: "has no verdict yet in"}
+_MOST_VERSIONS = 40  # with more, a terminal shows only the newest of each bot
+MOST_BOTS_IN_FULL = 8  # with more bots, the head-to-head table uses narrower columns
 _CSV_COLUMNS = (
     *("name", "games", "wins", "score", "par", "elo", "elo_low", "elo_high", "los"),
     *("forfeits", "seconds", "seconds_per_game"),
@@ -32,7 +33,7 @@ _CSV_COLUMNS = (
 
 
 def standings_blocks(standings: Standings, widest: int | None = None) -> list[Block]:
-    """Everything in the standings. The head-to-head table keeps to the `widest` best opponents."""
+    """Show the whole standings. The head-to-head table has at most `widest` opponents."""
     blocks: list[Block] = [Paragraph(warning, "bad") for warning in standings.warnings]
     if not standings.games:
         return [*blocks, _NO_GAME]
@@ -54,7 +55,7 @@ def standings_blocks(standings: Standings, widest: int | None = None) -> list[Bl
 
 
 def detail_blocks(standings: Standings, widest: int | None = None) -> list[Block]:
-    """What follows the ratings: the head-to-head table without its heading, seats, and the SPRT."""
+    """Show the head-to-head table without its heading, the seats and the SPRT."""
     if not standings.games:
         return [_NO_GAME]
     blocks: list[Block] = []
@@ -73,13 +74,13 @@ def standings_csv(standings: Standings) -> str:
 
 
 def elo_margin(player: Standing) -> str:
-    """What stands after the ± of a rating."""
+    """Format half the width of a rating's interval."""
     margin = (player.elo_high - player.elo_low) / 2
     return f"{margin and max(margin, 1):.0f}"
 
 
 def sprt_line(result: SprtResult) -> str:
-    """Where the test stands, with the model beside the LLR."""
+    """Describe the state of the test in one line."""
     test, (lower, upper) = result.test, result.test.bounds
     return (
         f"LLR {result.llr:.2f} ({test.model}), bounds {lower:.2f} and {upper:.2f}, "
@@ -88,22 +89,14 @@ def sprt_line(result: SprtResult) -> str:
 
 
 def _answer(standings: Standings) -> list[Block]:
-    """In a sentence: the SPRT's verdict and the gain, or who is best and how surely."""
+    """Write the opening sentence: the SPRT's verdict, or the best bot and how certain that is."""
     if len(standings.players) < 2:
         return []
     first, second = standings.players[:2]
-    leads = {
-        (met.name, met.opponent): with_margin(met.elo, "{:+z.0f}") for met in standings.meetings
-    }
-    if standings.sprt and (
-        gain := [leads[pair] for pair in leads if pair[0] == standings.candidate]
-    ):
-        outcome = {"H1": "passes", "H0": "fails", None: "has no verdict yet in"}[
-            standings.sprt.verdict
-        ]
-        return [
-            Paragraph(f"{standings.candidate} {outcome} the SPRT, with a gain of {gain[0]} Elo.")
-        ]
+    gains = [met.elo for met in standings.meetings if met.name == standings.candidate]
+    if standings.sprt and gains:
+        outcome, gain = _OUTCOMES[standings.sprt.verdict], with_margin(gains[0], "{:+z.0f}")
+        return [Paragraph(f"{standings.candidate} {outcome} the SPRT, with a gain of {gain} Elo.")]
     if abs(first.elo - second.elo) < 0.5:
         return [Paragraph(f"{first.name} and {second.name} are level.")]
     odds = first.los or 0.5
@@ -171,22 +164,16 @@ def _head_to_head(standings: Standings, widest: int | None) -> Table:
         "Green or red: the row's bot won more or less, and its rating is surely higher or lower. "
     )
     if any(seat.players > 2 for seat in standings.seats):
-        note += "Each row's part of the wins that went to either of the two, seat for seat. "
+        note += "Only wins by one of the two bots count, adjusted for seats. "
     if len(opponents) < len(names):
         note += f"Against the best {len(opponents)}; the HTML report has all."
-    columns = [
-        "#",
-        "Bot",
-        *(
-            "vs " * (len(names) <= MOST_BOTS_IN_FULL) + str(rank)
-            for rank in range(1, len(opponents) + 1)
-        ),
-    ]
+    prefix = "vs " if len(names) <= MOST_BOTS_IN_FULL else ""
+    columns = ["#", "Bot", *(f"{prefix}{rank}" for rank in range(1, len(opponents) + 1))]
     return Table(columns, rows, (1,), note.strip())
 
 
 def _tone_of_meeting(met: Meeting) -> Tone:
-    """The ratings' gap comes from all games, so it may disagree with the score of these two."""
+    """Colour a result only if the score and the rating gap, which uses all games, agree."""
     tone = tone_of(met.elo)
     return tone if tone == ("good" if met.score > 0.5 else "bad") and met.score != 0.5 else ""
 
@@ -209,7 +196,7 @@ def _seats_table(standings: Standings) -> Table:
     rows: list[list[str]] = [[p.name, *map(percent, p.by_seat)] for p in standings.players]
     for size in sizes:
         seats = [seat for seat in standings.seats if seat.players == size]
-        where, blanks = f", {size} players" * (len(sizes) > 1), [""] * (sizes[-1] - size)
+        where, blanks = f", {size} players" if len(sizes) > 1 else "", [""] * (sizes[-1] - size)
         rows += [
             [f"All{where}", *(with_margin(seat.score) for seat in seats), *blanks],
             [f"Seat's Elo{where}", *(with_margin(seat.elo, "{:+z.0f}") for seat in seats), *blanks],

@@ -1,4 +1,4 @@
-"""Reports as Markdown and CSV, in which a name is never markup or a formula."""
+"""Reports as Markdown and CSV, escaped so that no text becomes markup or a formula."""
 
 import csv
 import io
@@ -22,7 +22,7 @@ _FORMULA = re.compile(r"(^|[;,])(?=[\s\"]*[-+=@＝＋－＠])")
 
 
 def to_markdown(blocks: Iterable[Block]) -> str:
-    """The blocks but for the plots."""
+    """Render the blocks as Markdown, leaving out the plots."""
     parts = []
     for block in blocks:
         match block:
@@ -45,7 +45,7 @@ def to_csv(columns: Sequence[str], rows: Iterable[Sequence[str | float | None]])
 
 
 def csv_lines(rows: Iterable[Sequence[str | float | None]]) -> str:
-    """Numbers stay numbers. Text that a spreadsheet would run gets an apostrophe before it."""
+    """Write rows as CSV. Text that a spreadsheet would run as a formula gets an apostrophe."""
     out = io.StringIO()
     writer = csv.writer(out, lineterminator="\n")
     for row in rows:

@@ -1,4 +1,4 @@
-"""The HTML report of a tournament."""
+"""The blocks of a tournament's HTML report, and the names of its files."""
 
 import contextlib
 import json
@@ -24,12 +24,12 @@ from tournaments.stats.standings import Standings
 
 REPORT = "report.html"
 _EXAMPLES = 3  # forfeits shown for each bot
-_CONDITIONS = ("deals", "gauntlet", "openings", "clock", "move_timeout")  # never the seed
+_CONDITIONS = ("deals", "gauntlet", "openings", "clock", "move_timeout")  # the seed stays private
 _REPLAY = re.compile(r"game-\d+\.html")
 
 
 def check_report_files(report: Path, force: bool = False) -> None:
-    """Refuse a report that would replace a user's file, itself or with one of its replays."""
+    """Raise an error if the report or one of its replays would replace a user's file."""
     check_output(report, PAGE.objection, force)
     for file in replay_files(report) or [replay_folder(report) / "game-1.html"]:
         check_output(file, PAGE.objection, force)
@@ -40,7 +40,7 @@ def replay_folder(report: Path) -> Path:
 
 
 def replay_files(report: Path) -> list[Path]:
-    """The files beside a report that are named like its replays."""
+    """List the files beside a report that are named like its replays."""
     files = replay_folder(report).glob("game-*.html")
     return sorted(file for file in files if _REPLAY.fullmatch(file.name))
 
@@ -59,14 +59,9 @@ def tournament_blocks(
 
 
 def _headline(standings: Standings) -> Iterator[Block]:
-    if standings.players:
-        yield Facts(
-            [
-                ("Bots", str(len(standings.players))),
-                ("Games", f"{standings.games:,}"),
-                ("Forfeits", f"{standings.forfeits:,}"),
-            ]
-        )
+    if bots := len(standings.players):
+        counts = {"Bots": bots, "Games": standings.games, "Forfeits": standings.forfeits}
+        yield Facts([(label, f"{count:,}") for label, count in counts.items()])
 
 
 def _time_used(standings: Standings) -> Iterator[Block]:
@@ -76,7 +71,7 @@ def _time_used(standings: Standings) -> Iterator[Block]:
             for p in standings.players
         ]
         yield Heading("Time used")
-        yield Table(["Bot", "Per game", "In all", "Part of all thinking"], rows)
+        yield Table(["Bot", "Per game", "In all", "Share of all thinking time"], rows)
 
 
 def _forfeits(index: GameIndex) -> Iterator[Block]:

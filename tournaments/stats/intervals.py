@@ -13,9 +13,9 @@ Ints = NDArray[np.int64]
 
 Z95 = NormalDist().inv_cdf(0.975)
 
-# A few deals say little about their own spread, so the spread of independent games is mixed in
-# with the weight of this many deals. benchmarks/coverage_of_ratings.py checks the outcome.
-_TRUST_IN_MODEL = 4
+# A few deals give a poor estimate of the variance, so that of independent games is mixed in with
+# the weight of this many deals.
+_MODEL_WEIGHT = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,58 +28,58 @@ class Estimate:
 
     @classmethod
     def around(cls, value: float, error: float) -> "Estimate":
-        """From a standard error."""
+        """Make a normal interval from a standard error."""
         return cls(value, value - Z95 * error, value + Z95 * error)
 
     @property
     def margin(self) -> float:
-        """The longer side of the interval, so that value ± margin holds all of it."""
+        """The longer side of the interval, so that value ± margin covers the whole interval."""
         return max(self.high - self.value, self.value - self.low)
 
 
 def pooled_variance(observed: float, modelled: float, deals: float) -> float:
-    """A variance from the one `observed` between deals and the one of independent games.
+    """Combine the variance `observed` between deals with that `modelled` for independent games.
 
-    The second can only raise the first: a few deals may happen to agree. The first is widened as
-    Student's t would widen it, and for the mean that it was measured about.
+    The modelled variance can only raise the result, because a few deals may agree by chance. The
+    observed variance is widened for small samples, much as Student's t would widen it.
     """
-    mixed = (deals * observed + _TRUST_IN_MODEL * modelled) / (deals - 1 + _TRUST_IN_MODEL)
+    mixed = (deals * observed + _MODEL_WEIGHT * modelled) / (deals - 1 + _MODEL_WEIGHT)
     return max(mixed, observed * (deals + 1) / max(deals - 1, 2))
 
 
 def estimate_share(hits: Floats, trials: Floats) -> Estimate:
-    """The share of trials that were hits, from the counts of each deal."""
+    """Estimate the share of trials that were hits, from the counts of each deal."""
     total = float(trials.sum())
     if total == 0:
         return Estimate(0.0, 0.0, 1.0)
     share = float(hits.sum()) / total
-    scatter = float(np.square(hits - share * trials).sum())
-    return share_interval(share, total, scatter, int(np.count_nonzero(trials)))
+    squares = float(np.square(hits - share * trials).sum())
+    return share_interval(share, total, squares, int(np.count_nonzero(trials)))
 
 
 def share_interval(
-    share: float, trials: float, scatter: float, deals: float, risk: float = 0.05
+    share: float, trials: float, squares: float, deals: float, alpha: float = 0.05
 ) -> Estimate:
-    """Wilson's interval, for the number of independent trials that the deals are worth.
+    """Return Wilson's interval, using the deals' effective number of independent trials.
 
-    It stays between 0 and 1, and has a width even when every trial, or none, was a hit. `scatter`
-    is the sum over the deals of (hits - share * trials) squared.
+    The interval stays between 0 and 1, and has a width even if all trials or none were hits.
+    `squares` is the sum over the deals of (hits - share * trials) squared.
     """
-    share, errors = min(max(share, 0.0), 1.0), NormalDist().inv_cdf(1 - risk / 2)
+    share, z = min(max(share, 0.0), 1.0), NormalDist().inv_cdf(1 - alpha / 2)
     # One more hit and one more miss keep both variances above zero.
     modelled = trials * share * (1 - share) + 0.5
-    worth = trials * modelled / pooled_variance(scatter + 0.5, modelled, deals)
-    pull = errors**2 / worth
-    middle = (share + pull / 2) / (1 + pull)
-    margin = math.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
+    effective_trials = trials * modelled / pooled_variance(squares + 0.5, modelled, deals)
+    shrinkage = z**2 / effective_trials
+    middle = (share + shrinkage / 2) / (1 + shrinkage)
+    margin = math.sqrt(shrinkage * share * (1 - share) + shrinkage**2 / 4) / (1 + shrinkage)
     low, high = max(middle - margin, 0.0), min(middle + margin, 1.0)
     return Estimate(share, min(low, share), max(high, share))
 
 
 def estimate_mean(values: Floats) -> Estimate:
-    """The mean of one value for each deal, of two deals or more.
+    """Estimate the mean of one value per deal. It needs at least two deals.
 
-    One more deal that differs by a whole unit keeps the interval from having no width.
+    The sum of squares is padded by 1, so that equal values still give an interval.
     """
     squares = float(np.square(values - values.mean()).sum()) + 1
     variance = pooled_variance(squares / len(values) ** 2, 0, len(values))
@@ -87,7 +87,7 @@ def estimate_mean(values: Floats) -> Estimate:
 
 
 def estimate_to_json(key: str, estimate: Estimate | None) -> dict[str, float | None]:
-    """An interval as all JSON has it: `x`, `x_low` and `x_high`, null where there is no number."""
+    """Return the JSON keys `key`, `key_low` and `key_high`, with null for no finite number."""
     numbers = (estimate.value, estimate.low, estimate.high) if estimate else (math.nan,) * 3
     return {
         name: number if math.isfinite(number) else None
@@ -96,7 +96,7 @@ def estimate_to_json(key: str, estimate: Estimate | None) -> dict[str, float | N
 
 
 def figures_to_json(figures: Any) -> Any:
-    """Figures as JSON has them. An estimate `x` gives `x`, `x_low` and `x_high`."""
+    """Convert nested dataclasses, dicts and tuples to JSON data, using `estimate_to_json`."""
     if isinstance(figures, tuple):
         return [figures_to_json(item) for item in figures]
     intervals = set()
@@ -105,10 +105,10 @@ def figures_to_json(figures: Any) -> Any:
         figures = vars(figures)
     if not isinstance(figures, dict):
         return figures
-    plain: dict[str, Any] = {}
+    converted: dict[str, Any] = {}
     for key, value in figures.items():
         if isinstance(value, Estimate) or key in intervals:
-            plain |= estimate_to_json(key, value)
+            converted |= estimate_to_json(key, value)
         else:
-            plain[key] = figures_to_json(value)
-    return plain
+            converted[key] = figures_to_json(value)
+    return converted

@@ -1,7 +1,7 @@
 """The log-likelihood ratio of the generalized SPRT, as Fishtest and fastchess use it.
 
-A sample is a score from 0 to 1. Each hypothesis stands for the likeliest distribution of scores
-that meets it, so nothing is assumed about draws or about how the games of a deal hang together.
+A sample is a score from 0 to 1. Each hypothesis is represented by the most likely distribution of
+scores that satisfies it, so nothing is assumed about draws or about correlation within a deal.
 """
 
 from collections.abc import Mapping
@@ -15,7 +15,7 @@ _MAX_ROUNDS = 200
 
 
 class Histogram:
-    """How often each score came up. 0, 1 and any other that is listed stay possible."""
+    """How often each score occurred. A listed score with a count of zero stays possible."""
 
     def __init__(self, counts: Mapping[float, float]) -> None:
         self._scores = np.array(list(counts), float)
@@ -23,13 +23,13 @@ class Histogram:
         self._shares = self._counts / self._counts.sum()
 
     def fit_mean(self, mean: float) -> float:
-        """The highest log-likelihood of any distribution with this mean."""
-        return float(self._counts @ np.log(self._balance(self._scores - mean)))
+        """Return the highest log-likelihood of any distribution with this mean."""
+        return float(self._counts @ np.log(self._fit_zero_mean(self._scores - mean)))
 
     def fit_effect(self, par: float, effect: float) -> float:
-        """The highest log-likelihood of any distribution with (mean - par) / sd = effect.
+        """Return the highest log-likelihood of any distribution with (mean - par) / sd = effect.
 
-        The condition is made linear about the last fit, until the fit no longer moves.
+        Each round linearizes the constraint around the last fit, until the fit converges.
         """
         fit = better = np.full(len(self._scores), 1 / len(self._scores))
         extreme = self._scores == (1 if effect > 0 else 0)
@@ -37,23 +37,25 @@ class Histogram:
             squares = np.square(self._scores - fit @ self._scores)
             sd = np.sqrt(fit @ squares)
             excess = self._scores - par - effect * (sd + squares / sd) / 2
-            if not excess.min() < 0 < excess.max():  # a large effect is out of reach from here
+            if not excess.min() < 0 < excess.max():  # no solution near this fit
                 fit = (fit + extreme) / 2
                 continue
-            better = self._balance(excess)
+            better = self._fit_zero_mean(excess)
             if np.abs(better - fit).max() < 1e-7:
                 break
-            fit = better if round_ < 10 else (fit + better) / 2  # halving ends a see-saw
+            fit = better if round_ < 10 else (fit + better) / 2  # damping stops oscillation
         return float(self._counts @ np.log(better))
 
-    def _balance(self, values: Floats) -> Floats:
-        """The likeliest distribution under which `values` average zero."""
-        from scipy.optimize import brentq
+    def _fit_zero_mean(self, values: Floats) -> Floats:
+        """Return the most likely distribution under which the mean of `values` is zero."""
+        from scipy.optimize import brentq  # imported late, since SciPy is slow to load
 
         bins = list(zip(self._shares.tolist(), values.tolist(), strict=True))
 
-        def mean(tilt: float) -> float:  # for so few bins, plain floats are faster than arrays
-            total: float = sum([share * value / (1 + tilt * value) for share, value in bins])
+        def mean(
+            multiplier: float,
+        ) -> float:  # for so few bins, plain floats are faster than arrays
+            total: float = sum([share * value / (1 + multiplier * value) for share, value in bins])
             return total
 
         low, high = (-(1 - 1e-14) / float(end) for end in (values.max(), values.min()))

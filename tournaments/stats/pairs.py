@@ -29,9 +29,9 @@ class MatchElo:
 
 
 def match_elo(counts: Sequence[int]) -> MatchElo | None:
-    """From games as losses, draws and wins, or from pairs of games worth 0, ½, 1, 1½ and 2.
+    """Compute the lead from counts of losses, draws and wins, or of pairs worth 0 to 2 points.
 
-    There are no figures while all samples are alike, or the interval reaches a score of 0 or 1.
+    Return None if all samples are equal, or if the interval reaches a score of 0 or 1.
     """
     if np.count_nonzero(counts) < 2:
         return None
@@ -48,7 +48,7 @@ def match_elo(counts: Sequence[int]) -> MatchElo | None:
 
 
 def count_pairs(results: Results, player: int, opponent: int) -> list[int]:
-    """How many deals of two games against `opponent` gave `player` 0, ½, 1, 1½ and 2 points."""
+    """Count the two-game deals against `opponent` that gave `player` 0, ½, 1, 1½ and 2 points."""
     is_theirs = np.isin(results.players[:, :2], (player, opponent)).all(axis=1)
     points = results.by_deal(is_theirs * (results.shares * (results.players == player)).sum(axis=1))
     is_pair = results.by_deal(is_theirs.astype(float)) == 2

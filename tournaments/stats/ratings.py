@@ -4,7 +4,7 @@ A seat wins in proportion to exp(its player's strength + the seat's advantage). 
 choice model, and at two players it is Elo's. Virtual drawn games keep every figure finite: one for
 each player, spread over its opponents, and one between equals at each size of table.
 
-A forfeit says only that the win went to one of the other seats, and so leaves their order open.
+A forfeit shows only that one of the other seats won, and not which of them.
 """
 
 import itertools
@@ -24,20 +24,20 @@ ELO = 400 / math.log(10)  # Elo points in one unit of strength
 # The parameters are the players' strengths, then the seats of tables for 2, 3 and 4, and last a
 # zero that stands in wherever a game has no player or no seat.
 _FIRST_SEAT = np.array([0, 0, 0, 2, 5, 9])
-_BY_ROW = ("players", "seats", "seated", "wins", "among")
+_ROW_FIELDS = ("players", "seats", "seated", "wins", "may_have_won")
 _MAX_STEPS = 200
 _LONGEST_STEP = 1.0
 
 
 @dataclass(frozen=True)
 class Ratings:
-    """The fitted parameters, with the means to give any contrast of them an interval."""
+    """The fitted parameters, and the covariances that give their differences an interval."""
 
     players: int
     strengths: Floats
     observed: Floats  # the covariance, from how deals differ
     modelled: Floats  # the covariance, if all games were independent
-    deals: Floats  # how many deals bear on each parameter
+    deals: Floats  # the number of deals that involve each parameter
     anchor: tuple[int, float] | None = None  # a player, and the Elo that it is given
     _variances_of_means: dict[tuple[int, int], list[float]] = field(default_factory=dict)
 
@@ -61,14 +61,14 @@ class Ratings:
         return Estimate.around(*self._contrast(player, slice(other, other + 1)))
 
     def superiority(self, player: int, other: int) -> float:
-        """The likelihood that `player` is the stronger of the two."""
+        """Return the likelihood that `player` is the stronger of the two."""
         gap, error = self._contrast(player, slice(other, other + 1))
         return NormalDist().cdf(gap / error)
 
     def _contrast(self, one: int, others: slice) -> tuple[float, float]:
-        """The Elo of one parameter above the mean of `others`, and its standard error."""
+        """Return the Elo of one parameter above the mean of `others`, and its standard error."""
         first, end, _ = others.indices(len(self.strengths))
-        if (first, end) == (one, one + 1):  # a lone player is its own mean: nothing is known of it
+        if (first, end) == (one, one + 1):  # a lone player has no measurable rating
             return 0.0, 2 * ELO
         covariances = self.observed, self.modelled
         if (first, end) not in self._variances_of_means:
@@ -87,55 +87,55 @@ class Ratings:
 
 @dataclass(frozen=True)
 class _Tables:
-    """Seatings and what was won at them: a row for each, a column for each seat."""
+    """Seatings and their wins. Each array has a row per seating and a column per seat."""
 
     players: Ints  # the parameter of the seat's player
     seats: Ints  # the parameter of the seat
     seated: Floats  # 1 or 0
     wins: Floats
     size: int  # the number of parameters
-    among: NDArray[np.bool_]  # after a forfeit, the seats of which any one may be the winner
+    may_have_won: NDArray[np.bool_]  # after a forfeit, the seats that might have won
 
     def chances(self, strengths: Floats) -> Floats:
         odds = np.exp(strengths[self.players] + strengths[self.seats]) * self.seated
         chances: Floats = odds / odds.sum(axis=1, keepdims=True)
         return chances
 
-    def surprises(self, strengths: Floats) -> Floats:
-        """Wins beyond those expected."""
+    def residuals(self, strengths: Floats) -> Floats:
+        """Return the observed wins minus the expected wins."""
         games, chances = self.wins.sum(axis=1, keepdims=True), self.chances(strengths)
-        surprises: Floats = self.wins - games * chances
-        is_open = np.flatnonzero(self.among.any(axis=1))
-        surprises[is_open] = games[is_open] * self._news(chances, is_open)[0]
-        return surprises
+        residuals: Floats = self.wins - games * chances
+        forfeits = np.flatnonzero(self.may_have_won.any(axis=1))
+        residuals[forfeits] = games[forfeits] * self._forfeit_update(chances, forfeits)[0]
+        return residuals
 
-    def _news(self, chances: Floats, rows: Ints) -> tuple[Floats, Floats]:
-        """How far a forfeit moves each seat's chances, and the odds that the others had."""
-        theirs = chances[rows] * self.among[rows]
+    def _forfeit_update(self, chances: Floats, rows: Ints) -> tuple[Floats, Floats]:
+        """Return how a forfeit changes each seat's chances, and the other seats' joint odds."""
+        theirs = chances[rows] * self.may_have_won[rows]
         together = theirs.sum(axis=1, keepdims=True)
         rest = (chances[rows] - theirs).sum(axis=1, keepdims=True)
         return theirs / together - chances[rows], together / rest
 
-    def slope(self, strengths: Floats) -> Floats:
+    def gradient(self, strengths: Floats) -> Floats:
         """The gradient of the log-likelihood."""
-        return self.sum_by(np.zeros(len(self.wins), int), self.surprises(strengths)).ravel()
+        return self.sum_by(np.zeros(len(self.wins), int), self.residuals(strengths)).ravel()
 
     def information(self, strengths: Floats) -> Floats:
         """Fisher's information, which without forfeits is minus the Hessian."""
         chances = self.chances(strengths)
         games = self.wins.sum(axis=1)[:, None, None]
-        spread = games * chances[:, :, None] * (np.eye(MAX_SEATS) - chances[:, None, :])
-        is_open = np.flatnonzero(self.among.any(axis=1))
-        news, odds = self._news(chances, is_open)
-        spread[is_open] = games[is_open] * (odds * news)[:, :, None] * news[:, None, :]
+        covariance = games * chances[:, :, None] * (np.eye(MAX_SEATS) - chances[:, None, :])
+        forfeits = np.flatnonzero(self.may_have_won.any(axis=1))
+        update, odds = self._forfeit_update(chances, forfeits)
+        covariance[forfeits] = games[forfeits] * (odds * update)[:, :, None] * update[:, None, :]
         total = np.zeros(self.size**2)
         for rows, columns in itertools.product((self.players, self.seats), repeat=2):
             cells = rows[:, :, None] * self.size + columns[:, None, :]
-            total += np.bincount(cells.ravel(), spread.ravel(), len(total))
+            total += np.bincount(cells.ravel(), covariance.ravel(), len(total))
         return total.reshape(self.size, self.size)
 
     def sum_by(self, groups: Ints, values: Floats) -> Floats:
-        """A value for each seat, added to its two parameters: a row for each group of tables."""
+        """Add each seat's value to its player's and its seat's parameter, in one row per group."""
         total = np.zeros((groups.max(initial=0) + 1) * self.size)
         for parameters in (self.players, self.seats):
             cells = groups[:, None] * self.size + parameters
@@ -152,65 +152,66 @@ class _VirtualGames:
         self._half = 0.5 / max(players - 1, 1)  # what a player wins from each of the others
 
     def terms(self, strengths: Floats) -> tuple[Floats, Floats, Floats]:
-        """The slope and the information, and the squared surprises with each win as a sample."""
+        """Return the gradient, the information and the squared residuals of these games."""
         size, players = len(strengths), slice(self._players)
-        slope, (information, spread) = np.zeros(size), np.zeros((2, size, size))
+        gradient, (information, covariance) = np.zeros(size), np.zeros((2, size, size))
         odds = np.exp(strengths[players])
         chances = odds[:, None] / (odds[:, None] + odds)
-        slope[players] = self._half * (1 - 2 * chances).sum(axis=1)
+        gradient[players] = self._half * (1 - 2 * chances).sum(axis=1)
         information[players, players] = _laplacian(2 * self._half * chances * chances.T)
-        spread[players, players] = _laplacian(self._half * (chances**2 + chances.T**2))
+        covariance[players, players] = _laplacian(self._half * (chances**2 + chances.T**2))
         for seats in self._tables:  # each seat wins half a game
             odds = np.exp(strengths[seats])
             shares, games = odds / odds.sum(), len(odds) / 2
             misses = np.eye(len(odds)) - shares
-            slope[seats] = 0.5 - games * shares
+            gradient[seats] = 0.5 - games * shares
             information[seats, seats] = games * (np.diag(shares) - np.outer(shares, shares))
-            spread[seats, seats] = misses.T @ misses / 2
-        return slope, information, spread
+            covariance[seats, seats] = misses.T @ misses / 2
+        return gradient, information, covariance
 
 
 def _laplacian(weights: Floats) -> Floats:
-    """The sum over all pairs of their weight times the outer product of their difference."""
+    """Return the Laplacian matrix of a graph with these edge weights."""
     matrix: Floats = np.diag(weights.sum(axis=1)) - weights
     return matrix
 
 
 def fit_ratings(results: Results | StoredResults) -> Ratings:
-    """The likeliest ratings, and their covariance with each deal as one sample."""
+    """Fit the ratings by maximum likelihood. The covariance treats each deal as one sample."""
     count = len(results.names)
     seatings, virtual = _no_games(count), _VirtualGames(count)
     for part in results.parts():
         seatings = _merged(_joined(seatings, _real_games(part)))
-    tables, gauge = _possible(seatings), _gauge(count)
-    strengths = _maximize(tables, virtual, gauge)
-    # Each half of a virtual game is a sample too: it is all the spread that a clean sweep shows.
-    _, information, spread = virtual.terms(strengths)
-    modelled = np.linalg.inv(tables.information(strengths) + information + gauge).astype(float)
+    tables, constraint = _without_negative_wins(seatings), _mean_constraint(count)
+    strengths = _maximize(tables, virtual, constraint)
+    # Virtual games count as samples too, so a player who won every game still has a variance.
+    _, information, covariance = virtual.terms(strengths)
+    modelled = np.linalg.inv(tables.information(strengths) + information + constraint).astype(float)
     deals = np.zeros(tables.size)
     for part in results.parts():
         games = _real_games(part)
-        by_deal = games.sum_by(part.deals, games.surprises(strengths))
-        spread += by_deal.T @ by_deal
+        by_deal = games.sum_by(part.deals, games.residuals(strengths))
+        covariance += by_deal.T @ by_deal
         deals += np.count_nonzero(games.sum_by(part.deals, games.seated), axis=0)
-    return Ratings(count, strengths, modelled @ spread @ modelled, modelled, deals)
+    return Ratings(count, strengths, modelled @ covariance @ modelled, modelled, deals)
 
 
-def _maximize(tables: _Tables, virtual: _VirtualGames, gauge: Floats) -> Floats:
-    """Newton's method. The intervals need the Hessian anyway, and SciPy is slow to import."""
+def _maximize(tables: _Tables, virtual: _VirtualGames, constraint: Floats) -> Floats:
+    """Maximize by Newton's method. SciPy is slow to import, and the Hessian is needed anyway."""
 
-    def slope_at(strengths: Floats) -> Floats:
-        return tables.slope(strengths) + virtual.terms(strengths)[0]
+    def gradient_at(strengths: Floats) -> Floats:
+        return tables.gradient(strengths) + virtual.terms(strengths)[0]
 
     strengths = np.zeros(tables.size)
     for _ in range(_MAX_STEPS):
-        slope, information, _spread = virtual.terms(strengths)
-        slope += tables.slope(strengths)
-        step = np.linalg.solve(tables.information(strengths) + information + gauge, slope)
+        gradient, information, _covariance = virtual.terms(strengths)
+        gradient += tables.gradient(strengths)
+        step = np.linalg.solve(tables.information(strengths) + information + constraint, gradient)
         if (longest := float(np.abs(step).max())) < 1e-6:
             return strengths + step
         step /= max(longest / _LONGEST_STEP, 1)
-        while slope_at(strengths + step) @ step < -abs(slope @ step) / 2:  # far past the top
+        # Halve a step that goes far past the maximum.
+        while gradient_at(strengths + step) @ step < -abs(gradient @ step) / 2:
             step /= 2
         strengths += step
     return strengths
@@ -220,12 +221,12 @@ def _size(players: int) -> int:
     return players + int(_FIRST_SEAT[-1]) + 1
 
 
-def _gauge(players: int) -> Floats:
-    """Results fix only differences. Adding this to the Hessian holds each group's mean at zero."""
-    gauge = np.zeros((_size(players),) * 2)
+def _mean_constraint(players: int) -> Floats:
+    """Return the term that fixes each group's mean at zero, as results give only differences."""
+    constraint = np.zeros((_size(players),) * 2)
     for first, end in itertools.pairwise([0, *(players + _FIRST_SEAT[2:]), _size(players)]):
-        gauge[first:end, first:end] = 1
-    return gauge
+        constraint[first:end, first:end] = 1
+    return constraint
 
 
 def _real_games(results: Results) -> _Tables:
@@ -233,35 +234,33 @@ def _real_games(results: Results) -> _Tables:
     zero = _size(count) - 1
     seats = count + _FIRST_SEAT[results.seats, None] + np.arange(MAX_SEATS)
     players, seats = np.where(seated, results.players, zero), np.where(seated, seats, zero)
-    among = np.zeros_like(seated) if results.by_forfeit is None else results.by_forfeit
+    may_have_won = np.zeros_like(seated) if results.by_forfeit is None else results.by_forfeit
     wins = results.shares * seated
-    return _Tables(players, seats, seated.astype(float), wins, _size(count), among)
+    return _Tables(players, seats, seated.astype(float), wins, _size(count), may_have_won)
 
 
 def _no_games(count: int) -> _Tables:
-    nobody = np.zeros((0, MAX_SEATS), np.int64)
-    return _Tables(
-        nobody, nobody, nobody.astype(float), nobody.astype(float), _size(count), nobody > 0
-    )
+    empty = np.zeros((0, MAX_SEATS), np.int64)
+    return _Tables(empty, empty, empty.astype(float), empty.astype(float), _size(count), empty > 0)
 
 
 def _joined(one: _Tables, other: _Tables) -> _Tables:
-    both = {key: np.concatenate([getattr(one, key), getattr(other, key)]) for key in _BY_ROW}
+    both = {key: np.concatenate([getattr(one, key), getattr(other, key)]) for key in _ROW_FIELDS}
     return _Tables(size=one.size, **both)
 
 
 def _merged(games: _Tables) -> _Tables:
-    """One row for each seating, so that the fit takes no longer for more games."""
+    """Merge the games of each seating into one row, so that more games do not slow the fit."""
     keys = games.players @ games.size ** np.arange(MAX_SEATS)
-    keys = keys << MAX_SEATS | games.among @ (1 << np.arange(MAX_SEATS))
+    keys = keys << MAX_SEATS | games.may_have_won @ (1 << np.arange(MAX_SEATS))
     _, first, seating = np.unique(keys, return_index=True, return_inverse=True)
     wins = np.stack([np.bincount(seating, column) for column in games.wins.T], axis=1)
-    firsts = {key: getattr(games, key)[first] for key in _BY_ROW}
+    firsts = {key: getattr(games, key)[first] for key in _ROW_FIELDS}
     return replace(_Tables(size=games.size, **firsts), wins=wins.astype(float))
 
 
-def _possible(games: _Tables) -> _Tables:
-    """Luck-adjusted shares can add up to less than nothing, which no strength would explain."""
+def _without_negative_wins(games: _Tables) -> _Tables:
+    """Clip negative wins, which luck adjustment can produce, keeping each row's total."""
     wins = np.maximum(games.wins, 0)
     wins *= (games.wins.sum(axis=1) / np.maximum(wins.sum(axis=1), 1e-12))[:, None].clip(0)
     return replace(games, wins=wins)

@@ -1,4 +1,4 @@
-"""The finished games of a tournament as plain arrays, which is all that the statistics read."""
+"""The finished games of a tournament as arrays, which are the input of all statistics."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -14,13 +14,13 @@ from tournaments.stats.intervals import Floats, Ints
 
 MAX_PLAYERS = 4096  # each version of a bot is one
 NOBODY = -1
-_PART = 1 << 15  # games, about
-_PART_CELLS = 1 << 23  # games times players: the fit has a table of that size
+_PART = 1 << 15  # the approximate number of games in a part
+_PART_CELLS = 1 << 23  # the most games times players in a part, which limits memory
 
 
 @dataclass(frozen=True)
 class Results:
-    """A row for each game, a column for each of the four seats."""
+    """Game results. Each array has a row per game and a column for each of the four seats."""
 
     names: tuple[str, ...]
     players: Ints  # an index into `names`, or NOBODY beyond the last seat
@@ -28,7 +28,7 @@ class Results:
     deals: Ints  # counted from 0; games that share a number share their luck
     # The seats that share a win only because another one forfeited; none if no game has any.
     by_forfeit: NDArray[np.bool_] | None = None
-    rows: Rows | None = None  # of the index, if the games come from one
+    rows: Rows | None = None  # the games' rows in the index, if they come from one
 
     def parts(self) -> Iterator["Results"]:
         yield self
@@ -40,7 +40,7 @@ class Results:
 
     @cached_property
     def seats(self) -> Ints:
-        """How many played in each game."""
+        """The number of players in each game."""
         seats: Ints = self.seated.sum(axis=1)
         return seats
 
@@ -51,17 +51,17 @@ class Results:
         return copies
 
     def by_player(self, values: Floats | None = None) -> Floats:
-        """The sum for each player of a value for each seat; without values, the seats held."""
+        """Sum a value of each seat by player. Without values, count each player's seats."""
         weights = None if values is None else values[self.seated]
         return np.bincount(self.players[self.seated], weights, len(self.names)).astype(float)
 
     def by_deal(self, values: Floats) -> Floats:
-        """The sum for each deal of a value for each game."""
+        """Sum a value of each game by deal."""
         return np.bincount(self.deals, values).astype(float)
 
 
 class StoredResults:
-    """The rows of an index that have a result. It is read in parts of whole deals, to save memory.
+    """The games of an index that have a result, read in parts of whole deals to save memory.
 
     `shares`, with a row for each of `rows`, replaces each seat's share of the win.
     """
@@ -80,7 +80,7 @@ class StoredResults:
             raise InputError(
                 f"standings take at most {MAX_PLAYERS:,} players, not {len(present):,}"
             )
-        self.numbers: list[int] = present.tolist()  # of its players, among those of the index
+        self.numbers: list[int] = present.tolist()  # each player's number in the index
         self.names = tuple(names[place] for place in self.numbers)
         self.most_seats = int(rows["seats"][counted].max(initial=0))
         self._places = np.full(len(names) + 1, NOBODY)
@@ -107,7 +107,7 @@ class StoredResults:
 
 
 def groups_that_met(results: StoredResults) -> list[list[str]]:
-    """The players, split wherever no chain of games leads from one to another."""
+    """Split the players into groups that are connected by games."""
     count = len(results.names)
     groups, have_met = np.arange(count), np.zeros(count**2, bool)
     for part in results.parts():
@@ -126,12 +126,12 @@ def share_of(winners: Sequence[int], seat: int) -> float | None:
 
 
 def win_shares(winners: Ints) -> Floats:
-    """Each seat's share of the win, from the winners' bit masks."""
+    """Convert the winners' bit masks to each seat's share of the win."""
     won = winners[:, None] >> np.arange(MAX_SEATS) & 1
     shares: Floats = won / np.maximum(won.sum(axis=1, keepdims=True), 1)
     return shares
 
 
 def counted_rows(rows: Rows) -> Ints:
-    """The rows of an index that have a result."""
+    """Return the numbers of the rows that have a result."""
     return np.flatnonzero(rows["winners"])

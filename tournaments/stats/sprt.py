@@ -21,21 +21,21 @@ from tournaments.stats.results import counted_rows
 
 NORMALIZED_ELO = 800 / math.log(10)
 
-_WHOLE_WIN = 12  # in units that two, three or four winners can share
-_LOOK_AFTER_GROWTH = 1.01
+_WHOLE_WIN = 12  # divisible among two, three or four winners
+_GROWTH_BETWEEN_CHECKS = 1.01
 
-Outcome = tuple[int, int, int]  # a game: its seats, and bit masks of the candidate's and winners'
-Parts = tuple[float, ...]  # a kind of deal: for each game, the part of the table that is candidate
+Outcome = tuple[int, int, int]  # the seat count, and seat masks of the candidate and the winners
+SeatShares = tuple[float, ...]  # for each game of a deal, the candidate's share of the seats
 
 
-def log_likelihood_ratio(test: Sprt, counts: Mapping[float, float], parts: Parts) -> float:
-    """The log-likelihood ratio for deals of one kind, from how often each score came up."""
+def log_likelihood_ratio(test: Sprt, counts: Mapping[float, float], parts: SeatShares) -> float:
+    """Compute the LLR of deals with the same seating, from how often each score occurred."""
     steps = 2 * len(parts)
     histogram = Histogram({step / steps: 0.0 for step in range(steps + 1)} | dict(counts))
     return _fit(test, histogram, parts, test.elo1) - _fit(test, histogram, parts, test.elo0)
 
 
-def _fit(test: Sprt, histogram: Histogram, parts: Parts, elo: float) -> float:
+def _fit(test: Sprt, histogram: Histogram, parts: SeatShares, elo: float) -> float:
     if test.model == "normalized":
         effect = elo / NORMALIZED_ELO * math.sqrt(len(parts))
         return histogram.fit_effect(sum(parts) / len(parts), effect)
@@ -45,13 +45,13 @@ def _fit(test: Sprt, histogram: Histogram, parts: Parts, elo: float) -> float:
 
 @dataclass(frozen=True)
 class SprtResult:
-    """Where a test stands. Once it has a verdict, later deals change nothing."""
+    """The state of a test. Once it has a verdict, later deals change nothing."""
 
     test: Sprt
     deals: int
     llr: float
     verdict: str | None  # "H0", "H1", or None while it is undecided
-    path: tuple[tuple[int, float], ...] = ()  # the deals and the LLR at each look
+    path: tuple[tuple[int, float], ...] = ()  # the deals and the LLR at each check
 
     def to_json(self) -> dict[str, Any]:
         lower, upper = self.test.bounds
@@ -62,20 +62,20 @@ class SprtResult:
 class SprtTally:
     """A test in progress. Give it whole deals in the order of the schedule.
 
-    It looks at the LLR after each of the first 200 deals, and then whenever the deals have grown
-    by one percent, so a test of a million games costs about a thousand fits.
+    It checks the LLR after each of the first 200 deals, and then whenever the number of deals has
+    grown by one percent, so a test of a million games costs about a thousand fits.
     """
 
     def __init__(self, test: Sprt) -> None:
         self._test = test
-        self._counts: defaultdict[Parts, Counter[float]] = defaultdict(Counter)
+        self._counts: defaultdict[SeatShares, Counter[float]] = defaultdict(Counter)
         self._deals = 0
-        self._next_look = 1
+        self._next_check = 1
         self._verdict: str | None = None
         self._path: list[tuple[int, float]] = []
 
     def add_deal(self, games: Iterable[Outcome]) -> bool:
-        """Count a deal, and say whether the test has its verdict."""
+        """Count a deal, and return whether the test has a verdict."""
         if self._verdict is None:
             parts, won = [], 0
             for seats, candidate, winners in games:
@@ -83,31 +83,28 @@ class SprtTally:
                 won += _WHOLE_WIN * (candidate & winners).bit_count() // winners.bit_count()
             self._counts[tuple(sorted(parts))][won / (_WHOLE_WIN * len(parts))] += 1
             self._deals += 1
-            if self._deals >= self._next_look:
-                self._look()
+            if self._deals >= self._next_check:
+                self._check_bounds()
         return self._verdict is not None
 
     def result(self) -> SprtResult:
         return SprtResult(self._test, self._deals, self._llr(), self._verdict, tuple(self._path))
 
-    def _look(self) -> None:
+    def _check_bounds(self) -> None:
         llr, (lower, upper) = self._llr(), self._test.bounds
         self._verdict = "H0" if llr <= lower else "H1" if llr >= upper else None
-        self._next_look = int(self._deals * _LOOK_AFTER_GROWTH)
+        self._next_check = int(self._deals * _GROWTH_BETWEEN_CHECKS)
         self._path.append((self._deals, llr))
 
     def _llr(self) -> float:
-        return sum(
-            (
-                log_likelihood_ratio(self._test, counts, parts)
-                for parts, counts in self._counts.items()
-            ),
-            0.0,
+        kinds = self._counts.items()
+        return float(
+            sum(log_likelihood_ratio(self._test, counts, parts) for parts, counts in kinds)
         )
 
 
 def tally_games(test: Sprt, rows: Rows, candidate: int, games_per_deal: int) -> SprtTally:
-    """The tally of a run's games, up to the first deal that is not whole."""
+    """Tally a run's games, up to the first incomplete deal."""
     tally = SprtTally(test)
     rows = rows[counted_rows(rows)]
     rows = rows[np.argsort(rows["deal"], kind="stable")]

@@ -1,1 +1,1 @@
-"""Tuning a bot's options with Optuna: what to vary (`space`), and the matches (`search`)."""
+"""Tuning a bot's options with Optuna."""

@@ -1,7 +1,8 @@
 """A tuning run: Optuna's trials, a final among the best, and a test of the winner on fresh deals.
 
-Every match is an ordinary tournament in a folder of its own. The sampler is seeded and reads only
-their results, so the same command makes the same trials again and finds them already played.
+Every match is an ordinary tournament in its own folder. The sampler is seeded and reads only their
+results, so running the same command again resumes the run. Optuna is an extra, so it is imported
+only when needed.
 """
 
 import contextlib
@@ -44,7 +45,7 @@ class Trial:
     spec: str
     games: int
     score: float
-    elo: Estimate  # its lead
+    elo: Estimate  # the lead over the baseline
     forfeits: int
 
 
@@ -54,7 +55,7 @@ class Tuning:
     folder: str
     trials: tuple[Trial, ...]
     finals: tuple[Trial, ...]
-    winner: Trial  # on deals that had no part in choosing it
+    winner: Trial  # measured on deals that were not used to choose it
 
     @property
     def is_confirmed(self) -> bool:
@@ -79,7 +80,7 @@ def tune(
     progress: Progress = no_progress,
     prepare: Callable[[], None] | None = None,
 ) -> Tuning:
-    """Tune `spec` against a baseline, which is the bot as it stands unless another is named."""
+    """Tune `spec` against the baseline `against`, which by default is the untuned bot."""
     bot = parse_spec(spec)
     space, baseline = read_space(bot, parameters), parse_spec(against or spec)
     study = _create_study(seed)
@@ -111,7 +112,7 @@ def tune(
         options = [(parameter.name, parameter.suggest(asked)) for parameter in space]
         tried.append(play(f"trial-{number:03d}", with_options(bot, options), deals))
         study.tell(asked, tried[-1].score)
-    # The best trial is mostly the luckiest, so the best few play again, all on the same deals.
+    # The best trial is often just the luckiest, so the best few play again, all on the same deals.
     ranked = dict.fromkeys(trial.spec for trial in sorted(tried, key=lambda trial: -trial.score))
     finals = [play("final", text, 2 * deals) for text in list(ranked)[:_FINALISTS]]
     winner = play("confirmation", max(finals, key=lambda t: t.score).spec, confirm)

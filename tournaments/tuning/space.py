@@ -19,7 +19,7 @@ MAX_CHOICES = 64
 
 _LARGEST = 1e12
 _BUDGETS = ("ms", "sims", "depth")  # more is simply better, so these are tuned only on request
-_LOG_SCALE_FROM = 100  # the ratio of a range's ends
+_LOG_SCALE_FROM = 100  # a range uses a log scale if high / low is at least this
 
 
 @dataclass(frozen=True)
@@ -33,14 +33,14 @@ class Parameter:
     choices: tuple[str, ...] = ()
 
     def suggest(self, trial: "Trial") -> str:
-        """Optuna's next value, as a spec writes it."""
+        """Ask Optuna for the next value, and format it for a spec."""
         if self.choices:
             return str(trial.suggest_categorical(self.name, self.choices))
         log = self.low > 0 and self.high / self.low >= _LOG_SCALE_FROM
         if self.is_whole:
             return str(trial.suggest_int(self.name, int(self.low), int(self.high), log=log))
         value = trial.suggest_float(self.name, self.low, self.high, log=log)
-        # Three digits of the range are all that games can tell apart.
+        # Round to three digits, since games cannot measure smaller differences.
         digits = 2 - math.floor(math.log10(value if log else self.high - self.low))
         return str(min(max(round(value, digits), self.low), self.high))
 
@@ -51,7 +51,7 @@ class Parameter:
 
 
 def read_space(bot: BotSpec, texts: Sequence[str]) -> tuple[Parameter, ...]:
-    """Read `NAME`, `NAME=LOW..HIGH` or `NAME=A,B,C`. With none, a built-in bot's open options."""
+    """Parse `NAME`, `NAME=LOW..HIGH` or `NAME=A,B,C`. The default is all unset built-in options."""
     if isinstance(bot.source, Program):
         raise InputError("a program takes no options in its spec, so it cannot be tuned")
     options = None
@@ -75,10 +75,10 @@ def read_space(bot: BotSpec, texts: Sequence[str]) -> tuple[Parameter, ...]:
 
 
 def with_options(bot: BotSpec, options: Sequence[tuple[str, str]]) -> str:
-    """The bot's spec with more options."""
+    """Return the bot's spec with these options added."""
     text = bot.text.rstrip(":, ")
-    joint = "," if "=" in text.rpartition(":")[2] else ":"
-    return text + joint + ",".join(f"{key}={value}" for key, value in options)
+    separator = "," if "=" in text.rpartition(":")[2] else ":"
+    return text + separator + ",".join(f"{key}={value}" for key, value in options)
 
 
 def _read_parameter(text: str, options: Mapping[str, Option] | None) -> Parameter:

@@ -14,7 +14,7 @@ from bots.analysis.method import Method
 from bots.analysis.puzzles import attempt, candidates_of
 from potion_ai import InputError, Move
 from potion_ai.records.decisions import Decision
-from tournaments.reports.formatting import points
+from tournaments.reports.formatting import percent
 from tui.board import Board
 from tui.common import PotionScreen, safe_content
 from tui.common.background import think
@@ -110,7 +110,7 @@ good as the best one counts. After a wrong one you see what would follow, and ma
             self._board.show(position, ask=True)
             # The review had a closer look at the move played, so its figure stands.
             is_own = is_repeated and puzzle.rating is None
-            why = "that was the error" if is_own else f"it loses {points(grade.loss)} points"
+            why = "that was the error" if is_own else f"it loses {percent(grade.loss)}"
             lead = f"Not {move}: {why}. "
             self._say((lead, "bold $error"), f"{refutation} Try again.")
             return

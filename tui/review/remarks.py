@@ -9,7 +9,7 @@ from bots.analysis.game_review import Review
 from bots.analysis.grades import Grade
 from potion_ai.records import GameRecord, Place
 from potion_ai.support.display_text import counted
-from tournaments.reports.formatting import points, signed_points, whole_percent
+from tournaments.reports.formatting import percent, signed_percent, whole_percent
 from tui.common import safe_content
 from tui.replay.move_list import MARK_STYLES
 
@@ -24,7 +24,7 @@ def _verdict(grade: Grade) -> Content:
         return safe_content(grade.reason, "$success" if grade.verdict == "best" else "")
     return Content.assemble(
         (f"{grade.verdict.capitalize()}: ", MARK_STYLES[grade.mark]),
-        f"loses {points(grade.loss)} points; best was {grade.best}.",
+        f"loses {percent(grade.loss)}; best was {grade.best}.",
     )
 
 
@@ -35,7 +35,7 @@ def _lines(review: Review, record: GameRecord, place: Place, seat: int) -> Itera
             player = review.player(each)
             errors = sum(move.seat == each for move in review.errors())
             yield safe_content(f"{name[:12]}: ", "bold") + Content(
-                f"accuracy {whole_percent(player.accuracy)}, luck {signed_points(player.luck)}, "
+                f"accuracy {whole_percent(player.accuracy)}, luck {signed_percent(player.luck)}, "
                 f"{counted(errors, 'error')}"
             )
         yield safe_content("n goes to the next error; r retries them.", "$text-muted")
@@ -53,5 +53,5 @@ def _lines(review: Review, record: GameRecord, place: Place, seat: int) -> Itera
             views = f"{thought.value:.0%}, and the review gives {move.grade.value:.0%}"
             yield safe_content(f"{record.players[move.seat]} gave itself {views}.", "$secondary")
         if move.luck:
-            luck = f"{signed_points(move.luck[move.seat])} points for {record.players[move.seat]}"
+            luck = f"{signed_percent(move.luck[move.seat])} for {record.players[move.seat]}"
             yield safe_content(f"Luck of the draw: {luck}.", "$secondary")

@@ -31,7 +31,7 @@ class ReviewScreen(GameEditor):
     """What the review adds is only shown: the game's file and its notes are left as they are."""
 
     HELP = """\
-Each move is graded against the other moves of its position, in points of winning chances:
+Each move is graded against the other moves of its position, by the winning chances it loses:
 `?!` is an inaccuracy, `?` a mistake and `??` a blunder: all three are errors. A draw is luck, and
 never an error. At an error the board shows the position before it: `×` marks the move played, `!`
 the better one, and `]` enters the better line. Click the graph to go to a move; a `•` in it is

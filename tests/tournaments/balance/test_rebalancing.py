@@ -46,7 +46,7 @@ def test_the_judge_takes_back_a_change_that_it_finds_needless(in_process, monkey
 
     searches = iter(
         [
-            lambda deck, *_: (*map(Step(points=-2).on, deck[:5]), *deck[5:]),
+            lambda deck, *_: (*map(Step(points=-2).apply, deck[:5]), *deck[5:]),
             lambda deck, given, groups, _: rebalance_cards(deck, given, groups, even),
         ]
     )
@@ -75,7 +75,7 @@ def test_the_report_tells_chance_from_a_recipe_that_is_surely_off(in_process, ef
 @pytest.mark.parametrize("step", [Step(most=1), Step(most=-1), Step(least=2)])
 def test_a_step_keeps_a_deck_even_in_its_colours(step):
     for deck in (standard_deck(), Rules(deck="apothecary").deck):
-        assert len(set(np.sum([step.on(card).needs for card in deck], axis=0))) == 1
+        assert len(set(np.sum([step.apply(card).needs for card in deck], axis=0))) == 1
 
 
 @pytest.mark.slow

@@ -3,7 +3,7 @@ import dataclasses
 import pytest
 
 from bots.analysis.method import Method
-from bots.specs.levels import RATINGS, Level
+from bots.specs.levels import LEVELS, RATINGS, Level
 from potion_ai import Game, Rules
 from potion_ai.records import GameIndex, GameRecord, save_game
 from tournaments.analysis.profiles.profile import build_profile
@@ -73,5 +73,6 @@ def test_the_same_score_says_less_where_skill_counts_double(monkeypatch):
 
 
 @pytest.mark.slow
-def test_skill_counts_for_more_under_the_fair_rules(in_process):
+def test_skill_counts_for_more_under_the_fair_rules(in_process, monkeypatch):
+    monkeypatch.setattr("tournaments.practice.rating.LEVELS", LEVELS)
     assert skill_scale(Rules.load("fair")) > 1.1

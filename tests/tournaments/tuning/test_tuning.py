@@ -1,6 +1,8 @@
 import json
 import sys
 from pathlib import Path
+from types import SimpleNamespace
+from unittest.mock import Mock
 
 import pytest
 from hypothesis import given
@@ -46,11 +48,22 @@ def test_a_users_bot_is_tuned_and_confirmed_on_fresh_deals(run_potion, sloppy):
 
 
 def test_the_search_finds_a_peak_and_a_lucky_trial_does_not_win(monkeypatch):
-    def play(self, stage, spec, deals):
-        score = 0.6 - abs(float(spec.rpartition("=")[2]) - 1.3) / 10 + (stage == "trial-002")
-        return search.Trial(spec, deals, score, Estimate(5, -10, 20), 0)
+    specs = {}
 
-    monkeypatch.setattr(search._Matches, "play", play)
+    def runner(plan, folder, jobs, prepare):
+        specs[folder] = plan.bots[0].text
+        return Mock()
+
+    def read_standings(folder):
+        is_lucky = folder.name.startswith("trial-002")
+        score = 0.6 - abs(float(specs[folder].rpartition("=")[2]) - 1.3) / 10 + is_lucky
+        own = SimpleNamespace(
+            name="candidate", games=2, score=score, forfeits=0, elo=Estimate(5, -10, 20)
+        )
+        return SimpleNamespace(players=[own], meetings=[own])
+
+    monkeypatch.setattr(search, "Runner", runner)
+    monkeypatch.setattr(search, "read_standings", read_standings)
     tuning = search.tune("mcts:sims=10", ["exploration"], trials=40)
     assert tuning.finals[0].spec == tuning.trials[1].spec != tuning.winner.spec
     assert float(tuning.winner.spec.rpartition("=")[2]) == pytest.approx(1.3, abs=0.1)

@@ -104,7 +104,7 @@ async def test_the_summary_and_the_report_keep_names_as_text(start_app, lost_gam
     async with start_app(lambda: ReviewScreen(path, record.id)) as user:
         await reviewed(user)
         await user.press("s")
-        await user.sees("The account")
+        await user.sees("What decided the result")
         assert "[/x]<b>\ufffd[2J" in user.text
         await user.press("escape", "c", *"late", "ctrl+s")
         await user.reaches(ReviewScreen)

@@ -1,1 +1,1 @@
-"""How a player plays, beside the field, and the weaknesses that the games support."""
+"""Player profiles: a player's statistics beside those of all other players (the field)."""

@@ -1,4 +1,4 @@
-"""The counting part of a profile: every game is replayed once, in batches, in flat memory."""
+"""Counting for a profile. Every game is replayed once, in batches, so memory use is constant."""
 
 import copy
 import functools
@@ -32,7 +32,7 @@ _NUMERATORS, _DENOMINATORS = (
 
 
 class Example(NamedTuple):
-    """A place that shows a habit. Of several, the heaviest show it best."""
+    """A move that shows a habit. A higher weight makes a better example."""
 
     weight: float
     game: int  # from 1
@@ -43,7 +43,7 @@ class Example(NamedTuple):
 
 
 class Sides(NamedTuple):
-    """A ratio for the player, and one for all the others."""
+    """One ratio for the player, and the same ratio for all other players."""
 
     own: Ratio = Ratio()
     field: Ratio = Ratio()
@@ -71,7 +71,7 @@ def count_games(
 ) -> Counts:
     """Count every game for `name` and for the field. Cards count only in games with `deck`.
 
-    `is_skipped` marks the rows that count for neither, such as those of the bot's other versions.
+    `is_skipped` marks the rows to leave out, such as games of the bot's other versions.
     """
     counts = Counts()
     if is_skipped is not None and is_skipped.any():
@@ -95,12 +95,12 @@ def count_games(
 
 def count_record(record: GameRecord, tally: Floats) -> bool:
     """Add a game's moves to `tally[seat, column]`; False if one of them is illegal."""
-    script = np.array([*itertools.chain.from_iterable(map(_words, record.moves))], np.int64)
+    script = np.array([*itertools.chain.from_iterable(map(_encode_move, record.moves))], np.int64)
     return count_game(engine_state(record.start), engine_rules(record.rules), script, tally)
 
 
-def _words(move: Move) -> tuple[int, ...]:
-    """A move in the script that `count_game` reads."""
+def _encode_move(move: Move) -> tuple[int, ...]:
+    """Encode a move for the script that `count_game` reads."""
     if move.kind != "end":
         return (engine_code(move),)
     marbles, cards = move.drawn_marbles, move.drawn_cards
@@ -131,7 +131,7 @@ def _count_batch(name: str, deck: Deck, batch: Batch) -> dict[str, Any]:
     firsts = np.flatnonzero(np.diff(deals[order], prepend=-1))
 
     def sums(numerators: Floats, denominators: Floats, seats: Any = True) -> Any:
-        """By column and side, from counts by game, seat and column."""
+        """Turn counts by game, seat and column into `Ratio` fields by column and side."""
         sides = []
         for side in (players == 0, players > 0):
             chosen = (side & seats).astype(float)
@@ -147,13 +147,13 @@ def _count_batch(name: str, deck: Deck, batch: Batch) -> dict[str, Any]:
             for opponent, n in numbers.items()
             if n
         },
-        "examples": _examples(tally, players == 0, batch.first),
+        "examples": _best_examples(tally, players == 0, batch.first),
         "damage": damage,
     }
 
 
 def _add_results(batch: Batch, tally: Floats) -> None:
-    """The columns that the index knows. Those of empty seats are never read."""
+    """Fill the columns that come from the index. Those of empty seats are never read."""
     rows, counts, seats = batch.rows, tally[..., 0], np.arange(MAX_SEATS)
     counts[..., c.GAMES] = 1
     counts[..., c.WON] = counts[:, seats, c.WON_IN + seats] = win_shares(
@@ -165,18 +165,15 @@ def _add_results(batch: Batch, tally: Floats) -> None:
     counts[..., c.MILLISECONDS] = 1000 * rows["seconds"]
 
 
-def _examples(tally: Floats, own: Any, first: int) -> list[list[tuple[float, int, int]]]:
-    """For each column, the player's games with the highest counts."""
+def _best_examples(tally: Floats, own: Any, first: int) -> list[list[tuple[float, int, int]]]:
+    """Find, for each column, the player's games with the highest counts."""
     games, seats = np.nonzero(own)
     examples = []
     for column in range(c.WIDTH):
         counts, moves = tally[games, seats, column].T
         best = np.argsort(-counts, kind="stable")[:MOST_EXAMPLES]
+        best = best[counts[best] != 0]
         examples.append(
-            [
-                (float(counts[n]), first + int(games[n]) + 1, int(moves[n]))
-                for n in best
-                if counts[n]
-            ]
+            [(float(counts[n]), first + int(games[n]) + 1, int(moves[n])) for n in best]
         )
     return examples

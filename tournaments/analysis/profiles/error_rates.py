@@ -1,4 +1,4 @@
-"""The reviewed part of a profile: accuracy, luck, and errors by stage and by kind of decision."""
+"""The figures of a profile that need reviews: accuracy, luck and error rates."""
 
 from collections.abc import Callable, Iterator, Sequence
 
@@ -9,9 +9,9 @@ from tournaments.analysis.profiles.estimates import Ratio
 from tournaments.analysis.profiles.figures import Figure
 from tournaments.analysis.reviews.reviews import ReviewedGame, errors_of
 
-Count = Callable[[ReviewedGame, int], tuple[float, float]]
+Count = Callable[[ReviewedGame, int], tuple[float, float]]  # a seat's numerator and denominator
 
-# The stages and the kinds of decision that an error rate can be about, and how a sentence says so.
+# The stages of a game and the kinds of decision that have an error rate, each with its phrase.
 CATEGORIES = {
     "early": "in the first third",
     "middle": "in the middle third",
@@ -67,6 +67,8 @@ def _decisions(game: ReviewedGame, seat: int) -> list[ReviewedMove]:
 
 
 def sides_of(games: Sequence[ReviewedGame], name: str, count: Count) -> Sides:
+    """Sum `count` by deal, once for the player's seats and once for all other seats."""
+
     def side(is_own: bool) -> Ratio:
         deals: dict[object, tuple[float, float]] = {}
         for game in games:

@@ -1,7 +1,7 @@
-"""Rates with intervals, from sums that take the same room for any number of games.
+"""Ratios with confidence intervals, computed from sums of constant size.
 
-Every figure of a profile is a ratio of two counts. The games of one deal meet the same luck, so a
-deal is one sample, and the ratio's variance is estimated from how much deals differ.
+Every figure of a profile is a ratio of two counts. The games of one deal share their luck, so a
+deal is one sample, and the ratio's variance is estimated from the differences between deals.
 """
 
 import math
@@ -16,7 +16,7 @@ from tournaments.stats.intervals import Estimate, Floats, share_interval
 
 @dataclass(frozen=True, slots=True)
 class Ratio:
-    """Sums over samples, each of which has a count `numerator` out of a count `denominator`."""
+    """Sums over samples, each of which has a numerator and a denominator."""
 
     samples: float = 0.0
     numerator: float = 0.0
@@ -33,23 +33,27 @@ class Ratio:
     def __add__(self, other: "Ratio") -> "Ratio":
         return Ratio(*(a + b for a, b in zip(astuple(self), astuple(other), strict=True)))
 
-    def mean(self, risk: float = 0.05) -> Estimate | None:
-        """The ratio, with Student's interval that misses the truth with probability `risk`."""
+    def mean(self, alpha: float = 0.05) -> Estimate | None:
+        """Estimate the ratio, with Student's t interval at the significance level `alpha`."""
         if not self.denominator:
             return None
         value = self.numerator / self.denominator
-        errors = special.stdtrit(self.samples - 1, 1 - risk / 2) if self.samples > 1 else math.inf
-        reach = float(errors) * math.sqrt(self._variance())
-        return Estimate(value, value - reach, value + reach)
+        quantile = (
+            special.stdtrit(self.samples - 1, 1 - alpha / 2) if self.samples > 1 else math.inf
+        )
+        margin = float(quantile) * math.sqrt(self._variance())
+        return Estimate(value, value - margin, value + margin)
 
-    def share(self, risk: float = 0.05) -> Estimate | None:
-        """A ratio from 0 to 1, with the interval that every share has."""
+    def share(self, alpha: float = 0.05) -> Estimate | None:
+        """Estimate a ratio that lies between 0 and 1, with Wilson's interval."""
         if not self.denominator:
             return None
         share = self.numerator / self.denominator
-        return share_interval(share, self.denominator, self._scatter(), self.samples, risk)
+        return share_interval(
+            share, self.denominator, self._squared_residuals(), self.samples, alpha
+        )
 
-    def _scatter(self) -> float:
+    def _squared_residuals(self) -> float:
         ratio = self.numerator / self.denominator
         return max(
             0,
@@ -57,13 +61,13 @@ class Ratio:
         )
 
     def _variance(self) -> float:
-        # Samples that all agree prove no constancy, so half a count always stays in doubt.
-        scatter = max(self._scatter(), 0.25)
-        return scatter * self.samples / max(1.0, self.samples - 1) / self.denominator**2
+        # Assume a residual of at least half a count, so that equal samples still give an interval.
+        squares = max(self._squared_residuals(), 0.25)
+        return squares * self.samples / max(1.0, self.samples - 1) / self.denominator**2
 
 
 def ratio_sums(numerators: Floats, denominators: Floats) -> Floats:
-    """The fields of a `Ratio` for each column, from one row of counts for each sample."""
+    """Compute the fields of a `Ratio` for each column. The inputs have one row per sample."""
     terms = (
         denominators > 0,
         numerators,

@@ -17,16 +17,16 @@ class Figure:
     is_share: bool
     sides: Sides
 
-    def own(self, risk: float = 0.05) -> Estimate | None:
-        return self._estimate(self.sides.own, risk)
+    def own(self, alpha: float = 0.05) -> Estimate | None:
+        return self._estimate(self.sides.own, alpha)
 
-    def field(self, risk: float = 0.05) -> Estimate | None:
-        """Of everybody else's seats; None if they had no such occasion, or there are none."""
-        return self._estimate(self.sides.field, risk)
+    def field(self, alpha: float = 0.05) -> Estimate | None:
+        """Estimate the figure for all other players, or return None if they have no data."""
+        return self._estimate(self.sides.field, alpha)
 
     @property
     def direction(self) -> str:
-        """An arrow if the two 95% intervals do not meet."""
+        """An arrow if the player's and the field's 95% intervals do not overlap."""
         own, field = self.own(), self.field()
         if own is None or field is None:
             return ""
@@ -38,7 +38,7 @@ class Figure:
         return f"{number:z,.0f}" if abs(number) >= 100 else f"{number:z.2f}"
 
     def describe(self, estimate: Estimate | None) -> str:
-        """A value with its interval."""
+        """Format a value with its interval."""
         if estimate is None:
             return "–"
         if math.isinf(estimate.high):
@@ -57,12 +57,14 @@ class Figure:
             "field_samples": int(self.sides.field.samples),
         }
 
-    def _estimate(self, ratio: Ratio, risk: float) -> Estimate | None:
-        found = ratio.share(risk) if self.is_share else ratio.mean(risk)
-        if found and self.key != "luck" and math.isfinite(found.low):  # the rest are counts
-            return Estimate(found.value, min(max(found.low, self._least), found.value), found.high)
+    def _estimate(self, ratio: Ratio, alpha: float) -> Estimate | None:
+        found = ratio.share(alpha) if self.is_share else ratio.mean(alpha)
+        if found and self.key != "luck" and math.isfinite(found.low):  # only luck can be negative
+            return Estimate(
+                found.value, min(max(found.low, self._minimum), found.value), found.high
+            )
         return found
 
     @property
-    def _least(self) -> float:
+    def _minimum(self) -> float:
         return 1.0 if self.key in ("first_potion", "turns_per_potion") else 0.0

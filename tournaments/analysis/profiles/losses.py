@@ -1,4 +1,4 @@
-"""Where a player's winning chances go: the losses of its reviewed games, by cause."""
+"""The winning chances that a player lost in reviewed games, grouped by cause."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ from tournaments.stats.intervals import Estimate, estimate_to_json
 
 SUITE_SIZE = 30
 _SMALL_LOSSES = "slips"
-_ADVICE = {  # for the author
+_ADVICE = {  # for the player, or the bot's author
     "missed_win": "Look for a win in this turn before anything else.",
     "losing_end": "Compare the scores before the last potion, and wait while behind.",
     "final_round": "Count the deck and the marbles: who would win if the final round came now?",
@@ -30,7 +30,7 @@ _ADVICE = {  # for the author
 
 @dataclass(frozen=True)
 class CauseLoss:
-    """Winning chances lost in a game, for one cause."""
+    """The winning chances lost per game to one cause."""
 
     cause: str
     own: Estimate
@@ -40,11 +40,11 @@ class CauseLoss:
     @property
     def words(self) -> str:
         named = (words for cause, words in CAUSES.items() if cause == self.cause)
-        return next(named, "slips too small or unsure to be errors")
+        return next(named, "losses too small or uncertain to be errors")
 
     @property
     def advice(self) -> str:
-        """Empty where there is no one cause to mend, or only the field lost by it."""
+        """How to fix the cause. It is empty if the cause is unknown, or cost the player nothing."""
         return _ADVICE.get(self.cause, "") if self.own.value else ""
 
     def to_json(self) -> dict[str, Any]:
@@ -58,12 +58,13 @@ class CauseLoss:
 
 
 def losses_by_cause(games: Sequence[ReviewedGame], name: str) -> list[CauseLoss]:
-    """The costliest cause first; after all causes, the losses that have none."""
+    """List the losses, the costliest cause first. Those without advice come last."""
     losses = filter(None, (_loss_of(games, name, cause) for cause in (*CAUSES, _SMALL_LOSSES)))
     return sorted(losses, key=lambda loss: (not loss.advice, -loss.own.value))
 
 
 def worst_decisions(games: Sequence[ReviewedGame], name: str) -> list[Decision]:
+    """Return the positions of the player's costliest errors, each only once."""
     found: dict[object, Decision] = {}
     for game, move in errors_of(games, name):
         (decision,) = decisions_at(game.record, [move], f"game {game.number}")
@@ -73,19 +74,18 @@ def worst_decisions(games: Sequence[ReviewedGame], name: str) -> list[Decision]:
 
 
 def _loss_of(games: Sequence[ReviewedGame], name: str, cause: str) -> CauseLoss | None:
-    def lost(game: ReviewedGame, seat: int) -> tuple[float, float]:
+    def percent_lost(game: ReviewedGame, seat: int) -> tuple[float, float]:
+        """`Ratio` pads its error by half a unit, so the unit has to be small."""
         grades = (move.grade for move in game.review.moves if move.seat == seat)
-        return 100 * sum(
-            grade.loss for grade in grades if (grade.cause or _SMALL_LOSSES) == cause
-        ), 1
+        losses = (grade.loss for grade in grades if (grade.cause or _SMALL_LOSSES) == cause)
+        return 100 * sum(losses), 1
 
-    def as_chances(points: Estimate | None) -> Estimate | None:
-        return points and Estimate(points.value / 100, max(points.low, 0) / 100, points.high / 100)
+    def as_chances(mean: Estimate | None) -> Estimate | None:
+        return mean and Estimate(mean.value / 100, max(mean.low, 0) / 100, mean.high / 100)
 
-    sides = sides_of(games, name, lost)
-    if not (sides.own.numerator or sides.field.numerator) or not (
-        own := as_chances(sides.own.mean())
-    ):
+    sides = sides_of(games, name, percent_lost)
+    own = as_chances(sides.own.mean())
+    if not own or not (sides.own.numerator or sides.field.numerator):
         return None
     examples = worst_errors(games, name, lambda move: move.grade.cause == cause)
     return CauseLoss(cause, own, as_chances(sides.field.mean()), examples)

@@ -74,11 +74,11 @@ class Profile:
     reviewed: int
     figures: Sequence[Figure]
     weaknesses: Sequence[Weakness]
-    history: Sequence[PastGame]  # of games outside tournaments
+    history: Sequence[PastGame]  # the games outside tournaments
     damage: Sequence[str]
     losses: Sequence[CauseLoss] = ()
     worst: Sequence[Decision] = ()
-    left_out: int = 0  # games of its other versions, and of namesakes
+    left_out: int = 0  # games of the bot's other versions, or of others with the same name
 
     @property
     def has_enough_games(self) -> bool:
@@ -86,26 +86,28 @@ class Profile:
 
     @property
     def conclusion(self) -> str:
-        """What stands before the weaknesses, or in their place."""
+        """The summary that opens the profile."""
         games = counted(self.games, "game")
         if not self.has_enough_games:
-            return f"Too few games to name a weakness: {games}, and it takes {LEAST_GAMES}."
+            return (
+                f"Too few games to name a weakness: {games}, and at least {LEAST_GAMES} are needed."
+            )
         score = next((figure for figure in self.figures if figure.key == "score"), None)
         own, field = (score.own(), score.field()) if score else (None, None)
         parts = []
         if own and field and own.high < field.value:
             parts.append(f"It wins {own.value:.0%} of its games, and the others {field.value:.0%}.")
         if self.losses and (costliest := self.losses[0]).advice:
-            cost = f"{100 * costliest.own.value:.1f} points a game"
+            cost = f"{costliest.own.value:.1%} of winning chances a game"
             parts.append(f"Its costliest cause is {costliest.words}: {cost}.")
         elif parts and not self.reviewed:
-            parts.append("Reviews of its games would show where the chances go.")
+            parts.append("Reviews of its games would show where it loses winning chances.")
         elif not parts and not self.weaknesses:
-            return f"No weakness stands out in {games}. Stronger opponents may bring one out."
-        return " ".join(parts) or f"What {games} support:"
+            return f"No weakness stands out in {games}. Stronger opponents may reveal one."
+        return " ".join(parts) or f"These weaknesses show in {games}:"
 
     def groups(self) -> dict[str, list[Figure]]:
-        """The figures to show, by heading. Of the cards, only the favourites."""
+        """Group the figures to show by their heading. Only the favourite cards are included."""
         groups: dict[str, list[Figure]] = {}
         for figure in self.figures:
             groups.setdefault(figure.group, []).append(figure)
@@ -145,7 +147,7 @@ def build_profile(
     """Count all the games, and review at most `reviews` of the player's."""
     name, is_own = games_of(index, name)
     if (played_here := is_own & ~is_imported(index)).any():
-        is_own = played_here  # an imported game under the same name is a namesake's
+        is_own = played_here  # an imported game with the same name is another person's
     rules = index.rules_of(int(np.flatnonzero(is_own)[-1]))
     bot = index.players[index.names.index(name)].bot
     versions = [number for number, player in enumerate(index.players) if player.bot == bot]
@@ -154,7 +156,7 @@ def build_profile(
     damage = [*index.damage, *counts.damage]
     rows = sample_rows(index, reviews, is_own)
     reviewed = review_rows(index, rows, method, jobs=jobs, progress=reviewing, damage=[])
-    # A game that was left after a turn or two says nothing of anybody's accuracy.
+    # A game that was abandoned after a few turns is too short to measure accuracy.
     reviewed = [game for game in reviewed if _is_long_enough(game.record)]
     every_figure = itertools.chain(
         _counted_figures(counts, rules), reviewed_figures(reviewed, name)

@@ -9,7 +9,6 @@ from tournaments.analysis.profiles.counts import Example
 from tournaments.analysis.profiles.figures import Figure
 from tournaments.analysis.profiles.losses import CauseLoss
 from tournaments.analysis.profiles.profile import PastGame, Profile
-from tournaments.analysis.profiles.weaknesses import Weakness
 from tournaments.analysis.reviews.report import replay_command
 from tournaments.reports.blocks import (
     Block,
@@ -22,21 +21,21 @@ from tournaments.reports.blocks import (
     Paragraph,
     Table,
 )
-from tournaments.reports.formatting import points, span_of, whole_percent
+from tournaments.reports.formatting import percent, span_of, whole_percent
 from tournaments.reports.page import Report
 from tournaments.stats.intervals import Estimate
 
 _LATEST_GAMES = 10
-_ADVISED = 3  # causes
-_KEY = (
+_CAUSES_WITH_ADVICE = 3
+_LEGEND = (
     "In brackets: 95% intervals. The field is everybody else in these games; ▲ and ▼ mark figures "
-    "that are clear of it."
+    "that clearly differ from it."
 )
 
 
 def profile_report(profile: Profile) -> Report:
     blocks = [
-        *_verdict(profile),
+        *_summary_blocks(profile),
         *history_blocks(profile.history),
         Heading("Figures"),
         *figure_blocks(profile),
@@ -46,14 +45,16 @@ def profile_report(profile: Profile) -> Report:
 
 
 def describe_sample(profile: Profile) -> str:
-    left_out = f"; {profile.left_out:,} of other versions or namesakes are left out"
+    left_out = (
+        f"; {profile.left_out:,} of other versions, or of others with this name, are left out"
+    )
     others = left_out if profile.left_out else ""
     return f"{counted(profile.games, 'game')}, {profile.reviewed:,} reviewed{others}"
 
 
 def figure_blocks(profile: Profile) -> Iterator[Block]:
     yield from (Paragraph(fault, "bad") for fault in profile.damage)
-    yield Paragraph(_KEY, "muted")
+    yield Paragraph(_LEGEND, "muted")
     for heading, figures in profile.groups().items():
         rows: list[list[str | Cell]] = [
             [f.label, f.describe(f.own()), f.direction, Cell(f.describe(f.field()), "muted")]
@@ -87,18 +88,11 @@ def history_blocks(history: Sequence[PastGame]) -> Iterator[Block]:
     )
 
 
-def weakness_blocks(weakness: Weakness) -> list[Block]:
-    return [
-        Paragraph(weakness.title, "bad"),
-        Paragraph(f"{weakness.evidence}\nTo beat it: {weakness.advice}"),
-    ]
-
-
 def loss_blocks(losses: Sequence[CauseLoss]) -> list[Block]:
     def shown(estimate: Estimate | None) -> str:
         if estimate is None or math.isinf(estimate.high):
-            return points(estimate.value) if estimate else "–"
-        return f"{points(estimate.value)} ({points(estimate.low)} to {points(estimate.high)})"
+            return percent(estimate.value) if estimate else "–"
+        return f"{percent(estimate.value)} ({percent(estimate.low)} to {percent(estimate.high)})"
 
     rows: list[list[str | Cell]] = [
         [
@@ -108,24 +102,24 @@ def loss_blocks(losses: Sequence[CauseLoss]) -> list[Block]:
         ]
         for loss in losses
     ]
-    note = "Points of winning chances lost in a reviewed game. In brackets: 95% intervals."
-    table = Table(["Cause", "Its loss", "The field's"], rows, note=note)
-    return [Heading("Where its chances go"), table] if losses else []
+    note = "The winning chances lost per reviewed game. In brackets: 95% intervals."
+    table = Table(["Cause", "Player", "Field"], rows, note=note)
+    return [Heading("Lost winning chances, by cause"), table] if losses else []
 
 
 def advice_with_examples(profile: Profile) -> Iterator[tuple[list[Block], Sequence[Example]]]:
-    """What to act on, each with its examples: the costliest causes, then the habits."""
-    for loss in profile.losses[:_ADVISED]:
+    """Yield advice with its example moves: first on the costliest causes, then on habits."""
+    for loss in profile.losses[:_CAUSES_WITH_ADVICE]:
         if loss.advice:
-            title = (
-                f"{loss.words[0].upper()}{loss.words[1:]}: {points(loss.own.value)} points a game"
-            )
-            yield [Paragraph(title, "bad"), Paragraph(f"To mend it: {loss.advice}")], loss.examples
+            cause = loss.words[0].upper() + loss.words[1:]
+            title = f"{cause}: {percent(loss.own.value)} a game"
+            yield [Paragraph(title, "bad"), Paragraph(f"To fix it: {loss.advice}")], loss.examples
     for weakness in profile.weaknesses:
-        yield weakness_blocks(weakness), weakness.examples
+        text = f"{weakness.evidence}\nTo beat it: {weakness.advice}"
+        yield [Paragraph(weakness.title, "bad"), Paragraph(text)], weakness.examples
 
 
-def _verdict(profile: Profile) -> Iterator[Block]:
+def _summary_blocks(profile: Profile) -> Iterator[Block]:
     yield Paragraph(profile.conclusion)
     yield from loss_blocks(profile.losses)
     if advice := list(advice_with_examples(profile)):

@@ -7,7 +7,7 @@ from potion_ai.engine.constants import MAX_CARDS
 from potion_ai.rules.cards import COLOURS
 from tournaments.analysis.profiles.counting import columns as c
 
-DETAIL = "Detail"  # what only the JSON and the weaknesses show
+DETAIL = "Detail"  # this group appears only in the JSON and in weaknesses
 CARDS = "Favourite cards: brewed when in reach"
 
 

@@ -1,8 +1,8 @@
-"""The weaknesses that a profile's figures support.
+"""Finding the weaknesses that a profile's figures support.
 
-Two guards keep false claims out. Every interval here is widened for the number of claims tried
-(Bonferroni). And a habit has to pass a bar of its own, since differing from the field proves
-nothing when it is the field that is odd.
+Two checks prevent false claims. Every interval is widened for the number of claims tested
+(Bonferroni). A habit must also pass a fixed threshold, because a player may differ from the field
+only because the field plays oddly.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -19,18 +19,18 @@ LEAST_GAMES = 20
 MOST_WEAKNESSES = 5
 
 _CLAIMS_TRIED = 7 + 2 * len(COLOURS) + len(error_rates.CATEGORIES)
-# Each claim uses one end of an interval, so in all at most 5% of the profiles hold a false one.
-_RISK = 2 * 0.05 / _CLAIMS_TRIED
+# Each claim uses one end of an interval, so at most 5% of profiles contain a false claim.
+_ALPHA = 2 * 0.05 / _CLAIMS_TRIED
 
-# The bars. benchmarks/planted_habits.py shows where bots with and without the habits stand.
+# These thresholds separate bots with a planted habit from bots without it.
 _LOSING_ENDS = 0.25
-_LOSING_ENDS_A_GAME = 0.005  # rarer ones are no habit, and no way to beat anybody
+_LOSING_ENDS_A_GAME = 0.005  # anything rarer is too rare to exploit
 _MARKET_USED = 0.20
 _WINS_MISSED = 0.15
 _FORFEITS = 0.02
-_HOARD_TAKEN = 1.6  # times what chance, and the deck's need for the colour, would explain
+_HOARD_TAKEN = 1.6  # a multiple of the takes that chance and the deck's needs explain
 _HOARD_KEPT = 0.35
-_FROM_THE_FIELD = 0.1  # the least gap, as a part of the field's figure
+_MIN_GAP = 0.1  # the smallest gap that counts, as a fraction of the field's figure
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class Weakness:
 
 @dataclass(frozen=True)
 class Evidence:
-    """All that is known of a player. Each method yields the claims of one kind that hold."""
+    """The data on a player. Each of its tests yields the weaknesses of one kind that it finds."""
 
     name: str
     games: int
@@ -81,7 +81,7 @@ class Evidence:
                 "ignores_market",
                 "Hardly ever brews from the market",
                 self._describe("market_used", "Uses it in {} of the games in which it can pay"),
-                "The market is yours: take your time over its best card, and starve its hand.",
+                "Aim for the market's best card, and take the colours that its hand needs.",
                 self.examples[c.MARKET_IGNORED],
             )
         if self._is_above("forfeits", _FORFEITS):
@@ -96,7 +96,7 @@ class Evidence:
             yield Weakness(
                 "misses_wins",
                 "Misses wins",
-                self._describe("wins_missed", "Lets {} of its wins in one turn go by"),
+                self._describe("wins_missed", "Misses {} of its chances to win in one turn"),
                 "A game that looks lost is still worth playing for points.",
                 self.examples[c.WINS_MISSED],
             )
@@ -121,6 +121,7 @@ class Evidence:
             yield Weakness(f"hoards_{colour}", f"Hoards {colour}", evidence, advice, examples)
 
     def _shortfalls(self) -> Iterator[Weakness]:
+        """Test whether the player is clearly worse than the field at explosions and denial."""
         if self._exceeds_field("explosions_left"):
             yield Weakness(
                 "leaves_explosions",
@@ -134,21 +135,21 @@ class Evidence:
                 "misses_explosions",
                 "Overlooks explosions",
                 self._describe("explosions_missed", "Passes up {} of those that are open"),
-                "Take what suits you: it seldom cashes in what you leave.",
+                "Take what suits you: it seldom uses the explosions that you leave.",
                 self.examples[c.EXPLOSIONS_MISSED],
             )
-        field = self.figures["denial"].field(_RISK) if "denial" in self.figures else None
-        if field and self._is_below("denial", field.low * (1 - _FROM_THE_FIELD)):
+        field = self.figures["denial"].field(_ALPHA) if "denial" in self.figures else None
+        if field and self._is_below("denial", field.low * (1 - _MIN_GAP)):
             yield Weakness(
                 "rarely_denies",
                 "Lets others brew",
-                self._describe("denial", "Stops {} of the brews that threaten"),
+                self._describe("denial", "Stops {} of the brews that its opponent threatens"),
                 "Aim for the most valuable cards; it will not take the marbles that you need.",
                 self.examples[c.THREATS_IGNORED],
             )
 
     def _errors(self) -> Iterator[Weakness]:
-        """Only the category of decision in which the player is furthest behind."""
+        """Test error rates, and report only the category that is furthest behind the field."""
         gaps = {
             category: own.value - field.value
             for category in error_rates.CATEGORIES
@@ -168,17 +169,17 @@ class Evidence:
                 ),
             )
 
-    def _is_above(self, key: str, bar: float) -> bool:
-        own = self.figures[key].own(_RISK) if key in self.figures else None
-        return own is not None and own.low > bar
+    def _is_above(self, key: str, threshold: float) -> bool:
+        own = self.figures[key].own(_ALPHA) if key in self.figures else None
+        return own is not None and own.low > threshold
 
-    def _is_below(self, key: str, bar: float) -> bool:
-        own = self.figures[key].own(_RISK) if key in self.figures else None
-        return own is not None and own.high < bar
+    def _is_below(self, key: str, threshold: float) -> bool:
+        own = self.figures[key].own(_ALPHA) if key in self.figures else None
+        return own is not None and own.high < threshold
 
     def _exceeds_field(self, key: str) -> bool:
-        field = self.figures[key].field(_RISK) if key in self.figures else None
-        return field is not None and self._is_above(key, field.high * (1 + _FROM_THE_FIELD))
+        field = self.figures[key].field(_ALPHA) if key in self.figures else None
+        return field is not None and self._is_above(key, field.high * (1 + _MIN_GAP))
 
     def _describe(self, key: str, sentence: str) -> str:
         figure = self.figures[key]

@@ -1,1 +1,1 @@
-"""Reviews and luck for recorded games, made on the process pool and kept in the cache."""
+"""Reviews and luck for recorded games, computed on the process pool and cached."""

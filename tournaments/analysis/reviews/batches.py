@@ -1,4 +1,4 @@
-"""Work on many games, in batches whose results are cached, so that nothing is done twice."""
+"""Processing many games in batches, and the disk cache for those results and for reviews."""
 
 import copy
 import functools
@@ -20,7 +20,7 @@ from potion_ai.support.progress import Progress, no_progress
 # Part of every key. Raise it when a grade, a reason, a count or their stored form changes.
 _REVISION = 5
 _REVIEWS = Cache("reviews", max_entries=16_384)
-_NOT_OF_THE_GAME = ("has_notes", "file", "offset")
+_UNHASHED_FIELDS = ("has_notes", "file", "offset")
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -30,12 +30,12 @@ class Batch(NamedTuple):
     """Consecutive games of a file or a folder."""
 
     path: Path
-    first: int  # the row of the first one
+    first: int  # the row of the first game
     rows: Rows
     players: Sequence[Player]
 
     def games(self, on_damage: Callable[[str], object]) -> Iterator[tuple[int, GameRecord]]:
-        """Each game that can be read, after its place in the batch."""
+        """Yield each readable game with its index in the batch."""
         faults: list[str] = []
         for read, record in enumerate(self._index().games(on_damage=faults.append)):
             yield read + len(faults), record.with_ladder_names()
@@ -60,21 +60,24 @@ def map_batches(
     jobs: int | None = None,
     progress: Progress = no_progress,
 ) -> Iterator[Any]:
-    """The plain data that `work` makes of each batch of about `size` games, in any order.
+    """Yield the result of `work` for each batch of about `size` games, in any order.
 
-    `key` holds all that the result depends on, but for the games. No deal is split.
+    Results are cached, so msgpack must be able to store them. `key` holds everything that a result
+    depends on, except the games. No deal is split between batches.
     """
     _index_at.cache_clear()
-    due, done = [], 0
+    uncached, done = [], 0
     for batch in _batches(index, size):
         if (cached := load_cached(*_key_of(batch, key))) is None:
-            due.append(batch)
+            uncached.append(batch)
         else:
             done += len(batch.rows)
             yield cached
-    reached = list(itertools.accumulate((len(batch.rows) for batch in due), initial=done))
+    reached = list(itertools.accumulate((len(batch.rows) for batch in uncached), initial=done))
     work = functools.partial(_work_and_store, work, key)
-    yield from map_items(work, due, jobs, lambda batches: progress(reached[batches], len(index)))
+    yield from map_items(
+        work, uncached, jobs, lambda batches: progress(reached[batches], len(index))
+    )
 
 
 def map_items(
@@ -83,9 +86,9 @@ def map_items(
     jobs: int | None,
     report: Callable[[int], None],
 ) -> Iterator[Result]:
-    """The results in order: from the pool, or from this process if starting one would not pay.
+    """Yield the result of `work` for each item, in order. One job or one item needs no pool.
 
-    `report` hears how many are done, and cancels the work if it raises.
+    `report` is called with the number of finished items, and can cancel the work by raising.
     """
     if jobs != 1 and len(items) > 1:
         yield from map_jobs(work, items, jobs, lambda done, total: report(done))
@@ -121,7 +124,7 @@ def _index_at(path: Path) -> GameIndex:
 
 
 def load_cached(*key: object) -> Any:
-    """What was stored under this key, or None."""
+    """Return what was stored under this key, or None."""
     data = _REVIEWS.load((_REVISION, *key))
     return None if data is None else msgpack.unpackb(data)
 
@@ -131,9 +134,9 @@ def store_cached(result: object, *key: object) -> None:
 
 
 def _fingerprint(rows: Rows) -> str:
-    """Stands for these games in a key. A note on a game leaves it as it is."""
+    """Hash these games for a cache key. Adding a note to a game does not change the hash."""
     digest = hashlib.blake2b(digest_size=16)
     for field in rows.dtype.names or ():
-        if field not in _NOT_OF_THE_GAME:
+        if field not in _UNHASHED_FIELDS:
             digest.update(rows[field].tobytes())
     return digest.hexdigest()

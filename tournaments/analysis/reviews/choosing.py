@@ -17,7 +17,10 @@ from tournaments.results.plans import read_plan
 
 
 def with_origin(record: GameRecord, file: Path) -> GameRecord:
-    """Games of release 3d94091 lack the tag of an opening suite, but their folder tells of it."""
+    """Add the opening tag to a game whose results folder used an opening suite.
+
+    Release 3d94091 stored its games without that tag.
+    """
     if OPENING not in record.tags and is_results_folder(file.parent):
         with contextlib.suppress(InputError):
             if read_plan(file.parent).get("openings"):
@@ -26,9 +29,9 @@ def with_origin(record: GameRecord, file: Path) -> GameRecord:
 
 
 def is_imported(index: GameIndex) -> NDArray[np.bool_]:
-    """A mask of the imported games. They are other people's, even if a player has the user's name.
+    """Return a mask of the imported games, which count as other people's whatever the names.
 
-    The user's own game is not among them, because an import merges it into its original.
+    An import of the user's own game is merged into the original, so it is not marked.
     """
     files, first_rows = np.unique(index.rows["file"], return_index=True)
     imported = [index.file_of(row).name.startswith(IMPORTED) for row in first_rows.tolist()]
@@ -41,17 +44,17 @@ def load_game(index: GameIndex, row: int) -> GameRecord:
 
 
 def games_of(index: GameIndex, typed: str) -> tuple[str, Any]:
-    """A player's name in the standings, and a mask of its rows."""
-    index.row_of(1)  # refuses a place without games
+    """Return a player's name in the standings, and a mask of the rows of its games."""
+    index.row_of(1)  # raises an error if there are no games
     player = index.find_player(typed)
     return index.players[player].name, (index.rows["players"] == player).any(axis=1)
 
 
 def sample_rows(index: GameIndex, most: int, among: Any = None) -> list[int]:
-    """At most `most` rows, in order, of those that the mask `among` allows.
+    """Choose at most `most` rows, in order, from those that the mask `among` allows.
 
-    Of a tournament they are a fair sample that changes little as it grows; of other games, the
-    last ones.
+    For a tournament this is a random sample that changes little as the tournament grows. For other
+    games it is the latest ones.
     """
     rows = np.arange(len(index)) if among is None else np.flatnonzero(among)
     if (index.rows["deal"][rows] >= 0).all():

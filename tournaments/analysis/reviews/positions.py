@@ -22,7 +22,7 @@ class Rollouts(NamedTuple):
 class Ranking:
     position: Position
     candidates: list[Candidate]  # best first
-    how: str
+    how: str  # the method in words, such as "by a search"
 
     def to_json(self) -> dict[str, Any]:
         candidates = [
@@ -44,12 +44,12 @@ class Ranking:
                 str(c.move),
                 f"{c.value:.1%}",
                 f"{Z95 * c.error:.1%}",
-                f"{100 * (best.value - c.value):.1f}",
+                f"{best.value - c.value:.1%}",
                 " ".join(map(str, c.line[1:])),
             ]
             for c in self.candidates
         ]
-        shown = 4 + any(row[4] for row in rows)
+        shown = 5 if any(row[4] for row in rows) else 4
         columns = ["Move", "Chances", "±", "Loss", "Then"][:shown]
         table = Table(columns, [row[:shown] for row in rows], (0, 4))
         title = f"Seat {self.position.mover + 1} to move, {self.how}"

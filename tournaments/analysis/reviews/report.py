@@ -23,7 +23,7 @@ from tournaments.reports.blocks import (
     Table,
     Tone,
 )
-from tournaments.reports.formatting import points, signed_points, whole_percent
+from tournaments.reports.formatting import percent, signed_percent, whole_percent
 from tournaments.reports.page import Report
 from tournaments.reports.redaction import Redactor
 from tournaments.reports.text import to_csv
@@ -39,30 +39,24 @@ def replay_command(path: Path, game: int, move: int = 0) -> str:
 
 
 def review_report(summary: ReviewSummary, *, in_full: bool = True) -> Report:
-    """Of several games, only the full report goes on to show each."""
+    """Build the report. For several games, `in_full` adds a section on each game."""
     games, method = summary.games, summary.method
     blocks: list[Block] = [Paragraph(fault, "bad") for fault in summary.damage]
     about = f"{summary.path}, at effort {method.effort:g} and seed {method.seed}"
-    about += f", with rollouts of {method.rollouts:,} games" * bool(method.rollouts)
+    if method.rollouts:
+        about += f", with rollouts of {method.rollouts:,} games"
     if len(games) == 1:
-        story = Paragraph(summarize_review(games[0].review, games[0].record, summary.player))
-        blocks += [
-            story,
-            *player_blocks(summary),
-            *_game_blocks(games[0], summary.player, with_headings=True),
-        ]
-        return Report(
-            f"Review of {_name_of(games[0], is_alone=summary.total == 1)}",
-            blocks,
-            about,
-            summary.path,
-        )
+        blocks.append(Paragraph(summarize_review(games[0].review, games[0].record, summary.player)))
+        blocks += player_blocks(summary)
+        blocks += _game_blocks(games[0], summary.player, is_detailed=True)
+        name = _name_of(games[0], is_alone=summary.total == 1)
+        return Report(f"Review of {name}", blocks, about, summary.path)
     blocks += [*player_blocks(summary), Heading("The costliest errors"), _worst_errors(summary)]
     for game in games if in_full else ():
         blocks += [
             Heading(f"Review of {_name_of(game)}", f"game-{game.number}"),
             Paragraph(summarize_review(game.review, game.record, summary.player)),
-            *_game_blocks(game, summary.player, with_headings=False),
+            *_game_blocks(game, summary.player, is_detailed=False),
             Code(replay_command(summary.path, game.number), public=""),
         ]
     return Report(
@@ -71,24 +65,24 @@ def review_report(summary: ReviewSummary, *, in_full: bool = True) -> Report:
 
 
 def player_blocks(summary: ReviewSummary) -> list[Block]:
-    """Each player's skill, then how each one's chances came to their end."""
+    """Build two tables: each player's skill, and what decided each player's result."""
     players = summary.players()
-    unit = "points of winning chances" + " a game" * (len(summary.games) > 1)
+    unit = "winning chances per game" if len(summary.games) > 1 else "winning chances"
     skill = Table(
         ["Player", "Accuracy", "Loss", "Inaccuracies", "Mistakes", "Blunders", "Result"],
         list(map(_skill_row, players)),
         note=f"Loss is in {unit}.",
     )
     luck = Table(
-        ["Player", "Seat", "Deal", "Draws", "Own moves", "Others'", "Rest", "End"],
-        list(map(_account_row, players)),
-        note=f"In {unit}; a win is 100. Deal and draws are luck. The rest is unexplained.",
+        ["Player", "Seat", "Deal", "Draws", "Own moves", "Others'", "Unexplained", "End"],
+        list(map(_breakdown_row, players)),
+        note=f"In {unit}; a win is 100%. Deal and draws are luck.",
     )
-    return [Heading("Skill"), skill, Heading("The account"), luck]
+    return [Heading("Skill"), skill, Heading("What decided the result"), luck]
 
 
 def review_csv(summary: ReviewSummary) -> str:
-    """A row for each move. Luck is the mover's."""
+    """Write a row for each move. The luck is that of the player who moved."""
     columns = ("game", "number", "player", "move", "verdict", "loss", "best", "luck", "reason")
     rows = (
         [
@@ -105,7 +99,8 @@ def review_csv(summary: ReviewSummary) -> str:
 
 def _name_of(game: ReviewedGame, *, is_alone: bool = False) -> str:
     ending = "" if game.record.ending == "finished" else f" ({game.record.ending})"
-    return f"game {game.number}: " * (not is_alone) + " vs ".join(game.record.players) + ending
+    name = " vs ".join(game.record.players) + ending
+    return name if is_alone else f"game {game.number}: {name}"
 
 
 def _skill_row(player: PlayerSummary) -> list[str]:
@@ -113,25 +108,25 @@ def _skill_row(player: PlayerSummary) -> list[str]:
     return [
         player.name,
         whole_percent(player.accuracy),
-        points(player.loss),
+        percent(player.loss),
         *errors,
         whole_percent(player.result),
     ]
 
 
-def _account_row(player: PlayerSummary) -> list[str]:
+def _breakdown_row(player: PlayerSummary) -> list[str]:
     parts = player.deal_luck, player.draw_luck, -player.loss, player.gifts, player.unexplained
-    end = points(abs(player.par + sum(parts)))
-    return [player.name, points(player.par), *map(signed_points, parts), end]
+    end = percent(abs(player.par + sum(parts)))
+    return [player.name, percent(player.par), *map(signed_percent, parts), end]
 
 
-def _game_blocks(game: ReviewedGame, player: str | None, *, with_headings: bool) -> Iterator[Block]:
+def _game_blocks(game: ReviewedGame, player: str | None, *, is_detailed: bool) -> Iterator[Block]:
     review, names = game.review, game.record.players
-    if with_headings:
+    if is_detailed:
         yield _luck_plot(game)
         yield Heading("Moves")
     yield _chances_plot(game)
-    if with_headings:
+    if is_detailed:
         yield Table(
             ["#", "Player", "Move", "Verdict", "Loss", "Best", "Chances", "Luck"],
             [_move_row(game, move) for move in review.moves],
@@ -172,10 +167,10 @@ def _luck_plot(game: ReviewedGame) -> BarPlot:
     draws = {str(move.number): move.luck for move in game.review.moves if move.luck}
     luck = {"deal": game.review.deal_luck} | draws
     series = [
-        (name, [100 * by_seat[seat] for by_seat in luck.values()])
+        (name, [by_seat[seat] for by_seat in luck.values()])
         for seat, name in enumerate(game.record.players)
     ]
-    return BarPlot("Luck of each draw, in points", list(luck), series, "Move")
+    return BarPlot("Luck of each draw", list(luck), series, "Move", "{:.0%}")
 
 
 def _move_row(game: ReviewedGame, move: ReviewedMove) -> list[str | Cell]:
@@ -185,16 +180,16 @@ def _move_row(game: ReviewedGame, move: ReviewedMove) -> list[str | Cell]:
         game.record.players[move.seat],
         f"{move.move}{grade.mark}",
         Cell(grade.verdict, _TONES.get(grade.verdict, "")),
-        *((points(grade.loss), str(grade.best)) if grade.loss else ("", "")),
+        *((percent(grade.loss), str(grade.best)) if grade.loss else ("", "")),
         whole_percent(game.review.chances[move.number][move.seat]),
-        signed_points(move.luck[move.seat]) if move.luck else "",
+        signed_percent(move.luck[move.seat]) if move.luck else "",
     ]
 
 
 def _error_cells(move: ReviewedMove) -> list[str | Cell]:
     grade = move.grade
     played = Cell(f"{grade.move}{grade.mark}", _TONES.get(grade.verdict, ""))
-    return [played, str(grade.best), points(grade.loss), grade.reason]
+    return [played, str(grade.best), percent(grade.loss), grade.reason]
 
 
 def _worst_errors(summary: ReviewSummary) -> Block:

@@ -1,4 +1,4 @@
-"""Reviews of recorded games. They live in the cache, so no record or note is ever written to."""
+"""Reviewing recorded games. Reviews are kept in the cache, and never change a record."""
 
 import functools
 from collections.abc import Iterator, Sequence
@@ -20,7 +20,8 @@ from tournaments.analysis.reviews.batches import load_cached, map_items, store_c
 from tournaments.analysis.reviews.choosing import load_game
 
 _GAMES_FOR_POOL = 3  # with fewer, starting workers takes longer than they save
-_WORTH_A_ROLLOUT, _ROLLED_OUT = 0.02, 3  # the least loss, and the number of leading moves
+_MIN_ROLLOUT_LOSS = 0.02  # a move that loses less is not checked by rollouts
+_ROLLOUT_MOVES = 3  # how many of the best moves are compared with the played one
 
 
 class ReviewedGame(NamedTuple):
@@ -36,7 +37,7 @@ def review_record(
     jobs: int | None = 1,
     progress: Progress = no_progress,
 ) -> Review:
-    """The cached review of a game, or a new one. To cancel it, raise in `progress`."""
+    """Return the cached review of a game, or make one. To cancel it, raise in `progress`."""
     if (review := cached_review(record, method)) is not None:
         return review
     positions = record.positions()
@@ -72,14 +73,16 @@ def review_rows(
     progress: Progress = no_progress,
     damage: list[str],
 ) -> list[ReviewedGame]:
-    """Review the games of these rows. One that cannot be replayed is told of in `damage`."""
+    """Review the games of these rows. A game that cannot be replayed adds a message to `damage`."""
     records = dict(_replayable(index, rows, damage))
     reviews = {row: cached_review(record, method) for row, record in records.items()}
-    due = [row for row, review in reviews.items() if review is None]
-    threads, jobs = (1, jobs) if len(due) * method.effort >= _GAMES_FOR_POOL else (jobs, 1)
+    pending = [row for row, review in reviews.items() if review is None]
+    threads, jobs = (1, jobs) if len(pending) * method.effort >= _GAMES_FOR_POOL else (jobs, 1)
     work = functools.partial(review_record, method=method, jobs=threads)
-    results = map_items(work, [records[row] for row in due], jobs, lambda n: progress(n, len(due)))
-    reviews.update(zip(due, results, strict=True))
+    results = map_items(
+        work, [records[row] for row in pending], jobs, lambda n: progress(n, len(pending))
+    )
+    reviews.update(zip(pending, results, strict=True))
     return [ReviewedGame(row + 1, records[row], done) for row, done in reviews.items() if done]
 
 
@@ -117,14 +120,14 @@ def _rolled_out(
     jobs: int | None,
     progress: Progress,
 ) -> dict[Position, list[Candidate]]:
-    """For each close or costly decision, its leading moves and the one played, by rollouts."""
+    """Rank the best moves and the played move by rollouts, at each costly decision."""
     found = {}
-    due = [move for move in review.moves if move.grade.loss >= _WORTH_A_ROLLOUT]
-    for done, move in enumerate(due):
-        progress(done, len(due))
+    pending = [move for move in review.moves if move.grade.loss >= _MIN_ROLLOUT_LOSS]
+    for done, move in enumerate(pending):
+        progress(done, len(pending))
         position = positions[move.number - 1]
         searched = analyzer.candidates(position)
-        among = [move.grade.move, *(c.move for c in distinct(position, searched)[:_ROLLED_OUT])]
+        among = [move.grade.move, *(c.move for c in distinct(position, searched)[:_ROLLOUT_MOVES])]
         lead = lead_for(method.bot)
         rolled = rank_by_rollouts(
             position, method.rollouts, method.bot, method.seed, among=among, lead=lead, jobs=jobs
@@ -140,28 +143,20 @@ def _key_of(record: GameRecord, method: Method) -> tuple[object, ...]:
 
 
 def _flatten(review: Review) -> list[Any]:
-    def words(grade: Grade) -> list[Any]:
+    def flat_grade(grade: Grade) -> list[Any]:
         moves = [str(move) for move in (grade.best, *grade.line)]
-        return [
-            moves,
-            grade.value,
-            grade.loss,
-            grade.verdict,
-            grade.reason,
-            grade.uncertainty,
-            grade.stake,
-            grade.cause,
-        ]
+        details = grade.uncertainty, grade.stake, grade.cause
+        return [moves, grade.value, grade.loss, grade.verdict, grade.reason, *details]
 
-    moves = [[move.seat, move.stage, move.luck, words(move.grade)] for move in review.moves]
+    moves = [[move.seat, move.stage, move.luck, flat_grade(move.grade)] for move in review.moves]
     return [moves, review.chances, review.deal_luck, review.par]
 
 
 def _restore(cached: list[Any], record: GameRecord) -> Review:
     moves = []
     for number, (move, entry) in enumerate(zip(record.moves, cached[0], strict=True), 1):
-        seat, stage, luck, (words, value, loss, verdict, reason, *rest) = entry
-        best, *line = map(Move.parse, words)
-        grade = Grade(move.bare, best, value, loss, verdict, reason, tuple(line), *rest)
+        seat, stage, luck, (texts, value, loss, verdict, reason, *details) = entry
+        best, *line = map(Move.parse, texts)
+        grade = Grade(move.bare, best, value, loss, verdict, reason, tuple(line), *details)
         moves.append(ReviewedMove(number, seat, move, stage, grade, luck and tuple(luck)))
     return Review(tuple(moves), tuple(map(tuple, cached[1])), *map(tuple, cached[2:]))

@@ -1,4 +1,4 @@
-"""What `potion analyze` says of one game or of several: the players' sums and every move."""
+"""The result of `potion analyze` for one game or several: totals by player, and every move."""
 
 import statistics
 from collections import Counter
@@ -20,7 +20,7 @@ from tournaments.stats.results import share_of
 
 @dataclass(frozen=True)
 class PlayerSummary:
-    """Loss, luck and results are means for one game, in winning chances."""
+    """A player's totals. Loss, luck and results are means per game, in winning chances."""
 
     name: str
     games: int
@@ -31,8 +31,8 @@ class PlayerSummary:
     draw_luck: float
     result: float | None  # the share of the win; None while no game has a result
     adjusted: float | None  # the result minus all of the luck
-    par: float  # the account: this, plus luck and gifts, less the loss, plus what is unexplained
-    gifts: float
+    par: float  # the seat's usual chances; the result is par + luck + gifts - loss + unexplained
+    gifts: float  # the chances gained from the other players' moves
     unexplained: float
 
     @property
@@ -47,18 +47,20 @@ class ReviewSummary:
     total: int  # the games at `path`, reviewed or not
     method: Method
     damage: Sequence[str] = ()
-    player: str | None = None  # whose games and errors these are
+    player: str | None = None  # if set, only this player's games and errors are shown
 
     def players(self) -> list[PlayerSummary]:
-        """Of one game, its seats in order. Of several, each name once, the most accurate first."""
+        """Summarize one game by seat, or several games by name with the most accurate first."""
         if len(self.games) == 1:
             game = self.games[0]
-            return [_sum_up(name, [(game, seat)]) for seat, name in enumerate(game.record.players)]
+            return [
+                _summarize(name, [(game, seat)]) for seat, name in enumerate(game.record.players)
+            ]
         seats: dict[str, list[tuple[ReviewedGame, int]]] = {}
         for game in self.games:
             for seat, name in enumerate(game.record.players):
                 seats.setdefault(name, []).append((game, seat))
-        players = (_sum_up(name, held) for name, held in seats.items())
+        players = (_summarize(name, held) for name, held in seats.items())
         return sorted(players, key=lambda player: -(player.accuracy or 0))
 
     def to_json(self) -> dict[str, Any]:
@@ -91,7 +93,7 @@ def analyze(
     jobs: int | None = None,
     progress: Progress = no_progress,
 ) -> ReviewSummary:
-    """Review the game of this number, or with none a sample of at most `most` games."""
+    """Review the game with this number, or else a sample of at most `most` games."""
     damage = list(index.damage)
     player, among = games_of(index, player) if player else (None, None)
     if game is not None or len(index) < 2:
@@ -105,7 +107,7 @@ def analyze(
     return ReviewSummary(index.path, games, len(index), method, damage, player)
 
 
-def _sum_up(name: str, seats: Sequence[tuple[ReviewedGame, int]]) -> PlayerSummary:
+def _summarize(name: str, seats: Sequence[tuple[ReviewedGame, int]]) -> PlayerSummary:
     parts = [game.review.player(seat) for game, seat in seats]
     shares = [share_of(game.record.winners, seat) for game, seat in seats]
     decided = [(s, part.luck) for s, part in zip(shares, parts, strict=True) if s is not None]

@@ -1,1 +1,1 @@
-"""The search for the smallest changes that make a rule set fair."""
+"""Rebalancing: the search for the smallest changes that make a rule set fair."""

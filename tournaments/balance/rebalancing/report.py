@@ -1,4 +1,4 @@
-"""What a result changed and gained, as a report and as files that `--rule` takes."""
+"""The result of rebalancing, as a report and as files that `--rule` accepts."""
 
 import json
 import re
@@ -34,18 +34,18 @@ def rebalancing_report(result: Rebalancing) -> Report:
     blocks: list[Block] = [Paragraph(answer, "good" if result.is_fair else "bad")]
     margin = max(one.margin for _, after in result.pairs for one in after.seats)
     if margin > SEAT_LIMIT:
-        blocks.append(
-            Paragraph(f"These few deals leave ±{margin:.1%} in doubt: give more --deals.")
-        )
+        blocks.append(Paragraph(f"The margin of error is ±{margin:.1%}: use more --deals."))
     elif not result.could_be_fair:
         blocks.append(
             Paragraph("Rebalance the result again, with more --deals or a stronger --bot.")
         )
     elif not result.is_fair:
-        blocks.append(Paragraph("Chance could explain what is past a limit: give more --deals."))
+        blocks.append(
+            Paragraph("Chance could explain the figures over the limit: use more --deals.")
+        )
     changes = list(_changes(result))
     blocks.append(Heading("Changes"))
-    note = "A card reads as the marbles of each colour that it needs, for its points and stars."
+    note = "'3+2 for 5★' is a card that needs 3 and 2 marbles, and gives 5 points and a star."
     table = Table(["", "Before", "After"], changes, (0, 1, 2), note)
     blocks.append(table if changes else Paragraph("None."))
     blocks += [Heading(f"Check: {describe_study(result.check)}"), summary_table(result.check)]
@@ -71,7 +71,7 @@ def rebalancing_json(result: Rebalancing) -> dict[str, Any]:
 
 
 def files_for(path: Path) -> list[tuple[Path, Objection]]:
-    """Where the rules and their deck go, for `check_outputs`."""
+    """Return the paths of the rules file and the deck file, in the form of `check_outputs`."""
     return [(path, _RULES.objection), (path.parent / f"{path.stem}-deck.toml", _DECK.objection)]
 
 
@@ -123,5 +123,5 @@ def _card_line(card: Card) -> str:
 
 
 def _toml(value: object) -> str:
-    """Numbers, lists and strings are written alike in JSON and TOML, but for one control code."""
+    """Write a value as TOML. JSON spells it the same, except for the DEL character."""
     return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")

@@ -1,7 +1,7 @@
-"""Rebalancing a rule set, for one size of table or for several: cards, seats, and then a check.
+"""Rebalancing a rule set for one or more table sizes: the cards, the seats, and a final check.
 
-Every trial is a cached sample and every choice follows from the samples, so a search that is run
-again passes through its earlier steps at once.
+Every trial is a cached sample, and every choice follows from the samples. So a search that is run
+again repeats its earlier steps without playing.
 """
 
 import itertools
@@ -24,14 +24,14 @@ from tournaments.balance.study import Balance, Study, check_size, study_balance
 from tournaments.stats.intervals import Floats
 
 SEAT_LIMIT, RECIPE_LIMIT = 0.02, 0.04  # what counts as fair
-_TO_SETTLE = 2  # times the deals: the search has picked what happened to measure well
+_REFINING = 2  # later passes play this many times the deals, to undo lucky measurements
 
 Stage = Callable[[str], AbstractContextManager[Progress]]
 
 
 @dataclass(frozen=True)
 class Rebalancing:
-    settings: dict[str, Any]  # arguments of `Rules`, but for the players
+    settings: dict[str, Any]  # arguments of `Rules`, except `players`
     sizes: tuple[int, ...]
     check: Study  # before and after, for each size in turn
 
@@ -48,7 +48,7 @@ class Rebalancing:
 
     @property
     def could_be_fair(self) -> bool:
-        """Whether every seat's and recipe's interval reaches inside its limit."""
+        """Whether the interval of every seat and every recipe overlaps the fair range."""
         return all(
             abs(one.value - even) - one.margin <= limit
             for _, after in self.pairs
@@ -71,9 +71,9 @@ def rebalance(
     jobs: int | None = None,
     stage: Stage = lambda _: nullcontext(no_progress),
 ) -> Rebalancing:
-    """Search with `bot`. Then let `judge` settle seats and cards, and check on fresh deals."""
+    """Search with `bot`, refine the result with `judge`, and check it on fresh deals."""
     check_size(len(tables), deals)
-    given, sizes = _in_common(tables), tuple(sorted({rules.players for rules in tables}))
+    given, sizes = _shared_settings(tables), tuple(sorted({rules.players for rules in tables}))
     quick, strong = Entrant.of(bot), Entrant.of(judge)
     first = Rules(**given, players=sizes[0])
     groups, steps = recipes(first), itertools.count(1)
@@ -126,12 +126,12 @@ def rebalance(
         Bonuses(by_seat(first.starting_whites, size), by_seat(first.starting_points, size))
         for size in sizes
     ]
-    bonuses = seats_for(as_given, first.deck, quick)  # cards count for more at a level table
+    bonuses = seats_for(as_given, first.deck, quick)  # even seats make the cards' effects clearer
     deck = cards_for(first.deck, bonuses, quick)
-    bonuses = seats_for(bonuses, deck, quick, _TO_SETTLE)
+    bonuses = seats_for(bonuses, deck, quick, _REFINING)
     if strong != quick:
-        deck = cards_for(deck, bonuses, strong, _TO_SETTLE)
-        bonuses = seats_for(bonuses, deck, strong, _TO_SETTLE)
+        deck = cards_for(deck, bonuses, strong, _REFINING)
+        bonuses = seats_for(bonuses, deck, strong, _REFINING)
 
     whites, points = zip(*bonuses, strict=True) if len(sizes) > 1 else bonuses[0]
     rebalanced = given | {"starting_whites": whites, "starting_points": points, "deck": deck}
@@ -141,7 +141,7 @@ def rebalance(
         for when, settings in (("before", given), ("after", rebalanced))
     ]
     with stage("Checking on fresh deals") as progress:
-        # Whoever mends again has seen the last check, so another result gets other deals.
+        # The seed depends on the result, so that rebalancing again is checked on new deals.
         fresh = derive_seed(seed, "check", repr((bonuses, deck)))
         check = study_balance(
             named, bot=judge, deals=deals, seed=fresh, jobs=jobs, progress=progress
@@ -149,7 +149,8 @@ def rebalance(
     return Rebalancing(rebalanced, sizes, check)
 
 
-def _in_common(tables: Sequence[Rules]) -> dict[str, Any]:
+def _shared_settings(tables: Sequence[Rules]) -> dict[str, Any]:
+    """Return the settings that all tables share. Only the number of players may differ."""
     settings = {key: value for rules in tables for key, value in rules.differences().items()}
     settings.pop("players", None)
     if any(Rules(**settings, players=rules.players) != rules for rules in tables):

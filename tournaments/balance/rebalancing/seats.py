@@ -1,4 +1,4 @@
-"""Rebalancing the seats: whites for the most of a gap, and points for the rest."""
+"""Rebalancing the seats: starting whites close most of a gap, and starting points the rest."""
 
 import itertools
 from collections.abc import Callable, Sequence
@@ -9,11 +9,11 @@ import numpy as np
 from potion_ai.rules.seat_bonuses import BONUS_LIMITS, Row
 from tournaments.stats.intervals import Floats
 
-AIM = 0.01  # of a seat's share of wins; a point inside the limit
+TARGET = 0.01  # the gap in a seat's share of wins to reach; stricter than the limit of 2%
 _TRIES = 6
-# What a white and a point add to the logarithm of a seat's share, until trials say better.
-_GUESS, _TRUST_IN_GUESS = np.array([0.8, 0.12]), 0.05
-_MOST_POINTS = 6  # that are tried: beyond a white's worth, a white is the smaller change
+# The prior for what a white and a point add to the logarithm of a seat's share, and its weight.
+_PRIOR, _PRIOR_WEIGHT = np.array([0.8, 0.12]), 0.05
+_MOST_POINTS = 6  # more points than this are worth a white, which is the smaller change
 
 
 class Bonuses(NamedTuple):
@@ -27,16 +27,20 @@ Trials = dict[Bonuses, Floats]  # each seat's share of wins
 def rebalance_seats(
     tables: Sequence[Bonuses], measure: Callable[[Sequence[Bonuses]], list[Floats]]
 ) -> list[Bonuses]:
-    """For each size of table, the bonuses that measured fairest."""
+    """Return the fairest measured bonuses for each table size."""
     trials: list[Trials] = [{} for _ in tables]
-    due = dict(enumerate(tables))
+    pending = dict(enumerate(tables))
     for _ in range(_TRIES):
-        for (table, bonuses), shares in zip(due.items(), measure([*due.values()]), strict=True):
+        for (table, bonuses), shares in zip(
+            pending.items(), measure([*pending.values()]), strict=True
+        ):
             trials[table][bonuses] = shares
-        unfair = [table for table in due if _gap(trials[table][due[table]]) > AIM]
-        due = {table: _proposal(trials[table]) for table in unfair}
-        due = {table: bonuses for table, bonuses in due.items() if bonuses not in trials[table]}
-        if not due:
+        unfair = [table for table in pending if _gap(trials[table][pending[table]]) > TARGET]
+        pending = {table: _proposal(trials[table]) for table in unfair}
+        pending = {
+            table: bonuses for table, bonuses in pending.items() if bonuses not in trials[table]
+        }
+        if not pending:
             break
     return [
         min(tried, key=lambda one: _cost(_gap(tried[one]), sum(one.whites), sum(one.points)))
@@ -45,16 +49,16 @@ def rebalance_seats(
 
 
 def _proposal(trials: Trials) -> Bonuses:
-    """The smallest bonuses that a fit to the trials expects to be fair, or else the fairest."""
+    """Propose the next bonuses: the smallest and fairest, by a ridge regression on the trials."""
     nearest = min(trials, key=lambda bonuses: _gap(trials[bonuses]))
     seats = len(nearest.whites)
     given = _centred(np.array(list(trials), float))
     logs = _centred(np.log(np.clip(list(trials.values()), 0.01, None)))
-    causes = (given - given.mean(axis=0)).transpose(0, 2, 1).reshape(-1, 2)
+    inputs = (given - given.mean(axis=0)).transpose(0, 2, 1).reshape(-1, 2)
     results = (logs - logs.mean(axis=0)).ravel()
-    prior = _TRUST_IN_GUESS * np.eye(2)
-    worth = np.linalg.solve(causes.T @ causes + prior, causes.T @ results + prior @ _GUESS)
-    worth = np.maximum(worth, _GUESS / 8)
+    prior = _PRIOR_WEIGHT * np.eye(2)
+    worth = np.linalg.solve(inputs.T @ inputs + prior, inputs.T @ results + prior @ _PRIOR)
+    worth = np.maximum(worth, _PRIOR / 8)
 
     whites, points = _rows(BONUS_LIMITS["starting_whites"], seats), _rows(_MOST_POINTS, seats)
     shifts = worth[0] * (whites - nearest.whites)[:, None] + worth[1] * (points - nearest.points)
@@ -66,12 +70,12 @@ def _proposal(trials: Trials) -> Bonuses:
 
 
 def _cost(gap: Any, whites: Any, points: Any) -> Any:
-    """Of bonuses that are about as fair, the smaller are better."""
-    return np.maximum(gap, AIM / 2) + 0.001 * (whites + points)
+    """Score bonuses, lower being better. Among about equally fair ones, the smallest win."""
+    return np.maximum(gap, TARGET / 2) + 0.001 * (whites + points)
 
 
 def _rows(most: int, seats: int) -> Floats:
-    """Every row in which some seat gets nothing: what all get helps nobody."""
+    """List every assignment of bonuses to seats in which some seat gets nothing."""
     rows = itertools.product(range(most + 1), repeat=seats)
     return np.array([row for row in rows if not all(row)])
 

@@ -1,4 +1,4 @@
-"""What is counted for each seat of a game: one column of a table for each."""
+"""The column numbers of the table in which each seat's actions in a game are counted."""
 
 import itertools
 
@@ -9,7 +9,7 @@ _numbers = itertools.count()
 
 
 def _column(width: int = 1) -> int:
-    return [next(_numbers) for _ in range(width)][0]  # noqa: RUF015 (it uses up the others too)
+    return [next(_numbers) for _ in range(width)][0]  # noqa: RUF015 (it reserves them all)
 
 
 GAMES = _column()
@@ -22,12 +22,12 @@ FIRST_POTION_TURN = _column()
 ENDINGS = _column()  # last potions brewed
 
 EXPLOSIONS = _column()
-EXPLOSIONS_OPEN = _column()  # the most that any take would have set off
+EXPLOSIONS_OPEN = _column()  # the most explosions that any available take would have caused
 EXPLOSIONS_MISSED = _column()
-TAKES_ANSWERED = _column()  # by a take of the next player
-EXPLOSIONS_GIVEN = _column()  # by that answer
+TAKES_ANSWERED = _column()  # takes that the next player followed with a take
+EXPLOSIONS_GIVEN = _column()  # explosions in those following takes
 BOARDS_LEFT = _column()
-EXPLOSIONS_LEFT = _column()  # open to the next player before any refill
+EXPLOSIONS_LEFT = _column()  # available to the next player before any refill
 
 MARKET_POTIONS = _column()
 MARKET_OPEN = _column()  # 1 in a game in which a market card could be paid for
@@ -36,16 +36,16 @@ MARKET_IGNORED = _column()
 WHITES_WON = _column()
 WHITES_SPENT = _column()
 
-THREATS = _column()  # turns at whose start a take would have let the next player afford a new card
+THREATS = _column()  # turns that began with the next player one take away from a new card
 DENIALS = _column()
 THREATS_IGNORED = _column()
-LOSING_ENDS_OPEN = _column()  # turns with a losing last potion, and hope without it
+LOSING_ENDS_OPEN = _column()  # turns with an avoidable last potion that would lose
 LOSING_ENDS = _column()
 WINS_OPEN = _column()  # turns in which a take and up to three brews would have won
 WINS_MISSED = _column()
 
 TAKEN = _column(len(cards.COLOURS))
-TAKEN_BY_CHANCE = _column(len(cards.COLOURS))  # if every colour on offer were equally liked
+TAKEN_BY_CHANCE = _column(len(cards.COLOURS))  # expected takes, if colours were chosen at random
 KEPT = _column(len(cards.COLOURS))  # in the cauldron at the end
 KEPT_IN_ALL = _column()
 CARD_SEEN = _column(MAX_CARDS)  # in the hand or the market

@@ -25,10 +25,10 @@ Tally = Annotated[NDArray[np.float64], types.float64[:, :, ::1]]
 
 @entry
 def count_game(start: bytes, rules: PackedRules, script: Ints, tally: Tally) -> bool:
-    """Count a game, and say whether all its moves were legal.
+    """Replay a game and add its counts to `tally`. Return whether all its moves were legal.
 
-    `script` has the moves' numbers. After an `end` come how many marbles and cards it drew, the
-    marbles' colours, and the cards from 0.
+    `script` holds the move codes. Each `end` is followed by the number of marbles drawn, the number
+    of cards drawn, the marbles' colours, and the cards (counted from 0).
     """
     state = clone(as_state(start))
     chance = local_chance()
@@ -80,7 +80,7 @@ def count_game(start: bytes, rules: PackedRules, script: Ints, tally: Tally) -> 
         if move == END_MOVE:
             _count_board_left(tally, seat, left, threat, threat_left, number)
     for seat in range(rules.players):
-        _count_remains(state, seat, tally, number)
+        _count_final_state(state, seat, tally, number)
     return True
 
 
@@ -115,7 +115,11 @@ def _can_only_end_in_a_loss(state: State, rules: PackedRules) -> bool:
 
 @routine
 def _prospects(state: State, rules: PackedRules, seat: int) -> tuple[int, int, bool]:
-    """If `seat` took now: the most explosions, the best new card (points + 1), a win."""
+    """Return what `seat` could gain if it took now.
+
+    The result is the most explosions, the points + 1 of the best card that it could newly afford (0
+    for none), and whether it could win.
+    """
     board = clone(state)
     board.mover, board.phase = seat, BREW
     at_hand = brewable(board, rules)
@@ -190,7 +194,7 @@ def _count_board_left(
 
 
 @routine
-def _count_remains(state: State, seat: int, tally: Tally, number: int) -> None:
+def _count_final_state(state: State, seat: int, tally: Tally, number: int) -> None:
     for colour in range(COLOURS):
         _add(tally, seat, c.KEPT + colour, lane(state.cauldrons[seat], colour), number)
     _add(tally, seat, c.KEPT_IN_ALL, total(state.cauldrons[seat]), number)
@@ -201,7 +205,7 @@ def _count_remains(state: State, seat: int, tally: Tally, number: int) -> None:
 
 @routine
 def _script_draw(state: State, rules: PackedRules, script: Ints, at: int, chance: Chance) -> bool:
-    """Write the draw that stands at `at` into `chance`, if bag and deck could have given it."""
+    """Copy the draw at `script[at]` into `chance`. Return whether that draw is possible."""
     marbles, cards = script[at], script[at + 1]
     if marbles != marbles_due(state, rules) or cards != cards_due(state, rules):
         return False
