@@ -1,1 +1,1 @@
-"""All that a person sees: the command line and the terminal app. Nothing here is public."""
+"""The user interface: the command line and the terminal app. Nothing here is public."""

@@ -1,4 +1,4 @@
-"""The terminal app: its start, its engine and its end."""
+"""The terminal app: start-up, loading the engine, and quitting."""
 
 import asyncio
 import signal
@@ -25,8 +25,8 @@ INTERRUPTED = 130
 class PotionApp(BaseApp):
     """Opens on the home screen, or on `first_screen`.
 
-    Give a function that makes the screen, such as `lambda: ReplayScreen(path, game_id)`: it is
-    called once the engine is compiled. Commands start the app with `run_app`.
+    `first_screen` may be a function such as `lambda: ReplayScreen(path, game_id)`, which is called
+    once the engine is compiled. Commands start the app with `run_app`.
     """
 
     TITLE = "Potion AI"
@@ -48,14 +48,14 @@ class PotionApp(BaseApp):
 
     def on_mount(self) -> None:
         if not self.is_headless:
-            # Closing in good order restores the terminal, and ends the compiler and users' bots.
+            # A clean exit restores the terminal, and stops the compiler and external bots.
             later = asyncio.get_running_loop().call_soon_threadsafe
             for number in native.STOP_SIGNALS:
                 signal.signal(number, lambda number, _: later(self.exit, None, 128 + number))
         try:
             self.settings = Settings.load()
         except InputError as error:
-            self.notify(f"{error}. The usual settings are in use.", severity="warning", timeout=10)
+            self.notify(f"{error}. Using the default settings.", severity="warning", timeout=10)
         self._navigator.start(self._first_screen)
         self.call_after_refresh(self._prepare_engine)
 
@@ -74,7 +74,7 @@ class PotionApp(BaseApp):
         self._quit(INTERRUPTED)
 
     def _quit(self, return_code: int) -> None:
-        """Ask first if any screen holds unsaved work, even one that lies under others."""
+        """Quit, but ask first if any open screen holds unsaved work."""
         if self._quit_question in self.screen_stack:
             return
         screens = (it for it in self.screen_stack if isinstance(it, PotionScreen | Dialog))

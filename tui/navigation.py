@@ -1,7 +1,7 @@
-"""The one module that makes and opens screens.
+"""The only module that creates and opens screens.
 
-Each screen is imported when it is first asked for, so that the home screen appears before NumPy
-and Numba are loaded.
+Each screen is imported when it is first opened, so that the home screen appears before NumPy and
+Numba are loaded.
 """
 
 from collections.abc import Callable
@@ -16,6 +16,7 @@ from tui.common import Confirm, Notice, destinations
 from tui.common.base_app import BaseApp
 from tui.common.compiling import Compiling
 from tui.common.destinations import Destination, Page
+from tui.home.screen import HomeScreen
 
 if TYPE_CHECKING:
     from potion_ai import Position
@@ -25,14 +26,14 @@ MakeScreen = Callable[[], Screen[Any] | None]
 
 
 class Navigator:
-    """Keeps the app's stack of screens. Dialogs are opened by the screen that asks them."""
+    """Manages the app's stack of screens. Each screen opens its own dialogs."""
 
     def __init__(self, app: BaseApp) -> None:
         self._app = app
 
     def start(self, first_screen: Screen[Any] | MakeScreen | None) -> None:
         if first_screen is None:
-            self._app.push_screen(_home_screen())
+            self._app.push_screen(HomeScreen())
         elif isinstance(first_screen, Screen):
             self._app.push_screen(first_screen)
         else:
@@ -49,7 +50,7 @@ class Navigator:
         if len(self._app.screen_stack) > 2:
             self._app.pop_screen()
         else:
-            self._app.switch_screen(_home_screen())
+            self._app.switch_screen(HomeScreen())
 
     def _show(self, screen: Screen[Any] | None, replace: bool) -> None:
         if screen:
@@ -66,16 +67,16 @@ class Navigator:
                 try:
                     screen = make_screen()
                 except (InputError, OSError) as error:
-                    await app.push_screen_wait(Notice("That cannot be opened", error))
+                    await app.push_screen_wait(Notice("Cannot open this screen", error))
                 else:
                     self._show(screen, replace)
             if len(app.screen_stack) == 1:
-                app.push_screen(_home_screen())
+                app.push_screen(HomeScreen())
 
         app.run_worker(wait_and_show, group="open", exclusive=True)  # type: ignore[arg-type]
 
     def _make(self, destination: Destination, replace: bool) -> Screen[Any] | None:
-        """The screen, or None if a dialog comes first and will lead there."""
+        """Create the screen, or return None if a dialog comes first and opens the screen later."""
         match destination:
             case destinations.NewGame(start):
                 self._ask_who_plays(start, replace)
@@ -104,11 +105,11 @@ class Navigator:
         self._app.push_screen(NewGameDialog(start), begin)
 
     def _continue_game(self, path: Path, game_id: str) -> Screen[Any] | None:
-        """Code that the file names runs only if the person agrees."""
+        """Resume a saved game. If it names an external bot, ask before running that bot's code."""
         from tui.play.live_game import LiveGame
 
         live = LiveGame.load(path, game_id)
-        if not (specs := live.own_bots):
+        if not (specs := live.external_bots):
             return play_screen(live)
 
         def begin(agreed: bool | None) -> None:
@@ -118,8 +119,8 @@ class Navigator:
         listed = "\n".join(f"  {' '.join(spec.split())}" for spec in dict.fromkeys(specs))
         text = (
             f"This saved game names a bot that is not built in:\n\n{listed}\n\nfrom the folder "
-            f"{live.folder}\n\nIts code would run with all your rights. "
-            "Go on only if you trust it."
+            f"{live.folder}\n\nIts code would run with all your permissions. "
+            "Continue only if you trust it."
         )
         self._app.push_screen(Confirm("Run this code?", text, "Run it", careful=True), begin)
         return None
@@ -179,9 +180,3 @@ def play_screen(live: "LiveGame") -> Screen[Any]:
     from tui.play.screen import PlayScreen
 
     return PlayScreen(live)
-
-
-def _home_screen() -> Screen[Any]:
-    from tui.home.screen import HomeScreen
-
-    return HomeScreen()

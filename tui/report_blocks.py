@@ -1,4 +1,4 @@
-"""A report's blocks for the terminal, in commands and on screens alike. Plots are left out."""
+"""Rendering a report's blocks for the terminal, in commands and on screens. Plots are left out."""
 
 from collections.abc import Iterable, Iterator
 
@@ -39,7 +39,7 @@ def _render(block: Block) -> Iterator[RenderableType]:
 
 
 def _table(table: Table) -> RichTable:
-    """Where space is short, words fold onto more lines and figures stay whole."""
+    """Build a Rich table. When space is short, text columns wrap and numbers stay whole."""
     shown = RichTable(box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 0, 0, 1))
     for number, column in enumerate(table.columns):
         if number in table.left:

@@ -57,7 +57,7 @@ async def test_play_a_fair_game_learn_why_it_was_lost_and_meet_it_again(
         review = await user.reaches(ReviewScreen)
         await user.sees("moves cost you")
         await user.press("W")
-        await user.sees("The report is written")
+        await user.sees("Report written")
         for behind in (ReviewScreen, PlayScreen, HomeScreen):
             await user.press("escape")
             await user.reaches(behind)

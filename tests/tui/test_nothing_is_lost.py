@@ -118,7 +118,7 @@ async def test_quitting_asks_about_a_board_under_a_dialog_and_obeys_a_yes(start_
     async with start_app(lambda: AnalysisScreen(START)) as user:
         await enter(user, 1)
         await user.press("n")
-        await user.sees("Another table")
+        await user.sees("New position")
         await user.press("ctrl+c")
         await user.reaches(ConfirmLoss)
         await user.press("y")
@@ -195,7 +195,7 @@ def test_two_windows_never_overwrite_each_others_moves(home):
     one = begun(2)
     other = LiveGame.load(one.path, one.id)
     play(one, 4)
-    with pytest.raises(InputError, match="gone on in another window"):
+    with pytest.raises(InputError, match="changed in another window"):
         other.claim()
     play(other, 3, choice=-1)
     for window in one, other:
@@ -240,7 +240,7 @@ async def test_going_on_at_once_does_not_lose_the_answer_to_a_puzzle(start_app, 
     screen = puzzles.PuzzleScreen("Two", [first, second], lambda *args: tries.append(args) or "")
     async with start_app(lambda: screen) as user:
         await user.type_move(max(first.values, key=first.values.get))
-        await user.sees("Weighing")
+        await user.sees("Checking")
         await user.press("n", "i")
         may_answer.set()
         await user.sees("Solved")

@@ -1,1 +1,1 @@
-"""The analysis board: any position, its best moves, and play with draws of one's choice."""
+"""The analysis board: set up any position, see its best moves, and play with chosen draws."""

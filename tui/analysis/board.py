@@ -15,23 +15,23 @@ _STEPS = {"left": (-1, 0), "right": (1, 0), "up": (0, 1), "down": (0, -1)}
 
 
 class SetupBoard(Board):
-    """While `is_setting_up`, it tells what is pointed at, and never changes the position itself."""
+    """While `is_setting_up`, posts clicks and keys as messages. The screen edits the position."""
 
     @dataclasses.dataclass
     class MarbleSet(Message):
         spot: Spot
-        letter: str  # none takes it away
+        letter: str  # empty to remove the marble
 
     @dataclasses.dataclass
-    class Pointed(Message):
-        at: EditTarget | int  # or a card
-        is_reverse: bool  # by the right button
+    class Clicked(Message):
+        at: EditTarget | int  # an int is a card's number
+        is_right_click: bool
 
     is_setting_up = False
     spot = Spot(0, 0)
 
     def keep_cursor_on(self, position: Position) -> None:
-        """Another table may be smaller."""
+        """Reset the cursor if it is outside `position`, whose rules may have fewer places."""
         if self.spot.track >= position.rules.tracks or self.spot.place >= position.rules.depth:
             self.spot = Spot(0, 0)
 
@@ -41,12 +41,14 @@ class SetupBoard(Board):
         event.prevent_default()
         x, y = event.get_content_offset_capture(self) + self.scroll_offset
         card, handle = self._canvas.target_at(x, y), self._canvas.edit_target_at(x, y)
-        is_reverse = event.button != 1
+        is_right_click = event.button != 1
         if handle and handle.part == "place":
             self.spot = Spot(handle.number, handle.item)
-            self.post_message(self.MarbleSet(self.spot, "" if is_reverse else self._next_colour()))
+            self.post_message(
+                self.MarbleSet(self.spot, "" if is_right_click else self._next_colour())
+            )
         elif at := card if isinstance(card, int) else handle:
-            self.post_message(self.Pointed(at, is_reverse))
+            self.post_message(self.Clicked(at, is_right_click))
 
     def on_key(self, event: events.Key) -> None:
         if not self.is_setting_up or not self.position:
@@ -60,7 +62,7 @@ class SetupBoard(Board):
         elif event.key in ("backspace", "delete"):
             self.post_message(self.MarbleSet(self.spot, ""))
         elif len(letter) == 1 and letter in LETTERS:
-            # Typing goes on upward and then to the next track, so a board takes a letter a marble.
+            # Move the cursor up, then to the next track, so that one key sets each marble.
             self.post_message(self.MarbleSet(self.spot, letter))
             following = self.spot.track * rules.depth + self.spot.place + 1
             self.spot = Spot(*divmod(following % (rules.tracks * rules.depth), rules.depth))
@@ -70,7 +72,7 @@ class SetupBoard(Board):
         self._repaint()
 
     def _next_colour(self) -> str:
-        """After the one that lies there, the next of which the bag has any."""
+        """The next colour after that of the marble at the cursor, among the colours in the bag."""
         assert self.position
         track, place = self.spot
         start = LETTERS.find(self.position.tracks[track][place : place + 1] or "?") + 1

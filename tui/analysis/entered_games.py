@@ -13,12 +13,12 @@ from tui.common.settings import games_folder
 
 
 class EnteredGames:
-    """The games that one board has saved. A saved game can grow, but it never loses a move."""
+    """The games that one board has saved. Saving again may extend a game, but never shortens it."""
 
     def __init__(self) -> None:
         self._games: dict[str, GameRecord] = {}  # by id
 
-    def holds(self, start: Position, moves: Sequence[Move]) -> bool:
+    def is_saved(self, start: Position, moves: Sequence[Move]) -> bool:
         """Whether all of these moves are saved."""
         return not moves or any(
             game.start == start and _starts_with(game.moves, moves) for game in self._games.values()
@@ -27,7 +27,10 @@ class EnteredGames:
     def save(
         self, positions: Sequence[Position], moves: list[Move], names: list[str]
     ) -> tuple[Path, str]:
-        """Return the file and the id of the game. Moves that leave a saved game make a new one."""
+        """Save the moves, and return the file and the game's id.
+
+        Moves that differ from every saved game are saved as a new game.
+        """
         start, end = positions[0], positions[-1]
         date = datetime.now(UTC).isoformat(timespec="seconds")
         record = GameRecord(
@@ -54,5 +57,5 @@ class EnteredGames:
         return path, record.id
 
 
-def _starts_with(moves: Sequence[Move], first: Sequence[Move]) -> bool:
-    return moves[: len(first)] == first
+def _starts_with(moves: Sequence[Move], prefix: Sequence[Move]) -> bool:
+    return moves[: len(prefix)] == prefix

@@ -1,8 +1,7 @@
-"""The forms of the analysis board. In all of them, cards go by name."""
+"""The forms of the analysis board."""
 
 import contextlib
 from collections.abc import Callable, Iterable, Mapping
-from typing import Generic, TypeVar
 
 from textual.app import ComposeResult
 from textual.suggester import Suggester
@@ -10,15 +9,14 @@ from textual.widgets import Select, Static
 
 from potion_ai import Game, InputError, Move, Position, Rules
 from potion_ai.notation.positions import count_seats
-from potion_ai.rules.house_rules import RANGES
 from potion_ai.support.display_text import counted, printable
 from potion_ai.support.typed_input import normalize_input
 from tui.analysis.position_editing import read_cards
+from tui.common.dialogs import Answer
 from tui.common.forms import Field, Form, row
-from tui.common.house_rules_form import HouseRulesRow
+from tui.common.house_rules_form import HouseRulesRow, players_menu, position_row
 
-Answer = TypeVar("Answer")
-CARDS_HELP = "Cards go by name, a part of one, or number, with commas between. → completes a name."
+CARDS_HELP = "Give cards by name, part of a name, or number, with commas. → completes a name."
 
 
 class _CardNames(Suggester):
@@ -34,8 +32,8 @@ class _CardNames(Suggester):
         return next((value + name[len(last) :] for name in fits), None)
 
 
-class FieldsForm(Form[Answer], Generic[Answer]):
-    """Asks for the text of some fields, by label, and answers with what `make` makes of them."""
+class FieldsForm(Form[Answer]):
+    """Shows a text field for each label, and returns `make(*texts)` as its answer."""
 
     AUTO_FOCUS = "Input"
 
@@ -56,14 +54,14 @@ class FieldsForm(Form[Answer], Generic[Answer]):
     def compose_body(self) -> ComposeResult:
         yield from (row(label, field) for label, field in self._fields.items())
         yield Static(self._about, classes="muted gap", markup=False)
-        yield from self.closing("Use this")
+        yield from self.form_buttons("Use this")
 
     def read(self) -> Answer:
         return self._make(*(field.value.strip() for field in self._fields.values()))
 
 
 def draw_form(position: Position) -> FieldsForm[Move]:
-    """What an `end` draws. Whatever is left empty is drawn at random."""
+    """The form that asks what an `end` draws. An empty field is drawn at random."""
     marbles, cards = position.draws_due()
 
     def chosen(*texts: str) -> Move:
@@ -73,10 +71,12 @@ def draw_form(position: Position) -> FieldsForm[Move]:
         listed = ",".join(map(str, numbers or drawn.drawn_cards))
         return position.with_draw(f"end:{letters or '-'}:{listed or '-'}")
 
-    labels = ["Marbles"] * bool(marbles) + ["Cards"] * bool(cards)
-    about = [f"{counted(marbles, 'marble')} as letters of RBGYP, bottom first."] * bool(marbles)
-    about += [f"{counted(cards, 'card')} by name or number."] * bool(cards)
-    text = " ".join([*about, "Left empty, it is random."])
+    labels = {}
+    if marbles:
+        labels["Marbles"] = f"{counted(marbles, 'marble')} as letters of RBGYP, bottom first."
+    if cards:
+        labels["Cards"] = f"{counted(cards, 'card')} by name or number."
+    text = " ".join([*labels.values(), "An empty field is drawn at random."])
     return FieldsForm("What is drawn?", dict.fromkeys(labels, ""), chosen, position.rules, text)
 
 
@@ -84,16 +84,14 @@ class TableForm(Form[Position]):
     """A new deal under some rules, or a pasted position."""
 
     def __init__(self, players: int) -> None:
-        super().__init__("Another table")
+        super().__init__("New position")
         self._players = players
 
     def compose_body(self) -> ComposeResult:
-        fewest, most = RANGES["players"]
-        counts = [(f"{count} players", count) for count in range(fewest, most + 1)]
-        yield row("Table", Select(counts, value=self._players, allow_blank=False, compact=True))
+        yield row("Table", players_menu(self._players))
         yield HouseRulesRow(self.app.settings.rules)
-        yield row("Position", Field("position", "", "paste one here, or leave it for a new deal"))
-        yield from self.closing("Set up")
+        yield position_row()
+        yield from self.form_buttons("Set up")
 
     def on_select_changed(self, event: Select.Changed) -> None:
         self.query_one(HouseRulesRow).players = int(str(event.value))

@@ -1,4 +1,4 @@
-"""Setting a position up, a change at a time. Each gives a legal position, or says why not."""
+"""Editing a position. Each edit returns a legal position, or raises an InputError."""
 
 from collections.abc import Iterable
 
@@ -14,7 +14,7 @@ from potion_ai.support.typed_input import normalize_input
 
 
 def with_marble(position: Position, spot: Spot, letter: str) -> Position:
-    """With no letter the marble goes. One that is put above the top slides down."""
+    """Set the marble at `spot`, or remove it if `letter` is empty. It slides down into any gap."""
     tracks, (track, place) = list(position.tracks), spot
     tracks[track] = tracks[track][:place] + letter + tracks[track][place + 1 :]
     return _checked(position, layout_of(position)._replace(tracks=tuple(tracks)))
@@ -27,7 +27,7 @@ def with_cauldron(position: Position, seat: int, colour: int, change: int) -> Po
 
 
 def with_seat(position: Position, number: int, seat: Seat) -> Position:
-    """Its cards leave wherever else they lay."""
+    """Replace a seat. Its cards are removed from the market and from the other seats."""
     layout = _without(layout_of(position), {*seat.hand, *seat.brewed})
     seats = (*layout.seats[:number], seat, *layout.seats[number + 1 :])
     return _checked(position, layout._replace(seats=seats))
@@ -38,7 +38,7 @@ def with_market(position: Position, cards: tuple[int, ...]) -> Position:
 
 
 def with_card(position: Position, old: int, new: int | None) -> Position:
-    """`new` takes the place of `old`, which takes the place of `new`, or goes to the deck."""
+    """Swap two cards. If `new` is None or comes from the deck, `old` goes to the deck."""
 
     def swapped(cards: tuple[int, ...]) -> tuple[int, ...]:
         return tuple(filter(None, (new if c == old else old if c == new else c for c in cards)))
@@ -54,7 +54,7 @@ def with_next_mover(position: Position) -> Position:
 
 
 def read_cards(text: str, rules: Rules, among: Iterable[int] | None = None) -> tuple[int, ...]:
-    """Cards by number, by name or by a clear part of one, with commas between them."""
+    """Parse a comma-separated list of cards, each a number, a name or a unique part of a name."""
     numbers = list(among or range(1, len(rules.deck) + 1))
     names = {number: normalize_input(rules.card(number).name).casefold() for number in numbers}
     found: list[int] = []
@@ -62,36 +62,39 @@ def read_cards(text: str, rules: Rules, among: Iterable[int] | None = None) -> t
         if all(word.isdecimal() and len(word) <= 3 for word in typed.split()):
             found += map(int, typed.split())
             continue
-        fits = [n for n in names if names[n] == typed and n not in found][:1] or [
+        matches = [n for n in names if names[n] == typed and n not in found][:1] or [
             n for n in names if all(word in names[n] for word in typed.split())
         ]
-        if len(fits) > 1:
-            choices = listed(rules.card(number).name for number in fits[:5])
-            raise InputError(f"{quote(typed)} fits several cards: {choices}")
-        if not fits:
+        if len(matches) > 1:
+            choices = listed(rules.card(number).name for number in matches[:5])
+            raise InputError(f"{quote(typed)} matches several cards: {choices}")
+        if not matches:
             raise InputError(unknown("card", typed, [rules.card(n).name for n in numbers]))
-        found += fits
+        found += matches
     return tuple(found)
 
 
 def write_cards(cards: Iterable[int], rules: Rules) -> str:
-    """By name, where that is enough to read a card back."""
+    """List cards for `read_cards`: by name, or by number where a name would be ambiguous."""
     names = [normalize_input(card.name).casefold().strip() for card in rules.deck]
 
     def word(number: int) -> str:
         name = names[number - 1]
-        is_clear = names.count(name) == 1 and "," not in name and name[:1].isalpha()
-        return rules.card(number).name if is_clear else str(number)
+        is_unambiguous = names.count(name) == 1 and "," not in name and name[:1].isalpha()
+        return rules.card(number).name if is_unambiguous else str(number)
 
     return ", ".join(map(word, cards))
 
 
 def _without(layout: Layout, cards: set[int]) -> Layout:
-    def rest(own: tuple[int, ...]) -> tuple[int, ...]:
+    def remaining(own: tuple[int, ...]) -> tuple[int, ...]:
         return tuple(card for card in own if card not in cards)
 
-    seats = (seat._replace(hand=rest(seat.hand), brewed=rest(seat.brewed)) for seat in layout.seats)
-    return layout._replace(market=rest(layout.market), seats=tuple(seats))
+    seats = (
+        seat._replace(hand=remaining(seat.hand), brewed=remaining(seat.brewed))
+        for seat in layout.seats
+    )
+    return layout._replace(market=remaining(layout.market), seats=tuple(seats))
 
 
 def _checked(position: Position, layout: Layout) -> Position:

@@ -27,29 +27,30 @@ from tui.analysis.position_editing import (
 from tui.board import Board
 from tui.board.view import EditTarget
 from tui.common import PotionScreen, destinations, safe_content
+from tui.common.text import as_sentence
 from tui.replay.best_moves import BestMoves
 
 _SET_UP_KEYS = """\
 Click a marble, a
 cauldron's colour, a
-card or a panel. The
-right button removes.
+card or a panel. A
+right click removes.
 
-arrows  a place
-r b g y p  set it
-1-4  a seat
-m  the market
-t  whose turn"""
+arrows  move cursor
+r b g y p  set marble
+1-4  edit a seat
+m  edit the market
+t  change whose turn"""
 
 
 class AnalysisScreen(PotionScreen):
     """`positions` are the start, and the position after each of `moves`."""
 
     HELP = """\
-**Set up** a position by pointing, or with the keys beside the board. Then **play** on it, for every
-seat: whenever marbles or cards are due, you say which. So you can ask "what if", or enter a game
-that was played at a table. `v` saves that game with your others, and reviews it. If you then undo
-and play differently, `v` saves a second game.
+**Set up** a position with the mouse, or with the keys beside the board. Then **play** it, for every
+seat. When marbles or cards are drawn, you choose them. So you can explore "what if", or enter a
+game that was played at a real table. `v` saves that game with your other games, and reviews it. If
+you then undo and play differently, `v` saves a second game.
 """
     AUTO_FOCUS = "SetupBoard"
     DEFAULT_CSS = """
@@ -62,7 +63,7 @@ and play differently, `v` saves a second game.
         Binding("s", "switch", "Set up/Play", tooltip="Switch between setting up and playing"),
         Binding("u", "undo", "Undo", tooltip="Take back the last move or change"),
         Binding("v", "review", "Review", tooltip="Save the moves as a game, and review it"),
-        Binding("n", "new_table", "New", tooltip="Other players or rules, or a pasted position"),
+        Binding("n", "new_table", "New", tooltip="Change players or rules, or paste a position"),
         Binding("o", "copy_position", "Copy the position", show=False),
         Binding("m", "market", "Set up the market", show=False),
         Binding("t", "turn", "Set up whose turn it is", show=False),
@@ -75,9 +76,9 @@ and play differently, `v` saves a second game.
         self.positions, self.moves = [start or Game().position], list[Move]()
         self.names = [f"Seat {seat + 1}" for seat in range(4)]
         self.board = SetupBoard(self.position, self.names)
-        self.board.is_setting_up, self.board.names_draws = start is None, True
+        self.board.is_setting_up, self.board.allows_draws = start is None, True
         self.best_moves = BestMoves(self.names)
-        self._earlier: list[tuple[list[Position], list[Move]]] = []
+        self._undo_stack: list[tuple[list[Position], list[Move]]] = []
         self._saved = EnteredGames()
 
     @property
@@ -98,20 +99,24 @@ and play differently, `v` saves a second game.
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         if action in ("market", "turn", "seat"):
             return self.board.is_setting_up
-        return {"undo": bool(self._earlier), "review": bool(self.moves)}.get(action, True) or None
+        return {"undo": bool(self._undo_stack), "review": bool(self.moves)}.get(
+            action, True
+        ) or None
 
     def action_switch(self) -> None:
         self.board.is_setting_up = not self.board.is_setting_up
         self._show()
 
     def action_undo(self) -> None:
-        self.positions, self.moves = self._earlier.pop()
+        self.positions, self.moves = self._undo_stack.pop()
         self._show()
 
     def unsaved_work(self) -> str:
-        if not self._saved.holds(self.positions[0], self.moves):
+        if not self._saved.is_saved(self.positions[0], self.moves):
             return "The moves on the analysis board are not saved; v saves them."
-        if not all(self._saved.holds(positions[0], moves) for positions, moves in self._earlier):
+        if not all(
+            self._saved.is_saved(positions[0], moves) for positions, moves in self._undo_stack
+        ):
             return (
                 "The moves from before you changed the analysis board are not saved; "
                 "u brings them back, and v saves them."
@@ -122,8 +127,7 @@ and play differently, `v` saves a second game.
         self.app.push_screen(TableForm(self.position.rules.players), self._set_up)
 
     def action_copy_position(self) -> None:
-        self.app.copy_to_clipboard(str(self.position))
-        self.notify(str(self.position), title="Position copied")
+        self.app.copy_position(self.position)
 
     def action_turn(self) -> None:
         self._change(with_next_mover)
@@ -171,17 +175,17 @@ and play differently, `v` saves a second game.
     def _on_marble_set(self, event: SetupBoard.MarbleSet) -> None:
         self._change(lambda position: with_marble(position, event.spot, event.letter))
 
-    @on(SetupBoard.Pointed)
-    def _on_pointed(self, event: SetupBoard.Pointed) -> None:
+    @on(SetupBoard.Clicked)
+    def _on_clicked(self, event: SetupBoard.Clicked) -> None:
         match event.at:
             case EditTarget("marble", seat, colour):
-                change = -1 if event.is_reverse else 1
+                change = -1 if event.is_right_click else 1
                 self._change(lambda position: with_cauldron(position, seat, colour, change))
             case EditTarget("seat", seat):
                 self.action_seat(seat)
             case EditTarget("market"):
                 self.action_market()
-            case int(card) if event.is_reverse:
+            case int(card) if event.is_right_click:
                 self._change(lambda position: with_card(position, card, None))
             case int(card):
                 self._ask_for_card(card)
@@ -203,17 +207,17 @@ and play differently, `v` saves a second game.
         def make(text: str) -> Position:
             new, *others = read_cards(text, rules) or (None,)
             if others:
-                raise InputError("name one card, or none to take this one away")
+                raise InputError("name one card, or leave the field empty to remove this card")
             return with_card(position, old, new)
 
         fields = {"Card": write_cards([old], rules)}
-        self.app.push_screen(FieldsForm("Which card lies here?", fields, make, rules), self._set_up)
+        self.app.push_screen(FieldsForm("Which card goes here?", fields, make, rules), self._set_up)
 
     def _change(self, change: Callable[[Position], Position]) -> None:
         try:
             self._set_up(change(self.position))
         except InputError as error:
-            self.notify(f"{str(error)[0].upper()}{str(error)[1:]}.", severity="warning")
+            self.notify(as_sentence(error), severity="warning")
 
     def _set_up(self, position: Position | None) -> None:
         if position and position != self.position:
@@ -230,30 +234,32 @@ and play differently, `v` saves a second game.
         self._show()
 
     def _finish_turn(self, end: Move) -> None:
-        """With nothing to brew the turn ends by itself, and one undo takes back both moves."""
+        """End a turn that has nothing to brew. One undo takes back the end and the move before."""
         if any(self.position.draws_due()):
             self.app.push_screen(draw_form(self.position), self._play)
         else:
             self._play(end)
-            self._earlier.pop()
+            self._undo_stack.pop()
 
     def _go_to(self, positions: list[Position], moves: list[Move]) -> None:
-        self._earlier.append((self.positions, self.moves))
+        self._undo_stack.append((self.positions, self.moves))
         self.positions, self.moves = positions, moves
 
     def _show(self) -> None:
         is_setting_up, guide = self.board.is_setting_up, self.query_one("#guide", Static)
         self.board.keep_cursor_on(self.position)
-        caption = "Setting up. Press s to play on from here." * is_setting_up
+        caption = "Setting up. Press s to play from here." if is_setting_up else ""
         self.board.show(self.position, last=self.moves[-1:], caption=caption, ask=not is_setting_up)
         self.best_moves.ask(self.position)
         self.sub_title = "setting up" if is_setting_up else f"move {len(self.moves) + 1}"
-        told = [
+        described = [
             f"{self.names[before.mover]} {describe_move(before, move)}."
             for before, move in zip(self.positions, self.moves, strict=False)
             if str(move) != "end"
         ]
-        latest = "\n".join(reversed(told[-12:])) or "Move for every seat. You choose the draws."
+        latest = (
+            "\n".join(reversed(described[-12:])) or "Move for every seat. You choose the draws."
+        )
         guide.border_title = "Set up" if is_setting_up else "Latest first"
         guide.update(safe_content(_SET_UP_KEYS if is_setting_up else latest, lines=True))
         self.refresh_bindings()

@@ -24,12 +24,12 @@ from tui.report_blocks import render_blocks
 
 
 @dataclass(frozen=True)
-class Question:
-    """What the form asks for, as it was typed."""
+class StudyOptions:
+    """The values of the form, as they were typed."""
 
     first: str = "standard"
     second: str = ""
-    players: int = 0  # 0: as the rule sets have it
+    players: int = 0  # 0 keeps each rule set's own number
     bot: str = BALANCE_BOT
     deals: int = BALANCE_DEALS
 
@@ -39,59 +39,61 @@ class Question:
 
 
 @dataclass(frozen=True)
-class Asked:
-    question: Question
+class StudyRequest:
+    """The form's values, with their rule sets read and checked."""
+
+    options: StudyOptions
     rule_sets: list[tuple[str, Rules]]
 
 
-class BalanceForm(Form[Asked]):
+class BalanceForm(Form[StudyRequest]):
     AUTO_FOCUS = "#first"
 
-    def __init__(self, question: Question) -> None:
+    def __init__(self, options: StudyOptions) -> None:
         super().__init__("Is it fair?")
-        self._question = question
+        self._options = options
 
     def compose_body(self) -> ComposeResult:
-        asked, ready = self._question, ready_rule_sets()
-        first, second = Field("first", asked.first), Field("second", asked.second, "nothing")
+        options, ready = self._options, ready_rule_sets()
+        first, second = Field("first", options.first), Field("second", options.second, "nothing")
         first.suggester = second.suggester = SuggestFromList(ready, case_sensitive=False)
         yield row("Rule set", first)
         yield row("Compare with", second)
         sizes = [("as the rule set says", 0), *((str(size), size) for size in (2, 3, 4))]
-        menu = Select(sizes, value=asked.players, allow_blank=False, compact=True, id="players")
+        menu = Select(sizes, value=options.players, allow_blank=False, compact=True, id="players")
         yield row("Players", menu)
-        yield row("Bot", Field("bot", asked.bot, BALANCE_BOT))
-        yield row("Deals", Field("deals", asked.deals, str(BALANCE_DEALS)))
+        yield row("Bot", Field("bot", options.bot, BALANCE_BOT))
+        yield row("Deals", Field("deals", options.deals, str(BALANCE_DEALS)))
         yield Static(
             "A rule set is a deck file, a file of house rules, rules such as depth=6,hand_size=3, "
-            f"or a ready one: {', '.join(ready)}.",
+            f"or a built-in one: {', '.join(ready)}.",
             classes="muted gap",
         )
-        yield from self.closing("Study")
+        yield from self.form_buttons("Study")
 
-    def read(self) -> Asked:
+    def read(self) -> StudyRequest:
         players, deals = self.query_one("#players", Select).value, self.number("deals")
-        question = Question(
+        options = StudyOptions(
             self.text("first") or "standard",
             self.text("second"),
             int(str(players)),
             self.text("bot") or BALANCE_BOT,
             BALANCE_DEALS if deals is None else deals,
         )
-        rule_sets = question.rule_sets()
-        check_size(len(rule_sets), question.deals)
-        parse_spec(question.bot)
-        return Asked(question, rule_sets)
+        rule_sets = options.rule_sets()
+        check_size(len(rule_sets), options.deals)
+        parse_spec(options.bot)
+        return StudyRequest(options, rule_sets)
 
 
 class BalanceScreen(PotionScreen):
     """Asks for one or two rule sets, plays them on the process pool, and shows the study."""
 
     HELP = (
-        "A bot plays the rules against itself, and the figures show whether a seat or a card "
-        "decides too much. Each ± is a 95% interval: more deals make it narrower. The games are "
-        "kept, so leaving loses nothing and a second look is instant. `potion balance` does the "
-        "same on the command line."
+        "A bot plays against itself under these rules. The figures show whether a seat or a card "
+        "has too large an advantage. Each ± is a 95% interval: more deals make it narrower. The "
+        "games are cached, so leaving loses nothing and repeating a study is instant. "
+        "`potion balance` does the same on the command line."
     )
     DEFAULT_CSS = """
     BalanceScreen VerticalScroll { padding: 0 1; }
@@ -100,7 +102,7 @@ class BalanceScreen(PotionScreen):
     BalanceScreen Bar { width: 1fr; }
     """
     BINDINGS = [
-        Binding("enter", "ask", "New study"),
+        Binding("enter", "new_study", "New study"),
         Binding("w", "write_report", "Write", tooltip="Write the study, with plots, as HTML"),
     ]
 
@@ -108,7 +110,7 @@ class BalanceScreen(PotionScreen):
         super().__init__()
         self.title = "Balance"
         self.study: Study | None = None
-        self._question = Question()
+        self._options = StudyOptions()
 
     def compose_body(self) -> ComposeResult:
         yield ProgressBar()
@@ -116,13 +118,13 @@ class BalanceScreen(PotionScreen):
             yield Static(id="study")
 
     def on_mount(self) -> None:
-        self.action_ask()
+        self.action_new_study()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "write_report" or self.study is not None
 
-    def action_ask(self) -> None:
-        self.app.push_screen(BalanceForm(self._question), self._begin)
+    def action_new_study(self) -> None:
+        self.app.push_screen(BalanceForm(self._options), self._begin)
 
     def action_write_report(self) -> None:
         study = self.study
@@ -130,29 +132,26 @@ class BalanceScreen(PotionScreen):
         tag = derive_seed(str(study.to_json())) % 16**8
         self.save_report(f"balance-{tag:08x}", balance_report(study).write)
 
-    def _begin(self, asked: Asked | None) -> None:
-        if asked:
-            self._question = asked.question
-            self._run(asked)
+    def _begin(self, request: StudyRequest | None) -> None:
+        if request:
+            self._options = request.options
+            self._run(request)
         elif not self.study and not self.query_one(ProgressBar).display:
             self.action_back()
 
     @work(exclusive=True, group="balance")
-    async def _run(self, asked: Asked) -> None:
+    async def _run(self, request: StudyRequest) -> None:
         bar, shown = self.query_one(ProgressBar), self.query_one("#study", Static)
         self.study, self.sub_title, bar.display = None, "", True
         self.refresh_bindings()
         bar.update(total=None, progress=0)
-        shown.update(
-            safe_content(
-                f"\nPlaying {' and '.join(name for name, _ in asked.rule_sets)}…", lines=True
-            )
-        )
-        bot, deals = asked.question.bot, asked.question.deals
+        names = " and ".join(name for name, _ in request.rule_sets)
+        shown.update(safe_content(f"\nPlaying {names}…", lines=True))
+        bot, deals = request.options.bot, request.options.deals
         try:
             self.study = await with_progress(
                 lambda stage: study_balance(
-                    asked.rule_sets, bot=bot, deals=deals, progress=stage("Playing")
+                    request.rule_sets, bot=bot, deals=deals, progress=stage("Playing")
                 ),
                 lambda step: bar.update(total=step.total, progress=step.done),
             )

@@ -1,4 +1,4 @@
-"""The table as a person sees it, shared by play, replay and review."""
+"""The board widget, shared by the play, replay, review, puzzle and analysis screens."""
 
 from tui.board.widget import Board
 

@@ -15,38 +15,42 @@ class Frame(NamedTuple):
 
 
 def frames_of(before: Position, move: Move) -> Iterator[Frame]:
-    """A take and its explosions one by one, or the refills of an `end`. A brew is a pause."""
+    """Animate a take and each of its explosions, or the refills of an `end`. A brew is a pause."""
     if move.spots:
-        left = [[Spot(t, p) for p in range(len(track))] for t, track in enumerate(before.tracks)]
-        yield from _remove(before, left, move.spots, Mark.PICKED)
+        remaining = [
+            [Spot(t, p) for p in range(len(track))] for t, track in enumerate(before.tracks)
+        ]
+        yield from _remove(before, remaining, move.spots, Mark.PICKED)
         for pair in before.explosions(move):
-            yield from _remove(before, left, pair, Mark.EXPLODES)
+            yield from _remove(before, remaining, pair, Mark.EXPLODES)
     elif move.card:
         yield Frame(before.tracks, {}, 0.6)
     elif move.drawn_marbles:
         full = before.after(move).tracks
         for depth in range(1, before.rules.depth + 1):
             tracks = tuple(old or new[:depth] for old, new in zip(before.tracks, full, strict=True))
-            fresh = (t for t, old in enumerate(before.tracks) if not old)
-            marks = {Spot(track, place): Mark.NEW for track in fresh for place in range(depth)}
+            refilled = (t for t, old in enumerate(before.tracks) if not old)
+            marks = {Spot(track, place): Mark.NEW for track in refilled for place in range(depth)}
             yield Frame(tracks, marks, 0.4 / before.rules.depth)
         yield Frame(tracks, marks, 0.2)
 
 
 def _remove(
-    before: Position, left: list[list[Spot]], leaving: tuple[Spot, ...], mark: Mark
+    before: Position, remaining: list[list[Spot]], leaving: tuple[Spot, ...], mark: Mark
 ) -> Iterator[Frame]:
-    """Light some marbles, show the gaps that they leave, and drop them from `left`."""
+    """Highlight the `leaving` marbles, show their gaps, and remove them from `remaining`."""
 
     def letters(hidden: tuple[Spot, ...]) -> tuple[str, ...]:
         return tuple(
             "".join(" " if s in hidden else before.tracks[s.track][s.place] for s in track)
-            for track in left
+            for track in remaining
         )
 
-    lit = {Spot(spot.track, left[spot.track].index(spot)): mark for spot in leaving}
-    rest = {Spot(t, p): Mark.FADED for t, track in enumerate(left) for p in range(len(track))}
-    yield Frame(letters(()), rest | lit, 0.35)
-    yield Frame(letters(leaving), rest | lit, 0.2 if mark is Mark.EXPLODES else 0.12)
+    highlighted = {Spot(spot.track, remaining[spot.track].index(spot)): mark for spot in leaving}
+    dimmed = {
+        Spot(t, p): Mark.FADED for t, track in enumerate(remaining) for p in range(len(track))
+    }
+    yield Frame(letters(()), dimmed | highlighted, 0.35)
+    yield Frame(letters(leaving), dimmed | highlighted, 0.2 if mark is Mark.EXPLODES else 0.12)
     for spot in leaving:
-        left[spot.track].remove(spot)
+        remaining[spot.track].remove(spot)

@@ -1,4 +1,4 @@
-"""A grid of styled characters that knows what lies under the mouse."""
+"""A grid of styled characters that also records the clickable regions."""
 
 import functools
 import itertools
@@ -18,16 +18,16 @@ from tui.common.text import shorten
 
 
 class Span(NamedTuple):
-    """A piece of text and how it looks."""
+    """A piece of text with its style."""
 
     text: str
     colour: str = theme.TEXT
     bold: bool = False
-    paper: str = theme.BACKGROUND
+    background: str = theme.BACKGROUND
 
 
 def width_of(line: Iterable[Span]) -> int:
-    return sum(cell_len(ink.text) for ink in line)
+    return sum(cell_len(span.text) for span in line)
 
 
 @functools.cache
@@ -36,8 +36,8 @@ def faded(colour: str, share: float = 0.62) -> str:
 
 
 @functools.cache
-def _style(colour: str, bold: bool, paper: str) -> Style:
-    return Style(color=colour, bgcolor=paper, bold=bold)
+def _style(colour: str, bold: bool, background: str) -> Style:
+    return Style(color=colour, bgcolor=background, bold=bold)
 
 
 BLANK = _style(theme.TEXT, False, theme.BACKGROUND)
@@ -47,16 +47,16 @@ class Canvas:
     def __init__(self, width: int, height: int) -> None:
         self.width, self.height = width, height
         self.targets: dict[Target, Region] = {}
-        self.edit_targets: dict[EditTarget, Region] = {}  # the smaller ones first
+        self.edit_targets: dict[EditTarget, Region] = {}  # smaller regions come first
         self._cells = [[(" ", BLANK)] * width for _ in range(height)]
 
     def put(self, x: int, y: int, *line: Span) -> int:
-        """Write from `x`, cutting at the edge, and return the column after the text."""
+        """Write spans from column `x`, clipped at the edge. Return the column after the text."""
         if not 0 <= y < self.height or x < 0:
             return x
-        for ink in line:
-            text = shorten(ink.text, self.width - x)
-            size, style = cell_len(text), _style(*ink[1:])
+        for span in line:
+            text = shorten(span.text, self.width - x)
+            size, style = cell_len(text), _style(*span[1:])
             # Wide and combining characters stay together, in the first of their cells.
             cells = text if size == len(text) else [text, *[""] * size][:size]
             self._cells[y][x : x + size] = [(cell, style) for cell in cells]

@@ -1,4 +1,4 @@
-"""A move that a person is putting together, by pointing or by typing."""
+"""Entering a move step by step, with the mouse or the keyboard."""
 
 import re
 
@@ -8,40 +8,41 @@ from potion_ai.moves import MAX_MOVE_LENGTH, TRACK_LETTERS, Move, Spot
 from potion_ai.support.typed_input import normalize_input
 from potion_ai.wording.descriptions import card_name, card_worth, exploded_by, marbles_at
 from tui.board.view import Mark, Target, targets_of
+from tui.common.text import as_sentence
 
-LONGEST_TYPED = 8
+MAX_TYPED = 8
 
 
 class MoveEntry:
-    """`choose` returns the move once it is whole; until then the entry holds what is picked."""
+    """Holds the cursor and a partly entered move. `choose` returns the move once it is complete."""
 
     def __init__(
-        self, position: Position, near: Target | None = None, *, names_draws: bool = False
+        self, position: Position, near: Target | None = None, *, allows_draws: bool = False
     ) -> None:
-        self._names_draws = names_draws
+        self._allows_draws = allows_draws
         self.position = position
         self.legal = {targets_of(move): move for move in position.legal_moves()}
         self.picked: Spot | None = None
         self.typed = ""
-        self.complaint = ""
+        self.error = ""
         self.cursor = self._choices()[0]
         if isinstance(near, Spot) and position.phase == "take":
             self.cursor = min(self._spots(), key=lambda spot: _distance(spot, near))
 
     @property
     def move(self) -> Move | None:
-        """What choosing the cursor's target would play."""
+        """The move that Enter would play, if the cursor completes one."""
         if self.picked and isinstance(self.cursor, Spot):
             return self.legal.get(tuple(sorted((self.picked, self.cursor))))
         return self.legal.get((self.cursor,))
 
     def point(self, target: Target) -> None:
         if target != self.cursor and (target in self._spots() or target in self._choices()):
-            self.cursor, self.typed, self.complaint = target, "", ""
+            self.cursor, self.typed, self.error = target, "", ""
 
     def step(self, across: int, up: int) -> None:
         """Move the cursor: freely over the tracks, and otherwise from one choice to the next."""
-        self.typed = self.complaint = ""
+        self.typed = self.error = ""
         if isinstance(self.cursor, Spot) and not self.picked:
             tracks, (track, place) = self.position.tracks, self.cursor
             filled = [index for index, marbles in enumerate(tracks) if marbles]
@@ -54,14 +55,14 @@ class MoveEntry:
         self.cursor = choices[index % len(choices)]
 
     def choose(self, target: Target | None = None) -> Move | None:
-        """Act on a click at `target`, or else on Enter."""
-        typed, self.typed, self.complaint = self.typed, "", ""
+        """Handle a click at `target`, or Enter if there is no target."""
+        typed, self.typed, self.error = self.typed, "", ""
         if target is None and typed and not (self.picked and len(typed) == 2):
-            return self._read(typed)
+            return self._parse(typed)
         if target is not None:
             self.point(target)
             if target != self.cursor:
-                return self._read(f"brew{target}" if isinstance(target, int) else str(target))
+                return self._parse(f"brew{target}" if isinstance(target, int) else str(target))
         if self.move is None and isinstance(self.cursor, Spot):
             self._pick(None if self.cursor == self.picked and not typed else self.cursor)
             if self.picked and target is None:
@@ -70,29 +71,29 @@ class MoveEntry:
         return self.move
 
     def type(self, character: str) -> bool:
-        """Take a typed character, unless it cannot be part of a move."""
+        """Add a typed character. Return False if it cannot be part of a move."""
         starts = TRACK_LETTERS[: self.position.rules.tracks] + "be"
         starts += "" if self.position.phase == "take" else "0123456789"
         character = normalize_input(character).lower()
         is_in_draw = self.typed.startswith("end:") or self.typed + character == "end:"
         if is_in_draw and (character in ":,-" or character.isalnum()):
-            self._retype((self.typed + character)[:MAX_MOVE_LENGTH])
+            self._set_typed((self.typed + character)[:MAX_MOVE_LENGTH])
             return True
         if not (character.isalnum() and character.isascii() if self.typed else character in starts):
             return False
         if self.picked and not self.typed:
             self.typed = str(self.picked)
-        self._retype((self.typed + character)[:LONGEST_TYPED])
+        self._set_typed((self.typed + character)[:MAX_TYPED])
         return True
 
     def erase(self) -> None:
-        self._retype(self.typed[:-1])
+        self._set_typed(self.typed[:-1])
 
     def clear(self) -> bool:
-        """Forget what is picked and typed; False if there was nothing."""
-        had_something = bool(self.picked or self.typed)
-        self._retype("")
-        return had_something
+        """Clear what is picked and typed. Return False if there was nothing to clear."""
+        had_input = bool(self.picked or self.typed)
+        self._set_typed("")
+        return had_input
 
     def marks(self) -> dict[Spot, Mark]:
         marks: dict[Spot, Mark] = {}
@@ -109,7 +110,7 @@ class MoveEntry:
         """What to do next, or what the move under the cursor would do."""
         position, move = self.position, self.move
         if move is None and self.picked:
-            return f"Now a partner for {self.picked}: any marble in ( ). Esc puts it back."
+            return f"Pick a partner for {self.picked}: any marble in ( ). Esc cancels."
         if move is None:
             return "Take two of one colour: click, use arrows, or type."
         if move.spots:
@@ -148,10 +149,10 @@ class MoveEntry:
         has_partner = any(spot in targets and len(targets) == 2 for targets in self.legal)
         self.picked = spot if has_partner else None
         if spot and not has_partner and (spot,) not in self.legal:
-            self.complaint = f"No other marble has the colour of {spot}."
+            self.error = f"No other marble has the colour of {spot}."
 
-    def _retype(self, text: str) -> None:
-        self.typed, self.complaint, self.picked = text, "", None
+    def _set_typed(self, text: str) -> None:
+        self.typed, self.error, self.picked = text, "", None
         named = re.findall("[a-h][1-9]", text)[:2]
         spots = [spot for name in named for spot in Move.parse(name).spots if spot in self._spots()]
         if spots:
@@ -162,17 +163,17 @@ class MoveEntry:
         elif text and "end".startswith(text.partition(":")[0]) and ("end",) in self.legal:
             self.cursor = "end"
 
-    def _read(self, text: str) -> Move | None:
+    def _parse(self, text: str) -> Move | None:
         text = f"brew{text}" if text.isdigit() else "end" if "end".startswith(text) else text
         try:
             move = Move.parse(text)
-            if move != move.bare and not self._names_draws:
-                raise InputError("in a game nobody chooses the draw; type a bare end")
+            if move != move.bare and not self._allows_draws:
+                raise InputError("you cannot choose the draw in a game; type just end")
             self.position.with_draw(move)
         except InputError as error:
             self.picked = None
             reason = str(error).partition("cannot be played: ")[2] or str(error)
-            self.complaint = f"{reason[0].upper()}{reason[1:]}."
+            self.error = as_sentence(reason)
             return None
         return move
 

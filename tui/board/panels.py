@@ -16,11 +16,11 @@ from tui.common import theme
 from tui.common.text import shorten, shorten_name
 
 ONE_LINE_HEADING = 66  # from this width, a panel without a frame has the cauldron in its heading
-_TIGHT_HEADING = 52  # the same, where names must give way
+_TIGHT_HEADING = 52  # the same limit when cards show only counts; names are shortened
 
 
 class CardStyle(NamedTuple):
-    """How a panel holds its cards. Without a frame it has only a heading."""
+    """How a panel shows its cards. A panel without a frame has only a heading line."""
 
     form: CardForm
     deck: Deck
@@ -28,7 +28,7 @@ class CardStyle(NamedTuple):
 
     @property
     def of_market(self) -> "CardStyle":
-        """It lies beside the tracks, and so always has room for more than counts."""
+        """The market's style. The market is wide enough to always show more than counts."""
         return self._replace(form=CardForm.CHIP) if self.form is CardForm.COUNT else self
 
     def columns(self, width: int) -> int:
@@ -61,11 +61,11 @@ def paint_market(canvas: Canvas, area: Region, view: BoardView, style: CardStyle
 
 def paint_seat(canvas: Canvas, area: Region, view: BoardView, style: CardStyle, seat: int) -> None:
     position = view.position
-    is_lit = seat in position.winners() if position.is_over else seat == position.mover
-    _paint_edge(canvas, area, style, theme.PRIMARY if is_lit else theme.LINE)
-    standing, cauldron = _standing(view, seat), _cauldron(view, seat)
-    canvas.put_right(area.right - 2, area.y, *standing)
-    room, top = area.width - width_of(standing) - 5, area.y + 1
+    is_highlighted = seat in position.winners() if position.is_over else seat == position.mover
+    _paint_edge(canvas, area, style, theme.PRIMARY if is_highlighted else theme.LINE)
+    score, cauldron = _potions_and_score(view, seat), _cauldron(view, seat)
+    canvas.put_right(area.right - 2, area.y, *score)
+    room, top = area.width - width_of(score) - 5, area.y + 1
     if style.has_cauldron_row(area.width):
         label = [Span("Cauldron ", theme.MUTED)] if area.width >= width_of(cauldron) + 13 else []
         end = canvas.put(area.x + 1 + style.is_framed, top, *label, *cauldron)
@@ -79,9 +79,11 @@ def paint_seat(canvas: Canvas, area: Region, view: BoardView, style: CardStyle, 
         end = canvas.put(area.x + 2 + room, area.y, Span(" "), *cauldron)
         _add_edit_targets(canvas, end, area.y, cauldron, seat)
     canvas.edit_targets[EditTarget("seat", seat)] = area
-    sign = ("♛ " if position.is_over else "▶ ") if is_lit else ""
+    sign = ("♛ " if position.is_over else "▶ ") if is_highlighted else ""
     name = shorten_name(sign + printable(view.names[seat]), room - 2)
-    canvas.put(area.x + 2, area.y, Span(f" {name} ", theme.PRIMARY if is_lit else theme.TEXT, True))
+    canvas.put(
+        area.x + 2, area.y, Span(f" {name} ", theme.PRIMARY if is_highlighted else theme.TEXT, True)
+    )
     _paint_cards(canvas, area, top, view, style, position.seats[seat].hand, seat)
     if style.is_framed:
         _paint_potions(canvas, area, view, seat)
@@ -126,7 +128,7 @@ def _is_about_to_end(view: BoardView, seat: int) -> bool:
     return not position.is_over and 0 < brewed == position.rules.potions_to_end - 1
 
 
-def _standing(view: BoardView, seat: int) -> list[Span]:
+def _potions_and_score(view: BoardView, seat: int) -> list[Span]:
     position = view.position
     brewed, goal = len(position.seats[seat].brewed), position.rules.potions_to_end
     potions = "◆" * brewed + "◇" * (goal - brewed) if goal <= 5 else f"◆{brewed}/{goal}"

@@ -14,7 +14,7 @@ from tui.common import theme
 
 
 class Sprite(NamedTuple):
-    """A marble from its top row to its middle, and the rows from one place to the next."""
+    """A marble's picture: its rows from the top to the middle, and the rows between two places."""
 
     top: tuple[str, ...]
     pitch: int
@@ -42,17 +42,19 @@ _EIGHTHS = " ▁▂▃▄▅▆▇█"
 
 
 @functools.cache
-def _picture(sprite: Sprite, colour: str, paper: str) -> list[list[Span]]:
-    """Block characters only grow from below, so the lower half is drawn in negative."""
+def _picture(sprite: Sprite, colour: str, background: str) -> list[list[Span]]:
+    """Block characters only grow from below, so the lower half swaps the two colours."""
 
     def cell(eighths: int, below: str, above: str) -> Span:
         if eighths in (0, 8):
-            return Span(" ", paper=below if eighths else above)
-        return Span(_EIGHTHS[eighths], below, paper=above)
+            return Span(" ", background=below if eighths else above)
+        return Span(_EIGHTHS[eighths], below, background=above)
 
     heights = [[_EIGHTHS.index(block) for block in row] for row in sprite.top]
-    upper = [[cell(height, colour, paper) for height in row] for row in heights]
-    return upper + [[cell(8 - height, paper, colour) for height in row] for row in heights[-2::-1]]
+    upper = [[cell(height, colour, background) for height in row] for row in heights]
+    return upper + [
+        [cell(8 - height, background, colour) for height in row] for row in heights[-2::-1]
+    ]
 
 
 def paint_tracks(canvas: Canvas, area: Region, view: BoardView, sprite: Sprite) -> None:
@@ -97,9 +99,9 @@ def _paint_place(
     colour, text = theme.MARBLES[marble], theme.BACKGROUND
     if mark is Mark.FADED:
         colour, text = faded(colour, 0.72), theme.MUTED
-    paper = theme.LINE if spot == view.cursor or mark is Mark.PICKED else theme.BACKGROUND
-    for y, inks in enumerate(_picture(sprite, colour, paper), cell.y):
-        canvas.put(cell.x, y, *inks)
+    background = theme.LINE if spot == view.cursor or mark is Mark.PICKED else theme.BACKGROUND
+    for y, spans in enumerate(_picture(sprite, colour, background), cell.y):
+        canvas.put(cell.x, y, *spans)
     before, after = mark.value if mark else "  "
     canvas.put(centre - 1, middle, Span(before + marble + after, text, True, colour))
     canvas.targets[spot] = cell

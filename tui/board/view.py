@@ -8,12 +8,12 @@ from typing import Literal, NamedTuple
 from potion_ai import Position
 from potion_ai.moves import Move, Spot
 
-# What can be pointed at: a marble, a card by its number, or the button that ends the turn.
+# What can be clicked: a marble, a card by its number, or the button that ends the turn.
 Target = Spot | int | Literal["end"]
 
 
 class EditTarget(NamedTuple):
-    """What can be pointed at while a position is set up, besides its cards."""
+    """What can be clicked while a position is set up, apart from cards."""
 
     part: Literal["place", "marble", "seat", "market"]
     number: int = 0  # of the track, or of the seat
@@ -21,7 +21,7 @@ class EditTarget(NamedTuple):
 
 
 class Mark(Enum):
-    """Why a marble stands out. The value goes around its letter, so that no colour is needed."""
+    """Why a marble is highlighted. The value surrounds its letter, so that no colour is needed."""
 
     PICKED = "[]"
     PARTNER = "()"
@@ -37,13 +37,13 @@ class Mark(Enum):
 class BoardView:
     position: Position
     names: Sequence[str]
-    tracks: Sequence[str]  # the position's, or an animation's, in which a space is a gap
+    tracks: Sequence[str]  # from the position or an animation frame; a space is a gap
     marks: Mapping[Spot, Mark] = field(default_factory=dict)
     cursor: Target | None = None
     suggested: Move | None = None
     last: Sequence[Move] = ()
-    viewer: int | None = None  # whose needs the market shows, if not the mover's
-    played: Move | None = None  # an error, beside the suggested move
+    viewer: int | None = None  # the seat whose missing marbles the market shows; None: the mover
+    played: Move | None = None  # a bad move, shown together with the suggested move
 
     @property
     def market_seat(self) -> int:

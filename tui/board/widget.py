@@ -32,14 +32,14 @@ from tui.common.text import shorten
 
 
 class Board(ScrollView, can_focus=True, inherit_bindings=False):
-    """Shows any position in the room that it is given, with a line of words beneath.
+    """Shows a position in the available space, with a prompt line below it.
 
         board = Board(position, names=record.players)
         board.show(position, last=[move], caption="Ada took 2 red")
         board.show(position, ask=True)   # a person may move: handle `Board.Chosen`
 
-    The board never plays the move itself. While it asks, it takes the arrows, Enter, Space,
-    a to h and the digits; otherwise every key goes on to the screen. Two players fit in 56×16
+    The board never plays the move itself. While it asks for a move, it handles the arrows, Enter,
+    Space, a to h and the digits. All other keys go to the screen. Two players fit in 56×16
     and look best from 80×19; what does not fit scrolls.
     """
 
@@ -62,12 +62,12 @@ class Board(ScrollView, can_focus=True, inherit_bindings=False):
 
     @dataclasses.dataclass
     class Chosen(Message):
-        """A person chose a legal move in `position`. An `end` is bare."""
+        """A person chose a legal move in `position`. An `end` usually names no draws."""
 
         position: Position
         move: Move
 
-    names_draws = False  # whether a typed `end` may say what it draws
+    allows_draws = False  # whether a typed `end` may say what it draws
 
     def __init__(
         self,
@@ -79,14 +79,14 @@ class Board(ScrollView, can_focus=True, inherit_bindings=False):
         super().__init__(id=id)
         self.position = position
         self.names = names
-        self.viewer: int | None = None  # the seat whose needs the market shows; else the mover
+        self.viewer: int | None = None  # see `BoardView.viewer`
         self.entry: MoveEntry | None = None
         self.suggested: Move | None = None
         self._played: Move | None = None
         self._last: Sequence[Move] = ()
         self._caption = ""
         self._frame: Frame | None = None
-        self._rested: Target | None = None
+        self._last_cursor: Target | None = None
         self._canvas = self._prompt = Canvas(0, 0)
 
     def show(
@@ -102,28 +102,30 @@ class Board(ScrollView, can_focus=True, inherit_bindings=False):
         self._frame = self.suggested = self._played = None
         is_asked = ask and not position.is_over
         self.entry = (
-            MoveEntry(position, self._rested, names_draws=self.names_draws) if is_asked else None
+            MoveEntry(position, self._last_cursor, allows_draws=self.allows_draws)
+            if is_asked
+            else None
         )
         self._repaint()
         self._follow_cursor()
 
     def suggest(self, move: Move | None, caption: str = "", *, played: Move | None = None) -> None:
-        """Point out a move, and perhaps a worse one. `caption` stays until the person acts."""
+        """Mark a suggested move, and a worse `played` one. `caption` stays until the user acts."""
         self.suggested, self._caption, self._played = move, caption, played
         if self.entry and move:
             self.entry.clear()
             self.entry.point(move.spots[0] if move.spots else move.card or "end")
         self._repaint()
 
-    async def play_out(self, before: Position, move: Move, caption: str = "") -> bool:
-        """Animate a move, unless the settings say no; then call `show`. False if a key skipped."""
+    async def animate_move(self, before: Position, move: Move, caption: str = "") -> bool:
+        """Animate a move if animations are on; call `show` afterwards. False if it was skipped."""
         if move.kind != "end" or move.drawn_marbles:
             caption = caption or f"{self._name_of(before.mover)} {describe_move(before, move)}."
         self.show(before, caption=caption)
         for frame in frames_of(before, move) if self.app.settings.animations else ():
             self._frame = frame
             self._repaint()
-            if not await self.app.linger(frame.seconds):
+            if not await self.app.wait_for_frame(frame.seconds):
                 return False
         return True
 
@@ -133,7 +135,7 @@ class Board(ScrollView, can_focus=True, inherit_bindings=False):
         return max(1, min(height, needed))
 
     def offset_of(self, target: Target) -> Offset:
-        """Where a click meets a marble's spot, a card's number or "end"."""
+        """The offset at which a click hits `target`."""
         if target == "end":
             return Offset(self._prompt.targets["end"].x + 1, self.size.height - 1)
         x, y = self._canvas.targets[target].center
@@ -150,31 +152,31 @@ class Board(ScrollView, can_focus=True, inherit_bindings=False):
     def action_step(self, across: int, up: int) -> None:
         if self.entry:
             self.entry.step(across, up)
-            self._acted()
+            self._after_input()
 
     def action_choose(self, target: Target | None = None) -> None:
         if entry := self.entry:
             if move := entry.choose(target):
-                self._rested = entry.cursor if move.spots else self._rested
+                self._last_cursor = entry.cursor if move.spots else self._last_cursor
                 self.entry = None
                 self.post_message(self.Chosen(entry.position, move))
-            self._acted()
+            self._after_input()
 
     def action_erase(self) -> None:
         if self.entry:
             self.entry.erase()
-            self._acted()
+            self._after_input()
 
     def on_key(self, event: events.Key) -> None:
         if not self.entry:
             return
         if event.key == "escape":
-            is_ours = self.entry.clear()
+            is_handled = self.entry.clear()
         else:
-            is_ours = event.is_printable and self.entry.type(event.character or "")
-        if is_ours:
+            is_handled = event.is_printable and self.entry.type(event.character or "")
+        if is_handled:
             event.stop()
-            self._acted()
+            self._after_input()
 
     def on_click(self, event: events.Click) -> None:
         if (target := self._target_under(event)) is not None:
@@ -182,7 +184,7 @@ class Board(ScrollView, can_focus=True, inherit_bindings=False):
 
     def on_mouse_move(self, event: events.MouseMove) -> None:
         target = self._target_under(event)
-        self.tooltip = self._about(target) if isinstance(target, int) else None
+        self.tooltip = self._card_tooltip(target) if isinstance(target, int) else None
         if self.entry and target is not None and target != self.entry.cursor:
             self.entry.point(target)
             self._repaint()
@@ -196,13 +198,13 @@ class Board(ScrollView, can_focus=True, inherit_bindings=False):
             return self._prompt.target_at(x, 0)
         return self._canvas.target_at(x, y + self.scroll_offset.y)
 
-    def _about(self, card: int) -> Content | None:
+    def _card_tooltip(self, card: int) -> Content | None:
         if self.position is None:
             return None
         name, worth = card_name(self.position, card), card_worth(self.position, card)
         return safe_content(f"{name}: {worth}\nNeeds {card_needs(self.position, card)}", lines=True)
 
-    def _acted(self) -> None:
+    def _after_input(self) -> None:
         self._caption = ""
         self._repaint()
         self._follow_cursor()
@@ -259,7 +261,7 @@ class Board(ScrollView, can_focus=True, inherit_bindings=False):
         else:
             start.append(Span(f"› {entry.typed}▏" if entry.typed else "› ", theme.ACCENT, True))
             text = Span(self._caption or entry.prompt())
-            text = Span(entry.complaint, theme.BAD) if entry.complaint else text
+            text = Span(entry.error, theme.BAD) if entry.error else text
         if entry and ("end",) in entry.legal:
             button = Span("[ End turn ]", theme.TEXT, True, theme.PANEL)
             if entry.cursor == "end":

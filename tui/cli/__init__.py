@@ -1,7 +1,8 @@
 """The `potion` command.
 
-A command parses its flags, calls a lower layer and prints. It imports that layer inside its body,
-so that `--help` loads neither Numba nor Textual.
+A command parses its flags, calls a lower layer and prints. `--help` and completion load every
+module of this package. So these modules import slow modules inside their functions: that keeps
+Numba, NumPy, Textual, Rich, psutil and the rules out of both.
 """
 
 import codecs
@@ -34,7 +35,7 @@ from tui.cli import (
 BAD_INPUT = 2
 INTERRUPTED = 130
 
-_PLAIN = {"±": "+-", "−": "-", "–": "-", "─": "-", "│": "|", "·": "-", "×": "x", "…": "..."}
+_ASCII = {"±": "+-", "−": "-", "–": "-", "─": "-", "│": "|", "·": "-", "×": "x", "…": "..."}
 
 _GROUPS = {
     "Play": ("play", "bots"),
@@ -45,7 +46,7 @@ _GROUPS = {
 }
 
 
-class _Grouped(TyperGroup):
+class _GroupedHelp(TyperGroup):
     def format_commands(self, ctx: Any, formatter: Any) -> None:
         for heading, names in _GROUPS.items():
             with formatter.section(heading):
@@ -55,7 +56,7 @@ class _Grouped(TyperGroup):
 
 
 class _Command(TyperCommand):
-    """Refuses two values for an option that takes one, and reads numbers as people paste them."""
+    """Refuses two values for a single-value option, and normalizes pasted numbers."""
 
     def make_parser(self, ctx: Any) -> Any:
         parser: Any = super().make_parser(ctx)
@@ -92,7 +93,7 @@ class _Command(TyperCommand):
 
 app = typer.Typer(
     name="potion",
-    cls=_Grouped,
+    cls=_GroupedHelp,
     help="Play Potion Explosion against bots, run tournaments, and study the games.\n\n"
     "Without a command, `potion` opens the app.",
     rich_markup_mode=None,  # Rich would double the time that --help takes
@@ -122,11 +123,11 @@ for _command in app.registered_commands:
 
 
 def main() -> None:
-    """Run the command line, and turn the faults that are not the product's into messages."""
-    _mend_streams()
+    """Run the command line. Report bad input and system errors without a traceback."""
+    _prepare_streams()
     try:
         try:
-            app(windows_expand_args=False)  # or a mark such as ?? would be read as a glob
+            app(windows_expand_args=False)  # Windows would expand a mark such as ??
         finally:
             sys.stdout.flush()
     except InputError as error:
@@ -145,26 +146,26 @@ def main() -> None:
         _fail(f"{where}{error.strerror or error}", BAD_INPUT if error.filename else 1)
 
 
-def _mend_streams() -> None:
-    """A closed stream reads as empty and swallows all. What an encoding lacks is spelt plainly."""
+def _prepare_streams() -> None:
+    """Open the null device for closed streams, and print ASCII where the encoding needs it."""
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         if getattr(sys, name) is None:
-            # In this order each takes its own descriptor, which a record file would take next.
+            # In this order each gets its usual descriptor, which a record file could otherwise get.
             setattr(sys, name, open(os.devnull, mode))  # noqa: PTH123, SIM115
-    codecs.register_error("potion-plain", _spell_plainly)
+    codecs.register_error("potion-ascii", _replace_with_ascii)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="potion-plain")
+            stream.reconfigure(errors="potion-ascii")
 
 
-def _spell_plainly(error: UnicodeError) -> tuple[str, int]:
+def _replace_with_ascii(error: UnicodeError) -> tuple[str, int]:
     assert isinstance(error, UnicodeEncodeError)
-    lacking = error.object[error.start : error.end]
-    return "".join(_PLAIN.get(sign, "?") for sign in lacking), error.end
+    unencodable = error.object[error.start : error.end]
+    return "".join(_ASCII.get(sign, "?") for sign in unencodable), error.end
 
 
 def _discard_output() -> None:
-    """Or Python would try to write it once more as it exits, and complain."""
+    """Drop buffered output, which Python would fail to flush again at exit."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 

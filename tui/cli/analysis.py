@@ -13,7 +13,7 @@ from potion_ai.support.display_text import printable
 from potion_ai.support.files.outputs import check_outputs
 from tournaments.planning.defaults import REVIEWED_GAMES
 from tui.cli.options import AsJson, Force, GameNumber, Html, Jobs, RuleFlags, Seed
-from tui.cli.output import compile_kernels, console, print_json, progress_line, tell
+from tui.cli.output import compile_kernels, console, print_blocks, print_json, progress_line, tell
 from tui.cli.records import Games
 
 if TYPE_CHECKING:
@@ -49,26 +49,28 @@ def analyze(
     html: Html = None,
     rule: RuleFlags = None,
     rollout: Annotated[
-        bool, typer.Option("--rollout", help="Play out a position, or a game's close decisions.")
+        bool, typer.Option("--rollout", help="Use rollouts for a position or close decisions.")
     ] = False,
     games: Annotated[
         int | None,
         typer.Option(
             min=2,
             metavar="N",
-            help="The most games of a rollout, for each move.  "
+            help="At most N rollout games for each move.  "
             f"[default: {ROLLOUT_GAMES}; in a review, {REVIEW_ROLLOUTS}]",
         ),
     ] = None,
     bot: Annotated[
         str | None,
-        typer.Option(metavar="SPEC", help=f"Who plays a rollout.  [default: {ROLLOUT_BOT}]"),
+        typer.Option(
+            metavar="SPEC", help=f"The bot that plays rollouts.  [default: {ROLLOUT_BOT}]"
+        ),
     ] = None,
     force: Force = False,
 ) -> None:
-    """Grade every move of a game and tell luck from skill, or rank the moves of a position.
+    """Grade every move of a game and measure luck, or rank the moves of a position.
 
-    Of several games, and without --game, it sums up a sample and lists the costliest errors.
+    For several games without --game, it summarizes a sample and lists the costliest errors.
 
     \b
     Examples:
@@ -118,7 +120,7 @@ def analyze(
 
     if game and player and not games_of(index, player)[1][row]:
         raise InputError(f"{quote(player)} did not play in game {game}")
-    method = Method(scale, seed or 0, (games or REVIEW_ROLLOUTS) * rollout, bot)
+    method = Method(scale, seed or 0, (games or REVIEW_ROLLOUTS) if rollout else 0, bot)
     compile_kernels()
     with progress_line("Reviewing") as progress:
         found = summary.analyze(
@@ -155,11 +157,11 @@ def profile(
     html: Html = None,
     suite: Annotated[
         Path | None,
-        typer.Option(metavar="FILE", help="Save its worst positions, for check-bot."),
+        typer.Option(metavar="FILE", help="Save the positions of the worst errors, for check-bot."),
     ] = None,
     force: Force = False,
 ) -> None:
-    """Show where a player's winning chances go: what to mend, and how to beat it.
+    """Show where a player loses winning chances: what to improve, and how to beat the player.
 
     \b
     Examples:
@@ -167,7 +169,9 @@ def profile(
       potion profile results/night mine --suite worst.jsonl
     """
     if not reviews and (suite, effort, seed) != (None, None, None):
-        raise InputError("--suite, --effort and --seed need reviews, and --reviews 0 makes none")
+        raise InputError(
+            "--suite, --effort and --seed need reviews, so they cannot go with --reviews 0"
+        )
     from bots.analysis.method import Method
     from potion_ai.records import GameIndex
     from potion_ai.records.decisions import SUITE, write_suite
@@ -188,11 +192,11 @@ def profile(
     if html:
         tell(f"Report: {profile_report(found).write(html, force)}")
     if suite and not found.worst:
-        tell("No suite is written: the reviewed games have no error.")
+        tell("No suite was written: the reviewed games have no error.")
     elif suite:
         about = f"The costliest errors of {public_name(found.name)}"
         write_suite(suite, found.worst, about, force)
-        tell(f"Score a bot on these {len(found.worst)} with: potion check-bot SPEC --suite {suite}")
+        tell(f"Score a bot on these positions with: potion check-bot SPEC --suite {suite}")
     if as_json:
         for fault in found.damage:
             tell(f"warning: {fault}")
@@ -202,14 +206,13 @@ def profile(
 
 
 def _is_position(text: str) -> bool:
-    """A position has seats, each with three colons."""
+    """Whether an argument is a position and not a path. Each seat of a position has 3 colons."""
     return not os.path.exists(text) and text.count(":") >= 3  # noqa: PTH110
 
 
 def _print(report: "Report") -> None:
-    from tui.report_blocks import render_blocks
 
     out = console()
     out.print(printable(report.title), style="bold")
     out.print(printable(report.subtitle), style="dim", end="\n\n")
-    out.print(render_blocks(report.blocks))
+    print_blocks(report.blocks)

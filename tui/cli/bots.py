@@ -1,4 +1,4 @@
-"""`potion bots`."""
+"""`potion bots` and `potion bench`."""
 
 from dataclasses import asdict
 from typing import Annotated
@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from tui.cli.options import AsJson
-from tui.cli.output import compile_kernels, console, print_json
+from tui.cli.output import compile_kernels, print_blocks, print_json
 
 
 def bots(as_json: AsJson = False) -> None:
@@ -22,7 +22,6 @@ def bots(as_json: AsJson = False) -> None:
     from bots.specs.levels import LEVELS
     from bots.specs.sources import ENTRY_POINTS
     from tournaments.reports.blocks import Block, Heading, Paragraph, Table
-    from tui.report_blocks import render_blocks
 
     installed = sorted(point.name for point in entry_points(group=ENTRY_POINTS))
     if as_json:
@@ -41,7 +40,7 @@ def bots(as_json: AsJson = False) -> None:
         levels = [level._asdict() for level in LEVELS]
         print_json({"bots": kinds, "levels": levels, "installed": installed})
         return
-    usual = [
+    summaries = [
         [name, kind.summary, ",".join(f"{key}={value}" for key, value in kind.budget.items())]
         for name, kind in KINDS.items()
     ]
@@ -53,7 +52,7 @@ def bots(as_json: AsJson = False) -> None:
     ladder = [[level.name, level.spec, str(level.rating), level.about] for level in LEVELS]
     blocks: list[Block] = [
         Heading("Bots"),
-        Table(["Kind", "Plays", "Usual budget"], usual, (0, 1, 2)),
+        Table(["Kind", "Plays", "Default budget"], summaries, (0, 1, 2)),
         Heading("Options, as in mcts:sims=100"),
         Table(["Kind", "Option", "Values", "Meaning"], options, (0, 1, 2, 3)),
         Heading("Levels"),
@@ -62,18 +61,19 @@ def bots(as_json: AsJson = False) -> None:
         Paragraph(f"From installed packages: {', '.join(installed) or 'none'}."),
         Paragraph("Your own: my_bot.py:MyBot, or exec:./my-program."),
     ]
-    console().print(render_blocks(blocks))
+    print_blocks(blocks)
 
 
 def bench(
     quick: Annotated[
-        bool, typer.Option("--quick", help="A twentieth of the work, with a signature of its own.")
+        bool, typer.Option("--quick", help="Do 5% of the work. The signature differs.")
     ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Measure the engine and the searches on one core.
 
-    The signature changes only when a search behaves differently.
+    The signature is a checksum of the searches' results. It changes only when a search behaves
+    differently.
 
     \b
     Example:

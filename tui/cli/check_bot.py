@@ -1,5 +1,6 @@
 """`potion check-bot`."""
 
+import dataclasses
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -8,14 +9,14 @@ import typer
 from potion_ai.errors import InputError
 from potion_ai.support.display_text import printable
 from tui.cli.options import AsJson
-from tui.cli.output import compile_kernels, console, print_json, progress_line
+from tui.cli.output import compile_kernels, print_blocks, print_json, progress_line
 from tui.cli.tournament import MoveTimeout
 
 if TYPE_CHECKING:
     from tournaments.running.checkup import Checkup
 
 _ADVICE = {
-    "illegal move": "Answer with one of position.legal_moves(), or of the moves after `go`.",
+    "illegal move": "Answer with one of position.legal_moves(), or one of the moves after `go`.",
     "nonsense": "Answer with a move or its text, such as a1c3, brew17 or end.",
     "timeout": "Look for an endless loop, or allow more time with --move-timeout.",
     "output flood": "Print less: a bot may print a megabyte in each game.",
@@ -43,7 +44,6 @@ def check_bot(
       potion check-bot "exec:node my_bot.js"
       potion check-bot my_bot.py:MyBot --suite worst.jsonl
     """
-    import dataclasses
 
     compile_kernels()
     if suite:
@@ -66,37 +66,37 @@ def check_bot(
 def _score(spec: str, suite: Path, move_timeout: float | None, as_json: bool) -> None:
     from potion_ai.records.decisions import read_decisions
     from tournaments.analysis.suite_score import score_suite
-    from tui.report_blocks import render_blocks
 
     with progress_line("Asking the bot") as report:
         score = score_suite(spec, read_decisions(suite), move_timeout, report)
-    print_json(score.to_json()) if as_json else console().print(render_blocks(score.blocks()))
+    print_json(score.to_json()) if as_json else print_blocks(score.blocks())
 
 
 def _lines(result: "Checkup") -> list[str]:
     lines = [f"{result.bot}, version {result.version}"]
-    told = set()
+    seen = set()
     for fault in result.faults:
         lines += ["", f"Fault: {fault.reason}, in the game with {fault.situation}"]
         if fault.position not in fault.detail:
             lines.append(f"  Position: {fault.position}")
-        is_new = fault.detail not in told
-        told.add(fault.detail)
+        is_new = fault.detail not in seen
+        seen.add(fault.detail)
         lines += [f"  {line}" for line in fault.detail.splitlines()] if is_new else ["  As above."]
     reasons = dict.fromkeys(fault.reason for fault in result.faults)
     lines += ["", *(_ADVICE[reason] for reason in reasons if reason in _ADVICE)]
     if any("this turn draws" in fault.detail for fault in result.faults):
-        lines.append("To look past an end, draw for it: position.after(position.with_draw(move)).")
+        lines.append("To look past an end, add a draw: position.after(position.with_draw(move)).")
     if result.moves:
         mean, slowest = 1000 * result.seconds / result.moves, 1000 * result.slowest
         lines.append(f"A move takes {mean:,.2f} ms on average; the slowest took {slowest:,.2f} ms.")
     if result.is_repeatable is False:
         lines.append(
-            "Note: one game, played twice, gave other moves, so its tournaments will not repeat "
-            "exactly. To change that, use the `random` module's own functions or the seed after "
-            "`game`, and no time limit."
+            "Note: the bot played different moves when a game was repeated, so its tournaments "
+            "will not be reproducible. To fix that, take randomness only from the `random` "
+            "module's functions or from the seed after `game`, and use no time limit."
         )
     if not result.faults:
-        untried = f" It is too slow for the other {result.untried}." * bool(result.untried)
-        lines.append(f"OK: {result.moves:,} legal moves in {result.games} varied games.{untried}")
+        lines.append(f"OK: {result.moves:,} legal moves in {result.games} varied games.")
+        if result.untried:
+            lines[-1] += f" The bot is too slow to try the other {result.untried}."
     return lines

@@ -1,4 +1,4 @@
-"""Starting the terminal app from a command."""
+"""Starting the terminal app: `potion` without a command, and `potion watch`."""
 
 import gc
 import sys
@@ -23,7 +23,7 @@ def run_app(first_screen: "Screen[Any] | MakeScreen | None" = None) -> None:
 
     app = PotionApp(first_screen)
     app.run()
-    gc.freeze()  # or the prompt would wait while Python collects all of Numba's objects
+    gc.freeze()  # otherwise the exit waits while Python collects Numba's objects
     if app.return_code:
         raise typer.Exit(app.return_code)
 

@@ -18,7 +18,7 @@ _UNMARKED = re.compile(
 
 
 def _is_unmarked_suite(text: str) -> bool:
-    """Whether a suite without a checksum has just the comments and positions that it was given."""
+    """Whether a suite without a checksum is unedited, judging by its layout and count."""
     found = _UNMARKED.fullmatch(text)
     return found is not None and found[1] == f"{len(found[2].splitlines()):,}"
 
@@ -29,14 +29,15 @@ OPENINGS = Checksum("opening suite", _is_unmarked_suite)
 def openings(
     count: Annotated[int, typer.Option(metavar="N", help="Positions in the suite.")] = 100,
     out: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Write there, not to standard output.")
+        Path | None, typer.Option(metavar="FILE", help="Write to FILE instead of standard output.")
     ] = None,
     rule: RuleFlags = None,
     bot: Annotated[
-        str, typer.Option(metavar="SPEC", help="The built-in bot that tries the openings.")
+        str, typer.Option(metavar="SPEC", help="The built-in bot that tests the openings.")
     ] = OPENINGS_BOT,
     games: Annotated[
-        int, typer.Option(min=1, max=10_000, metavar="N", help="Games from each, at the least.")
+        int,
+        typer.Option(min=1, max=10_000, metavar="N", help="At least N games from each opening."),
     ] = OPENINGS_GAMES,
     seed: Seed = None,
     jobs: Jobs = None,

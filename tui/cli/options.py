@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 Html = Annotated[Path | None, typer.Option(metavar="FILE", help="Also write an HTML report there.")]
 Force = Annotated[
     bool,
-    typer.Option("--force", help="Replace an output file even if it holds work of your own."),
+    typer.Option("--force", help="Replace an output file even if it holds your own work."),
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON document and nothing else.")]
 Jobs = Annotated[
@@ -32,7 +32,7 @@ RuleFlags = Annotated[
 
 
 def rules_from(flags: list[str] | None, base: dict[str, Any] | None = None) -> "Rules":
-    """The rules that `--rule` flags make of `base`; a later flag overrides an earlier one."""
+    """Apply `--rule` flags to the rules in `base`. A later flag overrides an earlier one."""
     from potion_ai.rules import house_rules
 
     return house_rules.rules_from(flags, base)

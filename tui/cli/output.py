@@ -4,7 +4,7 @@ import contextlib
 import json
 import sys
 import time
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from potion_ai.support.display_text import printable
@@ -13,7 +13,9 @@ from potion_ai.support.progress import Progress
 if TYPE_CHECKING:
     from rich.console import Console
 
-_LINE_SECONDS = 10  # between reports of progress, where they cannot overwrite each other
+    from tournaments.reports.blocks import Block
+
+_LINE_SECONDS = 10  # between progress lines when the output is not a terminal
 
 
 def console(*, stderr: bool = False) -> "Console":
@@ -23,36 +25,42 @@ def console(*, stderr: bool = False) -> "Console":
     return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
 
 
+def print_blocks(blocks: Iterable["Block"]) -> None:
+    from tui.report_blocks import render_blocks
+
+    console().print(render_blocks(blocks))
+
+
 def print_json(document: object) -> None:
     print(json.dumps(document, indent=2, allow_nan=False))
 
 
 def tell(message: str) -> None:
-    """Say something that is not the result."""
+    """Print a message that is not part of the result, on standard error."""
     print(printable(message, lines=True), file=sys.stderr, flush=True)
 
 
 @contextlib.contextmanager
 def progress_line(label: str) -> Iterator[Progress]:
-    """Yield `report(done, total)`. The line appears at the first report, if one ever comes."""
+    """Yield `report(done, total)`. The line appears at the first report, if there is one."""
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TaskID, TimeElapsedColumn
 
     columns = BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
     bar = Progress(label, *columns, console=console(stderr=True), transient=True)
     with contextlib.ExitStack() as stack:
         tasks: list[TaskID] = []
-        told = time.monotonic()
+        last_printed = time.monotonic()
 
         def report(done: int, total: int) -> None:
-            nonlocal told
+            nonlocal last_printed
             if not tasks:
                 tasks.append(bar.add_task(label))
                 if bar.console.is_terminal:
                     stack.enter_context(bar)
                 else:
                     tell(f"{label}…")
-            elif not bar.console.is_terminal and time.monotonic() > told + _LINE_SECONDS:
-                told = time.monotonic()
+            elif not bar.console.is_terminal and time.monotonic() > last_printed + _LINE_SECONDS:
+                last_printed = time.monotonic()
                 tell(f"{label}: {done:,} of {total:,}")
             bar.update(tasks[0], completed=done, total=total)
 
@@ -60,7 +68,7 @@ def progress_line(label: str) -> Iterator[Progress]:
 
 
 def compile_kernels(kinds: Collection[str] | None = None) -> None:
-    """Do the one-time compile, for these built-in bots or for all, behind a progress line."""
+    """Compile what the cache lacks, for these built-in bots or for all, and show progress."""
     from bots.kernels import prepare
 
     with progress_line("Compiling the engine (once only)") as report:

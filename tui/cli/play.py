@@ -1,4 +1,4 @@
-"""`potion` and `potion play`."""
+"""`potion play`."""
 
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -17,8 +17,8 @@ def play(
         list[str] | None,
         typer.Argument(
             metavar="[BOT]...",
-            help="Your opponents: levels such as beginner, or specs. Write person for a person "
-            "to list the whole table in order.  [default: the last table set up in the app]",
+            help="Your opponents: levels such as beginner, or bot specs. To list every seat in "
+            "order, write person for each human.  [default: the players of the app's last game]",
         ),
     ] = None,
     seat: Annotated[
@@ -44,18 +44,18 @@ def play(
     from potion_ai.notation.positions import read_layout, rules_for_position
     from potion_ai.rules.house_rules import players_in
     from tui.common.settings import Settings
-    from tui.play.players import seat_players, table_for, usual_seats
+    from tui.play.players import default_seats, seat_players, table_for
 
     try:
         settings = Settings.load()
     except InputError:
-        settings = Settings()  # the app says what is wrong with them
+        settings = Settings()  # the app reports the error
     flags = rule if bots or rule or position else settings.rules
     if position:
         size: int | None = read_layout(position, rules_for_position(position, flags))[1].players
     else:
         size = players_in(flags)
-    seats = table_for(bots or usual_seats(settings), size, seat)
+    seats = table_for(bots or default_seats(settings), size, seat)
     players, rules = seat_players(seats, settings.name), rules_from(flags, {"players": len(seats)})
 
     def first_screen() -> "Screen[Any]":

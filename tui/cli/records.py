@@ -10,9 +10,11 @@ import typer
 
 from potion_ai.errors import InputError
 from potion_ai.records.places import is_results_folder
-from potion_ai.support.display_text import counted
+from potion_ai.support.display_text import counted, printable
+from potion_ai.support.files.outputs import check_outputs, open_output
+from tui.cli.launch import run_app
 from tui.cli.options import Force, GameNumber
-from tui.cli.output import tell
+from tui.cli.output import compile_kernels, tell
 
 if TYPE_CHECKING:
     from potion_ai.records import GameIndex
@@ -30,19 +32,18 @@ def replay(
     game: GameNumber = None,
     move: Annotated[int, typer.Option(min=0, metavar="K", help="Start after this move.")] = 0,
 ) -> None:
-    """Step through saved games, and write on them.
+    """Step through saved games, and annotate them.
 
     \b
     Example: potion replay results/night --game 12
     """
-    from tui.cli.launch import run_app
     from tui.common import destinations
     from tui.navigation import screen_for
 
     index = _open(path or _saved_games())
     if game is None and not move and (len(index) != 1 or index.damage):
         if path and not len(index) and not is_results_folder(path):
-            index.row_of(None)  # says that there are none
+            index.row_of(None)  # raises the error for no games
         run_app(screen_for(destinations.GameList(index)))
         return
     row = _row(index, game)
@@ -76,7 +77,6 @@ def annotate(
     """
     from potion_ai.annotations.notebook import Notebook
     from potion_ai.records import Place
-    from tui.cli.output import compile_kernels
 
     if text is None and mark is None and variation is None:
         raise InputError("say what to add: --text, --mark or --variation")
@@ -104,7 +104,7 @@ def export(
         Path | None, typer.Option(metavar="FILE", help="Where to write.  [default: the terminal]")
     ] = None,
     html: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Write a replay for a browser there.")
+        Path | None, typer.Option(metavar="FILE", help="Write an HTML replay to FILE.")
     ] = None,
     table: Annotated[
         str | None, typer.Option(metavar="games|moves", help="Write a row for every game or move.")
@@ -123,14 +123,13 @@ def export(
       potion export results/night --table moves --out moves.parquet
     """
     if table is not None and (game or html):
-        raise InputError("--table writes all the games; --game and --html are for one")
+        raise InputError("--table writes all the games; --game and --html are for one game")
     if table is not None:
         _export_table(path, table.lower(), out, force)
         return
-    from potion_ai.support.files.outputs import check_outputs
+
     from potion_ai.text_format.transfer import export_game, export_objection, export_text
     from tournaments.reports.page import PAGE
-    from tui.cli.output import compile_kernels
 
     index = _open(path)
     row = _row(index, game)
@@ -160,23 +159,21 @@ def import_(
         typer.Option(metavar="PATH", help="A file or a folder.  [default: your saved games]"),
     ] = None,
 ) -> None:
-    """Read games and their notes back from text, also as email or chat has left it.
+    """Read games and their notes from text, even if email or chat has reformatted it.
 
-    A game that is there already gains the notes that it lacks.
+    If a game is already saved, only its new notes are added.
 
     \b
     Example: potion import upset.txt
     """
     from bots.processes.system import native
-    from potion_ai.support.display_text import printable
     from potion_ai.text_format.transfer import import_games
-    from tui.cli.output import compile_kernels
 
     if os.path.exists(file):  # noqa: PTH110 (a mistyped name should not wait for the compile)
         compile_kernels()
     for done in import_games(file, out or _saved_games()):
         notes = counted(done.new_notes, "annotation" if done.is_new else "new annotation")
-        what = "Imported" if done.is_new else "The game was there already,"
+        what = "Imported" if done.is_new else "The game was already saved,"
         print(f"{what} with {notes}. To see it:")
         print(
             printable(f"potion replay {native.quote_argument(str(done.file))} --game {done.number}")
@@ -184,13 +181,11 @@ def import_(
 
 
 def _export_table(path: Path, table: str, out: Path | None, force: bool) -> None:
-    from potion_ai.support.files.outputs import open_output
     from tournaments.reports.exports import check_table, table_objection, write_table
-    from tui.cli.output import compile_kernels
 
     check_table(table, form := out.suffix[1:].lower() if out else "csv")
     index = _open(path)
-    index.row_of(1)  # refuses a place without games
+    index.row_of(1)  # raises an error if there are no games
     terminal = contextlib.nullcontext(sys.stdout.buffer)
     with open_output(out, table_objection, force) if out else terminal as file:
         compile_kernels(())

@@ -9,7 +9,7 @@ import typer
 
 from potion_ai.errors import InputError
 from tui.cli.options import AsJson, Force, Html, Jobs
-from tui.cli.output import compile_kernels, console, print_json, progress_line, tell
+from tui.cli.output import compile_kernels, console, print_blocks, print_json, progress_line, tell
 
 if TYPE_CHECKING:
     from tournaments.stats.standings import Anchor, Standings
@@ -27,11 +27,11 @@ def standings(
     as_markdown: Annotated[bool, typer.Option("--markdown", help="Print Markdown.")] = False,
     html: Html = None,
     luck: Annotated[
-        bool, typer.Option("--luck", help="Take the luck of deals and draws out of the results.")
+        bool, typer.Option("--luck", help="Adjust the results for the luck of deals and draws.")
     ] = False,
     anchor: Annotated[
         list[str] | None,
-        typer.Option(metavar="NAME=ELO", help="Hold the scale still by one rating."),
+        typer.Option(metavar="NAME=ELO", help="Fix the rating scale by giving one player's Elo."),
     ] = None,
     jobs: Jobs = None,
     force: Force = False,
@@ -82,12 +82,10 @@ def print_standings(standings: "Standings", as_json: bool = False) -> None:
         print_json(standings.to_json())
         return
     from tournaments.reports.standings import MOST_BOTS_IN_FULL, standings_blocks
-    from tui.report_blocks import render_blocks
 
-    out = console()
     each = _OPPONENT_WIDTH if len(standings.players) <= MOST_BOTS_IN_FULL else _NARROW_WIDTH
-    opponents = max((out.width - _NAME_WIDTH) // each, 2)
-    out.print(render_blocks(standings_blocks(standings, opponents)))
+    opponents = max((console().width - _NAME_WIDTH) // each, 2)
+    print_blocks(standings_blocks(standings, opponents))
 
 
 def write_full_report(
@@ -105,5 +103,5 @@ def _without_luck(path: Path, jobs: int | None, anchor: "Anchor | None") -> "Sta
 
     index = GameIndex(path)
     compile_kernels()
-    with progress_line("Weighing the draws") as progress:
+    with progress_line("Measuring luck") as progress:
         return adjusted_standings(index, anchor=anchor, jobs=jobs, progress=progress)

@@ -1,5 +1,6 @@
-"""`potion bench` and `potion train`."""
+"""`potion train`."""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -26,9 +27,7 @@ def train(
     ] = False,
     start: Annotated[
         str | None,
-        typer.Option(
-            "--from", metavar="FILE", help="Go on from these weights, or from `champion`'s."
-        ),
+        typer.Option("--from", metavar="FILE", help="Start from these weights, or `champion`."),
     ] = None,
     seed: Seed = None,
     jobs: Jobs = None,
@@ -36,16 +35,14 @@ def train(
 ) -> None:
     """Train a champion, for any house rules or deck.
 
-    After Ctrl-C, the same command goes on from its last round. The file keeps one network for each
-    number of players, and only --from or --force replaces one. Needs the `train` extra.
+    After Ctrl-C, the same command resumes from the last round. The file keeps one network for each
+    number of players. Replacing a network needs --from or --force. Needs the `train` extra.
 
     \b
     Example:
       potion train --rule deck=my-deck.toml --rule players=3 --out mine.npz
       potion play champion:weights=mine.npz greedy --rule deck=my-deck.toml
     """
-    import sys
-
     from bots.evaluation.weights import SHIPPED
     from bots.training import course
 
@@ -61,6 +58,6 @@ def train(
         try:
             course.train(plan, out, jobs=jobs, report=show, force=force)
         except KeyboardInterrupt:
-            tell("Stopped. The same command goes on from the last finished round.")
+            tell("Stopped. The same command resumes from the last finished round.")
             raise
     print(printable(f"Saved {out}. Its spec is champion:weights={out}"))

@@ -7,7 +7,7 @@ import typer
 
 from tournaments.planning.defaults import CONFIRMING_DEALS, TUNING_DEALS, TUNING_TRIALS
 from tui.cli.options import AsJson, Jobs, RuleFlags, Seed, rules_from
-from tui.cli.output import compile_kernels, console, print_json, progress_line, tell
+from tui.cli.output import compile_kernels, print_blocks, print_json, progress_line, tell
 
 
 def _count(help: str, most: int) -> Any:
@@ -21,7 +21,7 @@ def tune(
         typer.Option(
             metavar="NAME[=VALUES]",
             help="An option to tune, over LOW..HIGH or A,B,C. May be repeated.  "
-            "[default: all of a built-in bot's but its budget]",
+            "[default: all options of a built-in bot except its budget]",
         ),
     ] = None,
     against: Annotated[
@@ -41,7 +41,7 @@ def tune(
 ) -> None:
     """Tune a bot's options with Optuna, and test the winner on fresh deals.
 
-    It needs the extra `tune`. After Ctrl-C the same command resumes.
+    Needs the `tune` extra. After Ctrl-C the same command resumes.
 
     \b
     Examples:
@@ -50,7 +50,6 @@ def tune(
     """
     from tournaments.tuning import search
     from tournaments.tuning.search import tuning_blocks
-    from tui.report_blocks import render_blocks
 
     with progress_line("Playing deals") as report:
         tuning = search.tune(
@@ -70,5 +69,5 @@ def tune(
     if as_json:
         print_json(tuning.to_json())
     else:
-        console().print(render_blocks(tuning_blocks(tuning)))
+        print_blocks(tuning_blocks(tuning))
     tell(f"Results: {tuning.folder}")

@@ -17,7 +17,7 @@ class Stoppable(Protocol):
 
 
 Result = TypeVar("Result")
-Thinker = TypeVar("Thinker", bound=Stoppable)
+Searcher = TypeVar("Searcher", bound=Stoppable)
 Stage = Callable[[str], Progress]
 
 POLL_SECONDS = 1.0
@@ -27,15 +27,10 @@ _MAX_POLLING_SHARE = 0.02  # of the elapsed time
 async def off_thread(
     work: Callable[[], Result], stop: Callable[[], object] | None = None
 ) -> Result:
-    """Run `work` on a thread. Cancelling the caller calls `stop`, and does not wait.
+    """Run `work` on a thread. If the caller is cancelled, call `stop` and do not wait.
 
-    Await it in a worker, which Textual cancels when its screen closes or a newer one starts:
-
-        @work(exclusive=True, group="load")
-        async def load(self, path: Path) -> None:
-            self.show(await off_thread(lambda: GameIndex(path)))
-
-    For a bot or an analyzer use `think`, since building one is slow too.
+    Await this in a Textual worker, which is cancelled when its screen closes. For a bot or an
+    analyzer use `think`, because building one is slow too.
     """
     outcome: Future[Result] = Future()
     outcome.set_running_or_notify_cancel()
@@ -46,7 +41,7 @@ async def off_thread(
         except BaseException as error:
             outcome.set_exception(error)
 
-    # A daemon, unlike the threads of asyncio's pool, cannot keep a closed app's process alive.
+    # Unlike a thread of asyncio's pool, a daemon thread does not keep the process alive.
     threading.Thread(target=run, name="thinking", daemon=True).start()
     try:
         return await asyncio.wrap_future(outcome)
@@ -56,12 +51,9 @@ async def off_thread(
         raise
 
 
-async def think(build: Callable[[], Thinker], ask: Callable[[Thinker], Result]) -> Result:
-    """Build a bot or an analyzer on a thread, and ask it there. Cancelling stops it at any point.
-
-    await think(create_analyzer, lambda analyzer: analyzer.candidates(position))
-    """
-    built: Future[Thinker] = Future()
+async def think(build: Callable[[], Searcher], ask: Callable[[Searcher], Result]) -> Result:
+    """Build a bot or an analyzer on a thread and call `ask` on it. Cancelling stops the search."""
+    built: Future[Searcher] = Future()
 
     def work() -> Result:
         built.set_result(build())
@@ -71,7 +63,7 @@ async def think(build: Callable[[], Thinker], ask: Callable[[Thinker], Result]) 
 
 
 class Step(NamedTuple):
-    """How far one stage of the work is."""
+    """The progress of one stage of the work."""
 
     label: str
     done: int
@@ -81,13 +73,11 @@ class Step(NamedTuple):
         return f"{self.label}… {self.done:,} of {self.total:,}"
 
 
-async def with_progress(
-    work: Callable[[Stage], Result],
-    show: Callable[[Step], object],
-) -> Result:
-    """Run `work(stage)`, where `stage("Counting")` makes the progress function of one step.
+async def with_progress(work: Callable[[Stage], Result], show: Callable[[Step], object]) -> Result:
+    """Run `work(stage)` on a thread, and pass its progress to `show`.
 
-    Once the caller is cancelled, the next report of progress raises in the thread.
+    `stage("Counting")` returns the progress callback of one stage. Once the caller is cancelled,
+    that callback raises InterruptedError, which ends the thread.
     """
     loop, cancelled = asyncio.get_running_loop(), threading.Event()
 
@@ -106,13 +96,13 @@ async def with_progress(
         cancelled.set()
 
 
-def poll(screen: Screen[Any], catch_up: Callable[[], object]) -> None:
-    """Call `catch_up` now and then while `screen` is on top: the slower it is, the less often."""
+def poll(screen: Screen[Any], reload: Callable[[], object]) -> None:
+    """Call `reload` regularly while `screen` is on top. A slow `reload` is called less often."""
 
     def tick() -> None:
         began = time.monotonic()
         if screen.is_active:
-            catch_up()
+            reload()
         screen.set_timer(max(POLL_SECONDS, (time.monotonic() - began) / _MAX_POLLING_SHARE), tick)
 
     screen.set_timer(POLL_SECONDS, tick)

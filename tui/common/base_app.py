@@ -1,4 +1,4 @@
-"""The app as its screens and widgets know it."""
+"""The part of the app that screens and widgets may use."""
 
 import asyncio
 import contextlib
@@ -19,53 +19,58 @@ from tui.common.settings import Settings
 
 
 class BaseApp(App[None]):
-    """Holds the settings and the engine's state. `PotionApp` adds the ways between screens."""
+    """Holds the settings and the engine's state. `PotionApp` adds navigation between screens."""
 
     def __init__(self) -> None:
         super().__init__()
         self.settings = Settings()
         self.engine_is_ready = False
-        self.engine_checked = asyncio.Event()  # set once it is ready, or known to need a compile
+        self.engine_checked = asyncio.Event()  # set once we know whether a compile is needed
         self.compile_progress: tuple[int, int] | None = None
-        self._touched = asyncio.Event()
+        self._user_acted = asyncio.Event()
 
     def open(
         self, destination: Destination, *, replace: bool = False, at_once: bool = False
     ) -> None:
-        """Go there once the engine is ready. Bad input in making the screen becomes a message.
+        """Open a screen once the engine is ready. An InputError is shown as a message.
 
-        `at_once` is for a screen that cannot fail, and needs no engine or is sure to have one.
+        `at_once` skips the wait. Use it only for a screen that cannot fail to open, and that either
+        needs no engine or is opened when the engine is loaded.
         """
         raise NotImplementedError
 
     def go_back(self) -> None:
-        """Close the top screen. Behind the first screen lies the home screen."""
+        """Close the top screen. Going back from the first screen opens the home screen."""
         raise NotImplementedError
 
     def remember(self, **changes: Any) -> None:
-        """Change settings and save them. Pass only those that the person has changed."""
+        """Change settings and save them. Pass only the settings that the user has changed."""
         try:
             self.settings.change(**changes)
         except (InputError, OSError) as error:
             self.notify(f"The settings cannot be saved: {error}", severity="warning")
 
-    async def linger(self, seconds: float) -> bool:
-        """Wait between the frames of an animation. False if a key or a click cut it short."""
-        self._touched.clear()
+    def copy_position(self, position: object) -> None:
+        self.copy_to_clipboard(str(position))
+        self.notify(str(position), title="Position copied")
+
+    async def wait_for_frame(self, seconds: float) -> bool:
+        """Wait between the frames of an animation. Return False if a key or a click interrupts."""
+        self._user_acted.clear()
         with contextlib.suppress(TimeoutError):
             async with asyncio.timeout(seconds):
-                await self._touched.wait()
-        return not self._touched.is_set()
+                await self._user_acted.wait()
+        return not self._user_acted.is_set()
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key | events.MouseDown) and not event.is_forwarded:
-            self._touched.set()
+            self._user_acted.set()
         if (
             isinstance(event, events.Key)
             and not event.is_forwarded
             and not isinstance(self.focused, Input | TextArea)
         ):
-            event = as_meant(event, self.screen.active_bindings)
+            event = _normalize_key(event, self.screen.active_bindings)
         await super().on_event(event)
 
     def notify(
@@ -77,19 +82,21 @@ class BaseApp(App[None]):
         timeout: float | None = None,
         markup: bool = False,
     ) -> None:
-        """Every toast is plain text, whatever widget sends it."""
+        """Show a notification, always as plain text and never as markup."""
         message, title = printable(message, lines=True), printable(title)
         super().notify(message, title=title, severity=severity, timeout=timeout, markup=False)
 
 
-# By their places on the standard Persian layout, with the Arabic forms of two letters.
-_LATIN = dict(zip("ضصثقفغعهخحشسیبلاتنمظطزرذدپيجچو", "qwertyuiopasdfghjklzxcvbnmd[],", strict=True))
+# The Latin letter on the same key of the standard Persian layout. Two Arabic forms are included.
+_PERSIAN_TO_LATIN = dict(
+    zip("ضصثقفغعهخحشسیبلاتنمظطزرذدپيجچو", "qwertyuiopasdfghjklzxcvbnmd[],", strict=True)
+)
 
 
-def as_meant(event: events.Key, bound: Container[str]) -> events.Key:
-    """For a key that nothing is bound to as it came."""
+def _normalize_key(event: events.Key, bound: Container[str]) -> events.Key:
+    """Translate an unbound key typed with Caps Lock or a Persian layout to lower-case Latin."""
     typed = event.character or ""
-    meant = _LATIN.get(typed) or normalize_input(typed).lower()
-    if event.key in bound or not event.is_printable or len(meant) != 1 or meant == typed:
+    latin = _PERSIAN_TO_LATIN.get(typed) or normalize_input(typed).lower()
+    if event.key in bound or not event.is_printable or len(latin) != 1 or latin == typed:
         return event
-    return events.Key(_character_to_key(meant), meant)
+    return events.Key(_character_to_key(latin), latin)

@@ -1,4 +1,4 @@
-"""Getting the engine ready without holding up the interface."""
+"""Loading and compiling the engine without blocking the interface."""
 
 import asyncio
 import contextlib
@@ -15,7 +15,7 @@ from tui.common.text import HELP_CARD
 
 
 async def prepare_engine(progress: Progress) -> None:
-    """Load the engine. The one-time compile gets a process of its own, so that it can be ended."""
+    """Load the engine. The one-time compile runs in a child process, so that it can be stopped."""
     if await off_thread(lambda: importlib.import_module("bots.kernels").is_prepared()):
         return
     progress(0, 0)
@@ -37,13 +37,14 @@ async def prepare_engine(progress: Progress) -> None:
         raise
     finally:
         await compiler.wait()
-    # With a cache that cannot be written, the other process's work is lost: compile here.
+    # If the cache is not writable, the child's work was lost, and this compiles again.
     await off_thread(lambda: importlib.import_module("bots.kernels").prepare())
 
 
 class Compiling(Dialog[None]):
     """Shows the compile's progress above the help card, and closes when it is done."""
 
+    KEY_HINTS = "esc back · ctrl+q quit"
     DEFAULT_CSS = """
     Compiling #dialog { width: 78; }
     Compiling ProgressBar { width: 1fr; margin-bottom: 1; }
@@ -51,7 +52,7 @@ class Compiling(Dialog[None]):
     """
 
     def __init__(self) -> None:
-        super().__init__("Warming the cauldron")
+        super().__init__("Getting ready")
 
     def compose_body(self) -> ComposeResult:
         yield Static("Compiling the engine, once only. It takes about half a minute.")
@@ -59,10 +60,9 @@ class Compiling(Dialog[None]):
         yield Static(HELP_CARD)
 
     def on_mount(self) -> None:
-        self.query_one("#dialog").border_subtitle = "esc back · ctrl+q quit"
-        self.set_interval(0.1, self._follow)
+        self.set_interval(0.1, self._show_progress)
 
-    def _follow(self) -> None:
+    def _show_progress(self) -> None:
         done, total = self.app.compile_progress or (0, 0)
         self.query_one(ProgressBar).update(total=total or None, progress=done)
         if self.app.engine_is_ready:

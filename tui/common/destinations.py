@@ -1,6 +1,6 @@
-"""Where a screen can send the user: `self.app.open(destinations.Luck(path))`.
+"""Where a screen can send the user, as in `self.app.open(destinations.Luck(path))`.
 
-These are plain data. `tui/navigation.py` makes the screens.
+Destinations are plain data. `tui/navigation.py` creates the screens.
 """
 
 from collections.abc import Callable, Sequence
@@ -34,7 +34,7 @@ class UnfinishedGame:
 
 @dataclass(frozen=True)
 class Rematch:
-    """Of the game on screen."""
+    """A rematch of the game on screen."""
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class _StoredGame:
 
 
 class Replay(_StoredGame):
-    """A saved game, to step through and write on."""
+    """A saved game, to step through and annotate."""
 
 
 class Review(_StoredGame):
@@ -66,12 +66,12 @@ class Puzzles:
 
 @dataclass(frozen=True)
 class Practice:
-    """The choice of puzzles."""
+    """The menu of puzzle sets."""
 
 
 @dataclass(frozen=True)
 class AnalysisBoard:
-    """A position to change and to play on; without one, a new deal."""
+    """A position to edit and to play from. The default is a new deal."""
 
     start: "Position | None" = None
 
@@ -84,14 +84,14 @@ class Profile:
 
 @dataclass(frozen=True)
 class Luck:
-    """The standings of these games without their luck."""
+    """The luck-adjusted standings of the games at `path`."""
 
     path: Path
 
 
 @dataclass(frozen=True)
 class Tournaments:
-    """The list of the known runs."""
+    """The list of known tournaments."""
 
 
 @dataclass(frozen=True)
@@ -104,7 +104,7 @@ class Balance:
     """The study of a deck or a house rule."""
 
 
-WayIntoGame = NewGame | Lesson | UnfinishedGame | Rematch
-Tool = Puzzles | Practice | AnalysisBoard | Profile | Luck | Balance
-Page = GameList | Replay | Review | Tournaments | Watch | Tool
-Destination = WayIntoGame | Page
+_GameStart = NewGame | Lesson | UnfinishedGame | Rematch
+_Tool = Puzzles | Practice | AnalysisBoard | Profile | Luck | Balance
+Page = GameList | Replay | Review | Tournaments | Watch | _Tool  # opens without asking first
+Destination = _GameStart | Page

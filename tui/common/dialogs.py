@@ -1,7 +1,7 @@
-"""Boxes that ask or tell something over a screen."""
+"""The dialogs that many screens use, and their base class."""
 
 from collections.abc import Sequence
-from typing import TypeVar
+from typing import ClassVar, TypeVar
 
 from textual import events, getters, messages
 from textual.app import ComposeResult
@@ -13,17 +13,17 @@ from textual.widgets import Button, Input, OptionList, Static
 from tui.common.base_app import BaseApp
 from tui.common.text import safe_content
 
-SMALLEST = (80, 24)
+MIN_SIZE = (80, 24)
 
 
 class TooSmall(Static):
     """Covers a screen while the terminal is too small for it."""
 
     def fit(self, width: int, height: int) -> None:
-        self.display = width < SMALLEST[0] or height < SMALLEST[1]
+        self.display = width < MIN_SIZE[0] or height < MIN_SIZE[1]
         self.update(
             f"[b]The terminal is too small[/]\nIt is {width}×{height}; "
-            f"please make it {SMALLEST[0]}×{SMALLEST[1]}.\n[$text-muted]Ctrl+Q quits."
+            f"please make it {MIN_SIZE[0]}×{MIN_SIZE[1]}.\n[$text-muted]Ctrl+Q quits."
         )
 
 
@@ -31,11 +31,12 @@ Answer = TypeVar("Answer")
 
 
 class Dialog(ModalScreen[Answer | None]):
-    """A titled box. Write `compose_body`, and close with `answer(value)`; Escape answers None.
+    """A titled box. Override `compose_body`, and close with `answer(value)`. Escape gives None.
 
     The box is `#dialog`, 64 columns wide unless a subclass's CSS says otherwise.
     """
 
+    KEY_HINTS: ClassVar[str] = ""  # shown in the bottom border
     DEFAULT_CSS = """
     Dialog { align: center middle; background: $background 60%; }
     Dialog #dialog {
@@ -65,6 +66,7 @@ class Dialog(ModalScreen[Answer | None]):
     def compose(self) -> ComposeResult:
         with VerticalScroll(id="dialog", can_focus=False) as box:
             box.border_title = safe_content(self.title)
+            box.border_subtitle = self.KEY_HINTS
             yield from self.compose_body()
         yield TooSmall()
 
@@ -76,14 +78,14 @@ class Dialog(ModalScreen[Answer | None]):
             cover.fit(*event.size)
 
     async def on_prune(self, event: messages.Prune) -> None:
-        self.workers.cancel_node(self)  # before its widgets go, as on a screen
+        self.workers.cancel_node(self)  # before the widgets that they write to are removed
 
     def unsaved_work(self) -> str:
         """A sentence about what quitting now would lose, or "" if nothing."""
         return ""
 
     def answer(self, value: Answer | None) -> None:
-        """Close the dialog. A second key that was already on its way changes nothing."""
+        """Close the dialog with `value`. A second call, as from a queued key, does nothing."""
         if self.is_active:
             self.dismiss(value)
 
@@ -92,7 +94,7 @@ class Dialog(ModalScreen[Answer | None]):
 
 
 def buttons(**labels: str) -> HorizontalGroup:
-    """A row of buttons from `id="Label"` pairs; the first is the usual choice."""
+    """A row of buttons from `id="Label"` pairs; the first is the default."""
     row = (
         Button(safe_content(label), "default" if index else "primary", id=key, compact=True)
         for index, (key, label) in enumerate(labels.items())
@@ -101,7 +103,7 @@ def buttons(**labels: str) -> HorizontalGroup:
 
 
 class Confirm(Dialog[bool]):
-    """A question. With `careful`, Enter alone says no."""
+    """A yes-or-no question. With `careful`, the default button is the one for no."""
 
     BINDINGS = [
         Binding("y", "reply(True)", "Yes"),
@@ -127,20 +129,18 @@ class Confirm(Dialog[bool]):
 
 
 class ConfirmLoss(Confirm):
-    """Asks before `verb`, such as "Quit", loses unsaved work."""
+    """Asks for confirmation before an action, such as "Quit", that would lose unsaved work."""
 
+    KEY_HINTS = "y yes · n no"
     # Quitting must stay possible in a terminal of any size.
     DEFAULT_CSS = "ConfirmLoss TooSmall { visibility: hidden; }"
 
     def __init__(self, verb: str, unsaved_work: str) -> None:
         super().__init__(f"{verb}?", unsaved_work, f"{verb} anyway", careful=True)
 
-    def on_mount(self) -> None:
-        self.query_one("#dialog").border_subtitle = "y yes · n no"
-
 
 class Notice(Dialog[None]):
-    """A message that is too long or too important for a toast."""
+    """A message that is too long or too important for a notification."""
 
     def __init__(self, title: str, text: object) -> None:
         super().__init__(title)
@@ -155,7 +155,7 @@ class Notice(Dialog[None]):
 
 
 class NumberDialog(Dialog[int]):
-    """Answers a number from `low` to `high`."""
+    """Asks for a number from `low` to `high`."""
 
     DEFAULT_CSS = "NumberDialog #dialog { width: 40; } NumberDialog Input { background: $panel; }"
 
@@ -176,7 +176,7 @@ class NumberDialog(Dialog[int]):
 
 
 class ChoiceDialog(Dialog[int]):
-    """Answers the place of the chosen line."""
+    """Asks for one of several choices, and returns its index."""
 
     DEFAULT_CSS = """
     ChoiceDialog OptionList { max-height: 16; text-wrap: nowrap; text-overflow: ellipsis; }

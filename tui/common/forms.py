@@ -5,7 +5,7 @@ from textual.binding import Binding
 from textual.containers import HorizontalGroup
 from textual.content import Content
 from textual.widget import Widget
-from textual.widgets import Button, Checkbox, Input, Label, Static
+from textual.widgets import Button, Checkbox, Input, Label, Static, TextArea
 
 from potion_ai.errors import InputError, quote
 from potion_ai.support.display_text import printable
@@ -16,7 +16,7 @@ LONGEST_FIELD = 5000
 
 
 class Field(Input):
-    """One line of text, in which a pasted control character is shown and not obeyed."""
+    """A one-line input that shows a pasted control character as a visible mark."""
 
     def __init__(self, id: str, value: object = "", placeholder: str = "") -> None:
         super().__init__(
@@ -24,11 +24,23 @@ class Field(Input):
         )
 
     def on_paste(self, event: events.Paste) -> None:
-        """Before `Input` takes it, which would keep only the first line."""
+        """Join the pasted lines, because `Input` would keep only the first one."""
         event.text = " ".join(filter(None, map(str.strip, event.text.splitlines()))) or event.text
 
     def validate_value(self, value: str) -> str:
         return printable(value)
+
+
+class TextBox(TextArea):
+    """An input of several lines that keeps pasted escape codes from reaching the terminal."""
+
+    def __init__(self, text: str, id: str | None = None) -> None:
+        super().__init__(text, id=id, compact=True, highlight_cursor_line=False)
+
+    def on_text_area_changed(self) -> None:
+        if (safe := printable(self.text, lines=True)) != self.text:
+            cursor, self.text = self.cursor_location, safe
+            self.move_cursor(cursor)
 
 
 class Tick(Checkbox):
@@ -47,9 +59,14 @@ def row(label: str, *widgets: Widget) -> HorizontalGroup:
 
 
 class Form(Dialog[Answer]):
-    """Write `compose_body`, ending with `closing`, and `read`, which may raise InputError."""
+    """A dialog with fields. Override `compose_body` and `read`.
+
+    `compose_body` ends with `form_buttons`. `read` returns the answer, or raises an InputError that
+    the form shows.
+    """
 
     AUTO_FOCUS = "#submit"
+    KEY_HINTS = "tab next field · esc cancel"
     DEFAULT_CSS = """
     Form #dialog { width: 76; }
     Form .row > Label { width: 13; color: $text-muted; }
@@ -64,29 +81,26 @@ class Form(Dialog[Answer]):
     Form .row Button { min-width: 8; margin-right: 1; }
     Form .row Checkbox { background: transparent; }
     Form .gap { margin-top: 1; }
-    Form #complaint { display: none; margin-top: 1; color: $error; }
+    Form #error-line { display: none; margin-top: 1; color: $error; }
     """
     BINDINGS = [Binding("ctrl+s", "submit", "Done")]
 
     def read(self) -> Answer:
         raise NotImplementedError
 
-    def closing(self, label: str, **others: str) -> list[Widget]:
-        """The place for a complaint, and the buttons."""
-        return [Static(id="complaint"), buttons(submit=label, **others, cancel="Cancel")]
+    def form_buttons(self, label: str, **others: str) -> list[Widget]:
+        """The hidden line for an error message, and the row of buttons."""
+        return [Static(id="error-line"), buttons(submit=label, **others, cancel="Cancel")]
 
     def text(self, id: str) -> str:
         return self.query_one(f"#{id}", Input).value.strip()
 
     def number(self, id: str) -> int | None:
-        """The whole number in a field, if it holds anything."""
+        """The whole number in a field, or None if the field is empty."""
         try:
             return int(self.text(id)[:400]) if self.text(id) else None
         except ValueError:
             raise InputError(f"{id} must be a whole number, not {quote(self.text(id))}") from None
-
-    def on_mount(self) -> None:
-        self.query_one("#dialog").border_subtitle = "tab next field · esc cancel"
 
     def on_input_submitted(self) -> None:
         self.action_submit()
@@ -103,10 +117,10 @@ class Form(Dialog[Answer]):
         try:
             self.answer(self.read())
         except (InputError, OSError) as error:
-            self.complain(error)
+            self.show_error(error)
 
-    def complain(self, error: Exception) -> None:
-        complaint = self.query_one("#complaint", Static)
-        complaint.update(Content.assemble("✗ ", safe_content(error, lines=True)))
-        complaint.display = True
-        self.call_after_refresh(complaint.scroll_visible, animate=False)
+    def show_error(self, error: Exception) -> None:
+        line = self.query_one("#error-line", Static)
+        line.update(Content.assemble("✗ ", safe_content(error, lines=True)))
+        line.display = True
+        self.call_after_refresh(line.scroll_visible, animate=False)

@@ -1,4 +1,4 @@
-"""The help key: the help card, the keys of the screen beneath, and the full rules."""
+"""The help dialog: the help card, the keys of the current screen, and the full rules."""
 
 from importlib import resources
 from pathlib import Path
@@ -25,9 +25,10 @@ def rules_text() -> str:
 
 
 class HelpDialog(Dialog[None]):
-    """Opens on the screen's own help, or on `tab`: card, keys or rules."""
+    """Opens on `tab`: card, keys or rules. `about` is Markdown shown above the screen's keys."""
 
     AUTO_FOCUS = ""
+    KEY_HINTS = "←→ pages · ↑↓ scroll · esc close"
     DEFAULT_CSS = """
     HelpDialog #dialog { width: 96; height: 44; padding: 0 1; }
     HelpDialog TabbedContent, HelpDialog ContentSwitcher, HelpDialog TabPane { height: 1fr; }
@@ -36,10 +37,10 @@ class HelpDialog(Dialog[None]):
     """
     BINDINGS = [
         Binding("question_mark,f1,q", "cancel", "Close"),
-        Binding("left,shift+tab", "turn(-1)", priority=True),
-        Binding("right,tab", "turn(1)", priority=True),
+        Binding("left,shift+tab", "switch_tab(-1)", priority=True),
+        Binding("right,tab", "switch_tab(1)", priority=True),
         *(
-            Binding(keys, f"read('{scroll}')", priority=True)
+            Binding(keys, f"scroll_page('{scroll}')", priority=True)
             for keys, scroll in {
                 "up": "scroll_up",
                 "down": "scroll_down",
@@ -69,19 +70,16 @@ class HelpDialog(Dialog[None]):
             with TabPane("Full rules", id="rules"), VerticalScroll(can_focus=False):
                 yield Markdown(id="rules-text", open_links=False)
 
-    def on_mount(self) -> None:
-        self.query_one("#dialog").border_subtitle = "←→ pages · ↑↓ scroll · esc close"
-
     def on_tabbed_content_tab_activated(self, event: TabbedContent.TabActivated) -> None:
         rules = self.query_one("#rules-text", Markdown)
         if event.pane.id == "rules" and not rules.source:
             rules.update(rules_text())
 
-    async def action_read(self, scroll: str) -> None:
+    async def action_scroll_page(self, scroll: str) -> None:
         page = self.query_one(TabbedContent).active
         await self.query_one(f"#{page} VerticalScroll").run_action(scroll)
 
-    def action_turn(self, step: int) -> None:
+    def action_switch_tab(self, step: int) -> None:
         pages = self.query_one(TabbedContent)
         pages.active = self.TABS[(self.TABS.index(pages.active) + step) % len(self.TABS)]
 
@@ -90,10 +88,14 @@ class HelpDialog(Dialog[None]):
         keys: dict[str, dict[str, None]] = {}
         for node, binding, _, _ in screen.active_bindings.values():
             is_ours = not type(node).__module__.startswith("textual.")
-            is_textuals = binding.action.startswith(("app.focus", "screen.", "scroll", "page_"))
-            if is_ours and not is_textuals and (words := binding.tooltip or binding.description):
-                keys.setdefault(words, {})[screen.app.get_key_display(binding)] = None
+            is_built_in = binding.action.startswith(("app.focus", "screen.", "scroll", "page_"))
+            if (
+                is_ours
+                and not is_built_in
+                and (description := binding.tooltip or binding.description)
+            ):
+                keys.setdefault(description, {})[screen.app.get_key_display(binding)] = None
         table = Table.grid(padding=(0, 2))
-        for words, names in keys.items():
-            table.add_row(Text(" ".join(names), f"bold {theme.ACCENT}"), Text(words))
+        for description, names in keys.items():
+            table.add_row(Text(" ".join(names), f"bold {theme.ACCENT}"), Text(description))
         return table

@@ -1,4 +1,4 @@
-"""Choosing house rules, for a game or for a tournament. They travel as `--rule` flags."""
+"""The form for the house rules of a game or a tournament. The rules are kept as `--rule` flags."""
 
 import contextlib
 from collections.abc import Sequence
@@ -32,7 +32,8 @@ _LABELS = {
 _FAIR = "fair"
 
 
-def _pairs_of(flag: str) -> dict[str, str]:
+def _rules_in_flag(flag: str) -> dict[str, str]:
+    """The keys and values that a flag sets. The flag is KEY=VALUE or names a file of rules."""
     key, is_pair, text = flag.partition("=")
     if is_pair:
         return {key: text}
@@ -44,6 +45,19 @@ def _pairs_of(flag: str) -> dict[str, str]:
     return {}
 
 
+def players_menu(players: int = 2, *, disabled: bool = False) -> Select[int]:
+    """The menu for the number of players."""
+    fewest, most = RANGES["players"]
+    counts = [(f"{count} players", count) for count in range(fewest, most + 1)]
+    return Select(
+        counts, value=players, allow_blank=False, compact=True, id="players", disabled=disabled
+    )
+
+
+def position_row() -> HorizontalGroup:
+    return row("Position", Field("position", "", "paste one, or leave empty for a new deal"))
+
+
 class HouseRulesDialog(Form[list[str]]):
     AUTO_FOCUS = "#tracks"
     DEFAULT_CSS = """
@@ -53,14 +67,14 @@ class HouseRulesDialog(Form[list[str]]):
 
     def __init__(self, flags: Sequence[str], players: int) -> None:
         super().__init__("House rules")
-        self._given = {key: value for flag in flags for key, value in _pairs_of(flag).items()}
-        self._usual = Rules(players=players)
+        self._given = {key: value for flag in flags for key, value in _rules_in_flag(flag).items()}
+        self._defaults = Rules(players=players)
 
     def compose_body(self) -> ComposeResult:
         with Grid():
             for key, label in _LABELS.items():
-                usual = "{} ({}–{})".format(getattr(self._usual, key), *RANGES[key])
-                yield row(label, Field(key, self._given.get(key, ""), usual))
+                placeholder = "{} ({}–{})".format(getattr(self._defaults, key), *RANGES[key])
+                yield row(label, Field(key, self._given.get(key, ""), placeholder))
             for key, choices in CHOICES.items():
                 value = self._given[key] if self._given.get(key) in choices else choices[0]
                 menu = Select.from_values(
@@ -72,11 +86,11 @@ class HouseRulesDialog(Form[list[str]]):
             yield row(key.replace("_", " ").capitalize(), field)
         yield row("Deck", Field("deck", self._given.get("deck", ""), "standard, or a deck file"))
         yield Static(
-            "An empty field is standard. A calm opening starts without neighbours of one colour. "
-            "Under collision, only marbles that slide together explode.",
+            "An empty field keeps the standard rule. A calm opening starts with no neighbours of "
+            "one colour. With collision, only marbles that slide together explode.",
             classes="muted gap",
         )
-        yield from self.closing("Use these", standard="All standard")
+        yield from self.form_buttons("Use these", standard="All standard")
 
     def on_button_pressed(self, event: Button.Pressed) -> None:
         if event.button.id == "standard":
@@ -87,7 +101,7 @@ class HouseRulesDialog(Form[list[str]]):
         for key, choices in CHOICES.items():
             chosen = str(self.query_one(f"#{key}", Select).value)
             given[key] = "" if chosen == choices[0] else chosen
-        table = {"players": self._usual.players}
+        table = {"players": self._defaults.players}
         rules_from([f"{key}={value}" for key, value in given.items() if value], table)
         deck = find_file(given["deck"], "decks")
         if given["deck"] and not deck.is_relative_to(seeds_folder()):
@@ -96,14 +110,14 @@ class HouseRulesDialog(Form[list[str]]):
 
 
 class HouseRulesRow(HorizontalGroup):
-    """A form's line that names the house rules, with a button to change them."""
+    """A row of a form that lists the house rules, with buttons to change them."""
 
     DEFAULT_CSS = """
     HouseRulesRow > #house-rules { width: 1fr; text-wrap: nowrap; text-overflow: ellipsis; }
     """
 
     class Changed(Message):
-        """Other house rules were chosen."""
+        """The user chose different house rules."""
 
     def __init__(self, flags: Sequence[str] = ()) -> None:
         super().__init__(classes="row")
@@ -116,16 +130,16 @@ class HouseRulesRow(HorizontalGroup):
         yield Static(id="house-rules")
 
     def on_mount(self) -> None:
-        self._adopt(self.flags)
+        self._set_flags(self.flags)
 
     def on_button_pressed(self, event: Button.Pressed) -> None:
         if event.button.id == "fair":
             self.toggle_fair()
         else:
-            self.app.push_screen(HouseRulesDialog(self.flags, self.players), self._adopt)
+            self.app.push_screen(HouseRulesDialog(self.flags, self.players), self._set_flags)
 
     def toggle_fair(self) -> None:
-        self._adopt([] if self.flags == [_FAIR] else [_FAIR])
+        self._set_flags([] if self.flags == [_FAIR] else [_FAIR])
 
     def read(self, position: str = "") -> Rules:
         """The rules for the form's number of players, or for that of a pasted position."""
@@ -133,7 +147,7 @@ class HouseRulesRow(HorizontalGroup):
             return rules_for_position(position, self.flags)
         return rules_from([*self.flags, f"players={self.players}"])
 
-    def _adopt(self, flags: list[str] | None) -> None:
+    def _set_flags(self, flags: list[str] | None) -> None:
         if flags is not None:
             self.flags = flags
             self.query_one("#house-rules", Static).update(

@@ -1,4 +1,4 @@
-"""Reports in the app: as a screen, and as a dialog."""
+"""The base class of the screens that compute a report and show it."""
 
 import os
 from collections.abc import Iterable
@@ -14,31 +14,16 @@ from textual.widgets import Static
 
 from potion_ai.errors import InputError
 from potion_ai.support.seeds import derive_seed
-from tournaments.analysis.reviews.report import player_blocks
-from tournaments.analysis.reviews.summary import ReviewSummary
 from tournaments.reports.page import Report
-from tui.common import Dialog, PotionScreen, safe_content
+from tui.common import PotionScreen, safe_content
 from tui.common.background import Stage, with_progress
 from tui.report_blocks import render_blocks
 
 
-class SummaryDialog(Dialog[None]):
-    """Each player's accuracy and luck."""
-
-    DEFAULT_CSS = "SummaryDialog #dialog { width: 78; padding: 0 2; }"
-
-    def __init__(self, summary: ReviewSummary) -> None:
-        super().__init__("Was it skill, or luck?")
-        self._summary = summary
-
-    def compose_body(self) -> ComposeResult:
-        yield Static(render_blocks(player_blocks(self._summary)))
-
-
 class ReportScreen(PotionScreen):
-    """Long work on the games at `path`, then its report. Write `prepare`."""
+    """Computes a report on the games at `path`, and shows it. Override `prepare`."""
 
-    KIND: ClassVar[str]  # how the name of the report's file starts
+    KIND: ClassVar[str]  # the prefix of the report's file name
     AUTO_FOCUS = "#report"
     DEFAULT_CSS = "ReportScreen #report { padding: 0 1; }"
     BINDINGS = [
@@ -53,7 +38,7 @@ class ReportScreen(PotionScreen):
         self._body = VerticalScroll(self._status, id="report")
 
     def prepare(self, stage: Stage) -> Report:
-        """Do the work. This runs on a thread."""
+        """Compute the report. This runs on a thread."""
         raise NotImplementedError
 
     def compose_report(self, report: Report) -> Iterable[Widget]:

@@ -15,7 +15,7 @@ from textual.widgets import Footer
 from potion_ai.errors import InputError
 from potion_ai.support.files.folders import data_folder
 from tui.common.base_app import BaseApp
-from tui.common.dialogs import ConfirmLoss, Notice, TooSmall
+from tui.common.dialogs import Answer, ConfirmLoss, Dialog, Notice, TooSmall
 from tui.common.text import safe_content
 
 
@@ -38,12 +38,12 @@ class TitleBar(Widget):
 
 
 class PotionScreen(Screen[None]):
-    """A title bar, a footer of keys, help, a way back, and a message in a small terminal.
+    """A screen with a title bar, a footer of keys, help, and Escape to go back.
 
-    Write `compose_body` in place of `compose`. Set `title` and `sub_title` to any text. `HELP` is
-    Markdown that `?` shows above the screen's keys, which it lists from the bindings (their
-    `tooltip`, or else their description). The screen has the class `-wide` from 120 columns,
-    `-huge` as well from 160, and `-tall` from 36 rows.
+    Override `compose_body` instead of `compose`. `title` and `sub_title` may be any text. `HELP` is
+    Markdown that `?` shows above the list of keys. That list uses each binding's `tooltip`, or else
+    its description. The screen has the CSS class `-wide` from 120 columns, also `-huge` from 160
+    columns, and `-tall` from 36 rows.
     """
 
     HELP: ClassVar[str] = ""
@@ -81,12 +81,19 @@ class PotionScreen(Screen[None]):
         """A sentence about what closing this screen would lose, or "" if nothing."""
         return ""
 
+    def ask(self, dialog: Dialog[Answer], on_answer: Callable[[Answer], object]) -> None:
+        """Open a dialog, and pass its answer to `on_answer` unless the user cancels."""
+
+        def on_close(answer: Answer | None) -> None:
+            if answer is not None:
+                on_answer(answer)
+
+        self.app.push_screen(dialog, on_close)
+
     def leave(self, go: Callable[[], None]) -> None:
-        """Call `go`, which closes this screen. With unsaved work, ask first."""
+        """Call `go`, which closes this screen. If there is unsaved work, ask first."""
         if unsaved := self.unsaved_work():
-            self.app.push_screen(
-                ConfirmLoss("Leave", unsaved), lambda agreed: go() if agreed else None
-            )
+            self.ask(ConfirmLoss("Leave", unsaved), lambda agreed: go() if agreed else None)
         else:
             go()
 
@@ -99,12 +106,12 @@ class PotionScreen(Screen[None]):
         self.app.push_screen(HelpDialog(self, self.HELP, page or self.HELP_PAGE))
 
     def save_report(self, stem: str, write: Callable[[Path], Path]) -> None:
-        """Write a report among the user's files, and say where."""
+        """Write an HTML report into the data folder, and show the user its path."""
         try:
             folder = data_folder() / "reports"
             folder.mkdir(parents=True, exist_ok=True)
             path = write(folder / f"{stem}.html")
         except (InputError, OSError) as error:
-            self.app.push_screen(Notice("The report is not written", error))
+            self.app.push_screen(Notice("The report could not be written", error))
         else:
-            self.app.push_screen(Notice("The report is written", f"Open it in a browser:\n{path}"))
+            self.app.push_screen(Notice("Report written", f"Open it in a browser:\n{path}"))

@@ -1,4 +1,8 @@
-"""What the app remembers between runs."""
+"""The settings, which the app remembers between runs.
+
+The first screen waits for this module. So the file's shape is checked by hand, and filelock is
+imported only to save: pydantic and filelock would each slow the start.
+"""
 
 import contextlib
 import dataclasses
@@ -19,7 +23,7 @@ REMEMBERED_TOURNAMENTS = 30
 
 @dataclass
 class Settings:
-    """`seats` and `rules` are those of the last new game; a seat is a bot's spec, or "person"."""
+    """`seats` and `rules` come from the last new game. A seat is a bot's spec, or "person"."""
 
     name: str = "You"
     animations: bool = True
@@ -31,7 +35,7 @@ class Settings:
 
     @classmethod
     def load(cls) -> "Settings":
-        """The saved settings, or the usual ones if none were ever saved."""
+        """The saved settings, or the defaults if there is no settings file."""
         path, settings = settings_file(), cls()
         if not os.path.lexists(path):
             return settings
@@ -41,22 +45,20 @@ class Settings:
         except (ValueError, RecursionError) as error:
             raise InputError(f"{path}: {error}") from None
         if not isinstance(saved, dict):
-            raise InputError(f"{path}: should hold an object of settings")
+            raise InputError(f"{path}: should hold a JSON object of settings")
         saved = {normalize_key(key): value for key, value in saved.items()}
-        for key, usual in dataclasses.asdict(settings).items():
-            value = saved.get(key, usual)
+        for key, default in dataclasses.asdict(settings).items():
+            value = saved.get(key, default)
             items = value if isinstance(value, list) else []
-            if type(value) is not type(usual) or not all(isinstance(item, str) for item in items):
-                raise InputError(f'{path}: "{key}" should look like {json.dumps(usual)}')
+            if type(value) is not type(default) or not all(isinstance(item, str) for item in items):
+                raise InputError(f'{path}: "{key}" should look like {json.dumps(default)}')
             setattr(settings, key, value)
         settings.name = settings.name.strip() or cls.name
         return settings
 
     def change(self, **changes: Any) -> None:
-        """Change these settings here and in the file. The file keeps what other windows saved."""
-        from potion_ai.support.files.locking import (
-            locked,  # importing filelock would slow the start
-        )
+        """Apply and save these changes, and keep any that other windows have saved."""
+        from potion_ai.support.files.locking import locked
 
         vars(self).update(changes)
         path = settings_file()

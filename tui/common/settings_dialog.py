@@ -1,4 +1,4 @@
-"""The dialog of settings."""
+"""The settings dialog."""
 
 from textual.app import ComposeResult
 from textual.widgets import Checkbox, Static
@@ -26,7 +26,7 @@ class SettingsDialog(Form[None]):
         yield Static(
             safe_content(f"Settings and games are kept in {data_folder()}"), classes="muted gap"
         )
-        yield from self.closing("Save")
+        yield from self.form_buttons("Save")
 
     def read(self) -> None:
         if len(self.text("name")) > MAX_NAME:

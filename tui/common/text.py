@@ -5,6 +5,7 @@ from textual.content import Content
 
 from potion_ai.support.display_text import printable
 
+# The summary of the rules, in Textual's markup.
 HELP_CARD = """\
 [b $accent]1 Take[/]     two marbles of one colour, from anywhere on the tracks.
            They go to your cauldron, and those above slide down.
@@ -17,16 +18,22 @@ HELP_CARD = """\
 
 [b $accent]4 End[/]      Empty tracks and the market are refilled.
 
-[b $primary]The end[/]    A third potion ends the game at once. An empty deck brings
-           on a final round, in which you brew from your hand only.
+[b $primary]The end[/]    A third potion ends the game at once. An empty deck starts
+           a final round, in which you brew from your hand only.
 
-[b $primary]Score[/]      Your potions, +1 a white, −1 a card left in your hand.
+[b $primary]Score[/]      Your potions, +1 per white, −1 per card left in your hand.
 [$text-muted]           A card shows ● for a marble you have, ○ for one you lack.[/]"""
 
 
 def safe_content(text: object, style: str = "", *, lines: bool = False) -> Content:
-    """Users' text for any widget, title or table cell: never markup, never an escape code."""
+    """Make a user's text safe for any widget or title: it is never read as markup or escapes."""
     return Content.styled(printable(text, lines=lines), style)
+
+
+def as_sentence(message: object) -> str:
+    """An error message with a capital letter and a full stop."""
+    text = str(message)
+    return f"{text[0].upper()}{text[1:]}."
 
 
 def shorten(text: str, width: int) -> str:
@@ -36,7 +43,7 @@ def shorten(text: str, width: int) -> str:
 
 
 def shorten_name(name: str, width: int) -> str:
-    """Keeps the end, which is all that tells namesakes and the bots of a sweep apart."""
+    """Shorten a name in the middle, because similar names often differ only at the end."""
     end = name[len(name) - width // 3 :]
     if cell_len(name) <= width or cell_len(end) >= width:
         return shorten(name, width)

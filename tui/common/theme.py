@@ -1,4 +1,4 @@
-"""The app's colours. Stylesheets use the theme's variables, and painted widgets these names."""
+"""The app's colours. Stylesheets use the theme's variables; painting code uses these constants."""
 
 from rich.color import parse_rgb_hex
 from rich.terminal_theme import TerminalTheme
@@ -50,8 +50,8 @@ THEME = Theme(
 )
 
 # What Rich's named colours, such as "red" in a report's table, look like inside the app.
-_paper, _ink, *_named = (
+_background, _foreground, *_named = (
     parse_rgb_hex(colour[1:])
     for colour in (BACKGROUND, TEXT, PANEL, BAD, GOOD, ACCENT, MARBLES["B"], PRIMARY, CYAN, TEXT)
 )
-NAMED_COLOURS = TerminalTheme(_paper, _ink, list(_named))
+NAMED_COLOURS = TerminalTheme(_background, _foreground, list(_named))

@@ -1,4 +1,4 @@
-"""The menu that leads everywhere."""
+"""The home screen: the logo and the main menu."""
 
 import contextlib
 
@@ -29,7 +29,7 @@ _LETTERS = {
 
 
 def logo() -> Text:
-    """A letter in each marble's colour."""
+    """The product's name in large letters, in the marbles' colours."""
     colours = [*map(theme.MARBLES.get, "RYGBPR"), *[theme.TEXT] * 3]
     rows = (
         Text(" ").join(
@@ -106,8 +106,8 @@ class HomeScreen(PotionScreen):
             yield Static(id="engine", classes="muted")
 
     def on_mount(self) -> None:
-        self._suggest()
-        self.set_interval(0.25, self._follow_compile)
+        self._highlight_default()
+        self.set_interval(0.25, self._show_compile_progress)
 
     @work(exclusive=True, group="unfinished")
     async def on_screen_resume(self) -> None:
@@ -117,43 +117,42 @@ class HomeScreen(PotionScreen):
             found, damage = [], [str(error)]
         if damage and damage != self._damage:
             self.notify("\n".join(damage[:3]), title="Damaged saved games", severity="warning")
-        was_untouched = self.menu.highlighted == self._usual_choice or found != self.unfinished
+        was_untouched = self.menu.highlighted == self._default_choice or found != self.unfinished
         self.unfinished, self._damage = found, damage
         (self.menu.enable_option if found else self.menu.disable_option)("resume")
         if was_untouched:
-            self._suggest()
+            self._highlight_default()
 
     def on_option_list_option_highlighted(self) -> None:
-        self._write_menu()
+        self._draw_menu()
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         self.action_go(str(event.option_id))
 
     def action_back(self) -> None:
-        """There is nothing behind the home screen."""
+        """Do nothing: the home screen is the first screen."""
 
-    def action_go(self, place: str) -> None:
-        # Another window's settings arrive only here: in mid-game, its tutor would end the rating.
+    def action_go(self, item: str) -> None:
+        # Reload only here: a tutor switched on in another window must not unrate a running game.
         with contextlib.suppress(InputError):
             self.app.settings = Settings.load()
-        if place == "settings":
-            from tui.common.settings_dialog import SettingsDialog
+        if item == "settings":
+            from tui.common.settings_dialog import SettingsDialog  # it would slow the start
 
             self.app.push_screen(SettingsDialog())
-        elif place == "resume" and len(self.unfinished) > 1:
+        elif item == "resume" and len(self.unfinished) > 1:
             games = self.unfinished
-            self.app.push_screen(
-                ContinueDialog(games), lambda n: self._resume(None if n is None else games[n])
-            )
-        elif place == "resume":
-            self._resume(next(iter(self.unfinished), None))
-        elif place in ("games", "profile") and not has_records(games_folder()):
+            self.ask(ContinueDialog(games), lambda number: self._resume(games[number]))
+        elif item == "resume":
+            if self.unfinished:
+                self._resume(self.unfinished[0])
+        elif item in ("games", "profile") and not has_records(games_folder()):
             self.notify("There are no saved games yet. Play one first: it is saved as you go.")
         else:
-            self.app.open(self._destination(place))
+            self.app.open(self._destination(item))
 
-    def _destination(self, place: str) -> destinations.Destination:
-        places: dict[str, destinations.Destination] = {
+    def _destination(self, item: str) -> destinations.Destination:
+        items: dict[str, destinations.Destination] = {
             "play": destinations.NewGame(),
             "learn": destinations.Lesson(),
             "games": destinations.GameList(games_folder()),
@@ -163,34 +162,33 @@ class HomeScreen(PotionScreen):
             "profile": destinations.Profile(games_folder(), self.app.settings.name),
             "balance": destinations.Balance(),
         }
-        return places[place]
+        return items[item]
 
-    def _resume(self, game: Unfinished | None) -> None:
-        if game:
-            self.app.open(destinations.UnfinishedGame(game.path, game.id))
+    def _resume(self, game: Unfinished) -> None:
+        self.app.open(destinations.UnfinishedGame(game.path, game.id))
 
-    def _suggest(self) -> None:
+    def _highlight_default(self) -> None:
         settings = self.app.settings
-        fresh = "play" if settings.has_learned or settings.seats else "learn"
-        self._usual_choice = self.menu.get_option_index("resume" if self.unfinished else fresh)
-        self.menu.highlighted = self._usual_choice
-        self._write_menu()
+        new_game = "play" if settings.has_learned or settings.seats else "learn"
+        self._default_choice = self.menu.get_option_index("resume" if self.unfinished else new_game)
+        self.menu.highlighted = self._default_choice
+        self._draw_menu()
 
-    def _write_menu(self) -> None:
+    def _draw_menu(self) -> None:
         for index, (name, (key, label, about)) in enumerate(MENU.items()):
-            is_off = name == "resume" and not self.unfinished
+            is_disabled = name == "resume" and not self.unfinished
             if name == "resume" and self.unfinished:
                 count = len(self.unfinished)
                 about = self.unfinished[0].summary if count == 1 else f"{count} unfinished games"
             pointer = "▶" if index == self.menu.highlighted else " "
             line = Content.assemble(
-                (f"{pointer} {key}  ", "" if is_off else "bold $accent"),
-                (f"{label:<16}", "" if is_off else "bold"),
-                safe_content(about, "" if is_off or pointer == "▶" else "$text-muted"),
+                (f"{pointer} {key}  ", "" if is_disabled else "bold $accent"),
+                (f"{label:<16}", "" if is_disabled else "bold"),
+                safe_content(about, "" if is_disabled or pointer == "▶" else "$text-muted"),
             )
             self.menu.replace_option_prompt(name, line)
 
-    def _follow_compile(self) -> None:
+    def _show_compile_progress(self) -> None:
         line, progress = self.query_one("#engine", Static), self.app.compile_progress
         text = ""
         if progress:

@@ -1,4 +1,8 @@
-"""The saved games that can be continued."""
+"""Finding the saved games that can be continued.
+
+The record modules load NumPy and msgpack. They are imported on first use, on a thread, so that the
+home screen does not wait for them.
+"""
 
 import contextlib
 from datetime import datetime
@@ -20,7 +24,7 @@ class Unfinished(NamedTuple):
 
 
 def find_unfinished() -> tuple[list[Unfinished], list[str]]:
-    """The games, latest first, and what is wrong with files that could not be read."""
+    """Return the unfinished games, latest first, and a message for each unreadable file."""
     from potion_ai.records import ENDINGS, GameIndex
 
     if not games_folder().exists():
@@ -37,7 +41,7 @@ def find_unfinished() -> tuple[list[Unfinished], list[str]]:
 
 
 def _has_seed(path: Path, offset: int) -> bool:
-    """A game needs its seed to go on. One that was entered or imported has none."""
+    """Whether a game has the seed that it needs to continue. Entered and imported games do not."""
     from potion_ai.records.codec import decode_tags
     from potion_ai.records.frames import frame_at
 

@@ -1,1 +1,1 @@
-"""Playing a game: its set-up, its screen, the lesson and saved games."""
+"""Playing a game: the new-game form, the play screen, the lesson, and saving."""

@@ -1,4 +1,4 @@
-"""Hints, the tutor's warnings, and a word after the game. They come from the position alone."""
+"""Hints, the tutor's warnings, and the closing remark. Hints and warnings see only the position."""
 
 from collections.abc import Sequence
 
@@ -15,14 +15,14 @@ from tournaments.practice.rating import why_unrated
 from tui.common.background import think
 from tui.play.live_game import LiveGame
 
-_HINTED = 3  # moves
+_MOVES_IN_A_HINT = 3
 
 
 async def hint(position: Position) -> tuple[Move, str, list[str]]:
-    """The best move, a line about it, and a line for each of the leading moves."""
+    """Return the best move, a caption for it, and a line for each of the top moves."""
 
     def rank(analyzer: Analyzer) -> tuple[Candidate, list[str]]:
-        best, *others = distinct(position, analyzer.candidates(position))[:_HINTED]
+        best, *others = distinct(position, analyzer.candidates(position))[:_MOVES_IN_A_HINT]
         lines = [f"{best.move} {best.value:.0%}  The best. Expect {' '.join(map(str, best.line))}."]
         for other in others:
             cause, why = explain(position, other, best, analyzer)
@@ -36,18 +36,18 @@ async def hint(position: Position) -> tuple[Move, str, list[str]]:
     best, lines = await think(Method().analyzer, rank)
     move = best.move
     if move.spots:
-        deed = f"take {marbles_at(position, move)}, {move}"
+        action = f"take {marbles_at(position, move)}, {move}"
     else:
-        deed = f"brew {card_name(position, move.card)}" if move.card else "end the turn"
-    return move, f"Hint: {deed} ({best.value:.0%} to win).", lines
+        action = f"brew {card_name(position, move.card)}" if move.card else "end the turn"
+    return move, f"Hint: {action} ({best.value:.0%} to win).", lines
 
 
 async def warning(position: Position, move: Move, *, is_second: bool) -> str | None:
-    """That a move is a blunder, if it is one. Only a second warning gives the answer away."""
+    """Return a warning if the move is a blunder. Only a second warning gives the full reason."""
     grade = await think(Method().analyzer, lambda analyzer: grade_move(position, move, analyzer))
     if grade.verdict != "blunder":
         return None
-    theme = f"It is a matter of {CAUSES[grade.cause or 'other']}."
+    theme = f"Think about {CAUSES[grade.cause or 'other']}."
     if grade.cause == "other":
         theme = "Look at what the next player can do after it, and what is then left for you."
     return (
@@ -56,27 +56,25 @@ async def warning(position: Position, move: Move, *, is_second: bool) -> str | N
     )
 
 
-def rating_words(live: LiveGame, *, has_tutor: bool) -> str:
+def rating_notice(live: LiveGame, *, has_tutor: bool) -> str:
     """Whether the game counts toward the person's rating, and if not, why."""
     tags = AppTags.read(live.record().tags)
-    tutor = ["tutor"] * (has_tutor and not live.is_over)
+    tutor = ["tutor"] if has_tutor and not live.is_over else []
     if reason := why_unrated(tags._replace(aids=[*tags.aids, *tutor])):
         return f"This game is not rated: {reason}."
-    return (
-        "This game was rated."
-        if live.is_over
-        else "This game is rated; a hint or an undo ends that."
-    )
+    if live.is_over:
+        return "This game was rated."
+    return "This game is rated, unless you use a hint or undo."
 
 
-def parting_words(live: LiveGame, winners: Sequence[int]) -> str:
-    """What to try next."""
+def closing_remark(live: LiveGame, winners: Sequence[int]) -> str:
+    """A sentence after the game that suggests what to try next."""
     if len(live.people) != 1:
         return "The review shows where the game turned, and what was luck."
     if "lesson" in live.aids:
         return "That is the whole game! Review it, or play a rematch with full hands of four cards."
     if live.people[0] not in winners:
-        return "The review shows where it slipped away, and lets you retry your errors."
+        return "The review shows where you lost the game, and lets you retry your errors."
     specs = [player.spec for player in live.players]
     beaten = [rank for rank, level in enumerate(LEVELS) if level.spec in specs]
     if beaten and beaten[-1] + 1 < len(LEVELS):

@@ -1,4 +1,4 @@
-"""The guided first game: its table, and what the coach says at each point."""
+"""The guided first game: its start position, and what the coach says at each point."""
 
 from typing import NamedTuple
 
@@ -31,7 +31,7 @@ def begin_lesson(name: str) -> LiveGame:
 
 
 def advise(game: Game) -> Advice:
-    """What the learner, who sits first, should know now. It follows whatever they play."""
+    """The advice for the learner, who has the first seat. It adapts to the moves played."""
     position = game.position
     turns = [turn for turn in split_turns(game.start, game.moves) if turn.before.mover == 0]
     if position.phase == "final":

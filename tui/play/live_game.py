@@ -21,7 +21,7 @@ from tui.play.players import MOVE_TIMEOUT, PERSON, Player, is_built_in
 
 
 class LiveGame:
-    """`aids` names whatever makes the result no fair measure of the people who played."""
+    """A game in progress. `aids` lists what makes it unrated, such as a hint or an undo."""
 
     def __init__(self, game: Game, players: Sequence[Player], aids: Iterable[str] = ()) -> None:
         if len(players) != game.rules.players:
@@ -29,11 +29,11 @@ class LiveGame:
         self.game = game
         self.players = list(players)
         self.aids = set(aids)
-        self.folder = Path.cwd()  # where the files of users' bots are sought
+        self.folder = Path.cwd()  # external bots' paths are relative to this folder
         self.move_timeout = MOVE_TIMEOUT
         self.forfeit: Forfeit | None = None
         self._times: list[float] = []
-        self._before: list[Position] = []
+        self._past_positions: list[Position] = []
         self._lock: FileLock | None = None
         self._take_new_id()
 
@@ -50,17 +50,17 @@ class LiveGame:
     ) -> "LiveGame":
         """A new deal under some rules, or a game from a position."""
         if isinstance(start, Rules):
-            return cls(Game(start, seed), players, ["seed"] * (seed is not None))
+            return cls(Game(start, seed), players, [] if seed is None else ["seed"])
         if start.is_over:
             raise InputError("the game is over in that position")
         return cls(Game(seed=seed, start=start), players, ["position"])
 
     @classmethod
     def resume(cls, record: GameRecord, path: Path) -> "LiveGame":
-        """A saved game, where it stopped. This runs no bot."""
+        """Rebuild a saved game by replaying its moves. No bot is run."""
         tags = AppTags.read(record.tags)
         if tags.seed is None or len(tags.specs) != len(record.players):
-            raise InputError(f"{path}: this game lacks the seed or the players to go on")
+            raise InputError(f"{path}: this game cannot continue without its seed and players")
         players = list(map(Player, record.players, tags.specs))
         live = cls(Game(seed=tags.seed, start=record.start), players, tags.aids)
         live.id, live.path, live._date, live._saved = record.id, path, tags.date, record
@@ -72,10 +72,10 @@ class LiveGame:
 
     @classmethod
     def load(cls, path: Path, game_id: str) -> "LiveGame":
-        """Resume a game as its file has it now."""
+        """Read a game from its file and resume it."""
         record = _read(path, game_id)
         if record.ending != "unfinished":
-            raise InputError("this game has been finished meanwhile")
+            raise InputError("this game has already been finished")
         return cls.resume(record, path)
 
     @property
@@ -91,8 +91,8 @@ class LiveGame:
         return [seat for seat, player in enumerate(self.players) if player.is_person]
 
     @property
-    def own_bots(self) -> list[str]:
-        """The specs that name code from outside the product."""
+    def external_bots(self) -> list[str]:
+        """The specs of the bots that are not built in."""
         specs = (player.spec for player in self.players)
         return [spec for spec in specs if spec != PERSON and not is_built_in(spec, self.folder)]
 
@@ -105,30 +105,30 @@ class LiveGame:
         """A resignation, a forfeit and the result of a rated game are final."""
         if self.forfeit or (self.is_over and not why_unrated(AppTags.read(self.record().tags))):
             return False
-        return any(map(self._is_decision, self._before))
+        return any(map(self._is_decision, self._past_positions))
 
     def bot_seed(self) -> int:
-        """For the next move: a hash, never the seed of the deal."""
-        return derive_seed(self.game.seed, "bot", len(self._before))
+        """The bot's seed for the next move. It is a hash, so that it does not reveal the deal."""
+        return derive_seed(self.game.seed, "bot", len(self._past_positions))
 
     def play(self, move: Move, seconds: float) -> Move:
         before = self.position
         played = self.game.play(move)
-        self._before.append(before)
+        self._past_positions.append(before)
         self._times.append(seconds)
         return played
 
     def undo(self) -> None:
         """Go back to the last real choice that a person had."""
         self.aids.add("undo")
-        while self._before:
+        while self._past_positions:
             self.game.undo()
             self._times.pop()
-            if self._is_decision(self._before.pop()):
+            if self._is_decision(self._past_positions.pop()):
                 return
 
     def rematch(self) -> "LiveGame":
-        """Everyone moves one seat on. A chosen seed or position stays; else the deal is new."""
+        """Rotate the seats. Keep a seed or position that the user chose; otherwise deal anew."""
         start = self.game.start if "position" in self.aids else self.game.rules
         seed = self.game.seed if "seed" in self.aids else None
         if "lesson" in self.aids:
@@ -139,7 +139,7 @@ class LiveGame:
 
     def record(self) -> GameRecord:
         specs = [player.spec for player in self.players]
-        folder = str(self.folder) if self.own_bots else ""
+        folder = str(self.folder) if self.external_bots else ""
         tags = AppTags(self._date, specs, self.people, self.game.seed, list(self.aids), folder)
         forfeit = self.forfeit
         resigned = forfeit.seat if forfeit and forfeit.reason == "resigned" else None
@@ -154,20 +154,20 @@ class LiveGame:
         )
 
     def save(self) -> None:
-        """Write the game, unless nothing has ever happened in it.
+        """Save the game, once it has a move or a forfeit.
 
-        If that would destroy something in its file, the game takes a new id and a new file.
+        If saving would overwrite something that must be kept, the game gets a new id and file.
         """
         if self._saved and self.path.exists() and not self._may_replace(self._saved):
             self.release()
             self._take_new_id()
             self.claim()
-        if self._before or self.forfeit or self._saved:
+        if self._past_positions or self.forfeit or self._saved:
             save_game(self.path, record := self.record())
             self._saved = record
 
     def claim(self) -> None:
-        """Keep other windows from playing on in this game, which would lose the moves of one."""
+        """Lock the game, so that two windows cannot play it and overwrite each other's moves."""
         self._lock = FileLock(cache_folder() / "playing" / f"{self.id}.lock")
         with contextlib.suppress(OSError):
             try:
@@ -176,7 +176,7 @@ class LiveGame:
                 raise InputError("this game is being played in another window") from None
         if self._saved and _progress(_read(self.path, self.id)) != _progress(self._saved):
             self.release()
-            raise InputError("this game has gone on in another window: continue it again")
+            raise InputError("this game has changed in another window: open it again")
 
     def release(self) -> None:
         if self._lock and self._lock.is_locked:
@@ -192,8 +192,8 @@ class LiveGame:
             return False
         if stored.ending != "unfinished" or _progress(stored) != _progress(expected):
             return False
-        noted = max((item.place.played for item in stored.annotations), default=0)
-        return stored.moves[:noted] == list(self.game.moves[:noted])
+        last_annotated = max((item.place.played for item in stored.annotations), default=0)
+        return stored.moves[:last_annotated] == list(self.game.moves[:last_annotated])
 
     def _is_decision(self, position: Position) -> bool:
         return self.players[position.mover].is_person and not has_nothing_to_brew(position)

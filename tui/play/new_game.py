@@ -15,9 +15,9 @@ from potion_ai.notation.positions import count_seats
 from potion_ai.rules.house_rules import RANGES
 from tui.common import off_thread, safe_content
 from tui.common.forms import Field, Form, Tick, row
-from tui.common.house_rules_form import HouseRulesRow
+from tui.common.house_rules_form import HouseRulesRow, players_menu, position_row
 from tui.play.live_game import LiveGame
-from tui.play.players import PERSON, seat_players, usual_seats
+from tui.play.players import PERSON, default_seats, seat_players
 
 OTHER = "other"
 FEWEST, MOST = RANGES["players"]
@@ -25,7 +25,7 @@ _LEVELS = {level.name: level for level in LEVELS}
 
 
 class SeatRow(HorizontalGroup):
-    """Who takes one seat. `value` is what `seat_players` reads."""
+    """The row that chooses a seat's player. `value` is in the format that `seat_players` reads."""
 
     DEFAULT_CSS = """
     SeatRow.row > Select { max-width: 22; }
@@ -57,13 +57,13 @@ class SeatRow(HorizontalGroup):
         kind = PERSON if word == PERSON else seat if seat in _LEVELS else OTHER
         with self.menu.prevent(Select.Changed):
             self.menu.value = kind
-        self._adapt({PERSON: name, OTHER: seat}.get(kind, ""))
+        self._show_kind({PERSON: name, OTHER: seat}.get(kind, ""))
 
     def on_select_changed(self) -> None:
         if self.menu.value != self._kind:
-            self._adapt("")
+            self._show_kind("")
 
-    def _adapt(self, text: str) -> None:
+    def _show_kind(self, text: str) -> None:
         self._kind = kind = str(self.menu.value)
         about = self.query_one(".about", Static)
         about.display, self.field.display = kind in _LEVELS, kind not in _LEVELS
@@ -74,40 +74,30 @@ class SeatRow(HorizontalGroup):
 
 
 class NewGameDialog(Form[LiveGame]):
-    """With `start`, the position and its rules are settled, and the person has the move."""
+    """Sets up a game. With `start`, the position and rules are fixed, and the user moves first."""
 
     DEFAULT_CSS = """
     NewGameDialog #dialog { width: 96; }
     NewGameDialog .row > #players { max-width: 22; }
-    NewGameDialog #worth { height: 1; padding-left: 13; }
+    NewGameDialog #win-rates { height: 1; padding-left: 13; }
     """
-    BINDINGS = [Binding("f", "fair", "The fair rules, or back")]
+    BINDINGS = [Binding("f", "fair", "Switch between fair and standard rules")]
 
     def __init__(self, start: Position | None = None) -> None:
         super().__init__("Play from here" if start else "New game")
         self._start = start
 
     def compose_body(self) -> ComposeResult:
-        counts = [(f"{count} players", count) for count in range(FEWEST, MOST + 1)]
-        menu = Select(
-            counts,
-            value=len(self._first_seats()),
-            allow_blank=False,
-            compact=True,
-            id="players",
-            disabled=bool(self._start),
-        )
+        menu = players_menu(len(self._first_seats()), disabled=bool(self._start))
         yield row("Table", menu, Button("Swap seats", id="swap", compact=True))
         yield from (SeatRow(number) for number in range(1, MOST + 1))
-        yield Static(id="worth", classes="muted")
+        yield Static(id="win-rates", classes="muted")
         if not self._start:
             yield HouseRulesRow(self.app.settings.rules)
-            yield row(
-                "Position", Field("position", "", "paste one here, or leave it for a new deal")
-            )
+            yield position_row()
         yield row("Seed", Field("seed", "", "the same number gives the same draws"))
         yield row("Tutor", Tick("tutor", "Warn me before a blunder", self.app.settings.tutor))
-        yield from self.closing("Start")
+        yield from self.form_buttons("Start")
 
     def on_mount(self) -> None:
         seats = self._first_seats()
@@ -122,20 +112,20 @@ class NewGameDialog(Form[LiveGame]):
             seat.display = number < players
         for rules in self.query(HouseRulesRow):
             rules.players = players
-        self._show_worth()
+        self._show_win_rates()
 
     def action_fair(self) -> None:
         for rules in self.query(HouseRulesRow):
             rules.toggle_fair()
 
     @on(HouseRulesRow.Changed)
-    def _show_worth(self) -> None:
+    def _show_win_rates(self) -> None:
         if not self._start:
-            self._work_out_worth()
+            self._compute_win_rates()
 
-    @work(exclusive=True, group="worth")
-    async def _work_out_worth(self) -> None:
-        house, line = self.query_one(HouseRulesRow), self.query_one("#worth", Static)
+    @work(exclusive=True, group="win-rates")
+    async def _compute_win_rates(self) -> None:
+        house, line = self.query_one(HouseRulesRow), self.query_one("#win-rates", Static)
         try:
             rules = house.read()
         except InputError:
@@ -144,7 +134,7 @@ class NewGameDialog(Form[LiveGame]):
         par = await off_thread(lambda: par_of(rules))
         shares = ", ".join(f"{share:.0%}" for share in par)
         offer = "f: standard rules" if house.flags == ["fair"] else "f: fair rules"
-        line.update(f"Among equals, the seats win {shares} · {offer}")
+        line.update(f"With equal players, the seats win {shares} · {offer}")
 
     @on(Input.Changed, "#position")
     def _count_seats(self) -> None:
@@ -176,7 +166,7 @@ class NewGameDialog(Form[LiveGame]):
         return [seat.value for seat in self.query(SeatRow) if seat.display]
 
     def _first_seats(self) -> list[str]:
-        seats = usual_seats(self.app.settings)
+        seats = default_seats(self.app.settings)
         if self._start is None:
             return seats
         bot = next((seat for seat in seats if not seat.endswith(PERSON)), LEVELS[0].name)

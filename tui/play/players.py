@@ -1,4 +1,4 @@
-"""Who sits at the table, and getting moves from those that are bots."""
+"""The players of a game, and getting moves from the bots among them."""
 
 import difflib
 import itertools
@@ -32,14 +32,14 @@ class Player(NamedTuple):
         return self.spec == PERSON
 
 
-def usual_seats(settings: Settings) -> list[str]:
-    """The table of the last new game, or for a first game a person and the weakest level."""
+def default_seats(settings: Settings) -> list[str]:
+    """The seats of the last new game. The first game is a person against the weakest level."""
     fewest, most = RANGES["players"]
     return settings.seats if fewest <= len(settings.seats) <= most else [PERSON, LEVELS[0].name]
 
 
 def table_for(named: Sequence[str], size: int | None, own_seat: int | None) -> list[str]:
-    """The seats in order. A person joins unless one is named, and the bots fill the rest."""
+    """List the seats in order. Add a person if none is named, and repeat bots to fill the table."""
     seats = list(named)
     bots = [seat for seat in seats if seat.rpartition("=")[2].strip().lower() != PERSON]
     if bots == seats:
@@ -57,7 +57,7 @@ def table_for(named: Sequence[str], size: int | None, own_seat: int | None) -> l
 
 
 def seat_players(seats: Sequence[str], own_name: str) -> list[Player]:
-    """Players from `person`, a level's name or a bot's spec, each with an optional `NAME=`."""
+    """Parse seats: each is `person`, a level's name or a bot's spec, with an optional `NAME=`."""
     players: list[Player] = []
     for number, text in enumerate(seats, 1):
         has_person = any(player.is_person for player in players)
@@ -80,14 +80,16 @@ def _read_seat(text: str, person: str) -> Player:
                 raise InputError(unknown("level", text, known)) from None
             raise
         return Player(bot.name, bot.text)
-    usual, spec = known[word.lower()]
-    if len(name or usual) > MAX_NAME:
-        raise InputError(f"the name {quote(name or usual)} is longer than {MAX_NAME} characters")
-    return Player((name or usual).encode(errors="replace").decode(), spec)
+    default_name, spec = known[word.lower()]
+    if len(name or default_name) > MAX_NAME:
+        raise InputError(
+            f"the name {quote(name or default_name)} is longer than {MAX_NAME} characters"
+        )
+    return Player((name or default_name).encode(errors="replace").decode(), spec)
 
 
 def is_built_in(spec: str, folder: Path) -> bool:
-    """Whether a spec surely runs only the product's own code."""
+    """Whether a spec names a built-in bot. False if the spec cannot be parsed."""
     try:
         return isinstance(parse_spec(spec, folder).source, BuiltIn)
     except InputError:

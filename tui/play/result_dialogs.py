@@ -1,4 +1,4 @@
-"""The dialogs at the end of a game, and for a bot that cannot go on."""
+"""The dialogs at the end of a game, and for a bot that has failed."""
 
 from rich.table import Table
 from rich.text import Text
@@ -24,8 +24,9 @@ def result_line(record: GameRecord) -> str:
 
 
 class ResultDialog(Dialog[str]):
-    """The score sheet. It answers with the name of the play screen's action to run."""
+    """Shows the score sheet, and returns the name of the play screen's action to run."""
 
+    KEY_HINTS = "v review · m rematch · esc see the board"
     DEFAULT_CSS = """
     ResultDialog #dialog { width: 68; }
     ResultDialog #headline { text-align: center; color: $accent; text-style: bold; }
@@ -47,9 +48,6 @@ class ResultDialog(Dialog[str]):
         yield Static(self._sheet(), id="sheet")
         yield Static(safe_content(self._remark, lines=True), classes="muted")
         yield buttons(review="Review", rematch="Rematch", new_game="New game", back="Home")
-
-    def on_mount(self) -> None:
-        self.query_one("#dialog").border_subtitle = "v review · m rematch · esc see the board"
 
     def on_button_pressed(self, event: Button.Pressed) -> None:
         self.answer(event.button.id)
@@ -77,7 +75,7 @@ class ResultDialog(Dialog[str]):
 
 
 class FaultDialog(Dialog[str]):
-    """What a bot did wrong. It answers "retry", "forfeit", or nothing to leave the game saved."""
+    """Shows a bot's error. Returns "retry", "forfeit", or None to leave the game unfinished."""
 
     AUTO_FOCUS = "#retry"
     DEFAULT_CSS = """
@@ -90,10 +88,10 @@ class FaultDialog(Dialog[str]):
         self._error = error
 
     def compose_body(self) -> ComposeResult:
-        yield Static("The bot has been stopped. Trying again loads its code afresh.")
+        yield Static("The bot has been stopped. Trying again reloads its code.")
         with VerticalScroll(id="detail"):
             yield Static(safe_content(self._error, lines=True))
-        yield buttons(retry="Try again", forfeit="It forfeits", leave="Leave the game")
+        yield buttons(retry="Try again", forfeit="Bot forfeits", leave="Leave the game")
 
     def on_mount(self) -> None:
         self.query_one("#detail").scroll_end(animate=False)

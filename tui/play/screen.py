@@ -75,7 +75,7 @@ counted. On a crowded table it shows only what is missing: `○R2B1` is two red 
         self._is_lesson = "lesson" in live.aids and live.game.start == lesson.start()
         self._asked_at = time.monotonic()
         self._warned_at: Position | None = None
-        self._is_hurried = self._save_has_failed = False
+        self._skips_animations = self._save_has_failed = False
 
     def compose_body(self) -> ComposeResult:
         yield Board(self.live.position, self.live.names)
@@ -89,14 +89,14 @@ counted. On a crowded table it shows only what is missing: `○R2B1` is two red 
             self.board.viewer = self.live.people[0]
         if self._is_lesson:
             self.app.remember(has_learned=True)
-        self._go_on()
+        self._advance()
 
     def on_unmount(self) -> None:
         self._close_opponents()
         self.live.release()
 
     def on_resize(self, event: events.Resize) -> None:
-        """The board takes the rows that it can use, and the story gets the rest."""
+        """The board takes the rows that it can use, and the turn log gets the rest."""
         width, height = event.size
         rows = height - 2 - 3 * self._is_lesson
         self.board.styles.height = used = self.board.rows_used(width, rows - 3 + self._is_lesson)
@@ -117,23 +117,23 @@ counted. On a crowded table it shows only what is missing: `○R2B1` is two red 
 
     def on_board_chosen(self, chosen: Board.Chosen) -> None:
         if chosen.position is self.live.position and not self.live.is_over:
-            self._go_on(chosen.move)
+            self._advance(chosen.move)
 
     @work(exclusive=True, group="hint")
     async def action_hint(self) -> None:
         if entry := self.board.entry:
             self.board.suggest(None, "Looking for a good move…")
-            move, words, ranked = await advice.hint(entry.position)
+            move, caption, ranked = await advice.hint(entry.position)
             if self.board.entry is entry:
                 self.live.aids.add("hint")
                 self._save()
-                self.board.suggest(move, words)
+                self.board.suggest(move, caption)
                 self.query_one(TurnLog).show_lines(ranked)
 
     def action_undo(self) -> None:
         self.live.undo()
         self._save()
-        self._go_on()
+        self._advance()
 
     @work(exclusive=True, group="question")
     async def action_resign(self) -> None:
@@ -143,7 +143,7 @@ counted. On a crowded table it shows only what is missing: `○R2B1` is two red 
         if await self.app.push_screen_wait(question) and not live.is_over:
             live.forfeit = Forfeit(seat, "resigned")
             self._save()
-            self._go_on()
+            self._advance()
 
     def action_review(self) -> None:
         self.app.open(destinations.Review(self.live.path, self.live.id))
@@ -161,13 +161,12 @@ counted. On a crowded table it shows only what is missing: `○R2B1` is two red 
         self.app.push_screen(SettingsDialog())
 
     def action_copy_position(self) -> None:
-        self.app.copy_to_clipboard(str(self.live.position))
-        self.notify(str(self.live.position), title="Position copied")
+        self.app.copy_position(self.live.position)
 
     @work(exclusive=True, group="game")
-    async def _go_on(self, chosen: Move | None = None) -> None:
+    async def _advance(self, chosen: Move | None = None) -> None:
         """Play a person's move, then all moves up to the next choice of a person, or the end."""
-        live, self._is_hurried = self.live, False
+        live, self._skips_animations = self.live, False
         self.workers.cancel_group(self, "hint")
         if chosen:
             seconds = time.monotonic() - self._asked_at
@@ -180,24 +179,24 @@ counted. On a crowded table it shows only what is missing: `○R2B1` is two red 
             elif has_nothing_to_brew(live.position) and not self._is_first_lesson_turn():
                 await self._play(Move.parse("end"), 0.0)
             else:
-                self._ask()
+                self._ask_for_move()
                 return
         await self._finish()
 
-    def _ask(self) -> None:
+    def _ask_for_move(self) -> None:
         self._show(ask=True)
         self._asked_at = time.monotonic()
         if self._is_lesson:
             topic, text, move = lesson.advise(self.live.game)
-            said = Content.assemble((f"{topic}. ", "bold $accent"), safe_content(text))
-            self.query_one("#coach", Static).update(said)
+            content = Content.assemble((f"{topic}. ", "bold $accent"), safe_content(text))
+            self.query_one("#coach", Static).update(content)
             self.board.suggest(move)
 
     async def _passes_tutor(self, move: Move) -> bool:
         if not self.app.settings.tutor:
             return True
         self.live.aids.add("tutor")
-        self._show(caption="The tutor is looking…")
+        self._show(caption="The tutor is checking your move…")
         position = self.live.position
         warning = await advice.warning(position, move, is_second=position == self._warned_at)
         self._warned_at = position if warning else None
@@ -208,7 +207,7 @@ counted. On a crowded table it shows only what is missing: `○R2B1` is two red 
         )
 
     async def _let_bot_move(self) -> bool:
-        """False if the bot failed and the person chose to leave."""
+        """Play the bot's move. Return False if the bot failed and the user chose to leave."""
         live, seat = self.live, self.live.position.mover
         self._show(caption=f"{live.names[seat]} is thinking…")
         began = time.monotonic()
@@ -231,16 +230,16 @@ counted. On a crowded table it shows only what is missing: `○R2B1` is two red 
         played = self.live.play(move, seconds)
         self._save()
         self.refresh_bindings()
-        if self.app.settings.animations and not self._is_hurried:
+        if self.app.settings.animations and not self._skips_animations:
             # One key skips everything up to a person's next choice.
-            is_skipped = not await self.board.play_out(before, played)
-            self._is_hurried = is_skipped and bool(self.live.people)
+            is_skipped = not await self.board.animate_move(before, played)
+            self._skips_animations = is_skipped and bool(self.live.people)
 
     async def _finish(self) -> None:
         record = self.live.record()
         self._close_opponents()
         self._show(caption=f"{result_line(record)}.")
-        remark = f"{advice.parting_words(self.live, record.winners)}\n{self._rating_words()}"
+        remark = f"{advice.closing_remark(self.live, record.winners)}\n{self._rating_notice()}"
         if action := await self._ask_in_dialog(ResultDialog(record, remark)):
             self.call_later(self.run_action, action)
 
@@ -259,12 +258,12 @@ counted. On a crowded table it shows only what is missing: `○R2B1` is two red 
         self.board.show(game.position, last=last, caption=caption, ask=ask)
         names, opening = self.live.names, ""
         if number <= len(names):
-            opening = f"{describe_bonuses(game.rules, names)}\n{self._rating_words()}".lstrip()
-        self.query_one(TurnLog).tell(game, names, opening)
+            opening = f"{describe_bonuses(game.rules, names)}\n{self._rating_notice()}".lstrip()
+        self.query_one(TurnLog).show_turns(game, names, opening)
         self.refresh_bindings()
 
-    def _rating_words(self) -> str:
-        return advice.rating_words(self.live, has_tutor=self.app.settings.tutor)
+    def _rating_notice(self) -> str:
+        return advice.rating_notice(self.live, has_tutor=self.app.settings.tutor)
 
     def _save(self) -> None:
         old_id = self.live.id

@@ -11,11 +11,11 @@ from potion_ai import Game
 from potion_ai.wording.descriptions import deck_warning, describe_turn, split_turns
 from tui.common import Dialog, safe_content
 
-RECENT = 40  # turns kept under the board; the rest are one key away
+RECENT_TURNS = 40  # turns shown under the board; the log dialog shows all
 
 
-def tell_turns(game: Game, names: Sequence[str], latest: int | None = None) -> Content:
-    """A line for each of the `latest` turns, or for all. The last round stands out."""
+def describe_turns(game: Game, names: Sequence[str], latest: int | None = None) -> Content:
+    """A line for each of the `latest` turns, or for all. Earlier rounds are dimmed."""
     turns = list(enumerate(split_turns(game.start, game.moves), 1))
     if latest and game.position.phase == "brew":
         turns = turns[:-1]  # a turn in progress would push the bot's last one out of sight
@@ -38,25 +38,26 @@ class TurnLog(VerticalScroll, can_focus=False):
         yield Static()
 
     def on_mount(self) -> None:
-        self.anchor()  # a scroll to the end would go by the height before the new text
+        self.anchor()  # `scroll_end` would use the height from before the text changed
 
-    def tell(self, game: Game, names: Sequence[str], opening_words: str = "") -> None:
-        told = [safe_content(opening_words, "$text-muted"), tell_turns(game, names, RECENT)]
+    def show_turns(self, game: Game, names: Sequence[str], intro: str = "") -> None:
+        parts = [safe_content(intro, "$text-muted"), describe_turns(game, names, RECENT_TURNS)]
         if warning := deck_warning(game.position):
-            told.append(safe_content(f" ! {warning}", "$warning"))
-        self.query_one(Static).update(Content("\n").join(filter(None, told)))
+            parts.append(safe_content(f" ! {warning}", "$warning"))
+        self.query_one(Static).update(Content("\n").join(filter(None, parts)))
         self.anchor()
 
     def show_lines(self, lines: Sequence[str]) -> None:
-        """In place of the turns, until the next one is told."""
+        """Show these lines instead of the turns, until the next `show_turns`."""
         self.query_one(Static).update(Content("\n").join(map(safe_content, lines)))
         self.release_anchor()
-        self.scroll_target_y = self.scroll_y = 0  # anchored, a short text is scrolled below 0
+        self.scroll_target_y = self.scroll_y = 0  # the anchor scrolls a short text to below 0
 
 
 class LogDialog(Dialog[None]):
-    """Every turn, and the position's line."""
+    """Shows every turn, and the current position as text."""
 
+    KEY_HINTS = "↑↓ scroll · esc close"
     DEFAULT_CSS = """
     LogDialog #dialog { width: 110; }
     LogDialog #turns { height: auto; max-height: 75vh; }
@@ -65,7 +66,7 @@ class LogDialog(Dialog[None]):
     def __init__(self, game: Game, names: Sequence[str]) -> None:
         super().__init__("The game so far")
         self._text = Content("\n\n").join(
-            [tell_turns(game, names), safe_content(f"Position: {game.position}", "$text-muted")]
+            [describe_turns(game, names), safe_content(f"Position: {game.position}", "$text-muted")]
         )
 
     def compose_body(self) -> ComposeResult:
@@ -74,4 +75,3 @@ class LogDialog(Dialog[None]):
 
     def on_mount(self) -> None:
         self.query_one("#turns").scroll_end(animate=False)
-        self.query_one("#dialog").border_subtitle = "↑↓ scroll · esc close"

@@ -1,1 +1,1 @@
-"""The profile screen, and the standings without luck."""
+"""The profile screen, and the luck-adjusted standings."""

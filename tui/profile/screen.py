@@ -13,8 +13,15 @@ from textual.widgets.option_list import Option
 from bots.analysis.method import Method
 from bots.kernels import prepare
 from potion_ai.records import GameIndex
-from tournaments.analysis.profiles import report as blocks
 from tournaments.analysis.profiles.profile import Profile, build_profile
+from tournaments.analysis.profiles.report import (
+    advice_with_examples,
+    describe_sample,
+    figure_blocks,
+    history_blocks,
+    loss_blocks,
+    profile_report,
+)
 from tournaments.analysis.reviews.luck_standings import adjusted_standings
 from tournaments.planning.defaults import REVIEWED_GAMES
 from tournaments.practice.rating import with_ratings
@@ -29,13 +36,13 @@ from tui.review.graph import Graph
 
 
 class ProfileScreen(ReportScreen):
-    """The profile of `name` in the games at `path`. What there is to act on comes first."""
+    """The profile of `name` in the games at `path`. Advice comes before tables."""
 
     KIND = "profile"
     HELP = """\
-The costliest causes of errors come first, then habits that the games leave little doubt of. Tab
-reaches the example games, and Enter opens one at the move in question.
-Below, each figure stands beside that of all the other players.
+The causes of the costliest errors come first, then the habits that the games clearly show. Tab
+moves to the example games, and Enter opens one at the move in question.
+The tables below compare each figure with that of all the other players.
 """
     DEFAULT_CSS = """
     ProfileScreen #report > * { margin-top: 1; max-width: 100; }
@@ -46,7 +53,7 @@ Below, each figure stands beside that of all the other players.
     """
     BINDINGS = [
         Binding("o", "other_player", "Other player"),
-        Binding("l", "luck", "Luck", tooltip="The standings of these games without their luck"),
+        Binding("l", "luck", "Luck", tooltip="The luck-adjusted standings of these games"),
     ]
 
     def __init__(self, path: str | os.PathLike[str], name: str) -> None:
@@ -58,7 +65,7 @@ Below, each figure stands beside that of all the other players.
 
     def prepare(self, stage: Stage) -> Report:
         self._index = GameIndex(self.path)
-        prepare(stage("Compiling the counter (once only)"))
+        prepare(stage("Compiling the engine (once only)"))
         reviewing = stage("Reviewing")
         profile = build_profile(
             self._index,
@@ -69,16 +76,16 @@ Below, each figure stands beside that of all the other players.
             reviewing=reviewing,
         )
         self.profile = with_ratings(profile, progress=reviewing)
-        return blocks.profile_report(self.profile)
+        return profile_report(self.profile)
 
     def compose_report(self, report: Report) -> Iterable[Widget]:
         profile = self.profile
         assert profile is not None
-        self.sub_title = blocks.describe_sample(profile)
+        self.sub_title = describe_sample(profile)
         yield Static(safe_content(profile.conclusion, "bold"))
         if profile.losses:
-            yield Static(render_blocks(blocks.loss_blocks(profile.losses)))
-        for advice, places in blocks.advice_with_examples(profile):
+            yield Static(render_blocks(loss_blocks(profile.losses)))
+        for advice, places in advice_with_examples(profile):
             yield Static(render_blocks(advice))
             examples = (
                 Option(f"▶ game {at.game:,}, move {at.move}", f"{at.game} {at.move}")
@@ -86,16 +93,15 @@ Below, each figure stands beside that of all the other players.
             )
             yield OptionList(*examples, compact=True)
         yield from self._graphs(profile)
-        every_table = [*blocks.history_blocks(profile.history), *blocks.figure_blocks(profile)]
+        every_table = [*history_blocks(profile.history), *figure_blocks(profile)]
         yield Static(render_blocks(every_table))
 
     def action_other_player(self) -> None:
-        def chosen(number: int | None) -> None:
-            if number is not None:
-                self.app.open(destinations.Profile(self.path, names[number]), replace=True)
+        def open_profile(number: int) -> None:
+            self.app.open(destinations.Profile(self.path, names[number]), replace=True)
 
         if names := sorted(self._index.names if self._index else ()):
-            self.app.push_screen(ChoiceDialog("Whose profile?", names), chosen)
+            self.ask(ChoiceDialog("Whose profile?", names), open_profile)
 
     def action_luck(self) -> None:
         self.app.open(destinations.Luck(self.path))
@@ -131,8 +137,8 @@ class LuckScreen(ReportScreen):
 
     KIND = "standings"
     HELP = """\
-The luck of deals and draws is taken out of each result, as far as it shows in these players' games.
-Luck averages zero, so the ratings are the same in the long run, but they settle in fewer games.
+Each result is adjusted for the estimated luck of its deal and draws. Luck averages zero, so the
+ratings are the same in the long run, but they become accurate after fewer games.
 """
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
@@ -140,5 +146,5 @@ Luck averages zero, so the ratings are the same in the long run, but they settle
         self.title, self.sub_title = "Standings without luck", self.path.name
 
     def prepare(self, stage: Stage) -> Report:
-        standings = adjusted_standings(GameIndex(self.path), progress=stage("Weighing the draws"))
+        standings = adjusted_standings(GameIndex(self.path), progress=stage("Measuring luck"))
         return Report("Standings without luck", standings_blocks(standings, 5), str(self.path))

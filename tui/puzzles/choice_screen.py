@@ -1,4 +1,4 @@
-"""The choice of puzzles: one's own errors, or rated ones by theme."""
+"""The menu of puzzles: the user's own errors, or rated puzzles by theme."""
 
 from textual import getters, work
 from textual.app import ComposeResult
@@ -16,14 +16,14 @@ from tui.common.background import Stage, with_progress
 from tui.common.settings import games_folder
 
 _OWN, _ANY = "own", "any"
-_IN_A_ROW = 10  # rated puzzles, after which they are chosen anew for the rating
+_BATCH_SIZE = 10  # rated puzzles; the next batch is chosen for the new rating
 
 
 class PracticeScreen(PotionScreen):
     HELP = """\
-The errors of your finished games come back as puzzles: soon after a wrong first try, and ever later
-after a right one, until you know them. Rated puzzles come from games between bots, and are checked
-by rollouts. Only a first try moves your puzzle rating.
+The errors in your finished games come back as puzzles. A puzzle returns soon if your first try was
+wrong, and after longer and longer gaps if it was right. Rated puzzles come from games between bots,
+and are checked by rollouts. Only your first try changes your puzzle rating.
 """
     DEFAULT_CSS = """
     PracticeScreen #status { margin: 1 2; }
@@ -79,16 +79,17 @@ by rollouts. Only a first try moves your puzzle rating.
             options.append(Option(line, key, disabled=not puzzles))
         self.menu.set_options(options)
         self.menu.highlighted = 0 if due else 1
-        more = f" The next visit looks through {counted(self._unreviewed, 'earlier game')}."
-        status = f"Your puzzle rating is {practice.rating:.0f}.{more * bool(self._unreviewed)}"
+        status = f"Your puzzle rating is {practice.rating:.0f}."
+        if self._unreviewed:
+            status += f" Your next visit will review {counted(self._unreviewed, 'earlier game')}."
         self.query_one("#status", Static).update(status)
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         label, puzzles = self._sets[str(event.option_id)]
-        chosen = puzzles if event.option_id == _OWN else puzzles[:_IN_A_ROW]
-        self.app.open(destinations.Puzzles(label, chosen, self._note), at_once=True)
+        chosen = puzzles if event.option_id == _OWN else puzzles[:_BATCH_SIZE]
+        self.app.open(destinations.Puzzles(label, chosen, self._record_try), at_once=True)
 
-    def _note(self, puzzle: Decision, is_solved: bool) -> str:
+    def _record_try(self, puzzle: Decision, is_solved: bool) -> str:
         assert self.practice is not None
         self.practice.note(puzzle, is_solved)
         return "" if puzzle.rating is None else f"your rating is {self.practice.rating:.0f}"

@@ -1,4 +1,4 @@
-"""Puzzles: find a good move in each of some positions."""
+"""The puzzle screen: find a good move in each position of a set."""
 
 from collections.abc import Callable, Sequence
 
@@ -21,7 +21,7 @@ from tui.common.background import think
 
 
 class PuzzleScreen(PotionScreen):
-    """`on_first_try` hears of each puzzle once, and may answer with words for the title."""
+    """Calls `on_first_try` once for each puzzle. The text that it returns goes in the subtitle."""
 
     HELP = """\
 Play a good move on the board, with the mouse, the arrows or by typing it. Any move that is about as
@@ -32,7 +32,7 @@ good as the best one counts. After a wrong one you see what would follow, and ma
     BINDINGS = [
         Binding("n", "move_on(1)", "Next", tooltip="The next puzzle"),
         Binding("N", "move_on(-1)", "The previous puzzle", show=False),
-        Binding("enter", "proceed", "Go on, once a puzzle is done", show=False),
+        Binding("enter", "proceed", "Next puzzle, once this one is done", show=False),
         Binding("i", "reveal", "Answer", tooltip="Show the best move"),
     ]
 
@@ -46,10 +46,10 @@ good as the best one counts. After a wrong one you see what would follow, and ma
         self.title, self.puzzles, self.number = title, puzzles, 0
         self.solved: dict[int, bool] = {}  # by puzzle; False once its answer was shown
         self._tried: set[int] = set()
-        self._is_weighing = False
+        self._is_checking = False
         self._on_first_try, self._remark = on_first_try, ""
         self._board = Board(puzzles[0].position)
-        self._words = Static(id="task", classes="panel")
+        self._message = Static(id="task", classes="panel")
 
     @property
     def puzzle(self) -> Decision:
@@ -57,17 +57,17 @@ good as the best one counts. After a wrong one you see what would follow, and ma
 
     def compose_body(self) -> ComposeResult:
         yield self._board
-        yield self._words
+        yield self._message
 
     def on_mount(self) -> None:
-        self._pose()
+        self._show_puzzle()
 
     def unsaved_work(self) -> str:
-        is_first_try = self._is_weighing and self.number not in self._tried
-        return "Your answer is still being weighed, and does not count yet." if is_first_try else ""
+        is_first_try = self._is_checking and self.number not in self._tried
+        return "Your answer is still being checked, and does not count yet." if is_first_try else ""
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        """These keys would cancel the weighing of a first try, and so lose it."""
+        """Some keys are disabled while a first try is checked, because they would cancel it."""
         return None if action in ("move_on", "reveal") and self.unsaved_work() else True
 
     def action_move_on(self, step: int) -> None:
@@ -77,7 +77,7 @@ good as the best one counts. After a wrong one you see what would follow, and ma
             self.action_back()
         else:
             self.number = max(0, self.number + step)
-            self._pose()
+            self._show_puzzle()
 
     def action_proceed(self) -> None:
         if self.number in self.solved:
@@ -85,18 +85,18 @@ good as the best one counts. After a wrong one you see what would follow, and ma
 
     @work(exclusive=True, group="attempt")
     async def action_reveal(self) -> None:
-        self._book(is_solved=False)
+        self._record_try(is_solved=False)
         self.solved.setdefault(self.number, False)
         self._board.show(self.puzzle.position)
         grade = await self._grade_of_error()
         self._board.suggest(grade.best, played=self.puzzle.played)
-        self._say((f"{grade.best} is best. ", "bold"), self._why(grade))
+        self._show_message((f"{grade.best} is best. ", "bold"), self._why(grade))
 
     @on(Board.Chosen)
     def _on_chosen(self, event: Board.Chosen) -> None:
         if event.position == self.puzzle.position:
-            self._board.show(event.position, caption=f"Weighing {event.move}…")
-            self._is_weighing = True
+            self._board.show(event.position, caption=f"Checking {event.move}…")
+            self._is_checking = True
             self._attempt(event.move)
 
     @work(exclusive=True, group="attempt")
@@ -105,20 +105,21 @@ good as the best one counts. After a wrong one you see what would follow, and ma
         grade, solves, refutation, is_repeated = await think(
             Method().analyzer, lambda analyzer: attempt(puzzle, move, analyzer)
         )
-        self._book(is_solved=solves)
+        self._record_try(is_solved=solves)
         if not solves:
             self._board.show(position, ask=True)
-            # The review had a closer look at the move played, so its figure stands.
+            # The review searched this move more deeply, so do not show a second figure.
             is_own = is_repeated and puzzle.rating is None
-            why = "that was the error" if is_own else f"it loses {percent(grade.loss)}"
+            loss = f"it lowers your winning chances by {percent(grade.loss)}"
+            why = "that was the error" if is_own else loss
             lead = f"Not {move}: {why}. "
-            self._say((lead, "bold $error"), f"{refutation} Try again.")
+            self._show_message((lead, "bold $error"), f"{refutation} Try again.")
             return
         why = self._why(await self._grade_of_error())
         self.solved.setdefault(self.number, True)
         self._board.show(position if move.kind == "end" else position.after(move), last=[move])
         praise = "is the best move" if grade.verdict == "best" else f"is close to {grade.best}"
-        self._say((f"Solved: {move} {praise}. ", "bold $success"), why)
+        self._show_message((f"Solved: {move} {praise}. ", "bold $success"), why)
 
     async def _grade_of_error(self) -> Grade:
         puzzle = self.puzzle
@@ -134,8 +135,8 @@ good as the best one counts. After a wrong one you see what would follow, and ma
         how = "was played" if self.puzzle.rating is None else "is tempting"
         return f"{grade.move} {how}. {grade.reason}" if grade.is_error else ""
 
-    def _book(self, *, is_solved: bool) -> None:
-        self._is_weighing = False
+    def _record_try(self, *, is_solved: bool) -> None:
+        self._is_checking = False
         self.refresh_bindings()
         if self.number not in self._tried:
             self._tried.add(self.number)
@@ -144,22 +145,26 @@ good as the best one counts. After a wrong one you see what would follow, and ma
             except (InputError, OSError) as error:
                 self.notify(str(error), title="Your progress is not saved", severity="error")
 
-    def _pose(self) -> None:
-        self._is_weighing = False
+    def _show_puzzle(self) -> None:
+        self._is_checking = False
         puzzle, seats = self.puzzle, range(self.puzzle.position.rules.players)
         mover = puzzle.position.mover
         others = ["Opponent" if len(seats) == 2 else f"Seat {seat + 1}" for seat in seats]
         self._board.names = ["You" if seat == mover else others[seat] for seat in seats]
         self._board.show(puzzle.position, ask=True)
         if puzzle.rating is None:
-            self._say((f"{puzzle.played} ", "bold"), f"was {puzzle.source}. Find a better move.")
+            self._show_message(
+                (f"{puzzle.played} ", "bold"), f"was {puzzle.source}. Find a better move."
+            )
         else:
-            self._say((f"Rated {puzzle.rating}. ", "bold"), "Find the best move.")
+            self._show_message((f"Rated {puzzle.rating}. ", "bold"), "Find the best move.")
 
-    def _say(self, lead: tuple[str, str], rest: str) -> None:
+    def _show_message(self, lead: tuple[str, str], rest: str) -> None:
         self.sub_title = " · ".join(
             filter(None, (f"{sum(self.solved.values())} solved", self._remark))
         )
-        self._words.border_title = f"Puzzle {self.number + 1} of {len(self.puzzles)}"
-        self._words.border_subtitle = "i shows the answer" if self._board.entry else "enter goes on"
-        self._words.update(Content.assemble(lead, safe_content(rest)))
+        self._message.border_title = f"Puzzle {self.number + 1} of {len(self.puzzles)}"
+        self._message.border_subtitle = (
+            "i shows the answer" if self._board.entry else "enter continues"
+        )
+        self._message.update(Content.assemble(lead, safe_content(rest)))

@@ -1,1 +1,1 @@
-"""Looking through saved games: the list, the replay, and writing on it."""
+"""Saved games: the list of games, the replay, and annotating."""

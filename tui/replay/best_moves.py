@@ -8,6 +8,7 @@ from textual import work
 from textual.content import Content
 from textual.message import Message
 
+from bots.analysis.analyzer import create_analyzer
 from bots.analysis.grades import distinct
 from potion_ai import Position
 from potion_ai.moves import Candidate, Move
@@ -17,11 +18,11 @@ from tui.replay.line_list import LineList
 
 SHOWN = 5
 _EFFORTS = (0.3, 3.0)  # a quick answer, then a better one
-_REST_SECONDS = 0.12  # while a key is held, positions pass too quickly to be worth a search
+_DELAY_SECONDS = 0.12  # wait before a search, in case a held key is stepping through moves
 
 
 class BestMoves(LineList, can_focus=False):
-    """`candidates` are always those of `position`: a new position empties them at once."""
+    """Lists the best moves of `position`. A new position clears the list at once."""
 
     DEFAULT_CSS = f"BestMoves {{ height: {SHOWN + 2}; }}"
 
@@ -66,7 +67,7 @@ class BestMoves(LineList, can_focus=False):
 
     @work
     async def _think(self, position: Position) -> None:
-        await asyncio.sleep(_REST_SECONDS)
+        await asyncio.sleep(_DELAY_SECONDS)
         for effort in _EFFORTS:
             candidates = await _search(position, effort)
             if position == self.position:
@@ -78,8 +79,6 @@ class BestMoves(LineList, can_focus=False):
 
 
 async def _search(position: Position, effort: float) -> list[Candidate]:
-    from bots.analysis.analyzer import create_analyzer
-
     return await think(
         lambda: create_analyzer(effort), lambda analyzer: analyzer.candidates(position)
     )

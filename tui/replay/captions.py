@@ -1,4 +1,4 @@
-"""What the replay says about a place in a game."""
+"""The captions, headings and notes that the replay shows for a place in a game."""
 
 from textual.content import Content
 
@@ -14,7 +14,7 @@ from potion_ai.wording.descriptions import (
 from tournaments.reports.formatting import duration
 from tui.common import safe_content
 
-_MOST_CHARACTERS, _MOST_LINES = 20_000, 500
+_MAX_CHARACTERS, _MAX_LINES = 20_000, 500
 
 MARK_NAMES = {
     "!": "good",
@@ -48,7 +48,7 @@ def heading(game: GameTree, place: Place) -> str:
 
 
 def notes(game: GameTree, place: Place) -> Content:
-    """The comments on a place, and at the game's two ends what else there is to know."""
+    """The comments on a place, plus the house rules at the start and the result at the end."""
     record = game.record
     comments = game.comments(place)
     parts = [_clipped("\n".join(note.text for note in comments))] if comments else []
@@ -59,12 +59,10 @@ def notes(game: GameTree, place: Place) -> Content:
         if record.forfeit and record.forfeit.detail:
             parts.append(_clipped(record.forfeit.detail, "$text-muted"))
     if place == Place():
-        rules, bonuses = (
-            describe_rules(record.rules),
-            describe_bonuses(record.rules, record.players),
-        )
-        told = filter(None, (rules and f"House rules: {rules}", bonuses))
-        parts += (safe_content(words, "$text-muted") for words in told)
+        if rules := describe_rules(record.rules):
+            parts.append(safe_content(f"House rules: {rules}", "$text-muted"))
+        if bonuses := describe_bonuses(record.rules, record.players):
+            parts.append(safe_content(bonuses, "$text-muted"))
     if not parts:
         about = "the whole game" if place == Place() else "this move"
         parts.append(safe_content(f"c comments on {about}; t tries another line.", "$text-muted"))
@@ -74,12 +72,12 @@ def notes(game: GameTree, place: Place) -> Content:
 def _thought(thought: Thought) -> str:
     parts = [] if thought.value is None else [f"{thought.value:.0%} winning chances"]
     parts += [" ".join(map(str, thought.line)), thought.text]
-    return f"It thought: {' · '.join(filter(None, parts))}"
+    return f"The bot thought: {' · '.join(filter(None, parts))}"
 
 
 def _clipped(text: str, style: str = "") -> Content:
-    """Laying out a line costs far more than storing it."""
-    shown = "\n".join(text[:_MOST_CHARACTERS].split("\n")[:_MOST_LINES])
+    """Cut a very long text, which would be slow to lay out, and say how much is left out."""
+    shown = "\n".join(text[:_MAX_CHARACTERS].split("\n")[:_MAX_LINES])
     if shown == text:
         return safe_content(text, style, lines=True)
     rest = f"\n… {len(text) - len(shown):,} more characters, which `potion export` writes."
@@ -93,5 +91,5 @@ def result(record: GameRecord) -> str:
     if record.forfeit is None:
         return f"{outcome}, {' : '.join(map(str, record.scores))}."
     loser = record.players[record.forfeit.seat]
-    deed = "resigned" if record.ending == "resigned" else f"forfeited: {record.forfeit.reason}"
-    return f"{loser} {deed.rstrip('.')}. {outcome}."
+    action = "resigned" if record.ending == "resigned" else f"forfeited: {record.forfeit.reason}"
+    return f"{loser} {action.rstrip('.')}. {outcome}."

@@ -4,29 +4,30 @@ from collections.abc import Callable
 
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.widgets import Button, Static, TextArea
+from textual.widgets import Button, Static
 
 from potion_ai.errors import InputError
 from potion_ai.support.display_text import printable
 from tui.common import Confirm, Dialog, safe_content
 from tui.common.dialogs import buttons
+from tui.common.forms import TextBox
 
 
 class CommentDialog(Dialog[bool]):
-    """Edits `text` and hands it to `save`. If that fails, the dialog and its text stay."""
+    """Edits `text` and passes it to `save`. If saving fails, the dialog stays open."""
 
     DEFAULT_CSS = """
     CommentDialog #dialog { width: 76; }
     CommentDialog TextArea { height: 12; background: $panel; }
     """
-    # With priority, the key would overtake text that the editor has not yet taken in.
+    # No priority: the key would then be handled before text that is still queued for the editor.
     BINDINGS = [Binding("ctrl+s", "save", "Save")]
 
     def __init__(self, title: str, text: str, save: Callable[[str], object]) -> None:
         super().__init__(title)
         self._shown = printable(text, lines=True)
         self._save = save
-        self._editor = TextArea(self._shown, compact=True, highlight_cursor_line=False)
+        self._editor = TextBox(self._shown)
 
     def compose_body(self) -> ComposeResult:
         yield self._editor
@@ -34,16 +35,9 @@ class CommentDialog(Dialog[bool]):
         yield buttons(save="Save", cancel="Cancel")
 
     def on_mount(self) -> None:
-        emptied = " · saving it empty deletes it" if self._shown else ""
+        emptied = " · saving an empty comment deletes it" if self._shown else ""
         self.query_one("#dialog").border_subtitle = f"ctrl+s saves{emptied}"
         self._editor.move_cursor(self._editor.document.end)
-
-    def on_text_area_changed(self) -> None:
-        """What is pasted may hold escape codes, which the editor would pass to the terminal."""
-        editor = self._editor
-        if (safe := printable(editor.text, lines=True)) != editor.text:
-            cursor, editor.text = editor.cursor_location, safe
-            editor.move_cursor(cursor)
 
     def on_button_pressed(self, event: Button.Pressed) -> None:
         if event.button.id == "save":

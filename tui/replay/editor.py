@@ -1,4 +1,4 @@
-"""What the replay and the review share: a saved game, and writing on it."""
+"""The base of the replay and review screens: a saved game that the user can annotate."""
 
 import contextlib
 import os
@@ -16,6 +16,7 @@ from tui.board import Board
 from tui.common import destinations
 from tui.common.background import poll
 from tui.common.dialogs import ChoiceDialog
+from tui.common.text import as_sentence
 from tui.replay import captions
 from tui.replay.best_moves import BestMoves
 from tui.replay.comment_dialog import CommentDialog
@@ -23,11 +24,10 @@ from tui.replay.viewer import GameViewer
 
 
 class GameEditor(GameViewer):
-    """A game at `source`, a file, a folder or their index, after `move` moves.
+    """Shows a game of `source` (a file, a folder or an index) after `move` moves.
 
-    `game` is its id, or its row in the index, which tells apart games with one id.
-    To show annotations that are not saved, such as a
-    review's, call `set_extra`.
+    `game` is the game's id or its row in the index. A row is exact even if two games share an id.
+    To show annotations that are not saved, such as a review's, call `set_extra`.
     """
 
     BINDINGS = [
@@ -54,7 +54,7 @@ class GameEditor(GameViewer):
         index = source if isinstance(source, GameIndex) else GameIndex(source)
         self.notebook = Notebook(index, index.find(game) if isinstance(game, str) else game)
         super().__init__(self.notebook.tree, move)
-        self.path, self.board.names_draws = index.path, True
+        self.path, self.board.allows_draws = index.path, True
         self._extra: Sequence[Annotation] = ()
         self._damage = [] if index is source else index.damage
         self.title = f"Game {self.notebook.row + 1}" if len(index) > 1 else "Replay"
@@ -62,48 +62,43 @@ class GameEditor(GameViewer):
 
     def on_mount(self) -> None:
         for message in self._damage[:1]:
-            self.notify(message, title="Damage", severity="warning")
-        poll(self, self._catch_up)
+            self.notify(message, title="Damaged file", severity="warning")
+        poll(self, self._reload)
 
     def set_extra(self, annotations: Sequence[Annotation]) -> None:
-        """Show these beside the saved annotations. A person's own mark on a move comes first."""
+        """Show these with the saved annotations. The user's own mark on a move takes priority."""
         self._extra = annotations
         self._show_notebook()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        """While the board asks for a move it takes these keys, so the footer dims them."""
+        """Dim the keys that the board handles while it asks for a move."""
         return None if self.is_asking and action in ("comment", "autoplay") else True
 
     def action_comment(self) -> None:
         self._write_comment(None)
 
     def action_edit(self) -> None:
-        def chosen(number: int | None) -> None:
-            if number is not None:
-                self._write_comment(notes[number])
-
         notes = self.notebook.tree.comments(self.place)
         if len(notes) > 1:
-            choices = [note.text for note in notes]
-            self.app.push_screen(ChoiceDialog("Which comment?", choices), chosen)
+            dialog = ChoiceDialog("Which comment?", [note.text for note in notes])
+            self.ask(dialog, lambda number: self._write_comment(notes[number]))
         else:
             self._write_comment(next(iter(notes), None))
 
     def action_choose_mark(self) -> None:
-        def chosen(number: int | None) -> None:
-            if number is not None:
-                with self._editing():
-                    self.notebook.mark(self.place, (*captions.MARK_NAMES, "")[number])
+        def set_mark(number: int) -> None:
+            with self._editing():
+                self.notebook.mark(self.place, (*captions.MARK_NAMES, "")[number])
 
         named = enumerate(captions.MARK_NAMES.items(), 1)
         choices = [f"{mark:<4}{name:<14}key {key}" for key, (mark, name) in named] + ["    no mark"]
         if self.place == Place():
             self.notify("A mark belongs to a move: step to one first.")
         else:
-            self.app.push_screen(ChoiceDialog(f"Mark move {self.place.move}", choices), chosen)
+            self.ask(ChoiceDialog(f"Mark move {self.place.move}", choices), set_mark)
 
     def action_mark(self, mark: str) -> None:
-        """The key of the mark that a move has clears it."""
+        """Set the mark, or clear it if the move already has this mark."""
         with self._editing():
             has_it = self.notebook.tree.mark(self.place) == mark
             self.notebook.mark(self.place, "" if has_it else mark)
@@ -153,6 +148,7 @@ class GameEditor(GameViewer):
             super().action_back()
 
     def action_write_replay(self) -> None:
+        # The game's first screen should not wait for the analyzer and Jinja.
         from bots.analysis.method import Method
         from tournaments.analysis.reviews.choosing import with_origin
         from tournaments.analysis.reviews.reviews import cached_review
@@ -190,18 +186,18 @@ class GameEditor(GameViewer):
 
     @contextlib.contextmanager
     def _editing(self) -> Iterator[None]:
-        """Around a change: show its result, or why there is none."""
+        """Wrap an edit: show its result, or the error that prevented it."""
         self.stop_autoplay()
         try:
             yield
         except InputError as error:
-            self.notify(f"{str(error)[0].upper()}{str(error)[1:]}.", severity="warning")
+            self.notify(as_sentence(error), severity="warning")
         except OSError as error:
             self.notify(f"{error.filename}: {error.strerror}", title="Not saved", severity="error")
         self._show_notebook()
 
-    def _catch_up(self) -> None:
-        # Showing the game anew would wipe a move that is half entered.
+    def _reload(self) -> None:
+        # Redrawing the game would clear a partly entered move.
         with contextlib.suppress(InputError):
             if not self.is_asking and self.notebook.reload():
                 self._show_notebook()

@@ -15,9 +15,9 @@ from potion_ai.records.selection import margins
 from tui.common import safe_content
 from tui.replay.line_list import LineList, fitted
 
-_SHORT = {"unfinished": "stopped", "resigned": "gave up"}
-_WIDEST_SEAT = 40
-_NARROWEST_SEAT_WITH_DATES = 16
+_ENDING_LABELS = {"unfinished": "stopped", "resigned": "gave up"}
+_MAX_SEAT_WIDTH = 40
+_MIN_SEAT_WIDTH_WITH_DATES = 16
 _DATE_WIDTH = len(" 2026-12-31 23:59")
 
 
@@ -50,7 +50,7 @@ class GameTable(LineList, can_focus=True):
         super().__init__()
         self.index: GameIndex | None = None
         self.rows: NDArray[np.intp] = np.zeros(0, np.intp)
-        self.game_id: int | None = None  # under the cursor; it outlives a change of the rows
+        self.game_id: int | None = None  # the game under the cursor, kept when the rows change
         self._seats = 2
         self._has_dates = False
 
@@ -87,7 +87,7 @@ class GameTable(LineList, can_focus=True):
         return self._columns(
             str(place + 1),
             seats,
-            _SHORT.get(margin, margin),
+            _ENDING_LABELS.get(margin, margin),
             str(row["moves"]),
             "✎" if row["has_notes"] else "",
             _local_time(index.date_of(place)) if self._shows_dates(width) else "",
@@ -145,11 +145,11 @@ class GameTable(LineList, can_focus=True):
 
     def _shows_dates(self, width: int) -> bool:
         room = (self._room_for_seats(width) - _DATE_WIDTH) // self._seats
-        return self._has_dates and room >= _NARROWEST_SEAT_WITH_DATES
+        return self._has_dates and room >= _MIN_SEAT_WIDTH_WITH_DATES
 
     def _seat_width(self, width: int) -> int:
         room = self._room_for_seats(width) - _DATE_WIDTH * self._shows_dates(width)
-        return min(room // self._seats, _WIDEST_SEAT)
+        return min(room // self._seats, _MAX_SEAT_WIDTH)
 
 
 def _local_time(date: str) -> str:

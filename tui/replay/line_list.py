@@ -1,4 +1,4 @@
-"""A list that paints only the lines in view, so that its length costs nothing."""
+"""A scrolling list that paints only the visible lines, so that it is fast at any length."""
 
 from dataclasses import dataclass
 
@@ -12,12 +12,12 @@ from textual.strip import Strip
 
 
 def fitted(content: Content, width: int) -> Content:
-    """Exactly `width` cells of `content`."""
+    """Truncate or pad `content` to exactly `width` cells."""
     return content.truncate(width, ellipsis=True, pad=True) if width > 0 else Content()
 
 
 class LineList(ScrollView, inherit_bindings=False):
-    """Write `line`. The cursor's line has a pointer as well as a colour."""
+    """Override `line`. The cursor's line has a pointer as well as a colour."""
 
     DEFAULT_CSS = "LineList { overflow: hidden auto; background: $background; }"
     ALLOW_SELECT = False
@@ -41,7 +41,7 @@ class LineList(ScrollView, inherit_bindings=False):
 
     def point_at(self, number: int) -> None:
         self.cursor = max(0, min(number, self.count - 1))
-        self._reveal()
+        self._scroll_to_cursor()
         self.refresh()
 
     def render_line(self, y: int) -> Strip:
@@ -65,8 +65,8 @@ class LineList(ScrollView, inherit_bindings=False):
             self.post_message(self.Clicked(number))
 
     def on_resize(self) -> None:
-        self.call_after_refresh(self._reveal)
+        self.call_after_refresh(self._scroll_to_cursor)
 
-    def _reveal(self) -> None:
+    def _scroll_to_cursor(self) -> None:
         around = Region(0, max(0, self.cursor - 2), 1, 5)
         self.scroll_to_region(around, animate=False, immediate=True, force=True, x_axis=False)

@@ -41,7 +41,7 @@ class GameListScreen(PotionScreen):
     """The games at `source`: a record file, a folder of them, or their index."""
 
     HELP = """\
-**Player** and **Winner** take a name or a part of one; `mcts vs greedy` asks for both at the table.
+**Player** and **Winner** take a name or a part of one; `mcts vs greedy` finds games with both.
 **Margin** is the winner's lead in points: `10` (or more), `<3`, `=0` or `3-5`. ★ marks a winner.
 """
     AUTO_FOCUS = "GameTable"
@@ -70,11 +70,11 @@ class GameListScreen(PotionScreen):
         super().__init__()
         self.index = source if isinstance(source, GameIndex) else None
         self.path = source.path if isinstance(source, GameIndex) else Path(source)
-        self._is_own = self.path == games_folder()
-        self.order: Order = "last" if self._is_own else "first"
+        self._is_saved_games = self.path == games_folder()
+        self.order: Order = "last" if self._is_saved_games else "first"
         self.table = GameTable()
-        self.title = "Saved games" if self._is_own else "Games"
-        self.sub_title = "" if self._is_own else str(self.path)
+        self.title = "Saved games" if self._is_saved_games else "Games"
+        self.sub_title = "" if self._is_saved_games else str(self.path)
 
     def compose_body(self) -> ComposeResult:
         with HorizontalGroup(id="filters"):
@@ -93,10 +93,10 @@ class GameListScreen(PotionScreen):
             self._read()
         else:
             self._show()
-        poll(self, self._catch_up)
+        poll(self, self._reload)
 
     def on_screen_resume(self) -> None:
-        self._catch_up()
+        self._reload()
         self._show(keep_cursor=True)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
@@ -114,16 +114,14 @@ class GameListScreen(PotionScreen):
         self._show()
 
     def action_go_to(self) -> None:
-        def chosen(number: int | None) -> None:
-            if number is not None:
-                self._open(number - 1)
-
         if self.index:
-            self.app.push_screen(NumberDialog("Go to game", 1, len(self.index)), chosen)
+            dialog = NumberDialog("Go to game", 1, len(self.index))
+            self.ask(dialog, lambda number: self._open(number - 1))
 
     @work(exclusive=True, group="highlights")
     async def action_worth_seeing(self) -> None:
         def find(index: GameIndex) -> list["Highlight"]:
+            # These load the engine, which the list itself does not need.
             from tournaments.analysis.highlights import find_highlights
             from tournaments.stats.standings import compute_standings
 
@@ -172,11 +170,11 @@ class GameListScreen(PotionScreen):
         try:
             self.index = await off_thread(lambda: GameIndex(self.path))
         except InputError as error:
-            is_new = self._is_own and not self.path.exists()
-            self._say("There are no games here yet." if is_new else error)
+            is_new = self._is_saved_games and not self.path.exists()
+            self._show_message("There are no games here yet." if is_new else error)
         self._show()
 
-    def _catch_up(self) -> None:
+    def _reload(self) -> None:
         with contextlib.suppress(InputError):
             if self.index is not None and self.index.refresh():
                 self._show(keep_cursor=True)
@@ -197,14 +195,14 @@ class GameListScreen(PotionScreen):
         some = f"{len(rows):,} of " if len(rows) < len(index) else ""
         box.border_title = f"{some}{counted(len(index), 'game')}"
         box.border_subtitle = _ORDERS[self.order]
-        nothing = "No game passes these filters." if index else "There are no games here yet."
-        self._say("" if len(rows) else nothing)
+        nothing = "No game matches these filters." if index else "There are no games here yet."
+        self._show_message("" if len(rows) else nothing)
         warning = self.query_one("#damage", Static)
         warning.display = bool(index.damage)
-        warning.update("⚠ Some of this is damaged. Every whole game is listed; d tells more.")
+        warning.update("⚠ Some data is damaged. All intact games are listed; d shows details.")
         self.refresh_bindings()
 
-    def _say(self, message: object) -> None:
+    def _show_message(self, message: object) -> None:
         line = self.query_one("#nothing", Static)
         line.update(safe_content(message, lines=True))
         line.display = bool(message)

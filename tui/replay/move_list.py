@@ -20,7 +20,7 @@ MARK_STYLES = {
     "?": "bold $warning",
     "??": "bold $error",
 }
-_DEEPEST = 4  # variations nested further are indented no more
+_MAX_INDENT = 4  # deeper variations get no further indent
 
 
 class Entry(NamedTuple):
@@ -32,7 +32,7 @@ class Entry(NamedTuple):
 
 
 class MoveList(LineList, can_focus=False):
-    """Follows the screen's place; a click asks the screen to go to another."""
+    """Highlights the screen's current place, and posts `Picked` when a move is clicked."""
 
     @dataclass
     class Picked(Message):
@@ -52,13 +52,13 @@ class MoveList(LineList, can_focus=False):
             if isinstance(step, str):
                 depth, is_first = depth + (1 if step == "(" else -1), step == "("
                 continue
-            rails = "│" * min(depth, _DEEPEST)
-            if not is_first and _is_silent(game, step):
+            bars = "│" * min(depth, _MAX_INDENT)
+            if not is_first and _is_hidden(game, step):
                 self._line_of[step] = self._line_of[step.parent]
                 continue
             self._line_of[step] = len(self._entries)
-            self._entries.append(Entry(step, f"{rails[1:]}┌" if is_first else rails))
-            self._entries += (Entry(step, rails, note.text[:200]) for note in game.comments(step))
+            self._entries.append(Entry(step, f"{bars[1:]}┌" if is_first else bars))
+            self._entries += (Entry(step, bars, note.text[:200]) for note in game.comments(step))
             is_first = False
         self.set_count(len(self._entries))
 
@@ -67,23 +67,23 @@ class MoveList(LineList, can_focus=False):
 
     def line(self, number: int, width: int) -> Content:
         place, indent, comment = self._entries[number]
-        rails, move = Content.styled(indent, "$primary"), self._game.move_to(place)
+        bars, move = Content.styled(indent, "$primary"), self._game.move_to(place)
         if comment is not None:
-            return rails + safe_content(f"  ✎ {comment}", "italic $accent")
+            return bars + safe_content(f"  ✎ {comment}", "italic $accent")
         if move is None:
             return Content.styled("   start", "$text-muted")
         mark = self._game.mark(place)
-        words = Content.assemble(
-            rails,
+        text = Content.assemble(
+            bars,
             (f"{place.move:>2} ", "$text-muted"),
             (_short(move), "$text-muted" if move.kind == "end" else ""),
             (mark, MARK_STYLES.get(mark, "")),
         )
         before = self._game.move_to(place.parent)
         if before and before.kind != "end":
-            return words
+            return text
         name = self._game.record.players[self._game.position(place.parent).mover]
-        return fitted(words, max(11, words.cell_length + 1)) + safe_content(
+        return fitted(text, max(11, text.cell_length + 1)) + safe_content(
             name[:width], "$text-muted"
         )
 
@@ -91,8 +91,8 @@ class MoveList(LineList, can_focus=False):
         self.post_message(self.Picked(self._entries[event.line].place))
 
 
-def _is_silent(game: GameTree, place: Place) -> bool:
-    """A bare `end` that closes a turn has no row, unless there is something to say of it."""
+def _is_hidden(game: GameTree, place: Place) -> bool:
+    """An `end` without draws gets no line, unless it has a mark, a comment or alternatives."""
     before = game.move_to(place.parent)
     is_bare = str(game.move_to(place)) == "end" and before is not None and before.kind != "end"
     has_others = len(game.children(place.parent)) > 1

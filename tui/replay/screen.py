@@ -1,4 +1,4 @@
-"""The replay screen: a saved game, to step through and write on."""
+"""The replay screen: a saved game, to step through and annotate."""
 
 from textual.binding import Binding
 
@@ -8,7 +8,7 @@ from tui.replay.editor import GameEditor
 
 class ReplayScreen(GameEditor):
     HELP = """\
-Everything that you write is saved in the game's file at once, and `u` takes it back.
+Everything that you write is saved in the game's file at once, and `u` undoes it.
 For a variation, go to the position *before* the move, press `t` and play on the board, for either
 side. `[` and `]` switch between a move and its alternatives. The game itself stays the main line.
 """

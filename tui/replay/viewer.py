@@ -1,4 +1,4 @@
-"""Moving through a game: the half of the replay screen that writes nothing."""
+"""Stepping through a game: the read-only part of the replay and review screens."""
 
 from collections.abc import Iterable
 
@@ -24,7 +24,7 @@ AUTOPLAY_SECONDS = 0.9
 
 
 class GameViewer(PotionScreen):
-    """Shows `game` at `place`. Everything that moves goes through `go_to`."""
+    """Shows `game` at `place`. Call `go_to` to move to another place."""
 
     AUTO_FOCUS = "Board"
     SCOPED_CSS = False
@@ -49,9 +49,9 @@ class GameViewer(PotionScreen):
         Binding("g", "go_to", "Go to a move by its number", show=False),
         Binding("right_square_bracket", "alternative(1)", "Next variation", show=False),
         Binding("left_square_bracket", "alternative(-1)", "Previous variation", show=False),
-        Binding("space", "autoplay", "Auto", tooltip="Play the moves by themselves, or stop"),
+        Binding("space", "autoplay", "Auto", tooltip="Start or stop automatic replay"),
         Binding("i", "best_moves", "Best", tooltip="Show or hide a bot's best moves"),
-        Binding("z", "zoom", "Give the board the whole screen, or not", show=False),
+        Binding("z", "zoom", "Show or hide the panels around the board", show=False),
     ]
 
     def __init__(self, game: GameTree, move: int = 0) -> None:
@@ -89,7 +89,7 @@ class GameViewer(PotionScreen):
                 yield from self.compose_side()
 
     def compose_below(self) -> Iterable[Widget]:
-        """What lies under the board."""
+        """The widgets under the board."""
         yield self._note_box
 
     def compose_side(self) -> Iterable[Widget]:
@@ -103,7 +103,7 @@ class GameViewer(PotionScreen):
         self.stop_autoplay()
 
     def set_game(self, game: GameTree) -> None:
-        """Show the game anew, since its moves or its annotations have changed."""
+        """Redraw the game after its moves or annotations have changed."""
         self.game, self.place = game, game.nearest(self.place)
         self.move_list.show(game)
         self.show_place()
@@ -115,7 +115,7 @@ class GameViewer(PotionScreen):
             self.show_place()
 
     def show_place(self) -> None:
-        """Bring every panel to `place`. A screen with more panels extends this."""
+        """Update every panel for `place`. A screen with more panels extends this method."""
         game, place = self.game, self.place
         position, move = game.position(self.shown), game.move_to(self.shown)
         caption = "" if self.is_asking else captions.caption(game, place)
@@ -126,7 +126,7 @@ class GameViewer(PotionScreen):
         self._note_box.scroll_home(animate=False, immediate=True)
         if (text := self.notes_here()) != self._note_text.content:
             self._note_text.update(text)
-        self._show_mode()
+        self._show_key_hints()
 
     def notes_here(self) -> Content:
         return captions.notes(self.game, self.place)
@@ -135,7 +135,7 @@ class GameViewer(PotionScreen):
         if self._autoplay:
             self._autoplay.stop()
             self._autoplay = None
-            self._show_mode()
+            self._show_key_hints()
 
     def action_step(self, forward: bool) -> None:
         self.go_to(
@@ -152,17 +152,14 @@ class GameViewer(PotionScreen):
         self.go_to(self.game.alternative(self.place, step))
 
     def action_go_to(self) -> None:
-        def chosen(number: int | None) -> None:
-            if number is not None:
-                self.go_to(Place(number))
-
-        self.app.push_screen(NumberDialog("Go to move", 0, self.game.end.move), chosen)
+        dialog = NumberDialog("Go to move", 0, self.game.end.move)
+        self.ask(dialog, lambda number: self.go_to(Place(number)))
 
     def action_autoplay(self) -> None:
         if self._autoplay:
             self.stop_autoplay()
             return
-        self._autoplay = self.set_interval(AUTOPLAY_SECONDS, self._play_on)
+        self._autoplay = self.set_interval(AUTOPLAY_SECONDS, self._autoplay_step)
         self.place = self.game.following(self.place) or Place()
         self.show_place()
 
@@ -179,14 +176,14 @@ class GameViewer(PotionScreen):
     def _on_picked(self, event: MoveList.Picked) -> None:
         self.go_to(event.place)
 
-    def _play_on(self) -> None:
+    def _autoplay_step(self) -> None:
         if self._autoplay and (following := self.game.following(self.place)):
             self.place = following
             self.show_place()
         else:
             self.stop_autoplay()
 
-    def _show_mode(self) -> None:
+    def _show_key_hints(self) -> None:
         if self.is_asking:
             keys = "play on the board · , steps back · esc stops"
         elif self._autoplay:

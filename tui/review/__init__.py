@@ -1,1 +1,1 @@
-"""The analyzer in the app: a game's review, its errors as puzzles, and a player's profile."""
+"""The review screen, with its graph and remarks."""

@@ -1,4 +1,4 @@
-"""A graph of values from 0 to 1 in block characters, which a click can point into."""
+"""A clickable bar graph of values from 0 to 1, drawn in block characters."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -36,12 +36,12 @@ class Graph(Widget):
         cursor: int | None = None,
         dots: Mapping[int, float] | None = None,
     ) -> None:
-        """`dots` are other values, for some of the points."""
+        """`dots` is a second series, drawn as dots at some of the points."""
         self.values, self._marks, self.cursor, self._dots = values, marks, cursor, dots or {}
         self.refresh()
 
     def point_at(self, column: int) -> int:
-        """The point that a column stands for. Where several share it, a marked one goes first."""
+        """The point shown in a column. If several points share the column, prefer a marked one."""
         return min(self._points_in(column), key=lambda point: point not in self._marks)
 
     def render(self) -> Content:

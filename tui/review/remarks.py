@@ -1,4 +1,4 @@
-"""What a review adds to a replay: words under the board."""
+"""The review's remarks, shown under the board."""
 
 from collections.abc import Iterator
 
@@ -15,7 +15,7 @@ from tui.replay.move_list import MARK_STYLES
 
 
 def about(review: Review, record: GameRecord, place: Place, seat: int) -> Content:
-    """The review's words for a place; none in a person's own variation."""
+    """The remarks for a place. A variation that the user added has none."""
     return Content("\n").join(_lines(review, record, place, seat))
 
 
@@ -24,7 +24,7 @@ def _verdict(grade: Grade) -> Content:
         return safe_content(grade.reason, "$success" if grade.verdict == "best" else "")
     return Content.assemble(
         (f"{grade.verdict.capitalize()}: ", MARK_STYLES[grade.mark]),
-        f"loses {percent(grade.loss)}; best was {grade.best}.",
+        f"costs {percent(grade.loss)} in winning chances; best was {grade.best}.",
     )
 
 
@@ -51,7 +51,9 @@ def _lines(review: Review, record: GameRecord, place: Place, seat: int) -> Itera
             yield safe_content(move.grade.reason)
         if (thought := record.said.get(move.number - 1)) and thought.value is not None:
             views = f"{thought.value:.0%}, and the review gives {move.grade.value:.0%}"
-            yield safe_content(f"{record.players[move.seat]} gave itself {views}.", "$secondary")
+            yield safe_content(
+                f"{record.players[move.seat]} rated its own chances at {views}.", "$secondary"
+            )
         if move.luck:
             luck = f"{signed_percent(move.luck[move.seat])} for {record.players[move.seat]}"
             yield safe_content(f"Luck of the draw: {luck}.", "$secondary")

@@ -7,6 +7,7 @@ from textual import on, work
 from textual.binding import Binding
 from textual.content import Content
 from textual.widget import Widget
+from textual.widgets import Static
 
 from bots.analysis.commentary import annotations_of
 from bots.analysis.game_review import Review, ReviewedMove
@@ -16,26 +17,39 @@ from bots.analysis.puzzles import decisions_at
 from potion_ai.records import GameIndex, Place
 from potion_ai.records.app_tags import AppTags
 from tournaments.analysis.reviews.choosing import with_origin
-from tournaments.analysis.reviews.report import review_report
+from tournaments.analysis.reviews.report import player_blocks, review_report
 from tournaments.analysis.reviews.reviews import ReviewedGame, review_record
 from tournaments.analysis.reviews.summary import ReviewSummary
-from tui.common import destinations, safe_content
+from tui.common import Dialog, destinations, safe_content
 from tui.common.background import Step, with_progress
-from tui.common.reports import SummaryDialog
 from tui.replay.editor import GameEditor
+from tui.report_blocks import render_blocks
 from tui.review import remarks
 from tui.review.graph import Graph
 
 
+class SummaryDialog(Dialog[None]):
+    """Each player's accuracy and luck."""
+
+    DEFAULT_CSS = "SummaryDialog #dialog { width: 78; padding: 0 2; }"
+
+    def __init__(self, summary: ReviewSummary) -> None:
+        super().__init__("Was it skill, or luck?")
+        self._summary = summary
+
+    def compose_body(self) -> Iterable[Widget]:
+        yield Static(render_blocks(player_blocks(self._summary)))
+
+
 class ReviewScreen(GameEditor):
-    """What the review adds is only shown: the game's file and its notes are left as they are."""
+    """The review's annotations are only displayed. They are never saved to the game's file."""
 
     HELP = """\
-Each move is graded against the other moves of its position, by the winning chances it loses:
-`?!` is an inaccuracy, `?` a mistake and `??` a blunder: all three are errors. A draw is luck, and
-never an error. At an error the board shows the position before it: `×` marks the move played, `!`
-the better one, and `]` enters the better line. Click the graph to go to a move; a `•` in it is
-what a bot itself thought of its chances.
+Each move is graded by the winning chances that it loses against the best move of its position:
+`?!` is an inaccuracy, `?` a mistake and `??` a blunder. All three count as errors. What is drawn is
+luck, and never an error. At an error the board shows the position before it: `×` marks the move
+played, `!` the better move, and `]` enters the better line. Click the graph to go to a move. A `•`
+in the graph is a bot's own estimate of its chances.
 """
     DEFAULT_CSS = """
     ReviewScreen #narrow-graph { height: 8; }
@@ -52,7 +66,7 @@ what a bot itself thought of its chances.
         Binding("r", "retry", "Retry", tooltip="Retry this player's errors as puzzles"),
         Binding("s", "summary", "Summary", tooltip="Accuracy and luck of each player"),
         Binding("f", "flip", "Side", tooltip="See the game from the next player's side"),
-        Binding("R", "roll_out", "Settle close or costly decisions by rollouts", show=False),
+        Binding("R", "roll_out", "Check close or costly decisions with rollouts", show=False),
         Binding("o", "profile", "This player's profile", show=False),
         Binding("w", "write_report", "Write the review as an HTML report", show=False),
         Binding("c", "comment", "Add a comment", show=False),
@@ -64,13 +78,15 @@ what a bot itself thought of its chances.
         self, source: str | os.PathLike[str] | GameIndex, game: str | int, move: int = 0
     ) -> None:
         super().__init__(source, game, move)
-        self.title = "Review" + f" of game {self.notebook.row + 1}" * (len(self.notebook.index) > 1)
+        self.title = "Review"
+        if len(self.notebook.index) > 1:
+            self.title = f"Review of game {self.notebook.row + 1}"
         self.method = Method()
         self.review: Review | None = None
         people = AppTags.read(self.record.tags).people
         seats = range(self.record.rules.players)
         self.seat = next((s for s in seats if s in people), 0)
-        self._reviewed = self.record  # the game may go on in another window
+        self._reviewed = self.record  # another window may add moves to the game
         self._graphs = Graph(id="narrow-graph"), Graph(id="wide-graph")
         self._status = "Reviewing…"
 
@@ -111,11 +127,11 @@ what a bot itself thought of its chances.
     def notes_here(self) -> Content:
         if self.review is None:
             return safe_content(self._status, "$text-muted")
-        said = remarks.about(self.review, self.record, self.place, self.seat)
+        remark = remarks.about(self.review, self.record, self.place, self.seat)
         has_more = self.game.comments(self.place) or self.place.played - 1 in self.record.said
-        if said and not has_more and self.place != self.game.end:
-            return said
-        return Content("\n").join(filter(None, (said, super().notes_here())))
+        if remark and not has_more and self.place != self.game.end:
+            return remark
+        return Content("\n").join(filter(None, (remark, super().notes_here())))
 
     def on_mount(self) -> None:
         self._make_review()
@@ -135,7 +151,7 @@ what a bot itself thought of its chances.
             self.app.open(destinations.Puzzles("Retry your errors", puzzles), at_once=True)
         else:
             name = self.record.players[self.seat]
-            self.notify(f"No errors by {name}; f turns to another player.")
+            self.notify(f"No errors by {name}; f switches to another player.")
 
     def action_roll_out(self) -> None:
         self.method, self.review = Method(rollouts=REVIEW_ROLLOUTS), None

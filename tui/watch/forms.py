@@ -1,4 +1,4 @@
-"""The forms that start a tournament, and that find one."""
+"""The forms that start a tournament and that open a results folder."""
 
 import functools
 import os
@@ -9,23 +9,21 @@ from textual.app import ComposeResult
 from textual.widgets import Button, Input, Select, Static, TextArea
 
 from potion_ai.errors import InputError
-from potion_ai.rules.house_rules import RANGES
-from potion_ai.support.display_text import printable
 from tournaments.planning.plan import DEFAULT_DEALS, Plan
 from tournaments.reports.live import check_results_folder
 from tournaments.run import start_detached
 from tui.common import off_thread
-from tui.common.forms import Field, Form, row
-from tui.common.house_rules_form import HouseRulesRow
+from tui.common.forms import Field, Form, TextBox, row
+from tui.common.house_rules_form import HouseRulesRow, players_menu
 
 MAX_JOBS = 256
-USUAL_BOTS = "mcts:sims=1000\nexpectimax:depth=3\ngreedy"
+DEFAULT_BOTS = "mcts:sims=1000\nexpectimax:depth=3\ngreedy"
 
 
 class NewTournamentDialog(Form[Path]):
-    """Stays open until play has begun, so that a refusal loses nothing that was typed.
+    """Stays open until the run has started, so that an error loses nothing that was typed.
 
-    Only its button or Ctrl-S starts a run: a stray Enter must not take every core.
+    Only the Start button or Ctrl-S starts a run, so that a stray Enter cannot occupy every core.
     """
 
     AUTO_FOCUS = "#deals"
@@ -40,22 +38,20 @@ class NewTournamentDialog(Form[Path]):
         super().__init__("New tournament")
 
     def compose_body(self) -> ComposeResult:
-        yield row(
-            "Bots", TextArea(USUAL_BOTS, id="bots", compact=True, highlight_cursor_line=False)
-        )
+        yield row("Bots", TextBox(DEFAULT_BOTS, id="bots"))
         yield Static(
-            "One a line, such as champion:ms=50 or my_bot.py:MyBot", id="spec-help", classes="muted"
+            "One per line, such as champion:ms=50 or my_bot.py:MyBot",
+            id="spec-help",
+            classes="muted",
         )
-        fewest, most = RANGES["players"]
-        counts = [(f"{count} players", count) for count in range(fewest, most + 1)]
-        yield row("Table", Select(counts, allow_blank=False, compact=True, id="players"))
+        yield row("Table", players_menu())
         yield HouseRulesRow()
         yield row("Deals", Field("deals", "", f"{DEFAULT_DEALS}; each is played from every seat"))
-        yield row("Time limit", Field("duration", "", "none, or such as 30m or 8h"))
+        yield row("Time limit", Field("duration", "", "none, or a time such as 30m or 8h"))
         yield row("Seed", Field("seed", "", "0"))
         yield row("Jobs", Field("jobs", "", "one for each core"))
         yield row("Folder", Field("out", "", "a new one beside your saved games"))
-        yield from self.closing("Start")
+        yield from self.form_buttons("Start")
 
     def on_select_changed(self, event: Select.Changed) -> None:
         self.query_one(HouseRulesRow).players = int(str(event.value))
@@ -63,10 +59,6 @@ class NewTournamentDialog(Form[Path]):
     def on_input_submitted(self, event: Input.Submitted) -> None:  # type: ignore[override]
         event.prevent_default()
         self.focus_next()
-
-    def on_text_area_changed(self, event: TextArea.Changed) -> None:
-        if (text := printable(event.text_area.text, lines=True)) != event.text_area.text:
-            event.text_area.text = text
 
     def action_submit(self) -> None:
         if not self.query_one("#submit").disabled:
@@ -77,12 +69,12 @@ class NewTournamentDialog(Form[Path]):
         button = self.query_one("#submit", Button)
         button.label, button.disabled = "Starting…", True
         try:
-            self.answer(await off_thread(functools.partial(start_detached, *self._order())))
+            self.answer(await off_thread(functools.partial(start_detached, *self._run_arguments())))
         except (InputError, OSError) as error:
-            self.complain(error)
+            self.show_error(error)
         button.label, button.disabled = "Start", False
 
-    def _order(self) -> tuple[Plan, Path | None, int | None]:
+    def _run_arguments(self) -> tuple[Plan, Path | None, int | None]:
         plan = Plan.of(
             [line for line in self.query_one(TextArea).text.splitlines() if line.strip()],
             rules=self.query_one(HouseRulesRow).read(),
@@ -104,7 +96,7 @@ class OpenFolderDialog(Form[Path]):
 
     def compose_body(self) -> ComposeResult:
         yield row("Folder", Field("folder", "", "as given to potion tournament --out"))
-        yield from self.closing("Watch")
+        yield from self.form_buttons("Watch")
 
     def read(self) -> Path:
         folder = _path(self.text("folder"))

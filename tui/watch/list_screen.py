@@ -1,4 +1,4 @@
-"""The tournaments that the app knows of."""
+"""The list of known tournaments."""
 
 import contextlib
 from collections.abc import Iterable
@@ -15,13 +15,13 @@ from potion_ai.records.places import PLAN
 from tournaments.results.folder import Status, read_status, tournaments_folder
 from tui.common import PotionScreen, destinations, off_thread, safe_content
 from tui.watch.forms import NewTournamentDialog, OpenFolderDialog
-from tui.watch.panels import progress_words
+from tui.watch.panels import progress_text
 
 POLL_SECONDS = 2
 
 
 def known_runs(remembered: Iterable[str]) -> list[Status]:
-    """Those in the usual place, below the current folder, or watched before; the latest first."""
+    """The runs in the data folder, in the current folder, or watched before, latest first."""
     plans = [*tournaments_folder().glob(f"*/{PLAN}"), *Path().glob(f"*/{PLAN}")]
     runs = {}
     for plan in [*plans, *(Path(folder, PLAN) for folder in remembered)]:
@@ -34,7 +34,7 @@ def known_runs(remembered: Iterable[str]) -> list[Status]:
 class TournamentsScreen(PotionScreen):
     HELP = """\
 Listed here are the runs that were given no `--out`, those in the current folder, and those that you
-have watched before. A tournament goes on when the app is closed.
+have watched before. A tournament keeps running when the app is closed.
 """
     DEFAULT_CSS = """
     TournamentsScreen #runs { height: 1fr; text-wrap: nowrap; text-overflow: ellipsis; }
@@ -60,14 +60,14 @@ have watched before. A tournament goes on when the app is closed.
         yield OptionList(id="runs", classes="panel")
 
     def on_mount(self) -> None:
-        self._fill()
+        self._rebuild_menu()
         self.set_interval(POLL_SECONDS, self._poll)
 
     def on_screen_resume(self) -> None:
         self._poll()
 
     def on_option_list_option_highlighted(self) -> None:
-        self._write()
+        self._draw_entries()
 
     async def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         if event.option_id in ("new", "open"):
@@ -94,33 +94,33 @@ have watched before. A tournament goes on when the app is closed.
         runs = await off_thread(lambda: known_runs(self.app.settings.tournaments))
         is_same = [run.folder for run in runs] == [run.folder for run in self.runs]
         self.runs = runs
-        (self._write if is_same else self._fill)()
+        (self._draw_entries if is_same else self._rebuild_menu)()
 
-    def _fill(self) -> None:
+    def _rebuild_menu(self) -> None:
         place = self.menu.highlighted or 0
         runs = (Option("", str(run.folder)) for run in self.runs)
         self.menu.set_options([Option("", "new"), Option("", "open"), None, *runs])
         self.menu.highlighted = min(place, self.menu.option_count - 1)
-        self._write()
+        self._draw_entries()
 
-    def _write(self) -> None:
+    def _draw_entries(self) -> None:
         entries = [
             ("New tournament…", "Choose bots, rules and a number of deals"),
             ("Open a folder…", "Watch a run from another terminal, or an old one"),
             *(
                 (
                     " · ".join(bot["name"] for bot in run.plan["bots"]),
-                    f"{progress_words(run)} · {run.folder.name}",
+                    f"{progress_text(run)} · {run.folder.name}",
                 )
                 for run in self.runs
             ),
         ]
         for index, (title, about) in enumerate(entries):
-            is_here = index == self.menu.highlighted
+            is_highlighted = index == self.menu.highlighted
             lines = Content.assemble(
-                ("▶ " if is_here else "  ", "$accent"),
+                ("▶ " if is_highlighted else "  ", "$accent"),
                 safe_content(title, "bold"),
                 "\n  ",
-                safe_content(about, "" if is_here else "$text-muted"),
+                safe_content(about, "" if is_highlighted else "$text-muted"),
             )
             self.menu.replace_option_prompt_at_index(index, lines)

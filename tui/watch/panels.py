@@ -27,7 +27,7 @@ def colours_of(names: Sequence[str]) -> dict[str, str]:
 
 
 class StandingsTable(Widget):
-    """One line a bot, with its 95% interval drawn on a common scale."""
+    """One line per bot, with its 95% interval drawn on a common scale."""
 
     DEFAULT_CSS = "StandingsTable { height: auto; }"
     players: Sequence[Standing] = ()
@@ -78,7 +78,7 @@ class StandingsTable(Widget):
 
 
 class RatingPlot(Widget):
-    """A line a bot, in Braille dots. Each ends in its rank, so that no colour is needed."""
+    """Plots each bot's rating in Braille dots. A line ends in its rank, so no colour is needed."""
 
     history: Mapping[str, Sequence[tuple[int, float]]] = {}
 
@@ -93,7 +93,7 @@ class RatingPlot(Widget):
             return Text("The ratings appear with the first games.", theme.MUTED)
         counts, ratings = zip(*points, strict=True)
         span, scale = (min(counts), max(counts)), (min(ratings) - 1, max(ratings) + 1)
-        dots, inks = np.zeros((height, width), int), np.full((height, width), "", object)
+        dots, cell_colours = np.zeros((height, width), int), np.full((height, width), "", object)
         ranks: dict[int, Text] = {}
         colours = colours_of(list(self.history))
         for rank, (name, line) in reversed(list(enumerate(self.history.items(), 1))):
@@ -103,15 +103,15 @@ class RatingPlot(Widget):
             for x, pair in enumerate(itertools.pairwise(ys)):
                 for y in range(min(pair), max(pair) + 1):
                     dots[y // 4, x // 2] |= _BRAILLE[y % 4][x % 2]
-                    inks[y // 4, x // 2] = colours[name]
+                    cell_colours[y // 4, x // 2] = colours[name]
             label = Text(f" {rank}", f"bold {colours[name]}")
             ranks[ys[-1] // 4] = Text.assemble(label, ranks.get(ys[-1] // 4, ""))
         lines = []
         for row in range(height):
             rating = np.interp(4 * row + 1.5, (0, 4 * height - 1), scale[::-1])
             level = signed(float(rating)) if row % 2 == 0 else ""
-            cells = zip(dots[row].tolist(), inks[row], strict=True)
-            drawn = ((chr(0x2800 + cell) if cell else " ", ink) for cell, ink in cells)
+            cells = zip(dots[row].tolist(), cell_colours[row], strict=True)
+            drawn = ((chr(0x2800 + cell) if cell else " ", colour) for cell, colour in cells)
             axis = f"{level:>{_AXIS - 1}}{'┤' if level else '│'}"
             lines.append(Text.assemble((axis, theme.MUTED), *drawn, ranks.get(row, "")))
         first, last = f"{span[0]:,}", f"{span[1]:,} games"
@@ -119,6 +119,6 @@ class RatingPlot(Widget):
         return Text("\n", no_wrap=True).join(lines)
 
 
-def progress_words(status: Status) -> str:
+def progress_text(status: Status) -> str:
     games, *pace = describe_progress(status)
     return " · ".join([status.state.capitalize(), games, *(pace if status.running else ())])

@@ -1,4 +1,4 @@
-"""One tournament, live."""
+"""The screen that shows a tournament as it runs."""
 
 import asyncio
 import time
@@ -17,14 +17,14 @@ from tournaments.reports.live import LiveFolder, Snapshot, check_results_folder
 from tournaments.reports.standings import detail_blocks, sprt_line
 from tournaments.results.folder import stop_run
 from tui.common import Confirm, PotionScreen, destinations, off_thread, safe_content
+from tui.common.settings import REMEMBERED_TOURNAMENTS
 from tui.replay.game_table import GameTable
 from tui.replay.game_table import Heading as GameHeading
 from tui.report_blocks import render_blocks
-from tui.watch.panels import RatingPlot, StandingsTable, progress_words
+from tui.watch.panels import RatingPlot, StandingsTable, progress_text
 
 PANELS = {"games": "Games", "meetings": "Head to head", "ratings": "Ratings", "log": "Log"}
 POLL_SECONDS = 0.5
-REMEMBERED = 30
 
 
 class WatchScreen(PotionScreen):
@@ -104,8 +104,8 @@ Ratings are in Elo. Where two intervals overlap much, more games are needed to t
             self.query_one(f"#{name}").border_title = label
         self.query_one("#log").anchor()
         known = dict.fromkeys([str(self.folder), *self.app.settings.tournaments])
-        self.app.remember(tournaments=list(known)[:REMEMBERED])
-        self._follow()
+        self.app.remember(tournaments=list(known)[:REMEMBERED_TOURNAMENTS])
+        self._poll_folder()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action in ("profile", "luck"):
@@ -154,10 +154,10 @@ Ratings are in Elo. Where two intervals overlap much, more games are needed to t
             try:
                 await off_thread(lambda: stop_run(self.folder))
             except (InputError, OSError) as error:
-                self.notify(str(error), title="It cannot be stopped", severity="error")
+                self.notify(str(error), title="The tournament cannot be stopped", severity="error")
 
     @work(exclusive=True, group="follow")
-    async def _follow(self) -> None:
+    async def _poll_folder(self) -> None:
         live = LiveFolder(self.folder)
         while True:
             began = time.monotonic()
@@ -174,15 +174,15 @@ Ratings are in Elo. Where two intervals overlap much, more games are needed to t
         status, standings = glance.status, glance.standings
         sign = {"running": ("▶ ", "$success"), "finished": ("✓ ", "$primary")}
         words = Content.assemble(
-            sign.get(status.state, ("■ ", "$warning")), safe_content(progress_words(status))
+            sign.get(status.state, ("■ ", "$warning")), safe_content(progress_text(status))
         )
         self.query_one("#state", Static).update(words)
         bar = self.query_one(ProgressBar)
         bar.update(total=status.planned or 1, progress=status.games)
         bar.display = bool(status.planned)
         sprt = [f"SPRT: {sprt_line(standings.sprt)}"] if standings.sprt else []
-        is_plain_end = status.state == "finished" and status.games == status.planned
-        ending = "" if status.running or is_plain_end else status.message
+        ended_as_planned = status.state == "finished" and status.games == status.planned
+        ending = "" if status.running or ended_as_planned else status.message
         self._remark("\n".join(filter(None, [ending, *sprt, *standings.warnings])))
         if last is None or last.log != glance.log:
             self.query_one("#log Static", Static).update(safe_content(glance.log, lines=True))

@@ -58,7 +58,7 @@ async def test_a_smaller_table_takes_the_cursor_along(start_app):
     async with start_app(lambda: AnalysisScreen(None), rules=["tracks=2"]) as user:
         screen = await user.reaches(AnalysisScreen)
         await user.press("left", "n")
-        await user.sees("Another table")
+        await user.sees("New position")
         await user.press("enter")
         await user.reaches(AnalysisScreen)
         await user.press("backspace")

@@ -39,7 +39,7 @@ def test_an_impossible_position_is_refused():
 def test_cards_are_read_by_number_name_or_a_clear_part():
     assert read_cards("۱۲ 13, EMBER tonic, sun elix,", Rules()) == (12, 13, 1, 29)
     assert read_cards(write_cards(range(1, 31), Rules()), Rules()) == (*range(1, 31),)
-    with pytest.raises(InputError, match="fits several cards: Ember Tonic"):
+    with pytest.raises(InputError, match="matches several cards: Ember Tonic"):
         read_cards("tonic", Rules())
 
 

@@ -26,7 +26,7 @@ async def test_two_rule_sets_are_studied_side_by_side(start_app, in_process, hom
         await user.press("end")
         await user.sees("30 Dusk Elixir")
         await user.press("w")
-        await user.sees("The report is written")
+        await user.sees("Report written")
         await user.press("enter", "enter")
         await fill(user, second="")
         await user.until(lambda: (study := screen.study) and len(study.rule_sets) == 1)

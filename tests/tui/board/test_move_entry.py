@@ -76,7 +76,7 @@ def test_typed_moves(position, text, move):
 def test_a_wrong_move_is_explained(position, text, cause):
     entry = typed(position, text)
     assert entry.choose() is None
-    assert cause in entry.complaint
+    assert cause in entry.error
 
 
 spots = st.builds(Spot, st.integers(0, 7), st.integers(0, 8))

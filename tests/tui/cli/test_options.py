@@ -55,7 +55,7 @@ def test_a_clock_that_starts_at_zero_is_refused_with_its_cause():
 
 def test_arguments_are_not_expanded_as_globs_on_windows(monkeypatch):
     settings = {}
-    monkeypatch.setattr(tui.cli, "_mend_streams", lambda: None)
+    monkeypatch.setattr(tui.cli, "_prepare_streams", lambda: None)
     monkeypatch.setattr(typer.core, "_main", lambda command, **given: settings.update(given))
     monkeypatch.setattr(sys, "excepthook", sys.excepthook)
     tui.cli.main()

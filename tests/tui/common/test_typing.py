@@ -20,10 +20,10 @@ async def test_a_key_works_under_caps_lock_and_on_a_persian_keyboard(start_app, 
         assert field.value == position
 
 
-@pytest.mark.parametrize("names_draws", [True, False])
-def test_a_draw_can_be_typed_only_where_it_may_be_chosen(names_draws):
+@pytest.mark.parametrize("allows_draws", [True, False])
+def test_a_draw_can_be_typed_only_where_it_may_be_chosen(allows_draws):
     position = Position.parse("Y/BG/BR/R/- 1,4 RY:17,22:25:3 BG:16,19:2:3 1 brew")
-    entry = MoveEntry(position, names_draws=names_draws)
+    entry = MoveEntry(position, allows_draws=allows_draws)
     assert all(map(entry.type, "end:RRRB:-"))
-    assert entry.choose() == (Move.parse("end:RRRB:-") if names_draws else None)
-    assert ("nobody chooses" in entry.complaint) != names_draws
+    assert entry.choose() == (Move.parse("end:RRRB:-") if allows_draws else None)
+    assert ("cannot choose the draw" in entry.error) != allows_draws

@@ -94,10 +94,10 @@ async def test_code_that_a_saved_game_names_runs_only_after_a_yes(start_app, tmp
 @pytest.mark.parametrize(
     ("tags", "cause"),
     [
-        ({}, "lacks the seed"),
-        ({"seed": "x", "specs": ["person", "person"]}, "lacks the seed"),
-        ({"seed": 3, "specs": 7}, "lacks the seed"),
-        ({"seed": 3, "specs": ["person"]}, "lacks the seed"),
+        ({}, "without its seed"),
+        ({"seed": "x", "specs": ["person", "person"]}, "without its seed"),
+        ({"seed": 3, "specs": 7}, "without its seed"),
+        ({"seed": 3, "specs": ["person"]}, "without its seed"),
         ({"seed": 4, "specs": ["person", "person"]}, "do not follow from its seed"),
     ],
 )

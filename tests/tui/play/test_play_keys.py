@@ -48,7 +48,7 @@ async def test_the_first_hint_of_a_game_shows_all_its_moves(start_app, table):
         await user.is_asked()
         await user.press("i")
         await user.sees("The best. Expect")
-        await user.until(lambda: user.screen.query_one("Story").scroll_y == 0)
+        await user.until(lambda: user.screen.query_one("TurnLog").scroll_y == 0)
 
 
 async def test_the_bots_last_turn_stays_in_words(start_app, table):

@@ -77,7 +77,7 @@ async def test_best_moves_are_never_those_of_another_position(replay, games, mon
 
         stop = staticmethod(stopped.set)
 
-    monkeypatch.setattr("bots.analysis.analyzer.create_analyzer", lambda effort: SlowAtTheStart())
+    monkeypatch.setattr("tui.replay.best_moves.create_analyzer", lambda effort: SlowAtTheStart())
     async with replay() as user:
         await user.press("i")
         await user.until(lambda: asked)

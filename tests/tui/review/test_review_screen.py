@@ -109,7 +109,7 @@ async def test_the_summary_and_the_report_keep_names_as_text(start_app, lost_gam
         await user.press("escape", "c", *"late", "ctrl+s")
         await user.reaches(ReviewScreen)
         await user.press("w")
-        await user.sees("The report is written")
+        await user.sees("Report written")
     (report,) = (home / "reports").iterdir()
     assert all(text in report.read_text("utf-8") for text in ("[/x]&lt;b&gt;", ">late<"))
 
@@ -183,4 +183,4 @@ async def test_all_four_seats_are_on_a_small_screen_and_a_bare_end_has_no_row(st
         assert "•" in "".join(
             str(graph.render()) for graph in screen.query(Graph) if graph.size.width
         )
-        assert "Ada gave itself 99%, and the review gives" in screen.notes_here().plain
+        assert "Ada rated its own chances at 99%, and the review gives" in screen.notes_here().plain
