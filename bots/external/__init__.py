@@ -1,1 +1,1 @@
-"""Other people's bots: loading them, their versions, the protocol, and hosting them."""
+"""External bots, which users write: their loading, versions, protocol, hosting and faults."""

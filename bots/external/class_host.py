@@ -21,7 +21,7 @@ from potion_ai.rules.house_rules import Rules
 if TYPE_CHECKING:
     from potion_ai import Position
 
-_OWN_START_SECONDS = 600.0  # for Python and the engine, which may have to compile
+_STARTUP_SECONDS = 600.0  # for Python and the engine, which may have to compile
 
 
 class ClassHost(Host):
@@ -46,9 +46,9 @@ class ClassHost(Host):
 
     def _load(self, session: Session) -> Identity:
         try:
-            while session.ask(b"", _OWN_START_SECONDS) != HELLO.decode().strip():
+            while session.ask(b"", _STARTUP_SECONDS) != HELLO.decode().strip():
                 pass
-            self._ask(session, _OWN_START_SECONDS, "warm up")
+            self._ask(session, _STARTUP_SECONDS, "warm up")
         except BotError as fault:  # none of the bot's code has run
             if fault.reason == "killed":
                 raise
@@ -59,13 +59,13 @@ class ClassHost(Host):
         )
         return Identity(version, Path(folder), files)
 
-    def _carry_on(self, session: Session) -> bool:
+    def _begin_game(self, session: Session) -> bool:
         try:
             if self._ask(session, self.load_seconds, "clear") != "ready":
                 return False
-        except BotError:  # of the last game, which is over
+        except BotError:  # the fault belongs to the last game, which is over
             return False
-        session.weigh_anew()
+        session.reset_memory_baseline()
         self._ask(session, self.load_seconds, "game", self._seed)
         return True
 
@@ -75,10 +75,10 @@ class ClassHost(Host):
         try:
             return faults.legal_move(reply, position)
         except BotError as fault:
-            raise session.explained(fault) from None
+            raise session.with_output(fault) from None
 
     def _ask(self, session: Session, seconds: float, *question: object) -> str:
-        """Every answer starts with the number of its question."""
+        """Send a numbered question, and return the answer, which must start with that number."""
         self._asked += 1
         line = session.ask(pickle.dumps((self._asked, seconds, *question)), seconds)
         number, _, answer = line.partition(" ")
@@ -87,6 +87,6 @@ class ClassHost(Host):
             stray = BotError("nonsense", f"it wrote {quote(line)} into the pipe for its answers")
             raise session.fail(fault or stray)
         if fault:
-            # The process plays on, so that a bot that often raises is not loaded again and again.
-            raise session.fail(fault) if fault.reason == "memory" else session.explained(fault)
+            # The process is kept, so that a bot that often raises is not reloaded every time.
+            raise session.fail(fault) if fault.reason == "memory" else session.with_output(fault)
         return answer

@@ -1,4 +1,7 @@
-"""Inside a bot's own process: loads its class, and answers the questions of `class_host`."""
+"""Inside a bot's own process: loads its class, and answers the questions of `class_host`.
+
+The engine and NumPy are imported late, after `Link` has turned the garbage collector off.
+"""
 
 import functools
 import json
@@ -25,12 +28,12 @@ if TYPE_CHECKING:
 
 @functools.cache
 def warm_up() -> type["Position"]:
-    """Load the engine's calls, so that no bot's clock runs meanwhile."""
+    """Load the engine's kernels now, so that the time is not charged to a bot."""
     import numpy.random  # noqa: F401
 
     from potion_ai import Game, Position
 
-    for seed in range(8):  # which fills the tables of moves too
+    for seed in range(8):  # playing some games also fills the caches of moves
         game = Game(seed=seed)
         while moves := game.position.legal_moves():
             game.play(moves[seed % len(moves)])
@@ -57,26 +60,26 @@ class _Server:
         _seed_globals(0)
         folder, named = own_folder(source), source.named_paths
         own_file = source.path if isinstance(source, PythonFile) else None
-        watch_files(named | {".": folder} if folder else named, own_file, self._tell)
+        watch_files(named | {".": folder} if folder else named, own_file, self._report_opened)
         self._loaded = load_class(source)
         identity = self._loaded.identity
         return json.dumps([identity.version, str(identity.folder), identity.files])
 
     def clear(self) -> str:
-        """Drop what is left of the last game."""
+        """Clean up after the last game, and ask for a restart if the bot leaks threads."""
         native.cancel_alarms()
         self._bot = None
-        # Threads of its first game may be a library's pool. Later ones would pile up.
+        # Threads from the first game may be a library's pool, so only later growth counts.
         before, self._threads = self._threads, threading.active_count()
         self._games += 1
-        return "worn out" if self._games > 2 and self._threads > before else "ready"
+        return "restart" if self._games > 2 and self._threads > before else "ready"
 
     def game(self, seed: int) -> str:
         _seed_globals(seed)
         self._bot = self._loaded.build()
         stated = stated_version(self._bot)
         if stated and not self._loaded.identity.version.startswith(f"{stated} "):
-            self._tell(Opened("self.version", value=stated))
+            self._report_opened(Opened("self.version", value=stated))
         return "ready"
 
     def move(self, state: bytes, rules: Rules | None, clock: Clock | None) -> str:
@@ -88,8 +91,8 @@ class _Server:
             self._link.write(thought_line(reply).encode())
         return str(faults.parse_reply(reply))
 
-    def _tell(self, opened: Opened) -> None:
-        """At once, so that the host also learns of a file that then makes the bot crash."""
+    def _report_opened(self, opened: Opened) -> None:
+        """Report a file at once, so that the host learns of it even if the bot then crashes."""
         self._link.write(opened.line())
 
 
@@ -104,7 +107,7 @@ def _seed_globals(seed: int) -> None:
 def main() -> None:
     link = Link()
     server, pid, number = _Server(link), os.getpid(), 0
-    jobs: dict[str, Any] = {
+    handlers: dict[str, Any] = {
         "warm up": server.warm_up,
         "load": server.load,
         "clear": server.clear,
@@ -116,13 +119,13 @@ def main() -> None:
             number, seconds, kind, *arguments = link.receive()
             try:
                 native.print_stack_after(seconds)
-                answer = jobs[kind](*arguments)
+                answer = handlers[kind](*arguments)
             except BaseException as error:
                 answer = faults.encode_fault(faults.fault_from_exception(error))
             native.print_stack_after(math.inf)
             if os.getpid() != pid:
                 break  # the bot has forked, and this is its copy
             link.write(f"{number} {answer}\n".encode())
-    except BaseException as error:  # off its turn, from a handler of a signal
+    except BaseException as error:  # raised between questions, by the bot's signal handler
         link.write(f"0 {faults.encode_fault(faults.fault_from_exception(error))}\n".encode())
     os._exit(0)  # a bot's threads and exit handlers are not waited for

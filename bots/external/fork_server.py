@@ -1,6 +1,6 @@
-"""Starting a bot's process in milliseconds, as a copy of one that has the engine loaded.
+"""Starting a bot's process in milliseconds, by forking a server that has the engine loaded.
 
-The server is forked from a worker before that has heard of any game, so no copy holds a seed.
+The server is forked from a worker before the worker receives the plan, so no fork holds a seed.
 """
 
 import contextlib
@@ -22,16 +22,16 @@ from bots.processes.system import native
 
 _REQUEST, _REPLY = struct.Struct("ci"), struct.Struct("i")
 _START, _POLL, _WAIT = b"s", b"p", b"w"
-_PATIENCE = 60.0  # seconds
+_REPLY_SECONDS = 60.0
 _RUNNING = 1000  # in place of an exit status
 
 
 class ForkServer:
-    """Call it as a `Start`. Once the server is gone, it starts fresh interpreters instead."""
+    """A `Start` that forks the server. If the server has died, it starts a fresh interpreter."""
 
     def __init__(self) -> None:
         self._socket, theirs = socket.socketpair()
-        self._socket.settimeout(_PATIENCE)
+        self._socket.settimeout(_REPLY_SECONDS)
         self._asking = threading.Lock()
         with theirs:
             if os.fork() == 0:
@@ -59,23 +59,23 @@ class ForkServer:
 
 
 class _Forked:
-    """A child of the server, which alone can learn its exit status."""
+    """A child of the server. Only the server can get its exit status."""
 
     def __init__(self, server: ForkServer, pid: int) -> None:
         self.pid, self._server = pid, server
         self._status: int | None = None
 
     def poll(self) -> int | None:
-        return self._learn(_POLL)
+        return self._fetch_status(_POLL)
 
     def wait(self) -> int | None:
-        return self._learn(_WAIT)
+        return self._fetch_status(_WAIT)
 
     def kill(self) -> None:
         with contextlib.suppress(OSError):
             os.kill(self.pid, signal.SIGKILL)
 
-    def _learn(self, kind: bytes) -> int | None:
+    def _fetch_status(self, kind: bytes) -> int | None:
         if self._status is None:
             status = self._server.ask(kind, self.pid)
             if status is None:
@@ -107,7 +107,7 @@ def _serve(connection: socket.socket) -> None:
 
 def _fork(connection: socket.socket, group: int, ends: list[int]) -> int:
     class_server.warm_up()
-    gc.freeze()  # or a copy's collector would touch, and so copy, every page
+    gc.freeze()  # otherwise a fork's garbage collector would write to, and so copy, every page
     if (pid := os.fork()) == 0:
         connection.close()
         os.setpgid(0, group)

@@ -1,6 +1,6 @@
-"""The one way to play somebody's bot: in a process of its own, which outlasts a game.
+"""Running an external bot in a process of its own, which is reused from game to game.
 
-The process gets its own seed and the positions, and nothing else. It still has the user's rights.
+The process is given only its own seed and the positions. It runs with the user's permissions.
 """
 
 import math
@@ -22,11 +22,11 @@ if TYPE_CHECKING:
 
 LOAD_SECONDS = 20.0
 
-Clock = tuple[float, float | None, float]
+Clock = tuple[float, float | None, float]  # seconds: for this move, for the game, and the increment
 
 
 class Host(ABC):
-    """A `Bot` between `new_game` and the game's end. After a fault it starts again by itself."""
+    """A `Bot` once `new_game` is called. After a fault, `new_game` restarts its process."""
 
     def __init__(self, memory_limit: float, identity: Identity | None) -> None:
         self.identity = identity  # once known, every later start must match it
@@ -35,7 +35,7 @@ class Host(ABC):
         self._memory_limit = memory_limit
         self._session: Session | None = None
         self._seed = 0
-        self._rules: Rules | None = None  # that it has been told in this game
+        self._rules: Rules | None = None  # the rules last sent to the bot in this game
         self._clock: Clock | None = None
         self._is_stopped = False
         self._earlier_output = b""
@@ -52,7 +52,7 @@ class Host(ABC):
 
     @property
     def fault(self) -> BotError | None:
-        """What has ended its process, on its turn or off it."""
+        """The fault that ended the bot's process, if any, whether or not it was the bot's turn."""
         if self._session:
             self._session.inspect()
         return self._session.fault if self._session else None
@@ -60,13 +60,15 @@ class Host(ABC):
     def new_game(self, seed: int) -> None:
         self._seed, self._rules = seed, None
         try:
-            if not (self._session and self._session.begin_game() and self._carry_on(self._session)):
+            if not (
+                self._session and self._session.begin_game() and self._begin_game(self._session)
+            ):
                 self._restart()
         except BotError as fault:
             raise faults.with_folder(fault, self._folder) from None
 
     def set_clock(self, move: float, game: float | None, increment: float) -> None:
-        """Tell it the seconds for its next move, and hold it to them."""
+        """Set the time limit of the next move, which is also sent to the bot."""
         self._clock, self.move_seconds = (move, game, increment), move
 
     def choose(self, position: "Position") -> Move:
@@ -90,23 +92,23 @@ class Host(ABC):
         return earlier + self._session.take_output() if self._session else earlier
 
     def take_opened(self) -> list[Opened]:
-        """The data that it has opened since this was last called, less its own code."""
+        """The files that the bot has opened since the last call, except its own code."""
         lines = self._session.take_opened() if self._session else []
         opened, self._earlier_opened = [*self._earlier_opened, *map(Opened.parse, lines)], []
         code = self.identity.files if self.identity else {}
         return [each for each in opened if each and each.key.removeprefix("./") not in code]
 
     def take_thought(self) -> tuple[float | None, tuple[Move, ...]]:
-        """The value and the line that it gave with its last move."""
+        """The value and the expected line that the bot gave with its last move."""
         words = self._session.take_thought() if self._session else ""
         return read_thought(words) if words else (None, ())
 
-    def explained(self, fault: BotError) -> BotError:
-        """A fault that the caller found, with the bot's last output."""
-        return self._session.explained(fault) if self._session else fault
+    def with_output(self, fault: BotError) -> BotError:
+        """Add the bot's last output to a fault that the caller found."""
+        return self._session.with_output(fault) if self._session else fault
 
     def stop(self) -> None:
-        """From any thread: end the bot and all that it started, for good."""
+        """Kill the bot's processes, and allow no restart. Any thread may call this."""
         self._is_stopped = True
         if self._session:
             self._session.stop()
@@ -124,7 +126,7 @@ class Host(ABC):
         except BotError as fault:
             if self._session:
                 self._session.stop()
-            # A file that is being edited or built must not lose games.
+            # A bot that fails to load because it is being edited or rebuilt must not forfeit.
             if self.identity and (names := self.identity.edited_files()):
                 raise ChangedError(f"{', '.join(names)} is not as it was") from None
             if self.identity and not self._session:
@@ -135,13 +137,13 @@ class Host(ABC):
             raise ChangedError(change)
         self.identity = found
         session.begin_game()
-        if not self._carry_on(session):
+        if not self._begin_game(session):
             raise session.fail(BotError("exit", "it ended as its game began"))
 
     @property
     @abstractmethod
     def _folder(self) -> Path:
-        """Where the bot runs."""
+        """The bot's working folder."""
 
     @abstractmethod
     def _start(self) -> Session: ...
@@ -150,8 +152,8 @@ class Host(ABC):
     def _load(self, session: Session) -> Identity: ...
 
     @abstractmethod
-    def _carry_on(self, session: Session) -> bool:
-        """Begin a game in a process that has loaded. False if a fresh one should play it."""
+    def _begin_game(self, session: Session) -> bool:
+        """Begin a game in a loaded process. Return False if a new process is needed."""
 
     @abstractmethod
     def _ask_move(

@@ -18,7 +18,7 @@ from potion_ai.support.digests import digests
 if TYPE_CHECKING:
     from potion_ai import Position
 
-_OF_THE_MACHINE = (errno.EMFILE, errno.ENFILE, errno.ENOMEM, errno.EAGAIN)
+_RESOURCE_ERRORS = (errno.EMFILE, errno.ENFILE, errno.ENOMEM, errno.EAGAIN)
 
 
 class ProgramHost(Host):
@@ -35,7 +35,7 @@ class ProgramHost(Host):
         try:
             return Session(start, self._memory_limit, is_program=True)
         except OSError as error:
-            if error.errno in _OF_THE_MACHINE:
+            if error.errno in _RESOURCE_ERRORS:
                 raise
             raise BotError("exit", self._program.why_not_started(error)) from None
 
@@ -43,13 +43,13 @@ class ProgramHost(Host):
         session.begin_loading()
         reply = session.ask(protocol.GREETING.encode(), self.load_seconds)
         try:
-            version = f"{protocol.version_in(reply)} {self._program.code_digest}".strip()
+            version = f"{protocol.parse_ready(reply)} {self._program.code_digest}".strip()
         except BotError as fault:
             raise session.fail(fault) from None
         return Identity(version, self._folder, digests(self._folder, self._program.code_files))
 
-    def _carry_on(self, session: Session) -> bool:
-        return True  # it hears of the game with its first move
+    def _begin_game(self, session: Session) -> bool:
+        return True  # the `game` line is sent with the first move
 
     def _ask_move(self, session: Session, position: "Position", new_rules: Rules | None) -> Move:
         lines = protocol.game_lines(self._seed, new_rules) if new_rules else ""
@@ -58,11 +58,11 @@ class ProgramHost(Host):
         try:
             return faults.legal_move(reply, position)
         except BotError as fault:
-            raise session.fail(fault) from None  # its further lines would answer other questions
+            raise session.fail(fault) from None  # later lines could be taken for later answers
 
 
 class ProgramBot(ProgramHost):
-    """A program for a caller who plays by itself: after a fault, it goes on with the next move."""
+    """A program as `create_bot` returns it. After a fault, the next `choose` restarts it."""
 
     def choose(self, position: "Position") -> Move:
         if not (self._is_stopped or (self._session and not self._session.fault)):

@@ -25,7 +25,7 @@ _OPENED = re.compile(rb"^# opened (.*)\n", re.MULTILINE)
 
 
 def game_lines(seed: int, rules: Rules) -> str:
-    """What a program is told before its first move of a game. Every language can hold the seed."""
+    """The lines sent before a game's first move. The seed is cut to fit a 32-bit integer."""
     return f"game {seed % 2**31}\n{_rule_lines(rules)}"
 
 
@@ -37,7 +37,7 @@ def move_lines(position: "Position") -> str:
     return f"position {position}\ngo {' '.join(map(str, position.legal_moves()))}\n"
 
 
-def version_in(reply: str) -> str:
+def parse_ready(reply: str) -> str:
     """The version, if any, that a program states in its answer to the greeting."""
     word, *version = reply.split(maxsplit=1)
     if word.lower() != "ready":
@@ -46,7 +46,7 @@ def version_in(reply: str) -> str:
 
 
 def thought_line(candidate: Candidate) -> str:
-    """How a hosted class tells what a program would. An odd value or line costs it nothing."""
+    """The `# think` line for a class's candidate, or "" if its value or line is invalid."""
     with contextlib.suppress(TypeError, ValueError):
         line = " ".join(str(Move.parse(move)) for move in candidate.line[:MAX_THOUGHT_MOVES])
         return f"# think {float(candidate.value)} {line}\n"
@@ -65,7 +65,7 @@ def read_thought(words: str) -> tuple[float | None, tuple[Move, ...]]:
 
 
 class Replies:
-    """Cuts a program's output into replies. Blank lines and lines that start with # are none."""
+    """Splits a bot's output into replies. Blank lines and lines that start with # are skipped."""
 
     def __init__(self, longest: int = MAX_LINE) -> None:
         self._pending = bytearray()
@@ -77,12 +77,12 @@ class Replies:
         self._pending += data
 
     def take_opened(self) -> list[str]:
-        """What a hosted class has said of the files that it opened, also behind its last answer."""
+        """The `# opened` lines of a hosted class, including those after its last answer."""
         lines, self._opened = [*self._opened, *_OPENED.findall(self._pending)], []
         return [line.decode(errors="replace") for line in lines]
 
     def next(self) -> str | None:
-        """The next whole reply, if one has come."""
+        """The next complete reply, if one has arrived."""
         while self._pending:
             end = self._pending.find(b"\n")
             line = self._pending[: end if end >= 0 else None]

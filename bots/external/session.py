@@ -1,4 +1,4 @@
-"""One run of somebody's bot, held to the limits on time, memory and output."""
+"""One process of an external bot, with its limits on time, memory and output."""
 
 import contextlib
 import math
@@ -15,14 +15,14 @@ from bots.processes.system import native
 from bots.processes.watchdog import TICK, watchdog
 from potion_ai.errors import quote
 
-_GRACE = 0.1  # the caller times an answer that is a little late; this is for one that never comes
-_WEIGH_EVERY = 0.002  # seconds, in which no process can grow by much
+_GRACE = 0.1  # seconds to wait past a move's limit; the caller judges an answer that is just late
+_MEASURE_EVERY = 0.002  # seconds, in which no process can grow by much
 _LIST_FAMILY_EVERY = 0.25
-_WEIGH_EXACTLY_EVERY = 0.25
+_MEASURE_EXACTLY_EVERY = 0.25
 
 
 class Session:
-    """Any fault ends it. One that comes between two questions is raised by the next one."""
+    """Any fault ends the process. A fault between two questions is raised by the next `ask`."""
 
     def __init__(
         self, start: Start, memory_limit: float = math.inf, *, is_program: bool = False
@@ -32,58 +32,58 @@ class Session:
         self.fault: BotError | None = None
         self.answer_seconds = 0.0  # the bot's own time for its last answer, without our checks
         self._is_program, self._memory_limit = is_program, memory_limit
-        self._megabytes = memory_limit  # that it may grow by now
+        self._allowed_megabytes = memory_limit  # of growth above the baseline
         self._replies = Replies() if is_program else Replies(faults.MAX_OUTPUT)
-        self._busy = threading.RLock()  # held by whichever thread uses the pipes
+        self._lock = threading.RLock()  # held by whichever thread uses the pipes
         self._is_playing = self._is_stopped = False
-        self._printed, self._tail, self._unread = 0, b"", b""
-        self._family: list[psutil.Process] = []  # the process, and then all that it started
+        self._bytes_printed, self._tail, self._unread = 0, b"", b""
+        self._family: list[psutil.Process] = []  # the process, and then its descendants
         with contextlib.suppress(psutil.Error):
             self._family.append(psutil.Process(self.pid))
         self._paused: list[psutil.Process] = []
         self._shared: dict[psutil.Process, int] = {}  # bytes that a child shares with others
-        self._weighed = self._weighed_exactly = self._listed = time.monotonic()
-        self._first_weight: int | None = None
-        self._game_weight: int | None = None
+        self._measured_at = self._measured_exactly_at = self._listed_at = time.monotonic()
+        self._first_baseline: int | None = None  # bytes in use when the first game began
+        self._baseline: int | None = None  # bytes in use when this game, or the loading, began
         watchdog.watch(self)
 
     def ask(self, question: bytes, seconds: float) -> str:
         """Send a question, and wait for one line."""
-        with self._busy:
+        with self._lock:
             try:
                 if self._is_program and self._is_playing:  # it may say "ready" before it is greeted
-                    self._refuse_stray_line()
+                    self._check_no_stray_line()
                 return self._exchange(question, seconds)
             except BotError as fault:
                 raise self.fail(fault) from None
 
     def begin_loading(self) -> None:
-        """A low limit for games leaves a bot its usual room to load."""
-        self._game_weight = self._weigh_exactly()
-        self._megabytes = max(self._memory_limit, faults.MEMORY_LIMIT)
+        """Allow at least the default memory limit for loading, even if games have a lower one."""
+        self._baseline = self._measure_exactly()
+        self._allowed_megabytes = max(self._memory_limit, faults.MEMORY_LIMIT)
 
-    def weigh_anew(self) -> None:
-        self._game_weight, self._megabytes = self._weigh_exactly(), self._memory_limit
+    def reset_memory_baseline(self) -> None:
+        self._baseline, self._allowed_megabytes = self._measure_exactly(), self._memory_limit
 
     def begin_game(self) -> bool:
-        """Count output and memory anew. False if the process is not fit for another game."""
-        with self._busy:
+        """Resume the process and reset its counts. False if it has failed or grown too much."""
+        with self._lock:
             for process in self._paused:
                 with contextlib.suppress(psutil.Error):
                     process.resume()
-            self._paused, self._printed = [], 0
-            self._tail = self._tail if self._first_weight is None else b""
-            if self._first_weight is None or len(self._family) > 1:
+            self._paused, self._bytes_printed = [], 0
+            self._tail = self._tail if self._first_baseline is None else b""
+            if self._first_baseline is None or len(self._family) > 1:
                 self._list_family()
-            self.weigh_anew()
-            weight, self._is_playing = self._game_weight or 0, True
-            self._first_weight = self._first_weight or weight
+            self.reset_memory_baseline()
+            size, self._is_playing = self._baseline or 0, True
+            self._first_baseline = self._first_baseline or size
             self._check_between_questions()
-            return not self.fault and weight - self._first_weight <= self._limit
+            return not self.fault and size - self._first_baseline <= self._allowed_bytes
 
     def pause(self) -> None:
-        """Give it no processor until its next game."""
-        with self._busy:
+        """Suspend the bot's processes until its next game."""
+        with self._lock:
             if self._is_playing and not self.fault:
                 self._is_playing = False
                 self._list_family()
@@ -93,8 +93,8 @@ class Session:
                         process.suspend()
 
     def take_output(self) -> bytes:
-        """What it has printed since this was last called."""
-        with self._busy:
+        """What the bot has printed since the last call."""
+        with self._lock:
             output, self._unread = self._unread, b""
             return output
 
@@ -103,15 +103,15 @@ class Session:
         return thought
 
     def take_opened(self) -> list[str]:
-        with self._busy:
+        with self._lock:
             return self._replies.take_opened()
 
-    def explained(self, fault: BotError) -> BotError:
+    def with_output(self, fault: BotError) -> BotError:
         return BotError(fault.reason, with_last_output(fault.detail, self._tail))
 
     def fail(self, fault: BotError) -> BotError:
         """End the process. Return its first fault, with its last output."""
-        with self._busy:
+        with self._lock:
             if self.fault is None:
                 self._child.kill()
                 for process in self._family[1:]:  # also an orphan that has left the group
@@ -120,24 +120,24 @@ class Session:
                 with contextlib.suppress(BotError):
                     self._read([self._child.answers, self._child.output])
                 self._child.close()
-                self.fault = self.explained(fault)
+                self.fault = self.with_output(fault)
             return self.fault
 
     def stop(self) -> None:
-        """From any thread: end the process. An `ask` that is waiting raises."""
+        """End the process, from any thread. An `ask` that is waiting raises."""
         self._is_stopped = True
         self.fail(BotError("killed", "it was stopped"))
 
     def inspect(self) -> None:
-        if self._is_playing and self._busy.acquire(blocking=False):
+        if self._is_playing and self._lock.acquire(blocking=False):
             try:
                 self._check_between_questions()
             finally:
-                self._busy.release()
+                self._lock.release()
 
     @property
-    def _limit(self) -> float:
-        return self._megabytes * 2**20
+    def _allowed_bytes(self) -> float:
+        return self._allowed_megabytes * 2**20
 
     def _exchange(self, question: bytes, seconds: float) -> str:
         if self.fault:
@@ -165,14 +165,14 @@ class Session:
             if status is not None:
                 raise faults.fault_from_exit(status)
             if (status := child.poll()) is None and watchdog.awake_seconds() > deadline:
-                raise self._hang(seconds)
+                raise self._timeout_fault(seconds)
         raise BotError("killed", "it was stopped")
 
     def _check_between_questions(self) -> None:
         if self.fault is None:
             try:
-                self._refuse_stray_line()
-                # Asking the status has a cost, and only a program's pipe may outlive it.
+                self._check_no_stray_line()
+                # Polling is slow, so for a class we wait until its pipe has closed.
                 may_be_gone = self._is_program or self._child.answers.has_ended
                 if may_be_gone and (status := self._child.poll()) is not None:
                     raise faults.fault_from_exit(status)
@@ -180,7 +180,7 @@ class Session:
             except BotError as fault:
                 self.fail(fault)
 
-    def _refuse_stray_line(self) -> None:
+    def _check_no_stray_line(self) -> None:
         self._read(wait_for([self._child], 0))
         if line := self._replies.next():
             if not self._is_program and (fault := faults.decode_fault(line)):
@@ -197,11 +197,11 @@ class Session:
                 if not self._is_program:
                     continue
             self._tail = (self._tail + data)[-MAX_LAST_OUTPUT:]
-            self._printed += len(data)
-        if self._printed > faults.MAX_OUTPUT:
+            self._bytes_printed += len(data)
+        if self._bytes_printed > faults.MAX_OUTPUT:
             raise faults.too_much_output()
 
-    def _hang(self, seconds: float) -> BotError:
+    def _timeout_fault(self, seconds: float) -> BotError:
         with contextlib.suppress(psutil.Error, IndexError):
             if self._family[0].status() == psutil.STATUS_STOPPED:
                 return BotError("killed", "its process was stopped")
@@ -210,43 +210,43 @@ class Session:
             return BotError(fault.reason, f"{fault} (does it flush each line?)")
         native.ask_for_stack(self.pid)
         native.wait([self._child.output], [], 0.2)
-        time.sleep(0.02)  # for the rest of its lines
+        time.sleep(0.02)  # for the rest of the stack trace
         return fault
 
     def _check_memory(self, *, is_clock_stopped: bool = False) -> None:
-        """Exact weighing slows a bot down, so while a clock may run it only confirms a fault."""
+        """Measuring exactly slows the bot, so while its clock runs that only confirms a fault."""
         now = time.monotonic()
-        if self._game_weight is None or now - self._weighed < _WEIGH_EVERY:
+        if self._baseline is None or now - self._measured_at < _MEASURE_EVERY:
             return
-        if now - self._listed > _LIST_FAMILY_EVERY:
+        if now - self._listed_at > _LIST_FAMILY_EVERY:
             self._list_family()
-        most = self._game_weight + self._limit
-        is_due = is_clock_stopped and now - self._weighed_exactly > _WEIGH_EXACTLY_EVERY
-        if (is_due or self._weigh() > most) and self._weigh_exactly() > most:
-            raise faults.too_large(int(self._megabytes))
+        ceiling = self._baseline + self._allowed_bytes
+        is_due = is_clock_stopped and now - self._measured_exactly_at > _MEASURE_EXACTLY_EVERY
+        if (is_due or self._measure() > ceiling) and self._measure_exactly() > ceiling:
+            raise faults.too_large(int(self._allowed_megabytes))
 
     def _list_family(self) -> None:
         self._family[1:] = native.descendants(self.pid)
-        self._listed = time.monotonic()
+        self._listed_at = time.monotonic()
 
-    def _weigh(self) -> int:
-        """The bytes that it holds, less what its children shared at the last exact weighing."""
-        weight = 0
+    def _measure(self) -> int:
+        """The bytes in use, less what the children shared at the last exact measurement."""
+        size = 0
         for process in self._family:
             with contextlib.suppress(psutil.Error, OSError):
-                weight += max(process.memory_info().rss - self._shared.get(process, 0), 0)
-        self._weighed = time.monotonic()
-        return weight
+                size += max(process.memory_info().rss - self._shared.get(process, 0), 0)
+        self._measured_at = time.monotonic()
+        return size
 
-    def _weigh_exactly(self) -> int:
-        """A child may be a fork, so only its own pages count. Finding them takes 18 ms a gigabyte.
+    def _measure_exactly(self) -> int:
+        """The bytes in use, counting only a child's private pages, since it may be a fork.
 
-        macOS refuses to tell, and there a child counts in full.
+        This takes 18 ms per gigabyte. macOS denies access, so there a child counts in full.
         """
         self._shared = {}
         for child in self._family[1:]:
             with contextlib.suppress(psutil.Error, OSError):
                 memory = child.memory_full_info()
                 self._shared[child] = memory.rss - memory.uss
-        self._weighed_exactly = time.monotonic()
-        return self._weigh()
+        self._measured_exactly_at = time.monotonic()
+        return self._measure()

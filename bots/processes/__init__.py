@@ -1,1 +1,1 @@
-"""Child processes, the one pool, and what differs by operating system."""
+"""Child processes, the process pool, and what differs by operating system."""

@@ -1,4 +1,4 @@
-"""Trying a bot on varied positions, under the same watch as in a tournament."""
+"""`potion check-bot`: trying a bot on varied positions, under a tournament's limits."""
 
 import contextlib
 import dataclasses
@@ -24,7 +24,7 @@ from tournaments.running.match import Match
 SECONDS = 30.0  # after which a slow bot is given no further game
 _ENOUGH_FAULTS = 3
 
-_MOMENTS: dict[str, Callable[[Position], bool]] = {
+_POSITION_TESTS: dict[str, Callable[[Position], bool]] = {
     "a brew on offer": lambda position: position.legal_moves()[0].kind == "brew",
     "nothing to brew": lambda position: position.legal_moves()[0].kind == "end",
     "a single marble to take": lambda position: len(position.legal_moves()[0].spots) == 1,
@@ -32,7 +32,7 @@ _MOMENTS: dict[str, Callable[[Position], bool]] = {
     "an empty track": lambda position: "" in position.tracks,
     "white marbles": lambda position: "W" in position.seats[position.mover].cauldron,
 }
-_TABLES = {
+_RULE_SETS = {
     "two players": Rules(),
     "three players": Rules(players=3),
     "four players": Rules(players=4),
@@ -62,7 +62,7 @@ class Checkup:
     moves: int = 0
     seconds: float = 0.0
     slowest: float = 0.0  # seconds for one move
-    untried: int = 0  # situations for which there was no time, or no need after the faults
+    untried: int = 0  # situations that were skipped, because time ran out or after faults
     is_repeatable: bool | None = None  # whether one game, played twice, had the same moves
     faults: list[Finding] = dataclasses.field(default_factory=list)
 
@@ -85,7 +85,7 @@ def check_bot(
         deadline = time.monotonic() + SECONDS
         for number, (situation, start) in enumerate(trials):
             record = _play(executor, number, start)
-            _count(checkup, situation, record)
+            _add_game(checkup, situation, record)
             if number == 0 and not record.forfeit:
                 checkup.is_repeatable = _play(executor, number, start).moves == record.moves
             progress(number + 1, len(trials))
@@ -96,11 +96,11 @@ def check_bot(
 
 
 def _situations() -> Iterator[tuple[str, Position]]:
-    """Each with the bot to move."""
+    """Named positions to try. The bot takes the seat that is to move."""
     yield "the first move", Game(Rules(), 0).position
-    for name, holds in _MOMENTS.items():
-        yield name, next(position for position in _random_play(Rules()) if holds(position))
-    for name, rules in _TABLES.items():
+    for name, matches in _POSITION_TESTS.items():
+        yield name, next(position for position in _random_play(Rules()) if matches(position))
+    for name, rules in _RULE_SETS.items():
         play = _random_play(rules)
         for seat in (rules.players - 1, 0):
             yield name, next(position for position in play if position.mover == seat)
@@ -122,7 +122,7 @@ def _play(executor: LocalExecutor, deal: int, start: Position) -> GameRecord:
     return codec.decode_frame(played[0].record, start.rules)
 
 
-def _count(checkup: Checkup, situation: str, record: GameRecord) -> None:
+def _add_game(checkup: Checkup, situation: str, record: GameRecord) -> None:
     *before, last = record.positions()
     moves = zip(before, record.times, strict=True)
     times = [seconds for position, seconds in moves if position.mover == record.start.mover]

@@ -40,7 +40,7 @@ class TimedBot:
             seconds = self._host.last_move_seconds if self._host else time.perf_counter() - start
             if seconds > allowed:
                 late = faults.too_slow(allowed)
-                raise self._host.explained(late) if self._host else late
+                raise self._host.with_output(late) if self._host else late
         except BotError as fault:
             if fault.reason == "timeout" and allowed < self._timeout:
                 raise BotError("clock", fault.detail) from None

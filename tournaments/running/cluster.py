@@ -37,9 +37,9 @@ except ImportError:
 
 _CONNECT_SECONDS = 10
 _CLOSE_SECONDS = 3
-_MOST_TRIES = 3  # of one batch. Dask itself lets several workers die under each try.
+_MAX_TRIES = 3  # per batch. Within each try, Dask itself retries after several workers die.
 _BATCH_SECONDS = 1.0
-_IDLE_SECONDS = 2.0  # after which a machine ends a worker process that no task has wanted
+_IDLE_SECONDS = 2.0  # after which a machine ends an unused worker process
 
 log = logging.getLogger("potion.cluster")
 
@@ -61,7 +61,7 @@ class Cluster:
     def __init__(self, plan: Plan, address: str, prepare: Prepare | None = None) -> None:
         self._plan, self._address, self._prepare = plan, address, prepare
         with contextlib.ExitStack() as stack:
-            stack.enter_context(_dask_in_the_log())
+            stack.enter_context(_redirect_dask_log())
             try:
                 self._client: Any = distributed.Client(  # type: ignore[no-untyped-call]
                     address or "?", timeout=_CONNECT_SECONDS, set_as_default=False
@@ -70,24 +70,26 @@ class Cluster:
                 raise InputError(
                     f"no Dask scheduler answers at {quote(address)}: {error}"
                 ) from None
-            self._diversion = stack.pop_all()
-        self._order: Any = None
+            self._log_redirection = stack.pop_all()
+        self._setup: Any = None
         self._running: dict[Future[TaskResult], list[Fixture]] = {}
         self._ended: queue.SimpleQueue[Future[TaskResult]] = queue.SimpleQueue()
-        self._tries: Counter[Fixture] = Counter()  # that killed workers, by a batch's first game
-        self._counting: Future[dict[str, int]] | None = None
-        self._batch, self._threads, self._counted = BatchSizer(_BATCH_SECONDS), -1, 0.0
+        self._tries: Counter[Fixture] = Counter()  # failed tries, by a batch's first game
+        self._thread_query: Future[dict[str, int]] | None = None
+        self._batch, self._threads, self._counted_at = BatchSizer(_BATCH_SECONDS), -1, 0.0
 
     def load_bots(self) -> list[Identity]:
-        """The bots on this machine, which those on every machine of the cluster must match."""
+        """Load the bots on this machine. Every machine of the cluster must have the same bots."""
         with contextlib.closing(LocalExecutor(self._plan, 1, self._prepare)) as executor:
             return executor.load_bots()
 
     def begin(self, match: Match, identities: list[Identity]) -> None:
-        # The result of a task, unlike scattered data, is made again if its machine is lost.
-        order = pickle.dumps((_release(), secrets.token_hex(8), _portable((match, identities))))
-        with self._explaining():
-            self._order = self._client.submit(bytes, order, pure=False)
+        # Unlike scattered data, a task's result is recomputed if its machine is lost.
+        setup = pickle.dumps(
+            (_release(), secrets.token_hex(8), _pickle_portably((match, identities)))
+        )
+        with self._explain_errors():
+            self._setup = self._client.submit(bytes, setup, pure=False)
 
     def step(self, take: Take) -> list[Played]:
         room = 2 * self._count_threads()
@@ -105,14 +107,14 @@ class Cluster:
             if not future.cancelled() and not future.exception():
                 games += self._collect(future)
         self._running.clear()
-        with self._diversion, contextlib.suppress(OSError):
+        with self._log_redirection, contextlib.suppress(OSError):
             self._client.close(timeout=_CLOSE_SECONDS)
         return games
 
     def _submit(self, fixtures: list[Fixture]) -> None:
         # Without a key of its own, Dask would merge a task with an equal one.
-        with self._explaining():
-            task = self._client.submit(play_batch, self._order, pickle.dumps(fixtures), pure=False)
+        with self._explain_errors():
+            task = self._client.submit(play_batch, self._setup, pickle.dumps(fixtures), pure=False)
             future = self._in_background(task.result)
         self._running[future] = fixtures
         future.add_done_callback(self._ended.put)
@@ -127,7 +129,7 @@ class Cluster:
 
     def _collect(self, future: Future[TaskResult]) -> list[Played]:
         fixtures = self._running.pop(future)
-        with self._explaining():
+        with self._explain_errors():
             try:
                 batch = future.result()
             except distributed.KilledWorker:
@@ -141,30 +143,30 @@ class Cluster:
     def _try_again(self, fixtures: list[Fixture]) -> None:
         first = fixtures[0]
         self._tries[first] += 1
-        if self._tries[first] >= _MOST_TRIES:
+        if self._tries[first] >= _MAX_TRIES:
             names = ", ".join(self._plan.names[bot] for bot in first.seats)
             raise WorkerError(
-                f"Dask workers keep dying under the games that start with deal {first.deal} of "
+                f"Dask workers keep dying during the games that start with deal {first.deal} of "
                 f"{names}; their logs may say why. "
                 "The games so far are safe, and the same command resumes"
             )
-        log.warning("machines died under games of deal %d; trying again", first.deal)
+        log.warning("Dask workers died during games of deal %d; trying again", first.deal)
         self._submit(fixtures)
 
     def _count_threads(self) -> int:
-        """The latest count that the scheduler has given."""
-        with self._explaining():
-            if self._counting and self._counting.done():
-                threads, self._counting = sum(self._counting.result().values()), None
+        """The cluster's threads, as the scheduler last reported them. This never waits."""
+        with self._explain_errors():
+            if self._thread_query and self._thread_query.done():
+                threads, self._thread_query = sum(self._thread_query.result().values()), None
                 if threads != self._threads:
                     log.info("the cluster has %d threads", threads)
-                self._threads, self._counted = threads, time.monotonic()
-            if not self._counting and time.monotonic() - self._counted > 1:
-                self._counting = self._in_background(self._client.nthreads)
+                self._threads, self._counted_at = threads, time.monotonic()
+            if not self._thread_query and time.monotonic() - self._counted_at > 1:
+                self._thread_query = self._in_background(self._client.nthreads)
         return max(self._threads, 1)
 
     @contextlib.contextmanager
-    def _explaining(self) -> Iterator[None]:
+    def _explain_errors(self) -> Iterator[None]:
         try:
             yield
         except (InputError, WorkerError):
@@ -177,22 +179,22 @@ class Cluster:
 
 
 @contextlib.contextmanager
-def _dask_in_the_log() -> Iterator[None]:
-    """Dask prints its troubles with tracebacks. They go into the run's log instead."""
+def _redirect_dask_log() -> Iterator[None]:
+    """Send Dask's messages to the run's log, so that their tracebacks are not printed."""
 
-    def divert(record: logging.LogRecord) -> bool:
+    def redirect(record: logging.LogRecord) -> bool:
         log.info("Dask: %s", record.getMessage())
         return False
 
     with contextlib.ExitStack() as stack:
         for handler in [*logging.getLogger("distributed").handlers, logging.lastResort]:
             if handler:
-                handler.addFilter(divert)
-                stack.callback(handler.removeFilter, divert)
+                handler.addFilter(redirect)
+                stack.callback(handler.removeFilter, redirect)
         yield
 
 
-def play_batch(order: bytes, pickled_fixtures: bytes) -> TaskResult:
+def play_batch(setup: bytes, pickled_fixtures: bytes) -> TaskResult:
     """A task: play some games on this machine. Running it twice gives the same games twice."""
     waiting: deque[Fixture] = deque(pickle.loads(pickled_fixtures))
     count = len(waiting)
@@ -201,7 +203,7 @@ def play_batch(order: bytes, pickled_fixtures: bytes) -> TaskResult:
     def take(wanted: int, worker: int) -> list[Fixture]:
         return [waiting.popleft() for _ in range(min(wanted, len(waiting)))]
 
-    with _ThreadLog() as records, _idle.executor(order) as executor:
+    with _ThreadLog() as records, _idle.executor(setup) as executor:
         started = time.monotonic()
         while len(games) < count:
             if _is_cancelled():
@@ -221,13 +223,13 @@ def _path(text: str) -> Path:
     return Path(text)
 
 
-def _portable(value: object) -> bytes:
+def _pickle_portably(value: object) -> bytes:
     _PortablePickler(data := io.BytesIO(), protocol=5).dump(value)
     return data.getvalue()
 
 
-def _read_order(order: bytes) -> Any:
-    release, _, content = pickle.loads(order)
+def _read_setup(setup: bytes) -> Any:
+    release, _, content = pickle.loads(setup)
     if release != _release():
         raise InputError(f"{_where()}, Potion AI is release {_release()}; the runner has {release}")
     try:
@@ -261,13 +263,13 @@ class _IdleExecutors:
         self._lock = threading.Lock()
 
     @contextlib.contextmanager
-    def executor(self, order: bytes) -> Iterator[LocalExecutor]:
-        executor = self._claim(order)
+    def executor(self, setup: bytes) -> Iterator[LocalExecutor]:
+        executor = self._claim(setup)
         try:
             if executor is None:
-                match, identities = _read_order(order)
+                match, identities = _read_setup(setup)
                 executor = LocalExecutor(match.plan, 1)
-                executor.begin(match, _same_bots(match.plan, executor, identities))
+                executor.begin(match, _load_and_compare_bots(match.plan, executor, identities))
             yield executor
         except BaseException:
             if executor:
@@ -276,12 +278,12 @@ class _IdleExecutors:
         timer: threading.Timer = threading.Timer(_IDLE_SECONDS, lambda: self._expire(timer))
         timer.daemon = True
         with self._lock:
-            self._idle[timer] = order, executor
+            self._idle[timer] = setup, executor
             timer.start()
 
-    def _claim(self, order: bytes) -> LocalExecutor | None:
+    def _claim(self, setup: bytes) -> LocalExecutor | None:
         with self._lock:
-            for timer in [timer for timer, idle in self._idle.items() if idle[0] == order]:
+            for timer in [timer for timer, idle in self._idle.items() if idle[0] == setup]:
                 timer.cancel()
                 return self._idle.pop(timer)[1]
         return None
@@ -296,7 +298,9 @@ class _IdleExecutors:
 _idle = _IdleExecutors()
 
 
-def _same_bots(plan: Plan, executor: LocalExecutor, expected: list[Identity]) -> list[Identity]:
+def _load_and_compare_bots(
+    plan: Plan, executor: LocalExecutor, expected: list[Identity]
+) -> list[Identity]:
     where = _where()
     try:
         found = executor.load_bots()
@@ -304,7 +308,7 @@ def _same_bots(plan: Plan, executor: LocalExecutor, expected: list[Identity]) ->
         raise InputError(f"{where}, {error}") from None
     for name, ours, theirs in zip(plan.names, expected, found, strict=True):
         if change := ours.change_to(theirs):
-            raise InputError(f"{where}, the bot {quote(name)} is another: {change}")
+            raise InputError(f"{where}, the bot {quote(name)} differs: {change}")
     return found
 
 

@@ -28,11 +28,13 @@ def league_plan(
 
 
 def admit(folder: Path, jobs: int, prepare: Callable[[], object] | None = None) -> Entries:
-    """The folder's bots that load, and the causes of all that do not."""
+    """Try to load a folder's bots. Return those that load, and why each other one does not."""
     bots, refused = read_league(folder)
-    tried = [bot.named(f"{number}") for number, bot in enumerate(bots[:MAX_BOTS])]
-    spares = [parse_spec("random")] * max(0, 2 - len(tried))
-    with contextlib.closing(LocalExecutor(Plan.of([*tried, *spares]), jobs, prepare)) as executor:
+    numbered = [bot.named(f"{number}") for number, bot in enumerate(bots[:MAX_BOTS])]
+    fillers = [parse_spec("random")] * max(0, 2 - len(numbered))  # a plan needs two bots
+    with contextlib.closing(
+        LocalExecutor(Plan.of([*numbered, *fillers]), jobs, prepare)
+    ) as executor:
         try:
             executor.load_bots()
         except LoadError as error:

@@ -10,12 +10,12 @@ from multiprocessing_logging import MultiProcessingHandler
 
 from potion_ai.support.display_text import printable
 
-MAX_BYTES = 4 << 20  # in one run, for each of: bots' output, forfeits and replays, and the rest
+MAX_BYTES = 4 << 20  # per logger in one run, so that bots' output cannot crowd out the rest
 
 _log = logging.getLogger("potion")
 
 
-class _File(logging.FileHandler):
+class _LogFile(logging.FileHandler):
     written = 0
 
     def emit(self, record: logging.LogRecord) -> None:
@@ -26,7 +26,7 @@ class _File(logging.FileHandler):
         return printable(super().format(record), lines=True).replace("\n", "\n    ")
 
     def handleError(self, record: logging.LogRecord) -> None:
-        """A full disk is reported once, by the writer of the games."""
+        """Ignore the error. The writer of the games reports a full disk."""
 
     def close(self) -> None:
         with contextlib.suppress(OSError):
@@ -50,7 +50,7 @@ class RunLog(logging.Handler):
         _log.addHandler(self)
 
     def write_to(self, path: Path) -> None:
-        file = _File(path, encoding="utf-8")
+        file = _LogFile(path, encoding="utf-8")
         file.setFormatter(logging.Formatter("%(asctime)s [%(process)d] %(message)s"))
         method = multiprocessing.get_start_method(allow_none=True)
         try:
@@ -62,8 +62,8 @@ class RunLog(logging.Handler):
                 "On Linux, /dev/shm must exist, be writable and have room"
             ) from None
         finally:
-            multiprocessing.set_start_method(method, force=True)  # making its queue has fixed one
-        # It drains its queue by asking the size, which macOS cannot tell.
+            multiprocessing.set_start_method(method, force=True)  # creating a queue has set it
+        # The handler drains its queue by calling `qsize`, which macOS does not implement.
         writer.queue.qsize = lambda: self._sent - file.written
         while self._early:
             self._send(self._early.popleft())
@@ -81,7 +81,7 @@ class RunLog(logging.Handler):
     def close(self) -> None:
         _log.removeHandler(self)
         if self._writer:  # `logging` closes every handler again at exit
-            # Its thread sees that it is closed only after a record, or after 0.2 s without one.
+            # A last record wakes the handler's thread, which otherwise notices only after 0.2 s.
             self._send(logging.makeLogRecord({"msg": "closed the log"}))
             self._writer.close()
             self._writer = None

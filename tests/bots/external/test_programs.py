@@ -165,6 +165,6 @@ def test_any_output_is_legal_moves_or_a_fault_however_it_is_cut(position, data, 
         except BotError as fault:
             assert fault.reason in ("nonsense", "illegal move")
         try:
-            assert len(protocol.version_in(reply)) <= 80
+            assert len(protocol.parse_ready(reply)) <= 80
         except BotError as fault:
             assert fault.reason == "nonsense"

@@ -88,7 +88,7 @@ def test_checks_around_a_move_are_neither_on_the_clock_nor_in_the_record(
     start, slowed, monkeypatch
 ):
     host = start("launcher", "plain")
-    monkeypatch.setattr(Session, "_refuse_stray_line", slowed(Session._refuse_stray_line))
+    monkeypatch.setattr(Session, "_check_no_stray_line", slowed(Session._check_no_stray_line))
     monkeypatch.setattr(faults, "legal_move", slowed(faults.legal_move))
     assert 0.25 < first_move_seconds(host, on_move=slowed(lambda: None)) < HOUR
 
@@ -113,7 +113,7 @@ def test_a_child_within_the_limit_is_not_weighed_exactly_while_it_thinks(
     start, slowed, monkeypatch
 ):
     host = start("launcher", "plain")
-    monkeypatch.setattr(Session, "_weigh_exactly", slowed(Session._weigh_exactly))
+    monkeypatch.setattr(Session, "_measure_exactly", slowed(Session._measure_exactly))
     assert 0.25 < first_move_seconds(host) < HOUR
 
 

@@ -126,16 +126,16 @@ def test_games_that_keep_killing_workers_stop_the_run(tmp_path, monkeypatch, dis
     settings = {"n_workers": 1, "scheduler_kwargs": {"allowed_failures": 0}}
     with distributed.LocalCluster(threads_per_worker=1, **settings, **loopback) as machines:
         plan = Plan.of(["greedy", "random"], deals=1)
-        with pytest.raises(WorkerError, match=r"keep dying under .* deal 0 of"):
+        with pytest.raises(WorkerError, match=r"keep dying during .* deal 0 of"):
             run_tournament(plan, tmp_path, scheduler=machines.scheduler_address, report=False)
         machines.wait_for_workers(1)  # Dask cannot close a worker that it is still restarting
 
 
 def test_a_plan_travels_without_the_classes_of_its_paths(examples, distributed):
-    from tournaments.running.cluster import _portable
+    from tournaments.running.cluster import _pickle_portably
 
     plan = Plan.of([f"{examples}/hoarder.py:Hoarder", "greedy"])
-    data = _portable((plan, PureWindowsPath(r"bots\mine.py")))
+    data = _pickle_portably((plan, PureWindowsPath(r"bots\mine.py")))
     assert b"pathlib" not in data
     assert pickle.loads(data) == (plan, Path("bots/mine.py"))
 
@@ -143,9 +143,9 @@ def test_a_plan_travels_without_the_classes_of_its_paths(examples, distributed):
 @pytest.mark.parametrize(
     ("release", "cause"), [("0.0.0", "the runner has 0.0.0"), (None, "No module named 'absent'")]
 )
-def test_a_worker_says_why_it_cannot_read_an_order(monkeypatch, release, cause, distributed):
+def test_a_worker_says_why_it_cannot_read_the_setup(monkeypatch, release, cause, distributed):
     from tournaments.running import cluster
 
     monkeypatch.setattr(cluster, "_where", lambda: "on a worker")
     with pytest.raises(InputError, match=cause):
-        cluster._read_order(pickle.dumps((release or cluster._release(), "", b"cabsent\nName\n.")))
+        cluster._read_setup(pickle.dumps((release or cluster._release(), "", b"cabsent\nName\n.")))
