@@ -10,8 +10,8 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 from bots import create_bot
+from bots.evaluation.eval_context import EvalContext
 from bots.evaluation.heuristic import WEIGHTS, terms_of
-from bots.evaluation.scene import Scene
 from potion_ai import Game, Rules
 
 
@@ -20,11 +20,11 @@ def examples(games: int):
     dice, decks = random.Random(0), [Rules(deck="apothecary"), Rules(), Rules(), Rules()]
     for seed in range(games):
         game, bot = Game(decks[seed % 4], seed), create_bot("champion:depth=1", seed)
-        scene = Scene.new()
+        context = EvalContext.new()
         while (position := game.position).phase in ("take", "brew"):
             if position.phase == "brew":
                 value = dict(bot.rank(position))[position.legal_moves()[-1]]
-                first, second = terms_of(position._state, position.rules._packed, scene)
+                first, second = terms_of(position._state, position.rules._packed, context)
                 yield np.subtract(first, second), 1 - value
             wanders = dice.random() < 0.1
             game.play(dice.choice(position.legal_moves()) if wanders else bot.choose(position))

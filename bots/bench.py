@@ -1,4 +1,4 @@
-"""Fixed work for the engine and the searches: how fast it goes, and a signature of what it did."""
+"""A fixed workload for the engine and the searches: its speed, and a signature of its results."""
 
 import hashlib
 import time
@@ -9,10 +9,15 @@ from bots.play.lineup import Lineup, Setup
 from bots.players.expectimax import Expectimax
 from bots.players.mcts import Mcts
 from bots.players.searcher import Searcher
-from bots.search.playouts import play_outs
 from bots.specs.sources import BuiltIn
 from potion_ai import Game
+from potion_ai.engine.chance import local_chance, seed_chance
 from potion_ai.engine.compiler import jit
+from potion_ai.engine.compiler.structs import clone
+from potion_ai.engine.legal import play_out
+from potion_ai.engine.packed_rules import PackedRules
+from potion_ai.engine.state import as_state
+from potion_ai.engine.turn import leaders
 from potion_ai.internal import engine_rules, engine_state
 
 _PLAYOUTS_PER_DEAL = 1000
@@ -35,27 +40,25 @@ class Bench:
 
 def run_bench(scale: float = 1.0) -> Bench:
     """At scale 1: a million playouts, and 50 plain searches of 10,000 simulations."""
-    jit.load(play_outs)
-    seen: list[object] = []
+    jit.load(_random_games)
+    results: list[object] = []
     deals = max(1, round(1000 * scale))
     start, moves = time.process_time(), 0
     for deal in range(deals):
         position = Game(seed=deal).position
-        seen.append(
-            counts := play_outs(
-                engine_state(position), engine_rules(position.rules), _PLAYOUTS_PER_DEAL, deal
-            )
-        )
+        state, rules = engine_state(position), engine_rules(position.rules)
+        counts = _random_games(state, rules, _PLAYOUTS_PER_DEAL, deal)
+        results.append(counts)
         moves += counts[0]
     seconds = _since(start)
 
     def rate(bot: Searcher) -> float:
-        """Like the baseline, one bot makes every search, and clears its memory in between."""
+        """Positions per second. As in the C baseline, one bot is reused with a cleared table."""
         start, work = time.process_time(), 0
         for deal in range(max(1, round(_SEARCHES * scale))):
-            bot._forget()
+            bot.clear_table()
             ranked = bot.rank(Game(seed=deal).position)
-            seen.append((bot.work, [(str(move), f"{value:.4f}") for move, value in ranked]))
+            results.append((bot.work, [(str(move), f"{value:.4f}") for move, value in ranked]))
             work += bot.work
         return work / _since(start)
 
@@ -66,9 +69,9 @@ def run_bench(scale: float = 1.0) -> Bench:
         rate(Expectimax(0, depth=3)),
         rate(Mcts(0, sims=1000, weights=weights, thorough=True)),
     )
-    signature = hashlib.sha256(repr(seen).encode()).hexdigest()[:12]
-    usual = _simulation_rate(max(1, round(_SEARCHES * scale))), _greedy_rate(10 * deals)
-    return Bench(*rates, *usual, moves / (deals * _PLAYOUTS_PER_DEAL), signature)
+    signature = hashlib.sha256(repr(results).encode()).hexdigest()[:12]
+    other_rates = _simulation_rate(max(1, round(_SEARCHES * scale))), _greedy_rate(10 * deals)
+    return Bench(*rates, *other_rates, moves / (deals * _PLAYOUTS_PER_DEAL), signature)
 
 
 def _simulation_rate(searches: int) -> float:
@@ -89,5 +92,18 @@ def _greedy_rate(games: int) -> float:
 
 
 def _since(start: float) -> float:
-    """Windows counts a process's time in steps of 16 ms, so little work may take none."""
+    """The processor time since `start`, and never 0. Windows counts it in steps of 16 ms."""
     return max(time.process_time() - start, time.get_clock_info("process_time").resolution, 1e-3)
+
+
+@jit.long_entry
+def _random_games(position: bytes, rules: PackedRules, games: int, seed: int) -> tuple[int, int]:
+    """Play random games. Return their total moves, and the games that seat 0 won alone."""
+    chance = local_chance()
+    seed_chance(chance, seed, ~seed)
+    moves = wins = 0
+    for _ in range(games):
+        state = clone(as_state(position))
+        moves += play_out(state, rules, chance)
+        wins += leaders(state, rules) == 1
+    return moves, wins

@@ -1,4 +1,7 @@
-"""`create_bot`: from a spec to a bot that plays in the caller's process."""
+"""`create_bot`: building a bot from a spec, to play in the caller's process.
+
+The imports inside functions keep Numba out of programs that only use external bots.
+"""
 
 import sys
 from collections.abc import Callable
@@ -18,12 +21,13 @@ def create_bot(
 ) -> "Bot":
     """The bot that a spec names: `greedy`, `mcts:sims=1000`, `my_bot.py:MyBot`, `exec:./my-bot`.
 
-    With `sims` or `depth`, the same seed gives the same moves. A user's bot runs its own code here.
-    `evaluator` is a function of the observation, for a built-in search to use in place of its own.
+    With `sims` or `depth`, the same seed gives the same moves. An external bot's code runs in this
+    process. `evaluator` is a function of the observation, which replaces a built-in search's own
+    evaluation.
     """
     source, seed = parse_spec(spec).source, checked_seed(seed)
     if isinstance(source, BuiltIn):
-        sys.audit(BUILT_IN_EVENT, source.kind)  # a bot that uses it changes when it does
+        sys.audit(BUILT_IN_EVENT, source.kind)  # lets an external bot's version include this bot's
     if evaluator is not None:
         return _with_evaluator(source, seed, evaluator)
     if isinstance(source, BuiltIn):
@@ -34,13 +38,13 @@ def create_bot(
 
 
 def _with_evaluator(source: Source, seed: int, evaluator: Callable[[Any], Any]) -> "Bot":
-    from bots.players.own_evaluator import OwnEvaluator
+    from bots.players.custom_evaluator_bot import CustomEvaluatorBot
     from bots.players.searcher import Searcher
 
     if isinstance(source, BuiltIn) and source.options.get("leaves") != "playouts":
         bot = source.build(seed)
         if isinstance(bot, Searcher) and bot.address:
-            return OwnEvaluator(bot, evaluator)
+            return CustomEvaluatorBot(bot, evaluator)
     raise InputError(
         "an evaluator goes into greedy, expectimax, mcts or champion, on one thread and without "
         f"playouts, not into {quote(source.settings)}"

@@ -1,6 +1,6 @@
-"""The one-time compile: `python -P -m bots.kernels` does it in its own process.
+"""Compiling the kernels in advance. `python -P -m bots.kernels` does it in a separate process.
 
-It covers the game, the game loop, the built-in bots, and any other entries that the caller has
+This covers the game, the game loop, the built-in bots, and any other entries that the caller has
 imported.
 """
 
@@ -12,24 +12,25 @@ from potion_ai.engine.compiler import jit
 
 
 def is_prepared(kinds: Collection[str] | None = None) -> bool:
-    """Whether these kinds of bot, or all of them and reviews too, can start without compiling."""
-    _import(kinds)
+    """True if these kinds of bot are compiled. By default, check all bots and the analyzer."""
+    _register_entries(kinds)
     return jit.is_compiled()
 
 
 def prepare(progress: jit.Progress | None = None, kinds: Collection[str] | None = None) -> None:
     """Compile what the cache lacks. Call it before starting workers, and before any clock."""
-    _import(kinds)
+    _register_entries(kinds)
     jit.compile_entries(progress)
 
 
-def _import(kinds: Collection[str] | None) -> None:
+def _register_entries(kinds: Collection[str] | None) -> None:
+    """Import the modules whose entries are needed. Importing an entry registers it."""
     if kinds is None:
         importlib.import_module("bots.analysis.search_analyzer")
-        importlib.import_module("bots.play.luck")
+        importlib.import_module("bots.play.luck_meter")
     importlib.import_module("bots.play.lineup")
     for kind in KINDS if kinds is None else kinds:
-        KINDS[kind].maker()
+        KINDS[kind].factory()
 
 
 if __name__ == "__main__":

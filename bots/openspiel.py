@@ -31,13 +31,13 @@ except ImportError:
     raise ImportError(missing("openspiel", "OpenSpiel")) from None
 
 _DEALS = 1000
-_BY_PLAYERS = -1  # for hand and market: follow the number of players
+_BY_PLAYERS = -1  # the default hand and market size, which depends on the players
 _PARAMETERS = {key: getattr(Rules(), key) for key in (*RANGES, *CHOICES)} | {
     "hand_size": _BY_PLAYERS,
     "market_size": _BY_PLAYERS,
     **dict.fromkeys(BONUS_LIMITS, "none"),
     "deck": "standard",
-    "cards": "",  # a deck spelt out, so that a game's string is complete without any file
+    "cards": "",  # a whole deck as text, so that a game's string needs no file
     "deals": _DEALS,
     "compact": False,  # number the actions as `potion_ai.env` does
 }
@@ -63,7 +63,7 @@ _encoding_of = functools.lru_cache(maxsize=16)(Encoding)
 
 
 class PotionGame(pyspiel.Game):  # type: ignore[misc]
-    """Its parameters are the house rules. A sole winner gets 1, and the returns add up to 0."""
+    """The game, with the house rules as parameters. A sole winner gets 1; returns add up to 0."""
 
     def __init__(self, params: dict[str, Any] | None = None, rules: Rules | None = None) -> None:
         given = {key: value for key, value in (params or {}).items() if value != _BY_PLAYERS}
@@ -133,7 +133,7 @@ class _Observer:
 
 
 class PotionState(pyspiel.State):  # type: ignore[misc]
-    """A `Position`, and while an `end` is drawing, what it has drawn so far."""
+    """A `Position`, plus what has been drawn so far while an `end` is drawing."""
 
     def __init__(self, game: PotionGame, position: Position | None = None) -> None:
         super().__init__(game)
@@ -219,10 +219,10 @@ def _read_state(game: PotionGame, text: str) -> Any:
 
 
 class OpenSpielBot:
-    """Enters any `pyspiel.Bot` in a tournament.
+    """Wraps any `pyspiel.Bot`, so that it can play in a tournament.
 
-    `make(game)`, or `make(game, seat)`, builds it once the rules and its seat are known. With
-    `compact`, its game numbers the actions as `potion_ai.env` does.
+    `make(game)` or `make(game, seat)` builds the bot once the rules and its seat are known. With
+    `compact`, the game numbers its actions as `potion_ai.env` does.
     """
 
     def __init__(self, make: Callable[..., Any], compact: bool = False) -> None:
@@ -238,25 +238,25 @@ class OpenSpielBot:
         if self._game is None or self._game.rules != position.rules:
             self._game, self._bots = PotionGame({"compact": self._is_compact}, position.rules), {}
         if position.mover not in self._bots:
-            seat = [position.mover] * _takes_a_seat(self._make)
+            seat = [position.mover] if _takes_seat_argument(self._make) else []
             self._bots[position.mover] = self._make(self._game, *seat)
         bot, state = self._bots[position.mover], self._game.new_initial_state(position)
         if self._can_restart and hasattr(bot, "restart_at"):
             try:
-                bot.restart_at(state)  # it has not been told of the moves since its last one
-            except (pyspiel.SpielError, NotImplementedError):  # a bot without a state needs none
+                bot.restart_at(state)  # the bot has not seen the moves since its last one
+            except (pyspiel.SpielError, NotImplementedError):  # a stateless bot needs no restart
                 self._can_restart = False
         # The `step` of pyspiel.MCTSBot releases the GIL, and then crashes on a game in Python.
         is_native = isinstance(bot, pyspiel.Bot) and not inspect.isfunction(type(bot).step)
         return state.move(int(pyspiel.Bot.step(bot, state) if is_native else bot.step(state)))
 
 
-def _takes_a_seat(make: Callable[..., Any]) -> bool:
+def _takes_seat_argument(make: Callable[..., Any]) -> bool:
     try:
         inspect.signature(make).bind(None)
     except TypeError:
         return True
-    except ValueError:  # a function of C++ may have no signature
+    except ValueError:  # a C++ function may have no signature
         pass
     return False
 
@@ -265,12 +265,12 @@ class OpenSpielMcts(OpenSpielBot):
     """OpenSpiel's Python MCTS with random rollouts: the spec `openspiel-mcts:sims=100`."""
 
     def __init__(self, sims: int = 100, exploration: float = 1.4) -> None:
-        from open_spiel.python.algorithms import mcts
+        from open_spiel.python.algorithms import mcts  # only this bot needs it
 
-        dice = np.random.RandomState(random.getrandbits(32))
-        rollouts = mcts.RandomRolloutEvaluator(random_state=dice)
+        rng = np.random.RandomState(random.getrandbits(32))
+        rollouts = mcts.RandomRolloutEvaluator(random_state=rng)
         super().__init__(
-            lambda game: mcts.MCTSBot(game, exploration, sims, rollouts, random_state=dice)
+            lambda game: mcts.MCTSBot(game, exploration, sims, rollouts, random_state=rng)
         )
 
 

@@ -49,7 +49,7 @@ class PlayerReview:
     verdicts: Counter[Verdict]
     deal_luck: float
     draw_luck: float
-    par: float
+    par: float  # its chances before the deal
     gifts: float  # what this seat gained from the losses of the others' moves
     unexplained: float  # the change in its chances that the other fields do not account for
 

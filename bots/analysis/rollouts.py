@@ -1,5 +1,6 @@
 """Rollouts: estimating a position's value by letting a built-in bot play it out many times."""
 
+import functools
 import itertools
 import math
 import threading
@@ -11,16 +12,21 @@ from statistics import NormalDist
 import numpy as np
 from numpy.typing import NDArray
 
-from bots.play import luck
-from bots.play.loop import GameSlot, play_games
+from bots.play.loop import LONGEST_GAME, GameSlot, play_games
+from bots.play.luck_meter import create_luck_meter
 from bots.players.compiled import CompiledBot
-from bots.players.searcher import outcomes_of
+from bots.players.searcher import expected_line, move_keys
 from bots.processes.cores import count_jobs
 from bots.search.player import NO_MOVE
-from bots.search.playouts import playout_winners
 from bots.specs.parsing import built_in
 from bots.specs.sources import BuiltIn
-from potion_ai.engine.state import MAX_SEATS, State
+from potion_ai.engine.chance import local_chance, seed_chance
+from potion_ai.engine.compiler.jit import Ints, long_entry
+from potion_ai.engine.compiler.structs import clone
+from potion_ai.engine.legal import play_out
+from potion_ai.engine.packed_rules import PackedRules
+from potion_ai.engine.state import MAX_SEATS, State, as_state
+from potion_ai.engine.turn import leaders, play
 from potion_ai.errors import InputError, quote
 from potion_ai.internal import engine_code, engine_rules, engine_state
 from potion_ai.moves import Candidate, Move, move_of
@@ -95,10 +101,9 @@ def rank_by_rollouts(
     average out. If a stronger bot is given as `lead`, it plays that part once.
     """
     games = check_range("the games of a rollout", games, 2, MAX_GAMES)
-    outcomes = outcomes_of(position)
     equal_moves: dict[int, list[int]] = {}
-    for code in outcomes:
-        equal_moves.setdefault(outcomes[code], []).append(code)
+    for code, key in move_keys(position).items():
+        equal_moves.setdefault(key, []).append(code)
     if among is not None:
         wanted = {engine_code(move) for move in among}
         equal_moves = {
@@ -120,17 +125,11 @@ def rank_by_rollouts(
             playing = [
                 code for code in playing if not _is_clearly_worse(best - values[code], z_limit)
             ]
-    found = [
-        Candidate(
-            move_of(code),
-            float(np.clip(own.mean(), 0, 1)),
-            _standard_error(own),
-            (move_of(code), *lines[codes[0]]),
-        )
-        for codes in equal_moves.values()
-        for own in [values[codes[0]]]
-        for code in codes
-    ]
+    found = []
+    for codes in equal_moves.values():
+        results, line = values[codes[0]], lines[codes[0]]
+        value, error = float(np.clip(results.mean(), 0, 1)), _standard_error(results)
+        found += [Candidate(move, value, error, (move, *line)) for move in map(move_of, codes)]
     return sorted(found, key=lambda candidate: -candidate.value)
 
 
@@ -183,16 +182,11 @@ class _RolloutRunner:
             if source is None:
                 return []
             self._bots.append(bot := source.build(self._seed))
-            position, line = self._position, [move_of(code)]
-            while not self._is_closed and not (
-                line[-1].kind == "end" and any(position.draws_due())
-            ):
-                if (position := position.after(line[-1])).is_over:
-                    break
-                line.append(bot.choose(position))
+            line = expected_line(self._position, move_of(code), bot.choose, LONGEST_GAME)
             self._bots.remove(bot)
-            self._starts[code] = position, NO_MOVE if position.is_over else engine_code(line[-1])
-            return line[1:]
+            position = functools.reduce(Position.after, line[:-1], self._position)
+            self._starts[code] = position, engine_code(line[-1])
+            return list(line[1:])
 
         return dict(zip(first_moves, self._pool.map(line_after, first_moves), strict=True))
 
@@ -214,20 +208,19 @@ class _RolloutRunner:
         if self._source.kind == "random":
             winners = np.empty(len(numbers), np.int64)
             streams = self._random_words(numbers, 2).ravel()
-            playout_winners(
+            _random_winners(
                 engine_state(position), engine_rules(position.rules), first_move, streams, winners
             )
             return _SHARES[:, :players].take(winners, axis=0)
-        *bots, onlooker = self._players()
-        words, slots = (
-            self._random_words(numbers, 3 + 3 * MAX_SEATS),
-            np.zeros(len(numbers), GameSlot.dtype),
-        )
+        *bots, luck_meter = self._players()
+        # Each seat uses two of its three words. Another layout would change all seeded results.
+        words = self._random_words(numbers, 3 + 3 * MAX_SEATS)
+        slots = np.zeros(len(numbers), GameSlot.dtype)
         slots["state"] = np.frombuffer(engine_state(position), State.dtype)
-        slots["marble_stream"], slots["card_stream"], slots["onlooker_seed"] = words.T[:3]
-        slots["first_move"], slots["onlooker"] = first_move, onlooker.address
+        slots["marble_stream"], slots["card_stream"], slots["luck_seed"] = words.T[:3]
+        slots["first_move"], slots["luck_meter"] = first_move, luck_meter.address
         slots["seats"][:, :players, 0] = [bot.address for bot in bots]
-        slots["seats"][:, :, 1:] = words[:, 3:].reshape(-1, MAX_SEATS, 3) & 2**63 - 1
+        slots["seats"][:, :, 1:] = words[:, 3:].reshape(-1, MAX_SEATS, 3)[:, :, 1:] & 2**63 - 1
         done = 0
         while done < len(slots) and not self._is_closed:
             logs = np.zeros(0, np.uint8), np.zeros(0, np.int64)
@@ -240,11 +233,26 @@ class _RolloutRunner:
         return generator.random_raw((len(numbers), each)).view(np.int64)
 
     def _players(self) -> list[CompiledBot]:
-        """This thread's bots by seat, and its onlooker."""
+        """This thread's bots by seat, and its luck meter."""
         if not hasattr(self._thread_state, "bots"):
-            bots = [*(self._source.build(0) for _ in self._position.seats), luck.onlooker()]
+            bots = [*(self._source.build(0) for _ in self._position.seats), create_luck_meter()]
             for bot in bots:
-                bot.adopt(self._position.rules)
+                bot.use_rules(self._position.rules)
             self._thread_state.bots = bots
             self._bots += bots
         return list(self._thread_state.bots)
+
+
+@long_entry
+def _random_winners(
+    position: bytes, rules: PackedRules, first_move: int, streams: Ints, winners: Ints
+) -> None:
+    """Play a random game for each pair of streams, starting with `first_move` if there is one."""
+    chance = local_chance()
+    for game in range(len(winners)):
+        state = clone(as_state(position))
+        seed_chance(chance, streams[2 * game], streams[2 * game + 1])
+        if first_move >= 0:
+            play(state, rules, chance, first_move)
+        play_out(state, rules, chance)
+        winners[game] = leaders(state, rules)

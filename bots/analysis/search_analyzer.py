@@ -7,9 +7,9 @@ import numpy as np
 from bots.analysis.win_chances import WinChanceEstimator, samples_for
 from bots.evaluation.weights import SHIPPED, load_weights
 from bots.players.expectimax import Expectimax
-from bots.players.searcher import outcomes_of
-from bots.search import deepening
+from bots.players.searcher import move_keys
 from bots.search.context import UNLIMITED
+from bots.search.expectimax_root import MAX_DEPTH
 from potion_ai.internal import engine_code
 from potion_ai.moves import Move
 from potion_ai.position import Position
@@ -43,8 +43,8 @@ class SearchAnalyzer(Expectimax):
     def rank(self, position: Position, *, every_move: bool = False) -> list[tuple[Move, float]]:
         # The budget may end a search in the middle of a depth, so the first search only finds the
         # depth that the budget allows.
-        player, outcomes = self._player, outcomes_of(position)
-        player["depth"], player["work"] = deepening.MAX_DEPTH, self._budget
+        player, keys = self._player, move_keys(position)
+        player["depth"], player["work"] = MAX_DEPTH, self._budget
         self._search_with(position, 0)
         player["depth"] = max(2, self.depth_reached)
         values: dict[Move, list[float]] = {}
@@ -52,15 +52,14 @@ class SearchAnalyzer(Expectimax):
             # Other samples can make the same depth far costlier. Such a search is ignored.
             player["work"] = 4 * self._budget if number else UNLIMITED
             ranked = self._search_with(position, number)
-            if number == 0 or not self._search["spent"]:
+            if number == 0 or not self.search["spent"]:
                 for move, value in ranked:
                     values.setdefault(move, []).append(value)
         means = {move: statistics.fmean(samples) for move, samples in values.items()}
         errors = {
-            outcomes[engine_code(move)]: _standard_error(samples)
-            for move, samples in values.items()
+            keys[engine_code(move)]: _standard_error(samples) for move, samples in values.items()
         }
-        self._errors = {code: errors[key] for code, key in outcomes.items()}
+        self._errors = {code: errors[key] for code, key in keys.items()}
         return sorted(means.items(), key=lambda pair: -pair[1])
 
     def chances(self, position: Position) -> list[float]:
@@ -83,6 +82,6 @@ class SearchAnalyzer(Expectimax):
         return self._errors[engine_code(move)]
 
     def _search_with(self, position: Position, number: int) -> list[tuple[Move, float]]:
-        self._forget()
-        self._search["seed"] = derive_seed(self._seed, number)
+        self.clear_table()
+        self.search["seed"] = derive_seed(self._seed, number)
         return super().rank(position, every_move=True)

@@ -1,1 +1,1 @@
-"""Kernels that judge a position between two turns: by a heuristic, or by the network."""
+"""Static evaluation: kernels that estimate winning chances without a search."""

@@ -1,6 +1,6 @@
-"""The written evaluation: points in hand, the plans on offer, and the race to end the game."""
+"""The heuristic: a weighted sum of the score, the available plans and the race to the end."""
 
-from bots.evaluation.scene import Scene, glance, held_by, race_of
+from bots.evaluation.eval_context import EvalContext, fill_basic, held_by, race_of
 from bots.evaluation.values import Values, seat_after
 from potion_ai.engine.compiler.jit import entry, kernel
 from potion_ai.engine.marbles import lacking, total
@@ -10,15 +10,15 @@ from potion_ai.engine.turn import marbles_due, score
 
 Terms = tuple[float, float, float, float, float, float, float, float]
 
-# In logits, for the terms of `_terms`. benchmarks/fit_heuristic.py finds them.
+# The weight of each of the `_terms`, in logits. benchmarks/fit_heuristic.py fits them.
 WEIGHTS = (0.129, 0.036, 0.042, 0.027, -0.403, -0.257, 0.16, 0.168)
 
 
 @kernel
-def _terms(state: State, rules: PackedRules, scene: Scene, turn: int) -> Terms:
-    seat = seat_after(scene.first, turn, rules.players) & MAX_SEATS - 1
-    held = held_by(state, scene, seat)
-    race = race_of(state, rules, scene, seat, held)
+def _terms(state: State, rules: PackedRules, context: EvalContext, turn: int) -> Terms:
+    seat = seat_after(context.first, turn, rules.players) & MAX_SEATS - 1
+    held = held_by(state, context, seat)
+    race = race_of(state, rules, context, seat, held)
     return (
         float(score(state, rules, seat)),
         float(total(held)),
@@ -32,8 +32,8 @@ def _terms(state: State, rules: PackedRules, scene: Scene, turn: int) -> Terms:
 
 
 @kernel
-def _strength(state: State, rules: PackedRules, scene: Scene, turn: int) -> float:
-    terms = _terms(state, rules, scene, turn)
+def _strength(state: State, rules: PackedRules, context: EvalContext, turn: int) -> float:
+    terms = _terms(state, rules, context, turn)
     strength = 0.0
     for index in range(len(WEIGHTS)):
         strength += WEIGHTS[index] * terms[index]
@@ -41,20 +41,20 @@ def _strength(state: State, rules: PackedRules, scene: Scene, turn: int) -> floa
 
 
 @kernel
-def heuristic_logits(state: State, rules: PackedRules, scene: Scene) -> Values:
+def heuristic_logits(state: State, rules: PackedRules, context: EvalContext) -> Values:
     """Each seat's strength, in the order of play."""
-    glance(state, rules, scene)
+    fill_basic(state, rules, context)
     return (
-        _strength(state, rules, scene, 0),
-        _strength(state, rules, scene, 1),
-        _strength(state, rules, scene, 2) if rules.players > 2 else 0.0,
-        _strength(state, rules, scene, 3) if rules.players > 3 else 0.0,
+        _strength(state, rules, context, 0),
+        _strength(state, rules, context, 1),
+        _strength(state, rules, context, 2) if rules.players > 2 else 0.0,
+        _strength(state, rules, context, 3) if rules.players > 3 else 0.0,
     )
 
 
 @entry
-def terms_of(position: bytes, rules: PackedRules, scene: Scene) -> tuple[Terms, Terms]:
+def terms_of(position: bytes, rules: PackedRules, context: EvalContext) -> tuple[Terms, Terms]:
     """The terms of the next two seats to move, for fitting the weights."""
     state = as_state(position)
-    glance(state, rules, scene)
-    return _terms(state, rules, scene, 0), _terms(state, rules, scene, 1)
+    fill_basic(state, rules, context)
+    return _terms(state, rules, context, 0), _terms(state, rules, context, 1)

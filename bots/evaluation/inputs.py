@@ -1,9 +1,10 @@
-"""The network's inputs: a short list of (row, amount) out of `INPUTS` rows, and a list per colour.
+"""The layout of the network's inputs: sparse (row, amount) pairs, and a dense list per colour.
 
-No row names a card, a colour or a track. Tracks add to shared rows, colours pass through shared
-weights, and seats come in the order of play, so positions that differ by a symmetry look the same.
-A change here needs a new format of the weights' file. An input that is added goes at the end of its
-group, so that older weights need only zeros for it.
+No row refers to a particular card, colour or track. Tracks add to shared rows, colours pass through
+shared weights, and seats come in the order of play. So symmetric positions are valued alike.
+
+A change here needs a new format of the weights file. Add a new input at the end of its group, so
+that older weights only need zeros for it.
 """
 
 import itertools
@@ -15,8 +16,8 @@ from potion_ai.engine.compiler.structs import Struct, field, local
 from potion_ai.engine.marbles import COLOURS, Marbles
 from potion_ai.engine.state import MAX_SEATS
 
-NEAR = 6  # pairs: plans this near get rows of their own
-MOST_CARDS = 10  # that are described, of the market or of what a seat is offered
+NEAR = 6  # plans that lack fewer pairs than this get their own rows
+MOST_CARDS = 10  # the most cards that are encoded for the market, or for one seat
 _MOST_ACTIVE = 280
 
 
@@ -24,7 +25,7 @@ def _starts(*sizes: int) -> list[int]:
     return list(itertools.accumulate(sizes, initial=0))
 
 
-# The first row of each group: those that come once, and then those of one seat.
+# The first row of each group: first the groups of the whole table, then those of one seat.
 RULES, BAG, LAST_MARBLES, REFILLS, DECK, TRACK, CONTEST, SEATS = _starts(7, 12, 16, 4, 4, 18, 25)
 (
     AMOUNTS,
@@ -41,10 +42,10 @@ RULES, BAG, LAST_MARBLES, REFILLS, DECK, TRACK, CONTEST, SEATS = _starts(7, 12, 
     OFFER,
     SEAT_ROWS,
 ) = _starts(10, 5, HORIZON + 1, VIEWS, NEAR, NEAR + 2, 2 * NEAR, 12, 10, SOON, 2, 10 * 9)
-# The inputs of a colour: those that come once, and then those of one seat.
+# The inputs of one colour: first those of the whole table, then those of one seat.
 ON_BOARD = 16
-DESIRES, HELD, BY_TAKE, BY_PAIR, FOR_SEAT = _starts(VIEWS + 1, 1, 5, 3 * SOON - 1)
-# By the layer that reads them: the inputs that come once, and those that come for each seat.
+DEMAND, HELD, BY_TAKE, BY_PAIR, FOR_SEAT = _starts(VIEWS + 1, 1, 5, 3 * SOON - 1)
+# For each layer, the number of its inputs for the whole table, and for each seat.
 GROUPS = {
     "weights0": (ON_BOARD, FOR_SEAT),
     "weights1": (SEATS, SEAT_ROWS),
@@ -66,7 +67,7 @@ local_features = local(Features)
 
 
 def inputs_used(players: int) -> tuple[int, int]:
-    """The rows, and the inputs of each colour, that a table of this size uses."""
+    """The number of rows, and of inputs per colour, that this many players use."""
     return SEATS + players * SEAT_ROWS, ON_BOARD + players * FOR_SEAT
 
 
@@ -76,8 +77,8 @@ def colour_inputs(players: int) -> int:
 
 
 @kernel
-def add(features: Features, at: int, row: int, amount: float) -> int:
-    """Write one feature, and return where the next goes: over this one, if it is zero."""
+def add_input(features: Features, at: int, row: int, amount: float) -> int:
+    """Write an input at index `at`, and return the next index. A zero gets overwritten."""
     features.rows[at] = row
     features.amounts[at] = amount
     return at + (amount != 0)

@@ -17,14 +17,14 @@ from potion_ai.engine.marbles import COLOURS
 from potion_ai.engine.state import MAX_SEATS
 
 PER_COLOUR, WIDE, NARROW = 64, 128, 32
-_MOST_LANES = 64  # floats that stay in registers on any processor with 256-bit ones
+_MOST_LANES = 64  # floats that fit in the registers of a processor with 256-bit vectors
 
 
 class Network(Struct):
     weights0: Any = field("f4", COLOUR_INPUTS, PER_COLOUR)
     pooling: Any = field("f4", PER_COLOUR, WIDE)
     weights1: Any = field("f4", INPUTS, WIDE)
-    context: Any = field("f4", INPUTS, PER_COLOUR)  # what every colour is told of the rest
+    context: Any = field("f4", INPUTS, PER_COLOUR)  # passes the sparse inputs to each colour
     weights2: Any = field("f4", WIDE, NARROW)
     weights3: Any = field("f4", NARROW, MAX_SEATS)
     bias0: Any = field("f4", PER_COLOUR)
@@ -40,7 +40,7 @@ class _Layers(Struct):
     wide: list[float] = field("f4", WIDE)
     narrow: list[float] = field("f4", NARROW)
     logits: list[float] = field("f4", MAX_SEATS)
-    rows: list[int] = field("i4", WIDE + 1)  # the units of one layer that are on
+    rows: list[int] = field("i4", WIDE + 1)  # the active units of one layer
     amounts: list[float] = field("f4", WIDE + 1)
 
 
@@ -66,14 +66,14 @@ def _type_layer(
             with cgutils.for_range(builder, args[5]) as loop:
                 amount, row = builder.load(builder.gep(data(4), [loop.index])), loop.index
                 if rows == types.none:
-                    is_on = builder.fcmp_ordered(">", amount, amount.type(0))
-                    amount = builder.select(is_on, amount, amount.type(0))
+                    is_active = builder.fcmp_ordered(">", amount, amount.type(0))
+                    amount = builder.select(is_active, amount, amount.type(0))
                 else:
                     row = builder.sext(builder.load(builder.gep(data(3), [loop.index])), word)
-                spread = builder.insert_element(vector(None), amount, ir.IntType(32)(0))
-                spread = builder.shuffle_vector(spread, spread, lanes(None))
+                broadcast = builder.insert_element(vector(None), amount, ir.IntType(32)(0))
+                broadcast = builder.shuffle_vector(broadcast, broadcast, lanes(None))
                 number = builder.add(builder.mul(row, word(parts)), part)
-                term = builder.fmul(builder.load(vector_at(2, number), align=4), spread)
+                term = builder.fmul(builder.load(vector_at(2, number), align=4), broadcast)
                 builder.store(builder.fadd(builder.load(total), term), total)
             builder.store(builder.load(total), vector_at(0, part), align=4)
         return context.get_dummy_value()
@@ -89,8 +89,8 @@ _layer = cast(Callable[..., None], intrinsic(_type_layer))
 
 
 @kernel
-def _note_if_on(layers: _Layers, size: int, unit: int, output: float) -> int:
-    """Most units are off, and reading their rows would take most of a layer's time."""
+def _append_if_active(layers: _Layers, size: int, unit: int, output: float) -> int:
+    """List a unit if its output is positive. Skipping the others saves most of the time."""
     layers.rows[size], layers.amounts[size] = unit, output
     return size + (output > 0)
 
@@ -111,14 +111,14 @@ def network_logits(network: Network, features: Features, players: int) -> Values
         for unit in range(PER_COLOUR):
             layers.colours[unit] += max(layers.colour[unit], np.float32(0))
     _layer(layers.wide, network.bias1, network.weights1, rows, amounts, size)
-    on, outputs, size = layers.rows, layers.amounts, 0
+    active, outputs, size = layers.rows, layers.amounts, 0
     for unit in range(PER_COLOUR):
-        size = _note_if_on(layers, size, unit, layers.colours[unit])
-    _layer(layers.wide, layers.wide, network.pooling, on, outputs, size)
+        size = _append_if_active(layers, size, unit, layers.colours[unit])
+    _layer(layers.wide, layers.wide, network.pooling, active, outputs, size)
     size = 0
     for unit in range(WIDE):
-        size = _note_if_on(layers, size, unit, layers.wide[unit])
-    _layer(layers.narrow, network.bias2, network.weights2, on, outputs, size)
+        size = _append_if_active(layers, size, unit, layers.wide[unit])
+    _layer(layers.narrow, network.bias2, network.weights2, active, outputs, size)
     _layer(layers.logits, network.bias3, network.weights3, None, layers.narrow, NARROW)
     logits = layers.logits
     return logits[0] + 0.0, logits[1] + 0.0, logits[2] + 0.0, logits[3] + 0.0

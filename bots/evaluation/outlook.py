@@ -1,7 +1,8 @@
-"""What a seat could make of its cauldron: its plans, and the marbles that they still need.
+"""A seat's outlook: the sets of cards that it could brew, and the marbles that they lack.
 
-A plan is up to three of the cards on offer. Marbles come in twos, so its distance is counted in
-pairs. Cards enter only by their needs, points and stars, so any deck can be judged.
+A plan is a set of up to three cards from the hand and the market. Marbles are gained in twos, so a
+plan's distance is the number of pairs that it lacks. Only a card's needs, points and stars are
+used, so this works for any deck.
 """
 
 import math
@@ -9,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from potion_ai.engine.bits import count, fold, lowest, without_lowest
+from potion_ai.engine.bits import count, lowest, without_lowest
 from potion_ai.engine.compiler.jit import kernel, routine
 from potion_ai.engine.compiler.structs import Struct, assign, field, local
 from potion_ai.engine.constants import MAX_CARDS
@@ -17,19 +18,21 @@ from potion_ai.engine.marbles import COLOURS, ONE_OF_EACH, Marbles, lacking, lan
 from potion_ai.engine.packed_rules import PackedRules
 from potion_ai.engine.state import Cards, State
 
-HORIZON = 12  # pairs; a plan further off counts as this far
-SOON = 3  # pairs; nearer plans are also followed colour by colour
+HORIZON = 12  # in pairs; a more distant plan counts as this distant
+SOON = 3  # in pairs; nearer plans are also tracked for each colour
 NO_PLAN = -1
-PAIR_PRICE = 1.25  # points: what waiting for one more pair costs
-_RACE_PRICE = 4  # the same, when it is speed that counts
+PAIR_PRICE = 1.25  # the cost in points of waiting for one more pair
+_RACE_PRICE = 4  # the same cost in the race to end the game
 _SHORTLIST = 6
 
-# For the network, plans are also averaged, each with a weight that doubles with every three steps
-# of merit. There are three views of merit: patient, hurried, and bent on ending the game.
+# For the network, the plans are also averaged. A plan's weight doubles with every three steps of
+# its merit. Merit is measured in three ways, called views: patient, hurried, and aimed at ending
+# the game.
 VIEWS = 3
 _WEIGHTS = np.exp2(np.arange(-128, 128) / 3)
 
-# Its needs, points and stars, the fewest stars of one of its cards, and whether all are in hand.
+# A plan's needs, points and stars, the fewest stars of any of its cards, and whether all its cards
+# are in the hand.
 _Plan = tuple[Marbles, int, int, int, int]
 _NO_CARDS = (0, 0, 0, 1 << 10, 1)
 
@@ -40,30 +43,32 @@ class Race(Struct):
     key: int = field("i8")
     needs_to_end: Marbles = field("i8")  # missing for the nearest plan that ends the game
     pairs_to_end: int = field("i2")
-    gain_at_end: int = field("i2")  # of that plan
-    soon: int = field("i2")  # at the price of a race, the best plan that does not end the game
-    closing: int = field("i2")  # and the best that does
+    gain_at_end: int = field("i2")  # the points that this plan gains
+    # the worth, by `_RACE_PRICE`, of the best plan that does not end the game
+    soon: int = field("i2")
+    closing: int = field("i2")  # the same for the best plan that ends the game
 
 
 class Outlook(Struct):
     race: Race = field(Race.dtype)
     wants: Marbles = field("i8")  # missing for the best plan
     worth: float = field("f4")  # the best plan's points, less the price of its pairs
-    own_worth: float = field("f4")  # the same, from the hand alone, which nobody can take away
+    own_worth: float = field("f4")  # the same for the hand alone, which no opponent can take
     own_now: int = field("i2")  # points that a last turn would bring
-    # The most points within so many pairs: without ending the game, and by ending it.
+    # By the number of pairs allowed, the most points without ending the game, and by ending it.
     going_on: list[int] = field("i2", HORIZON)
     ending: list[int] = field("i2", HORIZON)
     own_ending: list[int] = field("i2", SOON)  # `ending`, from the hand alone
     # `going_on` and `ending` as they would be after a pair of each colour.
     after_pair: Any = field("i2", 2, SOON, COLOURS)
     prospects: list[float] = field("f4", VIEWS)  # by view: the log of the plans' summed weights
-    # By view, how likely a colour is to be missing; last, how many pairs of it in the patient view.
-    desires: Any = field("f4", VIEWS + 1, COLOURS)
+    # By view, how likely each colour is to be missing. The last row has the missing pairs of each
+    # colour, in the patient view.
+    demand: Any = field("f4", VIEWS + 1, COLOURS)
 
 
 class _Offer(Struct):
-    """The most promising cards, best first, and who pays for them."""
+    """A seat's most promising cards, best first, and what the seat can pay with."""
 
     cauldron: Marbles = field("i8")
     whites: int = field("i8")
@@ -77,14 +82,6 @@ _local_offer, _local_outlook = local(_Offer), local(Outlook)
 
 
 @kernel
-def outlook_key(state: State, seat: int, cauldron: Marbles) -> int:
-    """Stands for all that `survey` reads, under one set of rules."""
-    held = cauldron ^ count(state.brewed[seat]) << 60
-    cards = fold(state.hands[seat] ^ 0x2D358DCCAA6C78A5, 0x4B33A62ED433D4A3 + state.whites[seat])
-    return fold(fold(held ^ cards, 0x61C8864680B583EB) ^ state.market, 0x4D5A2DA51DE1AA47) | 1
-
-
-@kernel
 def pairs_for(missing: Marbles, whites: int) -> int:
     """The pairs that would still be missing after spending whites, first on odd marbles."""
     odd = count(missing & ONE_OF_EACH)
@@ -92,18 +89,18 @@ def pairs_for(missing: Marbles, whites: int) -> int:
 
 
 @routine
-def survey_race(state: State, rules: PackedRules, seat: int, cauldron: Marbles, race: Race) -> None:
-    """Weigh every plan of a seat that holds `cauldron`, for the heuristic."""
+def fill_race(state: State, rules: PackedRules, seat: int, cauldron: Marbles, race: Race) -> None:
+    """Fill `race` from every plan of a seat that holds `cauldron`. The heuristic reads it."""
     outlook = _local_outlook()
-    _weigh_all(state, rules, seat, cauldron, False, outlook)
+    _add_all_plans(state, rules, seat, cauldron, False, outlook)
     assign(race, outlook.race)
 
 
 @routine
-def survey(
+def fill_outlook(
     state: State, rules: PackedRules, seat: int, cauldron: Marbles, outlook: Outlook
 ) -> None:
-    """The same in full, for the network."""
+    """Fill the whole `outlook` of a seat that holds `cauldron`. The network reads it."""
     outlook.wants = outlook.own_now = 0
     outlook.worth = outlook.own_worth = 0.0
     for pairs in range(HORIZON):
@@ -117,8 +114,8 @@ def survey(
     for view in range(VIEWS + 1):
         outlook.prospects[view % VIEWS] = 1e-12
         for colour in range(COLOURS):
-            outlook.desires[view, colour] = 0
-    _weigh_all(state, rules, seat, cauldron, True, outlook)
+            outlook.demand[view, colour] = 0
+    _add_all_plans(state, rules, seat, cauldron, True, outlook)
     for pairs in range(1, HORIZON):
         outlook.going_on[pairs] = max(outlook.going_on[pairs], outlook.going_on[pairs - 1])
         outlook.ending[pairs] = max(outlook.ending[pairs], outlook.ending[pairs - 1])
@@ -131,13 +128,13 @@ def survey(
     for view in range(VIEWS + 1):
         scale = 1 / outlook.prospects[view % VIEWS]
         for colour in range(COLOURS):
-            outlook.desires[view, colour] *= scale
+            outlook.demand[view, colour] *= scale
     for view in range(VIEWS):
         outlook.prospects[view] = math.log(outlook.prospects[view])
 
 
 @kernel
-def _weigh_all(
+def _add_all_plans(
     state: State, rules: PackedRules, seat: int, cauldron: Marbles, in_full: bool, outlook: Outlook
 ) -> None:
     race, offer = outlook.race, _local_offer()
@@ -147,13 +144,13 @@ def _weigh_all(
     hand, left = state.hands[seat], offer.potions_left
     for a in range(offer.size):
         single = _with_card(rules, hand, _NO_CARDS, offer.cards[a])
-        _weigh(offer, single, left == 1, in_full, outlook)
+        _add_plan(offer, single, left == 1, in_full, outlook)
         for b in range(a if left > 1 else 0):
             two = _with_card(rules, hand, single, offer.cards[b])
-            _weigh(offer, two, left == 2, in_full, outlook)
+            _add_plan(offer, two, left == 2, in_full, outlook)
             for c in range(b if left > 2 else 0):
                 three = _with_card(rules, hand, two, offer.cards[c])
-                _weigh(offer, three, left == 3, in_full, outlook)
+                _add_plan(offer, three, left == 3, in_full, outlook)
 
 
 @kernel
@@ -193,21 +190,22 @@ def _shortlist(
 
 
 @kernel
-def _weigh(offer: _Offer, plan: _Plan, ends: bool, in_full: bool, outlook: Outlook) -> None:
-    """Enter one plan in the outlook, once for each number of whites that it could spend."""
+def _add_plan(offer: _Offer, plan: _Plan, ends: bool, in_full: bool, outlook: Outlook) -> None:
+    """Add one plan to the outlook, once for each number of whites that it could spend."""
     needs, points, stars, fewest_stars, is_own = plan
     missing = lacking(needs, offer.cauldron)
     # The last card's stars come too late to pay for anything.
     most = min(offer.whites + stars - fewest_stars, total(missing))
     if not in_full:
-        # A white costs a point and a pair four, so only the nearest way counts, with no white idle.
+        # A white costs one point and a pair costs four, so it is best to spend every white that
+        # shortens the distance.
         pairs, odd = pairs_for(missing, most), count(missing & ONE_OF_EACH)
         spent = most - (max(most - odd, 0) & 1)
-        _enter_in_race(outlook.race, missing, pairs, points + stars - spent, ends)
+        _add_to_race(outlook.race, missing, pairs, points + stars - spent, ends)
         if ends and points + stars < spent:  # unless that would lose points
             for fewer in range(spent):
                 gain = points + stars - fewer
-                _enter_in_race(outlook.race, missing, pairs_for(missing, fewer), gain, ends)
+                _add_to_race(outlook.race, missing, pairs_for(missing, fewer), gain, ends)
         return
     patient = hurried = closing = -128
     for spent in range(most + 1):
@@ -222,22 +220,20 @@ def _weigh(offer: _Offer, plan: _Plan, ends: bool, in_full: bool, outlook: Outlo
         if is_own:
             outlook.own_worth = max(outlook.own_worth, worth)
             outlook.own_now = max(outlook.own_now, gain if pairs == 0 else 0)
-        _enter_in_race(outlook.race, missing, pairs, gain, ends)
+        _add_to_race(outlook.race, missing, pairs, gain, ends)
         if pairs < HORIZON and ends:
             outlook.ending[pairs] = max(outlook.ending[pairs], gain)
         elif pairs < HORIZON:
             outlook.going_on[pairs] = max(outlook.going_on[pairs], gain)
         if pairs <= SOON:
-            _enter_by_colour(outlook, missing, spent, gain, ends)
+            _add_by_colour(outlook, missing, spent, gain, ends)
             if ends and is_own and pairs < SOON:
                 outlook.own_ending[pairs] = max(outlook.own_ending[pairs], gain)
-    _average(outlook, missing, patient, hurried, closing)
+    _add_to_averages(outlook, missing, patient, hurried, closing)
 
 
 @kernel
-def _enter_by_colour(
-    outlook: Outlook, missing: Marbles, whites: int, gain: int, ends: bool
-) -> None:
+def _add_by_colour(outlook: Outlook, missing: Marbles, whites: int, gain: int, ends: bool) -> None:
     best = outlook.after_pair[int(ends)]
     for colour in range(COLOURS):
         pairs = pairs_for(lacking(missing, 2 * one(colour)), whites)
@@ -246,8 +242,8 @@ def _enter_by_colour(
 
 
 @kernel
-def _enter_in_race(race: Race, missing: Marbles, pairs: int, gain: int, ends: bool) -> None:
-    """Written without branches, which could not be predicted."""
+def _add_to_race(race: Race, missing: Marbles, pairs: int, gain: int, ends: bool) -> None:
+    """Add one plan to the race. This avoids branches that the processor could not predict."""
     worth = gain - _RACE_PRICE * pairs - (pairs >= HORIZON) * 10_000
     if not ends:
         race.soon = max(race.soon, worth)
@@ -263,7 +259,9 @@ def _enter_in_race(race: Race, missing: Marbles, pairs: int, gain: int, ends: bo
 
 
 @kernel
-def _average(outlook: Outlook, missing: Marbles, patient: int, hurried: int, closing: int) -> None:
+def _add_to_averages(
+    outlook: Outlook, missing: Marbles, patient: int, hurried: int, closing: int
+) -> None:
     weights = (
         _WEIGHTS[min(patient, 127) + 128],
         _WEIGHTS[min(hurried, 127) + 128],
@@ -274,5 +272,5 @@ def _average(outlook: Outlook, missing: Marbles, patient: int, hurried: int, clo
     for colour in range(COLOURS):
         pairs = lane(missing, colour) + 1 >> 1
         for view in range(VIEWS):
-            outlook.desires[view, colour] += weights[view] * min(pairs, 1)
-        outlook.desires[VIEWS, colour] += weights[0] * min(pairs, 6) / 2
+            outlook.demand[view, colour] += weights[view] * min(pairs, 1)
+        outlook.demand[VIEWS, colour] += weights[0] * min(pairs, 6) / 2

@@ -6,15 +6,16 @@ from potion_ai.engine.bits import count
 from potion_ai.engine.compiler.jit import kernel
 
 Values = tuple[float, float, float, float]  # by seat; they add up to 1
+ZEROS = (0.0, 0.0, 0.0, 0.0)
 
 # An estimate stays this far from 0 and 1, so that a real win or loss always outranks it.
-DOUBT = 1e-4
-NO_SEAT = -1e9  # the logit of a seat where nobody sits
+EPSILON = 1e-4
+NO_SEAT = -1e9  # the logit of an empty seat
 
 
 @kernel
 def shares(winners: int) -> Values:
-    """The result of a game that these seats, as bits, have won."""
+    """Each seat's share of the win, given the winners as a bit mask."""
     share = 1 / count(winners)
     return (
         share * (winners & 1),
@@ -25,7 +26,7 @@ def shares(winners: int) -> Values:
 
 
 @kernel
-def plus(values: Values, more: Values, weight: float) -> Values:
+def add_scaled(values: Values, more: Values, weight: float) -> Values:
     return (
         values[0] + weight * more[0],
         values[1] + weight * more[1],
@@ -36,7 +37,7 @@ def plus(values: Values, more: Values, weight: float) -> Values:
 
 @kernel
 def bound_for(seat: int, value: float) -> Values:
-    """What a search reports after a cutoff: `value` for one seat, and the most for any other."""
+    """The result of a cutoff: `value` for `seat`, and an upper bound for each other seat."""
     rest = 1 - value
     return (
         value if seat == 0 else rest,
@@ -48,16 +49,16 @@ def bound_for(seat: int, value: float) -> Values:
 
 @kernel
 def to_chances(weights: Values, players: int) -> Values:
-    """Scale weights, of which a negative one counts as none, to chances that are never sure."""
+    """Scale weights to chances of at least `EPSILON`. A negative weight counts as zero."""
     positive = (
         max(weights[0], 0.0),
         max(weights[1], 0.0),
         max(weights[2], 0.0),
         max(weights[3], 0.0),
     )
-    floor = DOUBT, DOUBT, DOUBT * (players > 2), DOUBT * (players > 3)
+    floor = EPSILON, EPSILON, EPSILON * (players > 2), EPSILON * (players > 3)
     whole = positive[0] + positive[1] + positive[2] + positive[3]
-    return plus(floor, positive, (1 - players * DOUBT) / whole)
+    return add_scaled(floor, positive, (1 - players * EPSILON) / whole)
 
 
 @kernel
@@ -78,13 +79,13 @@ def softmax(logits: Values, players: int) -> Values:
 
 @kernel
 def seat_after(seat: int, turns: int, players: int) -> int:
-    """The seat that moves `turns` later, for at most a round."""
+    """The seat that moves `turns` turns later. `turns` must be at most `players`."""
     return seat + turns - (players if seat + turns >= players else 0)
 
 
 @kernel
 def by_seat(values: Values, first: int, players: int) -> Values:
-    """Turn values in the order of play, from the seat `first`, into values by seat."""
+    """Reorder values from the order of play, which starts at seat `first`, to seat order."""
     back = players - first
     return (
         values[seat_after(0, back, players)],

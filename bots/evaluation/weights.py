@@ -1,4 +1,8 @@
-"""The champion's weights file: a NumPy archive of plain arrays, a network for each table size."""
+"""The champion's weights file: a NumPy archive with a network for each number of players.
+
+NumPy and the network are imported inside functions, so that parsing a bot's spec loads neither
+NumPy nor Numba.
+"""
 
 import functools
 import hashlib
@@ -29,8 +33,8 @@ LAYERS = (
     "context",
 )
 
-# By earlier format: the inputs of a colour and the others, each as those that come once and those
-# that come for each seat; and the units of the first two layers.
+# For each earlier format: the inputs per colour and the sparse inputs, each as (for the whole
+# table, for each seat); and the units of the first two layers.
 _EARLIER_GROUPS = {1: ((10, 5), (86, 57))}
 _EARLIER_UNITS = {1: (32, 64)}
 
@@ -38,7 +42,7 @@ Layers = Mapping[str, Any]
 
 
 class WeightsError(InputError):
-    """A file is not a champion's weights."""
+    """A file does not hold usable weights for the champion."""
 
 
 class Weights:
@@ -49,7 +53,7 @@ class Weights:
         self._networks: dict[int, Network] = {}
 
     def layers_for(self, players: int) -> Layers:
-        """Those to train on from: the shipped ones, if this file has none for the table size."""
+        """The layers to start training from: this file's, or else the shipped ones."""
         return self.layers.get(players) or load_weights(SHIPPED).layers[players]
 
     def network(self, players: int) -> "Network":
@@ -59,7 +63,7 @@ class Weights:
             raise WeightsError(
                 f"{self.path}: these weights are for {' or '.join(map(str, self.layers))} players, "
                 f"not {players}. `potion train --rule players={players}` with this file as --out "
-                "adds that table size"
+                "adds a network for that many"
             )
         if players not in self._networks:
             self._networks[players] = Network.new(**self.layers[players])
@@ -75,7 +79,7 @@ class Weights:
 
 
 def write_arrays(path: Path, arrays: Mapping[str, Any]) -> None:
-    """Write a NumPy archive, whole or not at all."""
+    """Write a NumPy archive atomically."""
     import numpy as np
 
     with replacing(path, sync=True) as file:
@@ -83,7 +87,7 @@ def write_arrays(path: Path, arrays: Mapping[str, Any]) -> None:
 
 
 def weights_digest(path: Path) -> str:
-    """Changes whenever the file does."""
+    """A hash of the file's contents."""
     return hashlib.sha256(_read(path)).hexdigest()[:16]
 
 
@@ -112,17 +116,17 @@ def _parse(path: Path, stamp: object) -> Weights:
     import numpy as np
 
     data = _read(path)
-    foreign = WeightsError(f"{path}: not a file of weights from `potion train`, or damaged")
+    invalid = WeightsError(f"{path}: not a file of weights from `potion train`, or damaged")
     try:
         with np.load(io.BytesIO(data), allow_pickle=False) as archive:
             if sum(member.file_size for member in archive.zip.infolist()) > MAX_BYTES:
-                raise foreign
+                raise invalid
             version = int(archive["format"])
             sizes = [players for players in (2, 3, 4) if f"bias1_{players}" in archive]
             shapes = shapes_in(min(version, FORMAT))
             layers = {n: {name: archive[f"{name}_{n}"] for name in shapes} for n in sizes}
     except Exception:  # NumPy, zipfile and zlib each have errors of their own for a bad archive
-        raise foreign from None
+        raise invalid from None
     if version > FORMAT:
         raise WeightsError(f"{path}: format {version} needs a newer release of Potion AI")
     arrays = [(name, array) for network in layers.values() for name, array in network.items()]
@@ -130,7 +134,7 @@ def _parse(path: Path, stamp: object) -> Weights:
         array.shape == shapes[name] and array.dtype == np.float32 and (np.abs(array) < 1e4).all()
         for name, array in arrays
     ):
-        raise foreign
+        raise invalid
     if version < FORMAT:
         return Weights({players: widened(old, version) for players, old in layers.items()}, path)
     return Weights(layers, path)
@@ -158,7 +162,7 @@ def shapes_in(version: int) -> dict[str, tuple[int, ...]]:
 
 
 def widened(old: Layers, version: int) -> Layers:
-    """A network of an earlier format, with zeros for all that it lacks, which change no value."""
+    """Convert a network of an earlier format by padding it with zeros, which keeps its values."""
     import numpy as np
 
     from bots.evaluation.inputs import GROUPS

@@ -25,7 +25,7 @@ _MAX_GAMES = 512  # in one batch for the compiled loop
 _TIME_SLICE = 30_000_000  # nanoseconds, after which the compiled loop returns its finished games
 _MOVE_BUFFER = 512 * 64 + LONGEST_GAME
 _SLOT = struct.Struct(
-    f"={State.dtype.itemsize}s21q{GameSlot.dtype.itemsize - State.dtype.itemsize - 8 * 21}x"
+    f"={State.dtype.itemsize}s17q{GameSlot.dtype.itemsize - State.dtype.itemsize - 8 * 17}x"
 )
 
 
@@ -67,7 +67,7 @@ class FinishedGame(NamedTuple):
 
     @property
     def luck(self) -> list[float]:
-        """What the draws added to each seat's chances, if the lineup has an onlooker."""
+        """What the draws added to each seat's chances, if the lineup has a luck meter."""
         seats = len(self.scores)
         return (
             [0.0] * seats if self.slots is None else self.slots["luck"][self.place, :seats].tolist()
@@ -83,12 +83,12 @@ class FinishedGame(NamedTuple):
 class Lineup:
     """Plays games between built-in bots, which it builds once and resets for each game.
 
-    `onlooker`, if given, measures the luck of every draw.
+    `luck_meter`, if given, measures the luck of every draw.
     """
 
-    def __init__(self, onlooker: CompiledBot | None = None) -> None:
+    def __init__(self, luck_meter: CompiledBot | None = None) -> None:
         jit.load(play_games)
-        self._onlooker = onlooker
+        self._luck_meter = luck_meter
         self._bots: dict[tuple[int, int], tuple[BuiltIn, CompiledBot]] = {}
         self._size = 0
         self._times = np.empty(_MOVE_BUFFER, np.int64)
@@ -126,19 +126,20 @@ class Lineup:
 
     def _pack_slot(self, setup: Setup) -> bytes | None:
         """The game as a `GameSlot`, or None if some bot cannot play in compiled code."""
-        start, seats = setup.game.start, [0] * 16
+        start, seats = setup.game.start, [0] * 12
         for seat, (source, seed) in enumerate(zip(setup.bots, setup.seeds, strict=True)):
             bot = self.bot(source, seat)
             if not bot.address:
                 return None
-            bot.adopt(start.rules)
-            seats[4 * seat : 4 * seat + 4] = bot.address, 0, *bot.seeds_from(seed)
-        onlooker_fields = 0, 0
-        if self._onlooker:
-            self._onlooker.adopt(start.rules)
-            onlooker_fields = self._onlooker.address, derive_seed(setup.game.seed, "onlooker")
+            bot.use_rules(start.rules)
+            seats[3 * seat : 3 * seat + 3] = bot.address, *bot.seeds_from(seed)
+        meter_fields = 0, 0
+        if self._luck_meter:
+            self._luck_meter.use_rules(start.rules)
+            # The label is part of the seed, so renaming it would change seeded results.
+            meter_fields = self._luck_meter.address, derive_seed(setup.game.seed, "onlooker")
         streams = engine_streams(setup.game)
-        return _SLOT.pack(engine_state(start), *streams, NO_MOVE, *onlooker_fields, *seats)
+        return _SLOT.pack(engine_state(start), *streams, NO_MOVE, *meter_fields, *seats)
 
     def _play_compiled(self, setups: list[Setup], slots: bytearray) -> Iterator[list[FinishedGame]]:
         games, first = np.frombuffer(slots, GameSlot.dtype), 0

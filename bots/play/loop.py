@@ -17,25 +17,25 @@ from potion_ai.engine.spelling import Bytes, write_move
 from potion_ai.engine.state import MAX_SEATS, OVER, State
 from potion_ai.engine.turn import leaders, play, score
 
-# A take removes a marble, and only the 64 cards bring any back, 30 each at most.
+# Each take removes a marble, and only the 64 cards return any, at most 30 each.
 LONGEST_GAME = 4400  # moves
-LETTERS_PER_MOVE = 16  # on average, with draws, at the very most
-BEFORE_DRAW, AFTER_DRAW = 0, 1  # the tasks of an onlooker
+LETTERS_PER_MOVE = 16  # an upper bound on the average, including draws
+BEFORE_DRAW, AFTER_DRAW = 0, 1  # the tasks of a luck meter
 
 
 class GameSlot(Struct):
-    """One game: what it starts from, and then how it ended."""
+    """One game: first the inputs, then the results."""
 
     state: State = field(State.dtype)
     marble_stream: int = field("i8")
     card_stream: int = field("i8")
-    first_move: int = field("i8")  # played whatever the bot would choose, or NO_MOVE
-    onlooker: int = field("i8")  # the address of a player that is shown every draw, or 0
-    onlooker_seed: int = field("i8")
-    # For each seat: a player's address, a word that is not read, and the player's two seeds.
-    seats: "NDArray[np.int64]" = field("i8", MAX_SEATS, 4)
+    first_move: int = field("i8")  # a forced first move, or NO_MOVE
+    luck_meter: int = field("i8")  # the address of a player that measures each draw, or 0
+    luck_seed: int = field("i8")
+    # For each seat, a player's address and its two seeds.
+    seats: "NDArray[np.int64]" = field("i8", MAX_SEATS, 3)
     winners: int = field("i8")
-    moves_end: int = field("i8")  # in the logs
+    moves_end: int = field("i8")  # where this game's entries end in the logs
     text_end: int = field("i8")
     scores: list[int] = field("i8", MAX_SEATS)
     microseconds: list[int] = field("i8", MAX_SEATS)
@@ -72,7 +72,7 @@ def _play_out(game: GameSlot, rules: PackedRules, text: Bytes, times: Ints) -> N
     state, chance, seats = game.state, local_chance(), game.seats
     seed_chance(chance, game.marble_stream, game.card_stream)
     for seat in range(rules.players):
-        new_game(player_at(seats[seat, 0]), seats[seat, 2], seats[seat, 3])
+        new_game(player_at(seats[seat, 0]), seats[seat, 1], seats[seat, 2])
     move, before = game.first_move, now()
     while state.phase != OVER:
         seat = state.mover
@@ -81,10 +81,10 @@ def _play_out(game: GameSlot, rules: PackedRules, text: Bytes, times: Ints) -> N
             assign(player.position, state)
             player.task = CHOOSE
             move = call_at(player.entry, player)
-        is_shown = game.onlooker != 0 and move == END_MOVE and _show(game, BEFORE_DRAW)
+        is_measured = game.luck_meter != 0 and move == END_MOVE and _add_luck(game, BEFORE_DRAW)
         play(state, rules, chance, move)
-        if is_shown:
-            _show(game, AFTER_DRAW)
+        if is_measured:
+            _add_luck(game, AFTER_DRAW)
         if len(times):
             after = now()
             times[game.moves_end] = (after - before + 500) // 1000
@@ -99,14 +99,17 @@ def _play_out(game: GameSlot, rules: PackedRules, text: Bytes, times: Ints) -> N
 
 
 @kernel
-def _show(game: GameSlot, task: int) -> bool:
-    """The onlooker sees only the position, and leaves what it adds to the luck in its ranking."""
-    onlooker = player_at(game.onlooker)
-    assign(onlooker.position, game.state)
-    onlooker.task = task
-    onlooker.search.seed = game.onlooker_seed
-    if not call_at(onlooker.entry, onlooker):
+def _add_luck(game: GameSlot, task: int) -> bool:
+    """Show the position to the luck meter, and add its values to the game's luck.
+
+    Return False if there is no draw to measure.
+    """
+    luck_meter = player_at(game.luck_meter)
+    assign(luck_meter.position, game.state)
+    luck_meter.task = task
+    luck_meter.search.seed = game.luck_seed
+    if not call_at(luck_meter.entry, luck_meter):
         return False
     for seat in range(MAX_SEATS):
-        game.luck[seat] += onlooker.ranking.values[seat]
+        game.luck[seat] += luck_meter.ranking.values[seat]
     return True

@@ -1,4 +1,4 @@
-"""The champion: the learned network under a search, on one core or on all."""
+"""The champion: a search with the learned network, on one or more threads."""
 
 import statistics
 from concurrent.futures import ThreadPoolExecutor
@@ -7,10 +7,10 @@ from pathlib import Path
 from bots.evaluation.weights import SHIPPED, load_weights
 from bots.players.expectimax import Expectimax
 from bots.players.mcts import Mcts
-from bots.players.searcher import Ranked, Searcher, completed
+from bots.players.searcher import Ranked, Searcher, with_equal_moves
 from bots.processes.cores import usable_cores
 from bots.search.context import UNLIMITED
-from bots.search.deepening import MAX_DEPTH
+from bots.search.expectimax_root import MAX_DEPTH
 from bots.search.player import CHOOSE, NO_MOVE, OBVIOUS
 from potion_ai.internal import engine_code
 from potion_ai.moves import Candidate, Move
@@ -18,11 +18,11 @@ from potion_ai.position import Position
 from potion_ai.rules.house_rules import Rules
 from potion_ai.support.seeds import derive_seed
 
-_EXPLORATION = 0.05  # a third of the heuristic's, as the network's first look errs far less
+_EXPLORATION = 0.05  # a third of the heuristic's, because the network is more accurate
 _MARGIN = 0.08
 _EXACT_DRAWS = 64
 _SOLVER_WORK_PER_SIM = 4
-_TEAM_SLACK = 0.04  # a team compares its members' favourites, so each needs true values for them
+_TEAM_SLACK = 0.04  # each member needs exact values for the other members' best moves
 
 
 def create_champion(
@@ -35,7 +35,7 @@ def create_champion(
     threads: int = 1,
     weights: str | Path = SHIPPED,
 ) -> Searcher:
-    """`depth` implies expectimax; `threads=0` is one for each core."""
+    """Build a champion. `depth` implies expectimax, and `threads=0` means one thread per core."""
     networks = load_weights(Path(weights))
     threads = threads or usable_cores()
 
@@ -52,7 +52,7 @@ def create_champion(
                 weights=networks,
             )
         solver = None
-        if search != "mcts":  # it gets a third of the budget
+        if search != "mcts":  # the solver gets a third of the time
             work = min(UNLIMITED, _SOLVER_WORK_PER_SIM * (sims or UNLIMITED))
             solver = Expectimax(own_seed, ms=ms and ms / 3, work=work, samples=_EXACT_DRAWS)
         return Mcts(
@@ -71,14 +71,15 @@ def create_champion(
 
 
 class Team(Searcher):
-    """Searches side by side, each imagining other draws, that pool their values.
+    """Several searches on parallel threads, which sample different draws and average their values.
 
-    Threads are Python's, so a team has no record of its own for the compiled game loop.
+    The threads are Python's, so a team has no `Player` record and cannot play in the compiled game
+    loop.
     """
 
     def __init__(self, members: list[Searcher]) -> None:
         self.members = members
-        self._pooled: Ranked = []  # of the last choice; empty if that needed no search
+        self._pooled: Ranked = []  # the last ranking; empty if the move needed no search
         self.address, self.size = 0, sum(member.size for member in members)
 
     def __getstate__(self) -> None:
@@ -88,9 +89,9 @@ class Team(Searcher):
         for number, member in enumerate(self.members):
             member.new_game(derive_seed(seed, number))
 
-    def adopt(self, rules: Rules) -> None:
+    def use_rules(self, rules: Rules) -> None:
         for member in self.members:
-            member.adopt(rules)
+            member.use_rules(rules)
 
     def stop(self) -> None:
         for member in self.members:
@@ -106,14 +107,16 @@ class Team(Searcher):
         favourites = {ranking[0][0] for ranking in rankings}
         return sorted(means.items(), key=lambda pair: (pair[0] not in favourites, -pair[1]))
 
-    def thought_of(self, position: Position, move: Move) -> Candidate:
+    def report_choice(self, position: Position, move: Move) -> Candidate:
         """The pooled value, with the line that the first member expects."""
-        first = self.members[0].thought_of(position, move)
+        first = self.members[0].report_choice(position, move)
         return Candidate(move, dict(self._pooled).get(move, first.value), line=first.line)
 
-    def _do(self, task: int, position: Position) -> int:
-        move = self.members[0]._do(OBVIOUS if task == CHOOSE else task, position)
+    def run_task(self, task: int, position: Position) -> int:
+        move = self.members[0].run_task(OBVIOUS if task == CHOOSE else task, position)
         if task == CHOOSE:
-            self._pooled = completed(position, self.rank(position)) if move == NO_MOVE else []
+            self._pooled = (
+                with_equal_moves(position, self.rank(position)) if move == NO_MOVE else []
+            )
             return engine_code(self._pooled[0][0]) if self._pooled else move
         return move

@@ -1,4 +1,4 @@
-"""What every built-in bot is made of: a `Player` record, and the entry of its kind."""
+"""The base class of the built-in bots: a `Player` record and the compiled entry that uses it."""
 
 import copy
 import threading
@@ -24,18 +24,19 @@ _POSITION_AT = cast(Any, Player.dtype.fields)["position"][1]
 
 
 class CompiledBot:
-    """Python and the compiled game loop ask it by the same entry.
+    """A built-in bot. Python and the compiled game loop call the same entry to get its move.
 
-    A search writes to the record without the GIL, so the public methods hold `_lock`. The record
-    holds addresses, so a copy is built anew from the same arguments and given the random state.
+    A search writes to the record without the GIL, so `choose` and `candidates` hold `lock`. The
+    record contains addresses, so a copy is rebuilt from the same arguments and then given the
+    random state.
     """
 
-    _lock: threading.RLock
+    lock: threading.RLock
     _arguments: tuple[tuple[Any, ...], dict[str, Any]]
 
     def __new__(cls, *arguments: Any, **options: Any) -> Self:
         bot = super().__new__(cls)
-        bot._lock, bot._arguments = threading.RLock(), (arguments, options)
+        bot.lock, bot._arguments = threading.RLock(), (arguments, options)
         return bot
 
     def __init__(self, entry: Any, weights: Weights | None = None, **fields: Any) -> None:
@@ -46,85 +47,86 @@ class CompiledBot:
         self.address, self.size = block.ctypes.data, block.nbytes
         self._player: Player = block.view(Player.dtype)[0]
         self._position = block.data[_POSITION_AT:][: State.dtype.itemsize]
-        self._search = self._player["search"]
-        self._weights = weights
+        self.search = self._player["search"]
+        self.weights = weights
         self._helper: CompiledBot | None = None
         self._table: Any = np.zeros(0, np.uint8)
         self._rules: Rules | None = None
-        usual = {"entry": address_of(entry), "nanoseconds": UNLIMITED, "work": UNLIMITED}
-        for name, value in (usual | fields).items():
+        defaults = {"entry": address_of(entry), "nanoseconds": UNLIMITED, "work": UNLIMITED}
+        for name, value in (defaults | fields).items():
             self._player[name] = value
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _build, (type(self), *self._arguments), self.__getstate__()
 
     def __getstate__(self) -> tuple[Any, ...] | None:
-        with self._lock:
-            return self._search["chance"].copy(), self._search["seed"]
+        with self.lock:
+            return self.search["chance"].copy(), self.search["seed"]
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
-        self._search["chance"], self._search["seed"] = state
+        self.search["chance"], self.search["seed"] = state
 
     def __copy__(self) -> Self:
         return copy.deepcopy(self)  # two bots must not share a helper
 
     def seeds_from(self, seed: int) -> tuple[int, int]:
-        """The seeds of its random choices, and of the cards that its search imagines."""
+        """The seeds for the bot's random choices, and for the cards that its search samples."""
         return derive_seed(seed, "search"), derive_seed(seed, "cards")
 
     def new_game(self, seed: int) -> None:
-        """Make it what a bot built with this seed would be."""
+        """Reset the bot to the state of one built with this seed."""
         start_game(self.address, *self.seeds_from(seed))
         for bot in filter(None, (self, self._helper)):
-            bot._search["stopped"] = 0
+            bot.search["stopped"] = 0
 
-    def adopt(self, rules: Rules) -> None:
+    def use_rules(self, rules: Rules) -> None:
+        """Prepare to play under these rules. A change of rules clears the caches."""
         if rules is self._rules or rules == self._rules:
             return
-        evaluation = self._search["evaluation"]
-        if self._weights:  # first, since weights for other table sizes are refused
-            evaluation["network"] = self._weights.network(rules.players)
-            evaluation["learned"] = 1
+        evaluation = self.search["evaluation"]
+        if self.weights:  # do this first, because it fails if there is no network for these players
+            evaluation["network"] = self.weights.network(rules.players)
+            evaluation["uses_network"] = 1
         if self._rules is not None:
-            scene = evaluation["scene"]
-            scene["cached_races"]["key"] = scene["cached_outlooks"]["race"]["key"] = 0
-            if self._weights:
-                evaluation["answers"]["key"] = 0
-            self._forget()
-        self._search["rules"] = engine_rules(rules)
+            context = evaluation["context"]
+            context["cached_races"]["key"] = context["cached_outlooks"]["race"]["key"] = 0
+            if self.weights:
+                evaluation["cached_logits"]["key"] = 0
+            self.clear_table()
+        self.search["rules"] = engine_rules(rules)
         if self._helper:
-            self._helper.adopt(rules)
+            self._helper.use_rules(rules)
         self._rules = rules
 
     def choose(self, position: Position) -> Move:
         if position.is_over:
             raise IllegalMoveError("there is no move to choose: the game is over")
-        with self._lock:
-            return move_of(self._do(CHOOSE, position))
+        with self.lock:
+            return move_of(self.run_task(CHOOSE, position))
 
     def stop(self) -> None:
-        self._search["stopped"] = 1
+        self.search["stopped"] = 1
         if self._helper:
             self._helper.stop()
 
-    def _do(self, task: int, position: Position) -> int:
-        self.adopt(position.rules)
+    def run_task(self, task: int, position: Position) -> int:
+        self.use_rules(position.rules)
         self._position[:] = engine_state(position)
         self._player["task"] = task
         return self._ask(self.address)
 
-    def _consult(self, helper: "CompiledBot") -> None:
+    def _use_helper(self, helper: "CompiledBot") -> None:
         self._helper, self._player["helper"] = helper, helper.address
         self.size += helper.size
 
-    def _keep_table(self, table: Any) -> None:
+    def _use_table(self, table: Any) -> None:
         self._table, player = table, self._player
         player["table"], player["table_size"] = table.ctypes.data, len(table)
         player["table_bytes"] = table.nbytes
         self.size += table.nbytes
 
-    def _forget(self) -> None:
-        """Drop what earlier searches found."""
+    def clear_table(self) -> None:
+        """Discard the results of earlier searches."""
         self._table.view(np.uint8).fill(0)
         self._player["tree"]["nodes_used"] = self._player["tree"]["edges_used"] = 0
 

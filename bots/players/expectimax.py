@@ -6,10 +6,10 @@ from bots.evaluation.weights import Weights
 from bots.players.compiled import nanoseconds
 from bots.players.searcher import Searcher
 from bots.search.context import UNLIMITED
-from bots.search.deepening import MAX_DEPTH, think_by_expectimax
-from bots.search.memory import Memo
+from bots.search.expectimax_root import MAX_DEPTH, expectimax_entry
+from bots.search.transpositions import TableEntry
 
-_MOST_MEMOS = 1 << 21  # 100 MB
+_MOST_ENTRIES = 1 << 21  # 100 MB
 _POSITIONS_PER_MS = 2000
 
 
@@ -29,11 +29,11 @@ class Expectimax(Searcher):
         weights: Weights | None = None,
     ) -> None:
         budget = {"depth": depth, "nanoseconds": nanoseconds(ms), "work": work}
-        super().__init__(think_by_expectimax, weights, slack=slack, **budget)
-        self._search["samples"], self._search["margin"] = samples, margin
+        super().__init__(expectimax_entry, weights, slack=slack, **budget)
+        self.search["samples"], self.search["margin"] = samples, margin
         expected = min(12**depth, work, (ms or UNLIMITED) * _POSITIONS_PER_MS)
-        memos = min(1 << int(expected // 4).bit_length(), _MOST_MEMOS)
-        self._keep_table(np.zeros(memos, Memo.dtype))
+        entries = min(1 << int(expected // 4).bit_length(), _MOST_ENTRIES)
+        self._use_table(np.zeros(entries, TableEntry.dtype))
         self.new_game(seed)
 
     @property
@@ -42,5 +42,5 @@ class Expectimax(Searcher):
 
     @property
     def has_solved(self) -> bool:
-        """Whether the last best value is the game's true one, and no estimate."""
+        """True if the last search found the exact value of its best move."""
         return bool(self._player["ranking"]["solved"])

@@ -3,9 +3,9 @@
 import functools
 from itertools import repeat
 
-from bots.players.searcher import Searcher, columns_of, expected_line
-from bots.search.context import BREW_ORDERS, UNLIMITED, begin
-from bots.search.listing import complete
+from bots.players.searcher import Searcher, expected_line, moves_and_values
+from bots.search.context import BREW_ORDERS, UNLIMITED, start_budget
+from bots.search.listing import expand_ranking
 from bots.search.player import NO_MOVE, RANK, RANK_ALL, WIN, Player, best_turn_now, rank_turns
 from potion_ai.engine.compiler.jit import long_entry
 from potion_ai.engine.constants import END_MOVE
@@ -14,19 +14,19 @@ from potion_ai.engine.turn import brewable
 from potion_ai.moves import Candidate, Move
 from potion_ai.position import Position
 
-_LIST = -1  # a task of its own: fill the ranking with every legal move
+_LIST = -1  # a task that only this bot has: fill the ranking with every legal move
 
 
 @long_entry
-def think_greedily(player: Player) -> int:
+def greedy_entry(player: Player) -> int:
     state, task = player.position, player.task
     if task == RANK or task == RANK_ALL or task == _LIST:  # noqa: SIM109
-        begin(player.search, UNLIMITED, UNLIMITED)
+        start_budget(player.search, UNLIMITED, UNLIMITED)
         if task == _LIST:
-            player.search.orders = BREW_ORDERS  # so it sees every win that a choice would
+            player.search.orders = BREW_ORDERS  # so that it finds every win that `choose` would
         rank_turns(player)
         if task == _LIST:
-            complete(state, player.search.rules, player.ranking)
+            expand_ranking(state, player.search.rules, player.ranking)
         return player.ranking.moves[0]
     if task != WIN and state.phase != TAKE and not brewable(state, player.search.rules):
         player.ranking.size = 0
@@ -37,21 +37,21 @@ def think_greedily(player: Player) -> int:
 
 class Greedy(Searcher):
     def __init__(self, seed: int) -> None:
-        super().__init__(think_greedily)
-        self._plug, self._ranking = self._search["evaluation"]["plug"], self._player["ranking"]
+        super().__init__(greedy_entry)
+        self._hook, self._ranking = self.search["evaluation"]["hook"], self._player["ranking"]
         self.new_game(seed)
 
     def seeds_from(self, seed: int) -> tuple[int, int]:
-        return 0, 0  # it looks past no draw that matters
+        return 0, 0  # its moves do not depend on random numbers
 
     def candidates(self, position: Position) -> list[Candidate]:
-        """One search. A line costs several more, so a bot of its own works it out if it is read."""
-        if self._plug["entry"] or position.is_over:
+        """Rank the moves. A line costs more searches, so it is only computed when it is read."""
+        if self._hook["entry"] or position.is_over:
             return super().candidates(position)
         line = functools.partial(_line_of, position)
-        with self._lock:
-            self._do(_LIST, position)
-            return list(map(Candidate, *columns_of(self._ranking), repeat(0.0), repeat(line)))
+        with self.lock:
+            self.run_task(_LIST, position)
+            return list(map(Candidate, *moves_and_values(self._ranking), repeat(0.0), repeat(line)))
 
 
 def _line_of(position: Position, move: Move) -> tuple[Move, ...]:
@@ -60,11 +60,11 @@ def _line_of(position: Position, move: Move) -> tuple[Move, ...]:
 
 @functools.lru_cache(maxsize=128)  # the lines of one position often meet
 def _reply_in(position: Position) -> Move:
-    reader = _reader()
-    with reader._lock:
-        return reader._reply(position)
+    finder = _line_finder()
+    with finder.lock:
+        return finder._reply(position)
 
 
 @functools.cache
-def _reader() -> Greedy:
+def _line_finder() -> Greedy:
     return Greedy(0)

@@ -6,19 +6,19 @@ from bots.evaluation.weights import Weights
 from bots.players.compiled import nanoseconds
 from bots.players.searcher import Searcher
 from bots.search.context import UNLIMITED
-from bots.search.mcts_root import EDGES_PER_NODE, think_by_mcts
+from bots.search.mcts_root import EDGES_PER_NODE, mcts_entry
 from bots.search.tree import Edge, Node
 from potion_ai.engine.legal import MAX_MOVES
 
 _MOST_NODES = 1 << 21  # 50 MB, and 200 MB of edges
 _SIMS_PER_MS = {True: 1000, False: 400}  # by whether leaves are playouts
-EXPLORATION = {True: 0.7, False: 0.15}
+_EXPLORATION = {True: 0.7, False: 0.15}
 
 
 class Mcts(Searcher):
-    """Runs `sims` simulations, or for `ms`, on top of what earlier decisions left in its tree.
+    """Runs `sims` simulations, or searches for `ms`, reusing the tree of earlier decisions.
 
-    A `solver` is asked first in late positions.
+    In the endgame it first asks the `solver`, if there is one.
     """
 
     def __init__(
@@ -33,16 +33,16 @@ class Mcts(Searcher):
         solver: Searcher | None = None,
         thorough: bool = False,
     ) -> None:
-        super().__init__(think_by_mcts, weights, sims=sims, nanoseconds=nanoseconds(ms))
+        super().__init__(mcts_entry, weights, sims=sims, nanoseconds=nanoseconds(ms))
         tree, playouts = self._player["tree"], leaves == "playouts"
-        tree["exploration"] = EXPLORATION[playouts] if exploration is None else exploration
+        tree["exploration"] = _EXPLORATION[playouts] if exploration is None else exploration
         expected = int(min(sims, (ms or UNLIMITED) * _SIMS_PER_MS[playouts]))
         tree["playouts"], tree["is_thorough"], tree["expected"] = playouts, thorough, expected
         size = min(1 << (3 * expected + 64).bit_length(), _MOST_NODES)
-        self._keep_table(np.zeros(size, Node.dtype))
+        self._use_table(np.zeros(size, Node.dtype))
         self._edges = edges = np.empty(EDGES_PER_NODE * size + 4 * MAX_MOVES, Edge.dtype)
         self._player["edges"], self._player["edges_size"] = edges.ctypes.data, len(edges)
         self.size += edges.nbytes
         if solver:
-            self._consult(solver)
+            self._use_helper(solver)
         self.new_game(seed)

@@ -21,7 +21,7 @@ _CARE_STEPS = 1 << 30
 
 
 @long_entry
-def think_as_a_novice(player: Player) -> int:
+def novice_entry(player: Player) -> int:
     state, rules, chance = player.position, player.search.rules, player.search.chance
     if random_below(chance, _CARE_STEPS) < player.care * _CARE_STEPS:
         greedy = player_at(player.helper)
@@ -44,7 +44,7 @@ def think_as_a_novice(player: Player) -> int:
 
 @routine
 def _appeal(state: State, rules: PackedRules, move: int) -> int:
-    """A brew's points; for a take, how near the nearest card is that lacks its colour."""
+    """Score a move: a brew by its points, a take by the nearest card that lacks its colour."""
     if state.phase != TAKE:
         return -1 if move == END_MOVE else rules.points[move - BREW_MOVE]
     colour = colour_of(marble_at(state.tracks[move >> 11], move >> 7 & 15))
@@ -54,7 +54,10 @@ def _appeal(state: State, rules: PackedRules, move: int) -> int:
 
 @kernel
 def _distance(state: State, rules: PackedRules, cards: Cards, colour: int, rank: int) -> int:
-    """Ties go to the card that is listed first, and then to the first colour."""
+    """The fewest marbles missing for a card that lacks `colour`, with tie-breaks in low bits.
+
+    Ties go to the card that is listed first, and then to the first colour.
+    """
     nearest = _UNWANTED
     while cards:
         missing = lacking(rules.needs[lowest(cards)], state.cauldrons[state.mover])
@@ -65,17 +68,17 @@ def _distance(state: State, rules: PackedRules, cards: Cards, colour: int, rank:
 
 
 class Novice(CompiledBot):
-    """Chases its nearest card, overlooks explosions, and brews whatever it can at once.
+    """Collects marbles for its nearest card, overlooks explosions, and brews as soon as it can.
 
-    In a share `care` of its decisions it stops to think, and plays as `greedy` does.
+    In the share `care` of its decisions it plays as `greedy` does.
     """
 
     def __init__(self, seed: int, care: float = 0.0) -> None:
-        super().__init__(think_as_a_novice, care=care)
+        super().__init__(novice_entry, care=care)
         self._greedy = Greedy(seed)
-        self._consult(self._greedy)
+        self._use_helper(self._greedy)
         self.new_game(seed)
 
     def candidates(self, position: Position) -> list[Candidate]:
-        with self._lock:  # its own choices consult the same bot
+        with self.lock:  # `choose` uses the same greedy bot
             return self._greedy.candidates(position)

@@ -11,7 +11,7 @@ from potion_ai.position import Position
 
 
 @entry
-def think_at_random(player: Player) -> int:
+def random_entry(player: Player) -> int:
     listed = local_moves()
     list_moves(player.position, player.search.rules, listed)
     return word(listed.moves[random_below(player.search.chance, listed.size)])
@@ -19,7 +19,7 @@ def think_at_random(player: Player) -> int:
 
 class RandomBot(CompiledBot):
     def __init__(self, seed: int) -> None:
-        super().__init__(think_at_random)
+        super().__init__(random_entry)
         self.new_game(seed)
 
     def candidates(self, position: Position) -> list[Candidate]:

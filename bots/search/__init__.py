@@ -1,1 +1,1 @@
-"""The searches, as kernels. They are handed a state, which holds no order of bag or deck."""
+"""The searches, as kernels. They see only a `State`, which hides the order of bag and deck."""

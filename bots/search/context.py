@@ -1,4 +1,4 @@
-"""What every search carries along: the rules, an evaluation, its settings and its budget."""
+"""The state that every search carries: the rules, the evaluation, the settings and the budget."""
 
 import sys
 from collections.abc import Callable
@@ -9,7 +9,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from bots.evaluation.evaluate import Evaluation
+from bots.evaluation.static_eval import StaticEval
 from potion_ai.engine.bits import fold
 from potion_ai.engine.chance import Chance, seed_chance
 from potion_ai.engine.compiler.jit import kernel
@@ -18,33 +18,34 @@ from potion_ai.engine.packed_rules import PackedRules
 from potion_ai.engine.state import State
 
 UNLIMITED = 1 << 62
-OVERTIME_PARTS = 4  # one such part of a budget is added for finishing a first look at every move
-# Orders of brews followed in one turn: big hands with many potions to go would otherwise take
-# years. The turn in hand gets enough for any three cards out of ten, and turns ahead get fewer.
+OVERTIME_PARTS = 4  # a search may overrun by 1/4 of its time to value every move once
+# The most brew orders that are tried in one turn. Without a limit, a large hand with many potions
+# left could take years. The current turn gets enough for any three cards out of ten, and later
+# turns get fewer.
 BREW_ORDERS, BREW_ORDERS_AHEAD = 1000, 120
-# Positions that are always searched, so that a machine that stalls cuts no ordinary turn short.
+# This many positions are always searched, so that a stalled machine cuts no ordinary turn short.
 _ORDINARY_TURN = 64
 
 
 class Search(Struct):
-    evaluation: Evaluation = field(Evaluation.dtype)
+    evaluation: StaticEval = field(StaticEval.dtype)
     rules: PackedRules = field(PackedRules.dtype)
     chance: Chance = field(Chance.dtype)
     seed: int = field("i8")
     samples: int = field("i8")  # draws tried at a chance node that has more
     margin: float = field("f8")  # moves that look this much worse than the best are left out
-    orders: int = field("i8")  # of brews, followed in one turn
-    exhaustive: int = field("i8")  # prune nothing: the reference that pruning is tested against
+    orders: int = field("i8")  # the most brew orders tried in one turn
+    exhaustive: int = field("i8")  # turns pruning off, as a reference for tests
     horizon: int = field("i8")  # the depth of the search at its root
     deadline: int = field("i8")  # on the clock of `time.perf_counter_ns`
-    cutoff: int = field("i8")  # from then on, even the turn in hand is left half searched
+    hard_deadline: int = field("i8")  # after this, even the search of the current turn stops
     work_limit: int = field("i8")
     stopped: int = field("i8")  # set from another thread
     work: int = field("i8")  # positions visited
-    next_look: int = field("i8")  # the work at which to look at the clock again
-    spent: int = field("i8")  # the budget has run out, so values mean nothing any more
-    overdue: int = field("i8")  # the cutoff has passed
-    guesses: int = field("i8")  # estimates and samples used; none in a subtree makes it exact
+    next_clock_check: int = field("i8")  # the value of `work` at which to read the clock
+    spent: int = field("i8")  # the budget has run out, so returned values are invalid
+    overdue: int = field("i8")  # the hard deadline has passed
+    estimates: int = field("i8")  # counts inexact values; a subtree that adds none is solved
     best_move: int = field("i8")  # of the node that returned last
 
 
@@ -67,24 +68,24 @@ now = cast(Callable[[], int], intrinsic(_type_now))
 
 
 @kernel
-def begin(search: Search, nanoseconds: int, work: int) -> None:
+def start_budget(search: Search, nanoseconds: int, work: int) -> None:
     """Start the budget of one decision."""
-    search.deadline = search.cutoff = UNLIMITED
+    search.deadline = search.hard_deadline = UNLIMITED
     if nanoseconds != UNLIMITED:
         search.deadline = now() + nanoseconds
-        search.cutoff = search.deadline + nanoseconds // OVERTIME_PARTS
+        search.hard_deadline = search.deadline + nanoseconds // OVERTIME_PARTS
     search.work_limit, search.orders = work, BREW_ORDERS_AHEAD
-    search.work = search.next_look = search.spent = search.overdue = 0
+    search.work = search.next_clock_check = search.spent = search.overdue = 0
 
 
 @kernel
-def spend(search: Search) -> bool:
-    """Count one position, and tell whether the budget has run out."""
+def count_position(search: Search) -> bool:
+    """Count one visited position, and return whether the budget has run out."""
     search.work += 1
-    if search.work >= search.next_look:
-        search.next_look = search.work + (128 if search.cutoff == UNLIMITED else 16)
+    if search.work >= search.next_clock_check:
+        search.next_clock_check = search.work + (128 if search.hard_deadline == UNLIMITED else 16)
         time = now()
-        if search.work >= _ORDINARY_TURN and (search.stopped or time >= search.cutoff):
+        if search.work >= _ORDINARY_TURN and (search.stopped or time >= search.hard_deadline):
             search.overdue = 1
         if search.stopped or search.work >= search.work_limit or time >= search.deadline:
             search.spent = 1
@@ -93,15 +94,16 @@ def spend(search: Search) -> bool:
 
 @kernel
 def use_sample(search: Search, state: State, number: int) -> None:
-    """Set `search.chance` to one of the search's own imagined futures.
+    """Seed `search.chance` with the search's own sample `number`, unrelated to the real draws.
 
-    Moves that leave the same bag meet the same samples, so luck cancels when they are compared.
+    Moves that leave the same bag get the same samples, so luck cancels when they are compared.
     """
-    use_future(search, state.bag, number)
+    use_shared_sample(search, state.bag, number)
 
 
 @kernel
-def use_future(search: Search, series: int, number: int) -> None:
-    future = fold(search.seed ^ series, 0x4B33A62ED433D4A3)
-    future = fold(future ^ number, 0x2D358DCCAA6C78A5)
-    seed_chance(search.chance, future, ~future)
+def use_shared_sample(search: Search, series: int, number: int) -> None:
+    """Like `use_sample`, but all positions that pass the same `series` get the same samples."""
+    seed = fold(search.seed ^ series, 0x4B33A62ED433D4A3)
+    seed = fold(seed ^ number, 0x2D358DCCAA6C78A5)
+    seed_chance(search.chance, seed, ~seed)

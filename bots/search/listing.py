@@ -1,6 +1,6 @@
-"""From a search's ranking of the distinct choices to a list of every legal move."""
+"""Expanding a search's ranking of the distinct choices into a list of every legal move."""
 
-from bots.search.choices import outcome_key
+from bots.evaluation.keys import take_key
 from bots.search.player import Ranking, loses_at_once
 from potion_ai.engine.bits import word
 from potion_ai.engine.compiler.jit import Ints, entry, kernel, routine
@@ -11,19 +11,19 @@ from potion_ai.engine.packed_rules import PackedRules
 from potion_ai.engine.state import State, as_state
 
 
-class _Outcomes(Struct):
-    """The legal moves by number, each with a key that takes to one position share."""
+class _KeyedMoves(Struct):
+    """The legal moves in numerical order. Moves that reach the same position share a key."""
 
     size: int = field("i8")
     moves: list[int] = field("i8", MAX_MOVES)
     keys: list[int] = field("i8", MAX_MOVES)
 
 
-_local_outcomes, _local_ranking = local(_Outcomes), local(Ranking)
+_local_keyed_moves, _local_ranking = local(_KeyedMoves), local(Ranking)
 
 
 @routine
-def _find_outcomes(state: State, rules: PackedRules, found: _Outcomes) -> None:
+def _list_keyed_moves(state: State, rules: PackedRules, found: _KeyedMoves) -> None:
     listed = local_moves()
     list_moves(state, rules, listed)
     found.size = listed.size
@@ -39,17 +39,17 @@ def _find_outcomes(state: State, rules: PackedRules, found: _Outcomes) -> None:
 
 @kernel
 def _key_of(state: State, rules: PackedRules, move: int) -> int:
-    return outcome_key(state, rules, move) | 1 << 62 if move < BREW_MOVE else move
+    return take_key(state, rules, move) | 1 << 62 if move < BREW_MOVE else move
 
 
 @routine
-def complete(state: State, rules: PackedRules, ranking: Ranking) -> None:
-    """Follow each take by its equals, and put last a potion that ends the game as a loss.
+def expand_ranking(state: State, rules: PackedRules, ranking: Ranking) -> None:
+    """Insert each take's equivalents after it, and move brews that lose at once to the end.
 
-    A short search may have seen too little of that.
+    A short search may not have noticed that such a brew loses.
     """
-    found, given = _local_outcomes(), _local_ranking()
-    _find_outcomes(state, rules, found)
+    found, given = _local_keyed_moves(), _local_ranking()
+    _list_keyed_moves(state, rules, found)
     given.size, ranking.size = ranking.size, 0
     for index in range(given.size):
         given.moves[index], given.values[index] = ranking.moves[index], ranking.values[index]
@@ -73,15 +73,15 @@ def _append(ranking: Ranking, move: int, value: float) -> None:
 
 
 @entry
-def complete_ranking(position: bytes, rules: PackedRules, ranking: Ranking) -> None:
-    complete(as_state(position), rules, ranking)
+def expand_ranking_entry(position: bytes, rules: PackedRules, ranking: Ranking) -> None:
+    expand_ranking(as_state(position), rules, ranking)
 
 
 @entry
-def list_outcomes(position: bytes, rules: PackedRules, listing: Ints) -> int:
-    """Write each legal move and then its key."""
-    found = _local_outcomes()
-    _find_outcomes(as_state(position), rules, found)
+def list_move_keys(position: bytes, rules: PackedRules, listing: Ints) -> int:
+    """Write each legal move followed by its key, and return the number of moves."""
+    found = _local_keyed_moves()
+    _list_keyed_moves(as_state(position), rules, found)
     for index in range(found.size):
         listing[2 * index], listing[2 * index + 1] = found.moves[index], found.keys[index]
     return found.size

@@ -1,21 +1,22 @@
 """Monte Carlo tree search with proven results.
 
-A leaf is judged either by a random playout, or by expanding it and giving each edge the value of
+A leaf is valued either by a random playout, or by expanding it and giving each edge the value of
 its best whole turn. Draws come from the search's own random stream.
 
-A thorough search, the champion's, spends more on telling the root's best moves apart: it gives
-them equal visits and the same draws, and trusts no single value for the first draw of a line.
+The champion's search is thorough: it spends more on comparing the best moves at the root. It gives
+them equal visits and the same draws, and measures the luck of each line's first draw against a
+baseline of several other draws.
 """
 
 import math
 
 from bots.evaluation.keys import state_key
-from bots.evaluation.values import Values, plus, shares
+from bots.evaluation.values import ZEROS, Values, add_scaled, shares
 from bots.search.choices import ALL_CHOICES, list_first_choices
-from bots.search.context import Search, spend, use_sample
-from bots.search.draws import draw, draw_against_others, sample_for
+from bots.search.context import Search, count_position, use_sample
+from bots.search.draws import sample_draw, sample_draw_with_baseline, sample_for
 from bots.search.tree import Edge, Edges, Node, Nodes, Tree, slot_of
-from bots.search.turns import best_turn, collect_turns, is_last_full_turn, turn_value
+from bots.search.turns import best_turn, is_last_full_turn, prefetch_turns, turn_value
 from potion_ai.engine.bits import count, word
 from potion_ai.engine.compiler.jit import kernel, routine
 from potion_ai.engine.compiler.structs import Struct, assign, clone, field, local
@@ -27,10 +28,9 @@ from potion_ai.engine.turn import brewable, cards_due, end_turn, leaders, marble
 _LONGEST_PATH = 128
 _MOST_VISITS = 2_000_000_000  # the counters have 32 bits
 _UNTRIED = 1e6
-_RIVAL_REACH = 0.2  # in a race, what a move with only a first look may hope to gain
-_ANCHOR = 2  # in a race, as one sampled draw errs more than the first look does
+_RIVAL_BONUS = 0.2  # at a thorough root, the exploration bonus of a move with one visit
+_PRIOR_VISITS = 2  # at a thorough root, since one sampled draw is noisier than the first value
 _FIRST_CHOICES = 4  # with playouts most nodes get only a few visits, so they start with few edges
-_NOTHING = (0.0, 0.0, 0.0, 0.0)
 
 
 class _Step(Struct):
@@ -58,7 +58,7 @@ def grow(root: State, search: Search, tree: Tree, nodes: Nodes, edges: Edges, si
     if not node.complete:
         _expand(root, search, tree, node, edges, ALL_CHOICES)
     for done in range(sims):
-        if node.winners or node.visits > _MOST_VISITS or (spend(search) and done):
+        if node.winners or node.visits > _MOST_VISITS or (count_position(search) and done):
             return done
         _simulate(root, key, search, tree, nodes, edges)
     return sims
@@ -86,16 +86,18 @@ def _simulate(
         if winners:
             values = shares(winners)
             break
-        is_due = node.key != 0 and node.complete == 0 and node.visits >= node.size
-        if is_due and _has_room(tree, nodes, edges):
+        needs_edges = node.key != 0 and node.complete == 0 and node.visits >= node.size
+        if needs_edges and _has_room(tree, nodes, edges):
             _expand(state, search, tree, node, edges, ALL_CHOICES if node.size else _FIRST_CHOICES)
         if node.size == 0 or length == _LONGEST_PATH:
-            # 2. Add the node and judge it.
+            # 2. Add the node and evaluate it.
             values = _evaluate_leaf(state, search, tree, nodes, edges, slot, key)
             break
         taken = path.steps[length]
-        races = length == 0 and tree.is_thorough
-        taken.edge = _race(node, edges) if races else _select(node, edges, tree)
+        is_thorough_root = length == 0 and tree.is_thorough
+        taken.edge = (
+            _leader_or_rival(node, edges) if is_thorough_root else _select(node, edges, tree)
+        )
         taken.slot, taken.mover = slot, state.mover
         _follow(state, search, tree, edges[taken.edge], taken, draws)
         length, draws = length + 1, draws + taken.drew
@@ -108,9 +110,9 @@ def _simulate(
             winners = 0
             if not tree.playouts:
                 luck = taken.luck
-                values = plus(values, (luck[0], luck[1], luck[2], luck[3]), -1.0)
+                values = add_scaled(values, (luck[0], luck[1], luck[2], luck[3]), -1.0)
         node.visits += 1
-        _update(edge, values[taken.mover], _ANCHOR if index == 0 and tree.is_thorough else 0)
+        _update(edge, values[taken.mover], _PRIOR_VISITS if index == 0 and tree.is_thorough else 0)
         if winners:
             edge.winners, edge.mean, edge.spread = winners, values[taken.mover], 0.0
             winners = node.winners = _proven_result(node, edges, taken.mover)
@@ -127,40 +129,40 @@ def _select(node: Node, edges: Edges, tree: Tree) -> int:
     """The edge with the highest upper confidence bound."""
     if tree.playouts and node.visits < node.size:
         return node.first + node.visits
-    reach = tree.exploration * math.sqrt(math.log(node.visits + 1.0))
+    exploration = tree.exploration * math.sqrt(math.log(node.visits + 1.0))
     best, highest = word(node.first), -_UNTRIED
     for place in range(word(node.size)):
         index = node.first + place & 0xFFFFFFFF
-        bound = edges[index].mean + reach * edges[index].spread
+        bound = edges[index].mean + exploration * edges[index].spread
         if bound > highest:
             best, highest = index, bound
     return best
 
 
 @routine
-def _race(node: Node, edges: Edges) -> int:
-    """The leader or its most hopeful rival, whichever has had fewer visits."""
+def _leader_or_rival(node: Node, edges: Edges) -> int:
+    """Select the best edge or its most promising rival, whichever has fewer visits."""
     leader = word(node.first)
     for index in range(node.first, node.first + node.size):
         if edges[index].mean > edges[leader].mean:
             leader = word(index)
     rival, highest = leader, -_UNTRIED
     for index in range(node.first, node.first + node.size):
-        bound = edges[index].mean + _RIVAL_REACH * edges[index].spread
+        bound = edges[index].mean + _RIVAL_BONUS * edges[index].spread
         if index != leader and bound > highest:
             rival, highest = word(index), bound
     return rival if edges[rival].visits < edges[leader].visits else leader
 
 
 @kernel
-def _update(edge: Edge, value: float, anchor: int) -> None:
-    """The first value counts for `anchor` more visits."""
+def _update(edge: Edge, value: float, prior_visits: int) -> None:
+    """Add a value to an edge's mean, in which the first value has `prior_visits` extra weight."""
     edge.visits += 1
     if not edge.winners:
         share = 1 / edge.visits
         edge.spread = math.sqrt(share)
-        if anchor:
-            share = 1 / (edge.visits + anchor)
+        if prior_visits:
+            share = 1 / (edge.visits + prior_visits)
         edge.mean = value if edge.visits == 1 else edge.mean + (value - edge.mean) * share
 
 
@@ -184,9 +186,9 @@ def _follow(
         end_turn(state, rules, search.chance)
         return
     if tree.is_thorough and earlier_draws == 0:
-        luck = draw_against_others(state, search, visit)
+        luck = sample_draw_with_baseline(state, search, visit)
     else:
-        luck = draw(state, search, visit, tree.is_thorough != 0)
+        luck = sample_draw(state, search, visit, tree.is_thorough != 0)
     taken.luck[0], taken.luck[1], taken.luck[2], taken.luck[3] = luck
 
 
@@ -201,7 +203,7 @@ def _evaluate_leaf(
         if not tree.playouts:
             return _expand(state, search, tree, node, edges, ALL_CHOICES)
     if not tree.playouts:
-        collect_turns(state, search)
+        prefetch_turns(state, search)
         return best_turn(state, search)
     play_out(state, search.rules, search.chance)
     return shares(leaders(state, search.rules))
@@ -211,15 +213,15 @@ def _evaluate_leaf(
 def _expand(
     state: State, search: Search, tree: Tree, node: Node, edges: Edges, most: int
 ) -> Values:
-    """Give a node its edges. Unless playouts judge, return the values of its best whole turn."""
+    """Give a node its edges. Without playouts, return the values of its best whole turn."""
     listed = local_moves()
     list_first_choices(state, search.rules, listed, most)
     old_first, old_size = word(node.first), word(node.size)
     node.first, node.size, node.complete = tree.edges_used, listed.size, listed.size != most
     tree.edges_used += listed.size
-    best = _NOTHING
+    best = ZEROS
     if not tree.playouts:
-        collect_turns(state, search)
+        prefetch_turns(state, search)
     for index in range(old_size):
         assign(edges[node.first + index], edges[old_first + index])
     for index in range(old_size, listed.size):

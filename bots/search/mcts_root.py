@@ -1,7 +1,7 @@
-"""The root of MCTS: the tree that is kept, the solver for late positions, and the ranking."""
+"""The root of MCTS: reusing the tree, asking the endgame solver, and ranking the moves."""
 
 from bots.evaluation.keys import state_key
-from bots.search.context import UNLIMITED, begin, now
+from bots.search.context import UNLIMITED, now, start_budget
 from bots.search.mcts import grow
 from bots.search.player import (
     CHOOSE,
@@ -10,9 +10,9 @@ from bots.search.player import (
     RANK_ALL,
     REPLY,
     Player,
+    best_safe_move,
     best_turn_now,
-    first_sensible,
-    forget,
+    clear_search,
     obvious_move,
     player_at,
 )
@@ -25,14 +25,14 @@ from potion_ai.engine.legal import MAX_MOVES
 from potion_ai.engine.marbles import total
 
 EDGES_PER_NODE = 6
-_DOUBT = 0.04  # in the value of a move that has had only a first look
-_LATE = 10  # marbles left on the tracks and in the bag, from which on the solver is asked
+UNCERTAINTY_PENALTY = 0.04  # subtracted from the value of a move with one visit
+_ENDGAME_MARBLES = 10  # the solver is asked when tracks and bag hold at most this many
 
 _nodes_at, _edges_at = array_at(Node), array_at(Edge)
 
 
 @long_entry
-def think_by_mcts(player: Player) -> int:
+def mcts_entry(player: Player) -> int:
     state, search, task = player.position, player.search, player.task
     nodes = _nodes_at(player.table, player.table_size)
     edges = _edges_at(player.edges, player.edges_size)
@@ -44,25 +44,31 @@ def think_by_mcts(player: Player) -> int:
         if move != NO_MOVE or task != CHOOSE:
             return move
     start, budget = now(), player.nanoseconds
-    if not (player.helper and total(state.bag + state.showing) <= _LATE and _solves(player)):
-        begin(search, budget if budget == UNLIMITED else max(budget + start - now(), 0), UNLIMITED)
-        if player.tree.is_spoilt or _is_crowded(player):
-            forget(player)
+    if not (
+        player.helper
+        and total(state.bag + state.showing) <= _ENDGAME_MARBLES
+        and _try_solver(player)
+    ):
+        start_budget(
+            search, budget if budget == UNLIMITED else max(budget + start - now(), 0), UNLIMITED
+        )
+        if player.tree.is_unreliable or _is_crowded(player):
+            clear_search(player)
         player.is_table_used = 1
         grow(state, search, player.tree, nodes, edges, player.sims)
-        player.tree.is_spoilt = search.overdue
+        player.tree.is_unreliable = search.overdue
         _rank_edges(player, nodes, edges)
-    return first_sensible(state, search.rules, player.ranking)
+    return best_safe_move(state, search.rules, player.ranking)
 
 
 @kernel
-def _solves(player: Player) -> bool:
-    """Ask the solver, and take its ranking if that is the true one."""
+def _try_solver(player: Player) -> bool:
+    """Run the solver. If it solves the position, copy its ranking and return True."""
     solver = player_at(player.helper)
     assign(solver.position, player.position)
     solver.task = RANK_ALL if player.task == RANK_ALL else RANK
     call_at(solver.entry, solver)
-    # In a lost position every move is level, and MCTS finds the one that resists longest.
+    # To the solver all moves in a lost position are equal. MCTS finds the one that resists longest.
     if not solver.ranking.solved or solver.ranking.values[0] <= 0:
         return False
     assign(player.ranking, solver.ranking)
@@ -71,7 +77,7 @@ def _solves(player: Player) -> bool:
 
 @kernel
 def _is_crowded(player: Player) -> bool:
-    """Whether the kept tree leaves too little room for a whole search."""
+    """True if the tree of earlier searches leaves too little room for a whole search."""
     tree = player.tree
     nodes = tree.nodes_used + tree.expected
     edges = tree.edges_used + 2 * EDGES_PER_NODE * tree.expected + 2 * MAX_MOVES
@@ -84,12 +90,12 @@ def _rank_edges(player: Player, nodes: Nodes, edges: Edges) -> None:
     rules, ranking, tree = player.search.rules, player.ranking, player.tree
     node = nodes[slot_of(nodes, state_key(player.position, rules))]
     first, ranking.size = word(node.first), node.size
-    trusted = 0
+    most_visits = 0
     for index in range(first, first + node.size):
-        trusted = max(trusted, 0 if edges[index].winners else edges[index].visits)
+        most_visits = max(most_visits, 0 if edges[index].winners else edges[index].visits)
     for index in range(node.size):
-        place, merit = index, _merit(edges[first + index], tree, trusted)
-        while place and _merit(edges[ranking.moves[place - 1]], tree, trusted) < merit:
+        place, merit = index, _sort_key(edges[first + index], tree, most_visits)
+        while place and _sort_key(edges[ranking.moves[place - 1]], tree, most_visits) < merit:
             ranking.moves[place] = ranking.moves[place - 1]
             place -= 1
         ranking.moves[place] = first + index
@@ -100,14 +106,15 @@ def _rank_edges(player: Player, nodes: Nodes, edges: Edges) -> None:
 
 
 @kernel
-def _merit(edge: Edge, tree: Tree, trusted: int) -> tuple[int, int, float]:
-    """Visits tell which move the search trusts, and a proof stands level with the most.
+def _sort_key(edge: Edge, tree: Tree, most_visits: int) -> tuple[int, int, float]:
+    """Rank edges by proven result and then by visits. A proven edge counts as most visited.
 
-    A race evens the visits out, so there it is the value, less a doubt that visits remove.
+    A thorough search evens out the visits, so it ranks by value, minus a penalty that shrinks with
+    the visits.
     """
     result = word(edge.mean >= 1) - word(edge.mean <= 0) if edge.winners else 0
     if tree.is_thorough:
-        return result, 0, edge.mean - _DOUBT * edge.spread
+        return result, 0, edge.mean - UNCERTAINTY_PENALTY * edge.spread
     if edge.winners:
-        return result, trusted, float(edge.mean)
+        return result, most_visits, float(edge.mean)
     return 0, word(edge.visits), float(edge.mean) if edge.visits else 0.0

@@ -1,12 +1,12 @@
-"""A built-in bot as compiled code sees it, and the steps that all kinds share.
+"""A built-in bot as compiled code sees it, and the steps that all kinds of bot share.
 
-Each kind has one entry, which takes a `Player` and does its `task` in its `position`.
+Each kind has one entry, which takes a `Player` and performs its `task` in its `position`.
 """
 
 from bots.search.choices import list_choices
-from bots.search.context import BREW_ORDERS, OVERTIME_PARTS, UNLIMITED, Search, begin
+from bots.search.context import BREW_ORDERS, OVERTIME_PARTS, UNLIMITED, Search, start_budget
 from bots.search.tree import Tree
-from bots.search.turns import best_turn, collect_turns, turn_value
+from bots.search.turns import best_turn, prefetch_turns, turn_value
 from potion_ai.engine.bits import word
 from potion_ai.engine.compiler.addresses import call_at, clear, record_at
 from potion_ai.engine.compiler.jit import entry, kernel, long_entry, routine
@@ -19,7 +19,7 @@ from potion_ai.engine.turn import brew, leaders
 
 CHOOSE = 0  # return a move
 RANK = 1  # search, and fill the ranking
-RANK_ALL = 2  # the same, with true values for all moves and not only bounds
+RANK_ALL = 2  # the same, with exact values instead of bounds for all moves
 OBVIOUS = 3  # return the only move or a win in this turn, or else NO_MOVE
 WIN = 4  # return a win in this turn, or NO_MOVE
 REPLY = 5  # return the move that the last search expects here
@@ -41,15 +41,15 @@ class Player(Struct):
     search: Search = field(Search.dtype)  # first, so that the network starts on a cache line
     position: State = field(State.dtype)
     task: int = field("i8")
-    entry: int = field("i8")  # the address of its kind's entry
-    nanoseconds: int = field("i8")  # its budgets for one decision
+    entry: int = field("i8")  # the address of the entry for this kind of bot
+    nanoseconds: int = field("i8")  # this and the next three are the limits for one decision
     work: int = field("i8")
     depth: int = field("i8")
     sims: int = field("i8")
-    slack: float = field("f8")  # values this close to the best are true ones
-    care: float = field("f8")
-    helper: int = field("i8")  # the address of a player whom it consults
-    table: int = field("i8")  # the address of its nodes or memos, which a new game clears
+    slack: float = field("f8")  # moves this close to the best get exact values, not bounds
+    care: float = field("f8")  # the share of decisions that a novice leaves to its helper
+    helper: int = field("i8")  # the address of another player that this one asks, or 0
+    table: int = field("i8")  # the address of the MCTS nodes or the transposition table
     table_size: int = field("i8")
     table_bytes: int = field("i8")
     is_table_used: int = field("i8")
@@ -64,7 +64,7 @@ player_at = record_at(Player)
 
 @routine
 def new_game(player: Player, search_seed: int, card_seed: int) -> None:
-    """Make a player what it would be if it were built anew."""
+    """Reset a player to the state of a newly built one."""
     _restart(player, search_seed, card_seed)
     if player.helper:
         _restart(player_at(player.helper), search_seed, card_seed)
@@ -75,11 +75,11 @@ def _restart(player: Player, search_seed: int, card_seed: int) -> None:
     search = player.search
     search.seed = search.chance.marble_stream = search_seed
     search.chance.card_stream, search.chance.scripted = card_seed, 0
-    forget(player)
+    clear_search(player)
 
 
 @kernel
-def forget(player: Player) -> None:
+def clear_search(player: Player) -> None:
     if player.is_table_used:
         clear(player.table, player.table_bytes)
     player.is_table_used = player.tree.nodes_used = player.tree.edges_used = 0
@@ -87,11 +87,11 @@ def forget(player: Player) -> None:
 
 @routine
 def best_turn_now(player: Player) -> tuple[int, float]:
-    """The first move of the best whole turn, and its value, which is also left in the ranking."""
+    """Return the best whole turn's first move and value. The ranking also gets the value."""
     search, budget = player.search, player.nanoseconds
-    begin(search, budget if budget == UNLIMITED else budget // OVERTIME_PARTS, UNLIMITED)
+    start_budget(search, budget if budget == UNLIMITED else budget // OVERTIME_PARTS, UNLIMITED)
     search.orders = BREW_ORDERS
-    collect_turns(player.position, search)
+    prefetch_turns(player.position, search)
     value = best_turn(player.position, search)[player.position.mover]
     player.ranking.size, player.ranking.values[0] = 0, value
     return search.best_move, value
@@ -99,7 +99,7 @@ def best_turn_now(player: Player) -> tuple[int, float]:
 
 @routine
 def obvious_move(player: Player) -> int:
-    """For the tasks CHOOSE, OBVIOUS and WIN."""
+    """Return a move that wins this turn, or the only move unless the task is WIN, or NO_MOVE."""
     if player.task != WIN:
         listed = local_moves()
         list_moves(player.position, player.search.rules, listed)
@@ -116,16 +116,16 @@ def rank_turns(player: Player) -> None:
     state, search, ranking = player.position, player.search, player.ranking
     listed = local_moves()
     list_choices(state, search.rules, listed)
-    collect_turns(state, search)
+    prefetch_turns(state, search)
     ranking.size, ranking.depth = listed.size, 1
     for index in range(listed.size):
         move = listed.moves[index]
-        sort_in(ranking, index, move, turn_value(state, search, move)[state.mover])
+        insert_sorted(ranking, index, move, turn_value(state, search, move)[state.mover])
 
 
 @kernel
-def sort_in(ranking: Ranking, index: int, move: int, value: float) -> None:
-    """Sort a move in among the first `index`; of equals, the earlier stays ahead."""
+def insert_sorted(ranking: Ranking, index: int, move: int, value: float) -> None:
+    """Insert a move among the first `index` moves, after those of equal value."""
     while index > 0 and ranking.values[index - 1] < value:
         ranking.moves[index] = ranking.moves[index - 1]
         ranking.values[index] = ranking.values[index - 1]
@@ -134,8 +134,8 @@ def sort_in(ranking: Ranking, index: int, move: int, value: float) -> None:
 
 
 @routine
-def first_sensible(state: State, rules: PackedRules, ranking: Ranking) -> int:
-    """The best move that is no losing last potion, however little a search saw of that."""
+def best_safe_move(state: State, rules: PackedRules, ranking: Ranking) -> int:
+    """The best ranked move that does not lose at once, which a short search may overlook."""
     for index in range(ranking.size):
         if not loses_at_once(state, rules, ranking.moves[index]):
             return ranking.moves[index]
@@ -151,8 +151,8 @@ def loses_at_once(state: State, rules: PackedRules, move: int) -> bool:
     return after.phase == OVER and leaders(after, rules) >> state.mover & 1 == 0
 
 
-# Python names a player by its address: Numba takes longer to unpack so large a record than a
-# quick bot takes to choose.
+# Python passes a player by address, because Numba takes longer to unpack this large record than a
+# quick bot takes to move.
 
 
 @entry

@@ -1,10 +1,9 @@
-"""The best way to finish the turn in hand. No draw happens in a turn, so this needs no samples."""
+"""Finding the best way to finish the current turn. A turn has no draws, so it needs no samples."""
 
-from bots.evaluation.evaluate import evaluate
-from bots.evaluation.plug import COLLECT, flush
-from bots.evaluation.values import Values, shares
+from bots.evaluation.static_eval import COLLECT, flush_batch, static_eval
+from bots.evaluation.values import ZEROS, Values, shares
 from bots.search.choices import list_choices
-from bots.search.context import Search, spend, use_sample
+from bots.search.context import Search, count_position, use_sample
 from potion_ai.engine.bits import count, lowest, without_lowest
 from potion_ai.engine.compiler.jit import kernel, routine
 from potion_ai.engine.compiler.structs import clone
@@ -18,7 +17,10 @@ from potion_ai.engine.turn import brew, brewable, cards_due, leaders, play, take
 
 @kernel
 def is_last_full_turn(state: State, rules: PackedRules) -> bool:
-    """Whether only last turns follow an `end`. They brew from the hand, so its draw is idle."""
+    """True if only the final round follows an `end`. Then the draw does not matter.
+
+    In the final round the players brew only from their hands.
+    """
     if state.phase != BREW:
         return True
     return count(state.deck) == cards_due(state, rules) or total(state.showing + state.bag) == 0
@@ -26,7 +28,7 @@ def is_last_full_turn(state: State, rules: PackedRules) -> bool:
 
 @routine
 def cards_to_try(state: State, search: Search, orders: int) -> Cards:
-    """The cards that can be brewed; if there are more than `orders`, the richest of them."""
+    """The cards that can be brewed, limited to the `orders` cards with the most points."""
     rules = search.rules
     cards = brewable(state, rules)
     while count(cards) > max(orders, 1):
@@ -36,7 +38,7 @@ def cards_to_try(state: State, search: Search, orders: int) -> Cards:
                 poorest = lowest(rest)
             rest = without_lowest(rest)
         cards ^= 1 << poorest
-        search.guesses += 1
+        search.estimates += 1
     return cards
 
 
@@ -46,7 +48,7 @@ def finish_turn(state: State, search: Search, orders: int) -> Values:
     rules = search.rules
     if state.phase == OVER:
         return shares(leaders(state, rules))
-    spend(search)
+    count_position(search)
     cards = cards_to_try(state, search, orders)
     orders_left = orders // max(count(cards), 1)
     if is_last_full_turn(state, rules):
@@ -55,16 +57,16 @@ def finish_turn(state: State, search: Search, orders: int) -> Values:
         play(after, rules, search.chance, END_MOVE)
         best = finish_turn(after, search, orders_left)
     else:
-        search.guesses += 1
-        best = evaluate(state, rules, search.evaluation)
+        search.estimates += 1
+        best = static_eval(state, rules, search.evaluation)
     best_move = END_MOVE
     while cards and not (search.overdue and best_move != END_MOVE):
         after = clone(state)
         brew(after, rules, lowest(cards))
         values = finish_turn(after, search, orders_left)
-        # With the result settled either way, a potion is better than none, unless it loses at once.
-        is_level = values[state.mover] == best[state.mover] and values[state.mover] > 0
-        if values[state.mover] > best[state.mover] or (is_level and best_move == END_MOVE):
+        # On equal values, prefer brewing to ending the turn, unless the game is lost.
+        is_tied = values[state.mover] == best[state.mover] and values[state.mover] > 0
+        if values[state.mover] > best[state.mover] or (is_tied and best_move == END_MOVE):
             best, best_move = values, BREW_MOVE + lowest(cards)
         cards = without_lowest(cards)
     search.best_move = best_move
@@ -73,20 +75,20 @@ def finish_turn(state: State, search: Search, orders: int) -> Values:
 
 @routine
 def turn_value(state: State, search: Search, move: int) -> Values:
-    """The values of the best whole turn that starts with `move`; nothing once that is overdue."""
+    """The values of the best whole turn that starts with `move`, or zeros if time is up."""
     rules = search.rules
     if search.overdue:
-        return 0.0, 0.0, 0.0, 0.0
+        return ZEROS
     if move == END_MOVE and not is_last_full_turn(state, rules):
-        search.guesses += 1
-        return evaluate(state, rules, search.evaluation)
+        search.estimates += 1
+        return static_eval(state, rules, search.evaluation)
     after = clone(state)
     if move < BREW_MOVE:
         take(after, rules, move)
-        if not brewable(after, rules) and not is_last_full_turn(after, rules):  # as most turns are
-            spend(search)
-            search.guesses += 1
-            return evaluate(after, rules, search.evaluation)
+        if not brewable(after, rules) and not is_last_full_turn(after, rules):  # the usual case
+            count_position(search)
+            search.estimates += 1
+            return static_eval(after, rules, search.evaluation)
     else:
         if move == END_MOVE:
             use_sample(search, state, 0)
@@ -111,18 +113,19 @@ def best_turn(state: State, search: Search) -> Values:
 
 
 @kernel
-def collect_turns(state: State, search: Search) -> None:
-    """Let an evaluator that works in batches see at once all that `best_turn` will ask it."""
-    if search.evaluation.plug.works_in_batches:
-        _collect_turns(state, search)
+def prefetch_turns(state: State, search: Search) -> None:
+    """Send a batched custom evaluator, in one batch, every position that `best_turn` needs."""
+    if search.evaluation.hook.works_in_batches:
+        _prefetch_turns(state, search)
 
 
 @routine
-def _collect_turns(state: State, search: Search) -> None:
-    plug, work, guesses = search.evaluation.plug, search.work, search.guesses
-    plug.task = COLLECT
+def _prefetch_turns(state: State, search: Search) -> None:
+    hook, work, estimates = search.evaluation.hook, search.work, search.estimates
+    hook.task = COLLECT
     if state.phase == TAKE:
-        evaluate(state, search.rules, search.evaluation)
+        static_eval(state, search.rules, search.evaluation)
     best_turn(state, search)
-    flush(plug)
-    search.work, search.guesses, search.next_look = work, guesses, 0  # it may have taken its time
+    flush_batch(hook)
+    # The evaluator may have been slow, so read the clock at the next position.
+    search.work, search.estimates, search.next_clock_check = work, estimates, 0

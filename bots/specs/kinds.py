@@ -1,4 +1,4 @@
-"""The built-in kinds of bot and their options. Nothing here imports Numba until a bot is built."""
+"""The built-in kinds of bot and their options. Numba is not imported until a bot is built."""
 
 import math
 import os
@@ -59,21 +59,22 @@ class Option:
 
 @dataclass(frozen=True)
 class Kind:
-    """A kind of bot. `budget` holds for a spec that gives none of its own.
+    """A kind of built-in bot. `budget` applies if a spec sets none of `ms`, `sims` and `depth`.
 
-    `revision` goes up when it would choose other moves, so that no results folder mixes the two.
+    Raise `revision` whenever the bot would choose other moves, so that results treat it as a new
+    version.
     """
 
     revision: int
     summary: str
     options: Mapping[str, Option]
     budget: Settings
-    home: str  # what makes the bot from a seed and the options, as module:name in bots.players
+    factory_name: str  # module:name in bots.players, called with a seed and the options
 
-    def settle(self, typed: Mapping[str, str], beside: Path = Path()) -> Settings:
-        """Parse and check a spec's options; a file that they name is sought from `beside`."""
+    def parse_options(self, given: Mapping[str, str], beside: Path = Path()) -> Settings:
+        """Parse and check a spec's options. File names are relative to `beside`."""
         settings: Settings = {}
-        for key, text in typed.items():
+        for key, text in given.items():
             if key.lower() not in self.options:
                 raise InputError(unknown("option", key, self.options))
             if key.lower() in settings:
@@ -88,13 +89,15 @@ class Kind:
         return settings if settings.keys() & {"ms", "sims", "depth"} else self.budget | settings
 
     def build(self, seed: int, settings: Settings) -> "CompiledBot":
-        return self.maker()(seed, **settings)
+        return self.factory()(seed, **settings)
 
-    def maker(self) -> Callable[..., "CompiledBot"]:
-        return cast(Callable[..., "CompiledBot"], pkgutil.resolve_name(f"bots.players.{self.home}"))
+    def factory(self) -> Callable[..., "CompiledBot"]:
+        return cast(
+            Callable[..., "CompiledBot"], pkgutil.resolve_name(f"bots.players.{self.factory_name}")
+        )
 
     def version(self, settings: Settings) -> str:
-        """Changes with the code or the weights that decide this bot's moves."""
+        """A string that changes with the code or the weights that decide this bot's moves."""
         if "weights" not in self.options:
             return str(self.revision)
         team = f"-{usable_cores()}" if settings.get("threads") == 0 else ""
@@ -109,8 +112,8 @@ KINDS = {
     "random": Kind(2, "any legal move", {}, {}, "random_bot:RandomBot"),
     "novice": Kind(
         2,
-        "a beginner's habits",
-        {"care": Option(float, "the share of decisions that it thinks about", 0, 1)},
+        "plays like a beginner",
+        {"care": Option(float, "the share of decisions that it makes as greedy does", 0, 1)},
         {},
         "novice:Novice",
     ),
@@ -134,22 +137,24 @@ KINDS = {
             "sims": _SIMS,
             "ms": _MS,
             "exploration": Option(float, "the constant of the upper confidence bound", 0, 4),
-            "leaves": Option(str, "what judges a new node", choices=("heuristic", "playouts")),
+            "leaves": Option(str, "how a new node is valued", choices=("heuristic", "playouts")),
         },
         {"sims": 1000},
         "mcts:Mcts",
     ),
     "champion": Kind(
         3,
-        "a network that learned by self-play, under a search",
+        "a search with a network trained by self-play",
         {
             "ms": _MS,
             "depth": _DEPTH,
             "sims": _SIMS,
             "search": Option(
-                str, "one search alone, without the solver", choices=("expectimax", "mcts")
+                str,
+                "use only this search, without the endgame solver",
+                choices=("expectimax", "mcts"),
             ),
-            "threads": Option(int, "searches side by side; 0 is one for each core", 0, 256),
+            "threads": Option(int, "parallel searches; 0 means one for each core", 0, 256),
             "weights": Option(str, "a file from `potion train`"),
         },
         {"ms": 50},

@@ -1,4 +1,4 @@
-"""Bot specs: the text that names a bot, and the bot that it stands for."""
+"""Parsing a bot spec, the text that names a bot and its options."""
 
 import itertools
 import math
@@ -30,7 +30,7 @@ Options = dict[str, list[str]]
 
 @dataclass(frozen=True)
 class BotSpec:
-    """A spec that has been read and checked. None of a user's code has run yet."""
+    """A parsed and checked spec. No code of an external bot has run yet."""
 
     name: str
     text: str  # the spec without its name
@@ -38,8 +38,8 @@ class BotSpec:
     is_named: bool = False  # whether the user chose the name
 
     @property
-    def is_foreign(self) -> bool:
-        """Whether its code is somebody else's."""
+    def is_external(self) -> bool:
+        """True unless the bot is built in."""
         return not isinstance(self.source, BuiltIn)
 
     def named(self, name: str) -> "BotSpec":
@@ -47,7 +47,7 @@ class BotSpec:
 
 
 def parse_spec(spec: str, beside: Path = Path()) -> BotSpec:
-    """Read the spec of one bot. Files that it names are sought from `beside`."""
+    """Parse the spec of one bot. File names are relative to `beside`."""
     first, *others = parse_sweep(spec, beside)
     if others:
         raise InputError(f"{quote(spec)} is a sweep of {len(others) + 1} bots; name just one here")

@@ -188,7 +188,7 @@ def built_in_or_installed(word: str, options: dict[str, str], beside: Path) -> S
         lowered = {key.lower(): value for key, value in options.items()}
         if len(lowered) < len(options):
             raise InputError(f"{kind}: an option is given twice")
-        return BuiltIn(kind, KINDS[kind].settle(lowered, beside))
+        return BuiltIn(kind, KINDS[kind].parse_options(lowered, beside))
     from importlib.metadata import entry_points
 
     installed = {name.lower(): name for name in sorted(entry_points(group=ENTRY_POINTS).names)}

@@ -21,6 +21,7 @@ from bots.evaluation.weights import (
     write_arrays,
 )
 from bots.processes.cores import usable_cores
+from bots.training.games import play_round
 from potion_ai import Rules
 from potion_ai.errors import InputError
 from potion_ai.support.extras import missing
@@ -31,20 +32,20 @@ if TYPE_CHECKING:
     from bots.training.learner import Learner
 
 _FIRST_RATE, _LAST_RATE = 1e-2, 1e-4
-_PASSES = 3  # over a round's positions, which take ten times as long to play as to fit
+_PASSES = 3  # over each round's positions; playing them takes ten times as long as one fit
 _DEEP_SHARE = 0.1  # the last rounds look two turns ahead: slower, but with better targets
 
 
 @dataclass(frozen=True)
 class Course:
-    """What decides the weights that come out."""
+    """The settings of a training run. Checkpoints hash its `repr`, so keep the names unchanged."""
 
     rules: Rules
     rounds: int = 100
     positions: int = 65536  # in each round
     varied: bool = False
     seed: int = 0
-    start: Path | None = field(default=None, repr=False)  # weights to go on from
+    start: Path | None = field(default=None, repr=False)  # the weights to continue from
 
     def fingerprint(self) -> str:
         text = f"{self!r} {self.rules.deck!r}{weights_digest(self.start) if self.start else ''}"
@@ -52,7 +53,7 @@ class Course:
 
 
 class Round(NamedTuple):
-    number: int  # from 1; the first report has no games, and tells where the run starts
+    number: int  # from 1; the first report has no games, and gives the rounds already done
     games: int
     error: float  # root mean square, in winning chances, on the first pass over the targets
 
@@ -69,23 +70,22 @@ def train(
     report: Callable[[Round], None] | None = None,
     force: bool = False,
 ) -> None:
-    """Train, from this course's checkpoint if there is one, and put the network into `out`.
+    """Train a network and save it in `out`. Resume from the checkpoint if there is one.
 
-    Networks that `out` holds for other numbers of players stay in it. Its network for this number
-    is replaced only if the training goes on from it, or with `force`.
+    Networks in `out` for other numbers of players are kept. The network for this number is replaced
+    only if the training continues from it, or with `force`.
     """
     try:
-        from bots.training.learner import Learner
+        from bots.training.learner import Learner  # needs the `train` extra
     except ImportError:
         raise InputError(missing("train", "training")) from None
-    from bots.training.games import play_round
 
     players = course.rules.players
     start = load_weights(course.start).layers_for(players) if course.start else None
     learner = Learner(players, derive_seed(course.seed, "start"), start)
     done = _resume(course, checkpoint_for(out), learner)
     replaced = _digest(_networks_in(out).get(players))
-    # A run that resumes was allowed to replace the network that its checkpoint names.
+    # A resumed run may replace the network that it was allowed to replace when it began.
     allowed = {_digest(start), _replaced_by(checkpoint_for(out), replaced) if done else ""}
 
     def objection(path: Path) -> str:
@@ -93,7 +93,7 @@ def train(
             return "it is not a file of weights that this release can read"
         if _digest(networks.get(players)) in {"", *allowed, _digest(learner.layers())}:
             return ""
-        return f"it holds other trained weights for {players} players (--from goes on from them)"
+        return f"it holds other trained weights for {players} players (--from continues them)"
 
     check_output(out, objection, force)
     out.parent.mkdir(parents=True, exist_ok=True)
@@ -102,7 +102,7 @@ def train(
     for number in range(done, course.rounds):
         progress = number / course.rounds
         seed = derive_seed(course.seed, number)
-        lessons = play_round(
+        data = play_round(
             course.rules,
             Weights({players: learner.layers()}),
             size=course.positions,
@@ -112,9 +112,9 @@ def train(
             jobs=jobs or usable_cores(),
         )
         rate = _LAST_RATE + (_FIRST_RATE - _LAST_RATE) * (1 - progress) ** 1.5
-        error = learner.learn(lessons.inputs, lessons.targets, rate, seed)
+        error = learner.learn(data.inputs, data.targets, rate, seed)
         for again in range(1, _PASSES):
-            learner.learn(lessons.inputs, lessons.targets, rate, seed + again)
+            learner.learn(data.inputs, data.targets, rate, seed + again)
         write_arrays(
             checkpoint_for(out),
             {f"array{index}": array for index, array in enumerate(learner.arrays())}
@@ -122,7 +122,7 @@ def train(
             | {"replaces": replaced},
         )
         if report:
-            report(Round(number + 1, lessons.games, error))
+            report(Round(number + 1, data.games, error))
     check_output(out, objection, force)  # the file may have changed meanwhile
     Weights(_networks_in(out) | {players: learner.layers()}).save(out)
     checkpoint_for(out).unlink()
@@ -147,19 +147,24 @@ def _replaced_by(checkpoint: Path, default: str) -> str:
 
 
 def _resume(course: Course, checkpoint: Path, learner: "Learner") -> int:
-    """Load the checkpoint, if there is one, and return the rounds that it has behind it."""
+    """Load the checkpoint, if there is one, and return the number of rounds already done."""
     if not checkpoint.exists():
         return 0
     remedy = "delete it, or choose another --out"
     try:
         with np.load(checkpoint, allow_pickle=False) as saved:
-            version, is_ours = int(saved["format"]), str(saved["course"]) == course.fingerprint()
-            if is_ours and version == FORMAT:
+            version, is_same_course = (
+                int(saved["format"]),
+                str(saved["course"]) == course.fingerprint(),
+            )
+            if is_same_course and version == FORMAT:
                 learner.restore([saved[f"array{i}"] for i in range(len(learner.arrays()))])
                 return int(saved["rounds"])
-            if is_ours and version < FORMAT:  # the network was smaller: its optimiser starts anew
+            if (
+                is_same_course and version < FORMAT
+            ):  # the network was smaller, so the optimiser restarts
                 old = {name: saved[f"array{i}"] for i, name in enumerate(shapes_in(version))}
-                learner.adopt(widened(old, version))
+                learner.start_from(widened(old, version))
                 return int(saved["rounds"])
     except Exception:  # NumPy, zipfile and zlib each have errors of their own for a bad archive
         raise InputError(f"{checkpoint}: not a checkpoint, or damaged; {remedy}") from None

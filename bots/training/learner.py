@@ -14,8 +14,8 @@ from bots.evaluation.weights import LAYERS, Layers
 
 _BATCH = 2048
 _OPTIMISER = optax.contrib.muon(1.0, weight_decay=0.01)  # `_step` scales it by the rate
-# The spread of a new unit's weights.
-_SPREADS = {
+# The standard deviation of each layer's initial weights.
+_INITIAL_STD = {
     "weights0": 0.2,
     "bias0": 0.2,
     "pooling": 0.05,
@@ -24,7 +24,7 @@ _SPREADS = {
     "weights3": 0.05,
     "context": 0.03,
 }
-# The weights that read the units which these feed. A unit that nothing reads is idle.
+# For each layer, the layer that reads its output. A unit is idle if nothing reads it.
 _READ_BY = {
     "weights0": "pooling",
     "context": "pooling",
@@ -39,17 +39,17 @@ class Learner:
 
     def __init__(self, players: int, seed: int, start: Layers | None = None) -> None:
         self._players, self._seed = players, seed
-        self.adopt(start)
+        self.start_from(start)
 
-    def adopt(self, start: Layers | None) -> None:
-        """Go on from these weights. Units that they leave idle get inputs, and as yet no say."""
-        dice, players = np.random.default_rng(self._seed), self._players
+    def start_from(self, start: Layers | None) -> None:
+        """Start from these weights. Idle units get random inputs, and their outputs stay unread."""
+        rng, players = np.random.default_rng(self._seed), self._players
         rows, each = inputs_used(players)
         used = {"weights0": np.s_[:each], "weights1": np.s_[:rows], "context": np.s_[:rows]}
         used |= {"weights3": np.s_[:, :players], "bias3": np.s_[:players]}  # type: ignore[dict-item]
         self._parameters = []
         for name in LAYERS:
-            layer = dice.normal(0, _SPREADS.get(name, 0), Network.dtype[name].shape)
+            layer = rng.normal(0, _INITIAL_STD.get(name, 0), Network.dtype[name].shape)
             if start:
                 is_idle = name in _READ_BY and ~start[_READ_BY[name]].any(axis=1)
                 layer = np.where(is_idle, layer, start[name])
@@ -76,7 +76,7 @@ class Learner:
         return padded
 
     def arrays(self) -> list[Any]:
-        """All that `restore` needs."""
+        """The parameters and the optimiser's state, as `restore` takes them."""
         return [np.asarray(leaf) for leaf in jax.tree.leaves((self._parameters, self._state))]
 
     def restore(self, arrays: Sequence[Any]) -> None:
@@ -92,8 +92,10 @@ def logits_of(parameters: Sequence[Any], inputs: Any) -> Any:
     )
     rows = len(weights1)
     colours = inputs[:, rows:].reshape(-1, len(weights0)) @ weights0
-    told = inputs[:, :rows] @ context + bias0
-    pooled = jax.nn.relu(colours.reshape(len(inputs), -1, len(pooling)) + told[:, None]).sum(axis=1)
+    shared = inputs[:, :rows] @ context + bias0
+    pooled = jax.nn.relu(colours.reshape(len(inputs), -1, len(pooling)) + shared[:, None]).sum(
+        axis=1
+    )
     wide = jax.nn.relu(inputs[:, :rows] @ weights1 + pooled @ pooling + bias1)
     return jax.nn.relu(wide @ weights2 + bias2) @ weights3 + bias3
 
@@ -106,6 +108,6 @@ def _loss(parameters: Sequence[Any], inputs: Any, targets: Any) -> tuple[Any, An
 
 @jax.jit
 def _step(parameters: Any, state: Any, inputs: Any, targets: Any, rate: Any) -> Any:
-    slopes, error = jax.grad(_loss, has_aux=True)(parameters, inputs, targets)
-    updates, state = _OPTIMISER.update(slopes, state, parameters)
+    gradients, error = jax.grad(_loss, has_aux=True)(parameters, inputs, targets)
+    updates, state = _OPTIMISER.update(gradients, state, parameters)
     return optax.apply_updates(parameters, optax.tree.scale(rate, updates)), state, error

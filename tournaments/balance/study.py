@@ -109,7 +109,7 @@ def study_balance(
     check_size(len(rule_sets), deals)
     if len(budgets) > MAX_BUDGETS:
         raise InputError(f"a balance study takes up to {MAX_BUDGETS} budgets, not {len(budgets)}")
-    if parse_spec(bot).is_foreign:
+    if parse_spec(bot).is_external:
         prepare()
     own, greedy = Entrant.of(bot), Entrant.of("greedy")
     matches = {"over_greedy": (own, greedy), "over_random": (greedy, Entrant.of("random"))} | {

@@ -30,7 +30,7 @@ class Agenda:
         self.has_begun = False
         self._unstarted_deals = 0  # deals in `_ready` of which no game has been handed out
         self.games_in_time = math.inf  # games that can surely be played before the deadline
-        external = [number for number, bot in enumerate(plan.bots) if bot.is_foreign]
+        external = [number for number, bot in enumerate(plan.bots) if bot.is_external]
         self._external = {bot: place for place, bot in enumerate(external)}
         self._resident_bots = plan.hosts_per_worker - 2 * (plan.rules.players - 1)
         # If a worker cannot keep all external bots loaded, it plays one table's games in a row.

@@ -249,7 +249,7 @@ class Referee:
             self._new_game(fixture, seat, host, seed)
             return TimedBot(host, plan, lambda: self._note_thought(fixture, seat, host, len(times)))
         bot = self._lineup.bot(self._built_in[fixture.seats[seat]], seat)
-        bot.adopt(plan.rules)  # before its clock runs
+        bot.use_rules(plan.rules)  # before its clock runs
         bot.new_game(seed)
         return TimedBot(bot, plan, lambda: None) if plan.clock or plan.move_timeout else bot
 
@@ -271,7 +271,7 @@ class Referee:
         if source and len(position.legal_moves()) > 1:
             bot = self._lineup.bot(source, position.mover)
             if isinstance(bot, Searcher):
-                thought = bot.thought_of(position, move)
+                thought = bot.report_choice(position, move)
                 self._thoughts[number] = Thought(thought.value, thought.line)
 
     def _note_thought(self, fixture: Fixture, seat: int, host: Host, move: int) -> None:

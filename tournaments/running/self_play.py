@@ -40,10 +40,12 @@ def play_all(
 ) -> Iterator["FinishedGame"]:
     """Play games of one rule set between built-in bots, whose seeds derive from the game's."""
     from bots.play.lineup import Lineup, Setup
-    from bots.play.luck import onlooker
+    from bots.play.luck_meter import create_luck_meter
 
     setups = (Setup(game, bots, _seeds(game)) for game, bots in games)
-    return itertools.chain.from_iterable(Lineup(onlooker() if with_luck else None).play(setups))
+    return itertools.chain.from_iterable(
+        Lineup(create_luck_meter() if with_luck else None).play(setups)
+    )
 
 
 def play_any(games: Sequence[tuple["Game", Sequence[Source]]]) -> Iterator["FinishedGame"]:

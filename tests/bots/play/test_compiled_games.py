@@ -8,10 +8,10 @@ from numba import njit
 from scipy.stats import chisquare
 
 from bots import create_bot
-from bots.evaluation.outlook import SOON, Outlook, Race, survey, survey_race
+from bots.evaluation.outlook import SOON, Outlook, Race, fill_outlook, fill_race
 from bots.play.lineup import Lineup, Setup, play_moves
 from bots.play.loop import LETTERS_PER_MOVE, LONGEST_GAME
-from bots.players.searcher import outcomes_of
+from bots.players.searcher import move_keys
 from bots.specs.parsing import parse_spec
 from potion_ai import Card, Game, Position, Rules, read_games
 from potion_ai.engine.marbles import COLOURS, LANE
@@ -92,8 +92,8 @@ def test_a_novice_that_always_takes_care_plays_as_greedy_does(random_game):
 @njit
 def both_surveys(position, rules, seat, more, race, outlook):
     state = as_state(position)
-    survey_race(state, rules, seat, state.cauldrons[seat] + more, race)
-    survey(state, rules, seat, state.cauldrons[seat] + more, outlook)
+    fill_race(state, rules, seat, state.cauldrons[seat] + more, race)
+    fill_outlook(state, rules, seat, state.cauldrons[seat] + more, outlook)
 
 
 @pytest.mark.parametrize("rules", RULE_SETS, ids=range(3))
@@ -104,7 +104,7 @@ def test_the_shortcuts_of_the_searches_agree_with_the_long_ways(rules, random_ga
         both_surveys(position._state, rules._packed, position.mover, 0, race, outlook)
         assert race == outlook["race"]
         if position.phase == "take":
-            moves, keys = position.legal_moves(), outcomes_of(position)
+            moves, keys = position.legal_moves(), move_keys(position)
             pairs = {(keys[m._code], tuple(sorted(position.after(m).tracks))) for m in moves}
             assert len(pairs) == len(dict(pairs)) == len({tracks for _, tracks in pairs})
             assert len(create_bot("greedy").rank(position)) == len(pairs)

@@ -161,6 +161,6 @@ def test_a_champion_on_several_threads_tells_the_pooled_value_of_its_move():
     position, spec = Game(seed=1).position, "champion:sims=20,threads=2"
     bot = create_bot(spec, 1)
     move = bot.choose(position)
-    thought = bot.thought_of(position, move)
+    thought = bot.report_choice(position, move)
     assert thought.value == pytest.approx(dict(create_bot(spec, 1).rank(position))[move])
     assert thought.line[0] == move

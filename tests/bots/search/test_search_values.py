@@ -108,7 +108,7 @@ def test_pruning_never_changes_the_best_value(players, random_game):
     pruned_work = full_work = 0
     for position in itertools.islice(random_game(Rules(players=players), 3), 8, 36, 4):
         pruning, complete = Expectimax(1, depth=3), Expectimax(1, depth=3)
-        complete._search["exhaustive"] = 1
+        complete.search["exhaustive"] = 1
         ranked, every = pruning.rank(position), complete.rank(position, every_move=True)
         if len(ranked) > 1:
             assert ranked[0][1] == pytest.approx(every[0][1], abs=1e-3)

@@ -83,7 +83,7 @@ def test_compiled_inference_agrees_with_the_training_library(tmp_path):
     for candidate in bot.candidates(position)[:5]:
         rows, each = inputs_used(3)
         inputs = np.zeros((1, rows + 5 * each), np.float32)
-        inputs_of(position.after(candidate.move)._state, bot._search, inputs)
+        inputs_of(position.after(candidate.move)._state, bot.search, inputs)
         weights = np.exp(np.asarray(logits_of(learner.arrays()[: len(LAYERS)], inputs))[0])
         assert candidate.value == pytest.approx(weights[-1] / weights.sum(), abs=5e-4)
 

@@ -1,4 +1,4 @@
-"""Plugging a person's function of the observation into a built-in search."""
+"""The Python half of `create_bot(evaluator=)`: a built-in search with the user's evaluator."""
 
 import copy
 import ctypes
@@ -10,9 +10,9 @@ import numba
 import numpy as np
 from numba.extending import is_jitted, overload
 
+from bots.evaluation.custom_evaluator import BATCH, Workspace, floats_at, serve_hook
 from bots.evaluation.weights import SHIPPED
 from bots.players.searcher import Searcher
-from bots.search.plugged import BATCH, Workspace, floats_at, serve_plug
 from potion_ai.engine.compiler.addresses import address_of
 from potion_ai.env.encoding import Encoding
 from potion_ai.errors import InputError
@@ -20,18 +20,18 @@ from potion_ai.internal import engine_rules
 from potion_ai.moves import Candidate, Move
 from potion_ai.position import Position
 
-# Numba's own way to call a function of one record: where to put the result and an exception.
+# Numba's calling convention: pointers to the result, the exception and the one argument.
 _Callback = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_void_p)
 _EXPECTED = "the mover's winning chances from 0 to 1, or those of each seat in the order of play"
 
 
-class OwnEvaluator:
-    """A search whose positions are valued by `function`."""
+class CustomEvaluatorBot:
+    """Wraps a searching bot, so that `function` values its positions."""
 
     def __init__(self, bot: Searcher, function: Callable[[Any], Any]) -> None:
         if not callable(function):
             raise InputError("an evaluator is a function of the observation")
-        if bot._weights and bot._weights.path != SHIPPED:
+        if bot.weights and bot.weights.path != SHIPPED:
             raise InputError("an evaluator replaces the network: give it or weights, not both")
         self._bot, self._function = bot, function
         self._space = Workspace.new()
@@ -42,52 +42,50 @@ class OwnEvaluator:
         if is_jitted(function):
             self._space["function"] = address_of(_compiled(function))
         else:
-            self._callback = _Callback(self._answer)
+            self._callback = _Callback(self._evaluate_batch)
             self._space["function"] = ctypes.cast(self._callback, ctypes.c_void_p).value
-        plug = bot._search["evaluation"]["plug"]
-        plug["entry"], plug["works_in_batches"] = address_of(serve_plug), not is_jitted(function)
-        plug["workspace"] = self._space.__array_interface__["data"][0]  # type: ignore[attr-defined]
+        hook = bot.search["evaluation"]["hook"]
+        hook["entry"], hook["works_in_batches"] = address_of(serve_hook), not is_jitted(function)
+        hook["workspace"] = self._space.__array_interface__["data"][0]  # type: ignore[attr-defined]
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return OwnEvaluator, (copy.copy(self._bot), self._function)
+        return CustomEvaluatorBot, (copy.copy(self._bot), self._function)
 
     def choose(self, position: Position) -> Move:
-        with self._bot._lock:
-            move: Move = self._ask(self._bot.choose, position)
+        with self._bot.lock:
+            move: Move = self._run(self._bot.choose, position)
         return move
 
     def candidates(self, position: Position) -> list[Candidate]:
-        with self._bot._lock:
-            found: list[Candidate] = self._ask(self._bot.candidates, position)
+        with self._bot.lock:
+            found: list[Candidate] = self._run(self._bot.candidates, position)
         return found
 
     def stop(self) -> None:
         self._is_stopped = True
         self._bot.stop()
 
-    def _ask(self, question: Callable[[Position], Any], position: Position) -> Any:
+    def _run(self, method: Callable[[Position], Any], position: Position) -> Any:
         if self._encoding is None or self._encoding.rules != position.rules:
             self._encoding = Encoding(position.rules)
             self._observations = np.zeros((BATCH, self._encoding.size), np.float32)
             space = self._space
-            space["observations"], space["width"] = (
-                self._observations.ctypes.data,
-                self._encoding.size,
-            )
-            space["rules"], space["known"]["key"] = engine_rules(position.rules), 0
+            space["observations"] = self._observations.ctypes.data
+            space["width"] = self._encoding.size
+            space["rules"], space["cached"]["key"] = engine_rules(position.rules), 0
         try:
-            answer = question(position)
+            answer = method(position)
             if self._error:
                 raise self._error
         except BaseException:
-            self._error, self._space["known"]["key"] = None, 0
-            self._bot._search["stopped"] = self._is_stopped
-            self._bot._forget()
+            self._error, self._space["cached"]["key"] = None, 0
+            self._bot.search["stopped"] = self._is_stopped
+            self._bot.clear_table()
             raise
         return answer
 
-    def _answer(self, *_: object) -> int:
-        """Called from the search. An exception cannot pass through it, so it stops the search."""
+    def _evaluate_batch(self, *_: object) -> int:
+        """The search's callback. It cannot raise, so it stores an error and stops the search."""
         space = self._space
         rows, players = int(space["asked"]), int(space["rules"]["players"])
         values = space["values"][:rows, :players]
@@ -98,7 +96,7 @@ class OwnEvaluator:
                     self._function(self._observations[:rows].copy()), rows, players
                 )
         except BaseException as error:
-            self._error, self._bot._search["stopped"] = error, 1
+            self._error, self._bot.search["stopped"] = error, 1
         return 0
 
 
@@ -138,7 +136,7 @@ def _store_by_type(answer, values, players):  # type: ignore[no-untyped-def]
     return one if isinstance(answer, numba.types.Number) else each
 
 
-@functools.cache  # for good, since a bot holds only the address
+@functools.cache  # never evict: a bot holds only the compiled function's address
 def _compiled(function: Any) -> Any:
     message = f"the evaluator should return {_EXPECTED}"
 
