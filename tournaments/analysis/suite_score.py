@@ -77,15 +77,10 @@ class SuiteScore:
             f"{self.bot} is sound in {len(self.answers) - len(wrong)} of {len(self.answers)} "
             f"positions, and loses {percent(self.loss)} a position{was}."
         )
-        rows: list[list[str | Cell]] = [
-            [
-                str(a.move),
-                str(a.best),
-                percent(a.loss),
-                Cell(a.decision.source or str(a.decision.position), "muted"),
-            ]
-            for a in wrong[:_SHOWN]
-        ]
+        rows: list[list[str | Cell]] = []
+        for error in wrong[:_SHOWN]:
+            where = Cell(error.decision.source or str(error.decision.position), "muted")
+            rows.append([str(error.move), str(error.best), percent(error.loss), where])
         table = Table(["Its move", "Best", "Loss", "Position"], rows, (0, 1, 3))
         return [Paragraph(answer), table] if rows else [Paragraph(answer)]
 

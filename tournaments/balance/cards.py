@@ -27,6 +27,10 @@ class CardFigures:
     effect: Estimate | None  # what being dealt it adds to a seat's share of wins
     brewer_wins: Estimate | None  # only a correlation, since the leader brews more
 
+    @property
+    def label(self) -> str:
+        return label(self.numbers, self.name)
+
 
 def card_figures(rules: Rules, deals: Deals) -> tuple[CardFigures, ...]:
     return tuple(

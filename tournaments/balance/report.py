@@ -6,7 +6,7 @@ from statistics import NormalDist
 from potion_ai.rules.house_rules import fair_rules
 from potion_ai.rules.stored_rules import rule_pairs
 from potion_ai.support.display_text import counted, cut_middle
-from tournaments.balance.cards import CardFigures, label
+from tournaments.balance.cards import CardFigures
 from tournaments.balance.study import AT_BUDGET, COUNTS, Balance, Study
 from tournaments.reports.blocks import BarPlot, Block, Cell, Heading, IntervalPlot, Paragraph, Table
 from tournaments.reports.formatting import span_of, with_margin
@@ -49,16 +49,12 @@ def balance_blocks(study: Study) -> list[Block]:
             f"The seats are most equal under {fairest.name}: within {fairest.seat_gap:.1%} of fair."
         )
         return [Paragraph(answer), summary_table(study), *_budget_blocks(study)]
-    cards = (block for balance in study.rule_sets for block in card_blocks(balance))
-    return [*overview_blocks(study), *cards]
-
-
-def overview_blocks(study: Study) -> list[Block]:
     blocks: list[Block] = []
     for balance in study.rule_sets:
         blocks += [Heading(f"Findings: {_title(balance)}"), *findings(balance)]
     blocks += [Heading("Seats, length, endings and skill"), _figures_table(study)]
-    return [*blocks, *_plots(study), *_budget_blocks(study)]
+    cards = (block for balance in study.rule_sets for block in _card_blocks(balance))
+    return [*blocks, *_plots(study), *_budget_blocks(study), *cards]
 
 
 def summary_table(study: Study) -> Table:
@@ -95,7 +91,7 @@ def _budget_blocks(study: Study) -> list[Block]:
     ]
 
 
-def card_blocks(balance: Balance) -> list[Block]:
+def _card_blocks(balance: Balance) -> list[Block]:
     blocks: list[Block] = []
     if len(balance.recipes) < len(balance.cards):
         note = "A recipe is all cards that differ only in their colours."
@@ -106,7 +102,7 @@ def card_blocks(balance: Balance) -> list[Block]:
         "allowing for the number of rows."
     )
     blocks += [Heading(f"Cards: {balance.name}"), _cards_table(balance.cards, note)]
-    if spans := [span_of(_label(card), card.effect) for card in balance.cards if card.effect]:
+    if spans := [span_of(card.label, card.effect) for card in balance.cards if card.effect]:
         blocks.append(IntervalPlot("Effect of being dealt the card", spans, 0, "{:+z.0%}"))
     return blocks
 
@@ -129,11 +125,11 @@ def findings(balance: Balance) -> Iterator[Paragraph]:
     ]
     for verb, sign in (("Helps", 1), ("Hurts", -1)):
         ranked = sorted(clear, key=lambda pair: -abs(pair[1]))
-        if named := [f"{_label(r)} ({effect:+.1%})" for r, effect in ranked if sign * effect > 0]:
+        if named := [f"{r.label} ({effect:+.1%})" for r, effect in ranked if sign * effect > 0]:
             yield Paragraph(f"{verb} whoever is dealt it: {', '.join(named)}.")
     if not clear and balance.rules.hand_size:
         yield Paragraph("No card clearly helps or hurts whoever is dealt it.")
-    if dead := [_label(r) for r in recipes if r.brew_rate and r.brew_rate.high < _RARELY_BREWED]:
+    if dead := [r.label for r in recipes if r.brew_rate and r.brew_rate.high < _RARELY_BREWED]:
         yield Paragraph(f"Hardly ever brewed: {', '.join(dead)}.", "bad")
 
 
@@ -151,8 +147,7 @@ def _figures_table(study: Study) -> Table:
         row = [Cell(words), *(Cell(_shown(figure, f"{{:.1{unit}}}")) for figure in figures)]
         if study.differences:
             change = study.differences.get(key)
-            is_clear = change and _is_significant(change, len(study.differences))
-            row.append(_marked(_shown(change, f"{{:+z.1{unit}}}"), bool(is_clear)))
+            row.append(_marked(change, f"{{:+z.1{unit}}}", len(study.differences)))
         if any(figures):
             rows.append(row)
     note = (
@@ -184,32 +179,23 @@ def _plots(study: Study) -> Iterator[Block]:
 
 
 def _cards_table(cards: Sequence[CardFigures], note: str) -> Table:
-    rows = [
-        [
-            Cell(_label(card)),
-            Cell(card.needs),
-            Cell(f"{card.points}{'★' * card.stars}"),
-            Cell(_shown(card.brew_rate, "{:.0%}")),
-            _marked(
-                _shown(card.effect, "{:+z.1%}"),
-                card.effect is not None and _is_significant(card.effect, len(cards)),
-            ),
-        ]
-        for card in cards
-    ]
+    rows: list[list[str | Cell]] = []
+    for card in cards:
+        value, brewed = f"{card.points}{'★' * card.stars}", _shown(card.brew_rate, "{:.0%}")
+        effect = _marked(card.effect, "{:+z.1%}", len(cards))
+        rows.append([card.label, card.needs, value, brewed, effect])
     return Table(["Card", "Needs", "Points", "Brewed", "Effect"], rows, (0, 1, 2), note)
 
 
-def _marked(text: str, is_clear: bool) -> Cell:
-    return Cell(f"* {text}") if is_clear else Cell(text, "muted")
+def _marked(estimate: Estimate | None, style: str, tests: int) -> Cell:
+    """Show an estimate, with a star if it differs significantly from zero."""
+    text = _shown(estimate, style)
+    is_significant = estimate is not None and _is_significant(estimate, tests)
+    return Cell(f"* {text}") if is_significant else Cell(text, "muted")
 
 
 def _shown(estimate: Estimate | None, style: str) -> str:
     return "" if estimate is None else with_margin(estimate, style)
-
-
-def _label(card: CardFigures) -> str:
-    return label(card.numbers, card.name)
 
 
 def _title(balance: Balance) -> str:

@@ -97,13 +97,18 @@ class Plan:
                 f"{len(specs)} bots at {rules.players} seats make {games:,} games of each deal, "
                 f"and the limit is {MAX_GAMES_PER_DEAL:,}: enter fewer bots"
             )
+        starts: tuple[Position, ...] = ()
+        if openings is not None:
+            from tournaments.planning.suites import load_openings
+
+            starts = load_openings(openings, rules)
         return cls(
             specs,
             rules,
             deals,
             seed,
             gauntlet,
-            () if openings is None else _openings(openings, rules),
+            starts,
             move_timeout,
             None if clock is None else parse_clock(clock),
             memory_limit,
@@ -186,12 +191,6 @@ def _check(what: str, value: object, low: float, high: float, kind: type = int) 
         limits = f" from {low:,} to {high:,}" if low > 0 else " of at most 38 digits"
         number = "a whole number" if kind is int else "a number of seconds"
         raise InputError(f"{what} must be {number}{limits}, not {quote(value)}")
-
-
-def _openings(name: str | os.PathLike[str], rules: Rules) -> tuple["Position", ...]:
-    from tournaments.planning.suites import load_openings
-
-    return load_openings(name, rules)
 
 
 def _sprt(test: str | Sprt, bots: int) -> Sprt:

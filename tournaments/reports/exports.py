@@ -18,7 +18,7 @@ from potion_ai.records.names import public_names
 from potion_ai.records.rows import MAX_SEATS
 from potion_ai.support import extras
 from potion_ai.support.files.outputs import foreign
-from tournaments.reports.text import csv_lines
+from tournaments.reports.text import to_csv
 from tournaments.stats.results import share_of
 
 Columns = dict[str, type]
@@ -63,7 +63,7 @@ def write_table(
         _write_parquet(columns, batches, file)
     elif suffix == "csv":
         for batch in itertools.chain([[list(columns)]], batches):
-            file.write(csv_lines(batch).encode())
+            file.write(to_csv(batch).encode())
     else:
         for batch in batches:
             lines = (json.dumps(dict(zip(columns, row, strict=True))) + "\n" for row in batch)

@@ -1,6 +1,6 @@
 """Formatting numbers for reports."""
 
-from tournaments.reports.blocks import Span, Tone
+from tournaments.reports.blocks import Span
 from tournaments.stats.intervals import Estimate
 
 
@@ -35,11 +35,6 @@ def duration(seconds: float) -> str:
         if seconds >= size:
             return f"{seconds / size:,.1f} {unit}"
     return f"{seconds * 1000:.{0 if seconds >= 0.01 else 2}f} ms"
-
-
-def tone_of(estimate: Estimate) -> Tone:
-    """Return good or bad if the whole interval is above or below zero."""
-    return "good" if estimate.low > 0 else "bad" if estimate.high < 0 else ""
 
 
 def span_of(label: str, estimate: Estimate, series: int = 0) -> Span:

@@ -43,11 +43,8 @@ class LiveFolder:
         if last and not index.refresh():
             standings, history = last.standings, last.history
         else:
-            if index.names != self._names:
-                self._names, self._ratings = (
-                    index.names,
-                    {},
-                )  # a new bot makes the earlier fits stale
+            if index.names != self._names:  # a new bot makes the earlier fits stale
+                self._names, self._ratings = index.names, {}
             standings = with_plan(compute_standings(index), index)
             history = self._history(index, standings)
         self._last = Snapshot(status, index, standings, history, _tail(self.folder / LOG))

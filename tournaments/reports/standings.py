@@ -16,7 +16,7 @@ from tournaments.reports.blocks import (
     Table,
     Tone,
 )
-from tournaments.reports.formatting import duration, percent, signed, tone_of, with_margin
+from tournaments.reports.formatting import duration, percent, signed, with_margin
 from tournaments.reports.text import to_csv
 from tournaments.stats.sprt import SprtResult
 from tournaments.stats.standings import Meeting, Standing, Standings
@@ -70,7 +70,8 @@ def detail_blocks(standings: Standings, widest: int | None = None) -> list[Block
 def standings_csv(standings: Standings) -> str:
     rows = ([getattr(player, key) for key in _CSV_COLUMNS] for player in standings.players)
     rounded = ([round(it, 6) if isinstance(it, float) else it for it in row] for row in rows)
-    return to_csv(("rank", *_CSV_COLUMNS), ([rank, *row] for rank, row in enumerate(rounded, 1)))
+    ranked = ([rank, *row] for rank, row in enumerate(rounded, 1))
+    return to_csv([("rank", *_CSV_COLUMNS), *ranked])
 
 
 def elo_margin(player: Standing) -> str:
@@ -174,8 +175,9 @@ def _head_to_head(standings: Standings, widest: int | None) -> Table:
 
 def _tone_of_meeting(met: Meeting) -> Tone:
     """Colour a result only if the score and the rating gap, which uses all games, agree."""
-    tone = tone_of(met.elo)
-    return tone if tone == ("good" if met.score > 0.5 else "bad") and met.score != 0.5 else ""
+    if met.score > 0.5 and met.elo.low > 0:
+        return "good"
+    return "bad" if met.score < 0.5 and met.elo.high < 0 else ""
 
 
 def _match(standings: Standings) -> list[Block]:

@@ -40,18 +40,13 @@ def to_markdown(blocks: Iterable[Block]) -> str:
     return "\n\n".join(filter(None, parts)) + "\n"
 
 
-def to_csv(columns: Sequence[str], rows: Iterable[Sequence[str | float | None]]) -> str:
-    return csv_lines([columns, *rows])
-
-
-def csv_lines(rows: Iterable[Sequence[str | float | None]]) -> str:
+def to_csv(rows: Iterable[Sequence[str | float | None]]) -> str:
     """Write rows as CSV. Text that a spreadsheet would run as a formula gets an apostrophe."""
     out = io.StringIO()
-    writer = csv.writer(out, lineterminator="\n")
-    for row in rows:
-        writer.writerow(
-            _FORMULA.sub(r"\1'", printable(c)) if isinstance(c, str) else c for c in row
-        )
+    csv.writer(out, lineterminator="\n").writerows(
+        [_FORMULA.sub(r"\1'", printable(cell)) if isinstance(cell, str) else cell for cell in row]
+        for row in rows
+    )
     return out.getvalue()
 
 

@@ -203,8 +203,8 @@ def _maximize(tables: _Tables, virtual: _VirtualGames, constraint: Floats) -> Fl
         return tables.gradient(strengths) + virtual.terms(strengths)[0]
 
     strengths = np.zeros(tables.size)
-    for _ in range(_MAX_STEPS):
-        gradient, information, _covariance = virtual.terms(strengths)
+    for _step in range(_MAX_STEPS):
+        gradient, information, _ = virtual.terms(strengths)
         gradient += tables.gradient(strengths)
         step = np.linalg.solve(tables.information(strengths) + information + constraint, gradient)
         if (longest := float(np.abs(step).max())) < 1e-6:
@@ -240,8 +240,8 @@ def _real_games(results: Results) -> _Tables:
 
 
 def _no_games(count: int) -> _Tables:
-    empty = np.zeros((0, MAX_SEATS), np.int64)
-    return _Tables(empty, empty, empty.astype(float), empty.astype(float), _size(count), empty > 0)
+    ints, floats = np.zeros((0, MAX_SEATS), np.int64), np.zeros((0, MAX_SEATS))
+    return _Tables(ints, ints, floats, floats, _size(count), ints > 0)
 
 
 def _joined(one: _Tables, other: _Tables) -> _Tables:

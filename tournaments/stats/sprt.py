@@ -1,7 +1,8 @@
-"""The sequential probability ratio test: is a candidate stronger than a baseline?
+"""The generalized sequential probability ratio test: is a candidate stronger than a baseline?
 
-A sample is one deal: the candidate's mean share of the win over all its games. At two players that
-is the pentanomial test of Fishtest and fastchess.
+A sample is one deal: the candidate's mean share of the win over the deal's games. Each hypothesis
+is represented by the most likely distribution of samples that satisfies it. At two players this is
+the pentanomial test of Fishtest and fastchess.
 """
 
 import dataclasses
@@ -16,11 +17,13 @@ import numpy as np
 
 from potion_ai.records.rows import Rows
 from tournaments.planning.sprt import Sprt
-from tournaments.stats.likelihood import Histogram
+from tournaments.stats.intervals import Floats
 from tournaments.stats.results import counted_rows
 
 NORMALIZED_ELO = 800 / math.log(10)
 
+_EMPTY_BIN = 0.001  # the count of a score that has not occurred
+_MAX_ROUNDS = 200
 _WHOLE_WIN = 12  # divisible among two, three or four winners
 _GROWTH_BETWEEN_CHECKS = 1.01
 
@@ -28,14 +31,63 @@ Outcome = tuple[int, int, int]  # the seat count, and seat masks of the candidat
 SeatShares = tuple[float, ...]  # for each game of a deal, the candidate's share of the seats
 
 
+class _Histogram:
+    """How often each score occurred. A listed score with a count of zero stays possible."""
+
+    def __init__(self, counts: Mapping[float, float]) -> None:
+        self._scores = np.array(list(counts), float)
+        self._counts = np.array([count or _EMPTY_BIN for count in counts.values()], float)
+        self._shares = self._counts / self._counts.sum()
+
+    def fit_mean(self, mean: float) -> float:
+        """Return the highest log-likelihood of any distribution with this mean."""
+        return float(self._counts @ np.log(self._fit_zero_mean(self._scores - mean)))
+
+    def fit_effect(self, par: float, effect: float) -> float:
+        """Return the highest log-likelihood of any distribution with (mean - par) / sd = effect.
+
+        Each round linearizes the constraint around the last fit, until the fit converges.
+        """
+        fit = better = np.full(len(self._scores), 1 / len(self._scores))
+        extreme = self._scores == (1 if effect > 0 else 0)
+        for round_ in range(_MAX_ROUNDS):
+            squares = np.square(self._scores - fit @ self._scores)
+            sd = np.sqrt(fit @ squares)
+            excess = self._scores - par - effect * (sd + squares / sd) / 2
+            if not excess.min() < 0 < excess.max():  # no solution near this fit
+                fit = (fit + extreme) / 2
+                continue
+            better = self._fit_zero_mean(excess)
+            if np.abs(better - fit).max() < 1e-7:
+                break
+            fit = better if round_ < 10 else (fit + better) / 2  # damping stops oscillation
+        return float(self._counts @ np.log(better))
+
+    def _fit_zero_mean(self, values: Floats) -> Floats:
+        """Return the most likely distribution under which the mean of `values` is zero."""
+        from scipy.optimize import brentq  # imported late, since SciPy is slow to load
+
+        bins = list(zip(self._shares.tolist(), values.tolist(), strict=True))
+
+        def mean(
+            multiplier: float,
+        ) -> float:  # for so few bins, plain floats are faster than arrays
+            total: float = sum([share * value / (1 + multiplier * value) for share, value in bins])
+            return total
+
+        low, high = (-(1 - 1e-14) / float(end) for end in (values.max(), values.min()))
+        fit: Floats = self._shares / (1 + brentq(mean, low, high, xtol=1e-15) * values)
+        return fit
+
+
 def log_likelihood_ratio(test: Sprt, counts: Mapping[float, float], parts: SeatShares) -> float:
     """Compute the LLR of deals with the same seating, from how often each score occurred."""
     steps = 2 * len(parts)
-    histogram = Histogram({step / steps: 0.0 for step in range(steps + 1)} | dict(counts))
+    histogram = _Histogram({step / steps: 0.0 for step in range(steps + 1)} | dict(counts))
     return _fit(test, histogram, parts, test.elo1) - _fit(test, histogram, parts, test.elo0)
 
 
-def _fit(test: Sprt, histogram: Histogram, parts: SeatShares, elo: float) -> float:
+def _fit(test: Sprt, histogram: _Histogram, parts: SeatShares, elo: float) -> float:
     if test.model == "normalized":
         effect = elo / NORMALIZED_ELO * math.sqrt(len(parts))
         return histogram.fit_effect(sum(parts) / len(parts), effect)

@@ -85,7 +85,7 @@ def test_a_page_needs_nothing_else_and_holds_no_control_character(tmp_path):
     "name", ["=1+1", "+1", "-x", "@SUM(A1)", " =1", "\t=1", "\r=1", "a;=1", '"=1']
 )
 def test_csv_holds_no_formula_however_it_is_split(name):
-    text = to_csv(["name", "elo"], [[name, -12.5]])
+    text = to_csv([["name", "elo"], [name, -12.5]])
     (_, (cell, elo)) = csv.reader(io.StringIO(text))
     assert elo == "-12.5"
     assert cell.replace("'", "").endswith(name.strip())
@@ -94,7 +94,7 @@ def test_csv_holds_no_formula_however_it_is_split(name):
 
 def test_csv_leaves_ordinary_names_alone():
     row = ["mcts:sims=100,exploration=0.5", 'say "hi"', "سلام"]
-    assert list(csv.reader(io.StringIO(to_csv(row, [])))) == [row]
+    assert list(csv.reader(io.StringIO(to_csv([row])))) == [row]
 
 
 def test_a_plot_puts_values_where_its_axis_says():

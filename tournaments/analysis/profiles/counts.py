@@ -17,7 +17,7 @@ from potion_ai.rules.cards import LETTERS, Deck
 from potion_ai.support.progress import Progress, no_progress
 from tournaments.analysis.profiles.counting import columns as c
 from tournaments.analysis.profiles.counting.replay import count_game
-from tournaments.analysis.profiles.estimates import Ratio, ratio_sums
+from tournaments.analysis.profiles.figures import Sides, ratio_sums
 from tournaments.analysis.profiles.traits import TRAITS
 from tournaments.analysis.reviews.batches import Batch, map_batches
 from tournaments.stats.intervals import Floats
@@ -40,16 +40,6 @@ class Example(NamedTuple):
 
     def to_json(self) -> dict[str, int]:
         return {"game": self.game, "move": self.move}
-
-
-class Sides(NamedTuple):
-    """One ratio for the player, and the same ratio for all other players."""
-
-    own: Ratio = Ratio()
-    field: Ratio = Ratio()
-
-    def plus(self, sums: Any) -> "Sides":
-        return Sides(self.own + Ratio(*sums[0]), self.field + Ratio(*sums[1]))
 
 
 @dataclass

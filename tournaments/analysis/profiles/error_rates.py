@@ -1,12 +1,12 @@
 """The figures of a profile that need reviews: accuracy, luck and error rates."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 from bots.analysis.game_review import ReviewedMove
-from bots.analysis.grades import accuracy_parts
-from tournaments.analysis.profiles.counts import MOST_EXAMPLES, Example, Sides
-from tournaments.analysis.profiles.estimates import Ratio
-from tournaments.analysis.profiles.figures import Figure
+from bots.analysis.grades import Grade, accuracy_parts
+from tournaments.analysis.profiles.counts import MOST_EXAMPLES, Example
+from tournaments.analysis.profiles.figures import Figure, Ratio, Sides
 from tournaments.analysis.reviews.reviews import ReviewedGame, errors_of
 
 Count = Callable[[ReviewedGame, int], tuple[float, float]]  # a seat's numerator and denominator
@@ -22,28 +22,18 @@ CATEGORIES = {
 
 
 def reviewed_figures(games: Sequence[ReviewedGame], name: str) -> Iterator[Figure]:
-    def figure(key: str, label: str, count: Count, *, is_share: bool = True) -> Figure:
-        return Figure(key, "Reviewed games", label, is_share, sides_of(games, name, count))
+    def figure(key: str, label: str, count: Count) -> Figure:
+        return Figure(key, "Reviewed games", label, key != "luck", sides_of(games, name, count))
 
-    def rate(category: str | None) -> Count:
-        def count(game: ReviewedGame, seat: int) -> tuple[float, float]:
-            grades = [move.grade for move in _decisions(game, seat) if is_in(move, category)]
-            return sum(grade.is_error for grade in grades), len(grades)
+    def errors(category: str | None, game: ReviewedGame, seat: int) -> tuple[float, float]:
+        grades = _grades(game, seat, category)
+        return sum(grade.is_error for grade in grades), len(grades)
 
-        return count
-
-    yield figure(
-        "accuracy", "Accuracy", lambda *at: accuracy_parts(move.grade for move in _decisions(*at))
-    )
-    yield figure("errors", "Errors in all decisions", rate(None))
+    yield figure("accuracy", "Accuracy", lambda game, seat: accuracy_parts(_grades(game, seat)))
+    yield figure("errors", "Errors in all decisions", partial(errors, None))
     for category, when in CATEGORIES.items():
-        yield figure(f"errors_{category}", f"Errors {when}", rate(category))
-    yield figure(
-        "luck",
-        "Luck, in wins a game",
-        lambda game, seat: (game.review.player(seat).luck, 1),
-        is_share=False,
-    )
+        yield figure(f"errors_{category}", f"Errors {when}", partial(errors, category))
+    yield figure("luck", "Luck, in wins a game", lambda game, n: (game.review.player(n).luck, 1))
 
 
 def worst_errors(
@@ -62,8 +52,9 @@ def is_in(move: ReviewedMove, category: str | None) -> bool:
     return category in (None, move.stage, "take" if move.move.kind == "take" else "brew")
 
 
-def _decisions(game: ReviewedGame, seat: int) -> list[ReviewedMove]:
-    return [m for m in game.review.moves if m.seat == seat and m.grade.verdict != "forced"]
+def _grades(game: ReviewedGame, seat: int, category: str | None = None) -> list[Grade]:
+    moves = (move for move in game.review.moves if move.seat == seat and is_in(move, category))
+    return [move.grade for move in moves if move.grade.verdict != "forced"]
 
 
 def sides_of(games: Sequence[ReviewedGame], name: str, count: Count) -> Sides:

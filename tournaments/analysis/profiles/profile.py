@@ -1,6 +1,5 @@
 """A player's profile: figures beside the field, weaknesses, and a person's progress."""
 
-import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -158,9 +157,7 @@ def build_profile(
     reviewed = review_rows(index, rows, method, jobs=jobs, progress=reviewing, damage=[])
     # A game that was abandoned after a few turns is too short to measure accuracy.
     reviewed = [game for game in reviewed if _is_long_enough(game.record)]
-    every_figure = itertools.chain(
-        _counted_figures(counts, rules), reviewed_figures(reviewed, name)
-    )
+    every_figure = [*_counted_figures(counts, rules), *reviewed_figures(reviewed, name)]
     figures = {figure.key: figure for figure in every_figure if figure.sides.own.denominator}
     games = int(is_own.sum())
     evidence = Evidence(name, games, figures, counts.examples, reviewed, rules.deck)
@@ -192,9 +189,8 @@ def _counted_figures(counts: Counts, rules: Rules) -> Iterator[Figure]:
                 label = card_label(rules, trait.numerator - columns.CARD_BREWED + 1)
             yield Figure(trait.key, group, label, trait.is_share, sides)
     for opponent, sides in sorted(counts.against.items()):
-        yield Figure(
-            f"against_{opponent}", "Results", f"Won against {printable(opponent)}", True, sides
-        )
+        label = f"Won against {printable(opponent)}"
+        yield Figure(f"against_{opponent}", "Results", label, True, sides)
 
 
 def _history(

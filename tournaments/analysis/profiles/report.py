@@ -94,14 +94,10 @@ def loss_blocks(losses: Sequence[CauseLoss]) -> list[Block]:
             return percent(estimate.value) if estimate else "–"
         return f"{percent(estimate.value)} ({percent(estimate.low)} to {percent(estimate.high)})"
 
-    rows: list[list[str | Cell]] = [
-        [
-            Cell(loss.words, "" if loss.advice else "muted"),
-            shown(loss.own),
-            Cell(shown(loss.field), "muted"),
-        ]
-        for loss in losses
-    ]
+    rows: list[list[str | Cell]] = []
+    for loss in losses:
+        cause = Cell(loss.words, "" if loss.advice else "muted")
+        rows.append([cause, shown(loss.own), Cell(shown(loss.field), "muted")])
     note = "The winning chances lost per reviewed game. In brackets: 95% intervals."
     table = Table(["Cause", "Player", "Field"], rows, note=note)
     return [Heading("Lost winning chances, by cause"), table] if losses else []

@@ -94,7 +94,7 @@ def review_csv(summary: ReviewSummary) -> str:
         for game in summary.games
         for move in game.review.moves
     )
-    return to_csv((*columns, "notes"), Redactor(summary.path).rename(list(rows)))
+    return to_csv([(*columns, "notes"), *Redactor(summary.path).rename(list(rows))])
 
 
 def _name_of(game: ReviewedGame, *, is_alone: bool = False) -> str:

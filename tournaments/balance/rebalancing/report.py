@@ -32,26 +32,18 @@ def rebalancing_report(result: Rebalancing) -> Report:
         f"is up to {RECIPE_LIMIT:.0%})."
     )
     blocks: list[Block] = [Paragraph(answer, "good" if result.is_fair else "bad")]
-    margin = max(one.margin for _, after in result.pairs for one in after.seats)
-    if margin > SEAT_LIMIT:
-        blocks.append(Paragraph(f"The margin of error is ±{margin:.1%}: use more --deals."))
-    elif not result.could_be_fair:
-        blocks.append(
-            Paragraph("Rebalance the result again, with more --deals or a stronger --bot.")
-        )
-    elif not result.is_fair:
-        blocks.append(
-            Paragraph("Chance could explain the figures over the limit: use more --deals.")
-        )
+    if advice := _advice(result):
+        blocks.append(Paragraph(advice))
     changes = list(_changes(result))
     blocks.append(Heading("Changes"))
     note = "'3+2 for 5★' is a card that needs 3 and 2 marbles, and gives 5 points and a star."
     table = Table(["", "Before", "After"], changes, (0, 1, 2), note)
     blocks.append(table if changes else Paragraph("None."))
-    blocks += [Heading(f"Check: {describe_study(result.check)}"), summary_table(result.check)]
+    about = describe_study(result.check)
+    blocks += [Heading(f"Check: {about}"), summary_table(result.check)]
     for pair in result.pairs:
         spans = [
-            span_of(label(recipe.numbers, recipe.name), recipe.effect, series)
+            span_of(recipe.label, recipe.effect, series)
             for series, balance in enumerate(pair)
             for recipe in balance.recipes
             if recipe.effect
@@ -60,9 +52,7 @@ def rebalancing_report(result: Rebalancing) -> Report:
         if spans:
             spans.sort(key=lambda span: int(re.split(r"\D", span.label)[0]))
             blocks.append(IntervalPlot(title, spans, 0, "{:+z.0%}", ("before", "after")))
-    return Report(
-        "Rebalanced rules", blocks, describe_study(result.check), names=[result.check.bot]
-    )
+    return Report("Rebalanced rules", blocks, about, names=[result.check.bot])
 
 
 def rebalancing_json(result: Rebalancing) -> dict[str, Any]:
@@ -92,6 +82,15 @@ def write_rules(result: Rebalancing, path: Path, force: bool = False) -> list[Pa
     lines = (f"{key} = {_toml(value)}\n" for key, value in settings.items())
     _write(rules_file, _RULES, "".join(lines), force)
     return written
+
+
+def _advice(result: Rebalancing) -> str:
+    margin = max(one.margin for _, after in result.pairs for one in after.seats)
+    if margin > SEAT_LIMIT:
+        return f"The margin of error is ±{margin:.1%}: use more --deals."
+    if not result.could_be_fair:
+        return "Rebalance the result again, with more --deals or a stronger --bot."
+    return "" if result.is_fair else "Chance could explain what is over a limit: use more --deals."
 
 
 def _write(path: Path, kind: Checksum, settings: str, force: bool) -> None:

@@ -84,22 +84,18 @@ def rebalance(
             return first_deals(wanted, jobs, progress)
 
     def rules_with(bonuses: Bonuses, deck: Deck) -> Rules:
-        own: dict[str, Any] = {
-            "starting_whites": bonuses.whites,
-            "starting_points": bonuses.points,
-            "deck": deck,
-        }
-        return Rules(**given | own, players=len(bonuses.whites))
+        own = {"starting_whites": bonuses.whites, "starting_points": bonuses.points, "deck": deck}
+        settings: dict[str, Any] = given | own
+        return Rules(**settings, players=len(bonuses.whites))
 
     def seats_for(
         start: Sequence[Bonuses], deck: Deck, entrant: Entrant, times: int = 1
     ) -> list[Bonuses]:
         def measure(trials: Sequence[Bonuses]) -> list[Floats]:
             rule_sets = [rules_with(bonuses, deck) for bonuses in trials]
-            found = zip(
-                rule_sets, play(rule_sets, entrant, "the seats' bonuses", times), strict=True
-            )
-            return [skill_shares(own).mean(axis=0)[: rules.players] for rules, own in found]
+            played = play(rule_sets, entrant, "the seats' bonuses", times)
+            pairs = zip(rule_sets, played, strict=True)
+            return [skill_shares(own).mean(axis=0)[: rules.players] for rules, own in pairs]
 
         return rebalance_seats(start, measure)
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from tournaments.analysis.profiles.estimates import Ratio
+from tournaments.analysis.profiles.figures import Ratio
 from tournaments.stats.intervals import estimate_share
 
 
