@@ -21,7 +21,7 @@ from potion_ai import Game, InputError, Move, Position, Rules
 from potion_ai.records import GameRecord
 from potion_ai.records.decisions import read_decisions
 from potion_ai.rules.deck_file import read_deck
-from potion_ai.rules.deck_table import read_deck_table
+from potion_ai.rules.decks import read_deck_table
 from potion_ai.support.files.folders import seeds_folder
 from potion_ai.text_format.reader import parse_games
 from potion_ai.text_format.writer import write_game

@@ -9,6 +9,7 @@ from collections.abc import Collection
 
 from bots.specs.kinds import KINDS
 from potion_ai.engine.compiler import jit
+from potion_ai.support.progress import Progress
 
 
 def is_prepared(kinds: Collection[str] | None = None) -> bool:
@@ -17,7 +18,7 @@ def is_prepared(kinds: Collection[str] | None = None) -> bool:
     return jit.is_compiled()
 
 
-def prepare(progress: jit.Progress | None = None, kinds: Collection[str] | None = None) -> None:
+def prepare(progress: Progress | None = None, kinds: Collection[str] | None = None) -> None:
     """Compile what the cache lacks. Call it before starting workers, and before any clock."""
     _register_entries(kinds)
     jit.compile_entries(progress)

@@ -1,7 +1,8 @@
-"""The errors that bad input raises, and the help that their messages give."""
+"""The errors that bad input raises, and helpers for writing their messages."""
 
+import contextlib
 import difflib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 
 class InputError(ValueError):
@@ -13,11 +14,20 @@ class RulesError(InputError):
 
 
 class NotationError(InputError):
-    """A position or a move cannot be read, or its counts cannot be."""
+    """A position or a move cannot be read, or has impossible counts of marbles or cards."""
 
 
 class IllegalMoveError(InputError):
     """A move can be read, but not played in this position."""
+
+
+@contextlib.contextmanager
+def errors_at(where: object) -> Iterator[None]:
+    """Put `where`, such as a file or a line, before the message of any `InputError` raised."""
+    try:
+        yield
+    except InputError as error:
+        raise type(error)(f"{where}: {error}") from None
 
 
 def quote(value: object, limit: int = 60) -> str:

@@ -1,4 +1,7 @@
-"""A game in progress: the one object that knows what will be drawn."""
+"""`Game`, which plays moves and makes the random draws, and `Bot`, the protocol of a player.
+
+Only a `Game` knows what will be drawn. A bot is given a `Position`, which does not.
+"""
 
 from typing import Protocol, runtime_checkable
 
@@ -17,11 +20,11 @@ class Bot(Protocol):
     """Anything that chooses moves."""
 
     def choose(self, position: Position) -> Move | str:
-        """A legal move or its text; `end` stays bare."""
+        """Return a legal move or its text. Return `end` bare, that is, without a draw."""
 
 
 class Game:
-    """A deal being played. The same rules, seed and moves always meet the same draws.
+    """A game in progress. The same rules, seed and moves always give the same draws.
 
     With `start`, play begins from that position, under its rules.
     """
@@ -64,12 +67,12 @@ class Game:
         return tuple(self._moves)
 
     def play(self, move: Move | str) -> Move:
-        """Play a move and return it with what it drew. Nobody chooses a draw: play `end` bare."""
+        """Play a move and return it with what it drew. Pass `end` bare: the game makes the draw."""
         if type(move) is not Move:
             move = Move.parse(move)
         position, played = self._positions[-1]._play(move, self._chance)
         if played is not move or move.drawn_marbles or move.drawn_cards:
-            self._note_draw(move, played)
+            self._record_draw(move, played)
         self._positions.append(position)
         self._moves.append(played)
         return played
@@ -84,8 +87,11 @@ class Game:
         self._positions.pop()
         return self._moves.pop()
 
-    def _note_draw(self, move: Move, played: Move) -> None:
-        """Keep the place in the streams, or refuse a move that names a draw of its own."""
+    def _record_draw(self, move: Move, played: Move) -> None:
+        """Save the streams' state for `undo`.
+
+        Refuse a move that names a draw the game did not make.
+        """
         if played is move or ((move.drawn_marbles or move.drawn_cards) and move != played):
             self._chance = packing.random_chance(*self._streams[-1])
             raise IllegalMoveError(f"{move} cannot be played: the game draws, so play a bare end")

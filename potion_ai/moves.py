@@ -1,4 +1,4 @@
-"""Moves and their notation."""
+"""`Move` and its notation, and `Candidate`, a move with the value that a search gave it."""
 
 import functools
 import re
@@ -74,7 +74,7 @@ class Move:
 
 @functools.cache
 def move_of(code: int) -> Move:
-    """The move that the engine knows by this number."""
+    """The move that has this engine code."""
     if code < BREW_MOVE:
         return Move("".join(map(str, _spots(code))), code)
     return Move("end" if code == END_MOVE else f"brew{code - BREW_MOVE + 1}", code)
@@ -122,35 +122,37 @@ def _unreadable(text: object) -> NotationError:
     )
 
 
-Line = tuple[Move, ...] | Callable[[Move], tuple[Move, ...]]
+_LineSource = tuple[Move, ...] | Callable[[Move], tuple[Move, ...]]
 
 
-class _Deferred:
-    """A field that may be given as a function of the move, called when it is first read."""
+class _LazyLine:
+    """The field `Candidate.line`. It may be given as a function, which is called on first read."""
 
     def __get__(self, owner: "Candidate | None", kind: type) -> tuple[Move, ...]:
         if owner is None:
             return ()
-        line: Line = vars(owner)["line"]
+        line: _LineSource = vars(owner)["line"]
         if callable(line):
             line = vars(owner)["line"] = line(owner.move)
         return line
 
-    def __set__(self, owner: "Candidate", line: Line) -> None:
+    def __set__(self, owner: "Candidate", line: _LineSource) -> None:
         vars(owner)["line"] = line
 
 
 @dataclass(frozen=True, init=False)
 class Candidate:
-    """A move and what a search thinks of it."""
+    """A move with the value that a search gave it."""
 
     move: Move
     value: float  # the mover's winning chances after it, 0 to 1; a shared win counts in part
     error: float = 0.0  # the standard error of `value` that sampling causes, where it is known
-    line: _Deferred = _Deferred()  # the expected play, this move first, up to the first draw
+    line: _LazyLine = _LazyLine()  # the expected play, this move first, up to the first draw
 
-    def __init__(self, move: Move, value: float, error: float = 0.0, line: Line = ()) -> None:
-        # The one that a frozen class is given would take several times as long as a quick search.
+    def __init__(
+        self, move: Move, value: float, error: float = 0.0, line: _LineSource = ()
+    ) -> None:
+        # The generated `__init__` of a frozen class takes several times as long as a quick search.
         fields = self.__dict__
         fields["move"] = move
         fields["value"] = value

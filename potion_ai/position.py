@@ -1,4 +1,4 @@
-"""The friendly, immutable face of the engine's state."""
+"""`Position`: an immutable view of the engine's state, which validates its input."""
 
 import random
 from typing import TYPE_CHECKING, Any
@@ -20,7 +20,7 @@ _MOVES_BYTES = Moves.dtype.itemsize
 
 
 class Position:
-    """All that the players see. It never holds the order of the bag or of the deck.
+    """Everything that the players see. It never holds the order of the bag or of the deck.
 
     Get one from `Position.parse`, from a `Game` or from a record. Seats count from 0.
     """
@@ -34,7 +34,7 @@ class Position:
 
     @classmethod
     def parse(cls, text: str, rules: Rules | None = None) -> "Position":
-        """Read a position's line. The number of players comes from the text."""
+        """Read a position from its one-line notation, which also gives the number of players."""
         layout, rules = read_layout(text, checked_rules(rules))
         return cls(packing.pack_state(layout, rules), rules)
 
@@ -100,7 +100,7 @@ class Position:
     def with_draw(
         self, move: Move | str, rng: "random.Random | np.random.Generator | None" = None
     ) -> Move:
-        """A legal move with a random draw written out, if it is an `end` that needs one."""
+        """Check that a move is legal. If it is an `end` that needs a draw, add a random draw."""
         move = Move.parse(move)
         if move.drawn_marbles or move.drawn_cards:
             self.after(move)
@@ -114,7 +114,7 @@ class Position:
         return calls.draws_due(self._state, self._rules._packed)
 
     def explosions(self, move: Move | str) -> list[tuple[Spot, Spot]]:
-        """The pairs that a take would explode, track by track in order, by their present spots."""
+        """The pairs that a take would explode, by track, as their spots before the take."""
         move = Move.parse(move)
         if move.kind != "take":
             return []
@@ -129,7 +129,9 @@ class Position:
         return pairs
 
     def missing(self, card: int, seat: int | None = None) -> str:
-        """The coloured marbles that a seat (the mover, if none) lacks for a card, whites aside."""
+        """The coloured marbles that a seat (by default the mover) lacks for a card, ignoring
+        whites.
+        """
         seat = self.mover if seat is None else seat
         self._rules.card(card)
         if seat not in range(self._rules.players):
@@ -138,11 +140,13 @@ class Position:
 
     def scores(self) -> list[int]:
         """Each seat's score if the game ended now."""
-        return list(calls.standing(self._state, self._rules._packed)[1 : self._rules.players + 1])
+        return list(
+            calls.leaders_and_scores(self._state, self._rules._packed)[1 : self._rules.players + 1]
+        )
 
     def winners(self) -> list[int]:
         """The seats that share the win; none until the game is over."""
-        seats = calls.standing(self._state, self._rules._packed)[0] if self.is_over else 0
+        seats = calls.leaders_and_scores(self._state, self._rules._packed)[0] if self.is_over else 0
         return [seat for seat in range(self._rules.players) if seats >> seat & 1]
 
     def __str__(self) -> str:
@@ -168,7 +172,7 @@ class Position:
     def _move_codes(self) -> memoryview:
         listed = bytearray(_MOVES_BYTES)
         size = calls.legal_moves(self._state, self._rules._packed, listed)
-        return memoryview(listed).cast("i")[2 : 2 + size]  # the count takes the first two places
+        return memoryview(listed).cast("i")[2 : 2 + size]  # the first two items hold the count
 
     def _unpack(self) -> Layout:
         if self._unpacked is None:

@@ -9,7 +9,7 @@ from potion_ai.engine.compiler.structs import Struct, assign, field
 from potion_ai.engine.marbles import Marbles, explode
 from potion_ai.engine.packed_rules import PackedRules
 from potion_ai.engine.state import MAX_SEATS, MAX_TRACKS, TAKE, State
-from potion_ai.engine.turn import restless_tracks, score
+from potion_ai.engine.turn import score, tracks_with_pairs
 
 _OUTLOOKS, _RACES = 4096, 8192
 
@@ -36,7 +36,7 @@ def next_taker(state: State, rules: PackedRules) -> int:
 def fill_basic(state: State, rules: PackedRules, context: EvalContext) -> None:
     """Fill `first` and `free`."""
     context.first = next_taker(state, rules)
-    free, restless = 0, 0 if rules.collision else restless_tracks(state, rules)
+    free, restless = 0, 0 if rules.collision else tracks_with_pairs(state, rules)
     while restless:
         free += explode(state.tracks[lowest(restless) & MAX_TRACKS - 1], -1)[1]
         restless = without_lowest(restless)

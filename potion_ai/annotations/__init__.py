@@ -1,1 +1,1 @@
-"""Comments, marks and variations: their tree, editing them, and a game's text form."""
+"""Comments, marks and variations: their tree, and editing them."""

@@ -4,7 +4,7 @@ import contextlib
 import dataclasses
 from collections.abc import Callable, Iterable, Iterator
 
-from potion_ai.annotations.tree import MAX_LINE, GameTree
+from potion_ai.annotations.tree import MAX_LINE, GameTree, variation_ends
 from potion_ai.errors import InputError, quote
 from potion_ai.moves import Move
 from potion_ai.records.codec import Edit
@@ -28,10 +28,10 @@ class Notebook:
         self._copy = index.rows_with(self.tree.record.id).index(row)
         self._done: list[Edit] = []
         self._undone: list[Edit] = []
-        self._held: list[Edit] | None = None
+        self._pending: list[Edit] | None = None
 
     def reload(self) -> bool:
-        """Take in what other programs have saved, and say whether this game had changed."""
+        """Load what other programs have saved, and return whether this game had changed."""
         old = self.tree.record
         self.index.refresh()
         self.row = self.index.find(old.id, self._copy)
@@ -42,7 +42,7 @@ class Notebook:
         return True
 
     def comment(self, place: Place, text: str, replacing: Annotation | None = None) -> None:
-        """Add a comment, or rewrite one. Rewriting it to nothing deletes it."""
+        """Add a comment, or rewrite one. Rewriting it with empty text deletes it."""
         if len(text) > MAX_COMMENT:
             raise InputError(f"a comment has at most {MAX_COMMENT:,} characters, not {len(text):,}")
         if not text.strip() and replacing is None:
@@ -79,7 +79,7 @@ class Notebook:
         return place
 
     def promote(self, place: Place) -> None:
-        """Make a variation the first choice at the nearest fork where it is not."""
+        """Move a variation to first place at the nearest fork where it is not already first."""
         branches = self.tree.branches
         while place.line and place in branches(place.parent)[:1]:
             place = place.parent
@@ -92,7 +92,7 @@ class Notebook:
         )
 
     def delete(self, place: Place) -> None:
-        """Delete a variation from this move on, with all that is written on it."""
+        """Delete a variation from this move on, with its comments and marks."""
         if not place.line:
             raise InputError("the moves of the game itself cannot be deleted")
         if place not in self.tree:
@@ -118,18 +118,18 @@ class Notebook:
 
     @contextlib.contextmanager
     def all_or_nothing(self) -> Iterator[None]:
-        """Hold back the changes made inside, which do not see each other, and save them as one."""
-        held: list[Edit] = []
-        self._held = held
+        """Save the changes made in the block as one edit. They do not see each other's effects."""
+        pending: list[Edit] = []
+        self._pending = pending
         try:
             yield
         finally:
-            self._held = None
-        added = [item for edit in held for item in edit.added]
-        self._save(Edit(added, [id for edit in held for id in edit.removed]))
+            self._pending = None
+        added = [item for edit in pending for item in edit.added]
+        self._save(Edit(added, [id for edit in pending for id in edit.removed]))
 
     def undo(self) -> Place | None:
-        """Take back this notebook's last change, and say where it was."""
+        """Undo this notebook's last change, and return its place."""
         return self._reverse(self._done, self._undone)
 
     def redo(self) -> Place | None:
@@ -144,19 +144,14 @@ class Notebook:
         old = [i for i in self._items if i.kind == "variation" and i.place.played == played]
         stored = {(item.place, item.rank): item for item in old}
         lines: list[Annotation] = []
-        waiting = [Place(played)]
-        while waiting:
-            place = waiting.pop()
-            waiting += reversed(further := branches(place))
-            if place.line and not further:
-                line = Annotation("variation", place, rank=len(lines))
-                lines.append(stored.get((place, line.rank), line))
-        had, has = _ids(old), _ids(lines)
-        return Edit([line for line in lines if line.id not in had], list(had - has))
+        for rank, place in enumerate(variation_ends(played, branches)):
+            lines.append(stored.get((place, rank), Annotation("variation", place, rank=rank)))
+        old_ids = _ids(old)
+        return Edit([line for line in lines if line.id not in old_ids], list(old_ids - _ids(lines)))
 
     def _save(self, edit: Edit) -> None:
-        if self._held is not None:
-            self._held.append(edit)
+        if self._pending is not None:
+            self._pending.append(edit)
         elif edit.added or edit.removed:
             self._done.append(self._write(edit))
             self._undone.clear()
@@ -167,7 +162,7 @@ class Notebook:
             return None
         target.append(self._write(source[-1]))
         touched = [*source.pop().added, *target[-1].added]
-        # A line that only changed its rank is on both sides, and is not where the change was.
+        # A line whose rank alone changed is listed twice. Sort it after the real change.
         touched.sort(key=touched[:].count)
         self.reload()
         return touched[0].place if touched else Place()

@@ -3,7 +3,7 @@
 import math
 import random
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, Literal
 
 from potion_ai.errors import IllegalMoveError
@@ -14,16 +14,26 @@ from potion_ai.support.seeds import derive_seed
 if TYPE_CHECKING:
     from potion_ai.position import Position
 
-MAX_LINE = 300  # moves in a variation, with those that it is nested in
+MAX_LINE = 300  # moves in a variation, including the variations around it
 
 Bracket = Literal["(", ")"]
 
 
-class GameTree:
-    """The game as it was played is the main line. `extra` is shown like the record's own.
+def variation_ends(played: int, branches: Callable[[Place], list[Place]]) -> Iterator[Place]:
+    """The last place of each variation that starts after `played` moves, in reading order."""
+    waiting = [Place(played)]
+    while waiting:
+        place = waiting.pop()
+        waiting += reversed(further := branches(place))
+        if place.line and not further:
+            yield place
 
-    A comment whose moves cannot be played, because the game has been taken back since, stands at
-    the last place on its way that still exists.
+
+class GameTree:
+    """A tree whose main line is the game as it was played. `extra` adds unsaved annotations.
+
+    If a comment's moves were taken back later, the comment is shown at the last place on the way to
+    it that still exists.
     """
 
     def __init__(self, record: GameRecord, extra: Iterable[Annotation] = ()) -> None:
@@ -38,7 +48,7 @@ class GameTree:
         )
         extra = list(extra)
         for item in (*lines, *extra):
-            self._grow(item.place)
+            self._add_line(item.place)
         for item in (*extra, *record.annotations):
             if item.kind == "comment":
                 self._comments[self.nearest(item.place)].append(item)
@@ -64,20 +74,20 @@ class GameTree:
         return self._marks.get(place, "")
 
     def branches(self, place: Place) -> list[Place]:
-        """The places one move on that are not in the main line, first choice first."""
+        """The variations that continue from a place by one move, in their ranked order."""
         return self._branches.get(place, [])
 
     def children(self, place: Place) -> list[Place]:
-        """All the places one move on. The first goes on with this line."""
+        """All the places one move later. The first one continues the current line."""
         main = [] if place.line or place == self.end else [Place(place.played + 1)]
         return main + self.branches(place)
 
     def following(self, place: Place) -> Place | None:
-        """The next place in this line. A variation after the game's last move is not that."""
+        """The next place in this line. The main line ends at the game's last move."""
         return None if place == self.end else next(iter(self.children(place)), None)
 
     def turn_from(self, place: Place, *, forward: bool) -> Place:
-        """Where the next turn starts, or going back, this or the last one."""
+        """The start of the next turn or, going backward, the nearest earlier start of a turn."""
         while True:
             step = self.following(place) if forward else place.parent
             if step is None or step == place:
@@ -92,7 +102,7 @@ class GameTree:
         return place
 
     def alternative(self, place: Place, step: int) -> Place:
-        """Another move in place of this one, or if there is none, a variation that starts here."""
+        """The alternative `step` away from this move, or else a variation that starts here."""
         others = self.children(place.parent)
         if place in others and len(others) > 1:
             return others[(others.index(place) + step) % len(others)]
@@ -110,20 +120,21 @@ class GameTree:
         return reached
 
     def after(self, place: Place, move: Move | str) -> Place:
-        """Where a move leads, in the tree already or not.
+        """The place that a move leads to, whether or not it is in the tree.
 
-        A bare `end` follows a line that has one. Otherwise it draws at random, but alike each time.
+        A bare `end` follows an existing `end` if there is one. Otherwise its draw is random, but
+        always the same for this game and position.
         """
         move, position = Move.parse(move), self.position(place)
         for child in self.children(place):
             if (known := self.move_to(child)) and move in (known, known.bare):
                 return child
-        luck = random.Random(derive_seed(self.record.id, str(position)))
-        return Place(place.played, (*place.line, position.with_draw(move, luck)))
+        rng = random.Random(derive_seed(self.record.id, str(position)))
+        return Place(place.played, (*place.line, position.with_draw(move, rng)))
 
     def walk(self) -> Iterator[Place | Bracket]:
         """Every move in reading order: each is followed by its alternatives, in brackets."""
-        # A place comes with whether its alternatives are still to be told.
+        # Each place is paired with whether it is the first child, which lists its alternatives.
         waiting: list[tuple[Place, bool] | Bracket] = []
         for last in reversed(self.branches(self.end)):
             waiting += [")", (last, False), "("]
@@ -134,14 +145,14 @@ class GameTree:
             if isinstance(step, str):
                 yield step
                 continue
-            place, leads = step
+            place, is_first = step
             yield place
             if following := self.following(place):
                 waiting.append((following, True))
-            for other in reversed(self.children(place.parent)[1:] if leads else []):
+            for other in reversed(self.children(place.parent)[1:] if is_first else []):
                 waiting += [")", (other, False), "("]
 
-    def _grow(self, place: Place) -> None:
+    def _add_line(self, place: Place) -> None:
         reached = self.nearest(place)
         if reached.played != place.played:
             return

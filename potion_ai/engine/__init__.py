@@ -1,4 +1,5 @@
-"""The rules, once, as Numba kernels. Private: outside programs use `Position` and `Game`.
+"""The one implementation of the rules, as Numba kernels.
 
-Kernels check no bounds and trust their arguments; `Position` validates at the boundary.
+Kernels check no bounds and trust their arguments. Outside programs use `Position` and `Game`, which
+validate their input.
 """

@@ -1,7 +1,7 @@
 """Bit operations and random numbers on 64-bit words, as single instructions where they exist.
 
 Every word is a signed integer, because Numba turns a mix of signed and unsigned into a float.
-Signed overflow is undefined there, so what may overflow goes through the wrapping operations here.
+Signed overflow is undefined in Numba, so use the wrapping operations where a result may overflow.
 """
 
 from collections.abc import Callable
@@ -9,6 +9,7 @@ from typing import Any, cast
 
 from llvmlite import ir
 from numba import types
+from numba.core.registry import cpu_target
 from numba.extending import intrinsic
 
 from potion_ai.engine.compiler.jit import kernel
@@ -45,23 +46,20 @@ def _emit_deposit(builder: Any, bits: Any, mask: Any) -> Any:
     )
 
 
-word = _unary(lambda builder, value: value)  # a constant or a narrow field, as a full word
-count = _unary(lambda builder, bits: builder.ctpop(bits))
-lowest = _unary(lambda builder, bits: builder.cttz(bits, ir.IntType(1)(0)))
+word = _unary(lambda builder, value: value)  # widens a constant or a narrow field to 64 bits
+count = _unary(lambda builder, bits: builder.ctpop(bits))  # the number of set bits
+lowest = _unary(
+    lambda builder, bits: builder.cttz(bits, ir.IntType(1)(0))
+)  # the lowest bit's index
 without_lowest = _unary(lambda builder, bits: builder.and_(bits, builder.sub(bits, _WORD(1))))
 wrapping_add = _binary(lambda builder, left, right: builder.add(left, right))
 wrapping_times = _binary(lambda builder, left, right: builder.mul(left, right))
-fold = _binary(_emit_fold)  # the two halves of the 128-bit product, exclusive-ored
+fold = _binary(_emit_fold)  # the XOR of the two halves of the 128-bit product
 _deposit = _binary(_emit_deposit)
 
 
-def _has_deposit() -> bool:
-    from numba.core.registry import cpu_target
-
-    return "+bmi2" in cpu_target.target_context.codegen().magic_tuple()[2]
-
-
-_HAS_DEPOSIT = _has_deposit()
+# Whether the processor has the `pdep` instruction, which is part of BMI2.
+_HAS_DEPOSIT = "+bmi2" in cpu_target.target_context.codegen().magic_tuple()[2]
 
 
 @kernel
@@ -88,5 +86,5 @@ def noise(stream: int) -> int:
 
 @kernel
 def scaled(bits: int, width: int, limit: int) -> int:
-    """A number below `limit` from the lowest `width` of some random bits."""
+    """Turn the lowest `width` random bits into a number from 0 to `limit - 1`."""
     return ((bits & ((1 << width) - 1)) * limit) >> width

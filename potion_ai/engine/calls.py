@@ -1,6 +1,7 @@
-"""The entries through which `Position` and `Game` reach the rules.
+"""The compiled functions that `Position` and `Game` call.
 
-A state crosses as `bytes`, or as a `bytearray` to be changed: both are quick to copy and to pass.
+A state is passed as `bytes`, or as a `bytearray` if the call changes it. Both are quick to copy and
+to pass.
 """
 
 from potion_ai.engine.chance import Chance, local_chance
@@ -13,7 +14,7 @@ from potion_ai.engine.packed_rules import PackedRules
 from potion_ai.engine.state import as_state
 from potion_ai.engine.turn import cards_due, leaders, lift, marbles_due, play, score, seams, set_up
 
-PLAYED, DREW, ILLEGAL, DRAW_DUE = range(4)
+PLAYED, DREW, ILLEGAL, DRAW_DUE = range(4)  # the results of `try_move`
 
 as_chance = viewer(Chance)
 as_moves = viewer(Moves)
@@ -49,7 +50,7 @@ def draws_due(state: bytes, rules: PackedRules) -> tuple[int, int]:
 
 
 @entry
-def standing(state: bytes, rules: PackedRules) -> tuple[int, int, int, int, int]:
+def leaders_and_scores(state: bytes, rules: PackedRules) -> tuple[int, int, int, int, int]:
     """The leading seats as bits, then the scores of all four seats."""
     board = as_state(state)
     return (
@@ -68,7 +69,7 @@ def missing_for(state: bytes, rules: PackedRules, seat: int, card: int) -> int:
 
 @entry
 def explosion_trail(state: bytes, rules: PackedRules, move: int, track: int) -> int:
-    """The trail that `explode` leaves in one track after a take."""
+    """The explosions that a take causes in one track, encoded as `explode` returns them."""
     board = clone(as_state(state))
     lift(board, move)
     return explode(board.tracks[track], seams(rules, move, track))[2]

@@ -1,18 +1,18 @@
-"""Drawing marbles and cards: at random, or as a record or a search has written them down."""
+"""Drawing marbles and cards, either at random or from a script that a record or a search gives."""
 
 from potion_ai.engine.bits import advance, count, noise, nth, scaled
 from potion_ai.engine.compiler.jit import kernel
 from potion_ai.engine.compiler.structs import Struct, field, local
 from potion_ai.engine.constants import MAX_CARDS
-from potion_ai.engine.marbles import Marbles, laid_out, pick, total
+from potion_ai.engine.marbles import Marbles, cumulative, pick, total
 from potion_ai.engine.state import MAX_DEPTH, MAX_TRACKS, State
 
 
 class Chance(Struct):
-    """The source of draws, and the log of one turn's draws.
+    """Two random streams, and the log of one turn's draws.
 
-    Marbles and cards have a stream each, so that drawing more of one never shifts the other. When
-    `scripted`, the log is read instead of written.
+    Marbles and cards have separate streams, so drawing more marbles never changes the cards. If
+    `scripted` is set, draws are read from the log instead of being drawn and written to it.
     """
 
     marble_stream: int = field("i8")
@@ -49,9 +49,9 @@ def random_below(chance: Chance, limit: int) -> int:
 
 @kernel
 def draw_marbles(state: State, chance: Chance, wanted: int) -> int:
-    """Draw up to `wanted` marbles from the bag, as far as it lasts; they come as a track."""
+    """Draw `wanted` marbles from the bag, or all that are left, and return them as a track."""
     bag = state.bag
-    left, row, stream = total(bag), laid_out(bag), chance.marble_stream
+    left, counts, stream = total(bag), cumulative(bag), chance.marble_stream
     track = 0
     logged = chance.marbles_drawn
     drawn = min(wanted, left)
@@ -60,7 +60,7 @@ def draw_marbles(state: State, chance: Chance, wanted: int) -> int:
             marble = chance.marbles[logged + place]
         else:
             stream = advance(stream)
-            marble, row = pick(row, scaled(noise(stream), 32, left - place))
+            marble, counts = pick(counts, scaled(noise(stream), 32, left - place))
             chance.marbles[logged + place] = marble
         bag -= marble
         track |= marble << place
@@ -72,7 +72,7 @@ def draw_marbles(state: State, chance: Chance, wanted: int) -> int:
 
 @kernel
 def draw_card(state: State, chance: Chance) -> int:
-    """Draw one card from the deck; it comes as a set of one."""
+    """Draw one card from the deck, and return it as a set of one card."""
     if not chance.scripted:
         chance.card_stream = advance(chance.card_stream)
         rank = scaled(noise(chance.card_stream), 32, count(state.deck))

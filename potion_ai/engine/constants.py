@@ -1,8 +1,8 @@
-"""The numbers that kernels share with plain Python. Importing them does not import Numba."""
+"""Constants that both kernels and ordinary Python use. Importing them does not load Numba."""
 
 MAX_CARDS = 64
-MAX_NEED = 15  # of one colour, on one card
+MAX_NEED = 15  # the most marbles of one colour that a card can need
 
-# The numbers of moves; see turn.py.
+# Move codes; turn.py describes the encoding.
 BREW_MOVE = 1 << 14
 END_MOVE = 1 << 15

@@ -1,4 +1,4 @@
-"""The legal moves: all of them, or one at random, and whole games of random moves."""
+"""Listing the legal moves, choosing one at random, and playing random games to the end."""
 
 from potion_ai.engine.bits import count, lowest, nth, scaled, without_lowest
 from potion_ai.engine.chance import Chance, random_bits
@@ -10,7 +10,7 @@ from potion_ai.engine.packed_rules import PackedRules
 from potion_ai.engine.state import MAX_DEPTH, MAX_TRACKS, OVER, TAKE, State
 from potion_ai.engine.turn import brew, brewable, end_turn, is_past_board, take, take_move
 
-# The most pairs: 40 marbles of one colour and 32 of another, on a board of 72.
+# The largest board holds 72 marbles. It has the most takes with 40 of one colour and 32 of another.
 MAX_MOVES = 40 * 39 // 2 + 32 * 31 // 2
 
 Spots = tuple[int, int]  # a bit for each spot: tracks a to d, and tracks e to h
@@ -32,22 +32,23 @@ def _add(listed: Moves, size: int, move: int) -> int:
 
 @kernel
 def spots_of(state: State, rules: PackedRules, colour: int) -> Spots:
-    near = 0
-    far = 0
+    low_tracks = 0
+    high_tracks = 0
     for track in range(MAX_TRACKS // 2):
-        near |= lane(state.tracks[track], colour) << 16 * track
+        low_tracks |= lane(state.tracks[track], colour) << 16 * track
     for track in range(MAX_TRACKS // 2, MAX_TRACKS):
         if is_past_board(rules, track):
             break
-        far |= lane(state.tracks[track], colour) << 16 * (track - MAX_TRACKS // 2)
-    return near, far
+        high_tracks |= lane(state.tracks[track], colour) << 16 * (track - MAX_TRACKS // 2)
+    return low_tracks, high_tracks
 
 
 @kernel
 def nth_spot(spots: Spots, rank: int) -> int:
-    near, far = spots
-    is_far = -(rank >= count(near))  # a mask, since a branch here could not be predicted
-    return nth(near & ~is_far | far & is_far, rank - (count(near) & is_far)) + (64 & is_far) & 127
+    low_tracks, high_tracks = spots
+    is_high = -(rank >= count(low_tracks))  # a mask avoids an unpredictable branch
+    half = low_tracks & ~is_high | high_tracks & is_high
+    return nth(half, rank - (count(low_tracks) & is_high)) + (64 & is_high) & 127
 
 
 @kernel
@@ -94,15 +95,15 @@ def is_legal(state: State, rules: PackedRules, move: int) -> bool:
     marble = marble_at(state.tracks[first >> 4], first & 15)
     if first != second:
         return marble != 0 and marble == marble_at(state.tracks[second >> 4], second & 15)
-    twos = 0
+    pairs = 0
     for colour in range(COLOURS):
-        twos += pair_count(state, colour)
-    return marble != 0 and twos == 0
+        pairs += pair_count(state, colour)
+    return marble != 0 and pairs == 0
 
 
 @kernel
 def random_take(state: State, rules: PackedRules, bits: int) -> int:
-    """Each legal take equally likely, without listing them."""
+    """Choose a legal take uniformly from 64 random bits, without listing the takes."""
     red = pair_count(state, 0)
     blue = red + pair_count(state, 1)
     green = blue + pair_count(state, 2)
@@ -123,7 +124,7 @@ def random_take(state: State, rules: PackedRules, bits: int) -> int:
 
 @kernel
 def random_brew(state: State, rules: PackedRules, chance: Chance) -> int:
-    """Each card that can be brewed, and `end`, equally likely."""
+    """Choose uniformly among `end` and the cards that can be brewed."""
     cards = brewable(state, rules)
     if cards:
         rank = scaled(random_bits(chance), 32, count(cards) + 1)
@@ -134,7 +135,7 @@ def random_brew(state: State, rules: PackedRules, chance: Chance) -> int:
 
 @routine
 def play_out(state: State, rules: PackedRules, chance: Chance) -> int:
-    """Play random moves to the end of the game, and return their number."""
+    """Play random moves to the end of the game, and return how many were played."""
     played = 0
     while state.phase != OVER:
         if state.phase == TAKE:

@@ -12,7 +12,7 @@ from potion_ai.engine.compiler.jit import kernel
 
 Marbles = int
 Track = int
-Row = int
+Cumulative = int  # each lane counts the marbles of its own colour and of all lower lanes
 Places = int  # one lane: a bit for each place
 
 COLOURS = 5
@@ -47,16 +47,16 @@ def lacking(needs: Marbles, held: Marbles) -> Marbles:
 
 
 @kernel
-def laid_out(marbles: Marbles) -> Row:
-    """A heap in a row by colour: each lane counts its own colour and all before it."""
+def cumulative(marbles: Marbles) -> Cumulative:
+    """Turn a heap into running totals by colour, from which `pick` draws."""
     return wrapping_times(marbles, ONE_OF_EACH) & (1 << LANE * COLOURS) - 1 | _GUARDS
 
 
 @kernel
-def pick(row: Row, rank: int) -> tuple[Marbles, Row]:
-    """The marble at `rank`, from 0, and the row without it."""
-    passed = ((row - (rank + 1) * ONE_OF_EACH) & _GUARDS) >> LANE - 1
-    return passed & -passed, row - passed
+def pick(counts: Cumulative, rank: int) -> tuple[Marbles, Cumulative]:
+    """The marble at index `rank` when the heap is sorted by colour, and the totals without it."""
+    passed = ((counts - (rank + 1) * ONE_OF_EACH) & _GUARDS) >> LANE - 1
+    return passed & -passed, counts - passed
 
 
 @kernel
@@ -85,26 +85,27 @@ def without(track: Track, place: int, marbles: int) -> Track:
 
 @kernel
 def pairs(track: Track) -> Track:
-    """The marbles that have one of their own colour just above."""
+    """The marbles that lie directly under a marble of the same colour."""
     return track & track >> 1
 
 
 @kernel
 def explode(track: Track, seams: Places) -> tuple[Track, Marbles, int]:
-    """Remove the lowest pair that meets at a seam, until none does; of three in a row two go.
+    """Remove the lowest pair that meets at a seam, until none does. Of three in a row, two go.
 
-    Seam `n` lies just under place `n`. Returns the track, the marbles that left it, and a trail:
-    one hexadecimal digit for each explosion, the last one lowest, that holds its seam.
+    A seam is a boundary at which a pair may explode; seam `n` lies just under place `n`. Returns
+    the new track, the exploded marbles, and a trail. The trail has one hexadecimal digit for each
+    explosion, which is the number of its seam. The last explosion is the lowest digit.
     """
-    burst = 0
+    exploded = 0
     trail = 0
     meeting = occupied(pairs(track)) & seams >> 1
     while meeting:
         place = lowest(meeting)
-        burst += 2 * marble_at(track, place)
+        exploded += 2 * marble_at(track, place)
         track = without(track, place, 2)
         below = (1 << place) - 1
         seams = seams & below | 1 << place | seams >> 2 & ~below
         trail = trail << 4 | place + 1
         meeting = occupied(pairs(track)) & seams >> 1
-    return track, burst, trail
+    return track, exploded, trail

@@ -1,6 +1,7 @@
-"""What one seat sees, as a row of numbers; and moves as a small, fixed set of actions.
+"""The observations and actions of the learning environments.
 
-docs/learning.md describes both. A change to either raises `VERSION`.
+An observation is what one seat sees, as a vector. An action is the index of a move in a fixed list.
+docs/learning.md describes both. Raise `VERSION` when you change either.
 """
 
 from typing import Annotated
@@ -18,7 +19,7 @@ from potion_ai.engine.packed_rules import PackedRules
 from potion_ai.engine.state import BREW, OVER, TAKE, Cards, State
 from potion_ai.engine.turn import brewable, score
 
-Floats = Annotated[NDArray[np.float32], types.float32[::1]]
+Floats32 = Annotated[NDArray[np.float32], types.float32[::1]]
 Flags = Annotated[NDArray[np.bool_], types.boolean[::1]]
 
 VERSION = 1
@@ -27,7 +28,7 @@ VERSION = 1
 def observation_shapes(
     players: int, tracks: int, depth: int, cards: int
 ) -> dict[str, tuple[int, ...]]:
-    """The parts in the order in which `observe` writes them."""
+    """The shape of each part of an observation, in the order in which `observe` writes them."""
     return {
         "tracks": (tracks, depth, COLOURS),
         "bag": (COLOURS,),
@@ -41,8 +42,8 @@ def observation_shapes(
 
 
 @routine
-def observe(state: State, rules: PackedRules, seat: int, out: Floats) -> None:
-    """Seats come in the order of play, from `seat`."""
+def observe(state: State, rules: PackedRules, seat: int, out: Floats32) -> None:
+    """Write the observation of `seat` into `out`. Seats are in playing order, `seat` first."""
     players, cards = rules.players, count(rules.full_deck)
     for place in range(len(out)):
         out[place] = 0
@@ -81,19 +82,19 @@ def observe(state: State, rules: PackedRules, seat: int, out: Floats) -> None:
 
 
 @kernel
-def _put(out: Floats, place: int, number: int) -> None:
-    out[place & 0xFFFF] = number  # the mask spares the test for a negative index
+def _put(out: Floats32, place: int, number: int) -> None:
+    out[place & 0xFFFF] = number  # the mask saves Numba's test for a negative index
 
 
 @kernel
-def _mark(out: Floats, first: int, cards: Cards) -> None:
+def _mark(out: Floats32, first: int, cards: Cards) -> None:
     while cards:
         _put(out, first + lowest(cards), 1)
         cards = without_lowest(cards)
 
 
 def action_codes(tracks: int, depth: int, cards: int) -> list[int]:
-    """Each action's move: every pair of spots, single ones included; every card; and `end`."""
+    """The move code of each action: all pairs of spots and single spots, all cards, and `end`."""
     spots = [16 * track + place for track in range(tracks) for place in range(depth)]
     takes = [low << 7 | high for number, high in enumerate(spots) for low in spots[: number + 1]]
     return [*takes, *range(BREW_MOVE, BREW_MOVE + cards), END_MOVE]

@@ -22,7 +22,7 @@ def colours_in(marbles: Marbles) -> Marbles:
 
 @routine
 def count_outcomes(state: State, rules: PackedRules) -> int:
-    """How many numbers `script_outcome` takes here, or `MANY` if at least that many."""
+    """The number of draws that `script_outcome` can enumerate here, capped at `MANY`."""
     outcomes = 1
     for _ in range(marbles_due(state, rules)):
         outcomes = min(MANY, outcomes * count(colours_in(state.bag)))

@@ -1,17 +1,14 @@
 """House rules and the deck, in the form that kernels read."""
 
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy.typing import NDArray
 
 from potion_ai.engine.compiler.structs import Struct, field
 from potion_ai.engine.constants import MAX_CARDS, MAX_NEED
 from potion_ai.engine.marbles import COLOURS, LANE, ONE_OF_EACH, Marbles
 from potion_ai.engine.state import MAX_SEATS, Cards
-
-if TYPE_CHECKING:
-    from numpy.typing import NDArray
 
 MAX_PER_COLOUR = 40
 
@@ -34,17 +31,17 @@ class PackedRules(Struct):
     needs: list[Marbles] = field("i8", MAX_CARDS)
     points: list[int] = field("i8", MAX_CARDS)
     stars: list[int] = field("i8", MAX_CARDS)
-    # content[colour, n]: the cards that need at most n marbles of that colour
-    content: "NDArray[np.int64]" = field("i8", COLOURS, MAX_PER_COLOUR + MAX_NEED + 1)
+    # needing_at_most[colour, n]: the cards that need at most n marbles of that colour
+    needing_at_most: NDArray[np.int64] = field("i8", COLOURS, MAX_PER_COLOUR + MAX_NEED + 1)
 
 
 def heap(counts: Iterable[int]) -> Marbles:
-    """Pack counts by colour."""
+    """Pack a count for each colour into one word."""
     return sum(count << LANE * colour for colour, count in enumerate(counts))
 
 
 def card_set(numbers: Iterable[int]) -> Cards:
-    """Pack card numbers, as a signed word."""
+    """Pack card numbers into a bit set, as a signed 64-bit word."""
     word = sum(1 << number - 1 for number in numbers)
     return word - (1 << 64) if word >> 63 else word
 
@@ -56,7 +53,7 @@ def pack_rules(
     starting_points: Sequence[int] = (),
     **numbers: int,
 ) -> PackedRules:
-    """Each card is its needs, points and stars. `numbers` are the fields of those names."""
+    """Build the record. Each card is (needs, points, stars), and `numbers` sets fields by name."""
     rules = PackedRules.new(
         **numbers,
         full_bag=marbles_per_colour * ONE_OF_EACH,
@@ -69,5 +66,5 @@ def pack_rules(
         rules["points"][index] = points
         rules["stars"][index] = stars
         for colour, need in enumerate(needs):
-            rules["content"][colour, need:] |= card_set([index + 1])
+            rules["needing_at_most"][colour, need:] |= card_set([index + 1])
     return rules

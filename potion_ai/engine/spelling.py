@@ -1,4 +1,4 @@
-"""Moves as text, written in compiled code as `Move` writes them."""
+"""Writing moves as text in compiled code, in the same notation as `str(move)`."""
 
 from typing import Annotated
 

@@ -1,4 +1,4 @@
-"""All that the players see of a game, in one fixed-size record."""
+"""The state of a game: everything that the players see, in one fixed-size record."""
 
 from potion_ai.engine.compiler.structs import Struct, field, viewer
 from potion_ai.engine.marbles import Marbles, Track
@@ -14,7 +14,10 @@ TAKE, BREW, OVER = 0, 1, 2
 
 
 class State(Struct):
-    """Holds no order of bag or deck, so a search cannot peek. Unused slots stay zero."""
+    """The order of the bag and the deck is not here, so no search can see it.
+
+    The entries of unused tracks and seats stay zero.
+    """
 
     tracks: list[Track] = field("i8", MAX_TRACKS)
     cauldrons: list[Marbles] = field("i8", MAX_SEATS)
@@ -23,7 +26,7 @@ class State(Struct):
     market: Cards = field("i8")
     deck: Cards = field("i8")
     bag: Marbles = field("i8")
-    showing: Marbles = field("i8")  # all that lies on the tracks
+    showing: Marbles = field("i8")  # all the marbles on the tracks
     whites: list[int] = field("i2", MAX_SEATS)
     markers: list[int] = field("i2", MAX_SEATS)
     mover: int = field("u4")  # unsigned, so that indexing by it needs no test for a negative

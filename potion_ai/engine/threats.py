@@ -8,10 +8,11 @@ from potion_ai.engine.packed_rules import PackedRules
 from potion_ai.engine.state import OVER, TAKE, Cards, State
 from potion_ai.engine.turn import brew, brewable, leaders, take
 
-# A win is its cards' numbers as the digits of one number, so the least one has the fewest brews.
+# A win is encoded as one number in base DIGIT, with a digit for each card that it brews.
+# So the smallest number is the win with the fewest brews.
 DIGIT = 128
 NO_WIN = 1 << 62
-_BREWS_TO_A_WIN = 3  # the most that are tried in one turn
+_BREWS_TO_A_WIN = 3  # the most brews that are tried in one turn
 
 
 @routine

@@ -1,7 +1,7 @@
 """Set-up, the steps of a turn, and the end of the game.
 
-A move is a number. A spot is `16 * track + place`, both from 0. A take is `first << 7 | second`,
-lower spot first, with the same spot twice for a single marble. A brew is `BREW_MOVE + card`.
+Moves are numbers. A spot is `16 * track + place`, both from 0. A take is `first << 7 | second`,
+with the lower spot first, or the same spot twice for one marble. A brew is `BREW_MOVE + card`.
 """
 
 from potion_ai.engine.bits import count, lowest, without_lowest
@@ -38,7 +38,7 @@ def set_up(state: State, rules: PackedRules, chance: Chance) -> None:
             state.showing = 0
             chance.marbles_drawn = 0
         state.tracks[filled] = draw_marbles(state, chance, rules.depth)
-        # Giving up at the first pair keeps the odds of redrawing whole boards.
+        # Starting again at the first pair gives the same odds as redrawing whole boards.
         filled = 0 if rules.calm and pairs(state.tracks[filled]) else filled + 1
     state.deck = rules.full_deck
     chance.cards_drawn = 0
@@ -52,7 +52,10 @@ def set_up(state: State, rules: PackedRules, chance: Chance) -> None:
 
 @kernel
 def is_past_board(rules: PackedRules, track: int) -> bool:
-    """Where a loop over all `MAX_TRACKS` may stop. It unrolls, with this one sure branch."""
+    """Whether a loop over `MAX_TRACKS` can stop here, because the board has only the usual tracks.
+
+    A loop of fixed length is unrolled, and this one branch in it is easy to predict.
+    """
     return track == _USUAL_TRACKS and rules.tracks <= _USUAL_TRACKS
 
 
@@ -75,7 +78,7 @@ def lift(state: State, move: int) -> int:
 
 @kernel
 def seams(rules: PackedRules, move: int, track: int) -> Places:
-    """Where a track can explode after a take: anywhere, or under `collision` where marbles left."""
+    """Where a track can explode after a take: anywhere, or under `collision` only at the gaps."""
     if not rules.collision:
         return _EVERY_SEAM
     first, second = move >> 7 & 127, move & 127
@@ -86,27 +89,27 @@ def seams(rules: PackedRules, move: int, track: int) -> Places:
 
 
 @kernel
-def restless_tracks(state: State, rules: PackedRules) -> int:
+def tracks_with_pairs(state: State, rules: PackedRules) -> int:
     """A bit for each track that has a pair."""
-    restless = 0
+    with_pairs = 0
     for track in range(MAX_TRACKS):
         if is_past_board(rules, track):
             break
-        restless |= (pairs(state.tracks[track]) != 0) << track
-    return restless
+        with_pairs |= (pairs(state.tracks[track]) != 0) << track
+    return with_pairs
 
 
 @kernel
 def take(state: State, rules: PackedRules, move: int) -> None:
     """Steps 1 and 2: take marbles, and explode every track."""
     gained = lift(state, move)
-    restless = restless_tracks(state, rules)
-    while restless:
-        track = lowest(restless) & MAX_TRACKS - 1
-        restless = without_lowest(restless)
-        state.tracks[track], burst, _ = explode(state.tracks[track], seams(rules, move, track))
-        state.markers[state.mover] += total(burst) >> 1
-        gained += burst
+    with_pairs = tracks_with_pairs(state, rules)
+    while with_pairs:
+        track = lowest(with_pairs) & MAX_TRACKS - 1
+        with_pairs = without_lowest(with_pairs)
+        state.tracks[track], exploded, _ = explode(state.tracks[track], seams(rules, move, track))
+        state.markers[state.mover] += total(exploded) >> 1
+        gained += exploded
     state.cauldrons[state.mover] += gained
     state.showing -= gained
     state.phase = BREW
@@ -124,15 +127,15 @@ def track_after(state: State, rules: PackedRules, move: int, track: int) -> Trac
 @kernel
 def affordable(rules: PackedRules, cards: Cards, cauldron: int, whites: int) -> Cards:
     """Those of `cards` that a cauldron and some whites can pay for."""
-    hoped = cauldron + min(whites, MAX_NEED) * ONE_OF_EACH
+    with_whites = cauldron + min(whites, MAX_NEED) * ONE_OF_EACH
     for colour in range(COLOURS):
-        cards &= rules.content[colour, lane(hoped, colour)]
-    # So far each colour has counted on all the whites; now they have to be shared.
-    doubtful = cards if whites else 0
-    while doubtful:
-        card = lowest(doubtful)
+        cards &= rules.needing_at_most[colour, lane(with_whites, colour)]
+    # The filter above let each colour use all the whites. Now check that there are enough in total.
+    unchecked = cards if whites else 0
+    while unchecked:
+        card = lowest(unchecked)
         cards ^= (total(lacking(rules.needs[card], cauldron)) > whites) << card
-        doubtful = without_lowest(doubtful)
+        unchecked = without_lowest(unchecked)
     return cards
 
 
@@ -234,8 +237,8 @@ def leaders(state: State, rules: PackedRules) -> int:
     best = -(1 << 40)
     seats = 0
     for seat in range(rules.players):
-        standing = (score(state, rules, seat) << 16) + state.whites[seat]
-        if standing > best:
-            best, seats = standing, 0
-        seats |= (standing == best) << seat
+        rank = (score(state, rules, seat) << 16) + state.whites[seat]
+        if rank > best:
+            best, seats = rank, 0
+        seats |= (rank == best) << seat
     return seats

@@ -13,11 +13,11 @@ from potion_ai.position import Position
 from potion_ai.rules.house_rules import Rules
 from potion_ai.support.seeds import checked_seed, derive_seed
 
-_FAR = 10_000  # beyond any count or score
+_BOUND = 10_000  # larger than any count or score in an observation
 
 
 class PotionEnv(AECEnv):  # type: ignore[misc]
-    """Agents are `player_0` and on, by seat. A reward is the share of the win, at the end."""
+    """The agents are `player_0`, `player_1`, ... by seat. The reward is the share of the win."""
 
     metadata: ClassVar[dict[str, Any]] = {
         "name": f"potion_explosion_v{Encoding.version}",
@@ -34,7 +34,7 @@ class PotionEnv(AECEnv):  # type: ignore[misc]
         self.action_spaces = {agent: spaces.Discrete(actions) for agent in self.possible_agents}
         self.observation_spaces = {
             agent: spaces.Dict(
-                observation=spaces.Box(-_FAR, _FAR, (size,), np.float32),
+                observation=spaces.Box(-_BOUND, _BOUND, (size,), np.float32),
                 action_mask=spaces.Box(0, 1, (actions,), np.int8),
             )
             for agent in self.possible_agents
@@ -52,7 +52,10 @@ class PotionEnv(AECEnv):  # type: ignore[misc]
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: object = None) -> None:
-        """With a seed, deal what `Game` deals for it; without, the next deal after the last."""
+        """Deal the same game as `Game(seed=seed)`.
+
+        Without a seed, derive one from the last seed.
+        """
         self._seed = derive_seed(self._seed, "next") if seed is None else checked_seed(seed)
         self._game = Game(self.encoding.rules, self._seed)
         self.agents = list(self.possible_agents)
@@ -77,19 +80,17 @@ class PotionEnv(AECEnv):  # type: ignore[misc]
         self.agent_selection = self.possible_agents[self.position.mover]
         if winners := self.position.winners():
             for seat, agent in enumerate(self.possible_agents):
-                self.rewards[agent], self.terminations[agent] = (
-                    (seat in winners) / len(winners),
-                    True,
-                )
+                self.rewards[agent] = (seat in winners) / len(winners)
+                self.terminations[agent] = True
             self._accumulate_rewards()
         if self.render_mode == "human":
             self.render()
 
     def render(self) -> str | None:
-        """The position as text. The mode "human" prints it instead, and does after each step."""
+        """Return the position as text. The mode "human" prints it instead, also after each step."""
         if self.render_mode == "human":
             print(self.position)
         return str(self.position) if self.render_mode == "ansi" else None
 
     def close(self) -> None:
-        """It holds nothing to release."""
+        """There is nothing to release."""

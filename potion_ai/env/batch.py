@@ -1,4 +1,4 @@
-"""Thousands of games that make a move each in one compiled call."""
+"""A batch of games, in which one compiled call plays a move in every game."""
 
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -17,6 +17,7 @@ from potion_ai.engine.state import OVER, State, as_state
 from potion_ai.engine.turn import leaders, play, set_up
 from potion_ai.env.encoding import Encoding
 from potion_ai.errors import IllegalMoveError, InputError, quote
+from potion_ai.internal import engine_code, engine_rules
 from potion_ai.moves import Move
 from potion_ai.position import Position
 from potion_ai.rules.cards import check_range
@@ -30,23 +31,25 @@ MAX_GAMES = 1 << 20
 _ALL_LEGAL = -1
 
 
-class _Row(Struct):
+class _Slot(Struct):
+    """One game of a batch."""
+
     state: State = field(State.dtype)
     marble_stream: int = field("i8")
     card_stream: int = field("i8")
 
 
 if TYPE_CHECKING:
-    _Rows = Any
+    _Slots = Any
 else:
-    _Rows = array_of(_Row)
+    _Slots = array_of(_Slot)
 
 
 @long_entry
 def _step(
-    rows: _Rows,
+    slots: _Slots,
     rules: PackedRules,
-    blank: bytes,
+    empty_state: bytes,
     codes: Ints,
     actions: Ints,
     where: Flags,
@@ -56,27 +59,30 @@ def _step(
     rewards: FloatRows,
     ended: Flags,
 ) -> int:
-    """Return the first row whose action is illegal, before anything changes. No actions: deal."""
+    """Play an action in each selected game or, if `actions` is empty, deal new games.
+
+    If an action is illegal, change nothing and return its row. Otherwise return `_ALL_LEGAL`.
+    """
     for row in range(len(actions)):
         action = actions[row]
         is_known = 0 <= action < len(codes)
-        if where[row] and not (is_known and is_legal(rows[row].state, rules, codes[action])):
+        if where[row] and not (is_known and is_legal(slots[row].state, rules, codes[action])):
             return row
     chance = local_chance()
-    for row in range(len(rows)):
+    for row in range(len(slots)):
         if not where[row]:
             continue
-        state = rows[row].state
-        seed_chance(chance, rows[row].marble_stream, rows[row].card_stream)
+        state = slots[row].state
+        seed_chance(chance, slots[row].marble_stream, slots[row].card_stream)
         if len(actions):
             play(state, rules, chance, codes[actions[row]])
         if state.phase == OVER:
             ended[row] = True
-            _share_out(leaders(state, rules), rewards, row)
+            _write_rewards(leaders(state, rules), rewards, row)
         if state.phase == OVER or not len(actions):
-            assign(state, as_state(blank))
+            assign(state, as_state(empty_state))
             set_up(state, rules, chance)
-        rows[row].marble_stream, rows[row].card_stream = chance.marble_stream, chance.card_stream
+        slots[row].marble_stream, slots[row].card_stream = chance.marble_stream, chance.card_stream
         movers[row] = state.mover
         observe(state, rules, movers[row], observations[row])
         mask_actions(state, rules, masks[row])
@@ -84,15 +90,16 @@ def _step(
 
 
 @kernel
-def _share_out(winners: int, rewards: FloatRows, row: int) -> None:
+def _write_rewards(winners: int, rewards: FloatRows, row: int) -> None:
     for seat in range(rewards.shape[1]):
         rewards[row, seat] = (winners >> seat & 1) / count(winners)
 
 
 class GameBatch:
-    """`observations`, `masks` and `movers` have a row for each game, as its mover sees it.
+    """Many games that are stepped together.
 
-    Each step overwrites those arrays, so copy what you keep.
+    `observations`, `masks` and `movers` have a row for each game, as its mover sees it. Each step
+    overwrites those arrays, so copy what you want to keep.
     """
 
     def __init__(self, games: int, rules: Rules | None = None, seed: int | None = None) -> None:
@@ -102,22 +109,22 @@ class GameBatch:
         self.observations = np.empty((games, encoding.size), np.float32)
         self.masks = np.empty((games, len(encoding.moves)), np.bool_)
         self.movers = np.empty(games, np.int64)
-        self._codes = np.array([move._code for move in encoding.moves])
-        self._rows = np.zeros(games, _Row.dtype)
+        self._codes = np.array([engine_code(move) for move in encoding.moves])
+        self._slots = np.zeros(games, _Slot.dtype)
         streams = np.random.PCG64(derive_seed(checked_seed(seed), "batch")).random_raw((games, 2))
-        self._rows["marble_stream"], self._rows["card_stream"] = streams.view(np.int64).T
+        self._slots["marble_stream"], self._slots["card_stream"] = streams.view(np.int64).T
         self._advance(np.zeros(0, np.int64), np.ones(games, np.bool_))
 
     def __len__(self) -> int:
-        return len(self._rows)
+        return len(self._slots)
 
     def step(
         self, actions: ArrayLike, where: ArrayLike | None = None
     ) -> tuple[NDArray[np.float32], NDArray[np.bool_]]:
         """Play an action in each game. Return the rewards by seat, and which games ended.
 
-        A reward is a seat's share of the win. A game that ends starts anew. One illegal action
-        refuses the whole step. With `where`, only the games that it flags move.
+        A reward is a seat's share of the win. A game that ends is dealt again. If any action is
+        illegal, no game moves. `where` selects the games that move; the default is all of them.
         """
         given = np.asarray(actions)
         if given.shape != (len(self),) or given.dtype.kind not in "iu":
@@ -133,10 +140,10 @@ class GameBatch:
     def position(self, row: int) -> Position:
         if row not in range(len(self)):
             raise InputError(f"rows count from 0 to {len(self) - 1}, not {quote(row)}")
-        return Position(self._rows["state"][row].tobytes(), self.rules)
+        return Position(self._slots["state"][row].tobytes(), self.rules)
 
     def move(self, row: int, action: int) -> Move:
-        """The move that an action is in a game, if it is legal there."""
+        """The move that an action stands for. Raises if the move is illegal in that row's game."""
         position = self.position(row)
         try:
             return position.with_draw(self.encoding.move(action), np.random.default_rng(0)).bare
@@ -148,8 +155,9 @@ class GameBatch:
     ) -> tuple[NDArray[np.float32], NDArray[np.bool_]]:
         rewards = np.zeros((len(self), self.rules.players), np.float32)
         ended = np.zeros(len(self), np.bool_)
-        given = self._rows, self.rules._packed, bytes(State.dtype.itemsize), self._codes, actions
-        row = _step(*given, where, self.observations, self.masks, self.movers, rewards, ended)
+        games = self._slots, engine_rules(self.rules), bytes(State.dtype.itemsize)
+        outputs = self.observations, self.masks, self.movers, rewards, ended
+        row = _step(*games, self._codes, actions, where, *outputs)
         if row != _ALL_LEGAL:
-            self.move(row, actions[row])  # raises the reason
+            self.move(row, actions[row])  # raises an error that gives the reason
         return rewards, ended

@@ -1,4 +1,4 @@
-"""What `bots`, `tournaments` and `tui` may use of the game's objects beside their public names.
+"""Access to the private parts of positions, moves, rules and games, for the rest of Potion AI.
 
 Outside programs must not rely on it. Importing it does not load Numba.
 """
@@ -40,5 +40,5 @@ def engine_streams(game: "Game") -> Any:
 
 
 def layout_of(position: "Position") -> "Layout":
-    """The position as plain values, which can be changed and written as a new line."""
+    """The position as Python values, from which a changed position can be written."""
     return position._unpack()

@@ -1,1 +1,1 @@
-"""Positions as plain values and as one line of text."""
+"""Positions as Python values, as one line of text, and as the engine's bytes."""

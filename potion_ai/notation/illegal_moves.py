@@ -1,17 +1,15 @@
-"""Words for why a move cannot be played. The engine decides; this only explains."""
+"""Explaining why a move is illegal. The engine decides whether it is."""
 
 from collections import Counter
 from collections.abc import Callable
 
 from potion_ai.moves import Move
 from potion_ai.notation.positions import Layout
-from potion_ai.rules.cards import COLOURS, LETTERS
-
-_COLOUR = dict(zip(LETTERS, COLOURS, strict=True))
+from potion_ai.rules.cards import COLOUR_OF_LETTER
 
 
 def why_illegal(layout: Layout, move: Move, missing_for: Callable[[int], str]) -> str:
-    """`missing_for` gives the marbles that the mover lacks for a card."""
+    """The reason why a move is illegal. `missing_for(card)` gives the marbles the mover lacks."""
     if layout.phase == "over":
         return "the game is over"
     if layout.phase == "take":
@@ -34,7 +32,7 @@ def why_no_draw(move: Move, due: tuple[int, int], bag: str, deck: tuple[int, ...
         return f"this turn draws {marbles} marble(s) and {cards} card(s), as in end:RGBY:12"
     for letter, drawn in Counter(move.drawn_marbles).items():
         if drawn > bag.count(letter):
-            return f"the bag holds {bag.count(letter)} {_COLOUR[letter]}, not {drawn}"
+            return f"the bag holds {bag.count(letter)} {COLOUR_OF_LETTER[letter]}, not {drawn}"
     for card, drawn in Counter(move.drawn_cards).items():
         if drawn > 1 or card not in deck:
             return f"card {card} is not in the deck"
@@ -46,7 +44,7 @@ def _why_no_take(layout: Layout, move: Move) -> str:
     for spot in move.spots:
         if spot.track >= len(layout.tracks) or spot.place >= len(layout.tracks[spot.track]):
             return f"there is no marble at {spot}"
-        colours.append(_COLOUR[layout.tracks[spot.track][spot.place]])
+        colours.append(COLOUR_OF_LETTER[layout.tracks[spot.track][spot.place]])
     if len(colours) == 1:
         return "two marbles of one colour must be taken while there are any"
     return f"the marbles are {colours[0]} and {colours[1]}, not of one colour"

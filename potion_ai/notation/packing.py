@@ -1,4 +1,4 @@
-"""Between plain values and the engine's records."""
+"""Converting between Python values and the bytes of the engine's `State` and `Chance` records."""
 
 import functools
 import struct
@@ -14,9 +14,9 @@ from potion_ai.rules.cards import LETTERS, WHITE, colour_counts
 from potion_ai.rules.house_rules import Rules
 
 
-def _format(dtype_owner: type[State] | type[Chance]) -> struct.Struct:
-    """A record's layout for `struct`, which reads it many times faster than NumPy does."""
-    kinds = [dtype_owner.dtype[name] for name in dtype_owner.dtype.names or ()]
+def _state_format() -> struct.Struct:
+    """The layout of `State` for `struct`, which reads it many times faster than NumPy does."""
+    kinds = [State.dtype[name] for name in State.dtype.names or ()]
     codes = {2: "h", 4: "i", 8: "q"}
     parts = (f"{k.itemsize // k.base.itemsize}{codes[k.base.itemsize]}" for k in kinds)
     return struct.Struct("=" + "".join(parts))
@@ -27,7 +27,7 @@ def _offset(name: str) -> int:
     return Chance.dtype.fields[name][1]
 
 
-_STATE = _format(State)
+_STATE = _state_format()
 _TURN = struct.Struct(f"={State.dtype.itemsize - 8}xii")
 _PHASES = {"take": TAKE, "brew": BREW, "over": OVER, "final": OVER}
 _PHASE_NAMES = ("take", "brew", "over", *["final"] * MAX_SEATS)
@@ -62,7 +62,7 @@ def pack_state(layout: Layout, rules: Rules) -> bytes:
 
 
 def unpack_state(state: bytes, rules: Rules) -> Layout:
-    """What the notation shows."""
+    """The inverse of `pack_state`. The indexes below follow the order of the fields of `State`."""
     words = _STATE.unpack(state)
     market = words[20]
     mover, phase = words[-2:]
@@ -104,7 +104,7 @@ def random_chance(marble_seed: int, card_seed: int) -> bytearray:
 
 
 def streams_of(chance: bytearray) -> tuple[int, int]:
-    """The seeds from which `random_chance` would go on drawing the same."""
+    """The seeds from which `random_chance` would continue with the same draws."""
     return _CHANCE_HEAD.unpack_from(chance)[:2]
 
 

@@ -1,4 +1,4 @@
-"""A position as plain values, and its one-line notation."""
+"""A position as Python values, and its one-line notation."""
 
 import functools
 import re
@@ -18,7 +18,10 @@ MAX_MARKERS = 999
 
 
 class Seat(NamedTuple):
-    """What lies before one player. `cauldron` is its marbles' letters, in the order `RBGYPW`."""
+    """One player's marbles and cards.
+
+    `cauldron` has the marbles' letters, sorted as `RBGYPW`.
+    """
 
     cauldron: str
     hand: tuple[int, ...]
@@ -43,12 +46,12 @@ class Layout(NamedTuple):
 
 def write_layout(layout: Layout) -> str:
     seats = (
-        f"{seat.cauldron or '-'}:{_listed(seat.hand)}:{_listed(seat.brewed)}:{seat.markers}"
+        f"{seat.cauldron or '-'}:{_cards_text(seat.hand)}:{_cards_text(seat.brewed)}:{seat.markers}"
         for seat in layout.seats
     )
     tracks = "/".join(track or "-" for track in layout.tracks)
     phase = f"{layout.phase}{layout.last_turns or ''}"
-    return " ".join((tracks, _listed(layout.market), *seats, str(layout.mover + 1), phase))
+    return " ".join((tracks, _cards_text(layout.market), *seats, str(layout.mover + 1), phase))
 
 
 def count_seats(text: str) -> int:
@@ -57,10 +60,10 @@ def count_seats(text: str) -> int:
 
 
 def rules_for_position(text: str, flags: Sequence[str] | None) -> Rules:
-    """The rules that `--rule` flags give at the table of a position.
+    """The rules that `--rule` flags give for a position's number of players.
 
-    The flags are read for that table's size. Rules for two that are resized afterwards would lose
-    a `hand_size` or a `market_size` that is standard for two.
+    The number of players is set first. Building rules for two and resizing them would lose a
+    `hand_size` or a `market_size` that happens to be standard for two.
     """
     seats = count_seats(text)
     if (players := players_in(flags)) not in (None, seats):
@@ -69,7 +72,7 @@ def rules_for_position(text: str, flags: Sequence[str] | None) -> Rules:
 
 
 def read_layout(text: str, rules: Rules) -> tuple[Layout, Rules]:
-    """Read a position whose counts can be, and give the rules for its number of seats."""
+    """Parse and validate a position. Also return the rules, adapted to its number of seats."""
     tracks, market, *seats, mover, phase = _words(text)
     if len(seats) != rules.players:
         try:
@@ -91,7 +94,7 @@ def read_layout(text: str, rules: Rules) -> tuple[Layout, Rules]:
 def _words(text: str) -> list[str]:
     if not isinstance(text, str) or len(text) > MAX_POSITION_LENGTH:
         raise NotationError(f"a position is a text of at most {MAX_POSITION_LENGTH} characters")
-    # A line may have been wrapped, or spaced out, after any of these signs.
+    # A line may have been wrapped, or spaced out, after a comma, a slash or a colon.
     words = (
         re.sub(r"([,/:])\s+", r"\1", normalize_input(text).strip().strip("\"'`")).upper().split()
     )
@@ -104,7 +107,7 @@ def _words(text: str) -> list[str]:
 
 
 @functools.lru_cache(maxsize=1024)
-def _listed(cards: tuple[int, ...]) -> str:
+def _cards_text(cards: tuple[int, ...]) -> str:
     return ",".join(map(str, cards)) or "-"
 
 

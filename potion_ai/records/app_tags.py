@@ -9,14 +9,17 @@ from typing import Any, NamedTuple
 class AppTags(NamedTuple):
     date: str
     specs: Sequence[str]  # by seat
-    people: Sequence[int]  # the seats that no bot held
+    people: Sequence[int]  # the seats that people played
     seed: int | None
     aids: Sequence[str]
-    folder: str  # where the specs of a user's own bots are read from, if there are any
+    folder: str  # the folder that the specs of external bots are relative to, if there are any
 
     @classmethod
     def read(cls, tags: Mapping[str, Any]) -> "AppTags":
-        """Anybody may have written the tags, so one that is absent or odd reads as empty."""
+        """Read the tags. Any program may have written them, so a missing or invalid one is empty.
+
+        This does not use pydantic, because the app's first screen calls it.
+        """
         seed, aids = None, tags.get("aids") or []
         with contextlib.suppress(KeyError, TypeError, ValueError, OverflowError):
             seed = int(tags["seed"])
@@ -25,7 +28,7 @@ class AppTags(NamedTuple):
             list(map(str, _items(tags.get("specs")))),
             [seat for seat in _items(tags.get("people")) if isinstance(seat, int)],
             seed,
-            list(map(str, _items(aids) or [aids])) if aids else [],  # an odd aid is still one
+            list(map(str, _items(aids) or [aids])) if aids else [],  # an invalid aid still counts
             str(tags.get("folder", "")),
         )
 

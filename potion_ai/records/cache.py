@@ -1,4 +1,4 @@
-"""The index of a large file, in the disk cache."""
+"""Keeping the index of a large record file in the disk cache."""
 
 from pathlib import Path
 from typing import BinaryIO
@@ -13,7 +13,7 @@ from potion_ai.records.rows import ROW
 from potion_ai.rules.stored_rules import NEWEST_FORMAT
 from potion_ai.support.cache import Cache, Key
 
-# A scan of fewer bytes than this is as quick as the cache.
+# Scanning fewer bytes than this is as quick as reading the cache.
 WORTH_STORING = 2 << 20
 
 _INDEXES = Cache("indexes", max_entries=24, max_bytes=4 << 30)

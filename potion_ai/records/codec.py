@@ -1,4 +1,8 @@
-"""What the frames hold: headers, games and edits, as msgpack arrays that start with their kind."""
+"""Encoding and decoding the payloads of frames: headers, games and edits.
+
+Each payload is a msgpack array whose first item is its kind. Shapes are checked by hand, because
+this code runs for every game and the runner imports it.
+"""
 
 import contextlib
 import functools
@@ -27,7 +31,13 @@ from potion_ai.records.record import (
 )
 from potion_ai.rules.cards import Card
 from potion_ai.rules.house_rules import Rules
-from potion_ai.rules.stored_rules import NEWEST_FORMAT, format_version, restored_rules, stored_rules
+from potion_ai.rules.stored_rules import (
+    NEWEST_FORMAT,
+    format_version,
+    restored_rules,
+    stored_cards,
+    stored_rules,
+)
 
 if TYPE_CHECKING:
     from potion_ai.position import Position
@@ -42,11 +52,11 @@ _SCHEDULE = ("deal", "slot")
 
 
 class UnreadableFileError(InputError):
-    """A file is refused as a whole, as one of a newer format is."""
+    """A whole file cannot be read, for example because its format is newer."""
 
 
 class GameFields(NamedTuple):
-    """A game's array. The index needs nothing of `body`, which is why that stays packed."""
+    """The items of a game's array. `body` stays packed, because the index does not need it."""
 
     kind: int
     rules_key: int
@@ -61,7 +71,7 @@ class GameFields(NamedTuple):
     move_count: int
     seat_times: Sequence[int]
     body: bytes
-    marks: Sequence[int] = ()  # by seat, of a tournament's entrants
+    marks: Sequence[int] = ()  # by seat: which of the header's entrants played
 
 
 class Edit(NamedTuple):
@@ -76,15 +86,15 @@ unpack = functools.partial(msgpack.unpackb, use_list=False)
 
 @contextlib.contextmanager
 def decode_errors(what: str) -> Iterator[None]:
-    """Turn the faults of taking apart a payload of the wrong shape into bad input."""
+    """Turn any exception from decoding a malformed payload into an `InputError`."""
     try:
         yield
     except UnreadableFileError:
         raise
     except InputError as error:
-        raise InputError(f"{what} makes no sense: {error}") from None
+        raise InputError(f"{what} is malformed: {error}") from None
     except (ValueError, TypeError, LookupError, OverflowError, RecursionError):
-        raise InputError(f"{what} makes no sense") from None
+        raise InputError(f"{what} is malformed") from None
 
 
 def id_number(game_id: str) -> int:
@@ -101,42 +111,42 @@ def rules_key(rules: Rules) -> int:
 
 def encode_header(rules: Rules, about: Mapping[str, Any], least_format: int = 1) -> bytes:
     version, key = max(format_version(rules), least_format), rules_key(rules)
-    return frame(_pack([HEADER, version, key, *_rule_fields(rules), _plain(about)]))
+    return frame(_pack([HEADER, version, key, *_rule_fields(rules), _json_only(about)]))
 
 
 @functools.lru_cache(maxsize=64)
 def decode_header(payload: bytes) -> tuple[int, Rules]:
-    """A header's rules, after their key."""
+    """Return a header's rules key and its rules."""
     with decode_errors("a header"):
         _, version, *rest = unpack(payload)
-        if _typed(version, int) > NEWEST_FORMAT:
+        if _expect(version, int) > NEWEST_FORMAT:
             raise UnreadableFileError(
                 f"written in record format {version}, and this version of Potion AI reads "
                 f"formats up to {NEWEST_FORMAT}: please upgrade"
             )
         key, settings, cards = rest[:3]
         deck = [Card(*card[:4]) for card in cards]
-        return _typed(key, int), restored_rules(_typed(settings, dict), deck)
+        return _expect(key, int), restored_rules(_expect(settings, dict), deck)
 
 
 def decode_about(payload: bytes) -> dict[str, Any]:
-    """What a header's writer noted of the games."""
+    """The `about` table of a header, which describes its games. Empty if it cannot be read."""
     with contextlib.suppress(InputError), decode_errors("a header"):
         return dict(unpack(payload)[5])
     return {}
 
 
 def decode_frame(encoded: bytes, rules: Rules) -> GameRecord:
-    """The game that `encode_game` made these bytes of."""
+    """The inverse of `encode_game`."""
     return decode_game(encoded[HEAD_SIZE:], rules)
 
 
 def encode_game(record: GameRecord, marks: Sequence[int] = ()) -> bytes:
     """The frame of a game, without its annotations."""
-    _check(record)
+    _check_consistent(record)
     tags = dict(record.tags)
     deal, slot = (int(tags.pop(key)) if _is_count(tags.get(key)) else -1 for key in _SCHEDULE)
-    extras: dict[str, Any] = {"tags": _plain(tags)} if tags else {}
+    extras: dict[str, Any] = {"tags": _json_only(tags)} if tags else {}
     if record.forfeit:
         extras |= {"reason": record.forfeit.reason, "detail": record.forfeit.detail[-MAX_DETAIL:]}
     if record.said:
@@ -175,7 +185,7 @@ def encode_body(start: str, moves: str, times: list[int], extras: dict[str, Any]
 
 
 def encode_fields(fields: GameFields) -> bytes:
-    """Unlike `encode_game`, this checks nothing."""
+    """The frame for these fields. Unlike `encode_game`, this checks nothing."""
     return frame(_pack(fields if fields.marks else fields[:-1]))
 
 
@@ -185,14 +195,14 @@ def decode_game(
     with decode_errors("the game"):
         game = GameFields(*unpack(payload)[: len(GameFields._fields)])
         start, moves, times, extras = unpack(game.body)[:4]
-        _typed(extras, dict)
+        _expect(extras, dict)
         tags = {key: n for key, n in (("deal", game.deal), ("slot", game.slot)) if n >= 0}
-        reasons = (_typed(extras.get(key, ""), str) for key in ("reason", "detail"))
+        reasons = (_expect(extras.get(key, ""), str) for key in ("reason", "detail"))
         record = GameRecord(
             f"{game.id:016x}",
             list(game.players),
             _position(start, rules),
-            list(map(Move.parse, _typed(moves, str).split())),
+            list(map(Move.parse, _expect(moves, str).split())),
             [time / _MICROSECONDS for time in times],
             list(game.scores),
             [seat for seat in range(rules.players) if game.winners >> seat & 1],
@@ -202,7 +212,7 @@ def decode_game(
             annotations,
             {item[0]: _thought(*item[1:4]) for item in extras.get("thoughts", ())},
         )
-        _check(record)
+        _check_consistent(record)
         return record
 
 
@@ -210,7 +220,7 @@ def decode_tags(payload: bytes) -> dict[str, Any]:
     """A game's tags besides its deal and slot. Unlike `decode_game`, this needs no engine."""
     with decode_errors("the game"):
         extras = unpack(unpack(payload)[GameFields._fields.index("body")])[3]
-        return _plain(_typed(extras, dict).get("tags", {}))
+        return _json_only(_expect(extras, dict).get("tags", {}))
 
 
 def encode_edit(game_id: str, edit: Edit) -> bytes:
@@ -222,19 +232,19 @@ def encode_edit(game_id: str, edit: Edit) -> bytes:
 
 
 def decode_edit(payload: bytes) -> tuple[int, Edit]:
-    """An edit, after the id of its game."""
+    """Return the id of the game that an edit belongs to, and the edit."""
     with decode_errors("a note"):
         _, game, added, removed = unpack(payload)[:4]
         known = (item for item in added if item[1] in get_args(AnnotationKind))
         return id_number(f"{game:016x}"), Edit(
-            [_annotation(*item[:6]) for item in known], [_typed(id, int) for id in removed]
+            [_annotation(*item[:6]) for item in known], [_expect(id, int) for id in removed]
         )
 
 
 @functools.lru_cache(maxsize=16)
 def _position(text: str, rules: Rules) -> "Position":
     """Cached, because the games of a deal follow each other and share their start."""
-    from potion_ai.position import Position
+    from potion_ai.position import Position  # loads Numba, which the index does not need
 
     return Position.parse(text, rules)
 
@@ -242,7 +252,7 @@ def _position(text: str, rules: Rules) -> "Position":
 def _thought(value: float | None, line: str, text: str) -> Thought:
     if value is not None and not 0 <= value <= 1:
         raise ValueError
-    return Thought(value, tuple(map(Move.parse, _typed(line, str).split())), _typed(text, str))
+    return Thought(value, tuple(map(Move.parse, _expect(line, str).split())), _expect(text, str))
 
 
 def _annotation(
@@ -250,11 +260,11 @@ def _annotation(
 ) -> Annotation:
     if not _is_count(played) or abs(rank) > MAX_COUNT or (kind == "mark" and text not in MARKS):
         raise ValueError
-    place = Place(played, tuple(map(Move.parse, _typed(line, str).split())))
-    return Annotation(kind, place, _typed(text, str), _typed(rank, int), _typed(id, int))
+    place = Place(played, tuple(map(Move.parse, _expect(line, str).split())))
+    return Annotation(kind, place, _expect(text, str), _expect(rank, int), _expect(id, int))
 
 
-def _check(record: GameRecord) -> None:
+def _check_consistent(record: GameRecord) -> None:
     """Refuse a record whose parts do not fit together."""
     seats = record.rules.players
     if len(record.players) != seats or not _all_are(record.players, str):
@@ -276,15 +286,14 @@ def _check(record: GameRecord) -> None:
 
 
 def _rule_fields(rules: Rules) -> list[object]:
-    cards = [[card.needs, card.points, card.stars, card.name] for card in rules.deck]
-    return [stored_rules(rules), cards]
+    return [stored_rules(rules), stored_cards(rules.deck)]
 
 
 class _Packer(threading.local):
-    """Making a packer takes longer than packing a game."""
+    """One msgpack packer for each thread, since making one takes longer than packing a game."""
 
     def __init__(self) -> None:
-        # `default` is what msgpack does with an integer past 64 bits, such as a long seed.
+        # `default` turns an integer of more than 64 bits, such as a long seed, into a string.
         self.pack = msgpack.Packer(default=str, unicode_errors="replace").pack
 
 
@@ -295,13 +304,13 @@ def _pack(value: object) -> bytes:
     return _packer.pack(value)
 
 
-def _plain(table: Mapping[str, Any]) -> dict[str, Any]:
-    """A table with only what JSON has, so that any language, and the text form, can hold it."""
-    plain: dict[str, Any] = json.loads(json.dumps(dict(table), default=str))
-    return plain
+def _json_only(table: Mapping[str, Any]) -> dict[str, Any]:
+    """Convert a table to JSON's types, so that any language and the text form can hold it."""
+    converted: dict[str, Any] = json.loads(json.dumps(dict(table), default=str))
+    return converted
 
 
-def _typed(value: Any, kind: type) -> Any:
+def _expect(value: Any, kind: type) -> Any:
     if type(value) is not kind:
         raise TypeError
     return value

@@ -2,8 +2,8 @@
 
     93  c4 03 "POT"  ce <CRC-32>  c6 <length> <payload>
 
-That is a msgpack array of three, written at fixed widths so that a reader can find the next frame
-after damage. `c4 03` is not UTF-8, so no name or note can hold the marker and pose as a frame.
+That is a msgpack array of three items, written at fixed widths so that a reader can find the next
+frame after damage. `c4 03` is not valid UTF-8, so no name or note can contain the marker.
 """
 
 import struct
@@ -48,8 +48,8 @@ def scan(
 ) -> Iterator[tuple[int, bytes]]:
     """The offset and payload of each whole frame from `start` on.
 
-    `on_gap(start, end)` hears of the bytes between two whole frames. What follows the last one is
-    left to the caller, since a writer may be in the middle of it.
+    `on_gap(start, end)` is called for damaged bytes between two whole frames. Bytes after the last
+    frame are not reported, since a writer may still be writing them.
     """
     file.seek(start)
     unpack = _HEAD.unpack_from
@@ -61,7 +61,7 @@ def scan(
         while (body := at + HEAD_SIZE) <= limit:
             marker, checksum, code, size = unpack(data, at)
             end = body + size
-            # Checksumming every false start of a hostile file would take quadratic time.
+            # Skip a large payload that holds a marker: checksumming each would take quadratic time.
             if (
                 marker == MARKER
                 and code == _BIN32
@@ -82,7 +82,7 @@ def scan(
             return
 
 
-def is_stub(data: bytes) -> bool:
+def is_torn_write(data: bytes) -> bool:
     """Whether `data` is what a crash leaves: the start of a frame, or a lost write's zeros."""
     written = data.rstrip(b"\0")
     if not MARKER.startswith(written[: len(MARKER)]):
@@ -92,13 +92,13 @@ def is_stub(data: bytes) -> bool:
     return len(data) < HEAD_SIZE + _HEAD.unpack_from(data)[3] and data.find(MARKER, 1) < 0
 
 
-def end_before_stub(file: BinaryIO, size: int) -> int:
-    """Where a file of `size` bytes ends without its stub. Any other damage is left in place."""
+def end_before_torn_write(file: BinaryIO, size: int) -> int:
+    """The size of a file without a torn write at its end. Other damage is left in place."""
     for reach in (1 << 13, 2 * (HEAD_SIZE + MAX_PAYLOAD)):
         start = end = max(0, size - reach)
         for offset, payload in scan(file, start):
             end = offset + HEAD_SIZE + len(payload)
         if end > start or start == 0:
             file.seek(end)
-            return end if is_stub(file.read()) else size
+            return end if is_torn_write(file.read()) else size
     return size

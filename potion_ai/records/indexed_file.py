@@ -1,4 +1,4 @@
-"""One record file, open for reading: its rows, its damage, and any game by its row."""
+"""Reading one record file: the rows of its index, its damage, and the game of any row."""
 
 import contextlib
 import os
@@ -15,20 +15,20 @@ from potion_ai.records import cache, codec, frames
 from potion_ai.records.contents import Contents
 from potion_ai.records.record import Annotation, GameRecord, in_order
 
-# A file that changed this lately, and ends inside a frame, gets a moment for its writer to finish.
+# If a file ends inside a frame and changed this recently, wait briefly for its writer to finish.
 _LIVE_SECONDS = 1.0
 _GRACE_SECONDS = 0.03
 
 
 class IndexedFile:
-    """Empty until the first `refresh`."""
+    """The index of one file. It is empty until the first `refresh`."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
         self.contents = Contents()
         self.rows = self.contents.rows
         self.damage: list[str] = []
-        self._seen: tuple[int, int, int] | None = None
+        self._stamp: tuple[int, int, int] | None = None
 
     @contextlib.contextmanager
     def opened(self) -> Iterator[BinaryIO]:
@@ -44,15 +44,15 @@ class IndexedFile:
             raise codec.UnreadableFileError(f"{self.path}: {error}") from None
 
     def refresh(self) -> bool:
-        """Catch up with the file, and say whether it had changed."""
+        """Read what is new in the file, and return whether it had changed."""
         with self.opened() as file:
             status = os.fstat(file.fileno())
-            seen = status.st_ino, status.st_size, status.st_mtime_ns
-            if seen == self._seen:
+            stamp = status.st_ino, status.st_size, status.st_mtime_ns
+            if stamp == self._stamp:
                 return False
-            before, self._seen = self._seen, None
+            before, self._stamp = self._stamp, None
             is_large = status.st_size >= cache.WORTH_STORING
-            if before and is_large and before[0] == seen[0] and self.contents.continues_in(file):
+            if before and is_large and before[0] == stamp[0] and self.contents.continues_in(file):
                 self.contents.extend(file)
             else:
                 self.contents = cache.load_contents(self.path, file) if is_large else Contents()
@@ -65,8 +65,8 @@ class IndexedFile:
                 self.contents.extend(file)
             if not self.contents.end:
                 raise InputError(f"{self.path}: {_why_unreadable(file)}")
-        self._settle(status.st_size)
-        self._seen = seen
+        self._update_rows_and_damage(status.st_size)
+        self._stamp = stamp
         return True
 
     def read(self, file: BinaryIO, row: np.void) -> GameRecord:
@@ -92,12 +92,12 @@ class IndexedFile:
             if offset_of.get(item.id) == offset
         )
 
-    def _settle(self, size: int) -> None:
-        """Leave out the games whose rules are lost, and put all damage into words."""
+    def _update_rows_and_damage(self, size: int) -> None:
+        """Leave out the games whose rules are lost, and write a message for each kind of damage."""
         contents = self.contents
         self.rows, faults = contents.rows, list(contents.faults)
-        if untold := contents.fault_count - len(faults):
-            faults.append(f"{untold:,} more damaged places were skipped")
+        if unlisted := contents.fault_count - len(faults):
+            faults.append(f"{unlisted:,} more damaged places were skipped")
         keys = self.rows["rules_key"]
         present = {*keys[:1].tolist(), *keys[1:][keys[1:] != keys[:-1]].tolist()}
         if lost := [key for key in present if contents.rules(key) is None]:

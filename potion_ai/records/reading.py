@@ -1,4 +1,4 @@
-"""Reading games, for programs that need no index."""
+"""`read_games` and `load_game`: reading games without handling an index."""
 
 import os
 import warnings
@@ -11,7 +11,7 @@ from potion_ai.records.record import GameRecord
 
 
 class DamageWarning(UserWarning):
-    """Part of a record file could not be read. The whole games in it were."""
+    """Part of a record file could not be read. Its intact games were still read."""
 
 
 def read_games(
@@ -31,7 +31,7 @@ def read_games(
 
 
 def load_game(path: str | os.PathLike[str], number: int | None = None) -> GameRecord:
-    """One game by its number, from 1. An only game needs no number."""
+    """Load one game by its number, from 1. The number is optional if there is only one game."""
     index = GameIndex(path)
     return index.load(index.row_of(number))
 

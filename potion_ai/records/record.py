@@ -1,4 +1,4 @@
-"""A recorded game, and what people have added to it."""
+"""A recorded game and its annotations."""
 
 import secrets
 from collections.abc import Iterable, Mapping, Sequence
@@ -30,7 +30,7 @@ class Forfeit(NamedTuple):
 
 
 class Thought(NamedTuple):
-    """What a bot said of its move: its chances, the line it expects, and what it printed."""
+    """What a bot reported with a move: its winning chances, its expected line and its output."""
 
     value: float | None = None
     line: tuple[Move, ...] = ()
@@ -38,7 +38,7 @@ class Thought(NamedTuple):
 
 
 class Place(NamedTuple):
-    """A spot in a game: after `played` of its own moves, and then the moves of a variation."""
+    """A point in a game: after `played` moves of the main line and then the variation `line`."""
 
     played: int = 0
     line: tuple[Move, ...] = ()
@@ -54,7 +54,7 @@ class Place(NamedTuple):
         return Place(self.played, self.line[:-1]) if self.line else Place(max(0, self.played - 1))
 
     def leads_to(self, other: "Place") -> bool:
-        """Whether `other` is this place, or lies beyond it."""
+        """Whether `other` is this place, or comes after it in the same line."""
         if not self.line:
             return self.played <= other.played
         return self.played == other.played and self.line == other.line[: len(self.line)]
@@ -80,7 +80,7 @@ class Annotation:
 
     @property
     def line(self) -> tuple[Move, ...]:
-        """The moves of the variation that this is in; none in the game itself."""
+        """The moves of the variation that holds this annotation; empty in the main line."""
         return self.place.line
 
 
@@ -100,7 +100,7 @@ class GameRecord:
     tags: dict[str, Any] = field(default_factory=dict)
     annotations: tuple[Annotation, ...] = ()
     said: Mapping[int, Thought] = field(default_factory=dict, compare=False)  # by move, from 0
-    # The rest says how the game stands among those that it was read with.
+    # The index fills in the fields below, which depend on the other games that were read.
     run: str = field(default="", compare=False)
     deal_id: str = field(default="", compare=False)
     versions: Sequence[str] = field(default=(), compare=False)  # by seat; empty text for a person
@@ -146,7 +146,7 @@ class GameRecord:
 
     @property
     def thoughts(self) -> list[Thought | None]:
-        """For each move, what its bot said of it, if anything."""
+        """For each move, what its bot reported, or None."""
         return [self.said.get(move) for move in range(len(self.moves))]
 
     @property
@@ -181,7 +181,7 @@ class GameRecord:
 
 
 def in_order(annotations: Iterable[Annotation]) -> tuple[Annotation, ...]:
-    """Annotations by their place in the game, whenever they were written."""
+    """Sort annotations by their place in the game."""
 
     def key(item: Annotation) -> tuple[object, ...]:
         line = [] if item.kind == "variation" else list(map(str, item.line))
@@ -194,6 +194,6 @@ def winners_at(last: "Position", players: Sequence[str], forfeit: Forfeit | None
     """Who wins a game that stops at `last`. After a forfeit the other players share the win."""
     if forfeit is None:
         return last.winners()
-    # A bot may hold several seats, and must not profit from its own fault through another one.
+    # A bot may hold several seats, and must not profit from its own forfeit through another seat.
     others = [seat for seat in range(len(players)) if seat != forfeit.seat]
     return [seat for seat in others if players[seat] != players[forfeit.seat]] or others

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from potion_ai.records.entrants import Entrant
-from potion_ai.records.names import public_name
+from potion_ai.records.public import public_name
 
 
 class Appearance(NamedTuple):

@@ -16,16 +16,17 @@ from potion_ai.rules.house_rules import Rules
 from potion_ai.support.files.locking import lock_of, locked
 from potion_ai.support.files.replacing import replacing, sync_folder
 
-_FIRST_REPEAT = 16  # games before the header is repeated, far enough to be on another disk block
-_REPEAT = 256
+# The header is repeated after this many games, so that one bad disk block cannot lose the rules.
+_FIRST_HEADER_REPEAT, _HEADER_REPEAT = 16, 256
 _SYNC_SECONDS = 5.0
-_REMEMBERED = 4096  # bytes, by which a writer knows its file again
+_TAIL_BYTES = 4096  # a writer compares its last bytes to detect that its file was replaced
 
 
 class RecordWriter:
-    """Adds games under one set of rules to a file, which it makes if need be.
+    """Appends games under one set of rules to a file, which it creates if needed.
 
-    A game survives a kill once `append` returns, and a power cut from a few seconds later.
+    Once `append` returns, a game survives a killed process. A few seconds later it also survives a
+    power cut.
     """
 
     def __init__(
@@ -44,7 +45,7 @@ class RecordWriter:
             _check_writable(self.path)
             self._end = _append(self.path, b"")
             # A file that has games already gets this header with the first game under it.
-            self._games_to_header = 0 if self._end else _FIRST_REPEAT
+            self._games_to_header = 0 if self._end else _FIRST_HEADER_REPEAT
             self._copies = 2 if self._end else 1
             if not self._end:
                 self._end = _append(self.path, 2 * self._header, sync=True)
@@ -62,12 +63,12 @@ class RecordWriter:
         sync = time.monotonic() > self._synced + _SYNC_SECONDS
         with locked(self.path, self._lock):
             self.check_still_there()
-            self._end = _append(self.path, data, sync=sync, sound_end=self._end)
+            self._end = _append(self.path, data, sync=sync, known_end=self._end)
             self._last_bytes = self._bytes_before(self._end)
         if sync:
             self._synced = time.monotonic()
         if is_header_due:
-            self._games_to_header, self._copies = _REPEAT, 1
+            self._games_to_header, self._copies = _HEADER_REPEAT, 1
         self._games_to_header -= len(encoded)
 
     def close(self) -> None:
@@ -76,7 +77,7 @@ class RecordWriter:
             os.fsync(file.fileno())
 
     def check_still_there(self) -> None:
-        """Refuse to go on in a file that no longer holds what was written to it."""
+        """Raise if the file no longer holds the bytes that were last written to it."""
         if self._bytes_before(self._end) != self._last_bytes:
             raise InputError(
                 f"{self.path} was moved, replaced or cut while games were being added to it. "
@@ -85,7 +86,7 @@ class RecordWriter:
 
     def _bytes_before(self, end: int) -> bytes:
         with contextlib.suppress(FileNotFoundError), self.path.open("rb", buffering=0) as file:
-            start = file.seek(max(0, end - _REMEMBERED))
+            start = file.seek(max(0, end - _TAIL_BYTES))
             return file.read(end - start)
         return b""
 
@@ -105,9 +106,9 @@ def append_edit(path: Path, game_id: str, edit: codec.Edit) -> None:
 
 
 def save_game(path: str | os.PathLike[str], record: GameRecord) -> None:
-    """Put a game into a file, in place of the one with its id, all at once or not at all.
+    """Save a game atomically, replacing any game in the file that has the same id.
 
-    A game that is new to the file brings its annotations. One that is there keeps the file's.
+    A new game is saved with its annotations. A replaced game keeps the annotations in the file.
     """
     path = Path(path).resolve()
     header, game = codec.encode_header(record.rules, {}), codec.encode_game(record)
@@ -133,7 +134,7 @@ def _check_writable(path: Path) -> None:
     with path.open("rb") as file:
         first = next(frames.scan(file), None)
         file.seek(0)
-        if first is None and not frames.is_stub(file.read(2 * frames.MAX_PAYLOAD)):
+        if first is None and not frames.is_torn_write(file.read(2 * frames.MAX_PAYLOAD)):
             raise InputError(f"{path}: not a file of Potion games, so it is left as it is")
     try:
         if first and first[1][1:2] == bytes([codec.HEADER]):
@@ -144,11 +145,11 @@ def _check_writable(path: Path) -> None:
         pass
 
 
-def _append(path: Path, data: bytes, *, sync: bool = False, sound_end: int = 0) -> int:
-    """Write after the last whole frame, and return the new size. A failure leaves no stub."""
+def _append(path: Path, data: bytes, *, sync: bool = False, known_end: int = 0) -> int:
+    """Write after the last whole frame, and return the new size. A failure adds nothing."""
     with path.open("a+b", buffering=0) as file:
         size = file.seek(0, io.SEEK_END)
-        end = size if size == sound_end else frames.end_before_stub(file, size)
+        end = size if size == known_end else frames.end_before_torn_write(file, size)
         try:
             if end < size:
                 file.truncate(end)
@@ -166,7 +167,7 @@ def _append(path: Path, data: bytes, *, sync: bool = False, sound_end: int = 0) 
 
 
 def _find(path: Path, record: GameRecord) -> tuple[tuple[int, int] | None, bool]:
-    """The bytes that the file's version of this game takes, and whether its rules are there."""
+    """The byte range of this game in the file, if any, and whether the file holds its rules."""
     span, has_rules = None, False
     game, key = codec.id_number(record.id), codec.rules_key(record.rules)
     with contextlib.suppress(FileNotFoundError), path.open("rb") as file:

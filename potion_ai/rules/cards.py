@@ -9,11 +9,12 @@ from potion_ai.errors import RulesError, quote
 COLOURS = ("red", "blue", "green", "yellow", "purple")
 LETTERS = "RBGYP"
 WHITE = "W"
+COLOUR_OF_LETTER = dict(zip(LETTERS + WHITE, (*COLOURS, "white"), strict=True))
 MAX_NAME = 60
 
 
 def check_range(what: str, value: object, low: int, high: int) -> int:
-    """Refuse anything but a whole number from `low` to `high`, which may be NumPy's."""
+    """Return `value` if it is an integer (NumPy's too) from `low` to `high`, or else raise."""
     number = None if isinstance(value, bool) or not isinstance(value, Integral) else int(value)
     if number is None or not low <= number <= high:
         raise RulesError(f"{what} must be a whole number from {low} to {high}, not {quote(value)}")
@@ -30,17 +31,15 @@ class Card:
     name: str = ""
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "needs", tuple(self.needs))
-        if len(self.needs) != len(COLOURS):
+        needs = tuple(self.needs)
+        if len(needs) != len(COLOURS):
             raise RulesError(f"needs must count each of {', '.join(COLOURS)}")
-        for colour, need in zip(COLOURS, self.needs, strict=True):
+        for colour, need in zip(COLOURS, needs, strict=True):
             check_range(f"the need for {colour}", need, 0, MAX_NEED)
-        check_range("the marbles needed", sum(self.needs), 1, 30)
-        check_range("points", self.points, 0, 99)
-        check_range("stars", self.stars, 0, 5)
-        object.__setattr__(self, "needs", tuple(map(int, self.needs)))
-        for key in ("points", "stars"):
-            object.__setattr__(self, key, int(getattr(self, key)))
+        check_range("the marbles needed", sum(needs), 1, 30)
+        object.__setattr__(self, "needs", tuple(map(int, needs)))
+        object.__setattr__(self, "points", check_range("points", self.points, 0, 99))
+        object.__setattr__(self, "stars", check_range("stars", self.stars, 0, 5))
         if not isinstance(self.name, str) or len(self.name) > MAX_NAME:
             raise RulesError(f"name must be text of at most {MAX_NAME} characters")
 

@@ -1,11 +1,11 @@
-"""The deck file: its keys, and the cards that it describes."""
+"""Reading a deck from a TOML file. This is a separate module because pydantic is slow to import."""
 
 from pathlib import Path
 
 from pydantic import BaseModel, ConfigDict
 
 from potion_ai.engine.constants import MAX_CARDS
-from potion_ai.errors import RulesError
+from potion_ai.errors import RulesError, errors_at
 from potion_ai.rules.cards import COLOURS, Card, Deck
 from potion_ai.support.files.user_files import read_toml, validate
 
@@ -41,8 +41,6 @@ def read_deck(path: Path) -> Deck:
     cards = []
     for number, entry in enumerate(entries, 1):
         needs = tuple(getattr(entry.needs, colour) for colour in COLOURS)
-        try:
+        with errors_at(f"{path}, card {number}"):
             cards.append(Card(needs, entry.points, entry.stars, entry.name))
-        except RulesError as error:
-            raise RulesError(f"{path}, card {number}: {error}") from None
     return tuple(cards)

@@ -1,21 +1,20 @@
-"""House rules: what may differ between tables, and its limits."""
+"""`Rules`, the limits of each house rule, and reading house rules from flags and files."""
 
 import functools
 import os
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from potion_ai.engine.constants import MAX_CARDS
-from potion_ai.errors import RulesError, quote, unknown
+from potion_ai.errors import RulesError, errors_at, quote, unknown
 from potion_ai.rules.cards import COLOURS, Card, Deck, check_range
 from potion_ai.rules.decks import is_deck_file, load_deck, standard_deck
 from potion_ai.rules.seat_bonuses import BONUS_LIMITS, Bonus, by_seat, checked_bonus, read_bonus
 from potion_ai.support.files.folders import find_file, seeds_folder
 from potion_ai.support.files.user_files import normalize_key, read_toml
-from potion_ai.support.typed_input import normalize_input
+from potion_ai.support.typed_input import int_or_text, normalize_input
 
 RANGES = {
     "players": (2, 4),
@@ -78,19 +77,19 @@ class Rules:
         for key, allowed in CHOICES.items():
             given[key] = _choice(key, given[key], allowed)
         check_range("players", players, *RANGES["players"])
-        settled = given | {
-            key: size for key, size in _by_players(players).items() if given[key] is None
+        values = given | {
+            key: size for key, size in _standard_sizes(players).items() if given[key] is None
         }
         for key, limits in RANGES.items():
-            settled[key] = check_range(key, settled[key], *limits)
+            values[key] = check_range(key, values[key], *limits)
         self.__dict__.update(
-            settled | {key: checked_bonus(key, given[key], players) for key in BONUS_LIMITS}
+            values | {key: checked_bonus(key, given[key], players) for key in BONUS_LIMITS}
         )
         self._check_supplies()
 
     @classmethod
     def from_settings(cls, settings: Mapping[str, object], beside: Path = Path()) -> "Rules":
-        """Rules from keys and values as people type them; a deck file is sought from `beside`."""
+        """Rules from keys and values as people type them. A deck's path is relative to `beside`."""
         return cls(**typed_settings(settings, beside))
 
     @classmethod
@@ -99,7 +98,7 @@ class Rules:
         return rules_from([find_file(name, "rules")])
 
     def replace(self, **changes: Any) -> "Rules":
-        """The same rules but for `changes`. A standard hand or market follows the players."""
+        """A copy with `changes`. A standard hand or market adapts to the number of players."""
         return Rules(**self.differences() | changes)
 
     def card(self, number: int) -> Card:
@@ -108,9 +107,9 @@ class Rules:
         return self.deck[number - 1]
 
     def differences(self) -> dict[str, Any]:
-        """The house rules that are not standard, as keyword arguments that make them again."""
-        usual = _DEFAULTS | _by_players(self.players) | {"deck": standard_deck()}
-        return {key: getattr(self, key) for key in KEYS if getattr(self, key) != usual[key]}
+        """The house rules that are not standard, as keyword arguments for `Rules`."""
+        standard = _DEFAULTS | _standard_sizes(self.players) | {"deck": standard_deck()}
+        return {key: getattr(self, key) for key in KEYS if getattr(self, key) != standard[key]}
 
     def __repr__(self) -> str:
         shown = {key: repr(value) for key, value in self.differences().items()}
@@ -148,14 +147,14 @@ class Rules:
 _DEFAULTS: dict[str, Any] = dict(Rules.__init__.__kwdefaults__ or {})
 
 
-def _by_players(players: int) -> dict[str, int]:
+def _standard_sizes(players: int) -> dict[str, int]:
     return {"hand_size": players + 2, "market_size": players}
 
 
 @functools.lru_cache(maxsize=32)
 def _pack(rules: Rules) -> Any:
-    """Shared between equal rules, since building one takes as long as a game."""
-    from potion_ai.engine.packed_rules import pack_rules
+    """Pack rules for the engine. Cached, because packing takes as long as playing a game."""
+    from potion_ai.engine.packed_rules import pack_rules  # loads Numba
 
     return pack_rules(
         [(card.needs, card.points, card.stars) for card in rules.deck],
@@ -170,12 +169,12 @@ def _pack(rules: Rules) -> Any:
 def checked_rules(rules: Rules | None) -> Rules:
     """A caller's rules, or the standard ones for None."""
     if rules is not None and not isinstance(rules, Rules):
-        raise RulesError(f"rules must be made by Rules(...), and not be {quote(rules)}")
+        raise RulesError(f"rules must be made by Rules(...), not {quote(rules)}")
     return rules or Rules()
 
 
 def rules_from(flags: Iterable[str | Path] | None, base: Mapping[str, Any] | None = None) -> Rules:
-    """The rules that `KEY=VALUE`s and files make of the settings `base`, each in its turn."""
+    """Build rules by applying each flag, a `KEY=VALUE` or a file, in order to `base`."""
     given, files = _read_flags(flags)
     try:
         return Rules(**{**(base or {}), **given})
@@ -184,13 +183,13 @@ def rules_from(flags: Iterable[str | Path] | None, base: Mapping[str, Any] | Non
 
 
 def players_in(flags: Iterable[str | Path] | None) -> int | None:
-    """The number of players, if these `KEY=VALUE`s and files state one."""
+    """The number of players, if one of these flags sets it."""
     players = _read_flags(flags)[0].get("players")
     return None if players is None else check_range("players", players, *RANGES["players"])
 
 
 def _read_flags(flags: Iterable[str | Path] | None) -> tuple[dict[str, Any], list[str]]:
-    """What the flags state, as arguments of `Rules`, and the files that were read."""
+    """The flags as keyword arguments of `Rules`, and the files that were read."""
     settings: dict[str, Any] = {}
     files = []
     for flag in flags or ():
@@ -207,35 +206,28 @@ def _read_flags(flags: Iterable[str | Path] | None) -> tuple[dict[str, Any], lis
 
 
 def read_settings(path: Path) -> dict[str, Any]:
-    """What a file of house rules, or a deck, states, as arguments of `Rules`."""
+    """Read a file of house rules, or a deck file, as keyword arguments of `Rules`."""
     if is_deck_file(path):
         return {"deck": path}
     table = read_toml(path)
-    try:
+    with errors_at(path):
         return typed_settings(table, path.parent)
-    except RulesError as error:
-        raise RulesError(f"{path}: {error}") from None
 
 
 def typed_settings(settings: Mapping[str, object], beside: Path) -> dict[str, Any]:
-    """Keys and values as people type them, as arguments of `Rules`."""
+    """Convert keys and values as people type them to keyword arguments of `Rules`."""
     values: dict[str, Any] = {}
-    for typed, value in settings.items():
-        key = normalize_key(typed)
+    for name, value in settings.items():
+        key = normalize_key(name)
         value = normalize_input(value) if isinstance(value, str) and key != "deck" else value
         if key not in KEYS:
-            raise RulesError(unknown("house rule", typed, KEYS))
+            raise RulesError(unknown("house rule", name, KEYS))
         if isinstance(value, str) and key == "deck":
             value = find_file(value, "decks", beside)
         elif isinstance(value, str) and key in BONUS_LIMITS:
             value = read_bonus(value)
-        values[key] = _number(value)
+        values[key] = int_or_text(value) if isinstance(value, str) else value
     return values
-
-
-def _number(value: object) -> object:
-    is_number = isinstance(value, str) and re.fullmatch(r"\s*[-+]?\d{1,9}\s*", value)
-    return int(str(value)) if is_number else value
 
 
 def _choice(key: str, value: object, allowed: tuple[str, ...]) -> str:
@@ -257,5 +249,5 @@ def _cards(deck: object) -> Deck:
 
 @functools.cache
 def fair_rules(players: int) -> Rules:
-    """The shipped ones, whatever file of that name lies in the current folder."""
+    """The built-in `fair` rules, even if the current folder has a file of that name."""
     return Rules.load(seeds_folder() / "rules" / "fair.toml").replace(players=players)

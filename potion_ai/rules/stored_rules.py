@@ -1,8 +1,8 @@
-"""House rules as files, keys and programs get them, in a way that lets new rules be added.
+"""House rules in the form that is stored in files, used in keys and sent to external programs.
 
-A rule that came after format 1 is written only where it is not standard, and then raises the
-format's version. So games under older rules keep their bytes, keys and ids, and an older reader
-refuses a game that it would misread.
+A rule added after format 1 is written only if it is not standard, and then raises the format
+version. So games under older rules keep their bytes, keys and ids, and an older reader refuses a
+game that it would misread.
 """
 
 from collections.abc import Iterable, Mapping
@@ -12,7 +12,7 @@ from potion_ai.rules.cards import Card
 from potion_ai.rules.house_rules import KEYS, Rules
 from potion_ai.rules.seat_bonuses import bonus_text
 
-# The format version that brought each later rule. Records, text games and results folders share it.
+# The format version that added each later rule, in records, text games and results folders.
 _SINCE = {"starting_whites": 2, "starting_points": 2}
 SEVERAL_VERSIONS_FORMAT = 3  # of a results folder in which a bot has played in several versions
 NEWEST_FORMAT = 3
@@ -24,7 +24,7 @@ def format_version(rules: Rules) -> int:
 
 
 def stored_rules(rules: Rules) -> dict[str, Any]:
-    """The house rules but the deck, as JSON and msgpack hold them."""
+    """The house rules without the deck, as values for JSON or msgpack."""
     unusual = rules.differences()
     return {
         key: _as_lists(getattr(rules, key))
@@ -33,12 +33,16 @@ def stored_rules(rules: Rules) -> dict[str, Any]:
     }
 
 
+def stored_cards(deck: Iterable[Card]) -> list[list[object]]:
+    return [[card.needs, card.points, card.stars, card.name] for card in deck]
+
+
 def _as_lists(value: object) -> object:
     return list(map(_as_lists, value)) if isinstance(value, tuple) else value
 
 
 def restored_rules(stored: Mapping[str, Any], deck: Iterable[Card]) -> Rules:
-    """A key that is missing takes its default, and one that is unknown is skipped."""
+    """The inverse of `stored_rules`. Missing keys take their defaults; unknown keys are ignored."""
     return Rules(deck=deck, **{key: stored[key] for key in KEYS if key in stored and key != "deck"})
 
 

@@ -1,1 +1,1 @@
-"""What knows nothing of the game: files, the cache, seeds, text and progress."""
+"""Helpers that know nothing of the game: files, the cache, seeds, text and progress."""

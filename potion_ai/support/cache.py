@@ -1,7 +1,7 @@
-"""The disk cache. Whatever goes wrong in it is a miss, and so costs only time.
+"""The disk cache. Any failure is treated as a cache miss, so it only costs time.
 
-An entry is a file in its section's folder, named by a hash of its key. It holds a CRC-32 of that
-name and of the data, then the data. Any number of processes may share a section without a lock.
+An entry is a file in its section's folder, named by a hash of its key. The file holds a CRC-32 of
+that name and the data, followed by the data. Processes can share a section without a lock.
 """
 
 import contextlib
@@ -24,9 +24,9 @@ _FOLDER_ENTRIES = 256  # each store lists a folder, so a larger section is split
 
 @dataclass(frozen=True)
 class Cache:
-    """A named section of the cache folder. Past either limit, the least recently used entries go.
+    """A named section of the cache folder. Over either limit, it evicts the least recently used.
 
-    A key must hold all that its data depends on, the version of the data's layout included.
+    A key must include everything that its data depends on, also the version of the data's layout.
     """
 
     name: str
@@ -34,7 +34,7 @@ class Cache:
     max_bytes: int = 1 << 30
 
     def load(self, key: Key) -> bytearray | None:
-        """The data stored under `key`, or None unless it is there and whole."""
+        """The data stored under `key`, or None if it is missing or damaged."""
         path = self._path(key)
         try:
             with path.open("rb") as file:
@@ -52,7 +52,7 @@ class Cache:
         return data
 
     def store(self, key: Key, *parts: Data) -> bool:
-        """Store the parts, end to end, under `key`. False if the disk or the limit refuses them."""
+        """Store the concatenated parts. Return False if they are too large or the write fails."""
         path = self._path(key)
         if _CHECKSUM_SIZE + sum(memoryview(part).nbytes for part in parts) > self._folder_bytes:
             return False
@@ -63,7 +63,7 @@ class Cache:
         except OSError:
             return False
         with contextlib.suppress(OSError):
-            self._evict_beside(path)
+            self._evict(path)
         return True
 
     @property
@@ -81,8 +81,8 @@ class Cache:
             folder /= f"{int(name, 16) % self._folders:02x}"
         return folder / name
 
-    def _evict_beside(self, newest: Path) -> None:
-        """Drafts that a killed writer left behind age and go like entries."""
+    def _evict(self, newest: Path) -> None:
+        """Evict old files from the folder of `newest`, including drafts left by killed writers."""
         others = []
         for path in newest.parent.iterdir():
             with contextlib.suppress(OSError):  # another process evicted it first

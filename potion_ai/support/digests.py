@@ -6,12 +6,13 @@ import stat
 from collections.abc import Iterable
 from pathlib import Path
 
-Stamp = tuple[int, int, int]  # a file's size, and the times at which it was written and changed
+Stamp = tuple[int, int, int]  # a file's size, modification time and status change time
 
 _MOST_FILES = 1000  # in a folder of data
 
 
 def digests(folder: Path, names: Iterable[str]) -> dict[str, str]:
+    """A short hash of each named file in a folder."""
     return {name: file_digest(folder / name).hex()[:12] for name in names}
 
 
@@ -28,7 +29,7 @@ def file_digest(path: Path) -> bytes:
 
 
 def file_stamp(path: str | Path) -> Stamp | None:
-    """None unless an ordinary file is there."""
+    """The file's stamp, or None if the path is not a regular file."""
     try:
         status = os.stat(path)  # noqa: PTH116
     except (OSError, ValueError):

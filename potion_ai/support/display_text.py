@@ -1,19 +1,19 @@
-"""Text for people: users' own made harmless to show, and counts and lists in words."""
+"""Preparing text for display: making users' text safe to print, and wording counts and lists."""
 
 import re
 from collections.abc import Iterable
 
-# Control codes, lone surrogates, and the marks that reorder or break the text around them.
+# Control codes, lone surrogates, and characters that change text direction or break lines.
 _UNSAFE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def printable(text: object, *, lines: bool = False) -> str:
-    """`text` with a visible mark for each control character. With `lines`, line breaks stay.
+    """Replace each control character with a visible mark. With `lines`, keep line breaks.
 
-    This does nothing about markup: give Rich a `Text` and Textual a `Content`, never a bare string.
+    This does not escape markup: give Rich a `Text` and Textual a `Content`, never a bare string.
     """
-    plain = str(text).replace("\r\n", "\n").replace("\t", " ")
-    return _UNSAFE.sub("\ufffd", plain if lines else plain.replace("\n", " "))
+    spaced = str(text).replace("\r\n", "\n").replace("\t", " ")
+    return _UNSAFE.sub("\ufffd", spaced if lines else spaced.replace("\n", " "))
 
 
 def counted(number: int, noun: str) -> str:
@@ -28,6 +28,6 @@ def listed(words: Iterable[str]) -> str:
 
 
 def cut_middle(label: str, longest: int) -> str:
-    """The names of one sweep differ only at their ends."""
+    """Shorten a label in the middle, because the names in a sweep differ only at their ends."""
     half = longest // 2
     return label if len(label) <= longest else f"{label[: half - 1]}…{label[-half:]}"

@@ -1,4 +1,4 @@
-"""What to say when an optional dependency is missing."""
+"""Error messages for an optional dependency (an extra) that is not installed."""
 
 import importlib.metadata
 import importlib.util
@@ -10,12 +10,13 @@ from potion_ai.errors import InputError
 
 
 def require(module: str, extra: str, purpose: str) -> None:
+    """Raise an `InputError` if `module`, which comes with `extra`, is not installed."""
     if module not in sys.modules and importlib.util.find_spec(module) is None:
         raise InputError(missing(extra, purpose))
 
 
 def missing(extra: str, purpose: str) -> str:
-    """Names the command that installs the extra into the environment that is running."""
+    """A message with the command that installs the extra into the running environment."""
     home = Path(sys.prefix)
     packages = " ".join(f'"{package}"' for package in _packages_of(extra))
     if (home / "pipx_metadata.json").exists():

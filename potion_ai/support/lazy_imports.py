@@ -1,13 +1,13 @@
-"""Public names that import their module on first use, so that a command pays for what it needs."""
+"""Public names whose module is imported on first use, which keeps start-up short."""
 
 import importlib
 from collections.abc import Callable, Mapping
 from typing import Any
 
 
-def lazy_names(package: str, homes: Mapping[str, str]) -> Callable[[str], Any]:
-    """A package's `__getattr__`. `homes` maps each submodule to its names, joined by spaces."""
-    module_of = {name: module for module, names in homes.items() for name in names.split()}
+def lazy_names(package: str, exports: Mapping[str, str]) -> Callable[[str], Any]:
+    """Make a package's `__getattr__`. `exports` maps each submodule to space-separated names."""
+    module_of = {name: module for module, names in exports.items() for name in names.split()}
 
     def find(name: str) -> Any:
         if name not in module_of:

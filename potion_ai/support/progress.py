@@ -1,9 +1,9 @@
-"""How long work tells how far it is."""
+"""The callback through which a long task reports its progress."""
 
 from collections.abc import Callable
 
-Progress = Callable[[int, int], None]  # called with the work done, and all of it
+Progress = Callable[[int, int], None]  # called with (done, total)
 
 
 def no_progress(done: int, total: int) -> None:
-    """For a caller that shows nothing."""
+    """A `Progress` callback that does nothing."""

@@ -1,4 +1,4 @@
-"""Seeds made from other seeds."""
+"""Random seeds: making, checking and deriving them."""
 
 import hashlib
 import operator
@@ -6,12 +6,12 @@ import secrets
 
 from potion_ai.errors import InputError, quote
 
-_BLANK = hashlib.blake2b(digest_size=8)  # copying one is quicker than making one
+_EMPTY_HASH = hashlib.blake2b(digest_size=8)  # copying a hash object is quicker than making one
 
 
 def derive_seed(*parts: int | str) -> int:
-    """A 63-bit seed that follows from `parts`, the same on every machine, and that hides them."""
-    digest = _BLANK.copy()
+    """Hash `parts` to a 63-bit seed. It is the same on every machine and does not reveal them."""
+    digest = _EMPTY_HASH.copy()
     digest.update(("%s\0" * len(parts) % parts)[:-1].encode("utf-8", "replace"))
     return int.from_bytes(digest.digest(), "little") >> 1
 

@@ -1,11 +1,12 @@
-"""Text as people type and paste it. Readers of notation and settings call `normalize_input`.
+"""Normalizing text that people type or paste, before it is parsed as notation or settings.
 
 Names and comments are never normalized: they stay exactly as written.
 """
 
+import re
 import unicodedata
 
-_ALIKE = {
+_LOOKALIKES = {
     '"': "“”„‟«»″",
     "'": "‘’‚‛′",
     ",": "،",
@@ -17,22 +18,29 @@ _ALIKE = {
 }
 
 
-class _Spellings(dict[int, str]):
+class _AsciiTable(dict[int, str]):
     def __missing__(self, code: int) -> str:
-        sign = chr(code)
-        kind = unicodedata.category(sign)
+        char = chr(code)
+        kind = unicodedata.category(char)
         if kind == "Nd":
-            sign = str(unicodedata.digit(sign))
-        elif kind in ("Zs", "Pd", "Cf"):  # spaces, dashes, and marks that cannot be seen
-            sign = {"Zs": " ", "Pd": "-", "Cf": ""}[kind]
-        elif unicodedata.decomposition(sign).startswith("<wide>") or sign in "‼⁇⁈⁉":
-            sign = unicodedata.normalize("NFKC", sign)
-        return sign
+            char = str(unicodedata.digit(char))
+        elif kind in ("Zs", "Pd", "Cf"):  # spaces, dashes, and invisible characters
+            char = {"Zs": " ", "Pd": "-", "Cf": ""}[kind]
+        elif unicodedata.decomposition(char).startswith("<wide>") or char in "‼⁇⁈⁉":
+            char = unicodedata.normalize("NFKC", char)
+        return char
 
 
-_SPELLINGS = _Spellings({ord(sign): usual for usual, signs in _ALIKE.items() for sign in signs})
+_ASCII_TABLE = _AsciiTable(
+    {ord(char): usual for usual, chars in _LOOKALIKES.items() for char in chars}
+)
 
 
 def normalize_input(text: str) -> str:
-    """With ASCII for any script's digits and for typographic quotes, dashes and spaces."""
-    return text if text.isascii() else text.translate(_SPELLINGS)
+    """Replace digits of any script, and typographic quotes, dashes and spaces, with ASCII."""
+    return text if text.isascii() else text.translate(_ASCII_TABLE)
+
+
+def int_or_text(word: str) -> int | str:
+    """The whole number that `word` spells, or else `word` itself."""
+    return int(word) if re.fullmatch(r"\s*[-+]?\d{1,9}\s*", word) else word

@@ -4,13 +4,13 @@ import dataclasses
 import re
 
 from potion_ai.annotations.notebook import MAX_COMMENT
-from potion_ai.annotations.tree import MAX_LINE
+from potion_ai.annotations.tree import MAX_LINE, variation_ends
 from potion_ai.errors import NotationError, quote
 from potion_ai.moves import Move
 from potion_ai.position import Position
 from potion_ai.records.record import MARKS, Annotation, Place, in_order
 from potion_ai.support.typed_input import normalize_input
-from potion_ai.text_format.escapes import unescape
+from potion_ai.text_format.writer import unescape
 
 MAX_VARIATION_MOVES = 5000  # in all of a game's variations
 MAX_NOTES = 10_000  # comments and marks
@@ -21,7 +21,7 @@ _MOVE = re.compile(
 
 
 class MoveReader:
-    """After `finish`, `moves` and `times` are the main line's."""
+    """Reads the lines after a game's header. `moves` and `times` collect the main line."""
 
     def __init__(self, start: Position) -> None:
         self.start = start
@@ -31,58 +31,56 @@ class MoveReader:
         self._positions = {self._place: start}
         self._branches: dict[Place, list[Place]] = {}
         self._notes: list[Annotation] = []
-        self._returns: list[Place] = []  # where each open variation goes back to
+        self._open_variations: list[Place] = []  # the place to return to from each
         self._has_just_opened = False
-        self._may_go_on = False  # with the comment on the line before
+        self._is_in_comment = False  # whether the previous line was part of a comment
         self._variation_moves = 0
 
     def read(self, line: str) -> None:
-        """Take one line that is not blank, without the spaces around it."""
+        """Read one line, which must be stripped and not blank."""
         if self._has_just_opened and line[0] in ">|()":
             raise NotationError("a variation starts with a move")
         if line[0] in ">|":
             self._read_comment(line[0], unescape(line[1:].removeprefix(" ")))
         elif line == "(":
-            self._returns.append(self._place)
+            self._open_variations.append(self._place)
             self._has_just_opened = True
         elif line == ")":
-            if not self._returns:
+            if not self._open_variations:
                 raise NotationError('this ")" closes no variation')
-            self._place = self._returns.pop()
+            self._place = self._open_variations.pop()
         else:
             self._read_move(normalize_input(line))
-        self._may_go_on = line[0] in ">|"
+        self._is_in_comment = line[0] in ">|"
         if len(self._notes) > MAX_NOTES:
             raise NotationError(f"a game has at most {MAX_NOTES:,} comments and marks")
 
     def finish(self) -> tuple[tuple[Annotation, ...], Position]:
         """The annotations, and the position where the game stops."""
-        if self._returns:
+        if self._open_variations:
             raise NotationError('the text ends inside a variation: a ")" is missing')
         items = list(self._notes)
         for played in range(len(self.moves) + 1):
-            waiting = self._branches.get(Place(played), [])[::-1]
-            while waiting:
-                place = waiting.pop()
-                waiting += reversed(self._branches.get(place, []))
-                if place not in self._branches:
-                    items.append(Annotation("variation", place, rank=len(items)))
+            for place in variation_ends(played, lambda at: self._branches.get(at, [])):
+                items.append(Annotation("variation", place, rank=len(items)))
         return in_order(items), self._positions[self._place]
 
-    def _read_comment(self, sign: str, text: str) -> None:
-        if sign == ">":
+    def _read_comment(self, prefix: str, text: str) -> None:
+        if prefix == ">":
             self._notes.append(Annotation("comment", self._place, text, len(self._notes)))
-        elif self._may_go_on:
+        elif self._is_in_comment:
             last = self._notes[-1]
             self._notes[-1] = dataclasses.replace(last, text=f"{last.text}\n{text}")
         else:
-            raise NotationError('"|" goes on with a comment, but none was begun with ">"')
+            raise NotationError('"|" continues a comment, but no comment was started with ">"')
         if len(self._notes[-1].text) > MAX_COMMENT:
             raise NotationError(f"a comment has at most {MAX_COMMENT:,} characters")
 
     def _read_move(self, line: str) -> None:
         if not (parts := _MOVE.fullmatch(line)):
-            raise NotationError(f'{quote(line)} should read like "12. a1c3 !? 0.5s", one a line')
+            raise NotationError(
+                f'{quote(line)} should read like "12. a1c3 !? 0.5s", one move per line'
+            )
         number, move, mark = int(parts[1] or 0), Move.parse(parts[2]), parts[3]
         if mark and mark not in MARKS:
             raise NotationError(f"a mark is one of {' '.join(MARKS)}, not {quote(mark)}")
@@ -93,7 +91,7 @@ class MoveReader:
         if parts[1] and number != before.move + 1:
             raise NotationError(f"this is move {before.move + 1}, not move {number}")
         position = self._positions[before].after(move)
-        if self._returns:
+        if self._open_variations:
             self._place = self._branch(before, move)
         else:
             self._place = Place(before.played + 1)

@@ -1,4 +1,4 @@
-"""Carrying a game between a record file and a text file."""
+"""Exporting a game from a record file to a text file, and importing it again."""
 
 import dataclasses
 import functools
@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from potion_ai.annotations.notebook import Notebook
 from potion_ai.annotations.tree import GameTree
-from potion_ai.errors import InputError
+from potion_ai.errors import InputError, errors_at
 from potion_ai.records.app_tags import AppTags
 from potion_ai.records.index import GameIndex
 from potion_ai.records.places import SUFFIX, is_record_file, is_results_folder
@@ -20,11 +20,11 @@ from potion_ai.support.files.user_files import read_text
 from potion_ai.text_format.reader import MAX_TEXT_BYTES, content_id, parse_game, parse_games
 from potion_ai.text_format.writer import write_game
 
-IMPORTED = "imported-"  # how the name starts of the file that a game gets in a folder
+IMPORTED = "imported-"  # the prefix of the file name of a game imported into a folder
 
 
 class Imported(NamedTuple):
-    """Where a game is now. `new_notes` counts the annotations that were not there before."""
+    """Where an imported game is stored. `new_notes` counts the annotations that were added."""
 
     file: Path
     number: int
@@ -33,7 +33,7 @@ class Imported(NamedTuple):
 
 
 def export_text(record: GameRecord) -> str:
-    """A game's text form, safe to publish, unless that is more than an import would take."""
+    """A game's text form, safe to publish. Raises if the text would be too large to import."""
     text = write_game(public_record(record))
     try:
         if len(text.encode()) > MAX_TEXT_BYTES:
@@ -66,10 +66,8 @@ def import_games(source: Path, target: Path) -> list[Imported]:
     if is_record_file(source):
         raise InputError(f"{source}: these are records, not text; `potion replay` opens them")
     text = read_text(source, MAX_TEXT_BYTES)
-    try:
+    with errors_at(source):
         records = parse_games(text)
-    except InputError as error:
-        raise type(error)(f"{source}: {error}") from None
     return [_import(record, target) for record in records]
 
 
@@ -95,7 +93,10 @@ def _import(record: GameRecord, target: Path) -> Imported:
 
 
 def _merge(record: GameRecord, index: GameIndex, row: int) -> Imported | None:
-    """Add to the game in `row`, unless it only shares its id with `record`."""
+    """Merge `record` into the game in `row`.
+
+    Return None if they are different games with one id.
+    """
     known, file = index.load(row), index.file_of(row)
     if record.players not in _names_of(known) or record.start != known.start:
         return None
@@ -139,7 +140,8 @@ def _objection(saved: GameIndex | None, path: Path) -> str:
     known = saved.load(rows[0])
     tree = GameTree(known)
     for note in old.annotations:
-        if note.place not in tree if note.kind == "variation" else note not in known.annotations:
+        is_saved = note.place in tree if note.kind == "variation" else note in known.annotations
+        if not is_saved:
             return "it holds notes that the saved game lacks (`potion import` adds them)"
     if _continues(known, old):
         return "" if old.players in _names_of(known) else EDITED
@@ -148,5 +150,5 @@ def _objection(saved: GameIndex | None, path: Path) -> str:
 
 
 def _without_layout(text: str) -> str:
-    """Releases differ in how they fold long lines, and so in the format that the title names."""
+    """Remove spaces, line folding and the format number, which differ between releases."""
     return re.sub(r"\APotion game, format \d+|\n *\|\+|\s", "", text)

@@ -1,6 +1,7 @@
-"""A game with all its annotations, as text that people can read and edit."""
+"""Writing a game with all its annotations as text, and the escapes that the text form uses."""
 
 import json
+import re
 from collections.abc import Iterator
 
 from potion_ai.annotations.tree import GameTree
@@ -8,30 +9,35 @@ from potion_ai.records.record import GameRecord, Place
 from potion_ai.rules.cards import needs_as_letters
 from potion_ai.rules.stored_rules import format_version, rule_pairs
 from potion_ai.support.display_text import printable
-from potion_ai.text_format.escapes import escape, escape_name
 
 _MAX_INDENT = 8
-_WIDTH, _WIDEST = 72, 80
+_WIDTH, _START_WIDTH = 72, 80
+
+_ESCAPE = re.compile(r"\\u([0-9a-fA-F]{4})")
+_MAY_NEED_ESCAPE = re.compile(r"\\(?=u[0-9a-fA-F]{4})|\s\Z|[^ -~]")
 
 
 def write_game(record: GameRecord) -> str:
-    """No line is wider than email allows: a longer one goes on in lines that start with `|+`."""
-    facts = [f"{key}: {value}".rstrip(" ") for key, value in _facts(record)]
-    # The start of a game for two stays whole, so that a plain one stays in format 1.
+    """Write a game as text. Long lines are folded for email, and continue after `|+`."""
+    header = [f"{key}: {value}".rstrip(" ") for key, value in _header_fields(record)]
+    # Folding needs format 2. The start line may be wider, so a usual game for two stays format 1.
     folded = [
         part
-        for line in facts
-        for part in _folded(line, _WIDEST if line.startswith("start") else _WIDTH)
+        for line in header
+        for part in _folded(line, _START_WIDTH if line.startswith("start") else _WIDTH)
     ]
     moves = list(_moves(GameTree(record)))
     lines = [*folded, "", *(part for line in moves for part in _folded(line, _WIDTH))]
-    version = max(format_version(record.rules), 2 if len(lines) > len(facts + moves) + 1 else 1)
+    version = max(format_version(record.rules), 2 if len(lines) > len(header + moves) + 1 else 1)
     return "\n".join([f"Potion game, format {version}", *lines, ""])
 
 
-def _folded(line: str, widest: int) -> Iterator[str]:
-    """`|+ ` goes on after one space, and `|+` at once. No piece starts or ends with a space."""
-    if len(line) <= widest:
+def _folded(line: str, limit: int) -> Iterator[str]:
+    """Fold a line that is longer than `limit`, so that no piece ends in a space.
+
+    The reader appends all that follows `|+` to the previous line, including a leading space.
+    """
+    if len(line) <= limit:
         yield line
         return
     indent = line[: len(line) - len(line.lstrip(" "))]
@@ -50,7 +56,7 @@ def _folded(line: str, widest: int) -> Iterator[str]:
     yield lead + rest
 
 
-def _facts(record: GameRecord) -> Iterator[tuple[str, object]]:
+def _header_fields(record: GameRecord) -> Iterator[tuple[str, object]]:
     yield "id", record.id
     yield from (("player", escape_name(name)) for name in record.players)
     rules = record.rules.differences()
@@ -93,3 +99,24 @@ def _comments(tree: GameTree, place: Place, indent: str) -> Iterator[str]:
     for note in tree.comments(place):
         for number, line in enumerate(note.text.split("\n")):
             yield f"{indent}{'|' if number else '>'} {escape(line)}".rstrip(" ")
+
+
+def escape(text: str) -> str:
+    r"""Escape as `\uXXXX` control characters, a trailing space, and a `\` before `uXXXX`."""
+
+    def replace(found: re.Match[str]) -> str:
+        char = found[0]
+        is_safe = printable(char) == char and char != "\\" and not char.isspace()
+        return char if is_safe else f"\\u{ord(char):04x}"
+
+    return _MAY_NEED_ESCAPE.sub(replace, text)
+
+
+def escape_name(text: str) -> str:
+    """Like `escape`, but also escape a leading space, for values that readers trim."""
+    return re.sub(r"\A ", r"\\u0020", escape(text))
+
+
+def unescape(text: str) -> str:
+    unescaped = _ESCAPE.sub(lambda found: chr(int(found[1], 16)), text)
+    return unescaped.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

@@ -1,10 +1,10 @@
-"""Moves, turns and results in plain words. The text may hold users' names, as they wrote them."""
+"""Moves, turns and results in words. The text may hold users' names, which are not sanitized."""
 
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from potion_ai.moves import TRACK_LETTERS, Move
-from potion_ai.rules.cards import COLOURS, LETTERS, WHITE
+from potion_ai.rules.cards import COLOUR_OF_LETTER, COLOURS
 from potion_ai.rules.house_rules import Rules, fair_rules
 from potion_ai.rules.seat_bonuses import BONUS_LIMITS, by_seat
 from potion_ai.rules.stored_rules import rule_pairs
@@ -12,8 +12,6 @@ from potion_ai.support.display_text import counted, listed
 
 if TYPE_CHECKING:
     from potion_ai.position import Position
-
-_COLOUR = dict(zip(LETTERS + WHITE, (*COLOURS, "white"), strict=True))
 
 
 class Turn(NamedTuple):
@@ -40,25 +38,25 @@ def describe_move(before: "Position", move: Move) -> str:
         return f"{taken} and exploded {exploded}" if exploded else taken
     if move.card:
         return f"brewed {card_name(before, move.card)} ({card_worth(before, move.card)})"
-    return "ended the turn" + _draws(before, move)
+    return "ended the turn" + _describe_draws(before, move)
 
 
 def describe_turn(before: "Position", moves: Sequence[Move], name: str) -> str:
     """A sentence for the moves of one turn, which began at `before`."""
-    deeds, potions, draws = [], [], ""
+    actions, potions, draws = [], [], ""
     for move in moves:
         if move.kind == "end":
-            draws = _draws(before, move)
+            draws = _describe_draws(before, move)
             break
         if move.card:
             potions.append(
                 f"{card_name(before, move.card)} (+{before.rules.card(move.card).points})"
             )
         else:
-            deeds.append(describe_move(before, move))
+            actions.append(describe_move(before, move))
         before = before.after(move)
-    deeds += [f"brewed {listed(potions)}"] if potions else []
-    return f"{name} {', then '.join(deeds) or 'brewed nothing'}{draws}."
+    actions += [f"brewed {listed(potions)}"] if potions else []
+    return f"{name} {', then '.join(actions) or 'brewed nothing'}{draws}."
 
 
 def describe_result(names: Sequence[str], winners: Sequence[int]) -> str:
@@ -69,7 +67,7 @@ def describe_result(names: Sequence[str], winners: Sequence[int]) -> str:
 
 
 def describe_rules(rules: Rules) -> str:
-    """What differs from the standard game, but for the bonuses; nothing if nothing does."""
+    """The house rules that are not standard, apart from seat bonuses. Empty if there are none."""
     changed = {key: value for key, value in rules.differences().items() if key not in BONUS_LIMITS}
     if "deck" in changed:
         if rules == fair_rules(rules.players):
@@ -79,8 +77,9 @@ def describe_rules(rules: Rules) -> str:
 
 
 def describe_bonuses(rules: Rules, names: Sequence[str]) -> str:
-    """A sentence, if any seat starts with something."""
-    given = [f"{it} for {name}" for seat, name in enumerate(names) if (it := bonus_of(rules, seat))]
+    """A sentence that lists the seat bonuses. Empty if there are none."""
+    bonuses = ((bonus_of(rules, seat), name) for seat, name in enumerate(names))
+    given = [f"{bonus} for {name}" for bonus, name in bonuses if bonus]
     return f"Seat bonus: {'; '.join(given)}." if given else ""
 
 
@@ -114,7 +113,7 @@ def exploded_by(position: "Position", take: Move) -> str:
 
 
 def count_marbles(letters: str) -> str:
-    return listed(f"{letters.count(c)} {_COLOUR[c]}" for c in dict.fromkeys(letters))
+    return listed(f"{letters.count(c)} {COLOUR_OF_LETTER[c]}" for c in dict.fromkeys(letters))
 
 
 def card_name(position: "Position", card: int) -> str:
@@ -132,12 +131,12 @@ def card_needs(position: "Position", number: int) -> str:
     return listed(f"{need} {colour}" for colour, need in needs if need)
 
 
-def _draws(before: "Position", end: Move) -> str:
+def _describe_draws(before: "Position", end: Move) -> str:
     text = ""
     if end.drawn_marbles:
         pairs = zip(TRACK_LETTERS, before.tracks, before.after(end).tracks, strict=False)
         tracks = [letter for letter, old, new in pairs if new and not old]
-        text += f"; track{'s' * (len(tracks) > 1)} {listed(tracks)} refilled"
+        text += f"; track{'s' if len(tracks) > 1 else ''} {listed(tracks)} refilled"
     if end.drawn_cards:
         text += f"; the market got {listed(card_name(before, card) for card in end.drawn_cards)}"
     return text

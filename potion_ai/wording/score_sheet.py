@@ -1,4 +1,4 @@
-"""Where a score comes from."""
+"""Splitting a score into its parts. Unlike `descriptions`, this module loads the engine."""
 
 import operator
 
@@ -11,15 +11,22 @@ _EMPTY = Seat("", (), (), 0)
 
 
 def score_parts(position: Position) -> dict[str, list[int]]:
-    """Each part's points by seat: what the engine scores for a seat that has nothing else."""
+    """The points from each part of the score, by seat.
 
-    def alone(field: str | None) -> list[int]:
+    The engine scores a seat that holds only that part, so the scoring rule is not repeated here.
+    """
+
+    def scores_with_only(field: str | None) -> list[int]:
         seats = tuple(
-            _EMPTY._replace(**{field: getattr(it, field)} if field else {}) for it in position.seats
+            _EMPTY._replace(**{field: getattr(seat, field)} if field else {})
+            for seat in position.seats
         )
         layout = Layout(position.tracks, (), seats, 0, "over", 0)
         return Position(packing.pack_state(layout, position.rules), position.rules).scores()
 
-    start = alone(None)
-    parts = {part: list(map(operator.sub, alone(field), start)) for part, field in _PARTS.items()}
+    start = scores_with_only(None)
+    parts = {
+        part: list(map(operator.sub, scores_with_only(field), start))
+        for part, field in _PARTS.items()
+    }
     return parts | {"start": start}

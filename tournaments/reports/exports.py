@@ -14,7 +14,7 @@ from typing import Any, BinaryIO
 
 from potion_ai.errors import InputError, unknown
 from potion_ai.records import GameIndex, GameRecord
-from potion_ai.records.names import public_names
+from potion_ai.records.public import public_names
 from potion_ai.records.rows import MAX_SEATS
 from potion_ai.support import extras
 from potion_ai.support.files.outputs import foreign

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from potion_ai.records import GameIndex
-from potion_ai.records.names import public_names
+from potion_ai.records.public import public_names
 from potion_ai.support.display_text import printable
 from tournaments.reports.blocks import Block, Code, Paragraph
 

@@ -15,8 +15,7 @@ from bots.analysis.commentary import annotations_of, summarize_review
 from bots.analysis.game_review import Review
 from potion_ai.annotations.tree import GameTree
 from potion_ai.records import GameRecord, Place
-from potion_ai.records.names import public_names
-from potion_ai.records.public import describe_forfeit
+from potion_ai.records.public import describe_forfeit, public_names
 from potion_ai.rules.cards import needs_as_letters
 from potion_ai.support.display_text import printable
 from potion_ai.support.files.outputs import write_output

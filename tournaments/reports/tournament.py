@@ -11,8 +11,7 @@ import numpy as np
 from potion_ai.errors import InputError
 from potion_ai.records import ENDINGS, GameIndex
 from potion_ai.records.entrants import entrants_in_plan
-from potion_ai.records.names import public_name
-from potion_ai.records.public import describe_forfeit
+from potion_ai.records.public import describe_forfeit, public_name
 from potion_ai.support.display_text import counted
 from potion_ai.support.files.outputs import check_output
 from tournaments.reports.blocks import Block, Facts, Heading, Paragraph, Table

@@ -175,7 +175,7 @@ def profile(
     from bots.analysis.method import Method
     from potion_ai.records import GameIndex
     from potion_ai.records.decisions import SUITE, write_suite
-    from potion_ai.records.names import public_name
+    from potion_ai.records.public import public_name
     from tournaments.analysis.profiles.profile import build_profile
     from tournaments.analysis.profiles.report import profile_report
     from tournaments.practice.rating import with_ratings

@@ -50,7 +50,7 @@ def openings(
       potion openings --count 200 --rule collision --out even.txt
       potion tournament mcts greedy --rule collision --openings even.txt
     """
-    from potion_ai.records.names import public_name
+    from potion_ai.records.public import public_name
     from tournaments.openings.selection import make_suite
     from tournaments.planning.suites import format_openings
     from tournaments.reports.formatting import with_margin

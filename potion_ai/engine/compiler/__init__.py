@@ -1,1 +1,1 @@
-"""What turns annotated Python into kernels. Nothing here knows the game."""
+"""Compiles annotated Python functions with Numba and caches them. Nothing here knows the game."""

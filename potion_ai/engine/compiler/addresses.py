@@ -1,7 +1,7 @@
-"""Reaching records, arrays and entries by their address.
+"""Using records, arrays and entries through their memory address.
 
-Through these one compiled loop can ask any bot, and each kind of bot is compiled only when it is
-needed. Whoever stores an address must keep what it points to alive.
+This lets one compiled loop call any bot, so each kind of bot is compiled only when it is needed.
+Code that stores an address must keep the object at that address alive.
 """
 
 from collections.abc import Callable
@@ -20,14 +20,14 @@ S = TypeVar("S", bound=Struct)
 
 
 def address_of(entry: Any) -> int:
-    """Of an entry that takes one record and returns a whole number, for `call_at`."""
+    """The address of an entry, for `call_at`. The entry must take one record and return an int."""
     jit.load(entry)
     compiled = next(iter(entry.overloads.values()))
     return int(compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name))
 
 
 def record_at(struct: type[S]) -> Callable[[int], S]:
-    """Make the kernel that sees an address as a record."""
+    """Make the kernel that casts an address to a record."""
 
     def view(typing_context: Any, address: Any) -> Any:
         def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
@@ -39,7 +39,7 @@ def record_at(struct: type[S]) -> Callable[[int], S]:
 
 
 def array_at(kind: Any) -> Callable[[int, int], Any]:
-    """Make the kernel that sees an address and a length as an array of a NumPy type or record."""
+    """Make the kernel that casts an address and a length to an array of numbers or records."""
 
     def view(typing_context: Any, address: Any, length: Any) -> Any:
         item = getattr(kind, "numba_type", None) or numba.from_dtype(kind)
@@ -82,7 +82,7 @@ def _clear(typing_context: Any, address: Any, size: Any) -> Any:
     return types.none(types.int64, types.int64), generate
 
 
-# call_at(address, record): what that entry returns.
+# call_at(address, record): call the entry at that address, and return its result.
 call_at = cast(Callable[[int, Any], int], intrinsic(_call_at))
-# clear(address, size): zero so many bytes.
+# clear(address, size): set `size` bytes to zero.
 clear = cast(Callable[[int, int], None], intrinsic(_clear))

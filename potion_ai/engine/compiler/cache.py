@@ -1,7 +1,8 @@
-"""Compiled entries on disk: a file for each entry, version of its code, and build.
+"""The disk cache of compiled entries: one file for each entry, version of its code, and build.
 
-Numba's own cache has one index for all processors, writes it before the code, has no checksum, and
-misses a change in a callee's file. Machine code that is wrong in any such way crashes the process.
+Numba's own cache is not safe enough. It has one index for all processors, writes the index before
+the code, has no checksum, and misses a change in the file of a called function. Each of these can
+load the wrong machine code, which crashes the process.
 """
 
 import contextlib
@@ -17,6 +18,7 @@ import llvmlite
 import numba
 import numpy as np
 from numba.core import caching, compiler, registry, serialize
+from numba.core.runtime import nrt
 
 from potion_ai.engine.compiler.fingerprint import fingerprint
 from potion_ai.support.cache import Cache, Key
@@ -28,23 +30,21 @@ _SETTINGS = ("BOUNDSCHECK", "OPT", "LOOP_VECTORIZE", "SLP_VECTORIZE", "DEBUGINFO
 
 
 class KernelCache(caching.NullCache):  # type: ignore[misc]
-    """What a Numba dispatcher asks before it compiles. A fault here costs only a compile."""
+    """The cache that a Numba dispatcher checks before it compiles. Any failure is a cache miss."""
 
     def __init__(self, dispatcher: Any) -> None:
         self._dispatcher = dispatcher
 
-    def holds(self, signature: Any) -> bool:
-        """Whether there is whole code for these argument types and this build."""
+    def contains(self, signature: Any) -> bool:
+        """Whether intact code is cached for these argument types and this build."""
         return _KERNELS.load(self._key(signature)) is not None
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         data = _KERNELS.load(self._key(signature))
         if data is None:
             return None
-        # Numba would first import all its typing rules and SciPy's BLAS, which takes longer than
-        # everything else in a warm start. Loading needs only its runtime.
-        from numba.core.runtime import nrt
-
+        # Loading needs only Numba's runtime. Numba's own cache would also import all typing rules
+        # and SciPy's BLAS, which takes longer than everything else in a warm start.
         nrt.rtsys.initialize(context)
         try:
             return compiler.CompileResult._rebuild(context, *pickle.loads(data))
@@ -52,7 +52,9 @@ class KernelCache(caching.NullCache):  # type: ignore[misc]
             return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
-        if not compiled.library.has_dynamic_globals:  # addresses that hold only in this process
+        if (
+            not compiled.library.has_dynamic_globals
+        ):  # such addresses are valid only in this process
             _KERNELS.store(self._key(signature), serialize.dumps(compiled._reduce()))
 
     def _key(self, signature: Any) -> Key:
@@ -66,11 +68,11 @@ class KernelCache(caching.NullCache):  # type: ignore[misc]
 @contextlib.contextmanager
 def compile_lock() -> Iterator[None]:
     """Wait for any other process that compiles the same build."""
-    from filelock import FileLock
+    from filelock import FileLock  # slow to import, and only a compile needs it
 
     folder = cache_folder() / _KERNELS.name
     with contextlib.ExitStack() as stack:
-        with contextlib.suppress(OSError):  # with no cache to share, there is nobody to wait for
+        with contextlib.suppress(OSError):  # without a cache folder, no lock is needed
             folder.mkdir(parents=True, exist_ok=True)
             stack.enter_context(FileLock(folder / f"{_build()}.lock"))
         yield

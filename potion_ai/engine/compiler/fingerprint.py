@@ -1,8 +1,8 @@
-"""A digest of all that goes into an entry's machine code, and of nothing else.
+"""A hash of exactly those things that determine an entry's machine code.
 
-It follows the names that the entry uses to the kernels, intrinsics, record layouts and constants
-behind them, wherever those are defined. It reads the loaded objects and not their files, so an edit
-made while a program runs cannot file old code under a new digest.
+The hash follows the names that the entry uses to the kernels, intrinsics, record layouts and
+constants behind them, in any module. It reads the loaded objects rather than their files, so that
+editing a file while a program runs cannot store old code under a new hash.
 """
 
 import hashlib
@@ -14,18 +14,18 @@ from typing import Any
 
 import numpy as np
 
-# Their versions stand for their code.
+# Code in these packages is not followed, because the cache key holds their versions.
 _LIBRARIES = {"numba", "llvmlite", "numpy", *sys.stdlib_module_names}
-# The build's digest stands for the decorators. A field named `entry` looks like a use of one, and
-# following it would reach objects whose text holds their address.
+# Nor are the decorators followed; the cache key holds their source. A field named `entry` looks
+# like a use of that decorator, and would lead to objects whose `repr` holds a memory address.
 _DECORATORS = "potion_ai.engine.compiler.jit"
 
-# By id: the object, which keeps the id taken; its own text; and the objects that it refers to.
+# For each object's id: the object (so the id is not reused), its hash, and the objects it uses.
 _described: dict[int, tuple[object, bytes, list[object]]] = {}
 
 
 def fingerprint(function: object) -> str:
-    """The same in every process, until something that `function` reaches is changed."""
+    """Hash `function` and all that it uses. The result is the same in every process."""
     digest = hashlib.sha256()
     reached, numbers = [function], {id(function): 0}
     for item in reached:
@@ -41,13 +41,13 @@ def fingerprint(function: object) -> str:
 def _describe(item: object) -> tuple[bytes, list[object]]:
     if id(item) not in _described:
         parts: list[object] = []
-        text = repr([_text(value, parts) for value in _contents(item)])
+        text = repr([_stable_form(value, parts) for value in _contents(item)])
         _described[id(item)] = item, hashlib.sha256(text.encode()).digest(), parts
     return _described[id(item)][1:]
 
 
 def _contents(item: Any) -> Iterator[object]:
-    """What defines a kernel, a function or a class."""
+    """Yield the values that define a kernel, a function or a class."""
     yield item.__module__, item.__qualname__
     if isinstance(item, type):
         yield item.__bases__
@@ -59,7 +59,7 @@ def _contents(item: Any) -> Iterator[object]:
             yield list(typing.get_type_hints(item.__wrapped__, include_extras=True).items())
         item = item.__wrapped__
     yield item.__code__, item.__defaults__, [cell.cell_contents for cell in item.__closure__ or ()]
-    yield from _named(item.__globals__, list(dict.fromkeys(_names_in(item.__code__))), set())
+    yield from _look_up(item.__globals__, list(dict.fromkeys(_names_in(item.__code__))), set())
 
 
 def _names_in(code: CodeType) -> Iterator[str]:
@@ -69,24 +69,24 @@ def _names_in(code: CodeType) -> Iterator[str]:
             yield from _names_in(constant)
 
 
-def _named(namespace: dict[str, Any], names: list[str], seen: set[str]) -> Iterator[object]:
-    """The values of those names that a module has, or a module that is reached through them."""
+def _look_up(namespace: dict[str, Any], names: list[str], seen: set[str]) -> Iterator[object]:
+    """Yield the names found in `namespace` with their values, also from modules that it uses."""
     for name in names:
         if name in namespace:
             value = namespace[name]
             yield name, value
             if isinstance(value, ModuleType) and _is_ours(value.__name__) and name not in seen:
-                yield from _named(vars(value), names, seen | {name})
+                yield from _look_up(vars(value), names, seen | {name})
 
 
-def _text(value: Any, parts: list[object]) -> object:
-    """A value as plain data. What has code or a layout of its own is added to `parts` instead."""
+def _stable_form(value: Any, parts: list[object]) -> object:
+    """Convert a value to data with a stable `repr`. Our functions and classes go into `parts`."""
     if isinstance(value, str | int | float | bytes | None):
         return value
     if isinstance(value, tuple | list):
-        return [_text(part, parts) for part in value]
+        return [_stable_form(part, parts) for part in value]
     if isinstance(value, CodeType):
-        constants = _text(value.co_consts, parts)
+        constants = _stable_form(value.co_consts, parts)
         return value.co_code, value.co_names, value.co_varnames, constants
     if isinstance(value, frozenset):
         return sorted(map(repr, value))
@@ -95,7 +95,7 @@ def _text(value: Any, parts: list[object]) -> object:
     if isinstance(value, ModuleType):
         return value.__name__
     if origin := typing.get_origin(value):
-        return _text([origin, *typing.get_args(value)], parts)
+        return _stable_form([origin, *typing.get_args(value)], parts)
     if not hasattr(value, "__qualname__"):
         return repr(value)
     module = getattr(value, "__module__", None) or "builtins"

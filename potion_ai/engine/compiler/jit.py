@@ -1,6 +1,7 @@
-"""The decorators that turn Python into kernels, and the one-time compile.
+"""The decorators that turn Python functions into kernels, and the one-time compile.
 
-An entry is registered by its decorator, and so by importing its module. There is no other list.
+An entry is a compiled function that Python calls. Its decorator registers it when its module is
+imported; there is no other list of entries.
 """
 
 import functools
@@ -16,6 +17,7 @@ from numpy.typing import NDArray
 from potion_ai.engine.compiler.cache import KernelCache, compile_lock
 from potion_ai.engine.compiler.linking import LinkedKernel
 from potion_ai.errors import InputError
+from potion_ai.support.progress import Progress, no_progress
 
 if numba.config.DISABLE_JIT:
     raise InputError(
@@ -27,7 +29,6 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 Ints = Annotated[NDArray[np.int64], types.int64[::1]]
 Floats = Annotated[NDArray[np.float64], types.float64[::1]]
-Progress = Callable[[int, int], None]
 
 # Without Numba's runtime (`_nrt`) a kernel cannot allocate, and never counts references.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
@@ -53,7 +54,7 @@ def routine(function: Function) -> Function:
 
 
 def step(function: Function) -> Function:
-    """Paste a function into its caller, which it may call: Numba cannot cache mutual recursion."""
+    """Inline a function that calls its caller back, since Numba cannot cache mutual recursion."""
     return cast(Function, numba.njit(inline="always", **_OPTIONS)(function))
 
 
@@ -63,11 +64,15 @@ def entry(function: Function) -> Function:
 
 
 def long_entry(function: Function) -> Function:
-    """An entry that lets other threads run meanwhile. Short ones would only queue for the GIL."""
+    """An entry that releases the GIL.
+
+    Short entries keep it, as they would only wait to regain it.
+    """
     return cast(Function, _cached(function, nogil=True))
 
 
 def is_long(function: Any) -> bool:
+    """Whether a function was compiled with `long_entry`."""
     return bool(function.targetoptions["nogil"])
 
 
@@ -84,7 +89,7 @@ def compile_entries(progress: Progress | None = None) -> None:
     missing = _missing()
     if not missing:
         return
-    report = progress or (lambda done, total: None)
+    report = progress or no_progress
     report(0, len(missing))
     with compile_lock():
         for done, function in enumerate(missing, 1):
@@ -93,7 +98,7 @@ def compile_entries(progress: Progress | None = None) -> None:
 
 
 def load(*functions: Any) -> None:
-    """Make entries ready to call now, so that no clock runs while they load or compile."""
+    """Load or compile entries now, so that this time is not charged to a bot's clock later."""
     for function in functions:
         if not function.overloads:
             function.compile(_signature(function.py_func).args)
@@ -129,5 +134,6 @@ def _missing() -> list[Any]:
     return [
         function
         for function in _entries
-        if not function.overloads and not function._cache.holds(_signature(function.py_func).args)
+        if not function.overloads
+        and not function._cache.contains(_signature(function.py_func).args)
     ]

@@ -1,8 +1,8 @@
-"""Kernels that only other kernels call: typed once, and optimised only as part of an entry.
+"""Compiles the kernels that only other kernels call, and leaves optimising them to the entry.
 
-Numba would optimise each one together with everything that it calls, and generate machine code that
-nobody runs. Leaving that out makes the one-time compile less than half as long. It rests on private
-parts of Numba: where those differ, a kernel is compiled the plain way, to the same effect.
+Numba would optimise each kernel together with everything that it calls, and generate machine code
+that never runs. Skipping that more than halves the one-time compile. This relies on private parts
+of Numba. If those have changed, the kernel is compiled in Numba's usual way, with the same result.
 """
 
 import contextlib
@@ -22,14 +22,14 @@ _PRIVATE_PARTS = (
 
 
 class _Unloaded:
-    """Stands for the code generator of a library that is never loaded."""
+    """A dummy code generator for a library that is never loaded."""
 
     def set_env(self, name: str, environment: object) -> None:
         """There is no loaded code to hand the environment to."""
 
 
 class _LinkOnly:
-    """Goes before Numba's library class, and leaves out its last steps."""
+    """A mixin for Numba's library class that skips optimising and loading."""
 
     codegen = _Unloaded()
     _ensure_finalized: Callable[[], None]
@@ -47,28 +47,28 @@ class _LinkOnly:
 
 @functools.cache
 def _link_only_library() -> type | None:
-    plain = getattr(codegen, "JITCodeLibrary", object)
-    if not all(hasattr(plain, name) for name in _PRIVATE_PARTS):
+    base = getattr(codegen, "JITCodeLibrary", object)
+    if not all(hasattr(base, name) for name in _PRIVATE_PARTS):
         return None
-    return type("LinkOnlyLibrary", (_LinkOnly, plain), {})
+    return type("LinkOnlyLibrary", (_LinkOnly, base), {})
 
 
 class _LinkOnlyCompiler(compiler.Compiler):  # type: ignore[misc]
     def __init__(self, *args: Any, **keywords: Any) -> None:
         super().__init__(*args, **keywords)
-        self._plain = functools.partial(compiler.Compiler, *args, **keywords)
+        self._usual_compiler = functools.partial(compiler.Compiler, *args, **keywords)
 
     def compile_extra(self, function: Callable[..., Any]) -> Any:
         if library := _link_only_library():
-            # The names may be there and yet be used otherwise. A kernel's own fault comes again.
+            # Numba may use its private parts differently. A bug in the kernel raises again below.
             with contextlib.suppress(AttributeError, TypeError):
                 self.state.library = library(self.state.targetctx.codegen(), function.__qualname__)
                 return super().compile_extra(function)
-        return self._plain().compile_extra(function)
+        return self._usual_compiler().compile_extra(function)
 
 
 class LinkedKernel(registry.CPUDispatcher):  # type: ignore[misc]
-    """Compiles once, for one signature, and not anew for each constant or narrow integer."""
+    """A kernel with one signature. Numba would compile it again for each constant or narrow int."""
 
     def __init__(
         self, function: Callable[..., Any], signature: Callable[[], Any], options: dict[str, Any]

@@ -33,7 +33,7 @@ class Struct:
 
     @classmethod
     def new(cls, **values: Any) -> Self:
-        """A record for Python to hand to entries, zero but for `values`."""
+        """Make a record for Python to pass to entries. Fields not given in `values` are zero."""
         record = np.zeros(1, cls.dtype)[0]
         for name, value in values.items():
             record[name] = value
@@ -52,7 +52,7 @@ def array_of(struct: type[Struct]) -> Any:
 
 
 def viewer(struct: type[S]) -> Callable[[Buffer], S]:
-    """Make the kernel that sees a `bytes` or `bytearray` as a record, without a copy."""
+    """Make the kernel that casts a `bytes` or `bytearray` to a record, without a copy."""
 
     def view(typing_context: Any, buffer: Any) -> Any:
         def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
@@ -65,7 +65,10 @@ def viewer(struct: type[S]) -> Callable[[Buffer], S]:
 
 
 def local(struct: type[S]) -> Callable[[], S]:
-    """Make the kernel that gives an unset record on its caller's stack. Never return it."""
+    """Make the kernel that allocates an uninitialised record on its caller's stack.
+
+    The caller must not return that record.
+    """
 
     def allocate(typing_context: Any) -> Any:
         def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
@@ -89,9 +92,9 @@ def _copy(builder: Any, target: Any, source: Any, record: Any) -> None:
 
 def _clone(typing_context: Any, record: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        twin = _on_stack(context, builder, record)
-        _copy(builder, twin, args[0], record)
-        return twin
+        copy = _on_stack(context, builder, record)
+        _copy(builder, copy, args[0], record)
+        return copy
 
     return record(record), generate
 
@@ -108,7 +111,7 @@ class _Cloner(Protocol):
     def __call__(self, record: S) -> S: ...
 
 
-# clone(record): a copy on the caller's stack. Never return it.
+# clone(record): a copy on the caller's stack, which the caller must not return.
 clone = cast(_Cloner, intrinsic(_clone))
 # assign(target, source): overwrite one record with another of its kind.
 assign = cast(Callable[[Any, Any], None], intrinsic(_assign))

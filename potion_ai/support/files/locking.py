@@ -1,4 +1,4 @@
-"""Taking turns at a file that several programs change."""
+"""Locking a file that several programs may change."""
 
 import contextlib
 from collections.abc import Iterator
@@ -12,7 +12,7 @@ LOCK_SECONDS = 30
 
 
 def lock_of(path: Path) -> filelock.BaseFileLock:
-    """The lock is a hidden file beside `path`, so that `path` can be replaced while it is held."""
+    """The lock for `path`. It is a separate hidden file, so `path` can be replaced while locked."""
     real = path.resolve()
     return filelock.FileLock(real.with_name(f".{real.name}.lock"))
 

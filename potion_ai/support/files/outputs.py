@@ -1,7 +1,8 @@
 """Writing the output files that a user names. Only this module decides whether one is replaced.
 
-A file is replaced if it is our own earlier output of the same kind and holds nothing that cannot
-be made again, or if the user gives `--force`. Each kind of output tells its own by an `Objection`.
+A file is replaced if it is our own earlier output of the same kind and holds nothing that cannot be
+made again, or if the user gives `--force`. Each kind of output has an `Objection` function that
+checks this.
 """
 
 import contextlib
@@ -25,7 +26,7 @@ Objection = Callable[[Path], str]
 EDITED = "it was edited after it was written"
 
 _RECORDS_SUFFIX = ".potion"
-_HEAD = 1000  # bytes at the start of a file, in which its checksum stands
+_HEAD = 1000  # bytes at the start of a file, within which its checksum must be
 _BLANK = "0" * 16
 
 
@@ -34,12 +35,15 @@ class Checksum:
     """Marks a text file as our output of one kind, and shows whether it was edited since."""
 
     kind: str
-    # Whether a text without a checksum is such an output, as earlier releases wrote it.
+    # Recognizes this kind of output from earlier releases, which wrote no checksum.
     is_unmarked_output: Callable[[str], object] = lambda text: False
 
     @property
     def blank(self) -> str:
-        """Put this near the start of the text, before any of the user's words."""
+        """The placeholder for `fill_in`.
+
+        Put it near the start of the text, before any user text.
+        """
         return f"Potion AI {self.kind}, checksum {_BLANK}"
 
     def fill_in(self, text: str) -> str:
@@ -57,7 +61,7 @@ class Checksum:
 
 
 def foreign(kind: str) -> str:
-    """The objection to a file that is not known as our output."""
+    """The objection to a file that is not recognized as our output."""
     return f"it is not an unedited {kind} from Potion AI"
 
 
@@ -92,13 +96,13 @@ def check_outputs(*outputs: tuple[Path | None, Objection], force: bool) -> None:
 
 @contextlib.contextmanager
 def open_output(path: Path, objection: Objection, force: bool = False) -> Iterator[BinaryIO]:
-    """Yield a draft that takes the place of `path` if the block ends well."""
+    """Yield a temporary file that replaces `path` if the block raises no exception."""
     check_output(path, objection, force)
     folder = Path(os.path.realpath(path)).parent
     if not path.exists():
         folder.mkdir(parents=True, exist_ok=True)
     remove_abandoned_drafts(folder)
-    with _unwinding_on_sigterm(), replacing(path) as file:
+    with _exit_cleanly_on_sigterm(), replacing(path) as file:
         yield file
 
 
@@ -109,8 +113,8 @@ def write_output(path: Path, text: str, objection: Objection, force: bool = Fals
 
 
 @contextlib.contextmanager
-def _unwinding_on_sigterm() -> Iterator[None]:
-    """By default SIGTERM ends Python at once, which would leave the draft behind."""
+def _exit_cleanly_on_sigterm() -> Iterator[None]:
+    """Turn SIGTERM into `SystemExit`, so that the temporary file is deleted."""
     is_main = threading.current_thread() is threading.main_thread()
     if not is_main or signal.getsignal(signal.SIGTERM) != signal.SIG_DFL:
         yield

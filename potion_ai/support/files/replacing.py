@@ -1,4 +1,4 @@
-"""Writing a file whole or not at all."""
+"""Writing a file atomically: write a temporary file (a draft), then rename it."""
 
 import contextlib
 import os
@@ -14,11 +14,11 @@ from typing import BinaryIO
 
 @contextlib.contextmanager
 def replacing(path: Path, *, sync: bool = False) -> Iterator[BinaryIO]:
-    """Yield a draft that takes the place of `path` if the block ends well.
+    """Yield a draft that replaces `path` if the block raises no exception.
 
-    A full disk or a kill leaves the old file whole. With `sync`, so does a power cut.
+    A full disk or a killed process leaves the old file intact. With `sync`, so does a power cut.
     """
-    target = Path(os.path.realpath(path))  # a link stays a link
+    target = Path(os.path.realpath(path))  # replace a symbolic link's target, not the link
     draft = target.with_name(f".{_machine()}-{os.getpid()}-{secrets.token_hex(4)}.draft")
     try:
         if path.exists() and not path.is_file():
@@ -50,7 +50,7 @@ def replace_text(path: Path, text: str, *, sync: bool = False) -> None:
 def remove_abandoned_drafts(folder: Path) -> None:
     """Delete the drafts that killed processes of this machine have left in a folder."""
     for draft in folder.glob(f".{_machine()}-*-*.draft"):
-        import psutil
+        import psutil  # slow to import, and there is rarely a draft
 
         with contextlib.suppress(OSError, ValueError):
             if not psutil.pid_exists(int(draft.name.split("-")[1])):
@@ -58,7 +58,7 @@ def remove_abandoned_drafts(folder: Path) -> None:
 
 
 def sync_folder(folder: Path) -> None:
-    """Make a new name in the folder survive a power cut, where a folder can be opened."""
+    """Flush a folder's entries, so a new file survives a power cut. Does nothing on Windows."""
     with contextlib.suppress(OSError):
         descriptor = os.open(folder, os.O_RDONLY)
         try:
@@ -68,12 +68,12 @@ def sync_folder(folder: Path) -> None:
 
 
 def _machine() -> str:
-    """A process id means nothing to another machine that shares the folder."""
+    """A tag for this machine, since a process id means nothing to others that share the folder."""
     return f"{zlib.crc32(socket.gethostname().encode(errors='replace')):08x}"
 
 
 def _rename(draft: Path, target: Path) -> None:
-    """Windows refuses while a reader or a virus scanner has either file open, so wait for them."""
+    """Rename with retries: Windows refuses while a reader or a virus scanner has a file open."""
     for pause in (0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1.0):
         with contextlib.suppress(PermissionError):
             draft.replace(target)

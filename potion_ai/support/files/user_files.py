@@ -1,4 +1,4 @@
-"""Reading the files that people write, as they really save them."""
+"""Reading and validating files that people write, whichever editor saved them."""
 
 import codecs
 import re
@@ -20,9 +20,10 @@ Model = TypeVar("Model", bound="BaseModel")
 
 
 def read_text(path: Path, limit: int = MAX_BYTES) -> str:
-    """The text of a UTF-8 or UTF-16 file, without a BOM and with plain line ends.
+    """The text of a UTF-8 or UTF-16 file, without a BOM and with Unix line ends.
 
-    A file that is one block of code, as copied from a chat, has blank lines for its backticks.
+    If the whole file is one Markdown code block, as copied from a chat, its fences become blank
+    lines.
     """
     try:
         with path.open("rb") as file:
@@ -32,9 +33,9 @@ def read_text(path: Path, limit: int = MAX_BYTES) -> str:
         raise InputError(f"{path}: cannot be read: {reason.lower()}") from None
     if len(data) > limit:
         raise InputError(f"{path}: larger than the limit of {limit:,} bytes")
-    is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
-        text = data.decode("utf-16" if is_wide else "utf-8-sig")
+        text = data.decode("utf-16" if is_utf16 else "utf-8-sig")
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise InputError(f"{path}: line {line} is not UTF-8 text; save it as UTF-8") from None
@@ -43,12 +44,12 @@ def read_text(path: Path, limit: int = MAX_BYTES) -> str:
 
 
 def normalize_key(key: str) -> str:
-    """A key as the product spells it: `Hand-Size` is `hand_size`."""
+    """Spell a key in the standard way: `Hand-Size` becomes `hand_size`."""
     return normalize_input(key).strip().lower().replace("-", "_").replace(" ", "_")
 
 
 def read_toml(path: Path) -> dict[str, Any]:
-    """A TOML file's tables, with every key in its plain spelling."""
+    """A TOML file's tables, with every key normalized."""
     text = read_text(path)
     try:
         tables: dict[str, Any] = _with_normalized_keys(parse_toml(text))
@@ -61,23 +62,23 @@ def read_toml(path: Path) -> dict[str, Any]:
 
 def validate(model: type[Model], data: object, source: object) -> Model:
     """Check `data` against a pydantic model; an error names `source` and the key."""
-    from pydantic import ValidationError
+    from pydantic import ValidationError  # slow to import, and reading rules does not need it
 
     try:
         return model.model_validate(data)
     except ValidationError as error:
         # A misspelt key is also a missing one, and the misspelling is the better message.
-        fault = min(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")
-    path = fault["loc"]
-    if fault["type"] == "extra_forbidden":
+        problem = min(error.errors(), key=lambda problem: problem["type"] != "extra_forbidden")
+    path = problem["loc"]
+    if problem["type"] == "extra_forbidden":
         path, message = path[:-1], unknown("key", str(path[-1]), _keys_at(model, path[:-1]))
-    elif fault["type"] == "missing":
+    elif problem["type"] == "missing":
         path, message = path[:-1], f"the key {quote(path[-1])} is missing"
-    elif fault["type"] == "value_error":
-        message = fault["msg"].removeprefix("Value error, ")
+    elif problem["type"] == "value_error":
+        message = problem["msg"].removeprefix("Value error, ")
     else:
-        expected = "should be a table" if fault["type"] == "model_type" else fault["msg"]
-        message = f"{expected.removeprefix('Input ')}, not {quote(fault['input'])}"
+        expected = "should be a table" if problem["type"] == "model_type" else problem["msg"]
+        message = f"{expected.removeprefix('Input ')}, not {quote(problem['input'])}"
     where = "".join(f" #{part + 1}" if isinstance(part, int) else f", {part}" for part in path)
     raise InputError(f"{source}{where}: {message}")
 

@@ -16,7 +16,7 @@ def test_decisions_under_any_rules_are_read_back_whole(tmp_path):
     tables = Rules(), Rules.load("fair").replace(players=3), Rules()
     starts = [Game(rules, seed=1).start for rules in tables]
     written = [
-        Decision(at, {at.legal_moves()[0]: 0.25}, at.legal_moves()[1], "race", "سلام", 900)
+        Decision(at, {at.legal_moves()[0]: 0.25}, at.legal_moves()[1], "race", "سلام\udc80", 900)
         for at in starts
     ]
     write_decisions(tmp_path / "d.jsonl", written)
@@ -43,6 +43,7 @@ def test_a_stored_file_of_version_1_opens_however_it_was_saved(tmp_path):
     [
         ('"version":1', '"version":2', "line 1: written by a newer version"),
         ('"played":"a1b1"', '"played":"a1c1"', "line 2: a1c1 is not a legal move"),
+        ('"rating":950', '"rating":"high"', "line 2, rating: should be a valid integer"),
         ("0.75", "75", "line 2: a value is a winning chance"),
         ('"starting_points"', '"later_rule"', "line 3: the house rule later_rule needs a newer"),
         ("potion decisions", "other", "not a file of decisions"),

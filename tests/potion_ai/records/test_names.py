@@ -1,6 +1,6 @@
 import pytest
 
-from potion_ai.records.names import public_name, public_names
+from potion_ai.records.public import public_name, public_names
 
 
 @pytest.mark.parametrize(

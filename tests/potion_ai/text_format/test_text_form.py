@@ -106,7 +106,7 @@ def test_a_text_as_people_save_it_reads_like_a_clean_one(tmp_path, save):
         ("\n2. end", "\n3. end", "this is move 2"),
         ("?!", "?!?", "a mark is one of"),
         ("\n  )\n", "\n  )\n)\n", "closes no variation"),
-        ("> Two", "| Two", "none was begun"),
+        ("> Two", "| Two", "no comment was started"),
         ("> Two", "> x\n" * 10_001, "at most 10,000 comments"),
         ("> Two", "\n" * 200_000, "at most 200,000 lines"),
     ],

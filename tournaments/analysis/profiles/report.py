@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 
-from potion_ai.records.names import public_name
+from potion_ai.records.public import public_name
 from potion_ai.support.display_text import counted
 from tournaments.analysis.profiles.counts import Example
 from tournaments.analysis.profiles.figures import Figure

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from potion_ai.rules.seat_bonuses import BONUS_LIMITS, Row
+from potion_ai.rules.seat_bonuses import BONUS_LIMITS, BySeat
 from tournaments.stats.intervals import Floats
 
 TARGET = 0.01  # the gap in a seat's share of wins to reach; stricter than the limit of 2%
@@ -17,8 +17,8 @@ _MOST_POINTS = 6  # more points than this are worth a white, which is the smalle
 
 
 class Bonuses(NamedTuple):
-    whites: Row
-    points: Row
+    whites: BySeat
+    points: BySeat
 
 
 Trials = dict[Bonuses, Floats]  # each seat's share of wins
