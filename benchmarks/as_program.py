@@ -1,8 +1,7 @@
-"""A built-in bot as a program, so that another installation's can enter a tournament here.
+"""A built-in bot as a program, so that another release's bot can enter a tournament.
 
-potion tournament champion:ms=10 "old=exec:RELEASE/bin/python as_program.py champion:ms=10"
-
-It plays the standard rules, at any number of players.
+That release's Python runs this file, with the bot's spec as the argument. It plays the standard
+rules, with any number of players.
 """
 
 import sys
@@ -10,13 +9,14 @@ import sys
 from bots import create_bot
 from potion_ai import Game, Position
 
-bot = create_bot(sys.argv[1], 0)
-bot.choose(Game(seed=0).position)  # so that no move waits for the compiler
-for line in sys.stdin:
-    word, _, rest = line.strip().partition(" ")
-    if word == "potion":
-        print("ready", flush=True)
-    elif word == "position":
-        position = Position.parse(rest)
-    elif word == "go":
-        print(bot.choose(position), flush=True)
+if __name__ == "__main__":
+    bot, position = create_bot(sys.argv[1], 0), Game(seed=0).position
+    bot.choose(position)  # so that no move waits for the compiler
+    for line in sys.stdin:
+        word, _, rest = line.strip().partition(" ")
+        if word == "potion":
+            print("ready", flush=True)
+        elif word == "position":
+            position = Position.parse(rest)
+        elif word == "go":
+            print(bot.choose(position), flush=True)

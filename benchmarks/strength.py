@@ -1,88 +1,190 @@
-"""The matches behind the figures of strength. Each is a tournament, so a stopped run resumes.
+"""Playing strength and the balance of the rules. All of these parts are long."""
 
-    python benchmarks/strength.py FOLDER PART... [--release RELEASE/bin/python]
-
-`release` plays the champion of another installation, which enters as a program.
-"""
-
-import argparse
-import json
+import functools
 import shlex
-import subprocess
-import sys
+import statistics
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any, NamedTuple
 
-from bots.specs.levels import LEVELS
+from benchmarks import frozen_set
+from benchmarks.parts import Context, Part, Row, built_in_bot, on_all_cores
+from benchmarks.release import warm_up
+from bots.specs.levels import LEVELS, Level
+from potion_ai import Move, Rules
 
-POTION = Path(sys.executable).with_name("potion")
-SEED = "20261225"  # deals that no training or tuning has met
+SEED = 20261225  # no training or tuning has used these deals
+BALANCE_SEEDS = {2: 20261228, 3: 20261229, 4: 20261231}  # by the number of players
+AS_PROGRAM = Path(__file__).with_name("as_program.py")
+ANCHOR, ANCHOR_RATING = "greedy", 1000
+
+
+class Match(NamedTuple):
+    bot: str
+    opponent: str
+    deals: int
+    rules: str = "standard"
+
+
 MATCHES = {
-    "basics": [
-        "greedy random --deals 1000",
-        "expectimax:depth=3 greedy --deals 1000",
-        "mcts:sims=1000 greedy --deals 1000",
-    ],
-    "champion": [
-        "champion:ms=10 mcts:ms=10 --deals 1000",
-        "champion:ms=10 mcts:ms=10 --deals 1000 --rule fair",
-    ],
-    "release": [
-        "champion:ms=10 'release=exec:{program} champion:ms=10' --deals 4000",
-        "champion:ms=2 'release=exec:{program} champion:ms=2' --deals 300 --rule players=3",
-        "champion:ms=2 'release=exec:{program} champion:ms=2' --deals 150 --rule players=4",
-    ],
-    "budgets": [
-        f"champion:sims=300 champion:sims=10 --deals 600 --rule {rules}"
-        for rules in ("standard", "fair")
-    ],
-    "time-odds": ["champion:ms=10 mcts:ms=1000 --deals 200"],
+    "greedy": Match("greedy", "random", 1000),
+    "expectimax": Match("expectimax:depth=3", "greedy", 1000),
+    "mcts": Match("mcts:sims=1000", "greedy", 1000),
+    "champion": Match("champion:ms=10", "mcts:ms=10", 1000),
+    "champion-fair": Match("champion:ms=10", "mcts:ms=10", 1000, "fair"),
+    "budget": Match("champion:sims=300", "champion:sims=10", 600),
+    "time-odds": Match("champion:ms=10", "mcts:ms=1000", 200),
 }
 
 
-def play(folder: Path, line: str, anchor: str, program: str = "") -> dict[str, dict[str, float]]:
-    """The standings, in which ratings and their intervals are those of the gap to `anchor`."""
-    out = folder / "".join(c if c.isalnum() else "-" for c in line)[:120]
-    words = [word.format(program=program) for word in shlex.split(line)]
-    for command in (
-        ["tournament", *words, "--seed", SEED, "--out", out],
-        ["standings", out, "--anchor", f"{anchor}=0"],
-    ):
-        done = subprocess.run([POTION, *command, "--json"], stdout=subprocess.PIPE, check=True)
-    return {row["name"]: row for row in json.loads(done.stdout)["standings"]}
+def play(context: Context, name: str, arguments: Sequence[str], anchor: str) -> dict[str, Any]:
+    """Play or resume a tournament. Return its standings by bot, with Elo relative to `anchor`."""
+    out = context.new_folder() if context.is_smoke else context.matches / name
+    context.checkout.run("tournament", *arguments, f"--seed={SEED}", f"--out={out}")
+    standings = context.checkout.json("standings", out, f"--anchor={anchor}=0")["standings"]
+    return {row["name"]: row for row in standings}
 
 
-def show_match(folder: Path, line: str, program: str) -> None:
-    first, second, *_ = shlex.split(line)
-    row = play(folder, line, second.partition("=exec:")[0], program)[first]
-    error = (row["elo_high"] - row["elo_low"]) / 2
-    print(f"{line:84} {row['score']:.1%}  {row['elo']:+.0f} ± {error:.0f} Elo", flush=True)
+def elo_margin(standing: dict[str, float]) -> str:
+    return f"± {(standing['elo_high'] - standing['elo_low']) / 2:.0f}"
 
 
-def show_levels(folder: Path) -> None:
-    specs = [level.spec for level in LEVELS]
-    rows = play(folder, " ".join(specs) + " --deals 100", "greedy")
-    for level, spec in zip(LEVELS, specs, strict=True):
-        row = rows[spec]
-        rating, error = row["elo"], (row["elo_high"] - row["elo_low"]) / 2
-        print(f"{level.name:12} {spec:24} {1000 + rating:.0f} ± {error:.0f}", flush=True)
+def result_cells(context: Context, name: str, match: Match) -> Row:
+    deals = context.size(match.deals, smoke=1)
+    bots = f"bot={match.bot}", f"opponent={match.opponent}"
+    standings = play(
+        context, name, [*bots, f"--deals={deals}", f"--rule={match.rules}"], "opponent"
+    )
+    row = standings["bot"]
+    return [f"{deals:,}", f"{row['score']:.1%}", f"{row['elo']:+.0f} {elo_margin(row)}"]
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("parts", nargs="+", choices=[*MATCHES, "levels"])
-    parser.add_argument("--release", help="the Python of another installation")
-    options = parser.parse_args()
-    if "release" in options.parts and not options.release:
-        parser.error("the part `release` needs --release")
-    script = Path(__file__).resolve().with_name("as_program.py")
-    program = shlex.join([options.release or "", str(script)])
-    for part in options.parts:
-        if part == "levels":
-            show_levels(options.folder)
-        for line in MATCHES.get(part, []):
-            show_match(options.folder, line, program)
+def match_result(name: str, context: Context) -> Row:
+    match = MATCHES[name]
+    cells = result_cells(context, name, match)
+    return [f"`{match.bot}`", f"`{match.opponent}`", f"`{match.rules}`", *cells]
 
 
-if __name__ == "__main__":
-    main()
+def against_release(spec: str, players: int, deals: int, context: Context) -> Row:
+    # `-I` keeps this checkout, which is on PYTHONPATH, out of the release's process.
+    program = shlex.join([str(context.release.python), "-I", str(AS_PROGRAM), spec])
+    warm_up(context)
+    match = Match(spec, f"exec:{program}", deals, f"players={players}")
+    return [f"`{spec}`", str(players), *result_cells(context, f"release-{players}", match)]
+
+
+@functools.cache
+def level_standings(context: Context) -> dict[str, Any]:
+    deals = context.size(100, smoke=1)
+    return play(context, "levels", [*(level.spec for level in LEVELS), f"--deals={deals}"], ANCHOR)
+
+
+def level_rating(level: Level, context: Context) -> Row:
+    if level.spec == ANCHOR:
+        return [level.name, f"{ANCHOR_RATING}, by definition"]
+    row = level_standings(context)[level.spec]
+    return [level.name, f"{ANCHOR_RATING + row['elo']:.0f} {elo_margin(row)}"]
+
+
+def choose_moves(spec: str, decisions: Sequence[frozen_set.Halves]) -> list[Move]:
+    bot = built_in_bot(spec, 0)
+    return [bot.choose(halves[0].position) for halves in decisions]
+
+
+def label_move(task: tuple[frozen_set.Halves, Move]) -> frozen_set.Halves:
+    halves, move = task
+    return frozen_set.with_values(halves, [move])
+
+
+def loss_per_decision(spec: str, context: Context) -> Row:
+    """Score a bot on the frozen set. Moves that the set lacks are rolled out and added to it."""
+    decisions = frozen_set.load()
+    standard = [
+        number
+        for number, (decision, _) in enumerate(decisions)
+        if decision.position.rules == Rules(players=decision.position.rules.players)
+    ]
+    used = standard[:2] if context.is_smoke else standard
+    moves = choose_moves(spec, [decisions[number] for number in used])
+    tasks = [(decisions[number], move) for number, move in zip(used, moves, strict=True)]
+    labelled = list(on_all_cores(label_move, tasks))
+    if not context.is_smoke:
+        for number, halves in zip(used, labelled, strict=True):
+            decisions[number] = halves
+        frozen_set.save(decisions)
+    low, high = zip(*map(frozen_set.loss_bounds, labelled, moves), strict=True)
+    margin = 1.96 * statistics.pstdev(low) / len(low) ** 0.5
+    at_least = f"{100 * statistics.fmean(low):.1f} ± {100 * margin:.1f}"
+    return [f"`{spec}`", at_least, f"{100 * statistics.fmean(high):.1f}"]
+
+
+def balance(rules: str, players: int, context: Context) -> Row:
+    [study] = context.checkout.json(
+        "balance",
+        f"--rule={rules}",
+        f"--rule=players={players}",
+        f"--bot={'greedy' if context.is_smoke else 'champion:sims=50'}",
+        f"--deals={context.size(10_000, smoke=20)}",
+        f"--seed={BALANCE_SEEDS[players]}",
+    )["rule_sets"]
+    figures, recipe = study["figures"], max(study["recipes"], key=lambda one: abs(one["effect"]))
+    margin = (recipe["effect_high"] - recipe["effect_low"]) / 2
+    return [
+        f"`{rules}`",
+        str(players),
+        ", ".join(f"{figures[f'seat_{seat + 1}']:.1%}" for seat in range(players)),
+        f"{100 * recipe['effect']:+.1f} ± {100 * margin:.1f}",
+        f"{figures['turns']:.1f}",
+        f"{figures['over_greedy']:.1%}",
+    ]
+
+
+PARTS = [
+    Part(
+        "strength",
+        ("Bot", "Against", "Rules", "Deals", "Score", "Elo"),
+        {name: functools.partial(match_result, name) for name in MATCHES},
+        is_default=False,
+    ),
+    Part(
+        "release-strength",
+        ("Bot", "Players", "Deals", "Score", "Elo"),
+        {
+            "two": functools.partial(against_release, "champion:ms=10", 2, 4000),
+            "three": functools.partial(against_release, "champion:ms=2", 3, 300),
+            "four": functools.partial(against_release, "champion:ms=2", 4, 150),
+        },
+        is_default=False,
+        needs_release=True,
+    ),
+    Part(
+        "levels",
+        ("Level", "Rating"),
+        {level.name.lower(): functools.partial(level_rating, level) for level in LEVELS},
+        is_default=False,
+    ),
+    Part(
+        "labels",
+        ("Bot", "Loss, at least", "Loss, at most"),
+        {
+            name: functools.partial(loss_per_decision, spec)
+            for name, spec in {
+                "greedy": "greedy",
+                "mcts": "mcts:ms=10",
+                "champion-1": "champion:ms=1",
+                "champion-10": "champion:ms=10",
+                "champion-100": "champion:ms=100",
+            }.items()
+        },
+        is_default=False,
+    ),
+    Part(
+        "balance",
+        ("Rules", "Players", "Wins by seat", "Largest effect of a recipe", "Turns", "Skill"),
+        {
+            f"{rules}-{players}": functools.partial(balance, rules, players)
+            for rules, players in (("standard", 2), ("fair", 2), ("fair", 3), ("fair", 4))
+        },
+        is_default=False,
+    ),
+]
