@@ -31,7 +31,7 @@ class Loaded(NamedTuple):
     identity: Identity
 
 
-class _Neighbours:
+class _HelperImports:
     """Lets a bot's file import the modules beside it.
 
     A hosted bot has its process to itself. `create_bot` may load several into one, and two versions
@@ -53,7 +53,7 @@ class _Neighbours:
             exec(compile(source.code, source.path, "exec", dont_inherit=True), vars(module))
         finally:
             helpers = sorted(name for name in set(sys.modules) - known if _is_in(name, folder))
-            self._names = helpers + [module.__name__] * is_new
+            self._names = [*helpers, module.__name__] if is_new else helpers
         return module, [Path(file) for name in helpers if (file := _file_of(name))]
 
     def _move_to(self, folder: str) -> None:
@@ -66,7 +66,7 @@ class _Neighbours:
             sys.path.append(folder)  # last, so that a user's bots.py or random.py hides nothing
 
 
-_neighbours = _Neighbours()
+_helper_imports = _HelperImports()
 
 
 def load_class(source: PythonFile | Installed) -> Loaded:
@@ -80,15 +80,17 @@ def load_class(source: PythonFile | Installed) -> Loaded:
 def _load_file(source: PythonFile) -> Loaded:
     _remember_lines(source)
     known = set(sys.modules)
-    module, helpers = _neighbours.run(source)
+    module, helpers = _helper_imports.run(source)
     deeper = {Path(file) for name in set(sys.modules) - known if (file := _file_of(name))}
     if not hasattr(module, source.class_name):
         classes = [name for name, value in vars(module).items() if hasattr(value, "choose")]
         fault = unknown("class", source.class_name, classes)
         raise BotError("exception", f"{source.path.name}: {fault}")
     folder, factory = source.path.parent, getattr(module, source.class_name)
-    late = sorted((_files_named(source) | _own_among(deeper, folder)) - {*helpers, source.path})
-    version = _stated(factory) + digest(source.code + b"".join(map(file_digest, helpers)))
+    late = sorted(
+        (_importable_files(source) | _own_files(deeper, folder)) - {*helpers, source.path}
+    )
+    version = _version_prefix(factory) + digest(source.code + b"".join(map(file_digest, helpers)))
     version += f"+{digest(b''.join(map(file_digest, late)))}" if late else ""
     files = digests(folder, [path.relative_to(folder).as_posix() for path in helpers + late])
     return Loaded(_builder(factory, source.options), Identity(version, folder, files))
@@ -99,7 +101,9 @@ def _load_installed(source: Installed) -> Loaded:
     factory = point.load()
     # An editable install changes without a new version number.
     file = Path(_file_of(point.module) or "")
-    version = f"{_stated(factory)}{point.dist and point.dist.version} {digest(file_digest(file))}"
+    version = (
+        f"{_version_prefix(factory)}{point.dist and point.dist.version} {digest(file_digest(file))}"
+    )
     folder = own_folder(source) or file.parent
     files = digests(folder, [Path(os.path.relpath(file.resolve(), folder)).as_posix()])
     return Loaded(_builder(factory, source.options), Identity(version, folder, files))
@@ -136,7 +140,7 @@ def _entry_point(source: Installed) -> "EntryPoint":
 
 
 def _new_module(source: PythonFile) -> types.ModuleType:
-    """Named as `import` would name it, since pickles and Numba's cache keep that name."""
+    """Make the bot's module, named as `import` would: pickles and Numba's cache store the name."""
     name, file = source.path.stem, str(source.path)
     if name in sys.modules:
         is_free = _file_of(name) == file
@@ -149,7 +153,7 @@ def _new_module(source: PythonFile) -> types.ModuleType:
     return module
 
 
-def _files_named(source: PythonFile) -> set[Path]:
+def _importable_files(source: PythonFile) -> set[Path]:
     """The files beside a bot's that its `import` statements can reach, even later in a game."""
     folder, found = source.path.parent, set[Path]()
     waiting = [(source.path, source.code)]
@@ -162,8 +166,8 @@ def _files_named(source: PythonFile) -> set[Path]:
     return found
 
 
-def _own_among(files: set[Path], folder: Path) -> set[Path]:
-    """Those in folders below the bot's, which it may have put on its path; but no library's."""
+def _own_files(files: set[Path], folder: Path) -> set[Path]:
+    """The files that lie below the bot's folder and do not belong to a library."""
     below = (file for file in map(Path.resolve, files) if file.is_relative_to(folder))
     return {file for file in below if not is_library_file(file, folder)}
 
@@ -190,7 +194,7 @@ def _is_reachable(top: str, folder: Path) -> bool:
     return any(Path(place).parent == folder for place in places)
 
 
-def _stated(factory: Any) -> str:
+def _version_prefix(factory: Any) -> str:
     return f"{stated} " if (stated := stated_version(factory)) else ""
 
 
@@ -221,6 +225,7 @@ def _file_of(name: str) -> str | None:
 
 
 def _is_in(name: str, folder: Path) -> bool:
+    """Whether the loaded module `name` comes from a file or package directly in `folder`."""
     top = name.partition(".")[0]
     module = sys.modules.get(top)
     places = [_file_of(top) or "", *vars(module).get("__path__", ())] if module else []

@@ -1,7 +1,7 @@
 """Where a bot comes from: the product, a Python file, an installed package or a program.
 
 A source is plain data that can travel to a worker. Making one runs none of a user's code. Its
-`settings` are all that is known of the bot without running it, however its spec was spelt and
+`settings` are all that is known of the bot without running it, however its spec was spelled and
 wherever its files lie. Its `named_paths` are the options or arguments that may be data files.
 """
 
@@ -26,56 +26,12 @@ ENTRY_POINTS = "potion_ai.bots"
 BUILT_IN_EVENT = "potion_ai.built_in"  # an audit event: this process makes a bot of that kind
 MAX_FILE = 8 << 20
 
-# Beside these, a file is code if it starts with #!.
-_CODE_SUFFIXES = frozenset(
-    [
-        ".awk",
-        ".bash",
-        ".bat",
-        ".bb",
-        ".cjs",
-        ".class",
-        ".clj",
-        ".cmd",
-        ".cs",
-        ".dart",
-        ".dll",
-        ".exe",
-        ".exs",
-        ".fsx",
-        ".go",
-        ".groovy",
-        ".hs",
-        ".jar",
-        ".java",
-        ".jl",
-        ".js",
-        ".kts",
-        ".lisp",
-        ".lua",
-        ".m",
-        ".mjs",
-        ".ml",
-        ".php",
-        ".pl",
-        ".ps1",
-        ".py",
-        ".pyc",
-        ".pyw",
-        ".pyz",
-        ".r",
-        ".rb",
-        ".rkt",
-        ".scala",
-        ".scm",
-        ".sh",
-        ".swift",
-        ".tcl",
-        ".ts",
-        ".wasm",
-        ".zsh",
-    ]
-)
+# A file in a command is code if it has one of these endings, or starts with #!.
+_CODE_SUFFIXES = """
+    .awk .bash .bat .bb .cjs .class .clj .cmd .cs .dart .dll .exe .exs .fsx .go .groovy .hs .jar
+    .java .jl .js .kts .lisp .lua .m .mjs .ml .php .pl .ps1 .py .pyc .pyw .pyz .r .rb .rkt
+    .scala .scm .sh .swift .tcl .ts .wasm .zsh
+""".split()  # noqa: SIM905
 
 
 @dataclass(frozen=True)
@@ -85,7 +41,7 @@ class BuiltIn:
 
     @property
     def settings(self) -> str:
-        """The version covers a file of weights, wherever it lies."""
+        """Without `weights`: the version has the digest of that file, wherever it lies."""
         return _describe(self.kind, {k: v for k, v in self.options.items() if k != "weights"})
 
     @property
@@ -136,7 +92,7 @@ class Program:
 
     @property
     def runnable(self) -> list[str]:
-        """With the program's whole path, since Windows seeks it from the parent's folder."""
+        """The command with the program's full path. Windows would look in the parent's folder."""
         first, *arguments = self.command
         return [_find_program(first, self.folder) or first, *arguments]
 
@@ -148,7 +104,7 @@ class Program:
 
     @property
     def named_paths(self) -> dict[str, Path]:
-        """By place in the command, with `--book=FILE` as FILE. A file need not exist yet."""
+        """The paths in its arguments, by position. `--book=FILE` names FILE. None need exist."""
         code, words = self.code_files, enumerate(self.command[1:], 1)
         names = {place: _path_part(word, self.folder) for place, word in words if word not in code}
         return {f"${place}": self.folder / name for place, name in names.items() if name}
@@ -171,7 +127,7 @@ class Program:
 
     @property
     def _own_path(self) -> list[str]:
-        return [self.command[0]] * _is_path(self.command[0])
+        return [self.command[0]] if _is_path(self.command[0]) else []
 
     @property
     def _file_arguments(self) -> list[str]:
@@ -193,7 +149,7 @@ def built_in_or_installed(word: str, options: dict[str, str], beside: Path) -> S
 
     installed = {name.lower(): name for name in sorted(entry_points(group=ENTRY_POINTS).names)}
     if kind in installed:
-        return Installed(installed[kind], _typed(options))
+        return Installed(installed[kind], _parse_options(options))
     own = "; your own is FILE.py:ClassName or exec:COMMAND"
     raise InputError(unknown("bot", word, [*KINDS, *installed]) + own)
 
@@ -211,7 +167,7 @@ def python_file(name: str, class_name: str, options: dict[str, str], beside: Pat
         raise InputError(f"{path}: cannot be read: {error.strerror}") from None
     if len(code) > MAX_FILE:
         raise InputError(f"{path}: larger than the limit of {MAX_FILE:,} bytes")
-    return PythonFile(path.resolve(), class_name, _typed(options), code)
+    return PythonFile(path.resolve(), class_name, _parse_options(options), code)
 
 
 def program_in(line: str, beside: Path) -> Source:
@@ -297,11 +253,11 @@ def _describe(head: str, options: dict[str, Any]) -> str:
     return f"{head}:{listed}" if listed else head
 
 
-def _typed(options: dict[str, str]) -> dict[str, Any]:
-    return {key: _value(text) for key, text in options.items()}
+def _parse_options(options: dict[str, str]) -> dict[str, Any]:
+    return {key: _parse_value(text) for key, text in options.items()}
 
 
-def _value(text: str) -> Any:
+def _parse_value(text: str) -> Any:
     for read in (int, float):
         try:
             return read(text)

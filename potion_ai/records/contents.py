@@ -1,4 +1,4 @@
-"""What one record file holds, and where: found by a scan that can go on when the file grows."""
+"""Scans a record file for its games, headers and notes. The scan resumes when the file grows."""
 
 import functools
 from dataclasses import dataclass, field
@@ -12,8 +12,8 @@ from potion_ai.records.entrants import UNMARKED, Entrant, entrants_in_header
 from potion_ai.records.rows import ROW, Rows, SeatNames, in_schedule_order, join, rows_of
 from potion_ai.rules.house_rules import RANGES, Rules
 
-MAX_FAULTS = 20  # that are told one by one
-MAX_NONSENSE = 1000  # games with a good checksum and a wrong shape, which are slow to single out
+MAX_FAULTS = 20  # that are reported one by one
+MAX_MALFORMED = 1000  # games with a good checksum and a wrong shape, which are slow to find
 
 # Small enough for a batch's objects to stay in the processor's cache.
 _BATCH = 1024
@@ -21,7 +21,7 @@ _BATCH = 1024
 
 @dataclass
 class Contents:
-    """The first `end` bytes of a file, which stop after a whole frame."""
+    """What the first `end` bytes of a file hold. `end` is always the end of a whole frame."""
 
     end: int = 0
     last_frame: tuple[int, bytes] = (0, b"")
@@ -33,11 +33,11 @@ class Contents:
     annotations: dict[int, dict[int, int]] = field(default_factory=dict)
     faults: list[str] = field(default_factory=list)
     fault_count: int = 0
-    nonsense_count: int = 0
-    seeds: list[tuple[int, int]] = field(default_factory=list)  # for rows, from these offsets on
+    malformed_count: int = 0
+    seeds: list[tuple[int, int]] = field(default_factory=list)  # (offset, seed mark from there on)
 
     def extend(self, file: BinaryIO) -> None:
-        """Take in the frames after `end`."""
+        """Read the frames after `end`."""
         table = bytearray()  # which, unlike an array, grows in place
         games: list[Any] = []
         offsets: list[int] = []
@@ -50,7 +50,7 @@ class Contents:
                 self._note_fault(f"the entry at byte {offset:,} makes no sense")
                 continue
             if kind != codec.GAME:
-                self._take_other(kind, offset, payload)
+                self._read_other(kind, offset, payload)
                 continue
             games.append(fields)
             offsets.append(offset)
@@ -80,10 +80,10 @@ class Contents:
             return codec.decode_header(self.headers[key])[1]
         return _standard_rules().get(key)
 
-    def _take_other(self, kind: object, offset: int, payload: bytes) -> None:
+    def _read_other(self, kind: object, offset: int, payload: bytes) -> None:
         try:
             if kind == codec.HEADER:
-                self._take_header(offset, payload)
+                self._read_header(offset, payload)
             elif kind == codec.EDIT:
                 game, edit = codec.decode_edit(payload)
                 items = self.annotations.setdefault(game, {})
@@ -95,7 +95,7 @@ class Contents:
         except InputError as error:
             self._note_fault(f"at byte {offset:,}, {error}")
 
-    def _take_header(self, offset: int, payload: bytes) -> None:
+    def _read_header(self, offset: int, payload: bytes) -> None:
         key = codec.decode_header(payload)[0]
         if self.headers.get(key) == payload and len(self.headers) == 1:
             return  # a writer repeats its header, in case of damage
@@ -110,16 +110,16 @@ class Contents:
                 self.entrants.setdefault((entrant.name, UNMARKED), entrant)
 
     def _rows_of(self, games: list[Any], offsets: list[int]) -> list[Rows]:
-        """Rows for the games that make sense, found by halving a batch that does not."""
+        """The rows of the well-formed games. A batch with a malformed one is split in halves."""
         try:
             with codec.decode_errors("the game"):
                 return [rows_of(games, offsets, self.names)] if games else []
         except InputError as error:
             if len(games) == 1:
                 self._note_fault(f"at byte {offsets[0]:,}, {error}")
-                self.nonsense_count += 1
-                if self.nonsense_count > MAX_NONSENSE:
-                    message = f"more than {MAX_NONSENSE:,} of its games make no sense"
+                self.malformed_count += 1
+                if self.malformed_count > MAX_MALFORMED:
+                    message = f"more than {MAX_MALFORMED:,} of its games make no sense"
                     raise codec.UnreadableFileError(message) from None
                 return []
         half = len(games) // 2

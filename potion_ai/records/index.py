@@ -1,4 +1,4 @@
-"""The games of a file or a folder, as rows that can be filtered and counted unread."""
+"""The games of a file or a folder, as rows to filter and count without decoding a game."""
 
 import contextlib
 import dataclasses
@@ -15,6 +15,7 @@ from potion_ai.records.codec import Edit, UnreadableFileError, decode_tags, id_n
 from potion_ai.records.entrants import UNMARKED, Entrant
 from potion_ai.records.frames import frame_at
 from potion_ai.records.indexed_file import IndexedFile
+from potion_ai.records.names import public_names
 from potion_ai.records.places import GAMES, files_in_tree, record_files
 from potion_ai.records.record import GameRecord, in_order
 from potion_ai.records.roster import Appearance, Player, Roster
@@ -42,7 +43,7 @@ class GameIndex:
         self._files: list[IndexedFile] = []
         self._plans: dict[Path, RunPlan] = {}  # by folder
         self._runs: list[str] = []  # by file
-        self._noted_copies: dict[tuple[int, int], list[IndexedFile]] = {}  # by file and id
+        self._annotated_copies: dict[tuple[int, int], list[IndexedFile]] = {}  # by file and id
         self.refresh()
 
     @property
@@ -53,7 +54,7 @@ class GameIndex:
         return len(self.rows)
 
     def refresh(self) -> bool:
-        """Take in what has been written since, and say whether there was anything."""
+        """Read what has been written since the last call. Return True if there was anything."""
         is_folder = os.path.isdir(self.path)  # noqa: PTH112 (Path's raises for too long a name)
         files, damage, has_changed, paths = [], list[str](), False, [self.path]
         if is_folder and self._has_subfolders:
@@ -78,7 +79,7 @@ class GameIndex:
                 self._plans[folder], has_changed = RunPlan(folder), True
         if has_changed := has_changed or files != self._files:
             self._files = files
-            self._gather()
+            self._combine_files()
         return has_changed
 
     def load(self, row: int) -> GameRecord:
@@ -90,7 +91,7 @@ class GameIndex:
     def games(
         self, rows: Iterable[int] | None = None, on_damage: Callable[[str], object] | None = None
     ) -> Iterator[GameRecord]:
-        """The games of `rows`, or all. With `on_damage`, one that makes no sense is skipped."""
+        """The games of `rows`, or all. With `on_damage`, a malformed game is skipped."""
         table, files = self.rows, self._files
         chosen = table if rows is None else (table[row] for row in rows)
         for number, group in itertools.groupby(chosen, lambda row: row["file"]):
@@ -131,12 +132,13 @@ class GameIndex:
     def find_player(self, typed: str) -> int:
         """The player of this name in the standings, or else the latest of this name in the games.
 
-        Letter case is ignored where that leaves no doubt.
+        Letter case is ignored unless that would match several names.
         """
         seated: list[int] = [n for n in np.unique(self.rows["players"]).tolist() if n >= 0]
         seated.sort(key=lambda n: (self.players[n].is_latest, self.players[n].number))
         names = {name: n for n in seated for name in self.players[n].stored_names}
         names |= {self.players[n].name: n for n in seated}
+        names = {public: names[name] for name, public in public_names(names).items()} | names
         alike = [name for name in names if name.casefold() == typed.strip().casefold()]
         if typed not in names and len(alike) != 1:
             raise InputError(f"{self.path}: {unknown('player', typed, list(names)[:50])}")
@@ -150,7 +152,7 @@ class GameIndex:
         from potion_ai.records.writing import append_edit
 
         game = int(self.rows[row]["id"])
-        copies = self._noted_copies.get((int(self.rows[row]["file"]), game), [])
+        copies = self._annotated_copies.get((int(self.rows[row]["file"]), game), [])
         gone = (
             [item for item in self.load(row).annotations if item.id in edit.removed]
             if copies
@@ -180,7 +182,7 @@ class GameIndex:
     def _read(self, opened: BinaryIO, row: np.void) -> GameRecord:
         number, game = int(row["file"]), int(row["id"])
         record = self._files[number].read(opened, row)
-        for file in self._noted_copies.get((number, game), ()):
+        for file in self._annotated_copies.get((number, game), ()):
             with file.opened() as other:
                 more = [i for i in file.annotations(other, game) if i not in record.annotations]
             record = dataclasses.replace(record, annotations=in_order([*record.annotations, *more]))
@@ -193,7 +195,7 @@ class GameIndex:
             ladder_names=[player.name for player in players],
         )
 
-    def _gather(self) -> None:
+    def _combine_files(self) -> None:
         self._runs = [self._run_of(file.path) for file in self._files]
         appearances = [
             self._appearance(file, run, name, mark)
@@ -240,7 +242,7 @@ class GameIndex:
 
     def _without_copies(self, rows: Rows) -> Rows:
         copies = find_copies(rows, [file.path.parent for file in self._files])
-        self.copies, self._noted_copies = len(copies), {}
+        self.copies, self._annotated_copies = len(copies), {}
         if not copies:
             return rows
         rows = rows.copy()
@@ -248,6 +250,6 @@ class GameIndex:
             kept = rows[copies[copy]]
             if kept["file"] != rows[copy]["file"]:
                 kept["has_notes"] = True
-                files = self._noted_copies.setdefault((int(kept["file"]), int(kept["id"])), [])
+                files = self._annotated_copies.setdefault((int(kept["file"]), int(kept["id"])), [])
                 files.append(self._files[int(rows[copy]["file"])])
         return np.delete(rows, list(copies))

@@ -68,7 +68,7 @@ def has_records(folder: Path) -> bool:
 
 
 def is_results_folder(folder: Path) -> bool:
-    """Whether a tournament has made the folder its own, with or without games so far."""
+    """Whether the folder has a tournament's plan, with or without games so far."""
     return (folder / PLAN).exists()
 
 

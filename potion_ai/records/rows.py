@@ -21,7 +21,7 @@ ROW = np.dtype(
         ("deal", "<i4"),  # -1 outside a tournament, like the slot
         ("slot", "<i4"),
         ("start", "<u4"),  # a checksum of the first position
-        ("seed", "<u4"),  # one of the run's seed, where the start does not follow from it; else 0
+        ("seed", "<u4"),  # the run's seed mark under a suite of openings; otherwise 0
         ("seats", "u1"),
         ("players", "<i4", MAX_SEATS),  # places in the index's players; -1 for an empty seat
         ("scores", "<i2", MAX_SEATS),
@@ -97,7 +97,7 @@ def _marks_of(game: Sequence[Any], seats: int) -> Sequence[int]:
 
 
 def join(parts: Sequence[Rows]) -> Rows:
-    """The rows of all `parts`. As plain bytes, NumPy copies them many times faster."""
+    """Concatenate rows. NumPy copies them many times faster as bytes than as records."""
     filled = [part for part in parts if len(part)]
     if len(filled) < 2:
         return filled[0] if filled else np.zeros(0, ROW)
@@ -113,7 +113,7 @@ def in_schedule_order(rows: Rows) -> Rows:
     if (key[:-1] <= key[1:]).all():
         return rows
     order, data = np.argsort(key, kind="stable"), rows.view(np.uint8).reshape(len(rows), -1)
-    for first in range(0, ROW.itemsize, 16):  # a strip at a time, or the rows would be there twice
+    for first in range(0, ROW.itemsize, 16):  # 16 bytes at a time, to avoid a copy of all rows
         strip = data[:, first : first + 16]
         strip = strip.view(f"V{strip.shape[1]}")
         strip[:] = strip[order]
@@ -121,7 +121,7 @@ def in_schedule_order(rows: Rows) -> Rows:
 
 
 def _checksum_of_start(body: bytes) -> int:
-    """A body is an array that opens with the start, a string with one byte of length or two."""
+    """The start is the first string of the packed body. Its length takes one byte or two."""
     return crc32(body[: 4 + (body[2] << 8 | body[3]) if body[1] == 0xDA else 3 + body[2]])
 
 
@@ -150,10 +150,10 @@ def _deal_keys(deals: Any, rows: Any) -> Any:
 
 
 def find_copies(rows: Rows, folders: Sequence[Path]) -> dict[int, int]:
-    """For each row that only repeats a game, the row that stands for it: the fullest copy.
+    """Map each row that repeats a game to the row that is kept: the most complete copy.
 
-    `folders` has each file's. Within one, a game that was played again is a copy however it went.
-    Another folder's run may have had other clocks, so its game must also end alike.
+    `folders` has each file's folder. Within one folder, games with the same id, start and players
+    are copies. Between folders they must also end alike, since the time limits may have differed.
     """
     ids = np.sort(rows["id"])
     repeated = np.flatnonzero(np.isin(rows["id"], ids[1:][ids[1:] == ids[:-1]]))

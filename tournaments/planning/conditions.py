@@ -11,17 +11,17 @@ from tournaments.planning.plan import Plan
 
 
 def conditions(plan: Plan) -> dict[str, object]:
-    """As `tournament.json` holds them. Ids and default folder names follow from them."""
+    """The conditions as `tournament.json` stores them. Ids and default folders depend on them."""
     return {
         "seed": plan.seed,
-        "rules": plain_rules(plan.rules),
+        "rules": summarize_rules(plan.rules),
         "openings": _summary(list(map(str, plan.openings)), "positions") if plan.openings else None,
         "clock": plan.clock and str(plan.clock),
     }
 
 
 def origin_of(plan: Plan) -> str:
-    """Stands for the command that made the plan. It stays the same when a bot's files change."""
+    """A hash of the command that made the plan. It stays the same when a bot's files change."""
     fixed = conditions(plan) | ({"seed": "random"} if plan.has_random_seed else {})
     bots = [bot for bot in plan.bots if not (plan.league and bot.name in plan.league.names)]
     parts = [*sorted(map(_place_of, bots)), *([str(plan.league.folder)] if plan.league else [])]
@@ -36,7 +36,7 @@ def _place_of(bot: BotSpec) -> str:
     return f"{bot.name} {source.settings}"
 
 
-def plain_rules(rules: Rules) -> dict[str, object]:
+def summarize_rules(rules: Rules) -> dict[str, object]:
     cards = [f"{card.needs} {card.points} {card.stars}" for card in rules.deck]
     return stored_rules(rules) | {"deck": _summary(cards, "cards")}
 

@@ -14,7 +14,7 @@ from potion_ai.support.display_text import listed
 
 class Entries(NamedTuple):
     bots: list[BotSpec]
-    refused: dict[str, str]  # why, by name
+    refused: dict[str, str]  # the cause, by name
 
 
 def read_league(folder: Path) -> Entries:
@@ -68,7 +68,7 @@ def _parsed(path: Path) -> ast.Module:
 
 
 def _is_program(path: Path) -> bool:
-    """By its first bytes, since some disks call every file executable and others none."""
+    """Judged by its first bytes, since some file systems have no executable bit."""
     try:
         with path.open("rb") as file:
             return file.read(4).startswith((b"#!", b"\x7fELF", b"MZ", b"\xcf\xfa"))

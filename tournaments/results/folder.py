@@ -1,4 +1,4 @@
-"""The results folder: where it lies, who may write to it, and how its run stands.
+"""The results folder: its default place, its lock, and the status of its run.
 
 All that is read here is plain data. Nothing that a folder names is ever run.
 """
@@ -26,12 +26,12 @@ from tournaments.results.plans import read_plan
 
 LOG = "log.txt"
 _STATUS, _LOCK, _STOP = ".status.json", ".runner.lock", ".stop"
-_NOT_NOTED = "folder", "plan", "changes"
+_NOT_STORED = "folder", "plan", "changes"
 
 
 @dataclass(frozen=True)
 class Status:
-    """How a run stands."""
+    """The progress of a run."""
 
     folder: Path
     state: str  # running, finished, interrupted or failed
@@ -40,7 +40,7 @@ class Status:
     played: int = 0  # of `games`, those of the latest start
     rate: float = 0.0  # games a second
     seconds_left: float | None = None
-    message: str = ""  # why it ended, or while it runs how its SPRT stands
+    message: str = ""  # why the run ended; while it runs, the state of its SPRT
     pid: int = 0
     plan: dict[str, Any] = field(default_factory=dict, repr=False)  # as in tournament.json
     changes: Sequence[str] = ()  # the bots that have changed since the last start, in sentences
@@ -85,23 +85,23 @@ def _was_made_for(plan: Plan, folder: Path) -> bool:
         if "origin" in (stored := read_plan(folder)):
             return bool(stored["origin"] == origin_of(plan))
         wanted = conditions(plan)
-        if plan.league and plan.has_random_seed:  # its seed followed from the league's name
-            wanted["seed"] = derive_seed(plan.league.folder.name) % 10**9
         bots = {(bot["name"], bot["spec"]) for bot in stored["bots"]}
-        is_alike = all(stored.get(key) == value for key, value in wanted.items())
-        return is_alike and bots == {(bot.name, bot.text) for bot in plan.bots}
+        has_its_bots = bots == {(bot.name, bot.text) for bot in plan.bots}
+        if plan.league and plan.has_random_seed:  # its seed followed from the league's name
+            wanted["seed"], has_its_bots = derive_seed(plan.league.folder.name) % 10**9, True
+        return has_its_bots and all(stored.get(key) == value for key, value in wanted.items())
     return False
 
 
 def read_status(folder: str | os.PathLike[str]) -> Status:
-    """How the run in `folder` stands, whether or not it is still going."""
+    """The status of the run in `folder`, whether or not it is still going."""
     folder = Path(folder)
     plan = read_plan(folder)
     with contextlib.suppress(ValueError, TypeError, KeyError, AttributeError, RecursionError):
-        noted = json.loads(read_text(folder / _STATUS))
-        born = noted.pop("born")
-        status = Status(folder, **noted, plan=plan)
-        if _is_sound(status) and (not status.running or _birth(status.pid) == born):
+        stored = json.loads(read_text(folder / _STATUS))
+        born = stored.pop("born")
+        status = Status(folder, **stored, plan=plan)
+        if _is_valid(status) and (not status.running or _start_time(status.pid) == born):
             return status
     from potion_ai.records import GameIndex
 
@@ -112,15 +112,17 @@ def read_status(folder: str | os.PathLike[str]) -> Status:
 
 
 def write_status(status: Status) -> None:
-    """Leave a note for `read_status`. A full disk is no reason to fail here."""
-    noted = {key: value for key, value in vars(status).items() if key not in _NOT_NOTED}
+    """Store the status for `read_status`. Errors, such as a full disk, are ignored."""
+    stored = {key: value for key, value in vars(status).items() if key not in _NOT_STORED}
     with contextlib.suppress(OSError):
-        replace_text(status.folder / _STATUS, json.dumps(noted | {"born": _birth(status.pid)}))
+        replace_text(
+            status.folder / _STATUS, json.dumps(stored | {"born": _start_time(status.pid)})
+        )
 
 
 @contextlib.contextmanager
 def locked(folder: Path) -> Iterator[None]:
-    """Make the folder, and be its only runner. The system frees the lock of a killed one."""
+    """Make the folder and lock it for one runner. The system frees a killed runner's lock."""
     import filelock
 
     try:
@@ -139,7 +141,7 @@ def locked(folder: Path) -> Iterator[None]:
             "Results need a writable folder on a file system that has locks"
         ) from None
     with lock:
-        take_stop_request(folder)  # one that came too late for an earlier run
+        take_stop_request(folder)  # drop a request that was meant for an earlier run
         yield
 
 
@@ -150,20 +152,20 @@ def stop_run(folder: str | os.PathLike[str]) -> None:
 
 
 def take_stop_request(folder: Path) -> bool:
-    """A file carries it, since Windows has no signal that asks politely."""
+    """Return True once for each request to stop. It is a file, since Windows has no SIGTERM."""
     with contextlib.suppress(OSError):
         (folder / _STOP).unlink()
         return True
     return False
 
 
-def _is_sound(status: Status) -> bool:
+def _is_valid(status: Status) -> bool:
     numbers = (status.games, status.planned or 0, status.rate, status.seconds_left or 0, status.pid)
     return all(0 <= number < 1e18 for number in numbers) and isinstance(status.message, str)
 
 
-def _birth(pid: int) -> int | None:
-    """When a living process started, which tells it from a later one with its number."""
+def _start_time(pid: int) -> int | None:
+    """When a running process started. That distinguishes it from a later one with its pid."""
     import psutil
 
     with contextlib.suppress(psutil.Error, OverflowError):

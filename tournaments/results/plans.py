@@ -22,7 +22,7 @@ from potion_ai.rules.stored_rules import (
 from potion_ai.support.digests import digests
 from potion_ai.support.files.replacing import replace_text
 from potion_ai.support.files.user_files import read_text
-from tournaments.planning.conditions import conditions, origin_of, plain_rules
+from tournaments.planning.conditions import conditions, origin_of, summarize_rules
 from tournaments.planning.plan import Plan
 from tournaments.results.versions import LoadedBot, time_after
 
@@ -170,7 +170,7 @@ class Run:
 def _conflicts(earlier: Stored, conditions: Stored) -> Iterator[str]:
     rules = conditions["rules"]
     # A rule that either side lacks is standard there.
-    before = earlier | plain_rules(Rules(players=rules["players"])) | earlier["rules"]
+    before = earlier | summarize_rules(Rules(players=rules["players"])) | earlier["rules"]
     now = conditions | dict.fromkeys(earlier["rules"].keys() & KEYS) | rules
     for key, value in now.items():
         if key != "rules" and before.get(key) != value:

@@ -3,9 +3,10 @@
 import contextlib
 import dataclasses
 import datetime
+import functools
 import os
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
@@ -44,6 +45,7 @@ class LoadedBot:
         self._assign_key(())
         self._played_until: int | None = None  # the time of the file of its earlier games
         self._first_written: dict[str, str] = {}  # digests of files, once it had written them
+        self._new_files: list[Path] = []
         self._note_written(data)
 
     def carry_on(self, versions: Sequence[Entrant], games: Path, rules: Rules) -> str:
@@ -57,7 +59,8 @@ class LoadedBot:
         found, differences = self.entrant, Data()
         found.is_named = versions[-1].is_named if versions else found.is_named
         alike = [old for old in versions if old.code == found.code and old.has_options_of(found)]
-        if alike and self._has_new_files(alike[-1]):
+        self._new_files = list(self._find_new_files(alike[-1])) if alike else []
+        if self._new_files:
             self._play_trial_game(rules)
         for old in reversed(alike):
             for key in found.data.keys() - old.data.keys():
@@ -124,10 +127,10 @@ class LoadedBot:
             if data[key] is None and key not in self._first_written:
                 self._first_written[key] = self._value_now(key)
 
-    def _has_new_files(self, old: Entrant) -> bool:
-        """Whether its folder has gained a file since its games, which it may open in mid-game."""
+    def _find_new_files(self, old: Entrant) -> Iterator[Path]:
+        """The files that its folder has gained since its games. It may open them in mid-game."""
         if not isinstance(self.bot.source, PythonFile) or self._played_until is None:
-            return False
+            return
         top = self._identity.folder
         for folder, inner, names in islice(os.walk(top), _MOST_FOLDERS):
             inner[:] = [
@@ -138,9 +141,8 @@ class LoadedBot:
             for path in (Path(folder, name) for name in names if not name.endswith(".py")):
                 key = f"./{path.relative_to(top).as_posix()}"
                 is_known = key in old.data and key not in old.written_once
-                if not is_known and (stamp := file_stamp(path)) and stamp[1] > self._played_until:
-                    return True
-        return False
+                if not is_known and _is_newer(path, "st_ctime_ns", self._played_until):
+                    yield path
 
     def _play_trial_game(self, rules: Rules) -> None:
         from bots.external.trial_game import identity_after_a_game  # loads the engine
@@ -178,9 +180,14 @@ class LoadedBot:
         if value is None or self._played_until is None or not is_file_key(key):
             return value
         code = [self._identity.folder / name for name in self.entrant.files]
-        stamps = map(file_stamp, (self._path_of(key), *code))
-        is_newer = [stamp and stamp[1] > self._played_until for stamp in stamps]
-        return ABSENT if is_newer[0] and not any(is_newer[1:]) else value
+        path = self._path_of(key)
+        spellings = path, *(link for link in self._new_files if link.resolve() == path.resolve())
+        # Writing a file sets the first of these times, and moving it into place only the second.
+        for clock in ("st_mtime_ns", "st_ctime_ns"):
+            is_newer = functools.partial(_is_newer, clock=clock, than=self._played_until)
+            if any(map(is_newer, spellings)) and not any(map(is_newer, code)):
+                return ABSENT
+        return value
 
     def _describe_change(self, old: Entrant, data: Data) -> str:
         new, source = self.entrant, self.bot.source
@@ -198,6 +205,12 @@ class LoadedBot:
         if revision == revision_now and "weights" in source.options:
             return f"{Path(source.options['weights']).name} changed"
         return "an upgrade of Potion AI changed it"
+
+
+def _is_newer(path: Path, clock: str, than: int) -> bool:
+    with contextlib.suppress(OSError):
+        return any(getattr(status, clock) > than for status in (path.lstat(), path.stat()))
+    return False
 
 
 def time_after(entrants: Iterable[Entrant]) -> str:

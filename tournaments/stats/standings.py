@@ -140,7 +140,7 @@ def read_standings(path: str | os.PathLike[str], anchor: Anchor | None = None) -
 
 
 def with_plan(standings: Standings, index: GameIndex) -> Standings:
-    """Add what only the plan of a results folder tells: its SPRT, and bots yet to play."""
+    """Add what only a results folder's plan knows: its SPRT, and bots that have not played."""
     if not is_results_folder(index.path):
         return standings
     try:
@@ -163,7 +163,7 @@ def with_plan(standings: Standings, index: GameIndex) -> Standings:
 
 
 def _own_games(index: GameIndex, plan: dict[str, Any]) -> Rows:
-    """Without those of earlier versions, and of any other tournament that is read with them."""
+    """The games of the run's current versions, without those of other runs in the index."""
     rows = index.rows[np.isin(index.rows["players"], [*index.entered.values(), -1]).all(axis=1)]
     places = (rows["deal"].astype(np.int64) << 32) + rows["slot"]
     is_mixed = len(np.unique(places)) < len(places) or len(np.unique(rows["file"])) > 1

@@ -115,6 +115,19 @@ def test_a_file_that_is_added_or_replaced_later_counts(write, move):
     assert play(spec, out="tree/a").played == 6
 
 
+@pytest.mark.posix
+def test_a_link_that_points_at_another_file_counts(write):
+    write(
+        "bot/mine.py",
+        BOT.format(start="", move="self.taste = (HERE / 'now').resolve().read_text()"),
+    )
+    write("bot/early", "-1"), write("bot/late", "0")
+    for target in ("early", "late"):
+        Path("bot/now").unlink(missing_ok=True)
+        Path("bot/now").symlink_to(target)
+        assert play("mine=bot/mine.py:Mine").played == 6
+
+
 def test_a_bot_that_builds_a_cache_stays_one_version(write):
     build = "(HERE / 'cache').write_text((HERE / 'book').read_text())"
     start = f"(HERE / 'cache').exists() or {build}; self.taste = (HERE / 'cache').read_text()"
