@@ -22,6 +22,7 @@ _WORD = re.compile(r"""(?:"[^"]*"|'[^']*'|\\ |\S)+""")
 _SCRIPT = re.compile(r"[\w .-]+\.(?:py|pl|[cm]?js|ts|rb|sh|lua|php|jl|r|go|java|jar|exe|ps1)", re.I)
 _OPTIONS = re.compile(r":(?=[\s,]*\w+\s*=)")
 _OPTION_VALUE = re.compile(r"(?<==)[^,،]+")
+_SECRET_OPTION = re.compile(r"(\w*(?:token|secret|passw|auth|key)\w*\s*=)[^,،]+", re.IGNORECASE)
 _CLASS_FILE = re.compile(r"\.py\s*(?::[^/\\]*)?\Z", re.IGNORECASE)
 _ROOT = re.compile(r"\s*(?:[/\\]|~[^/\\\s]*[/\\]|[a-z]:[/\\]|\w+://)", re.IGNORECASE)
 _INNER_FOLDER = re.compile(r"[^/\\][/\\]+\w")  # a nickname such as \o/ has none
@@ -88,6 +89,7 @@ def _shorten(name: str, shorten_path: Callable[[str], str]) -> str:
     head, *options = _OPTIONS.split(spec, maxsplit=1)
     if _CLASS_FILE.search(head) or (_ROOT.match(head) and _INNER_FOLDER.search(head)):
         head = shorten_path(head)
+    options = [_SECRET_OPTION.sub(r"\1…", text) for text in options]
     options = [_OPTION_VALUE.sub(lambda value: shorten_path(value[0]), text) for text in options]
     return ":".join([head, *options]) + labels
 

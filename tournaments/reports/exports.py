@@ -17,7 +17,9 @@ from potion_ai.records import GameIndex, GameRecord
 from potion_ai.records.public import public_names
 from potion_ai.records.rows import MAX_SEATS
 from potion_ai.support import extras
-from potion_ai.support.files.outputs import foreign
+from potion_ai.support.cache import Cache
+from potion_ai.support.digests import file_digest
+from potion_ai.support.files.outputs import EDITED, foreign
 from tournaments.reports.text import to_csv
 from tournaments.stats.results import share_of
 
@@ -25,6 +27,7 @@ Columns = dict[str, type]
 Cells = list[Any]
 
 FORMATS = ("csv", "jsonl", "parquet")
+_CHECKSUMS = Cache("tables", max_entries=256)
 _FEWEST_COLUMNS = 10  # every release's exports have at least this many
 _BATCH = 10_000  # rows
 # An id is text: as a number it would need 64 bits, which spreadsheets and JavaScript lack.
@@ -128,11 +131,20 @@ def _write_parquet(columns: Columns, batches: Iterable[list[Cells]], file: Binar
             )
 
 
+def remember_table(path: Path) -> None:
+    """Store the checksum of a table that has just been written, to notice later edits."""
+    if path.is_file():
+        _CHECKSUMS.store((str(path.resolve()),), file_digest(path))
+
+
 def table_objection(path: Path) -> str:
     """Return why the file must not be replaced, or an empty string if it is an unedited export.
 
-    A table has no room for a checksum, so an export is recognised by its columns and their types.
+    A table has no room for a checksum, so the cache keeps it. If the cache has none, an export is
+    recognised by its columns and their types.
     """
+    if (checksum := _CHECKSUMS.load((str(path.resolve()),))) is not None:
+        return "" if checksum == file_digest(path) else EDITED
     is_table = {".csv": _is_csv, ".jsonl": _is_jsonl}.get(path.suffix.lower(), _is_parquet)
     with contextlib.suppress(ValueError, TypeError, RecursionError, csv.Error):
         if is_table(path):

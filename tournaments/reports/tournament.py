@@ -10,7 +10,8 @@ import numpy as np
 
 from potion_ai.errors import InputError
 from potion_ai.records import ENDINGS, GameIndex
-from potion_ai.records.entrants import entrants_in_plan
+from potion_ai.records.entrants import Entrant, entrants_in_plan
+from potion_ai.records.places import files_in_tree
 from potion_ai.records.public import describe_forfeit, public_name
 from potion_ai.support.display_text import counted
 from potion_ai.support.files.outputs import check_output
@@ -90,15 +91,22 @@ def _forfeits(index: GameIndex) -> Iterator[Block]:
 
 def _plan(folder: Path) -> list[Block]:
     plan = read_plan(folder)
+    is_tree = any(file.parent != folder for file in files_in_tree(folder))
     conditions = {key: plan.get(key) for key in _CONDITIONS} | plan["rules"]
     settings = [
         [key, value if isinstance(value, str) else json.dumps(value)]
         for key, value in conditions.items()
         if value is not None
     ]
-    bots = [[bot.name, public_name(bot.spec), bot.version] for bot in entrants_in_plan(plan)[0]]
+    bots = [[bot.name, _public_spec(bot), bot.version] for bot in entrants_in_plan(plan)[0]]
     return [
-        Heading("Conditions"),
+        Heading("Conditions of the run in the top folder" if is_tree else "Conditions"),
         Table(["Bot", "Spec", "Version"], bots, (0, 1, 2)),
         Table(["Setting", "Value"], settings, (0, 1)),
     ]
+
+
+def _public_spec(bot: Entrant) -> str:
+    """The options of a named Python bot stay private."""
+    spec = public_name(bot.spec)
+    return ":".join(spec.split(":")[:2]) if bot.is_named and ".py:" in spec.lower() else spec

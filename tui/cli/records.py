@@ -181,7 +181,12 @@ def import_(
 
 
 def _export_table(path: Path, table: str, out: Path | None, force: bool) -> None:
-    from tournaments.reports.exports import check_table, table_objection, write_table
+    from tournaments.reports.exports import (
+        check_table,
+        remember_table,
+        table_objection,
+        write_table,
+    )
 
     check_table(table, form := out.suffix[1:].lower() if out else "csv")
     index = _open(path)
@@ -191,6 +196,7 @@ def _export_table(path: Path, table: str, out: Path | None, force: bool) -> None
         compile_kernels(())
         write_table(index, table, form, file, lambda fault: tell(f"warning: {fault}"))
     if out:
+        remember_table(out)
         tell(f"Wrote a row for each of the {table} to {out}.")
 
 

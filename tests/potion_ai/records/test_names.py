@@ -16,6 +16,7 @@ from potion_ai.records.public import public_name, public_names
         ("/home/ann/mine", "mine"),
         ("exec:perl /abs/collector.pl --token SECRET", "exec:collector.pl"),
         ("exec:perl /abs/collector.pl --token SECRET#2 (week1)", "exec:collector.pl#2 (week1)"),
+        ("bot.py:Bot:depth=2,api_key=SECRET", "bot.py:Bot:depth=2,api_key=…"),
         ("EXEC: /opt/bot --token SECRET.py", "exec:bot"),
         ("exec:env TOKEN=SECRET.js java -jar /a/b.jar", "exec:b.jar"),
         ("exec:sh -c 'cd /home/ann; run SECRET a.py'", "exec:sh"),

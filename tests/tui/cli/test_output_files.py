@@ -145,3 +145,11 @@ def test_a_flag_that_would_have_no_effect_is_refused(potion, make_record, comman
     save_game("r/games.potion", make_record(3, players=["Cy", "Di"]))
     status, _, error = potion(command)
     assert (status, cause in error) == (2, True)
+
+
+def test_a_note_in_a_cell_of_an_exported_table_is_kept(potion):
+    assert potion("export r --table games --out t.csv")[0] == 0
+    noted = Path("t.csv").read_text().replace("finished", "check this one", 1)
+    Path("t.csv").write_text(noted)
+    assert "it was edited" in potion("export r --table games --out t.csv")[2]
+    assert Path("t.csv").read_text() == noted
