@@ -41,6 +41,7 @@ def potion(run_potion):
 
 
 @pytest.mark.parametrize("name", COMMANDS)
+@pytest.mark.slow
 def test_own_output_is_replaced_until_somebody_writes_in_it(potion, name):
     file = Path("new", "folder", name)
     command = f"{COMMANDS[name]} {file}"

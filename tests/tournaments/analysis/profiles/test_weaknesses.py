@@ -10,7 +10,7 @@ PLANTABLE = ("ignores_market", "hoards_", "ends_while_behind")
 
 
 def profile_of(path, name, reviews=0):
-    return build_profile(GameIndex(path), name, Method(effort=0.1), reviews=reviews, jobs=1)
+    return build_profile(GameIndex(path), name, Method(effort=0.01), reviews=reviews, jobs=1)
 
 
 def habits_of(path, name):
