@@ -106,6 +106,7 @@ def test_no_text_can_hold_the_start_of_a_frame():
         (frames.MARKER + b"abc", "cut short"),
     ],
 )
+@pytest.mark.slow
 def test_a_file_without_games_gets_a_message(tmp_path, content, cause):
     if content is not None:
         (tmp_path / "a.potion").write_bytes(content)

@@ -51,6 +51,7 @@ def test_a_copied_or_joined_file_changes_no_figure(tmp_path, run_potion, name):
     assert run(tmp_path, sprt="0,5", deals=12).played == 0
 
 
+@pytest.mark.slow
 def test_notes_on_either_copy_are_kept_and_can_be_deleted(tmp_path):
     run(tmp_path, deals=1)
     Notebook(GameIndex(tmp_path), 0).comment(Place(1), "on both")

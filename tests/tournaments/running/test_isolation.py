@@ -47,6 +47,7 @@ def test_two_versions_each_run_their_own_helper_even_if_it_is_imported_late(play
     assert first["version"] != second["version"]
 
 
+@pytest.mark.slow
 def test_every_seat_has_a_process_that_is_not_the_referees_and_has_no_seed(play, write):
     code = """
         import gc, os
@@ -91,6 +92,7 @@ def test_a_bot_that_grows_off_its_turn_is_the_one_that_forfeits(play, write):
     assert set(forfeits(games)) == {("grows", "memory")}
 
 
+@pytest.mark.slow
 def test_a_bot_that_grows_and_then_hangs_forfeits_for_memory(play):
     games = play(bot("EatsAndHangs"), "random", deals=2, memory_limit=64, move_timeout=600)
     assert forfeits(games) == [("EatsAndHangs", "memory")] * 4

@@ -48,6 +48,7 @@ def test_added_deals_and_bots_play_only_what_is_new_on_any_number_of_workers(
     assert games_of(tmp_path) == games_of(clean)
 
 
+@pytest.mark.slow
 def test_games_that_a_cut_or_damage_took_are_played_again(clean, tmp_path, games_of):
     folder = shutil.copytree(clean, tmp_path / "copy")
     data = bytearray((folder / "games.potion").read_bytes())
@@ -177,6 +178,7 @@ def test_a_hidden_twin_does_not_pass_for_games(tmp_path):
     assert (status.state, status.games) == ("finished", 2)
 
 
+@pytest.mark.slow
 def test_a_run_from_python_gets_the_report_with_replays(tmp_path):
     seen = []
     plan = Plan.of(["greedy", "random"], deals=2)

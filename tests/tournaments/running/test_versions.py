@@ -116,6 +116,7 @@ def test_a_file_that_is_added_or_replaced_later_counts(write, move):
 
 
 @pytest.mark.posix
+@pytest.mark.slow
 def test_a_link_that_points_at_another_file_counts(write):
     write(
         "bot/mine.py",
@@ -128,6 +129,7 @@ def test_a_link_that_points_at_another_file_counts(write):
         assert play("mine=bot/mine.py:Mine").played == 6
 
 
+@pytest.mark.slow
 def test_a_bot_that_builds_a_cache_stays_one_version(write):
     build = "(HERE / 'cache').write_text((HERE / 'book').read_text())"
     start = f"(HERE / 'cache').exists() or {build}; self.taste = (HERE / 'cache').read_text()"
@@ -138,6 +140,7 @@ def test_a_bot_that_builds_a_cache_stays_one_version(write):
     assert ladder("tree")["mine"] == 12
 
 
+@pytest.mark.slow
 def test_an_option_that_only_looks_like_a_file_keeps_its_folder(write):
     write("bot/mine.py", BOT.format(start="self.taste = open(file + '.txt').read()", move=""))
     for age, taste in (("early", "-1"), ("late", "0")):
@@ -145,6 +148,7 @@ def test_an_option_that_only_looks_like_a_file_keeps_its_folder(write):
         assert play(f"mine=bot/mine.py:Mine:file={age}/net").played == 6
 
 
+@pytest.mark.slow
 def test_another_bot_does_not_take_over_the_name_of_a_missing_one(write):
     write("mine.py", BOT.format(start="self.taste = open(file).read()", move=""))
     write("early/model", "-1"), write("late/model", "0")
@@ -153,6 +157,7 @@ def test_another_bot_does_not_take_over_the_name_of_a_missing_one(write):
         play("mine.py:Mine:file=late/model")
 
 
+@pytest.mark.slow
 def test_a_folder_in_a_programs_command_counts_wherever_it_lies(write):
     write("a/model/weights", "one")
     spec = f'mine=exec:"{sys.executable}" "{PROGRAM}" --log debug.log {{}}/model'
@@ -163,6 +168,7 @@ def test_a_folder_in_a_programs_command_counts_wherever_it_lies(write):
     assert play(spec.format("b")).played == 6
 
 
+@pytest.mark.slow
 def test_a_bot_that_looks_for_a_new_file_at_every_move_keeps_its_folder_small(write):
     move = "with contextlib.suppress(OSError): open(HERE / str(hash(position)))"
     write("mine.py", "import contextlib" + BOT.format(start="self.taste = 0", move=move))
@@ -170,6 +176,7 @@ def test_a_bot_that_looks_for_a_new_file_at_every_move_keeps_its_folder_small(wr
     assert Path("out/games.potion").stat().st_size < 150_000
 
 
+@pytest.mark.slow
 def test_a_bot_that_wraps_a_built_in_one_changes_with_it(write):
     start = "import bots; bots.create_bot('greedy'); self.taste = 0"
     write("mine.py", BOT.format(start=start, move=""))

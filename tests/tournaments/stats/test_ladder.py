@@ -77,6 +77,7 @@ def test_no_folder_is_left_out_in_silence(tree):
     assert "left out, because the folder is hidden" in read_standings(tree).warnings[0]
 
 
+@pytest.mark.slow
 def test_an_anchor_on_a_bot_that_changes_holds_the_scale_still(tree):
     def greedy(path):
         players = read_standings(path, Anchor("mine", 1000)).players

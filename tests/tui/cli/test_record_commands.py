@@ -11,6 +11,7 @@ def folder(tmp_path, make_record):
     return tmp_path / "run"
 
 
+@pytest.mark.slow
 def test_an_annotated_game_travels_to_another_home(run_potion, folder, home, tmp_path, make_record):
     game = make_record(1)
     other = next(move for move in game.start.legal_moves() if move != game.moves[0])

@@ -78,7 +78,7 @@ async def test_a_puzzle_refuses_another_blunder_and_accepts_the_win(start_app, l
         puzzles = await user.reaches(PuzzleScreen)
         await user.type_move("c2e1")
         await user.sees("Not c2e1")
-        await user.sees("as a loss")
+        await user.sees("loss. Try again.")
         assert puzzles.solved == {}
         await user.type_move("a1b1")
         await user.sees("Solved")
@@ -87,6 +87,7 @@ async def test_a_puzzle_refuses_another_blunder_and_accepts_the_win(start_app, l
         await user.sees("You solved 1 of 1")
 
 
+@pytest.mark.slow
 async def test_a_puzzle_whose_answer_was_shown_is_not_solved(start_app, lost_game):
     path, record = lost_game
     async with start_app(lambda: ReviewScreen(path, record.id)) as user:
@@ -114,6 +115,7 @@ async def test_the_summary_and_the_report_keep_names_as_text(start_app, lost_gam
     assert all(text in report.read_text("utf-8") for text in ("[/x]&lt;b&gt;", ">late<"))
 
 
+@pytest.mark.slow
 async def test_leaving_stops_a_long_review_and_keeps_nothing(start_app, lost_game, monkeypatch):
     path, record = lost_game
     began, stopped = threading.Event(), threading.Event()
