@@ -155,9 +155,9 @@ class GameBatch:
     ) -> tuple[NDArray[np.float32], NDArray[np.bool_]]:
         rewards = np.zeros((len(self), self.rules.players), np.float32)
         ended = np.zeros(len(self), np.bool_)
-        games = self._slots, engine_rules(self.rules), bytes(State.dtype.itemsize)
-        outputs = self.observations, self.masks, self.movers, rewards, ended
-        row = _step(*games, self._codes, actions, where, *outputs)
+        rules, empty_state = engine_rules(self.rules), bytes(State.dtype.itemsize)
+        inputs = self._slots, rules, empty_state, self._codes, actions, where
+        row = _step(*inputs, self.observations, self.masks, self.movers, rewards, ended)
         if row != _ALL_LEGAL:
             self.move(row, actions[row])  # raises an error that gives the reason
         return rewards, ended
