@@ -15,8 +15,8 @@ from potion_ai.records.codec import Edit, UnreadableFileError, decode_tags, id_n
 from potion_ai.records.entrants import UNMARKED, Entrant
 from potion_ai.records.frames import frame_at
 from potion_ai.records.indexed_file import IndexedFile
-from potion_ai.records.names import public_names
 from potion_ai.records.places import GAMES, files_in_tree, record_files
+from potion_ai.records.public import public_names
 from potion_ai.records.record import GameRecord, in_order
 from potion_ai.records.roster import Appearance, Player, Roster
 from potion_ai.records.rows import Rows, deal_key, find_copies, join
