@@ -58,3 +58,20 @@ def test_stored_progress_of_version_1_opens_and_damage_is_named(home):
     (home / "training" / "progress.json").write_text(stored[:-20])
     with pytest.raises(InputError, match="damaged"):
         Practice.load()
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("1016.5", "NaN", "damaged"),
+        ('["00cd"]', '"00cd"', "damaged"),
+        ('"state": 1', '"state": 9', "damaged"),
+        ('"version": 1, "rating"', '"version": 2, "elo"', "newer version"),
+    ],
+)
+def test_progress_of_another_shape_is_refused(home, old, new, message):
+    stored = (Path(__file__).parent / "progress-1.json").read_text()
+    (home / "training").mkdir(parents=True)
+    (home / "training" / "progress.json").write_text(stored.replace(old, new))
+    with pytest.raises(InputError, match=message):
+        Practice.load()
