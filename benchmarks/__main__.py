@@ -100,6 +100,8 @@ def main() -> None:
             matches=(options.matches or scratch / "matches").absolute(),
             is_smoke=options.smoke,
         )
+        # The first command may compile kernels and bytecode, so it is not a timed one.
+        start_up.tournament_seconds(context, context.checkout, *start_up.ONE_DEAL)
         for part, row_names in selected:
             try:
                 run_part(part, row_names, context)

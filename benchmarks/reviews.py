@@ -47,8 +47,9 @@ def profile_speed(context: Context) -> Row:
         for seed in range(context.size(500, smoke=10))
     ]
     count = context.size(10_000, smoke=20)
-    path = write_copies(context, games, count)
-    seconds = context.checkout.seconds("profile", path, "a", "--reviews=0")
+    few, many = (write_copies(context, games, size) for size in (10, count))
+    context.checkout.run("profile", few, "a", "--reviews=0")  # compiles the profile's kernels
+    seconds = context.checkout.seconds("profile", many, "a", "--reviews=0")
     return [f"`potion profile --reviews 0` of {count:,} games", show_seconds(seconds)]
 
 
