@@ -47,5 +47,6 @@ PARTS = [
             for test in (Sprt(ELO0, ELO1, model="logistic"), Sprt(ELO0, ELO1, model="normalized"))
             for players in (2, 3, 4)
         },
+        is_default=False,
     ),
 ]

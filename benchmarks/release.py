@@ -10,7 +10,6 @@ from pathlib import Path
 
 from benchmarks.parts import Context, Part, Row
 from benchmarks.records import copies, play_game
-from benchmarks.speed import potion_bench
 from benchmarks.start_up import ONE_DEAL, quick_tournament, tournament_seconds, with_empty_cache
 from benchmarks.timing import Installation, show_rate, show_seconds, side_by_side, summarize
 from potion_ai.records import save_game
@@ -21,6 +20,16 @@ LIGHT_BOT = """\
 class Bot:
     def choose(self, position):
         return position.legal_moves()[0]
+"""
+PLAYOUTS = """\
+import time
+from bots import rollout
+from potion_ai import Game
+starts = [Game(seed=seed).position for seed in range({deals})]
+rollout(starts[0], 10, "random", jobs=1)  # loads the kernels
+begin = time.perf_counter()
+games = sum(rollout(start, 10_000, "random", jobs=1).games for start in starts)
+print(games / (time.perf_counter() - begin))
 """
 IMPORT_LIMIT = 12  # the import of many games is stopped at this multiple of one game's time
 
@@ -51,7 +60,7 @@ def compare_tournament(context: Context, *arguments: object) -> Row:
 def champion(context: Context) -> Row:
     warm_up(context)
     package = Path(context.release.run_python("import bots; print(bots.__path__[0])").strip())
-    spec, deals = f"champion:sims=100,weights={package / 'champion.npz'}", context.size(50, smoke=1)
+    spec, deals = f"champion:sims=100,weights={package / 'champion.npz'}", context.size(30, smoke=1)
     arguments = f"a={spec}", f"b={spec}", f"--deals={deals}", "--jobs=1"
     cells = compare(
         context, lambda one: 2 * deals / tournament_seconds(context, one, *arguments), show_rate
@@ -60,19 +69,19 @@ def champion(context: Context) -> Row:
 
 
 def training_rate(context: Context, installation: Installation) -> float:
-    """Return positions a second after the first round, which also loads JAX and compiles."""
-    rounds, positions = context.size(3, smoke=2), context.size(16_384, smoke=512)
-    flags = f"--rounds={rounds}", f"--positions={positions}", "--from=champion"
+    """Return positions a second in the second round. The first also loads JAX and compiles."""
+    positions = context.size(24_576, smoke=512)
+    flags = "--rounds=2", f"--positions={positions}", "--from=champion"
     out = context.new_folder() / "weights.npz"
     with installation.start(
         "train", *flags, f"--out={out}", stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
     ) as process:
         lines = [(time.perf_counter(), line) for line in process.stderr or ()]
     round_ends = [moment for moment, line in lines if re.match(r"round \d+/", line, re.IGNORECASE)]
-    if process.returncode or len(round_ends) != rounds:
+    if process.returncode or len(round_ends) != 2:
         output = "".join(line for _, line in lines)
-        raise RuntimeError(f"`potion train` did not report {rounds} rounds:\n{output}")
-    return (rounds - 1) * positions / (round_ends[-1] - round_ends[0])
+        raise RuntimeError(f"`potion train` did not report two rounds:\n{output}")
+    return positions / (round_ends[1] - round_ends[0])
 
 
 def self_play(context: Context) -> Row:
@@ -129,10 +138,9 @@ def quick(context: Context) -> Row:
 
 
 def playouts(context: Context) -> Row:
-    cells = compare(
-        context, lambda one: potion_bench(context, one)["playouts_per_second"], show_rate
-    )
-    return ["Random playouts a second in `potion bench`", *cells]
+    program = PLAYOUTS.format(deals=context.size(100, smoke=1))
+    cells = compare(context, lambda one: float(one.run_python(program)), show_rate)
+    return ["Random playouts a second in `rollout`, one core", *cells]
 
 
 @functools.cache

@@ -26,7 +26,7 @@ LARGE_GAP = 0.05  # in winning chances
 
 
 def review_speed(context: Context) -> Row:
-    count, folder, times = context.size(8, smoke=1), context.new_folder(), []
+    count, folder, times = context.size(5, smoke=1), context.new_folder(), []
     flags = ["--effort=0.05"] if context.is_smoke else []
     for seed in range(count):
         path = folder / f"{seed}.potion"

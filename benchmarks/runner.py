@@ -46,7 +46,7 @@ def peak_memory(context: Context) -> Row:
 
 
 def scaling(context: Context) -> Row:
-    deals = context.size(150, smoke=1)
+    deals = context.size(100, smoke=1)
     arguments = "mcts:sims=1000", "mcts:sims=1000", f"--deals={deals}"
 
     def rate(jobs: int) -> float:

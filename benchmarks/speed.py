@@ -12,18 +12,13 @@ import numpy as np
 from numba import njit
 
 from benchmarks.parts import Context, Part, Row
-from benchmarks.timing import Installation, show_rate, side_by_side, summarize
+from benchmarks.timing import show_rate, side_by_side, summarize
 from bots import create_bot, rollout
 from potion_ai import Game, Rules
 from potion_ai.env import Encoding, GameBatch
 
 C_SOURCE = Path(__file__).parent / "baseline" / "baseline.c"
 SCORES = Encoding().parts["scores"].start
-
-
-def potion_bench(context: Context, installation: Installation) -> dict[str, float]:
-    flags = ["--quick"] if context.is_smoke else []
-    return dict(installation.json("bench", *flags))
 
 
 @functools.cache
@@ -42,7 +37,7 @@ def rates_against_c(context: Context) -> dict[str, list[tuple[float, float]]]:
     for _ in range(context.rounds):
         c_playouts = c_rate("playouts", context.size(1_000_000, smoke=10_000))
         c_simulations = c_rate("sims", context.size(10_000, smoke=100))
-        ours = potion_bench(context, context.checkout)
+        ours = context.checkout.json("bench", *(["--quick"] if context.is_smoke else []))
         playouts.append((ours["playouts_per_second"], c_playouts))
         simulations.append((ours["simulations_per_second"], c_simulations))
     return {"Random playouts": playouts, "Plain MCTS simulations": simulations}

@@ -10,7 +10,7 @@ from potion_ai.engine.turn import marbles_due, score
 
 Terms = tuple[float, float, float, float, float, float, float, float]
 
-# The weight of each of the `_terms`, in logits. benchmarks/fit_heuristic.py fits them.
+# The weight of each of the `_terms`, in logits. benchmarks/tools/fit_heuristic.py fits them.
 WEIGHTS = (0.129, 0.036, 0.042, 0.027, -0.403, -0.257, 0.16, 0.168)
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 class Level(NamedTuple):
     name: str
     spec: str
-    rating: int  # Elo at two players, with greedy at 1000; from benchmarks/strength.py
+    rating: int  # Elo at two players, with greedy at 1000; from `python -m benchmarks levels`
     about: str
 
 
