@@ -15,6 +15,7 @@ from potion_ai.engine.compiler import jit
 from potion_ai.records import ENDINGS, GameIndex, GameRecord
 from potion_ai.records.rows import Rows
 from potion_ai.records.selection import margins
+from potion_ai.support.progress import waiting_for
 from tournaments.analysis.reviews.choosing import sample_rows
 from tournaments.reports.blocks import Block, Cell, Heading, Table
 from tournaments.reports.page import PAGE, Report
@@ -81,8 +82,10 @@ def publish(path: Path, standings: Standings, out: Path | None = None, force: bo
         if file.name not in files and not PAGE.objection(file):
             file.unlink()
     public = Redactor(path).names
-    for name, game in files.items():
-        write_replay(folder / name, game, public=public, force=force)
+    with waiting_for("Writing the report's replays") as progress:
+        for done, (name, game) in enumerate(files.items()):
+            progress(done, len(files))
+            write_replay(folder / name, game, public=public, force=force)
     blocks = tournament_blocks(
         path, standings, _blocks([highlight for highlight, _ in found], folder.name)
     )

@@ -16,6 +16,7 @@ from typer.core import TyperCommand, TyperGroup, TyperOption
 
 from potion_ai.errors import InputError, quote
 from potion_ai.support.display_text import printable
+from potion_ai.support.progress import showing_waits
 from potion_ai.support.typed_input import normalize_input
 from tui.cli import (
     analysis,
@@ -31,6 +32,7 @@ from tui.cli import (
     train,
     tune,
 )
+from tui.cli.output import progress_line
 
 BAD_INPUT = 2
 INTERRUPTED = 130
@@ -127,7 +129,8 @@ def main() -> None:
     _prepare_streams()
     try:
         try:
-            app(windows_expand_args=False)  # Windows would expand a mark such as ??
+            with showing_waits(progress_line):
+                app(windows_expand_args=False)  # Windows would expand a mark such as ??
         finally:
             sys.stdout.flush()
     except InputError as error:

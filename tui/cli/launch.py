@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from potion_ai.errors import InputError
+from potion_ai.support.progress import showing_waits
 
 if TYPE_CHECKING:
     from textual.screen import Screen
@@ -22,7 +23,8 @@ def run_app(first_screen: "Screen[Any] | MakeScreen | None" = None) -> None:
     from tui.app import PotionApp
 
     app = PotionApp(first_screen)
-    app.run()
+    with showing_waits(None):  # a progress line would be drawn over the app
+        app.run()
     gc.freeze()  # otherwise the exit waits while Python collects Numba's objects
     if app.return_code:
         raise typer.Exit(app.return_code)

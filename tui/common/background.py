@@ -1,6 +1,7 @@
 """Background work: threads that keep the interface responsive, progress, and polling."""
 
 import asyncio
+import contextlib
 import threading
 import time
 from collections.abc import Callable
@@ -9,7 +10,7 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 
 from textual.screen import Screen
 
-from potion_ai.support.progress import Progress
+from potion_ai.support.progress import Progress, showing_waits
 
 
 class Stoppable(Protocol):
@@ -90,8 +91,12 @@ async def with_progress(work: Callable[[Stage], Result], show: Callable[[Step], 
 
         return report
 
+    def run() -> Result:
+        with showing_waits(lambda label: contextlib.nullcontext(stage(label))):
+            return work(stage)
+
     try:
-        return await off_thread(lambda: work(stage))
+        return await off_thread(run)
     finally:
         cancelled.set()
 
