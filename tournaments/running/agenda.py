@@ -3,17 +3,14 @@
 import math
 from collections import deque
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import numpy as np
 
+from potion_ai.records.rows import Rows
 from tournaments.planning.plan import MAX_DEALS, MAX_GAMES_PER_DEAL, Plan
 from tournaments.planning.schedule import Fixture, Schedule
-
-if TYPE_CHECKING:
-    from potion_ai.records.rows import Rows
-    from tournaments.planning.sprt import Sprt
-    from tournaments.stats.sprt import Outcome
+from tournaments.planning.sprt import Sprt
+from tournaments.stats.sprt import Outcome, SprtTally
 
 _MIN_DEALS_AT_ONCE, _MAX_DEALS_AT_ONCE = 8, 64
 
@@ -21,7 +18,7 @@ _MIN_DEALS_AT_ONCE, _MAX_DEALS_AT_ONCE = 8, 64
 class Agenda:
     """Hands out the missing games in the order of the schedule, and counts the finished ones."""
 
-    def __init__(self, plan: Plan, schedule: Schedule, saved: "Rows") -> None:
+    def __init__(self, plan: Plan, schedule: Schedule, saved: Rows) -> None:
         self._schedule = schedule
         self._end_deal = plan.deals or MAX_DEALS
         self._ready: deque[Fixture] = deque()
@@ -143,9 +140,7 @@ class Agenda:
 class _RunningSprt:
     """An SPRT that is fed complete deals in order, in whatever order the games finish."""
 
-    def __init__(self, sprt: "Sprt", games_per_deal: int) -> None:
-        from tournaments.stats.sprt import SprtTally  # loads SciPy
-
+    def __init__(self, sprt: Sprt, games_per_deal: int) -> None:
         self._sprt, self._tally = sprt, SprtTally(sprt)
         self._size = games_per_deal
         self._open: dict[int, list[Outcome]] = {}
