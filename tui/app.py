@@ -9,7 +9,7 @@ from textual.binding import Binding
 from textual.screen import Screen
 
 from bots.processes.system import native
-from potion_ai.errors import InputError
+from potion_ai import InputError
 from tui.common import Dialog, PotionScreen
 from tui.common.base_app import BaseApp
 from tui.common.compiling import prepare_engine

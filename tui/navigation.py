@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, assert_never
 
 from textual.screen import Screen
 
-from potion_ai.errors import InputError
+from potion_ai import InputError
 from tui.common import Confirm, Notice, destinations
 from tui.common.base_app import BaseApp
 from tui.common.compiling import Compiling

@@ -1,20 +1,18 @@
 """The forms of the analysis board."""
 
-import contextlib
 from collections.abc import Callable, Iterable, Mapping
 
 from textual.app import ComposeResult
 from textual.suggester import Suggester
-from textual.widgets import Select, Static
+from textual.widgets import Static
 
-from potion_ai import Game, InputError, Move, Position, Rules
-from potion_ai.notation.positions import count_seats
+from potion_ai import Game, Move, Position, Rules
 from potion_ai.support.display_text import counted, printable
 from potion_ai.support.typed_input import normalize_input
 from tui.analysis.position_editing import read_cards
 from tui.common.dialogs import Answer
 from tui.common.forms import Field, Form, row
-from tui.common.house_rules_form import HouseRulesRow, players_menu, position_row
+from tui.common.house_rules_form import HouseRulesRow, PositionField, players_menu
 
 CARDS_HELP = "Give cards by name, part of a name, or number, with commas. → completes a name."
 
@@ -90,15 +88,8 @@ class TableForm(Form[Position]):
     def compose_body(self) -> ComposeResult:
         yield row("Table", players_menu(self._players))
         yield HouseRulesRow(self.app.settings.rules)
-        yield position_row()
+        yield row("Position", PositionField())
         yield from self.form_buttons("Set up")
-
-    def on_select_changed(self, event: Select.Changed) -> None:
-        self.query_one(HouseRulesRow).players = int(str(event.value))
-
-    def on_input_changed(self) -> None:
-        with contextlib.suppress(InputError):
-            self.query_one(Select).value = count_seats(self.text("position"))
 
     def read(self) -> Position:
         pasted = self.text("position")

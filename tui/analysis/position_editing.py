@@ -2,13 +2,12 @@
 
 from collections.abc import Iterable
 
+from potion_ai import Position, Rules
 from potion_ai.errors import InputError, quote, unknown
 from potion_ai.internal import layout_of
 from potion_ai.moves import Spot
 from potion_ai.notation.positions import Layout, Seat, write_layout
-from potion_ai.position import Position
 from potion_ai.rules.cards import LETTERS, WHITE
-from potion_ai.rules.house_rules import Rules
 from potion_ai.support.display_text import listed
 from potion_ai.support.typed_input import normalize_input
 

@@ -10,8 +10,7 @@ from textual.suggester import SuggestFromList
 from textual.widgets import ProgressBar, Select, Static
 
 from bots.specs.parsing import parse_spec
-from potion_ai.errors import InputError
-from potion_ai.rules.house_rules import Rules
+from potion_ai import InputError, Rules
 from potion_ai.support.seeds import derive_seed
 from tournaments.balance.report import balance_blocks, balance_report, describe_study
 from tournaments.balance.rule_sets import read_rule_sets, ready_rule_sets
@@ -38,15 +37,7 @@ class StudyOptions:
         return read_rule_sets([word for word in (self.first, self.second) if word], common)
 
 
-@dataclass(frozen=True)
-class StudyRequest:
-    """The form's values, with their rule sets read and checked."""
-
-    options: StudyOptions
-    rule_sets: list[tuple[str, Rules]]
-
-
-class BalanceForm(Form[StudyRequest]):
+class BalanceForm(Form[StudyOptions]):
     AUTO_FOCUS = "#first"
 
     def __init__(self, options: StudyOptions) -> None:
@@ -71,7 +62,7 @@ class BalanceForm(Form[StudyRequest]):
         )
         yield from self.form_buttons("Study")
 
-    def read(self) -> StudyRequest:
+    def read(self) -> StudyOptions:
         players, deals = self.query_one("#players", Select).value, self.number("deals")
         options = StudyOptions(
             self.text("first") or "standard",
@@ -80,10 +71,9 @@ class BalanceForm(Form[StudyRequest]):
             self.text("bot") or BALANCE_BOT,
             BALANCE_DEALS if deals is None else deals,
         )
-        rule_sets = options.rule_sets()
-        check_size(len(rule_sets), options.deals)
+        check_size(len(options.rule_sets()), options.deals)
         parse_spec(options.bot)
-        return StudyRequest(options, rule_sets)
+        return options
 
 
 class BalanceScreen(PotionScreen):
@@ -132,26 +122,27 @@ class BalanceScreen(PotionScreen):
         tag = derive_seed(str(study.to_json())) % 16**8
         self.save_report(f"balance-{tag:08x}", balance_report(study).write)
 
-    def _begin(self, request: StudyRequest | None) -> None:
-        if request:
-            self._options = request.options
-            self._run(request)
+    def _begin(self, options: StudyOptions | None) -> None:
+        if options:
+            self._options = options
+            self._run(options)
         elif not self.study and not self.query_one(ProgressBar).display:
             self.action_back()
 
     @work(exclusive=True, group="balance")
-    async def _run(self, request: StudyRequest) -> None:
+    async def _run(self, options: StudyOptions) -> None:
         bar, shown = self.query_one(ProgressBar), self.query_one("#study", Static)
         self.study, self.sub_title, bar.display = None, "", True
         self.refresh_bindings()
         bar.update(total=None, progress=0)
-        names = " and ".join(name for name, _ in request.rule_sets)
-        shown.update(safe_content(f"\nPlaying {names}…", lines=True))
-        bot, deals = request.options.bot, request.options.deals
+        bot, deals = options.bot, options.deals
         try:
+            rule_sets = options.rule_sets()
+            names = " and ".join(name for name, _ in rule_sets)
+            shown.update(safe_content(f"\nPlaying {names}…", lines=True))
             self.study = await with_progress(
                 lambda stage: study_balance(
-                    request.rule_sets, bot=bot, deals=deals, progress=stage("Playing")
+                    rule_sets, bot=bot, deals=deals, progress=stage("Playing")
                 ),
                 lambda step: bar.update(total=step.total, progress=step.done),
             )

@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 from textual.geometry import Region
 
-from potion_ai import Position
-from potion_ai.rules.house_rules import Rules
+from potion_ai import Position, Rules
 from tui.board.canvas import Canvas
 from tui.board.cards import CardForm
 from tui.board.panels import CardStyle, paint_market, paint_seat

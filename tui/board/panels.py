@@ -134,7 +134,11 @@ def _potions_and_score(view: BoardView, seat: int) -> list[Span]:
     potions = "◆" * brewed + "◇" * (goal - brewed) if goal <= 5 else f"◆{brewed}/{goal}"
     is_close = _is_about_to_end(view, seat)
     return [
-        Span(f" {potions}{'!' * is_close} ", theme.WARNING if is_close else theme.PRIMARY, True),
+        Span(
+            f" {potions}{'!' if is_close else ''} ",
+            theme.WARNING if is_close else theme.PRIMARY,
+            True,
+        ),
         Span(f"{position.scores()[seat]} pts ".replace("-", "−"), theme.ACCENT, True),
     ]
 

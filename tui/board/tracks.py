@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from textual.geometry import Region
 
+from potion_ai import Rules
 from potion_ai.moves import TRACK_LETTERS, Spot
 from potion_ai.rules.cards import LETTERS
-from potion_ai.rules.house_rules import Rules
 from tui.board.canvas import Canvas, Span, faded, width_of
 from tui.board.view import BoardView, EditTarget, Mark
 from tui.common import theme

@@ -11,8 +11,7 @@ from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
-from potion_ai import Position
-from potion_ai.moves import Move
+from potion_ai import Move, Position
 from potion_ai.support.display_text import printable
 from potion_ai.wording.descriptions import (
     card_name,
@@ -39,8 +38,8 @@ class Board(ScrollView, can_focus=True, inherit_bindings=False):
         board.show(position, ask=True)   # a person may move: handle `Board.Chosen`
 
     The board never plays the move itself. While it asks for a move, it handles the arrows, Enter,
-    Space, a to h and the digits. All other keys go to the screen. Two players fit in 56×16
-    and look best from 80×19; what does not fit scrolls.
+    Space, a to h and the digits. All other keys go to the screen. Two players fit in 56×16 and
+    look best from 80×19. A board that does not fit scrolls.
     """
 
     DEFAULT_CSS = """
@@ -69,14 +68,8 @@ class Board(ScrollView, can_focus=True, inherit_bindings=False):
 
     allows_draws = False  # whether a typed `end` may say what it draws
 
-    def __init__(
-        self,
-        position: Position | None = None,
-        names: Sequence[str] = (),
-        *,
-        id: str | None = None,
-    ) -> None:
-        super().__init__(id=id)
+    def __init__(self, position: Position | None = None, names: Sequence[str] = ()) -> None:
+        super().__init__()
         self.position = position
         self.names = names
         self.viewer: int | None = None  # see `BoardView.viewer`
@@ -254,8 +247,9 @@ class Board(ScrollView, can_focus=True, inherit_bindings=False):
 
     def _paint_prompt(self, view: BoardView, width: int) -> Canvas:
         line, entry = Canvas(width, 1), self.entry
-        start = [Span(" Final round ", theme.BACKGROUND, True, theme.WARNING)]
-        start = [*start[: view.position.phase == "final"], Span(" ")]
+        start = [Span(" ")]
+        if view.position.phase == "final":
+            start.insert(0, Span(" Final round ", theme.BACKGROUND, True, theme.WARNING))
         if entry is None:
             text = Span(self._caption or _status(view), theme.MUTED)
         else:

@@ -9,6 +9,7 @@ import codecs
 import io
 import os
 import sys
+from collections.abc import Callable
 from typing import Any, get_args, get_type_hints
 
 import typer
@@ -39,18 +40,30 @@ INTERRUPTED = 130
 
 _ASCII = {"±": "+-", "−": "-", "–": "-", "─": "-", "│": "|", "·": "-", "×": "x", "…": "..."}
 
-_GROUPS = {
-    "Play": ("play", "bots"),
-    "Tournaments": ("tournament", "watch", "standings", "openings"),
-    "Saved games": ("replay", "analyze", "profile", "annotate", "export", "import"),
-    "Your own bot": ("check-bot", "tune", "train"),
-    "Rules and engine": ("balance", "bench"),
+_GROUPS: dict[str, list[Callable[..., None]]] = {
+    "Play": [play.play, bots.bots],
+    "Tournaments": [tournament.tournament, launch.watch, standings.standings, openings.openings],
+    "Saved games": [
+        records.replay,
+        analysis.analyze,
+        analysis.profile,
+        records.annotate,
+        records.export,
+        records.import_,
+    ],
+    "Your own bot": [check_bot.check_bot, tune.tune, train.train],
+    "Rules and engine": [balance.balance, bots.bench],
 }
+
+
+def _name_of(command: Callable[..., None]) -> str:
+    return command.__name__.strip("_").replace("_", "-")
 
 
 class _GroupedHelp(TyperGroup):
     def format_commands(self, ctx: Any, formatter: Any) -> None:
-        for heading, names in _GROUPS.items():
+        for heading, commands in _GROUPS.items():
+            names = map(_name_of, commands)
             with formatter.section(heading):
                 formatter.write_dl(
                     [(f"{name:10}", self.commands[name].get_short_help_str(200)) for name in names]
@@ -103,25 +116,9 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.callback(invoke_without_command=True)(launch.home)
-app.command()(play.play)
-app.command()(bots.bots)
-app.command()(tournament.tournament)
-app.command()(launch.watch)
-app.command()(standings.standings)
-app.command()(records.replay)
-app.command()(records.annotate)
-app.command()(records.export)
-app.command("import")(records.import_)
-app.command()(analysis.analyze)
-app.command()(analysis.profile)
-app.command()(balance.balance)
-app.command()(check_bot.check_bot)
-app.command()(openings.openings)
-app.command()(tune.tune)
-app.command()(train.train)
-app.command()(bots.bench)
-for _command in app.registered_commands:
-    _command.cls = _Command
+for _commands in _GROUPS.values():
+    for _command in _commands:
+        app.command(_name_of(_command), cls=_Command)(_command)
 
 
 def main() -> None:

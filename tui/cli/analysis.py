@@ -70,7 +70,7 @@ def analyze(
 ) -> None:
     """Grade every move of a game and measure luck, or rank the moves of a position.
 
-    For several games without --game, it summarizes a sample and lists the costliest errors.
+    With several games and no --game, it summarizes a sample and lists the costliest errors.
 
     \b
     Examples:
@@ -92,14 +92,13 @@ def analyze(
             raise InputError("--effort is for a search; --games sets the size of a rollout")
         if jobs and not rollout:
             raise InputError("the search of a position runs on one core; --jobs is for --rollout")
+        from bots.analysis.method import Method
+        from potion_ai import Position
         from potion_ai.notation.positions import rules_for_position
+        from tournaments.analysis.reviews import positions
 
         rules = rules_for_position(target, rule)
         compile_kernels()
-        from bots.analysis.method import Method
-        from potion_ai import Position
-        from tournaments.analysis.reviews import positions
-
         position, method = Position.parse(target, rules), Method(scale, seed or 0)
         with progress_line("Rolling out") as progress:
             settings = positions.Rollouts(games or ROLLOUT_GAMES, bot, jobs) if rollout else None
@@ -108,16 +107,15 @@ def analyze(
         return
     if rule:
         raise InputError("--rule is for a position: saved games have their own rules")
+    from bots.analysis.method import Method
     from potion_ai.records import GameIndex
+    from tournaments.analysis.reviews import report, summary
+    from tournaments.analysis.reviews.choosing import games_of
     from tournaments.reports.page import PAGE
 
     check_outputs((html, PAGE.objection), force=force)
     index = GameIndex(target)
     row = index.row_of(game or 1)  # a wrong number is refused before any compile
-    from bots.analysis.method import Method
-    from tournaments.analysis.reviews import report, summary
-    from tournaments.analysis.reviews.choosing import games_of
-
     if game and player and not games_of(index, player)[1][row]:
         raise InputError(f"{quote(player)} did not play in game {game}")
     method = Method(scale, seed or 0, (games or REVIEW_ROLLOUTS) if rollout else 0, bot)
@@ -169,9 +167,7 @@ def profile(
       potion profile results/night mine --suite worst.jsonl
     """
     if not reviews and (suite, effort, seed) != (None, None, None):
-        raise InputError(
-            "--suite, --effort and --seed need reviews, so they cannot go with --reviews 0"
-        )
+        raise InputError("--suite, --effort and --seed need reviews, but --reviews is 0")
     from bots.analysis.method import Method
     from potion_ai.records import GameIndex
     from potion_ai.records.decisions import SUITE, write_suite
@@ -211,7 +207,6 @@ def _is_position(text: str) -> bool:
 
 
 def _print(report: "Report") -> None:
-
     out = console()
     out.print(printable(report.title), style="bold")
     out.print(printable(report.subtitle), style="dim", end="\n\n")

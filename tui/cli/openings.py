@@ -1,29 +1,15 @@
 """`potion openings`."""
 
-import re
 import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from potion_ai.support.files.outputs import Checksum, check_output, write_output
+from potion_ai.support.files.outputs import check_output, write_output
 from tournaments.planning.defaults import OPENINGS_BOT, OPENINGS_GAMES
 from tui.cli.options import Force, Jobs, RuleFlags, Seed, rules_from
 from tui.cli.output import compile_kernels, progress_line, tell
-
-_UNMARKED = re.compile(
-    r"# potion openings 1\n# ([\d,]+) even openings .*\n# Wins by .*\n# From .*\n((?:[^#\n]+\n)+)"
-)
-
-
-def _is_unmarked_suite(text: str) -> bool:
-    """Whether a suite without a checksum is unedited, judging by its layout and count."""
-    found = _UNMARKED.fullmatch(text)
-    return found is not None and found[1] == f"{len(found[2].splitlines()):,}"
-
-
-OPENINGS = Checksum("opening suite", _is_unmarked_suite)
 
 
 def openings(
@@ -50,10 +36,8 @@ def openings(
       potion openings --count 200 --rule collision --out even.txt
       potion tournament mcts greedy --rule collision --openings even.txt
     """
-    from potion_ai.records.public import public_name
     from tournaments.openings.selection import make_suite
-    from tournaments.planning.suites import format_openings
-    from tournaments.reports.formatting import with_margin
+    from tournaments.openings.suite_file import OPENINGS, describe_suite, format_suite
 
     rules = rules_from(rule)
     if out:
@@ -63,13 +47,8 @@ def openings(
         suite = make_suite(
             rules, count, bot=bot, games=games, seed=seed or 0, jobs=jobs, progress=report
         )
-    about = (
-        f"{count:,} even openings for {rules}: "
-        f"--bot {public_name(bot)} --games {games} --seed {seed or 0}\n"
-        f"Wins by seat, as dealt: {', '.join(map(with_margin, suite.seats_as_dealt))}\n"
-        f"From these, in fresh games: {', '.join(map(with_margin, suite.seats))}"
-    )
-    text = OPENINGS.fill_in(format_openings(suite.openings, f"{OPENINGS.blank}\n{about}"))
+    about = describe_suite(suite, rules, bot, games, seed or 0)
+    text = format_suite(suite, about)
     if out:
         write_output(out, text, OPENINGS.objection, force)
     else:

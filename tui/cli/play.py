@@ -59,6 +59,7 @@ def play(
     players, rules = seat_players(seats, settings.name), rules_from(flags, {"players": len(seats)})
 
     def first_screen() -> "Screen[Any]":
+        """Runs after the app has opened and the engine is compiled."""
         from potion_ai import Position
         from tui.navigation import play_screen
         from tui.play.live_game import LiveGame

@@ -46,8 +46,7 @@ def replay(
             index.row_of(None)  # raises the error for no games
         run_app(screen_for(destinations.GameList(index)))
         return
-    row = _row(index, game)
-    _check_move(move, int(index.rows[row]["moves"]))
+    row = _choose_game(index, game, move)
     run_app(lambda: screen_for(destinations.Replay(index, row, move)))
 
 
@@ -83,8 +82,7 @@ def annotate(
     if variation is not None and not (move and variation.split()):
         raise InputError('--variation needs --move K and what to play instead, such as "a1c3 end"')
     index = _open(path)
-    row = _row(index, game)
-    _check_move(move, int(index.rows[row]["moves"]))
+    row = _choose_game(index, game, move)
     compile_kernels()
     notebook = Notebook(index, row)
     with notebook.all_or_nothing():
@@ -114,7 +112,7 @@ def export(
     """Write a game as text or as a replay for a browser, or all games as a table.
 
     The replay has the game's review, if `potion analyze` or the app has made one. A table is CSV,
-    JSON Lines or Parquet, as --out ends in .csv, .jsonl or .parquet.
+    JSON Lines or Parquet: give --out a name that ends in .csv, .jsonl or .parquet.
 
     \b
     Examples:
@@ -132,7 +130,7 @@ def export(
     from tournaments.reports.page import PAGE
 
     index = _open(path)
-    row = _row(index, game)
+    row = _choose_game(index, game)
     compile_kernels()
     check_outputs((out, export_objection(index)), (html, PAGE.objection), force=force)
     if html:
@@ -175,9 +173,8 @@ def import_(
         notes = counted(done.new_notes, "annotation" if done.is_new else "new annotation")
         what = "Imported" if done.is_new else "The game was already saved,"
         print(f"{what} with {notes}. To see it:")
-        print(
-            printable(f"potion replay {native.quote_argument(str(done.file))} --game {done.number}")
-        )
+        quoted = native.quote_argument(str(done.file))
+        print(printable(f"potion replay {quoted} --game {done.number}"))
 
 
 def _export_table(path: Path, table: str, out: Path | None, force: bool) -> None:
@@ -217,12 +214,11 @@ def _open(path: Path) -> "GameIndex":
     return index
 
 
-def _row(index: "GameIndex", game: int | None) -> int:
+def _choose_game(index: "GameIndex", game: int | None, move: int = 0) -> int:
+    """The row of the game that --game names. Checks that the game has the given move."""
     if game is None and len(index) > 1:
         tell(f"This is the first of {len(index):,} games; --game N chooses another.")
-    return index.row_of(game or 1)
-
-
-def _check_move(move: int, moves: int) -> None:
-    if move > moves:
+    row = index.row_of(game or 1)
+    if move > (moves := int(index.rows[row]["moves"])):
         raise InputError(f"there is no move {move}: the game has {moves} moves")
+    return row

@@ -93,7 +93,7 @@ def write_full_report(
 ) -> None:
     from tournaments.analysis.highlights import publish
 
-    compile_kernels(())  # with whatever that import needs
+    compile_kernels(())  # after the import, which registers the kernels that the report needs
     tell(f"Report: {publish(path, standings, out, force)}")
 
 

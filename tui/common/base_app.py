@@ -11,7 +11,7 @@ from textual.keys import _character_to_key
 from textual.notifications import SeverityLevel
 from textual.widgets import Input, TextArea
 
-from potion_ai.errors import InputError
+from potion_ai import InputError
 from potion_ai.support.display_text import printable
 from potion_ai.support.typed_input import normalize_input
 from tui.common.destinations import Destination

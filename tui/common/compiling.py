@@ -44,15 +44,13 @@ async def prepare_engine(progress: Progress) -> None:
 class Compiling(Dialog[None]):
     """Shows the compile's progress above the help card, and closes when it is done."""
 
+    TITLE = "Getting ready"
     KEY_HINTS = "esc back · ctrl+q quit"
     DEFAULT_CSS = """
     Compiling #dialog { width: 78; }
     Compiling ProgressBar { width: 1fr; margin-bottom: 1; }
     Compiling Bar { width: 1fr; }
     """
-
-    def __init__(self) -> None:
-        super().__init__("Getting ready")
 
     def compose_body(self) -> ComposeResult:
         yield Static("Compiling the engine, once only. It takes about half a minute.")

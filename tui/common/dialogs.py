@@ -33,7 +33,7 @@ Answer = TypeVar("Answer")
 class Dialog(ModalScreen[Answer | None]):
     """A titled box. Override `compose_body`, and close with `answer(value)`. Escape gives None.
 
-    The box is `#dialog`, 64 columns wide unless a subclass's CSS says otherwise.
+    The box is `#dialog`, 64 columns wide unless `width` or a subclass's CSS says otherwise.
     """
 
     KEY_HINTS: ClassVar[str] = ""  # shown in the bottom border
@@ -59,14 +59,14 @@ class Dialog(ModalScreen[Answer | None]):
 
     app = getters.app(BaseApp)
 
-    def __init__(self, title: str = "") -> None:
+    def __init__(self, title: str = "", width: int | None = None) -> None:
         super().__init__()
-        self.title = title
+        self.title, self._width = title or self.TITLE, width
 
     def compose(self) -> ComposeResult:
         with VerticalScroll(id="dialog", can_focus=False) as box:
             box.border_title = safe_content(self.title)
-            box.border_subtitle = self.KEY_HINTS
+            box.border_subtitle, box.styles.width = self.KEY_HINTS, self._width
             yield from self.compose_body()
         yield TooSmall()
 
@@ -182,8 +182,8 @@ class ChoiceDialog(Dialog[int]):
     ChoiceDialog OptionList { max-height: 16; text-wrap: nowrap; text-overflow: ellipsis; }
     """
 
-    def __init__(self, title: str, choices: Sequence[str]) -> None:
-        super().__init__(title)
+    def __init__(self, title: str, choices: Sequence[str], width: int | None = None) -> None:
+        super().__init__(title, width)
         self._choices = choices
 
     def compose_body(self) -> ComposeResult:

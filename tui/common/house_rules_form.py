@@ -8,8 +8,8 @@ from textual.containers import Grid, HorizontalGroup
 from textual.message import Message
 from textual.widgets import Button, Input, Label, Select, Static
 
-from potion_ai.errors import InputError
-from potion_ai.notation.positions import rules_for_position
+from potion_ai import InputError
+from potion_ai.notation.positions import count_seats, rules_for_position
 from potion_ai.rules.house_rules import CHOICES, RANGES, Rules, read_settings, rules_from
 from potion_ai.rules.seat_bonuses import BONUS_LIMITS
 from potion_ai.rules.stored_rules import rule_text
@@ -54,8 +54,15 @@ def players_menu(players: int = 2, *, disabled: bool = False) -> Select[int]:
     )
 
 
-def position_row() -> HorizontalGroup:
-    return row("Position", Field("position", "", "paste one, or leave empty for a new deal"))
+class PositionField(Field):
+    """A field for a pasted position, which sets the form's `players_menu` to match."""
+
+    def __init__(self) -> None:
+        super().__init__("position", "", "paste one, or leave empty for a new deal")
+
+    def on_input_changed(self) -> None:
+        with contextlib.suppress(InputError):
+            self.screen.query_one("#players", Select).value = count_seats(self.value.strip())
 
 
 class HouseRulesDialog(Form[list[str]]):
@@ -110,7 +117,7 @@ class HouseRulesDialog(Form[list[str]]):
 
 
 class HouseRulesRow(HorizontalGroup):
-    """A row of a form that lists the house rules, with buttons to change them."""
+    """Lists the house rules, with buttons to change them. Its form must have a `players_menu`."""
 
     DEFAULT_CSS = """
     HouseRulesRow > #house-rules { width: 1fr; text-wrap: nowrap; text-overflow: ellipsis; }
@@ -121,7 +128,11 @@ class HouseRulesRow(HorizontalGroup):
 
     def __init__(self, flags: Sequence[str] = ()) -> None:
         super().__init__(classes="row")
-        self.flags, self.players = list(flags), 2
+        self.flags = list(flags)
+
+    @property
+    def players(self) -> int:
+        return int(str(self.screen.query_one("#players", Select).value))
 
     def compose(self) -> ComposeResult:
         yield Label("House rules")

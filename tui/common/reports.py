@@ -12,7 +12,7 @@ from textual.containers import VerticalScroll
 from textual.widget import Widget
 from textual.widgets import Static
 
-from potion_ai.errors import InputError
+from potion_ai import InputError
 from potion_ai.support.seeds import derive_seed
 from tournaments.reports.page import Report
 from tui.common import PotionScreen, safe_content

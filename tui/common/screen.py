@@ -12,7 +12,7 @@ from textual.screen import Screen
 from textual.widget import Widget
 from textual.widgets import Footer
 
-from potion_ai.errors import InputError
+from potion_ai import InputError
 from potion_ai.support.files.folders import data_folder
 from tui.common.base_app import BaseApp
 from tui.common.dialogs import Answer, ConfirmLoss, Dialog, Notice, TooSmall

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from potion_ai.errors import InputError
+from potion_ai import InputError
 from potion_ai.support.files.folders import data_folder
 from potion_ai.support.files.replacing import replace_text
 from potion_ai.support.files.user_files import normalize_key, read_text

@@ -4,17 +4,15 @@ from textual.app import ComposeResult
 from textual.widgets import Checkbox, Static
 
 from bots.specs.parsing import MAX_NAME
-from potion_ai.errors import InputError
+from potion_ai import InputError
 from potion_ai.support.files.folders import data_folder
 from tui.common.forms import Field, Form, Tick, row
 from tui.common.text import safe_content
 
 
 class SettingsDialog(Form[None]):
+    TITLE = "Settings"
     AUTO_FOCUS = "#name"
-
-    def __init__(self) -> None:
-        super().__init__("Settings")
 
     def compose_body(self) -> ComposeResult:
         settings = self.app.settings

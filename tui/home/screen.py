@@ -11,11 +11,12 @@ from textual.content import Content
 from textual.widgets import OptionList, Static
 from textual.widgets.option_list import Option
 
-from potion_ai.errors import InputError
+from potion_ai import InputError
 from potion_ai.records.places import has_records
 from tui.common import PotionScreen, destinations, off_thread, safe_content, theme
+from tui.common.dialogs import ChoiceDialog
 from tui.common.settings import Settings, games_folder
-from tui.home.unfinished import ContinueDialog, Unfinished, find_unfinished
+from tui.home.unfinished import Unfinished, find_unfinished
 
 _LETTERS = {
     "P": ("█▀▀▀▄", "█▄▄▄▀", "█    "),
@@ -142,7 +143,8 @@ class HomeScreen(PotionScreen):
             self.app.push_screen(SettingsDialog())
         elif item == "resume" and len(self.unfinished) > 1:
             games = self.unfinished
-            self.ask(ContinueDialog(games), lambda number: self._resume(games[number]))
+            dialog = ChoiceDialog("Continue which game?", list(map(str, games)), width=76)
+            self.ask(dialog, lambda number: self._resume(games[number]))
         elif item == "resume":
             if self.unfinished:
                 self._resume(self.unfinished[0])

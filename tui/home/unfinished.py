@@ -9,10 +9,9 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from potion_ai.errors import InputError
+from potion_ai import InputError
 from potion_ai.records.app_tags import AppTags
 from potion_ai.support.display_text import counted
-from tui.common.dialogs import ChoiceDialog
 from tui.common.settings import games_folder
 
 
@@ -21,6 +20,9 @@ class Unfinished(NamedTuple):
     path: Path
     id: str
     summary: str
+
+    def __str__(self) -> str:
+        return f"{datetime.fromtimestamp(self.saved):%d %b %H:%M}  {self.summary}"
 
 
 def find_unfinished() -> tuple[list[Unfinished], list[str]]:
@@ -48,11 +50,3 @@ def _has_seed(path: Path, offset: int) -> bool:
     with contextlib.suppress(InputError), path.open("rb") as file:
         return AppTags.read(decode_tags(frame_at(file, offset) or b"")).seed is not None
     return False
-
-
-class ContinueDialog(ChoiceDialog):
-    DEFAULT_CSS = "ContinueDialog #dialog { width: 76; }"
-
-    def __init__(self, games: list[Unfinished]) -> None:
-        lines = [f"{datetime.fromtimestamp(it.saved):%d %b %H:%M}  {it.summary}" for it in games]
-        super().__init__("Continue which game?", lines)

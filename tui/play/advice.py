@@ -7,8 +7,7 @@ from bots.analysis.grades import distinct, grade_move
 from bots.analysis.method import Method
 from bots.analysis.reasons import CAUSES, explain
 from bots.specs.levels import LEVELS
-from potion_ai import Position
-from potion_ai.moves import Candidate, Move
+from potion_ai import Candidate, Move, Position
 from potion_ai.records.app_tags import AppTags
 from potion_ai.wording.descriptions import card_name, marbles_at
 from tournaments.practice.rating import why_unrated

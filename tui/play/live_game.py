@@ -8,9 +8,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from potion_ai import Game, Position, Rules
-from potion_ai.errors import InputError
-from potion_ai.moves import Move
+from potion_ai import Game, InputError, Move, Position, Rules
 from potion_ai.records import Forfeit, GameIndex, GameRecord, save_game
 from potion_ai.records.app_tags import AppTags
 from potion_ai.support.files.folders import cache_folder

@@ -1,21 +1,18 @@
 """The form that sets up a game."""
 
-import contextlib
-
 from textual import getters, on, work
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import HorizontalGroup
-from textual.widgets import Button, Input, Label, Select, Static
+from textual.widgets import Button, Label, Select, Static
 
 from bots.analysis.luck import par_of
 from bots.specs.levels import LEVELS
 from potion_ai import InputError, Position
-from potion_ai.notation.positions import count_seats
 from potion_ai.rules.house_rules import RANGES
 from tui.common import off_thread, safe_content
 from tui.common.forms import Field, Form, Tick, row
-from tui.common.house_rules_form import HouseRulesRow, players_menu, position_row
+from tui.common.house_rules_form import HouseRulesRow, PositionField, players_menu
 from tui.play.live_game import LiveGame
 from tui.play.players import PERSON, default_seats, seat_players
 
@@ -94,7 +91,7 @@ class NewGameDialog(Form[LiveGame]):
         yield Static(id="win-rates", classes="muted")
         if not self._start:
             yield HouseRulesRow(self.app.settings.rules)
-            yield position_row()
+            yield row("Position", PositionField())
         yield row("Seed", Field("seed", "", "the same number gives the same draws"))
         yield row("Tutor", Tick("tutor", "Warn me before a blunder", self.app.settings.tutor))
         yield from self.form_buttons("Start")
@@ -110,8 +107,6 @@ class NewGameDialog(Form[LiveGame]):
         players = self.query_one("#players", Select).selection or FEWEST
         for number, seat in enumerate(self.query(SeatRow)):
             seat.display = number < players
-        for rules in self.query(HouseRulesRow):
-            rules.players = players
         self._show_win_rates()
 
     def action_fair(self) -> None:
@@ -135,11 +130,6 @@ class NewGameDialog(Form[LiveGame]):
         shares = ", ".join(f"{share:.0%}" for share in par)
         offer = "f: standard rules" if house.flags == ["fair"] else "f: fair rules"
         line.update(f"With equal players, the seats win {shares} · {offer}")
-
-    @on(Input.Changed, "#position")
-    def _count_seats(self) -> None:
-        with contextlib.suppress(InputError):
-            self.query_one("#players", Select).value = count_seats(self.text("position"))
 
     @on(Button.Pressed, "#swap")
     def _swap_seats(self) -> None:

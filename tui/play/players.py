@@ -10,8 +10,8 @@ from bots.external.hosting import Hosts
 from bots.specs.levels import LEVELS
 from bots.specs.parsing import MAX_NAME, parse_spec
 from bots.specs.sources import BuiltIn
+from potion_ai import Move
 from potion_ai.errors import InputError, quote, unknown
-from potion_ai.moves import Move
 from potion_ai.rules.house_rules import RANGES
 from tui.common.background import off_thread, think
 from tui.common.settings import Settings

@@ -12,9 +12,7 @@ from textual.screen import Screen
 from textual.widgets import Static
 
 from bots import BotError
-from potion_ai import Position
-from potion_ai.errors import InputError
-from potion_ai.moves import Move
+from potion_ai import InputError, Move, Position
 from potion_ai.records import Forfeit
 from potion_ai.wording.descriptions import describe_bonuses, split_turns
 from tui.board import Board

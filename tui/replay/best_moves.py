@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from textual import work
 from textual.content import Content
@@ -10,8 +11,7 @@ from textual.message import Message
 
 from bots.analysis.analyzer import create_analyzer
 from bots.analysis.grades import distinct
-from potion_ai import Position
-from potion_ai.moves import Candidate, Move
+from potion_ai import Candidate, Move, Position
 from tui.common import safe_content
 from tui.common.background import think
 from tui.replay.line_list import LineList
@@ -69,16 +69,12 @@ class BestMoves(LineList, can_focus=False):
     async def _think(self, position: Position) -> None:
         await asyncio.sleep(_DELAY_SECONDS)
         for effort in _EFFORTS:
-            candidates = await _search(position, effort)
+            candidates = await think(
+                partial(create_analyzer, effort), lambda analyzer: analyzer.candidates(position)
+            )
             if position == self.position:
                 self._show(distinct(position, candidates)[:SHOWN], "winning chances")
 
     def _show(self, candidates: list[Candidate], caption: str) -> None:
         self.candidates, self.border_subtitle = candidates, caption
         self.set_count(len(candidates))
-
-
-async def _search(position: Position, effort: float) -> list[Candidate]:
-    return await think(
-        lambda: create_analyzer(effort), lambda analyzer: analyzer.candidates(position)
-    )

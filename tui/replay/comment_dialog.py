@@ -6,7 +6,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.widgets import Button, Static
 
-from potion_ai.errors import InputError
+from potion_ai import InputError
 from potion_ai.support.display_text import printable
 from tui.common import Confirm, Dialog, safe_content
 from tui.common.dialogs import buttons

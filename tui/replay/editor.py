@@ -7,10 +7,9 @@ from collections.abc import Iterator, Sequence
 from textual import on
 from textual.binding import Binding
 
+from potion_ai import InputError, Move
 from potion_ai.annotations.notebook import Notebook
 from potion_ai.annotations.tree import GameTree
-from potion_ai.errors import InputError
-from potion_ai.moves import Move
 from potion_ai.records import Annotation, GameIndex, Place
 from tui.board import Board
 from tui.common import destinations

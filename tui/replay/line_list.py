@@ -26,8 +26,8 @@ class LineList(ScrollView, inherit_bindings=False):
     class Clicked(Message):
         line: int
 
-    def __init__(self, *, id: str | None = None, classes: str | None = None) -> None:
-        super().__init__(id=id, classes=classes)
+    def __init__(self, *, classes: str | None = None) -> None:
+        super().__init__(classes=classes)
         self.count = 0
         self.cursor = 0
 

@@ -1,7 +1,6 @@
 """The list of a file's or a folder's games, with its filters."""
 
 import contextlib
-import os
 from pathlib import Path
 from typing import TYPE_CHECKING, get_args
 
@@ -11,7 +10,7 @@ from textual.binding import Binding
 from textual.containers import HorizontalGroup, Vertical
 from textual.widgets import Checkbox, Input, Label, Static
 
-from potion_ai.errors import InputError
+from potion_ai import InputError
 from potion_ai.records import GameIndex
 from potion_ai.records.selection import Order, Selection
 from potion_ai.support.display_text import counted, printable
@@ -31,10 +30,6 @@ _ORDERS: dict[Order, str] = {
     "margin": "widest margin first",
     "length": "longest first",
 }
-
-
-class _Highlights(ChoiceDialog):
-    DEFAULT_CSS = "_Highlights #dialog { width: 110; }"
 
 
 class GameListScreen(PotionScreen):
@@ -66,7 +61,7 @@ class GameListScreen(PotionScreen):
         Binding("d", "damage", "Damage", tooltip="What could not be read"),
     ]
 
-    def __init__(self, source: str | os.PathLike[str] | GameIndex) -> None:
+    def __init__(self, source: str | Path | GameIndex) -> None:
         super().__init__()
         self.index = source if isinstance(source, GameIndex) else None
         self.path = source.path if isinstance(source, GameIndex) else Path(source)
@@ -132,7 +127,8 @@ class GameListScreen(PotionScreen):
         elif not (found := await off_thread(lambda: find(GameIndex(index.path)))):
             self.notify("No game has been played to its end.")
         else:
-            dialog = _Highlights("Games worth seeing", [f"{it.title}: {it.words}" for it in found])
+            lines = [f"{highlight.title}: {highlight.words}" for highlight in found]
+            dialog = ChoiceDialog("Games worth seeing", lines, width=110)
             if (number := await self.app.push_screen_wait(dialog)) is not None:
                 index.refresh()
                 self.app.open(destinations.Replay(index, found[number].row, found[number].move))

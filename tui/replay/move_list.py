@@ -6,8 +6,8 @@ from typing import NamedTuple
 from textual.content import Content
 from textual.message import Message
 
+from potion_ai import Move
 from potion_ai.annotations.tree import GameTree
-from potion_ai.moves import Move
 from potion_ai.records import Place
 from tui.common import safe_content
 from tui.replay.line_list import LineList, fitted

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from textual import work
 from textual.app import ComposeResult
-from textual.widgets import Button, Input, Select, Static, TextArea
+from textual.widgets import Button, Input, Static, TextArea
 
-from potion_ai.errors import InputError
+from potion_ai import InputError
 from tournaments.planning.plan import DEFAULT_DEALS, Plan
 from tournaments.reports.live import check_results_folder
 from tournaments.run import start_detached
@@ -26,6 +26,7 @@ class NewTournamentDialog(Form[Path]):
     Only the Start button or Ctrl-S starts a run, so that a stray Enter cannot occupy every core.
     """
 
+    TITLE = "New tournament"
     AUTO_FOCUS = "#deals"
     DEFAULT_CSS = """
     NewTournamentDialog #bots { height: 4; width: 1fr; margin-right: 1; background: $panel; }
@@ -33,9 +34,6 @@ class NewTournamentDialog(Form[Path]):
     NewTournamentDialog #spec-help { padding-left: 13; }
     NewTournamentDialog #dialog { padding: 0 2; }
     """
-
-    def __init__(self) -> None:
-        super().__init__("New tournament")
 
     def compose_body(self) -> ComposeResult:
         yield row("Bots", TextBox(DEFAULT_BOTS, id="bots"))
@@ -52,9 +50,6 @@ class NewTournamentDialog(Form[Path]):
         yield row("Jobs", Field("jobs", "", "one for each core"))
         yield row("Folder", Field("out", "", "a new one beside your saved games"))
         yield from self.form_buttons("Start")
-
-    def on_select_changed(self, event: Select.Changed) -> None:
-        self.query_one(HouseRulesRow).players = int(str(event.value))
 
     def on_input_submitted(self, event: Input.Submitted) -> None:  # type: ignore[override]
         event.prevent_default()
@@ -89,10 +84,8 @@ class NewTournamentDialog(Form[Path]):
 
 
 class OpenFolderDialog(Form[Path]):
+    TITLE = "Watch a results folder"
     AUTO_FOCUS = "#folder"
-
-    def __init__(self) -> None:
-        super().__init__("Watch a results folder")
 
     def compose_body(self) -> ComposeResult:
         yield row("Folder", Field("folder", "", "as given to potion tournament --out"))

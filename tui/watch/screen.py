@@ -12,7 +12,7 @@ from textual.containers import Container, HorizontalGroup, Vertical, VerticalScr
 from textual.content import Content
 from textual.widgets import ProgressBar, Static, Tab, Tabs
 
-from potion_ai.errors import InputError
+from potion_ai import InputError
 from tournaments.reports.live import LiveFolder, Snapshot, check_results_folder
 from tournaments.reports.standings import detail_blocks, sprt_line
 from tournaments.results.folder import stop_run
