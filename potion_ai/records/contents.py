@@ -47,7 +47,7 @@ class Contents:
                 fields = unpack(payload)
                 kind = fields[0]
             except (ValueError, TypeError, LookupError):
-                self._note_fault(f"the entry at byte {offset:,} makes no sense")
+                self._note_fault(f"the entry at byte {offset:,} is malformed")
                 continue
             if kind != codec.GAME:
                 self._read_other(kind, offset, payload)
@@ -119,7 +119,7 @@ class Contents:
                 self._note_fault(f"at byte {offsets[0]:,}, {error}")
                 self.malformed_count += 1
                 if self.malformed_count > MAX_MALFORMED:
-                    message = f"more than {MAX_MALFORMED:,} of its games make no sense"
+                    message = f"more than {MAX_MALFORMED:,} of its games are malformed"
                     raise codec.UnreadableFileError(message) from None
                 return []
         half = len(games) // 2
