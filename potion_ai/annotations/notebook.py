@@ -1,7 +1,6 @@
 """Editing one saved game's annotations. Every change is on the disk when its call returns."""
 
 import contextlib
-import dataclasses
 from collections.abc import Callable, Iterable, Iterator
 
 from potion_ai.annotations.tree import MAX_LINE, GameTree, variation_ends
@@ -101,20 +100,6 @@ class Notebook:
         lines = self._lines_edit(place.played, lambda at: [b for b in branches(at) if b != place])
         inside = (item.id for item in self._items if place.leads_to(item.place))
         self._save(Edit(lines.added, list({*lines.removed, *inside})))
-
-    def merge(self, annotations: Iterable[Annotation]) -> int:
-        """Add those of `annotations` that the game lacks, and count them."""
-        present = set(self._items)
-        rank = max((item.rank + 1 for item in present), default=0)
-        added = [
-            dataclasses.replace(item, rank=rank + item.rank)
-            for item in annotations
-            if item not in present
-            and not (item.kind == "variation" and item.place in self.tree)
-            and not (item.kind == "mark" and self.tree.mark(item.place))
-        ]
-        self._save(Edit(added))
-        return len(added)
 
     @contextlib.contextmanager
     def all_or_nothing(self) -> Iterator[None]:

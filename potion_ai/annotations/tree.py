@@ -1,5 +1,6 @@
 """A game and its variations as one tree of places."""
 
+import dataclasses
 import math
 import random
 from collections import defaultdict
@@ -151,6 +152,18 @@ class GameTree:
                 waiting.append((following, True))
             for other in reversed(self.children(place.parent)[1:] if is_first else []):
                 waiting += [")", (other, False), "("]
+
+    def lacking(self, annotations: Iterable[Annotation]) -> list[Annotation]:
+        """Those of `annotations` that the game lacks, ranked after its own."""
+        present = set(self.record.annotations)
+        rank = max((item.rank + 1 for item in present), default=0)
+        return [
+            dataclasses.replace(item, rank=rank + item.rank)
+            for item in annotations
+            if item not in present
+            and not (item.kind == "variation" and item.place in self)
+            and not (item.kind == "mark" and self.mark(item.place))
+        ]
 
     def _add_line(self, place: Place) -> None:
         reached = self.nearest(place)

@@ -1,6 +1,7 @@
 """Scans a record file for its games, headers and notes. The scan resumes when the file grows."""
 
 import functools
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, BinaryIO
 
@@ -36,8 +37,8 @@ class Contents:
     malformed_count: int = 0
     seeds: list[tuple[int, int]] = field(default_factory=list)  # (offset, seed mark from there on)
 
-    def extend(self, file: BinaryIO) -> None:
-        """Read the frames after `end`."""
+    def extend(self, file: BinaryIO, report: Callable[[int], None]) -> None:
+        """Read the frames after `end`. Now and then, `report` is called with the offset reached."""
         table = bytearray()  # which, unlike an array, grows in place
         games: list[Any] = []
         offsets: list[int] = []
@@ -57,6 +58,7 @@ class Contents:
             if len(games) == _BATCH:
                 table += join(self._rows_of(games, offsets)).tobytes()
                 games, offsets = [], []
+                report(offset)
         if not payload:
             return
         self.end, self.last_frame = offset + frames.HEAD_SIZE + len(payload), (offset, payload)

@@ -2,6 +2,7 @@
 
 import contextlib
 import dataclasses
+import functools
 import itertools
 import os
 from collections.abc import Callable, Iterable, Iterator
@@ -22,6 +23,7 @@ from potion_ai.records.roster import Appearance, Player, Roster
 from potion_ai.records.rows import Rows, deal_key, find_copies, join
 from potion_ai.records.runs import RunPlan, plan_stamp
 from potion_ai.rules.house_rules import Rules
+from potion_ai.support.progress import Progress, waiting_for
 
 
 class GameIndex:
@@ -37,6 +39,7 @@ class GameIndex:
         self.path, self._has_subfolders = Path(path), subfolders
         self.rows: Rows = join([])
         self.players: list[Player] = []
+        self.names: list[str] = []
         self.damage: list[str] = []
         self.copies = 0
         self.entered: dict[str, int] = {}  # by name, the players that the plan at `path` has now
@@ -46,9 +49,10 @@ class GameIndex:
         self._annotated_copies: dict[tuple[int, int], list[IndexedFile]] = {}  # by file and id
         self.refresh()
 
-    @property
-    def names(self) -> list[str]:
-        return [player.name for player in self.players]
+    @classmethod
+    def of(cls, source: "Source") -> "GameIndex":
+        """The index of a path, or an index that is already made."""
+        return source if isinstance(source, GameIndex) else cls(source)
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -62,17 +66,20 @@ class GameIndex:
         elif is_folder:
             paths = record_files(self.path)
         known = {file.path: file for file in self._files}
-        for path in paths:
-            file = known.get(path) or IndexedFile(path)
-            try:
-                has_changed |= file.refresh()
-            except InputError as error:
-                if not is_folder or (isinstance(error, UnreadableFileError) and len(paths) == 1):
-                    raise
-                damage.append(str(error))
-            else:
-                files.append(file)
-                damage += file.damage
+        with waiting_for("Indexing the games") as progress:
+            for number, path in enumerate(paths):
+                file = known.get(path) or IndexedFile(path)
+                report = functools.partial(_report_percent, progress, number, len(paths))
+                try:
+                    has_changed |= file.refresh(report)
+                except InputError as error:
+                    is_fatal = isinstance(error, UnreadableFileError) and len(paths) == 1
+                    if is_fatal or not is_folder:
+                        raise
+                    damage.append(str(error))
+                else:
+                    files.append(file)
+                    damage += file.damage
         self.damage = damage
         for folder in {*(file.path.parent for file in files), *([self.path] if is_folder else [])}:
             if folder not in self._plans or self._plans[folder].stamp != plan_stamp(folder):
@@ -109,6 +116,12 @@ class GameIndex:
     def rows_with(self, game_id: str) -> list[int]:
         """The rows with this id. There are several only if different games were given one id."""
         return np.flatnonzero(self.rows["id"] == np.uint64(id_number(game_id))).tolist()
+
+    def first_rows(self, game_ids: Iterable[str]) -> dict[str, int]:
+        """The first row of each of these ids that the index has, found in one pass."""
+        ids = self.rows["id"]
+        rows = np.flatnonzero(np.isin(ids, np.array(list(map(id_number, game_ids)), np.uint64)))
+        return {f"{ids[row]:016x}": row for row in reversed(rows.tolist())}
 
     def find(self, game_id: str, copy: int = 0) -> int:
         """The row of the game with this id."""
@@ -149,7 +162,7 @@ class GameIndex:
 
     def save_edit(self, row: int, edit: Edit) -> None:
         """Change a game's annotations. What is removed goes from its copies too."""
-        from potion_ai.records.writing import append_edit
+        from potion_ai.records.writing import append_edits
 
         game = int(self.rows[row]["id"])
         copies = self._annotated_copies.get((int(self.rows[row]["file"]), game), [])
@@ -158,12 +171,12 @@ class GameIndex:
             if copies
             else []
         )
-        append_edit(self.file_of(row), f"{game:016x}", edit)
+        append_edits(self.file_of(row), {f"{game:016x}": edit})
         for file in copies:
             with file.opened() as opened:
                 twins = [item.id for item in file.annotations(opened, game) if item in gone]
             if twins:
-                append_edit(file.path, f"{game:016x}", Edit(removed=twins))
+                append_edits(file.path, {f"{game:016x}": Edit(removed=twins)})
 
     def rules_of(self, row: int) -> Rules:
         rules = self._file_at(row).contents.rules(int(self.rows[row]["rules_key"]))
@@ -220,6 +233,7 @@ class GameIndex:
         self.rows = self._without_copies(join(parts))
         runs = {self._runs[file] for file in np.flatnonzero(np.bincount(self.rows["file"]))}
         self.players = roster.players(runs | {own_run} if entered else runs)
+        self.names = [player.name for player in self.players]
 
     def _run_of(self, file: Path) -> str:
         """The name of a file's results folder, or else of the file, as seen from `path`."""
@@ -253,3 +267,10 @@ class GameIndex:
                 files = self._annotated_copies.setdefault((int(kept["file"]), int(kept["id"])), [])
                 files.append(self._files[int(rows[copy]["file"])])
         return np.delete(rows, list(copies))
+
+
+Source = GameIndex | str | os.PathLike[str]
+
+
+def _report_percent(progress: Progress, file: int, files: int, share_of_file: float) -> None:
+    progress(int(100 * (file + min(share_of_file, 1)) / files), 100)

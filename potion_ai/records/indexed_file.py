@@ -4,7 +4,7 @@ import contextlib
 import os
 import stat
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import BinaryIO
 
@@ -43,26 +43,34 @@ class IndexedFile:
         except codec.UnreadableFileError as error:
             raise codec.UnreadableFileError(f"{self.path}: {error}") from None
 
-    def refresh(self) -> bool:
-        """Read what is new in the file, and return whether it had changed."""
+    def refresh(self, report: Callable[[float], None]) -> bool:
+        """Read what is new in the file, and return whether it had changed.
+
+        `report` is called with the share of the file that has been read.
+        """
         with self.opened() as file:
             status = os.fstat(file.fileno())
             stamp = status.st_ino, status.st_size, status.st_mtime_ns
             if stamp == self._stamp:
                 return False
+
+            def report_offset(offset: int) -> None:
+                report(offset / max(status.st_size, 1))
+
+            report(0)
             before, self._stamp = self._stamp, None
             is_large = status.st_size >= cache.WORTH_STORING
             if before and is_large and before[0] == stamp[0] and self.contents.continues_in(file):
-                self.contents.extend(file)
+                self.contents.extend(file, report_offset)
             else:
                 self.contents = cache.load_contents(self.path, file) if is_large else Contents()
                 known = self.contents.end
-                self.contents.extend(file)
+                self.contents.extend(file, report_offset)
                 if self.contents.end - known >= cache.WORTH_STORING:
                     cache.store_contents(self.path, file, self.contents)
             if self.contents.end < status.st_size and time.time() < status.st_mtime + _LIVE_SECONDS:
                 time.sleep(_GRACE_SECONDS)
-                self.contents.extend(file)
+                self.contents.extend(file, report_offset)
             if not self.contents.end:
                 raise InputError(f"{self.path}: {_why_unreadable(file)}")
         self._update_rows_and_damage(status.st_size)

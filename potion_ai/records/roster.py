@@ -35,21 +35,26 @@ class _Version:
         self.number = number
         self.known = entrant  # with all that its appearances show of its data
         self.appearances: dict[int, Appearance] = {}
+        self.latest = "", -1  # the last date and the last place among its appearances
+        self._name_by_run: dict[str, str] = {}
 
     def accepts(self, new: Appearance) -> bool:
         """Two bots of one run stay apart, even if they play alike."""
-        return (not new.entrant.code or new.entrant.is_version_of(self.known)) and not any(
-            run == new.run and entrant.name != new.entrant.name
-            for entrant, run, _ in self.appearances.values()
-        )
+        entrant = new.entrant
+        is_alike = not entrant.code or entrant.is_version_of(self.known)
+        return is_alike and self._name_by_run.get(new.run, entrant.name) == entrant.name
+
+    def add(self, place: int, new: Appearance) -> None:
+        self.appearances[place] = new
+        self.latest = max(self.latest[0], new.entrant.last_played), max(self.latest[1], place)
+        self._name_by_run[new.run] = new.entrant.name
 
     def first_played(self, runs: Collection[str]) -> tuple[str, int]:
         """The date and the place of its first appearance. Runs without a date come first."""
         return min((self.appearances[at].entrant.first_played, at) for at in self._places(runs))
 
-    def last_played(self, runs: Collection[str] = ()) -> tuple[str, int]:
-        date = max(each.entrant.last_played for each in self.appearances.values())
-        return date, max(self._places(runs))
+    def last_played(self, runs: Collection[str]) -> tuple[str, int]:
+        return self.latest[0], max(self._places(runs))
 
     def played_in(self, runs: Collection[str]) -> bool:
         return any(each.run in runs for each in self.appearances.values())
@@ -76,14 +81,14 @@ class Roster:
             candidates = namesakes if entrant.is_named else twins
             alike = [version for version in candidates if version.accepts(new)]
             if alike:
-                version = max(alike, key=_Version.last_played)
+                version = max(alike, key=lambda version: version.latest)
                 version.known = version.known.with_data_of(entrant)
             else:
                 version = _Version(len(self._versions), entrant)
                 self._versions.append(version)
                 namesakes.append(version)
                 twins.append(version)
-            version.appearances[place] = new
+            version.add(place, new)
             self.numbers[place] = version.number
 
     def players(self, runs: Collection[str]) -> list[Player]:

@@ -5,7 +5,7 @@ import io
 import os
 import shutil
 import time
-from collections.abc import Mapping
+from collections.abc import Container, Iterable, Mapping
 from pathlib import Path
 from typing import Any, Self
 
@@ -20,6 +20,9 @@ from potion_ai.support.files.replacing import replacing, sync_folder
 _FIRST_HEADER_REPEAT, _HEADER_REPEAT = 16, 256
 _SYNC_SECONDS = 5.0
 _TAIL_BYTES = 4096  # a writer compares its last bytes to detect that its file was replaced
+_COPY_BYTES = 1 << 20
+
+Span = tuple[int, int]  # the offsets at which a frame starts and ends
 
 
 class RecordWriter:
@@ -97,9 +100,9 @@ class RecordWriter:
         self.close()
 
 
-def append_edit(path: Path, game_id: str, edit: codec.Edit) -> None:
-    """Add to the log of a game's annotations."""
-    data = codec.encode_edit(game_id, edit)
+def append_edits(path: Path, edits: Mapping[str, codec.Edit]) -> None:
+    """Add to the log of each game's annotations. The keys are the games' ids."""
+    data = b"".join(codec.encode_edit(game_id, edit) for game_id, edit in edits.items())
     with locked(path):
         path.stat()  # notes alone must not bring back a file that was deleted
         _append(path, data, sync=True)
@@ -110,19 +113,35 @@ def save_game(path: str | os.PathLike[str], record: GameRecord) -> None:
 
     A new game is saved with its annotations. A replaced game keeps the annotations in the file.
     """
-    path = Path(path).resolve()
-    header, game = codec.encode_header(record.rules, {}), codec.encode_game(record)
+    save_games(path, [record])
+
+
+def save_games(path: str | os.PathLike[str], records: Iterable[GameRecord]) -> None:
+    """Like `save_game` for games with different ids, but reading and writing the file only once."""
+    path, games = Path(path).resolve(), [(record, codec.encode_game(record)) for record in records]
     path.parent.mkdir(parents=True, exist_ok=True)
     with locked(path):
         _check_writable(path)
-        span, has_rules = _find(path, record)
-        data = game if has_rules else 2 * header + game
-        if span:
-            _replace(path, *span, data)
-            return
-        if record.annotations:
-            data += codec.encode_edit(record.id, codec.Edit(record.annotations))
-        _append(path, data, sync=True)
+        spans, stored_rules = _find(path, {codec.id_number(record.id) for record, _ in games})
+        replaced, added = {}, bytearray()
+        for number, (record, data) in enumerate(games):
+            is_header_due = number % _HEADER_REPEAT == _FIRST_HEADER_REPEAT
+            if (key := codec.rules_key(record.rules)) not in stored_rules or is_header_due:
+                data = 2 * codec.encode_header(record.rules, {}) + data
+                stored_rules.add(key)
+            if span := spans.get(codec.id_number(record.id)):
+                replaced[span] = data
+                continue
+            added += data
+            if record.annotations:
+                added += codec.encode_edit(record.id, codec.Edit(record.annotations))
+        if replaced:
+            _replace(path, replaced)
+        if not path.exists():
+            with replacing(path, sync=True) as file:  # a killed process leaves no empty file
+                file.write(added)
+        elif added:
+            _append(path, bytes(added), sync=True)
 
 
 def _check_writable(path: Path) -> None:
@@ -166,25 +185,25 @@ def _append(path: Path, data: bytes, *, sync: bool = False, known_end: int = 0) 
     return end + len(data)
 
 
-def _find(path: Path, record: GameRecord) -> tuple[tuple[int, int] | None, bool]:
-    """The byte range of this game in the file, if any, and whether the file holds its rules."""
-    span, has_rules = None, False
-    game, key = codec.id_number(record.id), codec.rules_key(record.rules)
+def _find(path: Path, ids: Container[int]) -> tuple[dict[int, Span], set[int]]:
+    """The byte range of each of these games that the file has, and the keys of the file's rules."""
+    spans, keys = dict[int, Span](), set[int]()
     with contextlib.suppress(FileNotFoundError), path.open("rb") as file:
         for offset, payload in frames.scan(file):
             with contextlib.suppress(InputError), codec.decode_errors("an entry"):
                 kind, _, name = codec.unpack(payload)[:3]
-                has_rules |= (kind, name) == (codec.HEADER, key)
-                if (kind, name) == (codec.GAME, game):
-                    span = span or (offset, offset + frames.HEAD_SIZE + len(payload))
-    return span, has_rules
+                if kind == codec.HEADER:
+                    keys.add(name)
+                elif kind == codec.GAME and name in ids:
+                    spans.setdefault(name, (offset, offset + frames.HEAD_SIZE + len(payload)))
+    return spans, keys
 
 
-def _replace(path: Path, start: int, end: int, data: bytes) -> None:
+def _replace(path: Path, replacements: Mapping[Span, bytes]) -> None:
     with replacing(path, sync=True) as new, path.open("rb") as old:
+        for (start, end), data in sorted(replacements.items()):
+            while chunk := old.read(min(start - old.tell(), _COPY_BYTES)):
+                new.write(chunk)
+            new.write(data)
+            old.seek(end)
         shutil.copyfileobj(old, new)
-        old.seek(end)
-        new.seek(start)
-        new.write(data)
-        shutil.copyfileobj(old, new)
-        new.truncate()

@@ -3,24 +3,27 @@
 import dataclasses
 import functools
 import re
+from collections import defaultdict
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from potion_ai.annotations.notebook import Notebook
 from potion_ai.annotations.tree import GameTree
 from potion_ai.errors import InputError, errors_at
 from potion_ai.records.app_tags import AppTags
+from potion_ai.records.codec import Edit
 from potion_ai.records.index import GameIndex
 from potion_ai.records.places import SUFFIX, is_record_file, is_results_folder
 from potion_ai.records.public import public_record
-from potion_ai.records.record import GameRecord
-from potion_ai.records.writing import save_game
+from potion_ai.records.record import Annotation, GameRecord, in_order
+from potion_ai.records.writing import append_edits, save_games
 from potion_ai.support.files.outputs import EDITED, Objection, foreign, write_output
 from potion_ai.support.files.user_files import read_text
+from potion_ai.support.progress import waiting_for
 from potion_ai.text_format.reader import MAX_TEXT_BYTES, content_id, parse_game, parse_games
 from potion_ai.text_format.writer import write_game
 
-IMPORTED = "imported-"  # the prefix of the file name of a game imported into a folder
+IMPORTED = "imported-"  # the prefix of the name of a file of games that were imported into a folder
 
 
 class Imported(NamedTuple):
@@ -59,58 +62,105 @@ def export_objection(saved: GameIndex | None) -> Objection:
 
 
 def import_games(source: Path, target: Path) -> list[Imported]:
-    """Put the games of a text file into a record file, or each into a file of its own in a folder.
+    """Put the games of a text file into a record file, or into one new file in a folder.
 
-    A game that is there already gains the annotations that it lacks, and loses none.
+    A game that is there already gains the annotations that it lacks, and loses none. If an import
+    is killed, the same import adds what is still missing.
     """
     if is_record_file(source):
         raise InputError(f"{source}: these are records, not text; `potion replay` opens them")
     text = read_text(source, MAX_TEXT_BYTES)
     with errors_at(source):
         records = parse_games(text)
-    return [_import(record, target) for record in records]
+    changes, added = _Changes(target, records), list[tuple[str, bool, int]]()
+    with waiting_for("Comparing with the saved games") as progress:
+        for record in records:
+            progress(len(added), len(records))
+            added.append(changes.add(record))
+    places = changes.save()
+    return [Imported(*places[game_id], is_new, notes) for game_id, is_new, notes in added]
 
 
-def _import(record: GameRecord, target: Path) -> Imported:
-    if target.is_dir() or (target.is_file() and target.stat().st_size):
-        index = GameIndex(target)
+class _Changes:
+    """Collects what an import changes at `target`, so that each file is read and written once."""
+
+    def __init__(self, target: Path, records: Iterable[GameRecord]) -> None:
+        self._target = target
+        self._new_file: Path | None = None
+        self._known: dict[str, tuple[Path, GameRecord]] = {}  # by id, as they will be saved
+        self._games: defaultdict[Path, dict[str, GameRecord]] = defaultdict(dict)
+        self._notes: defaultdict[Path, dict[str, list[Annotation]]] = defaultdict(dict)
+        self._rows: dict[str, int] = {}
+        if target.is_dir() or (target.is_file() and target.stat().st_size):
+            self._index = GameIndex(target)
+            ids = (each for record in records for each in (record.id, content_id(record)))
+            self._rows = self._index.first_rows(ids)
+
+    def add(self, record: GameRecord) -> tuple[str, bool, int]:
+        """Return the id that the game gets, whether it is new, and how many notes it adds."""
         for game_id in (record.id, content_id(record)):
             record = dataclasses.replace(record, id=game_id)
-            if not (rows := index.rows_with(game_id)):
-                break
-            if merged := _merge(record, index, rows[0]):
-                return merged
-        else:
-            raise InputError(f"{target}: another game there has the id {record.id}")
+            if game_id not in self._known and (row := self._rows.get(game_id)) is not None:
+                self._known[game_id] = self._index.file_of(row), self._index.load(row)
+            if game_id not in self._known:
+                file = self._new_file = self._new_file or _file_for(record, self._target)
+                self._known[game_id], self._games[file][game_id] = (file, record), record
+                return game_id, True, len(record.annotations)
+            if (new_notes := self._merge(record)) is not None:
+                return game_id, False, new_notes
+        raise InputError(f"{self._target}: another game there has the id {record.id}")
+
+    def save(self) -> dict[str, tuple[Path, int]]:
+        """Write the changes. Return each game's file and its number there, by id."""
+        ids: defaultdict[Path, list[str]] = defaultdict(list)
+        for game_id, (file, _) in self._known.items():
+            ids[file].append(game_id)
+        places = {}
+        with waiting_for("Saving the games") as progress:
+            for done, file in enumerate(ids):
+                progress(done, len(ids))
+                if games := self._games[file]:
+                    save_games(file, games.values())
+                if notes := self._notes[file]:
+                    append_edits(file, {game_id: Edit(items) for game_id, items in notes.items()})
+                rows = GameIndex(file).first_rows(ids[file])
+                places |= {game_id: (file, row + 1) for game_id, row in rows.items()}
+        return places
+
+    def _merge(self, record: GameRecord) -> int | None:
+        """Merge `record` into the known game of its id, and count the annotations that it adds.
+
+        Return None if they are different games with one id.
+        """
+        file, known = self._known[record.id]
+        if record.players not in _names_of(known) or record.start != known.start:
+            return None
+        if _continues(record, known):
+            # The text has only the public part of the names and tags, so the original's stay.
+            tags = record.tags | known.tags
+            if aids := {*AppTags.read(known.tags).aids, *AppTags.read(record.tags).aids}:
+                tags["aids"] = sorted(aids)
+            kept = {key: getattr(known, key) for key in ("players", "said", "annotations")}
+            known = self._games[file][record.id] = dataclasses.replace(record, tags=tags, **kept)
+        elif record.moves != known.moves and not _continues(known, record):
+            return None
+        added = GameTree(known).lacking(record.annotations) if record.annotations else []
+        if added:
+            self._notes[file].setdefault(record.id, []).extend(added)
+        notes = in_order([*known.annotations, *added])
+        self._known[record.id] = file, dataclasses.replace(known, annotations=notes)
+        return len(added)
+
+
+def _file_for(first: GameRecord, target: Path) -> Path:
+    """The file for an import's new games. In a folder it is named after the first of them."""
     is_folder = target.is_dir() or not (target.suffix or target.exists())
-    file = target / f"{IMPORTED}{record.id}{SUFFIX}" if is_folder else target
+    file = target / f"{IMPORTED}{first.id}{SUFFIX}" if is_folder else target
     if is_results_folder(file.parent) and file.suffix.lower() == SUFFIX:
         raise InputError(
             f"{target}: this game is not of that tournament, and would skew its results"
         )
-    save_game(file, record)
-    return Imported(file, GameIndex(file).find(record.id) + 1, True, len(record.annotations))
-
-
-def _merge(record: GameRecord, index: GameIndex, row: int) -> Imported | None:
-    """Merge `record` into the game in `row`.
-
-    Return None if they are different games with one id.
-    """
-    known, file = index.load(row), index.file_of(row)
-    if record.players not in _names_of(known) or record.start != known.start:
-        return None
-    if _continues(record, known):
-        # The text has only the public part of the names and tags, so the original's stay.
-        tags = record.tags | known.tags
-        if aids := {*AppTags.read(known.tags).aids, *AppTags.read(record.tags).aids}:
-            tags["aids"] = sorted(aids)
-        whole = dataclasses.replace(record, players=known.players, tags=tags, said=known.said)
-        save_game(file, whole)
-    elif record.moves != known.moves and not _continues(known, record):
-        return None
-    notebook = Notebook(fresh := GameIndex(file), fresh.find(record.id))
-    return Imported(file, notebook.row + 1, False, notebook.merge(record.annotations))
+    return file
 
 
 def _names_of(known: GameRecord) -> tuple[list[str], list[str]]:

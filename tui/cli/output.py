@@ -87,7 +87,7 @@ class _Pace:
         self.done, self.total = done, total
 
     def __str__(self) -> str:
-        count = f"{self.done:,} of {self.total:,}"
+        count = f"{self.done}%" if self.total == 100 else f"{self.done:,} of {self.total:,}"
         if not self._done_at_start < self.done < self.total:
             return count
         seconds_each = (self._updated - self._started) / (self.done - self._done_at_start)

@@ -13,10 +13,10 @@ import sys
 from pathlib import Path
 from potion_ai.records import Annotation, Place
 from potion_ai.records.codec import Edit
-from potion_ai.records.writing import append_edit
+from potion_ai.records.writing import append_edits
 for n in range(25):
     note = Annotation("comment", Place(), f"{sys.argv[2]}{n}" + " " * 9000)
-    append_edit(Path(sys.argv[1]), "0" * 16, Edit([note]))
+    append_edits(Path(sys.argv[1]), {"0" * 16: Edit([note])})
 """
 
 

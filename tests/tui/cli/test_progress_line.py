@@ -45,7 +45,7 @@ def test_the_time_left_follows_the_pace_of_the_current_stage(monkeypatch):
     for now, done, total in [(0, 0, 5), (500, 5, 5), (600, 10, 100), (620, 20, 100)]:
         monkeypatch.setattr(output.time, "monotonic", lambda now=now: now)
         pace.update(done, total)
-    assert str(pace) == "20 of 100, 2m 40s left"  # 80 more, at 2 seconds each
+    assert str(pace) == "20%, 2m 40s left"  # 80 more, at 2 seconds each
 
 
 def test_shared_steps_are_shown_only_where_that_is_asked_for():
