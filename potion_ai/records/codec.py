@@ -146,14 +146,7 @@ def encode_game(record: GameRecord, marks: Sequence[int] = ()) -> bytes:
     _check_consistent(record)
     tags = dict(record.tags)
     deal, slot = (int(tags.pop(key)) if _is_count(tags.get(key)) else -1 for key in _SCHEDULE)
-    extras: dict[str, Any] = {"tags": _json_only(tags)} if tags else {}
-    if record.forfeit:
-        extras |= {"reason": record.forfeit.reason, "detail": record.forfeit.detail[-MAX_DETAIL:]}
-    if record.said:
-        extras["thoughts"] = [
-            [move, value, " ".join(map(str, line)), text]
-            for move, (value, line, text) in sorted(record.said.items())
-        ]
+    extras = encode_extras(_json_only(tags) if tags else {}, record.forfeit, record.said)
     words = list(map(str, record.moves))
     times = [round(seconds * _MICROSECONDS) for seconds in record.times]
     seat, seat_times = record.start.mover, [0] * len(record.players)
@@ -178,6 +171,21 @@ def encode_game(record: GameRecord, marks: Sequence[int] = ()) -> bytes:
         marks,
     )
     return encode_fields(fields)
+
+
+def encode_extras(
+    tags: Mapping[str, Any], forfeit: Forfeit | None, thoughts: Mapping[int, Thought] | None
+) -> dict[str, Any]:
+    """The parts of a game's body that most games lack. `thoughts` are by move."""
+    extras: dict[str, Any] = {"tags": tags} if tags else {}
+    if forfeit:
+        extras |= {"reason": forfeit.reason, "detail": forfeit.detail[-MAX_DETAIL:]}
+    if thoughts:
+        extras["thoughts"] = [
+            [move, value, " ".join(map(str, line)), text]
+            for move, (value, line, text) in sorted(thoughts.items())
+        ]
+    return extras
 
 
 def encode_body(start: str, moves: str, times: list[int], extras: dict[str, Any]) -> bytes:

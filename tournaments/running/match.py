@@ -1,7 +1,7 @@
 """A game as a pure function of the plan and a fixture: its seeds, its id and its record."""
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from potion_ai.records import ENDINGS, Forfeit, codec
 from potion_ai.records.entrants import Data
@@ -69,17 +69,10 @@ class Match:
         players, winners = [self._names[bot] for bot in seats], game.winners
         if game.start is not self._last_start[0]:  # the games of a deal share their start
             self._last_start = game.start, str(game.start)
-        extras: dict[str, Any] = {}
-        if self.plan.openings:
-            extras["tags"] = {OPENING: deal % len(self.plan.openings) + 1}
+        tags = {OPENING: deal % len(self.plan.openings) + 1} if self.plan.openings else {}
+        extras = codec.encode_extras(tags, forfeit, thoughts)
         if forfeit:
             winners = sum(1 << seat for seat in winners_at(game.end, players, forfeit))
-            extras |= {"reason": forfeit.reason, "detail": forfeit.detail[-codec.MAX_DETAIL :]}
-        if thoughts:
-            extras["thoughts"] = [
-                [move, value, " ".join(map(str, line)), text]
-                for move, (value, line, text) in sorted(thoughts.items())
-            ]
         fields = codec.GameFields(
             codec.GAME,
             self._rules_key,
