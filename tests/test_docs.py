@@ -12,7 +12,9 @@ from tournaments import Plan, run_tournament
 from tui.cli import app
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+REFERENCE = ROOT / "docs" / "reference"
+PAGES = sorted([*ROOT.glob("*.md"), *(ROOT / "docs").rglob("*.md")])
+SOURCE_FOLDERS = ["potion_ai", "bots", "tournaments", "tui", "seeds", "tests", "benchmarks", "docs"]
 EXAMPLES = [
     pytest.param(code, id=f"{page.stem}-{number}")
     for page in PAGES
@@ -41,19 +43,43 @@ def test_links_lead_somewhere(page):
         r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")
     ):
         linked = page.parent / target if target else page
-        assert linked.exists()
+        assert linked.exists(), target
         if anchor:
-            headings = re.findall(r"^#+ (.*)", linked.read_text("utf-8").lower(), re.M)
+            prose = re.sub(r"```.*?```", "", linked.read_text("utf-8"), flags=re.S)
+            headings = re.findall(r"^#+ (.*)", prose.lower(), re.M)
             assert anchor in [re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_commands_in_the_manual_use_real_flags(page):
-    blocks = re.findall(r"```sh\n.*?```|^    [^\n]*", page.read_text("utf-8"), re.S | re.M)
+    blocks = re.findall(r"```(?:sh|console).*?```|^    [^\n]*", page.read_text("utf-8"), re.S | re.M)
     examples = re.sub(r'"[^"\n]*"', "", "\n".join(blocks))
-    for name, rest in re.findall(r"^\s*potion ([a-z-]+)\b([^#\n]*)", examples, re.M):
+    for name, rest in re.findall(r"^[$\s]*potion ([a-z-]+)\b([^#\n]*)", examples, re.M):
         flags = {flag for option in COMMANDS[name].params for flag in option.opts}
         assert set(re.findall(r"(?<= )--[a-z-]+", rest.split("   ")[0])) <= flags
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_source_paths_in_the_manual_exist(page):
+    folders = "|".join([*SOURCE_FOLDERS, "examples", r"\.ci"])
+    paths = re.findall(rf"[` ]((?:{folders})/[\w./-]*)`", page.read_text("utf-8"))
+    assert [path for path in paths if not (ROOT / path).exists()] == []
+
+
+def test_pages_that_the_source_mentions_exist():
+    files = [ROOT / "pyproject.toml"]
+    for folder in SOURCE_FOLDERS:
+        files += [*(ROOT / folder).rglob("*.py"), *(ROOT / folder).rglob("*.toml")]
+    text = "\n".join(file.read_text("utf-8") for file in files)
+    mentioned = set(re.findall(r"\bdocs/[\w/-]+\.md", text))
+    assert "docs/reference/rules.md" in mentioned
+    assert [path for path in mentioned if not (ROOT / path).exists()] == []
+
+
+def test_the_readme_links_to_every_page():
+    readme = (ROOT / "README.md").read_text("utf-8")
+    paths = [page.relative_to(ROOT).as_posix() for page in PAGES if page.name != "README.md"]
+    assert [path for path in paths if f"]({path})" not in readme] == []
 
 
 @pytest.mark.parametrize("name", COMMANDS)
@@ -63,14 +89,14 @@ def test_every_command_has_an_example_in_its_help(name):
 
 @pytest.mark.parametrize("package", ["potion_ai", "bots", "tournaments"])
 def test_every_public_name_exists_and_is_listed(package):
-    module, listed = importlib.import_module(package), (ROOT / "docs" / "api.md").read_text("utf-8")
+    module, listed = importlib.import_module(package), (REFERENCE / "api.md").read_text("utf-8")
     for name in module.__all__:
         assert getattr(module, name).__name__ == name
         assert f"`{name}" in listed
 
 
 def test_every_built_in_bot_and_option_is_listed():
-    listed = (ROOT / "docs" / "bots.md").read_text("utf-8")
+    listed = (REFERENCE / "bots.md").read_text("utf-8")
     for name, kind in KINDS.items():
         assert all(f"| `{word}` |" in listed for word in (name, *kind.options))
 

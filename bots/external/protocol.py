@@ -1,4 +1,4 @@
-"""The line protocol that a program speaks; docs/writing-a-bot.md describes it."""
+"""The line protocol that a program speaks; docs/reference/external-bots.md describes it."""
 
 import contextlib
 import functools

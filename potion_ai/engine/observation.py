@@ -1,7 +1,7 @@
 """The observations and actions of the learning environments.
 
 An observation is what one seat sees, as a vector. An action is the index of a move in a fixed list.
-docs/learning.md describes both. Raise `VERSION` when you change either.
+docs/reference/learning.md describes both. Raise `VERSION` when you change either.
 """
 
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""Environments for reinforcement learning; docs/learning.md describes them."""
+"""Environments for reinforcement learning; docs/reference/learning.md describes them."""
 
 from typing import TYPE_CHECKING
 

@@ -1,4 +1,4 @@
-"""Games on disk. docs/formats.md describes the format."""
+"""Games on disk. docs/reference/formats.md describes the format."""
 
 from typing import TYPE_CHECKING
 

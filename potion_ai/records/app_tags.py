@@ -1,4 +1,4 @@
-"""The tags of a game that was played in the app. docs/formats.md describes them."""
+"""The tags of a game that was played in the app. docs/reference/formats.md describes them."""
 
 import contextlib
 from collections.abc import Mapping, Sequence

@@ -20,7 +20,7 @@ from tui.common.text import HELP_CARD
 def rules_text() -> str:
     """The manual's page of rules: inside the package in a wheel, in docs/ in a checkout."""
     packed = resources.files("tui") / "rules.md"
-    page = packed if packed.is_file() else Path(__file__).parents[2] / "docs" / "rules.md"
+    page = packed if packed.is_file() else Path(__file__).parents[2] / "docs/reference/rules.md"
     return page.read_text(encoding="utf-8")
 
 

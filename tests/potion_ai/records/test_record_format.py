@@ -15,7 +15,7 @@ OWN_DECK = [Card((n % 3 + 1, 0, 1, 0, n % 2), n, n % 2, f"طلسم {n}") for n i
 
 
 def payloads(path):
-    """A reader that knows only docs/formats.md."""
+    """A reader that knows only docs/reference/formats.md."""
     for marker, checksum, payload in msgpack.Unpacker(io.BytesIO(path.read_bytes())):
         assert (marker, checksum) == (b"POT", zlib.crc32(payload))
         yield msgpack.unpackb(payload)
