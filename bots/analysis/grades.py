@@ -14,7 +14,8 @@ if TYPE_CHECKING:
 
 Verdict = Literal["best", "good", "inaccuracy", "mistake", "blunder", "forced", "unclear"]
 
-# The smallest loss that earns each verdict.
+# The smallest loss that earns each verdict. Accuracy depends on these too, and cached reviews hold
+# verdicts: after a change, raise `_REVISION` in analyzer.py.
 BANDS: dict[Verdict, float] = {"blunder": 0.15, "mistake": 0.09, "inaccuracy": 0.05}
 MARKS: dict[Verdict, str] = {"blunder": "??", "mistake": "?", "inaccuracy": "?!"}
 _NEGLIGIBLE = 0.0005  # a smaller difference would be shown as 0.0%

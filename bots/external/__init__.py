@@ -1,1 +1,1 @@
-"""External bots, which users write: their loading, versions, protocol, hosting and faults."""
+"""External bots: loading, versions, the protocol, hosting, and their limits (in `faults.py`)."""

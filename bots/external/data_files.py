@@ -1,4 +1,4 @@
-"""Follows the data that an external bot reads and writes, between its games."""
+"""Tracks the data files that an external bot reads and writes, between its games."""
 
 import contextlib
 from collections.abc import Iterable
@@ -8,14 +8,14 @@ from pathlib import Path
 from bots.external.identity import data_digest
 from bots.external.opened_files import Opened
 from bots.specs.kinds import KINDS
-from bots.specs.sources import Foreign, Program
+from bots.specs.sources import ExternalSource, Program
 from potion_ai.records.entrants import Data
 from potion_ai.support.digests import Stamp, data_stamp, file_stamp
 
-# What a program opens cannot be seen. A file that changes while the program loads or plays its
-# first games is taken to be one that the program writes.
+# We cannot see which files an exec: bot opens. If a file changes while the bot loads or plays its
+# first games, we assume that the bot writes it.
 _FIRST_GAMES = 2
-_MOST_ABSENT = 100  # files that a bot looks for in vain, perhaps one for every position
+_MOST_ABSENT = 100  # missing files that are tracked; a bot may try one for every position
 _COMPARED_BYTES = 1 << 16
 _CHANGED = "changed"  # in place of the digest of a file that was replaced after the bot had read it
 
@@ -25,13 +25,13 @@ class _File:
     path: Path
     stamp: Stamp | None
     may_be_written: bool = False  # the bot has opened it for reading and writing
-    start: bytes | None = None  # its first bytes, if nobody has seen the bot read it
+    start: bytes | None = None  # its first bytes; None once the bot is seen to open it
 
 
 class DataFiles:
     """Make one before the bot loads, and call `update` after it has loaded and after each game."""
 
-    def __init__(self, source: Foreign) -> None:
+    def __init__(self, source: ExternalSource) -> None:
         self._data: Data = {}
         self._files = {
             key: _File(path, data_stamp(path), start=_first_bytes(path))
@@ -41,7 +41,7 @@ class DataFiles:
         self._early_updates = 1 + _FIRST_GAMES if isinstance(source, Program) else 1
 
     def update(self, opened: Iterable[Opened]) -> Data:
-        """Take in what the bot has opened since, and return all of its data as that is now."""
+        """Record the newly opened files. Return each key's digest, or None if the bot writes it."""
         for each in opened:
             self._add(each)
         for key, file in list(self._files.items()):

@@ -11,7 +11,7 @@ from bots.external.host import LOAD_SECONDS, Host
 from bots.external.identity import Identity
 from bots.external.program_host import ProgramBot, ProgramHost
 from bots.processes.child import Start
-from bots.specs.sources import BuiltIn, Foreign, Program, Source
+from bots.specs.sources import BuiltIn, ExternalSource, Program, Source
 
 if TYPE_CHECKING:
     from potion_ai.game import Bot
@@ -65,7 +65,7 @@ class Hosts:
 
 
 def create_host(
-    source: Foreign,
+    source: ExternalSource,
     memory_limit: float = MEMORY_LIMIT,
     identity: Identity | None = None,
     start: Start | None = None,
@@ -76,7 +76,7 @@ def create_host(
     return ClassHost(source, memory_limit, identity, start)
 
 
-def build_here(source: Foreign, seed: int) -> "Bot":
+def build_here(source: ExternalSource, seed: int) -> "Bot":
     """An external bot for `create_bot`, without limits. A class is built in this process."""
     if isinstance(source, Program):
         bot = ProgramBot(source, math.inf, None)

@@ -7,13 +7,13 @@ from bots.external.data_files import DataFiles
 from bots.external.faults import BotError
 from bots.external.hosting import Hosts
 from bots.external.identity import Identity
-from bots.specs.sources import Foreign
+from bots.specs.sources import ExternalSource
 from potion_ai import Game, Rules
 
 _SECONDS = 20.0  # after which a slow bot is asked for no further move
 
 
-def identity_after_a_game(source: Foreign, rules: Rules) -> Identity:
+def identity_after_a_game(source: ExternalSource, rules: Rules) -> Identity:
     """Raises `BotError` if the bot cannot load. A fault in the game only ends the game."""
     data_files, game = DataFiles(source), Game(rules, seed=0)
     with contextlib.closing(Hosts([source], _SECONDS)) as hosts:

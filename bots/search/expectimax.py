@@ -35,7 +35,7 @@ from potion_ai.engine.state import BREW, OVER, State
 from potion_ai.engine.turn import brewable, leaders, play
 
 LOWEST, HIGHEST = -1.0, 2.0  # a window that cuts nothing off
-_WIDE_BREWS = 6  # with more cards than this to brew, a deep search follows only the best turn
+_WIDE_BREWS = 6  # with more cards than this to brew, a deep search keeps the two best moves
 
 
 class _TurnValues(Struct):
@@ -49,7 +49,7 @@ _local_turn_values = local(_TurnValues)
 def value_of(
     state: State, search: Search, table: Table, move: int, depth: int, alpha: float, beta: float
 ) -> Values:
-    """The values of a move, or with `NO_MOVE` of the position, over `depth` turns from this one."""
+    """Each seat's value after `move`, searching `depth` turns. `NO_MOVE` values the position."""
     if move == NO_MOVE:
         return _decision_node(state, search, table, depth, alpha, beta)
     if (

@@ -134,8 +134,8 @@ class Program:
         return [word for word in self.command[1:] if _is_file(self.folder / word)]
 
 
-Foreign = PythonFile | Installed | Program
-Source = BuiltIn | Foreign
+ExternalSource = PythonFile | Installed | Program
+Source = BuiltIn | ExternalSource
 
 
 def built_in_or_installed(word: str, options: dict[str, str], beside: Path) -> Source:

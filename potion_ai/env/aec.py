@@ -87,7 +87,7 @@ class PotionEnv(AECEnv):  # type: ignore[misc]
             self.render()
 
     def render(self) -> str | None:
-        """Return the position as text. The mode "human" prints it instead, also after each step."""
+        """Return the position as text. In "human" mode, print it instead, also after each step."""
         if self.render_mode == "human":
             print(self.position)
         return str(self.position) if self.render_mode == "ansi" else None

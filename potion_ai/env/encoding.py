@@ -28,7 +28,7 @@ def _encode(state: bytes, rules: PackedRules, seat: int, out: Floats32, mask: Fl
 class Encoding:
     """Converts positions to observations, and moves to and from actions.
 
-    `parts` names the slices of an observation, and `moves` lists the move of each action.
+    `parts` names the slices of an observation, and `moves[action]` is that action's move.
     """
 
     version = observation.VERSION

@@ -16,12 +16,12 @@ from typing import Any
 
 from potion_ai.support.seeds import derive_seed
 
-ABSENT = "absent"  # in place of a digest, for a file that the bot looked for in vain
+ABSENT = "absent"  # in place of a digest, for a file that does not exist
 UNMARKED = -1  # the mark of a seat in a game that does not say which version played it
 
 # What a bot reads beside its code, by key. A value is a digest, or None if the bot writes the file.
 # `./book.txt` lies in the bot's folder, `$weights` is named by an option, and `$2` by the second
-# argument of a command. Other keys are no files: `self.version`, and `built-in champion`.
+# argument of a command. Other keys are not files: `self.version`, and `built-in champion`.
 Data = dict[str, str | None]
 
 _PUBLIC_VERSION = re.compile(r"[\w.+ -]{1,40}")
@@ -35,13 +35,13 @@ class Entrant:
     spec: str = ""
     settings: str = ""  # its class or command and its options, without the folders of files
     code: str = ""  # the version of its code; empty for a person or an unknown bot
-    key: int = 0  # the ids of its games follow from this number
+    key: int = 0  # the ids of its games are derived from this number
     files: dict[str, str] = field(default_factory=dict)  # the digests of its code, by file name
     data: Data = field(default_factory=dict)
-    at_start: list[str] | None = None  # the data that it reads while loading; None if unknown
-    # Of each file that it first read in mid-game: when the file had been changed last.
+    at_start: list[str] | None = None  # the keys of the data read while loading; None if unknown
+    # The modification time of each file that the bot first read during a game.
     modified: dict[str, str] = field(default_factory=dict)
-    # Of each file that it wrote once and then left alone, such as default weights: the digest.
+    # The digest of each file that the bot wrote once and left alone, such as default weights.
     written_once: dict[str, str] = field(default_factory=dict)
     is_named: bool = True  # False if the user gave it no name, so that its spec stands for one
     first_played: str = ""  # in UTC, as in ISO 8601; empty if unknown
@@ -73,7 +73,7 @@ class Entrant:
 
     @property
     def version(self) -> str:
-        """A hash of all that decides its play, after the version that the bot states, if any."""
+        """The bot's declared version, if any, then a hash of its settings, code and data."""
         if not self.code:
             return ""
         parts = self.settings or self.short_spec, self.code, *self.digests_read()
@@ -102,7 +102,7 @@ class Entrant:
         is_known = bool(self.settings)
         return (is_known and self.settings == other.settings) or self.short_spec == other.short_spec
 
-    def is_version_of(self, other: "Entrant") -> bool:
+    def is_same_version_as(self, other: "Entrant") -> bool:
         """Whether both have the same code and options, and agree in the data that they read."""
         is_same_bot = self.code == other.code and self.has_options_of(other)
         return is_same_bot and not self.differing_data(other)
@@ -116,7 +116,7 @@ class Entrant:
         ]
 
     def with_data_of(self, other: "Entrant") -> "Entrant":
-        """This entrant, with all that another of the same version shows of its data."""
+        """A copy that also has the data known to `other`, which is the same version."""
         return dataclasses.replace(
             self,
             data=merge_data(self.data, other.data),
@@ -138,7 +138,7 @@ class Entrant:
         if key in (self.at_start or ()):
             # The other may have read a cache that this one built from the file.
             return not any(self.data.get(cache, "") is None for cache in other.at_start)
-        # The other's games did not need the file, unless it was not there yet.
+        # A file read in mid-game conflicts only if it changed after the other's last game.
         return "" < other.last_played < self.modified.get(key, "")
 
 
@@ -184,7 +184,7 @@ def entrants_in_header(about: Mapping[str, Any]) -> list[Entrant]:
 
 
 def _migrate(old: Mapping[str, Any]) -> dict[str, Any]:
-    """Bring a bot from a plan of release 3d94091 or 5c8efc9 into today's form."""
+    """Convert a bot from a plan of release 0.1, which has no `code` key."""
     settings, code = old.get("now", (old["settings"], old["version"]))
     data = {}
     if files := dict(old.get("data", {})):  # only programs had any, by the words of their commands

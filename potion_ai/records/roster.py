@@ -19,7 +19,7 @@ class Appearance(NamedTuple):
 class Player(NamedTuple):
     """A person, or one version of a bot."""
 
-    name: str  # the bot's name for its latest version; for another, with its first run in brackets
+    name: str  # "bot" for the latest version; otherwise "bot (run)" or "bot (version 2)"
     bot: str
     version: str
     since: str  # the run in which it first played
@@ -29,10 +29,10 @@ class Player(NamedTuple):
 
 
 class _Version:
-    """The appearances of one player, by their places in the order of the files."""
+    """The appearances of one player, keyed by their index in the list of all."""
 
-    def __init__(self, number: int, entrant: Entrant) -> None:
-        self.number = number
+    def __init__(self, index: int, entrant: Entrant) -> None:
+        self.index = index
         self.known = entrant  # with all that its appearances show of its data
         self.appearances: dict[int, Appearance] = {}
         self.latest = "", -1  # the last date and the last place among its appearances
@@ -41,7 +41,7 @@ class _Version:
     def accepts(self, new: Appearance) -> bool:
         """Two bots of one run stay apart, even if they play alike."""
         entrant = new.entrant
-        is_alike = not entrant.code or entrant.is_version_of(self.known)
+        is_alike = not entrant.code or entrant.is_same_version_as(self.known)
         return is_alike and self._name_by_run.get(new.run, entrant.name) == entrant.name
 
     def add(self, place: int, new: Appearance) -> None:
@@ -75,10 +75,10 @@ class Roster:
         by_spec: defaultdict[str, list[_Version]] = defaultdict(list)
         # An entrant of unknown version comes last, and counts as the latest bot of its name.
         for place, new in sorted(enumerate(appearances), key=lambda at: not at[1].entrant.code):
-            entrant, namesakes = new.entrant, by_name[self._bots[place]]
-            # A bot without a name is the same player under another spelling of its paths.
-            twins = [] if entrant.is_named else by_spec[public_name(entrant.spec)]
-            candidates = namesakes if entrant.is_named else twins
+            entrant, same_name = new.entrant, by_name[self._bots[place]]
+            # Unnamed bots are matched by their specs, ignoring folders.
+            same_spec = [] if entrant.is_named else by_spec[public_name(entrant.spec)]
+            candidates = same_name if entrant.is_named else same_spec
             alike = [version for version in candidates if version.accepts(new)]
             if alike:
                 version = max(alike, key=lambda version: version.latest)
@@ -86,13 +86,13 @@ class Roster:
             else:
                 version = _Version(len(self._versions), entrant)
                 self._versions.append(version)
-                namesakes.append(version)
-                twins.append(version)
+                same_name.append(version)
+                same_spec.append(version)
             version.add(place, new)
-            self.numbers[place] = version.number
+            self.numbers[place] = version.index
 
     def players(self, runs: Collection[str]) -> list[Player]:
-        """The players by number. `runs` are those with games of their own, and not only copies."""
+        """The players by number. `runs` leaves out the runs that hold only copied games."""
         by_bot: defaultdict[str, list[_Version]] = defaultdict(list)
         for version in sorted(self._versions, key=lambda version: version.first_played(runs)):
             by_bot[self._bots[version.last_played(runs)[1]]].append(version)
@@ -103,7 +103,7 @@ class Roster:
 def _name(
     bot: str, versions: Sequence[_Version], runs: Collection[str]
 ) -> Iterator[tuple[int, Player]]:
-    """Each version of one bot as a player, after its number. The oldest version comes first."""
+    """Yield (index, player) for each version of one bot, given the oldest first."""
     latest = max(versions, key=lambda version: (version.played_in(runs), version.last_played(runs)))
     firsts = [version.appearances[version.first_played(runs)[1]] for version in versions]
     versions_in = Counter(first.run for first in firsts)
@@ -116,11 +116,11 @@ def _name(
         name = bot if version is latest and not are_namesakes else f"{bot} ({', '.join(label)})"
         is_latest = version is latest or are_namesakes
         stored = tuple(dict.fromkeys(each.entrant.name for each in version.appearances.values()))
-        yield version.number, Player(name, bot, entrant.version, run, number, is_latest, stored)
+        yield version.index, Player(name, bot, entrant.version, run, number, is_latest, stored)
 
 
 def _bot_names(appearances: Sequence[Appearance]) -> list[str]:
-    """Across runs, a bot that is known by its spec keeps its name wherever its code lay.
+    """Each appearance's bot. With several runs, an unnamed bot is its spec without folders.
 
     Its folder stays in its name only where that tells two bots of one run apart.
     """

@@ -152,7 +152,7 @@ class Run:
         name = loaded.bot.name
         versions = [entrant for entrant in self.entrants if entrant.name == name]
         change, entrant = (
-            loaded.carry_on(versions, self.folder / GAMES, self.plan.rules),
+            loaded.match_version(versions, self.folder / GAMES, self.plan.rules),
             loaded.entrant,
         )
         if not any(entrant is version for version in versions):

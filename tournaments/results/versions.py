@@ -24,12 +24,12 @@ from potion_ai.support.display_text import listed
 from potion_ai.support.seeds import derive_seed
 
 _MOST_WRITTEN = 1000  # files that a bot has only written, such as a log for each game
-_MOST_FOLDERS = 500  # that are searched for new files, below a bot's own
+_MOST_FOLDERS = 500  # of a bot, that are searched for new files
 _SAME_MOMENT = 10**8  # nanoseconds; files that were copied together differ by less
 
 
 class LoadedBot:
-    """A bot of this start, and the entrant that its games count for."""
+    """A bot loaded for this run, and the entrant that is credited with its games."""
 
     def __init__(self, bot: BotSpec, identity: Identity) -> None:
         self.bot, self._identity = bot, identity
@@ -43,15 +43,15 @@ class LoadedBot:
         )
         self.entrant.is_named = bot.name != bot.text
         self._assign_key(())
-        self._played_until: int | None = None  # the time of the file of its earlier games
+        self._played_until: int | None = None  # the modification time of the games file, in ns
         self._first_written: dict[str, str] = {}  # digests of files, once it had written them
         self._new_files: list[Path] = []
         self._note_written(data)
 
-    def carry_on(self, versions: Sequence[Entrant], games: Path, rules: Rules) -> str:
-        """Go on as one of the folder's `versions` of this bot, or else as a new version.
+    def match_version(self, versions: Sequence[Entrant], games: Path, rules: Rules) -> str:
+        """Set `entrant` to the matching one of the folder's `versions`, or to a new version.
 
-        Return what has changed since the last of them, in words, or nothing if it goes on.
+        Return what has changed since the latest version, in words, or "" if the bot matches it.
         """
         if stamp := file_stamp(games):
             is_dated = bool(versions and versions[-1].last_played)
@@ -75,14 +75,14 @@ class LoadedBot:
             old.data = merge_data(old.data, found.data)
             old.at_start = found.at_start if old.at_start is None else old.at_start
             self.entrant = old
-            return "" if old is versions[-1] else "it is again as it was in an earlier version"
+            return "" if old is versions[-1] else "it matches an earlier version"
         found.data |= differences
         self._assign_key(versions)
         self._played_until = None
         return self._describe_change(versions[-1], differences) if versions else ""
 
-    def learn(self, data: Data) -> list[str]:
-        """Take in what a worker has seen of its data. Return the keys of any that has changed."""
+    def record_data(self, data: Data) -> list[str]:
+        """Record a worker's report of the bot's data. Return the keys whose digest has changed."""
         known = self.entrant.data
         has_room = sum(value is None for value in known.values()) < _MOST_WRITTEN
         more = {
@@ -95,8 +95,8 @@ class LoadedBot:
         self.entrant.data = known = merge_data(known, more)
         return [key for key, value in data.items() if known.get(key) not in (None, value)]
 
-    def note_end(self) -> None:
-        """Remember the files that it wrote only once. A later change to them is the user's."""
+    def record_written_once(self) -> None:
+        """Store the digests of files that the bot wrote only once. A later change is the user's."""
         for key, first in self._first_written.items():
             self.entrant.written_once.pop(key, None)
             if first != ABSENT and first == self._value_now(key):
@@ -108,7 +108,7 @@ class LoadedBot:
         return all(self._value_now(key) == value for key, value in read.items())
 
     def names_of(self, keys: Iterable[str]) -> str:
-        """Pieces of its data, as its author knows them."""
+        """Readable names of these data keys, for messages."""
         return listed(
             self._path_of(key).name
             if key.startswith("$")
@@ -128,7 +128,7 @@ class LoadedBot:
                 self._first_written[key] = self._value_now(key)
 
     def _find_new_files(self, old: Entrant) -> Iterator[Path]:
-        """The files that its folder has gained since its games. It may open them in mid-game."""
+        """The files added to the bot's folder since its last game. It may open them in mid-game."""
         if not isinstance(self.bot.source, PythonFile) or self._played_until is None:
             return
         top = self._identity.folder
@@ -172,20 +172,23 @@ class LoadedBot:
         return built_in_version(key) or ABSENT
 
     def _value_then(self, key: str, value: str | None) -> str | None:
-        """What to assume that the earlier games saw of a file that they are not known to have read.
+        """The digest to assume for earlier games, of a file that they are not known to have read.
 
-        They saw another if it is newer than they are. That tells nothing if the bot's code is newer
-        too: the code is unchanged, so all its files have been copied since.
+        Return `ABSENT` if the file is newer than those games. If the bot's unchanged code is newer
+        too, the whole folder was copied, and the times prove nothing.
         """
         if value is None or self._played_until is None or not is_file_key(key):
             return value
         code = [self._identity.folder / name for name in self.entrant.files]
         path = self._path_of(key)
-        spellings = path, *(link for link in self._new_files if link.resolve() == path.resolve())
+        path_and_links = (
+            path,
+            *(link for link in self._new_files if link.resolve() == path.resolve()),
+        )
         # Writing a file sets the first of these times, and moving it into place only the second.
-        for clock in ("st_mtime_ns", "st_ctime_ns"):
-            is_newer = functools.partial(_is_newer, clock=clock, than=self._played_until)
-            if any(map(is_newer, spellings)) and not any(map(is_newer, code)):
+        for stat_field in ("st_mtime_ns", "st_ctime_ns"):
+            is_newer = functools.partial(_is_newer, stat_field=stat_field, than=self._played_until)
+            if any(map(is_newer, path_and_links)) and not any(map(is_newer, code)):
                 return ABSENT
         return value
 
@@ -201,20 +204,20 @@ class LoadedBot:
             return "its code or the version that it states changed"
         (revision, *rest), (revision_now, *rest_now) = old.code.split("-"), new.code.split("-")
         if revision == revision_now and rest[:1] == rest_now[:1]:
-            return "it has another number of cores"
+            return "the number of cores changed"
         if revision == revision_now and "weights" in source.options:
             return f"{Path(source.options['weights']).name} changed"
         return "an upgrade of Potion AI changed it"
 
 
-def _is_newer(path: Path, clock: str, than: int) -> bool:
+def _is_newer(path: Path, stat_field: str, than: int) -> bool:
     with contextlib.suppress(OSError):
-        return any(getattr(status, clock) > than for status in (path.lstat(), path.stat()))
+        return any(getattr(status, stat_field) > than for status in (path.lstat(), path.stat()))
     return False
 
 
 def time_after(entrants: Iterable[Entrant]) -> str:
-    """The time now, as an entrant stores it. It is later than theirs even if the clock is wrong."""
+    """The current time, or just after these entrants' last game if the clock was set back."""
     latest = max((entrant.last_played for entrant in entrants), default="")
     if (now := _stored_time(time.time())) > latest:
         return now

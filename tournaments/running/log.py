@@ -26,7 +26,7 @@ class _LogFile(logging.FileHandler):
         return printable(super().format(record), lines=True).replace("\n", "\n    ")
 
     def handleError(self, record: logging.LogRecord) -> None:
-        """Ignore the error. The writer of the games reports a full disk."""
+        """Ignore the error. A full disk is reported when games are saved."""
 
     def close(self) -> None:
         with contextlib.suppress(OSError):
@@ -44,7 +44,7 @@ class RunLog(logging.Handler):
         super().__init__()
         self._early: deque[logging.LogRecord] = deque()
         self._sent = 0
-        self._written: Counter[str] = Counter()
+        self._bytes_by_logger: Counter[str] = Counter()
         self._writer: logging.Handler | None = None
         _log.setLevel(logging.INFO)
         _log.addHandler(self)
@@ -62,18 +62,20 @@ class RunLog(logging.Handler):
                 "On Linux, /dev/shm must exist, be writable and have room"
             ) from None
         finally:
-            multiprocessing.set_start_method(method, force=True)  # creating a queue has set it
+            multiprocessing.set_start_method(
+                method, force=True
+            )  # a new queue fixes it, so restore it
         # The handler drains its queue by calling `qsize`, which macOS does not implement.
         writer.queue.qsize = lambda: self._sent - file.written
         while self._early:
             self._send(self._early.popleft())
 
     def emit(self, record: logging.LogRecord) -> None:
-        if self._written[record.name] > MAX_BYTES:
+        if self._bytes_by_logger[record.name] > MAX_BYTES:
             return
         text = record.getMessage()
-        self._written[record.name] += len(text) + 40
-        if self._written[record.name] > MAX_BYTES:
+        self._bytes_by_logger[record.name] += len(text) + 40
+        if self._bytes_by_logger[record.name] > MAX_BYTES:
             text += "\n(there are too many lines of this kind, so no more of them are logged)"
         record = logging.makeLogRecord(vars(record) | {"msg": text, "args": None})
         self._send(record)

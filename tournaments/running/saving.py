@@ -69,7 +69,7 @@ class GameSaver:
         if self._have_played:
             self._note_time(self._have_played)
             for number in self._have_played:
-                self._run.bots[number].note_end()
+                self._run.bots[number].record_written_once()
             self._run.write()
 
     def _write_plan(self) -> None:
@@ -89,7 +89,7 @@ class GameSaver:
         for number, data in (report for game in games for report in game.data):
             loaded = self._run.bots[number]
             before = loaded.entrant.data
-            self._changed |= {(number, key) for key in loaded.learn(data)}
+            self._changed |= {(number, key) for key in loaded.record_data(data)}
             has_news |= loaded.entrant.data != before
         data_of = [loaded.entrant.data for loaded in self._run.bots] if self._changed else []
         self._changed = {(bot, key) for bot, key in self._changed if data_of[bot][key] is not None}

@@ -23,7 +23,9 @@ def openings(
     ] = OPENINGS_BOT,
     games: Annotated[
         int,
-        typer.Option(min=1, max=10_000, metavar="N", help="At least N games from each opening."),
+        typer.Option(
+            min=1, max=10_000, metavar="N", help="Test each opening with N games or more."
+        ),
     ] = OPENINGS_GAMES,
     seed: Seed = None,
     jobs: Jobs = None,

@@ -135,11 +135,11 @@ def export(
     check_outputs((out, export_objection(index)), (html, PAGE.objection), force=force)
     if html:
         from bots.analysis.method import Method
-        from tournaments.analysis.reviews.choosing import with_origin
+        from tournaments.analysis.reviews.choosing import with_opening_tag
         from tournaments.analysis.reviews.reviews import cached_review
         from tournaments.reports.replay import write_replay
 
-        record = with_origin(index.load(row), index.file_of(row))
+        record = with_opening_tag(index.load(row), index.file_of(row))
         write_replay(html, record, cached_review(record, Method()), force=force)
         tell(f"The replay of game {row + 1} is written to {html}.")
     if out is None and not html:

@@ -11,7 +11,7 @@ from textual.widgets import ProgressBar, Static
 from potion_ai.support.progress import Progress
 from tui.common.background import off_thread
 from tui.common.dialogs import Dialog
-from tui.common.text import HELP_CARD
+from tui.common.text import RULES_SUMMARY
 
 
 async def prepare_engine(progress: Progress) -> None:
@@ -55,7 +55,7 @@ class Compiling(Dialog[None]):
     def compose_body(self) -> ComposeResult:
         yield Static("Compiling the engine, once only. It takes about half a minute.")
         yield ProgressBar(show_eta=False)
-        yield Static(HELP_CARD)
+        yield Static(RULES_SUMMARY)
 
     def on_mount(self) -> None:
         self.set_interval(0.1, self._show_progress)

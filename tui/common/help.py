@@ -14,7 +14,7 @@ from textual.widgets import Markdown, Static, TabbedContent, TabPane
 
 from tui.common import theme
 from tui.common.dialogs import Dialog
-from tui.common.text import HELP_CARD
+from tui.common.text import RULES_SUMMARY
 
 
 def rules_text() -> str:
@@ -62,7 +62,7 @@ class HelpDialog(Dialog[None]):
     def compose_body(self) -> ComposeResult:
         with TabbedContent(initial=self._tab):
             with TabPane("Help card", id="card"), VerticalScroll(can_focus=False):
-                yield Static(HELP_CARD)
+                yield Static(RULES_SUMMARY)
             with TabPane("Keys", id="keys"), VerticalScroll(can_focus=False):
                 if self._about:
                     yield Markdown(self._about, open_links=False)

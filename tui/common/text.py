@@ -6,7 +6,7 @@ from textual.content import Content
 from potion_ai.support.display_text import printable
 
 # The summary of the rules, in Textual's markup.
-HELP_CARD = """\
+RULES_SUMMARY = """\
 [b $accent]1 Take[/]     two marbles of one colour, from anywhere on the tracks.
            They go to your cauldron, and those above slide down.
 
@@ -26,7 +26,7 @@ HELP_CARD = """\
 
 
 def safe_content(text: object, style: str = "", *, lines: bool = False) -> Content:
-    """Make a user's text safe for any widget or title: it is never read as markup or escapes."""
+    """Make a user's text safe for any widget or title: it is never read as markup or as escapes."""
     return Content.styled(printable(text, lines=lines), style)
 
 

@@ -26,7 +26,7 @@ class GameEditor(GameViewer):
     """Shows a game of `source` (a file, a folder or an index) after `move` moves.
 
     `game` is the game's id or its row in the index. A row is exact even if two games share an id.
-    To show annotations that are not saved, such as a review's, call `set_extra`.
+    To show annotations that are not saved, such as a review's, call `set_unsaved_annotations`.
     """
 
     BINDINGS = [
@@ -64,7 +64,7 @@ class GameEditor(GameViewer):
             self.notify(message, title="Damaged file", severity="warning")
         poll(self, self._reload)
 
-    def set_extra(self, annotations: Sequence[Annotation]) -> None:
+    def set_unsaved_annotations(self, annotations: Sequence[Annotation]) -> None:
         """Show these with the saved annotations. The user's own mark on a move takes priority."""
         self._extra = annotations
         self._show_notebook()
@@ -149,11 +149,11 @@ class GameEditor(GameViewer):
     def action_write_replay(self) -> None:
         # The game's first screen should not wait for the analyzer and Jinja.
         from bots.analysis.method import Method
-        from tournaments.analysis.reviews.choosing import with_origin
+        from tournaments.analysis.reviews.choosing import with_opening_tag
         from tournaments.analysis.reviews.reviews import cached_review
         from tournaments.reports.replay import write_replay
 
-        record = with_origin(
+        record = with_opening_tag(
             self.notebook.tree.record, self.notebook.index.file_of(self.notebook.row)
         )
         review = cached_review(record, Method())

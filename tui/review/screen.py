@@ -16,7 +16,7 @@ from bots.analysis.method import REVIEW_ROLLOUTS, Method
 from bots.analysis.puzzles import decisions_at
 from potion_ai.records import GameIndex, Place
 from potion_ai.records.app_tags import AppTags
-from tournaments.analysis.reviews.choosing import with_origin
+from tournaments.analysis.reviews.choosing import with_opening_tag
 from tournaments.analysis.reviews.report import player_blocks, review_report
 from tournaments.analysis.reviews.reviews import ReviewedGame, review_record
 from tournaments.analysis.reviews.summary import ReviewSummary
@@ -46,8 +46,8 @@ class ReviewScreen(GameEditor):
 
     HELP = """\
 Each move is graded by the winning chances that it loses against the best move of its position:
-`?!` is an inaccuracy, `?` a mistake and `??` a blunder. All three count as errors. What is drawn is
-luck, and never an error. At an error the board shows the position before it: `×` marks the move
+`?!` is an inaccuracy, `?` a mistake and `??` a blunder. All three count as errors. Random draws are
+luck, and never errors. At an error the board shows the position before it: `×` marks the move
 played, `!` the better move, and `]` enters the better line. Click the graph to go to a move. A `•`
 in the graph is a bot's own estimate of its chances.
 """
@@ -109,7 +109,7 @@ in the graph is a bot's own estimate of its chances.
     def show_place(self) -> None:
         if self.record.moves != self._reviewed.moves:
             self._reviewed, self.review = self.record, None
-            self.set_extra(())
+            self.set_unsaved_annotations(())
             self._make_review()
         super().show_place()
         chances = [by_seat[self.seat] for by_seat in self.review.chances] if self.review else []
@@ -156,7 +156,7 @@ in the graph is a bot's own estimate of its chances.
     def action_roll_out(self) -> None:
         self.method, self.review = Method(rollouts=REVIEW_ROLLOUTS), None
         self._status = "Rolling out…"
-        self.set_extra(())
+        self.set_unsaved_annotations(())
         self._make_review()
 
     def action_summary(self) -> None:
@@ -178,13 +178,13 @@ in the graph is a bot's own estimate of its chances.
 
     @work(exclusive=True, group="review")
     async def _make_review(self) -> None:
-        record = with_origin(self._reviewed, self.notebook.index.file_of(self.notebook.row))
+        record = with_opening_tag(self._reviewed, self.notebook.index.file_of(self.notebook.row))
         method, label = self.method, "Rolling out" if self.method.rollouts else "Reviewing"
         self.review = await with_progress(
             lambda stage: review_record(record, method, jobs=None, progress=stage(label)),
             self._show_status,
         )
-        self.set_extra(annotations_of(self.review, self.game))
+        self.set_unsaved_annotations(annotations_of(self.review, self.game))
         self.refresh_bindings()
 
     def _error_here(self) -> Grade | None:

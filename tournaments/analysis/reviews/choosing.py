@@ -16,7 +16,7 @@ from potion_ai.text_format.transfer import IMPORTED
 from tournaments.results.plans import read_plan
 
 
-def with_origin(record: GameRecord, file: Path) -> GameRecord:
+def with_opening_tag(record: GameRecord, file: Path) -> GameRecord:
     """Add the opening tag to a game whose results folder used an opening suite.
 
     Release 3d94091 stored its games without that tag.
@@ -40,7 +40,7 @@ def is_imported(index: GameIndex) -> NDArray[np.bool_]:
 
 def load_game(index: GameIndex, row: int) -> GameRecord:
     """Load a game for review, with its players named as in the standings."""
-    return with_origin(index.load(row).with_ladder_names(), index.file_of(row))
+    return with_opening_tag(index.load(row).with_ladder_names(), index.file_of(row))
 
 
 def games_of(index: GameIndex, typed: str) -> tuple[str, Any]:

@@ -12,7 +12,7 @@ from potion_ai.records import GameIndex, GameRecord
 from potion_ai.records.rows import MAX_SEATS
 from potion_ai.support.progress import Progress, no_progress
 from tournaments.analysis.reviews.batches import Batch, map_batches
-from tournaments.analysis.reviews.choosing import with_origin
+from tournaments.analysis.reviews.choosing import with_opening_tag
 from tournaments.stats.intervals import Floats
 from tournaments.stats.luck import without_luck
 from tournaments.stats.results import win_shares
@@ -76,6 +76,6 @@ def _luck_of_batch(batch: Batch) -> list[object]:
     luck = np.zeros((len(batch.rows), MAX_SEATS))
     for place, record in batch.games(refuse):
         luck[place, : record.rules.players] = _game_luck(
-            with_origin(record, batch.file_of(place)), analyzer
+            with_opening_tag(record, batch.file_of(place)), analyzer
         )
     return [batch.first, luck.tolist()]

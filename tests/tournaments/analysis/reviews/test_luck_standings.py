@@ -8,7 +8,7 @@ from potion_ai import Game
 from potion_ai.records import GameIndex, GameRecord, save_game
 from potion_ai.records.rows import ROW
 from tournaments import Plan, run_tournament
-from tournaments.analysis.reviews.choosing import with_origin
+from tournaments.analysis.reviews.choosing import with_opening_tag
 from tournaments.analysis.reviews.luck_standings import adjusted_shares, luck_by_row
 from tournaments.analysis.reviews.reviews import review_record
 from tournaments.stats.luck import luck_weights
@@ -65,5 +65,5 @@ def test_a_start_from_a_suite_is_nobodys_luck(tmp_path, is_tagged):
     if not is_tagged:
         del record.tags["opening"]
         assert was_dealt(record)
-    record = with_origin(record, tmp_path / ("elsewhere/" * is_tagged + "games.potion"))
+    record = with_opening_tag(record, tmp_path / ("elsewhere/" * is_tagged + "games.potion"))
     assert review_record(record, Method(effort=0.01)).deal_luck == (0, 0)

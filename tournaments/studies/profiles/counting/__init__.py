@@ -1,1 +1,0 @@
-"""The compiled replay that counts what each seat did."""
