@@ -23,7 +23,11 @@ OMISSION = "[…]"
 
 BLOCK = re.compile(r"^```(\w+)(?: (file|paragraphs)=(\S+))?\n(.*?)^```$", re.M | re.S)
 # A terminal shows these lines as a progress bar. How many there are depends on the machine's speed.
-PROGRESS = re.compile(r"[^:]*…|.*: [\d,]+ of [\d,]+|[\d,]+( of [\d,]+)? games?\b[^:]*")
+PROGRESS = re.compile(
+    r"[^:]*…"  # Reviewing…
+    r"|[^:]*: ([\d,]+ of [\d,]+|\d+%)(, .* left)?"  # Reviewing: 13 of 27, 5s left
+    r"|[\d,]+( of [\d,]+)? games?\b[^:]*"  # 71 of 100 games, 6.1 games/s, 5s left
+)
 TIME = re.compile(r"(?<![\w.])\d[\d.,]* ?(games/s|µs|ms|s)\b")
 
 

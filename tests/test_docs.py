@@ -52,7 +52,9 @@ def test_links_lead_somewhere(page):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_commands_in_the_manual_use_real_flags(page):
-    blocks = re.findall(r"```(?:sh|console).*?```|^    [^\n]*", page.read_text("utf-8"), re.S | re.M)
+    blocks = re.findall(
+        r"```(?:sh|console).*?```|^    [^\n]*", page.read_text("utf-8"), re.S | re.M
+    )
     examples = re.sub(r'"[^"\n]*"', "", "\n".join(blocks))
     for name, rest in re.findall(r"^[$\s]*potion ([a-z-]+)\b([^#\n]*)", examples, re.M):
         flags = {flag for option in COMMANDS[name].params for flag in option.opts}

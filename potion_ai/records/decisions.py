@@ -1,6 +1,7 @@
 """Files of decisions: positions with their rules and, optionally, the value of each move.
 
-Test suites, puzzles and a person's own errors all have this form; docs/reference/formats.md describes it.
+Test suites, puzzles and a person's own errors all have this form, which
+docs/reference/formats.md describes.
 """
 
 import json
