@@ -4,14 +4,11 @@ import itertools
 import random
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from potion_ai.moves import Candidate, Move
+from potion_ai.position import Position
 from potion_ai.rules.cards import LETTERS
-from potion_ai.wording.descriptions import Turn, split_turns
-
-if TYPE_CHECKING:
-    from potion_ai.position import Position
+from potion_ai.wording import Turn, split_turns
 
 _DRAWS_TRIED = 10
 _ROUNDS = 2
@@ -29,7 +26,7 @@ class TurnSummary:
     whites_spent: int
     refill: int  # marbles drawn at its end
     opens_final_round: bool
-    after: "Position"
+    after: Position
     turn: Turn
 
 
@@ -48,7 +45,7 @@ class Continuation:
         return self.turns[1] if len(self.turns) > 1 else None
 
     @property
-    def end(self) -> "Position":
+    def end(self) -> Position:
         return self.turns[-1].after
 
     @property
@@ -66,7 +63,7 @@ class Continuation:
 
 
 def continuations_of(
-    position: "Position", candidate: Candidate, reply: Callable[["Position"], Move]
+    position: Position, candidate: Candidate, reply: Callable[[Position], Move]
 ) -> list[Continuation]:
     """Play the candidate's line up to the first draw, and then the moves that `reply` chooses."""
     continuations, turns = [], _ROUNDS * position.rules.players + 1
@@ -82,7 +79,7 @@ def continuations_of(
     return continuations
 
 
-def marbles_to_end(position: "Position", seat: int) -> int:
+def marbles_to_end(position: Position, seat: int) -> int:
     """The fewest marbles that a seat still needs to brew all its remaining potions."""
     own, rules = position.seats[seat], position.rules
     cards = sorted(

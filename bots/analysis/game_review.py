@@ -10,22 +10,12 @@ import itertools
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from bots.analysis.analyzer import Analyzer
-from bots.analysis.grades import (
-    Grade,
-    Verdict,
-    accuracy,
-    forced_grade,
-    grade_among,
-    is_forced,
-)
+from bots.analysis.grades import Grade, Verdict, accuracy, forced_grade, grade_among, is_forced
 from bots.analysis.luck import BySeat, deal_luck, draw_luck, is_game_start, par_chances
 from potion_ai.moves import Candidate, Move
-
-if TYPE_CHECKING:
-    from potion_ai.position import Position
+from potion_ai.position import Position
 
 STAGES = ("early", "middle", "late")
 
@@ -89,20 +79,20 @@ class Review:
 
 
 def review_moves(
-    start: "Position",
+    start: Position,
     moves: Sequence[Move],
     analyzer: Analyzer,
     *,
     par: BySeat | None = None,
     is_dealt: bool = True,
-    settled: Mapping["Position", Sequence[Candidate]] | None = None,
+    settled: Mapping[Position, Sequence[Candidate]] | None = None,
 ) -> Review:
     """Review the moves of a game, finished or not.
 
     `par` comes from `par_chances`. For the positions in `settled`, the given candidates replace the
     analyzer's, and their values are not revised.
     """
-    positions = list(itertools.accumulate(moves, type(start).after, initial=start))
+    positions = list(itertools.accumulate(moves, Position.after, initial=start))
     stages, chances = _stages(moves), [tuple(analyzer.chances(positions[-1]))]
     reviewed: list[ReviewedMove] = []
     for number in range(len(moves), 0, -1):

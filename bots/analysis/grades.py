@@ -3,14 +3,12 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from bots.analysis.analyzer import Analyzer
 from bots.analysis.reasons import Cause, explain
 from potion_ai.moves import Candidate, Move
-
-if TYPE_CHECKING:
-    from potion_ai.position import Position
+from potion_ai.position import Position
 
 Verdict = Literal["best", "good", "inaccuracy", "mistake", "blunder", "forced", "unclear"]
 
@@ -55,7 +53,7 @@ class Grade:
         return MARKS.get(self.verdict, "")
 
 
-def grade_move(position: "Position", move: Move | str, analyzer: Analyzer) -> Grade:
+def grade_move(position: Position, move: Move | str, analyzer: Analyzer) -> Grade:
     """Grade a legal move. Whatever an `end` drew is ignored."""
     move = position.with_draw(Move.parse(move).bare).bare  # raises an error for an illegal move
     if is_forced(position):
@@ -63,7 +61,7 @@ def grade_move(position: "Position", move: Move | str, analyzer: Analyzer) -> Gr
     return grade_among(position, move, analyzer.candidates(position), analyzer)
 
 
-def is_forced(position: "Position") -> bool:
+def is_forced(position: Position) -> bool:
     """True if there is only one legal move, or if all takes lead to the same position."""
     first, *others = position.legal_moves()
     if first.kind != "take":
@@ -72,7 +70,7 @@ def is_forced(position: "Position") -> bool:
     return all(position.after(move) == reached for move in others)
 
 
-def distinct(position: "Position", candidates: Iterable[Candidate]) -> list[Candidate]:
+def distinct(position: Position, candidates: Iterable[Candidate]) -> list[Candidate]:
     """Keep only the first of the takes that lead to the same position."""
     first: dict[object, Candidate] = {}
     for candidate in candidates:
@@ -86,7 +84,7 @@ def forced_grade(move: Move, value: float) -> Grade:
 
 
 def grade_among(
-    position: "Position",
+    position: Position,
     move: Move,
     candidates: Sequence[Candidate],
     analyzer: Analyzer,
@@ -112,8 +110,10 @@ def grade_among(
         return Grade(move, move, best.value, 0.0, "best", reason, played.line or (move,), 0, stake)
     uncertainty = _HORIZON_ERROR + _STANDARD_ERRORS * math.hypot(best.error, played.error)
     verdict = verdict_for(loss, uncertainty if search_loss >= _HORIZON_ERROR else math.inf)
-    cause, reason = None, _reason_without_error(verdict, best.move)
-    if verdict in BANDS:
+    cause, reason = None, f"Nearly as good as {best.move}."
+    if verdict == "unclear":
+        reason = f"{best.move} may be better, but the search is not sure of it."
+    elif verdict in BANDS:
         cause, reason = explain(position, played, best, analyzer)
     line = best.line or (best.move,)
     return Grade(
@@ -148,12 +148,6 @@ def accuracy_parts(grades: Iterable[Grade]) -> tuple[float, float]:
     return earned, possible
 
 
-def is_same(position: "Position", move: Move, other: Move) -> bool:
+def is_same(position: Position, move: Move, other: Move) -> bool:
     """Whether two legal moves lead to the same position."""
     return move == other or (move.kind == "take" and position.after(move) == position.after(other))
-
-
-def _reason_without_error(verdict: Verdict, best: Move) -> str:
-    if verdict == "unclear":
-        return f"{best} may be better, but the search is not sure of it."
-    return f"Nearly as good as {best}."

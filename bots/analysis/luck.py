@@ -6,32 +6,30 @@ result by it.
 
 import functools
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from bots.analysis.analyzer import Analyzer, create_analyzer
+from potion_ai.game import Game
 from potion_ai.moves import Move
+from potion_ai.position import Position
 from potion_ai.records.app_tags import AppTags
 from potion_ai.records.record import OPENING, GameRecord
 from potion_ai.rules.cards import WHITE
 from potion_ai.rules.house_rules import Rules
 from potion_ai.support.seeds import derive_seed
 
-if TYPE_CHECKING:
-    from potion_ai.position import Position
-
 BySeat = tuple[float, ...]
 
 _DEALS_AVERAGED = 2000
 
 
-def draw_luck(before: "Position", move: Move, analyzer: Analyzer) -> BySeat | None:
+def draw_luck(before: Position, move: Move, analyzer: Analyzer) -> BySeat | None:
     """What each seat gained by the draw of this move; None if it drew nothing."""
     if not move.drawn_marbles and not move.drawn_cards:
         return None
     return _gain(analyzer.chances(before.after(move)), analyzer.chances_before_draw(before))
 
 
-def deal_luck(start: "Position", analyzer: Analyzer, par: BySeat) -> BySeat:
+def deal_luck(start: Position, analyzer: Analyzer, par: BySeat) -> BySeat:
     """What each seat gained by the deal, compared with `par`. A mid-game start gains nothing."""
     return _gain(analyzer.quick_chances(start), par) if is_game_start(start) else (0.0,) * len(par)
 
@@ -50,8 +48,6 @@ def par_of(rules: Rules) -> BySeat:
 
 def par_chances(rules: Rules, analyzer: Analyzer) -> BySeat:
     """Each seat's chances before the deal, so that a seat's advantage is not counted as luck."""
-    from potion_ai.game import Game  # imported here because it loads Numba
-
     # On the largest boards, one calm deal takes about a million tries.
     is_slow = rules.opening == "calm" and rules.tracks * (rules.depth - 1) > 42
     deals = _DEALS_AVERAGED // 20 if is_slow else _DEALS_AVERAGED
@@ -60,7 +56,7 @@ def par_chances(rules: Rules, analyzer: Analyzer) -> BySeat:
     return tuple(sum(chances) / deals for chances in by_seat)
 
 
-def is_game_start(position: "Position") -> bool:
+def is_game_start(position: Position) -> bool:
     """True if the position looks like the start of a game."""
     rules = position.rules
     return (

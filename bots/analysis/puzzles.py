@@ -12,7 +12,7 @@ from potion_ai.moves import Candidate, Move
 from potion_ai.records import GameRecord
 from potion_ai.records.decisions import Decision
 from potion_ai.support.display_text import printable
-from potion_ai.wording.descriptions import describe_turn
+from potion_ai.wording import describe_turn
 
 
 class Attempt(NamedTuple):

@@ -9,16 +9,14 @@ import functools
 import statistics
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from bots.analysis.analyzer import Analyzer
 from bots.analysis.continuations import Continuation, continuations_of, marbles_to_end
 from potion_ai.moves import Candidate, Move
+from potion_ai.position import Position
 from potion_ai.rules.house_rules import Rules
 from potion_ai.support.display_text import counted, listed, printable
-
-if TYPE_CHECKING:
-    from potion_ai.position import Position
 
 Cause = Literal[
     "missed_win",
@@ -57,7 +55,7 @@ class Reason(NamedTuple):
     text: str
 
 
-def explain(position: "Position", played: Candidate, best: Candidate, analyzer: Analyzer) -> Reason:
+def explain(position: Position, played: Candidate, best: Candidate, analyzer: Analyzer) -> Reason:
     reply = functools.cache(analyzer.reply)
     comparison = _Comparison(
         position,
@@ -84,7 +82,7 @@ def _better_line(best: Candidate) -> Reason:
 class _Comparison:
     """Compares the continuations of two moves. Its methods yield the reasons that apply."""
 
-    position: "Position"
+    position: Position
     better: Move
     played: list[Continuation]
     best: list[Continuation]

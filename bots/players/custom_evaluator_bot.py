@@ -4,7 +4,7 @@ import copy
 import ctypes
 import functools
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeVar
 
 import numba
 import numpy as np
@@ -20,6 +20,7 @@ from potion_ai.internal import engine_rules
 from potion_ai.moves import Candidate, Move
 from potion_ai.position import Position
 
+Answer = TypeVar("Answer")
 # Numba's calling convention: pointers to the result, the exception and the one argument.
 _Callback = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_void_p)
 _EXPECTED = "the mover's winning chances from 0 to 1, or those of each seat in the order of play"
@@ -53,19 +54,17 @@ class CustomEvaluatorBot:
 
     def choose(self, position: Position) -> Move:
         with self._bot.lock:
-            move: Move = self._run(self._bot.choose, position)
-        return move
+            return self._run(self._bot.choose, position)
 
     def candidates(self, position: Position) -> list[Candidate]:
         with self._bot.lock:
-            found: list[Candidate] = self._run(self._bot.candidates, position)
-        return found
+            return self._run(self._bot.candidates, position)
 
     def stop(self) -> None:
         self._is_stopped = True
         self._bot.stop()
 
-    def _run(self, method: Callable[[Position], Any], position: Position) -> Any:
+    def _run(self, method: Callable[[Position], Answer], position: Position) -> Answer:
         if self._encoding is None or self._encoding.rules != position.rules:
             self._encoding = Encoding(position.rules)
             self._observations = np.zeros((BATCH, self._encoding.size), np.float32)

@@ -39,8 +39,3 @@ class Expectimax(Searcher):
     @property
     def depth_reached(self) -> int:
         return int(self._player["ranking"]["depth"])
-
-    @property
-    def has_solved(self) -> bool:
-        """True if the last search found the exact value of its best move."""
-        return bool(self._player["ranking"]["solved"])

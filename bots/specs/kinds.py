@@ -6,7 +6,7 @@ import pkgutil
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any
 
 from bots.evaluation.weights import SHIPPED, load_weights, weights_digest
 from bots.processes.cores import usable_cores
@@ -92,9 +92,8 @@ class Kind:
         return self.factory()(seed, **settings)
 
     def factory(self) -> Callable[..., "CompiledBot"]:
-        return cast(
-            Callable[..., "CompiledBot"], pkgutil.resolve_name(f"bots.players.{self.factory_name}")
-        )
+        make: Callable[..., CompiledBot] = pkgutil.resolve_name(f"bots.players.{self.factory_name}")
+        return make
 
     def version(self, settings: Settings) -> str:
         """A string that changes with the code or the weights that decide this bot's moves."""

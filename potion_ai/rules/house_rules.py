@@ -88,9 +88,9 @@ class Rules:
         self._check_supplies()
 
     @classmethod
-    def from_settings(cls, settings: Mapping[str, object], beside: Path = Path()) -> "Rules":
-        """Rules from keys and values as people type them. A deck's path is relative to `beside`."""
-        return cls(**typed_settings(settings, beside))
+    def from_settings(cls, settings: Mapping[str, object]) -> "Rules":
+        """Rules from keys and values as people type them."""
+        return cls(**typed_settings(settings, Path()))
 
     @classmethod
     def load(cls, name: str | os.PathLike[str]) -> "Rules":

@@ -27,11 +27,8 @@ from tournaments.running.self_play import play_any, version_of
 from tournaments.stats.intervals import Floats
 from tournaments.stats.luck import without_luck
 
-ENDINGS = (
-    "potions",
-    "deck",
-    "tracks",
-)  # the last potion, or what ran out and began the final round
+# What ended a game: the last potion, or what ran out and began the final round.
+ENDINGS = ("potions", "deck", "tracks")
 
 DEAL = np.dtype(
     [

@@ -4,6 +4,7 @@ Plan files need pydantic and openings need Numba, so those modules are imported 
 """
 
 import datetime
+import hashlib
 import os
 from collections import Counter
 from collections.abc import Iterable
@@ -13,10 +14,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from bots.external.faults import MEMORY_LIMIT
 from bots.specs.parsing import BotSpec, parse_sweep
-from bots.specs.sources import BuiltIn, Program
+from bots.specs.sources import BuiltIn, Program, PythonFile
 from potion_ai.errors import InputError, quote
 from potion_ai.rules.house_rules import Rules, checked_rules
+from potion_ai.rules.stored_rules import stored_rules
 from potion_ai.support.display_text import printable
+from potion_ai.support.seeds import derive_seed
 from tournaments.planning.schedule import MAX_BOTS, count_games
 from tournaments.planning.sprt import Sprt
 from tournaments.planning.times import (
@@ -197,3 +200,39 @@ def _sprt(test: str | Sprt, bots: int) -> Sprt:
     if bots != 2:
         raise InputError(f"an SPRT takes two bots, the candidate and then its baseline, not {bots}")
     return test if isinstance(test, Sprt) else Sprt.parse(test)
+
+
+def conditions(plan: Plan) -> dict[str, object]:
+    """What all games of a results folder share, as stored. Ids and default folders depend on it."""
+    return {
+        "seed": plan.seed,
+        "rules": summarize_rules(plan.rules),
+        "openings": _summary(list(map(str, plan.openings)), "positions") if plan.openings else None,
+        "clock": plan.clock and str(plan.clock),
+    }
+
+
+def origin_of(plan: Plan) -> str:
+    """A hash of the command that made the plan. It stays the same when a bot's files change."""
+    fixed = conditions(plan) | ({"seed": "random"} if plan.has_random_seed else {})
+    bots = [bot for bot in plan.bots if not (plan.league and bot.name in plan.league.names)]
+    parts = [*sorted(map(_place_of, bots)), *([str(plan.league.folder)] if plan.league else [])]
+    return f"{derive_seed(*map(str, fixed.values()), *parts) % 16**8:08x}"
+
+
+def _place_of(bot: BotSpec) -> str:
+    source = bot.source
+    if isinstance(source, PythonFile | Program):
+        place = source.path if isinstance(source, PythonFile) else source.folder
+        return f"{bot.name} {bot.text} {place}"
+    return f"{bot.name} {source.settings}"
+
+
+def summarize_rules(rules: Rules) -> dict[str, object]:
+    cards = [f"{card.needs} {card.points} {card.stars}" for card in rules.deck]
+    return stored_rules(rules) | {"deck": _summary(cards, "cards")}
+
+
+def _summary(lines: list[str], noun: str) -> str:
+    digest = hashlib.sha256("\n".join(lines).encode()).hexdigest()
+    return f"{len(lines)} {noun}, {digest[:12]}"

@@ -1,17 +1,16 @@
 """The tournament file: its keys, and the settings that they give."""
 
-import contextlib
 import datetime
 import os
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
+from bots.processes.cores import MAX_JOBS
 from bots.specs.parsing import parse_sweep
-from potion_ai.errors import InputError, quote
+from potion_ai.errors import InputError, errors_at, quote
 from potion_ai.rules.house_rules import KEYS, Rules, read_settings, typed_settings
 from potion_ai.support.files.folders import find_file
 from potion_ai.support.files.user_files import read_toml, validate
@@ -47,7 +46,7 @@ class _File(BaseModel):
     duration: _Text = Field(None, alias="for")
     until: _Text = None
     out: str | None = None
-    jobs: int | None = Field(None, ge=1, le=256)
+    jobs: int | None = Field(None, ge=1, le=MAX_JOBS)
 
 
 @dataclass(frozen=True)
@@ -65,11 +64,11 @@ def read_plan_file(name: str | os.PathLike[str]) -> PlanFile:
     """Read a tournament file, or a built-in one by name. Its paths are relative to its folder."""
     path = find_file(name, "tournaments")
     tables = read_toml(path)
-    with _errors_naming(path):
+    with errors_at(path):
         _check_key_placement(tables)
     file = validate(_File, tables, path)
     settings = file.model_dump(exclude_none=True, exclude={"out", "jobs"})
-    with _errors_naming(path):
+    with errors_at(path):
         settings["bots"] = [bot for spec in file.bots for bot in parse_sweep(spec, path.parent)]
         house_rules = _house_rules(file.rules, path.parent)
         settings["rules"] = Rules(**house_rules)
@@ -94,11 +93,3 @@ def _house_rules(given: object, beside: Path) -> dict[str, Any]:
     if given is None or isinstance(given, dict):
         return typed_settings(given or {}, beside)
     raise InputError("rules should be a [rules] table, or the name of a file of house rules")
-
-
-@contextlib.contextmanager
-def _errors_naming(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None

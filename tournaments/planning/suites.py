@@ -3,10 +3,9 @@
 import os
 import re
 from collections.abc import Iterable
-from pathlib import Path
 
 from potion_ai import Position, Rules
-from potion_ai.errors import InputError
+from potion_ai.errors import InputError, errors_at
 from potion_ai.internal import layout_of
 from potion_ai.notation.positions import write_layout
 from potion_ai.rules.cards import WHITE
@@ -21,11 +20,9 @@ _VERSION = 1
 _ANY_HEADER = re.compile(r"# potion openings (\d{1,9})", re.IGNORECASE)
 
 
-def load_openings(
-    name: str | os.PathLike[str], rules: Rules, beside: Path = Path()
-) -> tuple[Position, ...]:
+def load_openings(name: str | os.PathLike[str], rules: Rules) -> tuple[Position, ...]:
     """Read a suite file, or a built-in suite by name. Each line is a position or a `#` comment."""
-    path = find_file(name, "openings", beside)
+    path = find_file(name, "openings")
     lines = read_text(path, MAX_BYTES).split("\n")
     first = next(filter(None, map(str.strip, lines)), "")
     if (header := _ANY_HEADER.fullmatch(first)) and header[1] != str(_VERSION):
@@ -43,10 +40,8 @@ def format_openings(positions: Iterable[Position], about: str) -> str:
 
 
 def _opening(text: str, rules: Rules, where: str) -> Position:
-    try:
+    with errors_at(where):
         position = Position.parse(text, rules)
-    except InputError as error:
-        raise InputError(f"{where}: {error}") from None
     if position.rules.players != rules.players:
         raise InputError(
             f"{where}: this position is for {position.rules.players} players, not {rules.players} "

@@ -19,7 +19,7 @@ from potion_ai.records.public import describe_forfeit, public_names
 from potion_ai.rules.cards import needs_as_letters
 from potion_ai.support.display_text import printable
 from potion_ai.support.files.outputs import write_output
-from potion_ai.wording.descriptions import (
+from potion_ai.wording import (
     describe_bonuses,
     describe_move,
     describe_result,

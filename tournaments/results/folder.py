@@ -18,8 +18,7 @@ from potion_ai.support.files.folders import data_folder
 from potion_ai.support.files.replacing import replace_text
 from potion_ai.support.files.user_files import read_text
 from potion_ai.support.seeds import derive_seed
-from tournaments.planning.conditions import conditions, origin_of
-from tournaments.planning.plan import Plan
+from tournaments.planning.plan import Plan, conditions, origin_of
 from tournaments.planning.times import format_duration
 from tournaments.results.ids import GameIds
 from tournaments.results.plans import read_plan

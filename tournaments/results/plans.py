@@ -22,8 +22,7 @@ from potion_ai.rules.stored_rules import (
 from potion_ai.support.digests import digests
 from potion_ai.support.files.replacing import replace_text
 from potion_ai.support.files.user_files import read_text
-from tournaments.planning.conditions import conditions, origin_of, summarize_rules
-from tournaments.planning.plan import Plan
+from tournaments.planning.plan import Plan, conditions, origin_of, summarize_rules
 from tournaments.results.versions import LoadedBot, time_after
 
 Stored = dict[str, Any]

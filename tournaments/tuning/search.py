@@ -20,9 +20,8 @@ from potion_ai.support.extras import missing
 from potion_ai.support.files.folders import data_folder
 from potion_ai.support.progress import Progress, no_progress
 from potion_ai.support.seeds import derive_seed
-from tournaments.planning.conditions import conditions
 from tournaments.planning.defaults import CONFIRMING_DEALS, TUNING_DEALS, TUNING_TRIALS
-from tournaments.planning.plan import Plan
+from tournaments.planning.plan import Plan, conditions
 from tournaments.reports.blocks import Block, Heading, Paragraph, Table
 from tournaments.reports.formatting import percent, with_margin
 from tournaments.running.runner import Runner

@@ -10,7 +10,7 @@ from textual.widgets import Static
 
 from potion_ai import Game, InputError, Move, Position
 from potion_ai.notation.positions import Seat
-from potion_ai.wording.descriptions import describe_move
+from potion_ai.wording import describe_move
 from tui.analysis.board import SetupBoard
 from tui.analysis.entered_games import EnteredGames
 from tui.analysis.forms import CARDS_HELP, FieldsForm, TableForm, draw_form

@@ -5,7 +5,7 @@ import re
 from potion_ai import InputError, Position
 from potion_ai.moves import MAX_MOVE_LENGTH, TRACK_LETTERS, Move, Spot
 from potion_ai.support.typed_input import normalize_input
-from potion_ai.wording.descriptions import card_name, card_worth, exploded_by, marbles_at
+from potion_ai.wording import card_name, card_worth, exploded_by, marbles_at
 from tui.board.view import Mark, Target, targets_of
 from tui.common.text import as_sentence
 

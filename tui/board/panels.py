@@ -8,7 +8,7 @@ from textual.geometry import Region
 
 from potion_ai.rules.cards import Deck
 from potion_ai.support.display_text import printable
-from potion_ai.wording.descriptions import deck_warning
+from potion_ai.wording import deck_warning
 from tui.board.canvas import Canvas, Span, faded, width_of
 from tui.board.cards import CardForm, card_size, paint_card
 from tui.board.view import BoardView, EditTarget

@@ -13,7 +13,7 @@ from textual.strip import Strip
 
 from potion_ai import Move, Position
 from potion_ai.support.display_text import printable
-from potion_ai.wording.descriptions import (
+from potion_ai.wording import (
     card_name,
     card_needs,
     card_worth,

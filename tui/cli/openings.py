@@ -38,8 +38,7 @@ def openings(
       potion openings --count 200 --rule collision --out even.txt
       potion tournament mcts greedy --rule collision --openings even.txt
     """
-    from tournaments.openings.selection import make_suite
-    from tournaments.openings.suite_file import OPENINGS, describe_suite, format_suite
+    from tournaments.openings import OPENINGS, describe_suite, format_suite, make_suite
 
     rules = rules_from(rule)
     if out:

@@ -9,7 +9,7 @@ from bots.analysis.reasons import CAUSES, explain
 from bots.specs.levels import LEVELS
 from potion_ai import Candidate, Move, Position
 from potion_ai.records.app_tags import AppTags
-from potion_ai.wording.descriptions import card_name, marbles_at
+from potion_ai.wording import card_name, marbles_at
 from tournaments.practice.rating import why_unrated
 from tui.common.background import think
 from tui.play.live_game import LiveGame

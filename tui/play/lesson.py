@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from bots.specs.levels import LEVELS
 from potion_ai import Game, Move, Position, Rules
-from potion_ai.wording.descriptions import exploded_by, split_turns
+from potion_ai.wording import exploded_by, split_turns
 from tui.play.live_game import LiveGame, has_nothing_to_brew
 from tui.play.players import PERSON, seat_players
 

@@ -9,8 +9,7 @@ from textual.widgets import Button, Static
 
 from potion_ai.records import GameRecord
 from potion_ai.support.display_text import printable
-from potion_ai.wording.descriptions import describe_result
-from potion_ai.wording.score_sheet import score_parts
+from potion_ai.wording import describe_result, score_parts
 from tui.common import Dialog, safe_content, theme
 from tui.common.dialogs import buttons
 

@@ -14,7 +14,7 @@ from textual.widgets import Static
 from bots import BotError
 from potion_ai import InputError, Move, Position
 from potion_ai.records import Forfeit
-from potion_ai.wording.descriptions import describe_bonuses, split_turns
+from potion_ai.wording import describe_bonuses, split_turns
 from tui.board import Board
 from tui.common import Confirm, PotionScreen, destinations, safe_content
 from tui.common.settings_dialog import SettingsDialog

@@ -8,7 +8,7 @@ from textual.content import Content
 from textual.widgets import Static
 
 from potion_ai import Game
-from potion_ai.wording.descriptions import deck_warning, describe_turn, split_turns
+from potion_ai.wording import deck_warning, describe_turn, split_turns
 from tui.common import Dialog, safe_content
 
 RECENT_TURNS = 40  # turns shown under the board; the log dialog shows all

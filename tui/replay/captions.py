@@ -5,7 +5,7 @@ from textual.content import Content
 from potion_ai.annotations.tree import GameTree
 from potion_ai.records import GameRecord, Place
 from potion_ai.records.record import Thought
-from potion_ai.wording.descriptions import (
+from potion_ai.wording import (
     describe_bonuses,
     describe_move,
     describe_result,

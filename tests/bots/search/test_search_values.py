@@ -96,7 +96,7 @@ def test_a_search_to_the_end_finds_the_true_values(endgames):
         bot = Expectimax(1, depth=30, work=100_000, samples=1 << 40)
         move, value = bot.rank(position)[0]
         if len(bot.rank(position)) > 1:
-            assert bot.has_solved
+            assert bot._player["ranking"]["solved"]
             assert value == pytest.approx(max(truth.values())) == truth[move]
         assert {c.move: c.value for c in bot.candidates(position)} == pytest.approx(truth)
         uncertain += 0 < max(truth.values()) < 1

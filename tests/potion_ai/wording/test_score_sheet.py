@@ -1,5 +1,5 @@
 from potion_ai import Position, Rules
-from potion_ai.wording.score_sheet import score_parts
+from potion_ai.wording import score_parts
 
 LINE = "Y/BG/BR/R/- 1 RRYYW:17,22,27,28:25:3 BGGGGYYPPWW:16,19,21:2:2 1 brew"
 

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from potion_ai import Game, InputError, Rules
-from tournaments.openings import selection as making
+from tournaments import openings as making
 from tournaments.planning.suites import load_openings
 
 STORED = Path(__file__).with_name("suite-1.txt")

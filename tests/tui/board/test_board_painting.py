@@ -5,7 +5,7 @@ from rich.cells import cell_len
 
 from potion_ai import Card, Game, Position, Rules
 from potion_ai.moves import Move, Spot
-from potion_ai.wording.descriptions import describe_turn
+from potion_ai.wording import describe_turn
 from tui.board.animation import frames_of
 from tui.board.layout import paint
 from tui.board.view import BoardView, Mark

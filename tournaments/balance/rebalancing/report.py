@@ -8,7 +8,7 @@ from typing import Any
 
 from potion_ai.rules.cards import COLOURS, Card
 from potion_ai.support.files.outputs import Checksum, Objection, check_outputs, write_output
-from potion_ai.wording.descriptions import bonus_of
+from potion_ai.wording import bonus_of
 from tournaments.balance.cards import common_name, label, recipes, shape
 from tournaments.balance.rebalancing.search import RECIPE_LIMIT, SEAT_LIMIT, Rebalancing
 from tournaments.balance.report import describe_study, summary_table

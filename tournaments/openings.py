@@ -1,6 +1,7 @@
-"""Making an opening suite in which no seat starts ahead."""
+"""Making an opening suite in which no seat starts ahead, and the text of its file."""
 
 import functools
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,14 +11,20 @@ from bots.specs.parsing import built_in
 from bots.specs.sources import BuiltIn
 from potion_ai import Game, Position, Rules
 from potion_ai.errors import InputError
+from potion_ai.records.public import public_name
+from potion_ai.support.files.outputs import Checksum
 from potion_ai.support.progress import Progress, no_progress
 from potion_ai.support.seeds import derive_seed
 from tournaments.planning.defaults import OPENINGS_BOT, OPENINGS_GAMES
-from tournaments.planning.suites import MAX_OPENINGS
+from tournaments.planning.suites import MAX_OPENINGS, format_openings
+from tournaments.reports.formatting import with_margin
 from tournaments.running.self_play import play_all
 from tournaments.stats.intervals import Estimate, Floats, estimate_share
 
 _HALVINGS = 3
+_WITHOUT_CHECKSUM = re.compile(
+    r"# potion openings 1\n# ([\d,]+) even openings .*\n# Wins by .*\n# From .*\n((?:[^#\n]+\n)+)"
+)
 
 
 @dataclass(frozen=True)
@@ -80,3 +87,26 @@ def _wins(bot: BuiltIn, games: int, trial: tuple[Position, int]) -> Floats:
 
 def _seat_shares(wins: Floats) -> tuple[Estimate, ...]:
     return tuple(estimate_share(column, wins.sum(axis=1)) for column in wins.T)
+
+
+def _is_unedited(text: str) -> bool:
+    """Whether a suite without a checksum is unedited, judging by its layout and its count."""
+    found = _WITHOUT_CHECKSUM.fullmatch(text)
+    return found is not None and found[1] == f"{len(found[2].splitlines()):,}"
+
+
+OPENINGS = Checksum("opening suite", _is_unedited)
+
+
+def describe_suite(suite: Suite, rules: Rules, bot: str, games: int, seed: int) -> str:
+    """How the suite was made, and how even its openings are."""
+    return (
+        f"{len(suite.openings):,} even openings for {rules}: "
+        f"--bot {public_name(bot)} --games {games} --seed {seed}\n"
+        f"Wins by seat, as dealt: {', '.join(map(with_margin, suite.seats_as_dealt))}\n"
+        f"From these, in fresh games: {', '.join(map(with_margin, suite.seats))}"
+    )
+
+
+def format_suite(suite: Suite, description: str) -> str:
+    return OPENINGS.fill_in(format_openings(suite.openings, f"{OPENINGS.blank}\n{description}"))

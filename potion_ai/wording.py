@@ -1,25 +1,29 @@
-"""Moves, turns and results in words. The text may hold users' names, which are not sanitized."""
+"""Moves, turns and scores in words. The text may hold users' names, which are not sanitized."""
 
+import operator
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from potion_ai.moves import TRACK_LETTERS, Move
+from potion_ai.notation import packing
+from potion_ai.notation.positions import Layout, Seat
+from potion_ai.position import Position
 from potion_ai.rules.cards import COLOUR_OF_LETTER, COLOURS
 from potion_ai.rules.house_rules import Rules, fair_rules
 from potion_ai.rules.seat_bonuses import BONUS_LIMITS, by_seat
 from potion_ai.rules.stored_rules import rule_pairs
 from potion_ai.support.display_text import counted, listed
 
-if TYPE_CHECKING:
-    from potion_ai.position import Position
+_SCORE_PARTS = {"potions": "brewed", "whites": "cauldron", "hand": "hand", "markers": "markers"}
+_EMPTY_SEAT = Seat("", (), (), 0)
 
 
 class Turn(NamedTuple):
-    before: "Position"
+    before: Position
     moves: list[Move]
 
 
-def split_turns(start: "Position", moves: Iterable[Move]) -> list[Turn]:
+def split_turns(start: Position, moves: Iterable[Move]) -> list[Turn]:
     """A game's moves, turn by turn. The last turn may be unfinished."""
     turns: list[Turn] = []
     for move in moves:
@@ -30,7 +34,7 @@ def split_turns(start: "Position", moves: Iterable[Move]) -> list[Turn]:
     return turns
 
 
-def describe_move(before: "Position", move: Move) -> str:
+def describe_move(before: Position, move: Move) -> str:
     """Such as "took 2 red (a1 c3) and exploded 2 blue", to follow a player's name."""
     if move.spots:
         taken = f"took {marbles_at(before, move)} ({' '.join(map(str, move.spots))})"
@@ -41,7 +45,7 @@ def describe_move(before: "Position", move: Move) -> str:
     return "ended the turn" + _describe_draws(before, move)
 
 
-def describe_turn(before: "Position", moves: Sequence[Move], name: str) -> str:
+def describe_turn(before: Position, moves: Sequence[Move], name: str) -> str:
     """A sentence for the moves of one turn, which began at `before`."""
     actions, potions, draws = [], [], ""
     for move in moves:
@@ -89,7 +93,7 @@ def bonus_of(rules: Rules, seat: int) -> str:
     return ", ".join(counted(count, what) for count, what in counts if count)
 
 
-def deck_warning(position: "Position") -> str:
+def deck_warning(position: Position) -> str:
     """A sentence when the deck is about to run out, and otherwise nothing."""
     if position.phase not in ("take", "brew"):
         return ""
@@ -102,11 +106,11 @@ def deck_warning(position: "Position") -> str:
     return warnings.get(left, "") if position.rules.market_size or not left else ""
 
 
-def marbles_at(position: "Position", take: Move) -> str:
+def marbles_at(position: Position, take: Move) -> str:
     return count_marbles("".join(position.tracks[track][place] for track, place in take.spots))
 
 
-def exploded_by(position: "Position", take: Move) -> str:
+def exploded_by(position: Position, take: Move) -> str:
     spots = (spot for pair in position.explosions(take) for spot in pair)
     letters = "".join(position.tracks[track][place] for track, place in spots)
     return count_marbles(letters) if len(set(letters)) <= 3 else f"{len(letters)} marbles"
@@ -116,22 +120,22 @@ def count_marbles(letters: str) -> str:
     return listed(f"{letters.count(c)} {COLOUR_OF_LETTER[c]}" for c in dict.fromkeys(letters))
 
 
-def card_name(position: "Position", card: int) -> str:
+def card_name(position: Position, card: int) -> str:
     return position.rules.card(card).name or f"card {card}"
 
 
-def card_worth(position: "Position", number: int) -> str:
+def card_worth(position: Position, number: int) -> str:
     card = position.rules.card(number)
     whites = f", {counted(card.stars, 'white')}" if card.stars else ""
     return counted(card.points, "point") + whites
 
 
-def card_needs(position: "Position", number: int) -> str:
+def card_needs(position: Position, number: int) -> str:
     needs = zip(COLOURS, position.rules.card(number).needs, strict=True)
     return listed(f"{need} {colour}" for colour, need in needs if need)
 
 
-def _describe_draws(before: "Position", end: Move) -> str:
+def _describe_draws(before: Position, end: Move) -> str:
     text = ""
     if end.drawn_marbles:
         pairs = zip(TRACK_LETTERS, before.tracks, before.after(end).tracks, strict=False)
@@ -140,3 +144,25 @@ def _describe_draws(before: "Position", end: Move) -> str:
     if end.drawn_cards:
         text += f"; the market got {listed(card_name(before, card) for card in end.drawn_cards)}"
     return text
+
+
+def score_parts(position: Position) -> dict[str, list[int]]:
+    """The points from each part of the score, by seat.
+
+    The engine scores a seat that holds only that part, so the scoring rule is not repeated here.
+    """
+
+    def scores_with_only(field: str | None) -> list[int]:
+        seats = tuple(
+            _EMPTY_SEAT._replace(**{field: getattr(seat, field)} if field else {})
+            for seat in position.seats
+        )
+        layout = Layout(position.tracks, (), seats, 0, "over", 0)
+        return Position(packing.pack_state(layout, position.rules), position.rules).scores()
+
+    start = scores_with_only(None)
+    parts = {
+        part: list(map(operator.sub, scores_with_only(field), start))
+        for part, field in _SCORE_PARTS.items()
+    }
+    return parts | {"start": start}

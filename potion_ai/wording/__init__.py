@@ -1,1 +1,0 @@
-"""Moves, turns and scores in words."""

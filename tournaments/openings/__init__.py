@@ -1,1 +1,0 @@
-"""Making suites of balanced openings."""
