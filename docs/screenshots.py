@@ -103,7 +103,7 @@ async def main() -> None:
     plan = Plan.of(["mcts:sims=300", "expectimax:depth=2", "greedy"], deals=100)
     await asyncio.to_thread(run_tournament, plan, folder, report=False)
     async with scene("watch", lambda: WatchScreen(folder)) as pilot:
-        await until(pilot, lambda: pilot.app.screen.glance)
+        await until(pilot, lambda: pilot.app.screen.snapshot)
 
 
 if __name__ == "__main__":

@@ -10,19 +10,16 @@ from textual.screen import Screen
 
 from bots.processes.system import native
 from potion_ai import InputError
-from tui.common import Dialog, PotionScreen
-from tui.common.base_app import BaseApp
 from tui.common.compiling import prepare_engine
-from tui.common.destinations import Destination
-from tui.common.dialogs import ConfirmLoss
+from tui.common.dialogs import BaseScreen, ConfirmLoss
 from tui.common.settings import Settings
 from tui.common.theme import NAMED_COLOURS, THEME
-from tui.navigation import MakeScreen, Navigator
+from tui.navigation import MakeScreen, NavigatingApp
 
 INTERRUPTED = 130
 
 
-class PotionApp(BaseApp):
+class PotionApp(NavigatingApp):
     """Opens on the home screen, or on `first_screen`.
 
     `first_screen` may be a function such as `lambda: ReplayScreen(path, game_id)`, which is called
@@ -43,7 +40,6 @@ class PotionApp(BaseApp):
         self.theme = THEME.name
         self.ansi_theme_dark = NAMED_COLOURS
         self._first_screen = first_screen
-        self._navigator = Navigator(self)
         self._quit_question: ConfirmLoss | None = None
 
     def on_mount(self) -> None:
@@ -56,16 +52,8 @@ class PotionApp(BaseApp):
             self.settings = Settings.load()
         except InputError as error:
             self.notify(f"{error}. Using the default settings.", severity="warning", timeout=10)
-        self._navigator.start(self._first_screen)
+        self.open_first(self._first_screen)
         self.call_after_refresh(self._prepare_engine)
-
-    def open(
-        self, destination: Destination, *, replace: bool = False, at_once: bool = False
-    ) -> None:
-        self._navigator.open(destination, replace=replace, at_once=at_once)
-
-    def go_back(self) -> None:
-        self._navigator.go_back()
 
     async def action_quit(self) -> None:
         self._quit(0)
@@ -77,13 +65,10 @@ class PotionApp(BaseApp):
         """Quit, but ask first if any open screen holds unsaved work."""
         if self._quit_question in self.screen_stack:
             return
-        screens = (it for it in self.screen_stack if isinstance(it, PotionScreen | Dialog))
+        screens = (it for it in self.screen_stack if isinstance(it, BaseScreen))
         if unsaved := "\n".join(filter(None, (screen.unsaved_work() for screen in screens))):
             self._quit_question = ConfirmLoss("Quit", unsaved)
-            self.push_screen(
-                self._quit_question,
-                lambda agreed: self.exit(return_code=return_code) if agreed else None,
-            )
+            self.confirm(self._quit_question, lambda: self.exit(return_code=return_code))
         else:
             self.exit(return_code=return_code)
 

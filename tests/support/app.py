@@ -12,6 +12,7 @@ import os
 import time
 
 from textual.app import active_app
+from textual.geometry import Offset
 from textual.pilot import Pilot
 
 from bots.kernels import prepare
@@ -77,7 +78,15 @@ class User(Pilot):
     async def click_move(self, move):
         board = self.screen.query_one(Board)
         for target in targets_of(move):
-            await self.click(board, offset=board.offset_of(target))
+            await self.click(board, offset=offset_of(board, target))
+
+
+def offset_of(board, target):
+    """The offset at which a click hits `target`."""
+    if target == "end":
+        return Offset(board._prompt.targets["end"].x + 1, board.size.height - 1)
+    x, y = board._canvas.targets[target].center
+    return Offset(int(x), int(y)) - board.scroll_offset
 
 
 async def wait_for_messages(*_):

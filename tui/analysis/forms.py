@@ -10,7 +10,7 @@ from potion_ai import Game, Move, Position, Rules
 from potion_ai.support.display_text import counted, printable
 from potion_ai.support.typed_input import normalize_input
 from tui.analysis.position_editing import read_cards
-from tui.common.dialogs import Answer
+from tui.common.base_app import Answer
 from tui.common.forms import Field, Form, row
 from tui.common.house_rules_form import HouseRulesRow, PositionField, players_menu
 

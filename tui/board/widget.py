@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from textual import events, getters
 from textual.binding import Binding
 from textual.content import Content
-from textual.geometry import Offset, Region, Size
+from textual.geometry import Region, Size
 from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
@@ -83,22 +83,13 @@ class Board(ScrollView, can_focus=True, inherit_bindings=False):
         self._canvas = self._prompt = Canvas(0, 0)
 
     def show(
-        self,
-        position: Position,
-        *,
-        last: Sequence[Move] = (),
-        caption: str = "",
-        ask: bool = False,
+        self, position: Position, *, last: Sequence[Move] = (), caption: str = "", ask: bool = False
     ) -> None:
         """Show a position, and mark what the `last` moves touched."""
         self.position, self._last, self._caption = position, last, caption
-        self._frame = self.suggested = self._played = None
-        is_asked = ask and not position.is_over
-        self.entry = (
-            MoveEntry(position, self._last_cursor, allows_draws=self.allows_draws)
-            if is_asked
-            else None
-        )
+        self.entry = self._frame = self.suggested = self._played = None
+        if ask and not position.is_over:
+            self.entry = MoveEntry(position, self._last_cursor, allows_draws=self.allows_draws)
         self._repaint()
         self._follow_cursor()
 
@@ -110,10 +101,11 @@ class Board(ScrollView, can_focus=True, inherit_bindings=False):
             self.entry.point(move.spots[0] if move.spots else move.card or "end")
         self._repaint()
 
-    async def animate_move(self, before: Position, move: Move, caption: str = "") -> bool:
+    async def animate_move(self, before: Position, move: Move) -> bool:
         """Animate a move if animations are on; call `show` afterwards. False if it was skipped."""
+        caption = ""
         if move.kind != "end" or move.drawn_marbles:
-            caption = caption or f"{self._name_of(before.mover)} {describe_move(before, move)}."
+            caption = f"{self._name_of(before.mover)} {describe_move(before, move)}."
         self.show(before, caption=caption)
         for frame in frames_of(before, move) if self.app.settings.animations else ():
             self._frame = frame
@@ -126,13 +118,6 @@ class Board(ScrollView, can_focus=True, inherit_bindings=False):
         """How many of `height` rows the board would fill."""
         needed = plan_for(self.position, width, height - 1).height + 1 if self.position else height
         return max(1, min(height, needed))
-
-    def offset_of(self, target: Target) -> Offset:
-        """The offset at which a click hits `target`."""
-        if target == "end":
-            return Offset(self._prompt.targets["end"].x + 1, self.size.height - 1)
-        x, y = self._canvas.targets[target].center
-        return Offset(int(x), int(y)) - self.scroll_offset
 
     def render_line(self, y: int) -> Strip:
         if y == self.size.height - 1:

@@ -2,13 +2,14 @@
 
 import asyncio
 import contextlib
-from collections.abc import Container
-from typing import Any
+from collections.abc import Callable, Container
+from typing import Any, TypeVar
 
 from textual import events
 from textual.app import App
 from textual.keys import _character_to_key
 from textual.notifications import SeverityLevel
+from textual.screen import Screen
 from textual.widgets import Input, TextArea
 
 from potion_ai import InputError
@@ -17,9 +18,11 @@ from potion_ai.support.typed_input import normalize_input
 from tui.common.destinations import Destination
 from tui.common.settings import Settings
 
+Answer = TypeVar("Answer")
+
 
 class BaseApp(App[None]):
-    """Holds the settings and the engine's state. `PotionApp` adds navigation between screens."""
+    """Holds the settings and the engine's state. `NavigatingApp` opens the screens."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -42,6 +45,18 @@ class BaseApp(App[None]):
     def go_back(self) -> None:
         """Close the top screen. Going back from the first screen opens the home screen."""
         raise NotImplementedError
+
+    def ask(self, dialog: Screen[Answer | None], on_answer: Callable[[Answer], object]) -> None:
+        """Open a dialog, and pass its answer to `on_answer` unless the user cancels."""
+
+        def on_close(answer: Answer | None) -> None:
+            if answer is not None:
+                on_answer(answer)
+
+        self.push_screen(dialog, on_close)
+
+    def confirm(self, question: Screen[bool | None], on_yes: Callable[[], object]) -> None:
+        self.ask(question, lambda agreed: on_yes() if agreed else None)
 
     def remember(self, **changes: Any) -> None:
         """Change settings and save them. Pass only the settings that the user has changed."""

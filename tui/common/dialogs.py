@@ -1,16 +1,17 @@
 """The dialogs that many screens use, and their base class."""
 
 from collections.abc import Sequence
-from typing import ClassVar, TypeVar
+from typing import ClassVar
 
 from textual import events, getters, messages
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import HorizontalGroup, VerticalScroll
-from textual.screen import ModalScreen
+from textual.screen import ModalScreen, Screen
+from textual.widget import Widget
 from textual.widgets import Button, Input, OptionList, Static
 
-from tui.common.base_app import BaseApp
+from tui.common.base_app import Answer, BaseApp
 from tui.common.text import safe_content
 
 MIN_SIZE = (80, 24)
@@ -19,21 +20,38 @@ MIN_SIZE = (80, 24)
 class TooSmall(Static):
     """Covers a screen while the terminal is too small for it."""
 
-    def fit(self, width: int, height: int) -> None:
-        self.display = width < MIN_SIZE[0] or height < MIN_SIZE[1]
-        self.update(
-            f"[b]The terminal is too small[/]\nIt is {width}×{height}; "
-            f"please make it {MIN_SIZE[0]}×{MIN_SIZE[1]}.\n[$text-muted]Ctrl+Q quits."
-        )
+
+class BaseScreen(Screen[Answer]):
+    """What full screens and dialogs have in common."""
+
+    app = getters.app(BaseApp)
+
+    def compose_body(self) -> ComposeResult:
+        yield from ()
+
+    def unsaved_work(self) -> str:
+        """A sentence about what closing this screen would lose, or "" if nothing."""
+        return ""
+
+    def on_resize(self, event: events.Resize) -> None:
+        width, height = event.size
+        for cover in self.query(TooSmall):
+            cover.display = width < MIN_SIZE[0] or height < MIN_SIZE[1]
+            cover.update(
+                f"[b]The terminal is too small[/]\nIt is {width}×{height}; "
+                f"please make it {MIN_SIZE[0]}×{MIN_SIZE[1]}.\n[$text-muted]Ctrl+Q quits."
+            )
+
+    async def on_prune(self, event: messages.Prune) -> None:
+        # Textual cancels workers only after the widgets that they write to are gone.
+        self.workers.cancel_node(self)
 
 
-Answer = TypeVar("Answer")
+class Dialog(ModalScreen[Answer | None], BaseScreen[Answer | None]):
+    """A titled box around the widgets of `body`, or around those of a subclass's `compose_body`.
 
-
-class Dialog(ModalScreen[Answer | None]):
-    """A titled box. Override `compose_body`, and close with `answer(value)`. Escape gives None.
-
-    The box is `#dialog`, 64 columns wide unless `width` or a subclass's CSS says otherwise.
+    Close it with `answer(value)`. Escape gives None. The box is `#dialog`, 64 columns wide unless
+    `width` or a subclass's CSS says otherwise.
     """
 
     KEY_HINTS: ClassVar[str] = ""  # shown in the bottom border
@@ -57,11 +75,9 @@ class Dialog(ModalScreen[Answer | None]):
         Binding("right,down", "app.focus_next", show=False),
     ]
 
-    app = getters.app(BaseApp)
-
-    def __init__(self, title: str = "", width: int | None = None) -> None:
+    def __init__(self, title: str = "", *body: Widget, width: int | None = None) -> None:
         super().__init__()
-        self.title, self._width = title or self.TITLE, width
+        self.title, self._body, self._width = title or self.TITLE, body, width
 
     def compose(self) -> ComposeResult:
         with VerticalScroll(id="dialog", can_focus=False) as box:
@@ -71,18 +87,7 @@ class Dialog(ModalScreen[Answer | None]):
         yield TooSmall()
 
     def compose_body(self) -> ComposeResult:
-        yield from ()
-
-    def on_resize(self, event: events.Resize) -> None:
-        for cover in self.query(TooSmall):
-            cover.fit(*event.size)
-
-    async def on_prune(self, event: messages.Prune) -> None:
-        self.workers.cancel_node(self)  # before the widgets that they write to are removed
-
-    def unsaved_work(self) -> str:
-        """A sentence about what quitting now would lose, or "" if nothing."""
-        return ""
+        yield from self._body
 
     def answer(self, value: Answer | None) -> None:
         """Close the dialog with `value`. A second call, as from a queued key, does nothing."""
@@ -91,6 +96,9 @@ class Dialog(ModalScreen[Answer | None]):
 
     def action_cancel(self) -> None:
         self.answer(None)
+
+    def action_answer(self, value: Answer) -> None:
+        self.answer(value)
 
 
 def buttons(**labels: str) -> HorizontalGroup:
@@ -105,27 +113,17 @@ def buttons(**labels: str) -> HorizontalGroup:
 class Confirm(Dialog[bool]):
     """A yes-or-no question. With `careful`, the default button is the one for no."""
 
-    BINDINGS = [
-        Binding("y", "reply(True)", "Yes"),
-        Binding("n", "reply(False)", "No"),
-    ]
+    BINDINGS = [Binding("y", "answer(True)", "Yes"), Binding("n", "answer(False)", "No")]
 
     def __init__(
         self, title: str, text: str, yes: str = "Yes", no: str = "Cancel", *, careful: bool = False
     ) -> None:
-        super().__init__(title)
+        labels = {"no": no, "yes": yes} if careful else {"yes": yes, "no": no}
+        super().__init__(title, Static(safe_content(text, lines=True)), buttons(**labels))
         self.text = text
-        self._labels = {"no": no, "yes": yes} if careful else {"yes": yes, "no": no}
-
-    def compose_body(self) -> ComposeResult:
-        yield Static(safe_content(self.text, lines=True))
-        yield buttons(**self._labels)
 
     def on_button_pressed(self, event: Button.Pressed) -> None:
         self.answer(event.button.id == "yes")
-
-    def action_reply(self, agreed: bool) -> None:
-        self.answer(agreed)
 
 
 class ConfirmLoss(Confirm):
@@ -143,12 +141,8 @@ class Notice(Dialog[None]):
     """A message that is too long or too important for a notification."""
 
     def __init__(self, title: str, text: object) -> None:
-        super().__init__(title)
+        super().__init__(title, Static(safe_content(text, lines=True)), buttons(ok="OK"))
         self.text = str(text)
-
-    def compose_body(self) -> ComposeResult:
-        yield Static(safe_content(self.text, lines=True))
-        yield buttons(ok="OK")
 
     def on_button_pressed(self) -> None:
         self.answer(None)
@@ -160,12 +154,9 @@ class NumberDialog(Dialog[int]):
     DEFAULT_CSS = "NumberDialog #dialog { width: 40; } NumberDialog Input { background: $panel; }"
 
     def __init__(self, title: str, low: int, high: int) -> None:
-        super().__init__(title)
+        prompt = Static(f"A number from {low} to {high}", classes="muted")
+        super().__init__(title, prompt, Input(restrict=r"\d*", max_length=12, compact=True))
         self._allowed = range(low, high + 1)
-
-    def compose_body(self) -> ComposeResult:
-        yield Static(f"A number from {self._allowed[0]} to {self._allowed[-1]}", classes="muted")
-        yield Input(restrict=r"\d*", max_length=12, compact=True)
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
         if event.value and int(event.value) in self._allowed:
@@ -183,11 +174,8 @@ class ChoiceDialog(Dialog[int]):
     """
 
     def __init__(self, title: str, choices: Sequence[str], width: int | None = None) -> None:
-        super().__init__(title, width)
-        self._choices = choices
-
-    def compose_body(self) -> ComposeResult:
-        yield OptionList(*(safe_content(choice[:200]) for choice in self._choices), compact=True)
+        options = (safe_content(choice[:200]) for choice in choices)
+        super().__init__(title, OptionList(*options, compact=True), width=width)
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         self.answer(event.option_index)

@@ -9,7 +9,8 @@ from textual.widgets import Button, Checkbox, Input, Label, Static, TextArea
 
 from potion_ai.errors import InputError, quote
 from potion_ai.support.display_text import printable
-from tui.common.dialogs import Answer, Dialog, buttons
+from tui.common.base_app import Answer
+from tui.common.dialogs import Dialog, buttons
 from tui.common.text import safe_content
 
 LONGEST_FIELD = 5000

@@ -4,18 +4,16 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import ClassVar
 
-from textual import events, getters, messages
+from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.content import Content
-from textual.screen import Screen
 from textual.widget import Widget
 from textual.widgets import Footer
 
 from potion_ai import InputError
 from potion_ai.support.files.folders import data_folder
-from tui.common.base_app import BaseApp
-from tui.common.dialogs import Answer, ConfirmLoss, Dialog, Notice, TooSmall
+from tui.common.dialogs import BaseScreen, ConfirmLoss, Notice, TooSmall
 from tui.common.text import safe_content
 
 
@@ -37,7 +35,7 @@ class TitleBar(Widget):
         )
 
 
-class PotionScreen(Screen[None]):
+class PotionScreen(BaseScreen[None]):
     """A screen with a title bar, a footer of keys, help, and Escape to go back.
 
     Override `compose_body` instead of `compose`. `title` and `sub_title` may be any text. `HELP` is
@@ -54,46 +52,22 @@ class PotionScreen(Screen[None]):
         Binding("q", "app.quit", "Quit", show=False),
     ]
 
-    app = getters.app(BaseApp)
-
     def compose(self) -> ComposeResult:
         yield TitleBar()
         yield from self.compose_body()
         yield Footer(compact=True)
         yield TooSmall()
 
-    def compose_body(self) -> ComposeResult:
-        yield from ()
-
     def on_resize(self, event: events.Resize) -> None:
         width, height = event.size
         self.set_class(width >= 120, "-wide")
         self.set_class(width >= 160, "-huge")
         self.set_class(height >= 36, "-tall")
-        for cover in self.query(TooSmall):
-            cover.fit(width, height)
-
-    async def on_prune(self, event: messages.Prune) -> None:
-        # Textual cancels workers only after the widgets that they write to are gone.
-        self.workers.cancel_node(self)
-
-    def unsaved_work(self) -> str:
-        """A sentence about what closing this screen would lose, or "" if nothing."""
-        return ""
-
-    def ask(self, dialog: Dialog[Answer], on_answer: Callable[[Answer], object]) -> None:
-        """Open a dialog, and pass its answer to `on_answer` unless the user cancels."""
-
-        def on_close(answer: Answer | None) -> None:
-            if answer is not None:
-                on_answer(answer)
-
-        self.app.push_screen(dialog, on_close)
 
     def leave(self, go: Callable[[], None]) -> None:
         """Call `go`, which closes this screen. If there is unsaved work, ask first."""
         if unsaved := self.unsaved_work():
-            self.ask(ConfirmLoss("Leave", unsaved), lambda agreed: go() if agreed else None)
+            self.app.confirm(ConfirmLoss("Leave", unsaved), go)
         else:
             go()
 

@@ -144,7 +144,7 @@ class HomeScreen(PotionScreen):
         elif item == "resume" and len(self.unfinished) > 1:
             games = self.unfinished
             dialog = ChoiceDialog("Continue which game?", list(map(str, games)), width=76)
-            self.ask(dialog, lambda number: self._resume(games[number]))
+            self.app.ask(dialog, lambda number: self._resume(games[number]))
         elif item == "resume":
             if self.unfinished:
                 self._resume(self.unfinished[0])

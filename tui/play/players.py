@@ -4,20 +4,17 @@ import difflib
 import itertools
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from bots.external.hosting import Hosts
 from bots.specs.levels import LEVELS
 from bots.specs.parsing import MAX_NAME, parse_spec
 from bots.specs.sources import BuiltIn
-from potion_ai import Move
+from potion_ai import Move, Position
 from potion_ai.errors import InputError, quote, unknown
 from potion_ai.rules.house_rules import RANGES
 from tui.common.background import off_thread, think
 from tui.common.settings import Settings
-
-if TYPE_CHECKING:
-    from potion_ai import Position
 
 PERSON = "person"
 MOVE_TIMEOUT = 30.0
@@ -103,7 +100,7 @@ class Opponent:
         self._spec, self._folder, self._seconds = spec, folder, seconds
         self._hosts: Hosts | None = None
 
-    async def choose(self, position: "Position", seed: int) -> Move:
+    async def choose(self, position: Position, seed: int) -> Move:
         if self._hosts is None:
             source = parse_spec(self._spec, self._folder).source
             if isinstance(source, BuiltIn):

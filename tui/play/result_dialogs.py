@@ -32,9 +32,9 @@ class ResultDialog(Dialog[str]):
     ResultDialog #sheet { margin: 1 0; }
     """
     BINDINGS = [
-        Binding("v", "choose('review')", "Review"),
-        Binding("m", "choose('rematch')", "Rematch"),
-        Binding("n", "choose('new_game')", "New game"),
+        Binding("v", "answer('review')", "Review"),
+        Binding("m", "answer('rematch')", "Rematch"),
+        Binding("n", "answer('new_game')", "New game"),
         Binding("q", "app.quit", "Quit"),
     ]
 
@@ -50,9 +50,6 @@ class ResultDialog(Dialog[str]):
 
     def on_button_pressed(self, event: Button.Pressed) -> None:
         self.answer(event.button.id)
-
-    def action_choose(self, action: str) -> None:
-        self.answer(action)
 
     def _sheet(self) -> Table:
         record, rules = self.record, self.record.rules
@@ -83,14 +80,12 @@ class FaultDialog(Dialog[str]):
     """
 
     def __init__(self, name: str, error: Exception) -> None:
-        super().__init__(f"{name} cannot move")
-        self._error = error
-
-    def compose_body(self) -> ComposeResult:
-        yield Static("The bot has been stopped. Trying again reloads its code.")
-        with VerticalScroll(id="detail"):
-            yield Static(safe_content(self._error, lines=True))
-        yield buttons(retry="Try again", forfeit="Bot forfeits", leave="Leave the game")
+        super().__init__(
+            f"{name} cannot move",
+            Static("The bot has been stopped. Trying again reloads its code."),
+            VerticalScroll(Static(safe_content(error, lines=True)), id="detail"),
+            buttons(retry="Try again", forfeit="Bot forfeits", leave="Leave the game"),
+        )
 
     def on_mount(self) -> None:
         self.query_one("#detail").scroll_end(animate=False)

@@ -64,14 +64,9 @@ class LogDialog(Dialog[None]):
     """
 
     def __init__(self, game: Game, names: Sequence[str]) -> None:
-        super().__init__("The game so far")
-        self._text = Content("\n\n").join(
-            [describe_turns(game, names), safe_content(f"Position: {game.position}", "$text-muted")]
-        )
-
-    def compose_body(self) -> ComposeResult:
-        with VerticalScroll(id="turns"):
-            yield Static(self._text)
+        position = safe_content(f"Position: {game.position}", "$text-muted")
+        text = Content("\n\n").join([describe_turns(game, names), position])
+        super().__init__("The game so far", VerticalScroll(Static(text), id="turns"))
 
     def on_mount(self) -> None:
         self.query_one("#turns").scroll_end(animate=False)

@@ -2,17 +2,22 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import ClassVar
 
-from textual import on
+from textual import on, work
+from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.containers import HorizontalGroup
+from textual.containers import HorizontalGroup, VerticalScroll
 from textual.widget import Widget
 from textual.widgets import OptionList, Static
 from textual.widgets.option_list import Option
 
 from bots.analysis.method import Method
 from bots.kernels import prepare
+from potion_ai import InputError
 from potion_ai.records import GameIndex
+from potion_ai.support.seeds import derive_seed
 from tournaments.analysis.profiles.profile import Profile, build_profile
 from tournaments.analysis.profiles.report import (
     advice_with_examples,
@@ -27,12 +32,61 @@ from tournaments.planning.defaults import REVIEWED_GAMES
 from tournaments.practice.rating import with_ratings
 from tournaments.reports.page import Report
 from tournaments.reports.standings import standings_blocks
-from tui.common import destinations, safe_content
-from tui.common.background import Stage
+from tui.common import PotionScreen, destinations, safe_content
+from tui.common.background import Stage, with_progress
 from tui.common.dialogs import ChoiceDialog
-from tui.common.reports import ReportScreen
 from tui.report_blocks import render_blocks
 from tui.review.graph import Graph
+
+
+class ReportScreen(PotionScreen):
+    """Computes a report on the games at `path`, and shows it. Override `prepare`."""
+
+    KIND: ClassVar[str]  # the prefix of the report's file name
+    AUTO_FOCUS = "#report"
+    DEFAULT_CSS = "ReportScreen #report { padding: 0 1; }"
+    BINDINGS = [
+        Binding("w", "write_report", "Write", tooltip="Write this as an HTML report, with plots")
+    ]
+
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        super().__init__()
+        self.path = Path(path)
+        self.report: Report | None = None
+        self._status = Static("Reading the games…", classes="muted")
+        self._body = VerticalScroll(self._status, id="report")
+
+    def prepare(self, stage: Stage) -> Report:
+        """Compute the report. This runs on a thread."""
+        raise NotImplementedError
+
+    def compose_report(self, report: Report) -> Iterable[Widget]:
+        yield Static(render_blocks(report.blocks))
+
+    def compose_body(self) -> ComposeResult:
+        yield self._body
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "write_report" or self.report is not None
+
+    @work(exclusive=True, group="report")
+    async def on_mount(self) -> None:
+        try:
+            report = await with_progress(
+                self.prepare, lambda step: self._status.update(safe_content(step))
+            )
+        except (InputError, OSError) as error:
+            self._status.update(safe_content(error, "$error", lines=True))
+            return
+        self._status.display = False
+        await self._body.mount_all(self.compose_report(report))
+        self.report = report
+        self.refresh_bindings()
+
+    def action_write_report(self) -> None:
+        assert self.report is not None
+        tag = derive_seed(str(self.path.absolute()), self.report.title) % 16**8
+        self.save_report(f"{self.KIND}-{tag:08x}", self.report._replace(source=self.path).write)
 
 
 class ProfileScreen(ReportScreen):
@@ -101,7 +155,7 @@ The tables below compare each figure with that of all the other players.
             self.app.open(destinations.Profile(self.path, names[number]), replace=True)
 
         if names := sorted(self._index.names if self._index else ()):
-            self.ask(ChoiceDialog("Whose profile?", names), open_profile)
+            self.app.ask(ChoiceDialog("Whose profile?", names), open_profile)
 
     def action_luck(self) -> None:
         self.app.open(destinations.Luck(self.path))

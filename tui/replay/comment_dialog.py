@@ -60,16 +60,12 @@ class CommentDialog(Dialog[bool]):
             self.answer(self._has_changed)
 
     def action_cancel(self) -> None:
-        def decided(discard: bool | None) -> None:
-            if discard:
-                self.call_later(self.answer, None)
-
         if not self._has_changed:
             self.answer(None)
             return
-        question = "Throw away what you wrote?"
-        confirm = Confirm("Not saved", question, "Throw away", "Keep writing", careful=True)
-        self.app.push_screen(confirm, decided)
+        text = "Throw away what you wrote?"
+        question = Confirm("Not saved", text, "Throw away", "Keep writing", careful=True)
+        self.app.confirm(question, lambda: self.call_later(self.answer, None))
 
     @property
     def _has_changed(self) -> bool:

@@ -80,7 +80,7 @@ class GameEditor(GameViewer):
         notes = self.notebook.tree.comments(self.place)
         if len(notes) > 1:
             dialog = ChoiceDialog("Which comment?", [note.text for note in notes])
-            self.ask(dialog, lambda number: self._write_comment(notes[number]))
+            self.app.ask(dialog, lambda number: self._write_comment(notes[number]))
         else:
             self._write_comment(next(iter(notes), None))
 
@@ -94,7 +94,7 @@ class GameEditor(GameViewer):
         if self.place == Place():
             self.notify("A mark belongs to a move: step to one first.")
         else:
-            self.ask(ChoiceDialog(f"Mark move {self.place.move}", choices), set_mark)
+            self.app.ask(ChoiceDialog(f"Mark move {self.place.move}", choices), set_mark)
 
     def action_mark(self, mark: str) -> None:
         """Set the mark, or clear it if the move already has this mark."""

@@ -111,7 +111,7 @@ class GameListScreen(PotionScreen):
     def action_go_to(self) -> None:
         if self.index:
             dialog = NumberDialog("Go to game", 1, len(self.index))
-            self.ask(dialog, lambda number: self._open(number - 1))
+            self.app.ask(dialog, lambda number: self._open(number - 1))
 
     @work(exclusive=True, group="highlights")
     async def action_worth_seeing(self) -> None:

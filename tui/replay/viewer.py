@@ -72,10 +72,6 @@ class GameViewer(PotionScreen):
         return self.game.record
 
     @property
-    def is_autoplaying(self) -> bool:
-        return self._autoplay is not None
-
-    @property
     def shown(self) -> Place:
         """The place whose position is on the board."""
         return self.place
@@ -153,7 +149,7 @@ class GameViewer(PotionScreen):
 
     def action_go_to(self) -> None:
         dialog = NumberDialog("Go to move", 0, self.game.end.move)
-        self.ask(dialog, lambda number: self.go_to(Place(number)))
+        self.app.ask(dialog, lambda number: self.go_to(Place(number)))
 
     def action_autoplay(self) -> None:
         if self._autoplay:

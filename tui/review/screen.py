@@ -33,13 +33,6 @@ class SummaryDialog(Dialog[None]):
 
     DEFAULT_CSS = "SummaryDialog #dialog { width: 78; padding: 0 2; }"
 
-    def __init__(self, summary: ReviewSummary) -> None:
-        super().__init__("Was it skill, or luck?")
-        self._summary = summary
-
-    def compose_body(self) -> Iterable[Widget]:
-        yield Static(render_blocks(player_blocks(self._summary)))
-
 
 class ReviewScreen(GameEditor):
     """The review's annotations are only displayed. They are never saved to the game's file."""
@@ -160,7 +153,8 @@ in the graph is a bot's own estimate of its chances.
         self._make_review()
 
     def action_summary(self) -> None:
-        self.app.push_screen(SummaryDialog(self._summary()))
+        tables = Static(render_blocks(player_blocks(self._summary())))
+        self.app.push_screen(SummaryDialog("Was it skill, or luck?", tables))
 
     def action_flip(self) -> None:
         self.seat = (self.seat + 1) % self.record.rules.players

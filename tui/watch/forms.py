@@ -8,6 +8,7 @@ from textual import work
 from textual.app import ComposeResult
 from textual.widgets import Button, Input, Static, TextArea
 
+from bots.processes.cores import MAX_JOBS
 from potion_ai import InputError
 from tournaments.planning.plan import DEFAULT_DEALS, Plan
 from tournaments.reports.live import check_results_folder
@@ -16,7 +17,6 @@ from tui.common import off_thread
 from tui.common.forms import Field, Form, TextBox, row
 from tui.common.house_rules_form import HouseRulesRow, players_menu
 
-MAX_JOBS = 256
 DEFAULT_BOTS = "mcts:sims=1000\nexpectimax:depth=3\ngreedy"
 
 

@@ -44,10 +44,7 @@ have watched before. A tournament keeps running when the app is closed.
         color: $foreground;
     }
     """
-    BINDINGS = [
-        Binding("n", "new", "New tournament"),
-        Binding("o", "open", "Open a folder"),
-    ]
+    BINDINGS = [Binding("n", "new", "New tournament"), Binding("o", "open", "Open a folder")]
 
     menu = getters.query_one(OptionList)
 
@@ -76,14 +73,13 @@ have watched before. A tournament keeps running when the app is closed.
             self._watch(Path(str(event.option_id)))
 
     def action_open(self) -> None:
-        self.app.push_screen(OpenFolderDialog(), self._watch)
+        self.app.ask(OpenFolderDialog(), self._watch)
 
     def action_new(self) -> None:
-        self.app.push_screen(NewTournamentDialog(), self._watch)
+        self.app.ask(NewTournamentDialog(), self._watch)
 
-    def _watch(self, folder: Path | None) -> None:
-        if folder:
-            self.app.open(destinations.Watch(folder))
+    def _watch(self, folder: Path) -> None:
+        self.app.open(destinations.Watch(folder))
 
     def _poll(self) -> None:
         if self.is_active and not any(w.group == "list" for w in self.workers if w.node is self):

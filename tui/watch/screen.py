@@ -76,7 +76,7 @@ Ratings are in Elo. Where two intervals overlap much, more games are needed to t
         super().__init__()
         check_results_folder(folder)
         self.folder = folder.absolute()
-        self.glance: Snapshot | None = None
+        self.snapshot: Snapshot | None = None
         self.title, self.sub_title = "Tournament", str(folder)
 
     def compose_body(self) -> ComposeResult:
@@ -109,8 +109,8 @@ Ratings are in Elo. Where two intervals overlap much, more games are needed to t
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action in ("profile", "luck"):
-            return bool(self.glance and self.glance.standings.games)
-        return action != "stop" or bool(self.glance and self.glance.status.running)
+            return bool(self.snapshot and self.snapshot.standings.games)
+        return action != "stop" or bool(self.snapshot and self.snapshot.status.running)
 
     def on_tabs_tab_activated(self) -> None:
         self.action_show(self.tabs.active.removeprefix("to-"))
@@ -169,9 +169,9 @@ Ratings are in Elo. Where two intervals overlap much, more games are needed to t
             # Watching a long run must not take much of a core from its games.
             await asyncio.sleep(min(10, max(POLL_SECONDS, 5 * (time.monotonic() - began))))
 
-    def _show(self, glance: Snapshot) -> None:
-        last, self.glance = self.glance, glance
-        status, standings = glance.status, glance.standings
+    def _show(self, snapshot: Snapshot) -> None:
+        last, self.snapshot = self.snapshot, snapshot
+        status, standings = snapshot.status, snapshot.standings
         sign = {"running": ("▶ ", "$success"), "finished": ("✓ ", "$primary")}
         words = Content.assemble(
             sign.get(status.state, ("■ ", "$warning")), safe_content(progress_text(status))
@@ -184,20 +184,20 @@ Ratings are in Elo. Where two intervals overlap much, more games are needed to t
         ended_as_planned = status.state == "finished" and status.games == status.planned
         ending = "" if status.running or ended_as_planned else status.message
         self._remark("\n".join(filter(None, [ending, *sprt, *standings.warnings])))
-        if last is None or last.log != glance.log:
-            self.query_one("#log Static", Static).update(safe_content(glance.log, lines=True))
+        if last is None or last.log != snapshot.log:
+            self.query_one("#log Static", Static).update(safe_content(snapshot.log, lines=True))
         if last is None or last.standings is not standings:
-            self._show_results(glance)
+            self._show_results(snapshot)
         if last is None or last.status.state != status.state or not last.standings.games:
             self.refresh_bindings()
 
-    def _show_results(self, glance: Snapshot) -> None:
-        self.query_one(StandingsTable).show(glance.standings.players)
-        self.query_one(RatingPlot).show(glance.history)
-        details = detail_blocks(glance.standings, widest=6)
+    def _show_results(self, snapshot: Snapshot) -> None:
+        self.query_one(StandingsTable).show(snapshot.standings.players)
+        self.query_one(RatingPlot).show(snapshot.history)
+        details = detail_blocks(snapshot.standings, widest=6)
         self.query_one("#meetings Static", Static).update(render_blocks(details))
-        latest_first = np.arange(len(glance.index))[::-1]
-        self.games.show(glance.index, latest_first, keep_cursor=self.games.cursor > 0)
+        latest_first = np.arange(len(snapshot.index))[::-1]
+        self.games.show(snapshot.index, latest_first, keep_cursor=self.games.cursor > 0)
         self.query_one(GameHeading).refresh()
 
     def _remark(self, text: str) -> None:

@@ -58,10 +58,10 @@ async def test_autoplay_runs_to_the_end_and_a_step_stops_it(replay, games, monke
     last = len(games[0].moves)
     async with replay(last - 6) as user:
         await user.press("space", "left")
-        assert not user.screen.is_autoplaying
+        assert not user.screen._autoplay
         monkeypatch.setattr("tui.replay.viewer.AUTOPLAY_SECONDS", 0.01)
         await user.press("space")
-        await user.until(lambda: not user.screen.is_autoplaying)
+        await user.until(lambda: not user.screen._autoplay)
         assert user.screen.place == Place(last)
 
 
