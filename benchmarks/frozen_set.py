@@ -9,7 +9,7 @@ import statistics
 from collections.abc import Sequence
 from pathlib import Path
 
-from bots.analysis.method import ROLLOUT_BOT, lead_for
+from bots.analysis.analyzer import ROLLOUT_BOT, lead_for
 from bots.analysis.rollouts import rank_by_rollouts
 from potion_ai import Move
 from potion_ai.records.decisions import Decision, read_decisions, write_decisions

@@ -12,10 +12,10 @@ from benchmarks.parts import Context, Part, Row, on_all_cores
 from benchmarks.records import play_game, write_copies
 from benchmarks.timing import show_seconds
 from bots import create_bot
+from bots.analysis.analyzer import Method
 from bots.analysis.game_review import review_moves
 from bots.analysis.grades import BANDS, grade_among
 from bots.analysis.luck import par_of
-from bots.analysis.method import Method
 from potion_ai import Game, Rules
 from potion_ai.records import save_game
 from potion_ai.rules.house_rules import rules_from

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from benchmarks import frozen_set
 from benchmarks.parts import Context, Part, Row, built_in_bot, on_all_cores
 from benchmarks.release import warm_up
-from bots.specs.levels import LEVELS, Level
+from bots.specs.kinds import LEVELS, Level
 from potion_ai import Move, Rules
 
 SEED = 20261225  # no training or tuning has used these deals

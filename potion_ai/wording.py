@@ -70,6 +70,12 @@ def describe_result(names: Sequence[str], winners: Sequence[int]) -> str:
     return f"{listed(names[seat] for seat in winners)} share the win"
 
 
+def outcome_for(end: Position, seat: int) -> str:
+    """How a finished game ended for one seat: "a win", "a shared win" or "a loss"."""
+    winners = end.winners()
+    return "a loss" if seat not in winners else "a win" if len(winners) == 1 else "a shared win"
+
+
 def describe_rules(rules: Rules) -> str:
     """The house rules that are not standard, apart from seat bonuses. Empty if there are none."""
     changed = {key: value for key, value in rules.differences().items() if key not in BONUS_LIMITS}

@@ -14,11 +14,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from benchmarks.parts import built_in_bot, on_all_cores
+from bots.analysis.analyzer import ROLLOUT_BOT, Method
 from bots.analysis.grades import BANDS, distinct, grade_among, is_forced
-from bots.analysis.method import ROLLOUT_BOT, Method
 from bots.analysis.rollouts import rank_by_rollouts
 from bots.kernels import prepare
-from bots.specs.levels import LEVELS
+from bots.specs.kinds import LEVELS
 from potion_ai import Game, Move, Position
 from potion_ai.records.decisions import Decision, write_decisions
 from potion_ai.support.files.folders import seeds_folder

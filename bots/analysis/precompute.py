@@ -21,7 +21,7 @@ class PrecomputedAnalyzer:
     """An analyzer that returns stored answers, and asks another analyzer for missing ones."""
 
     def __init__(self, analyzer: Analyzer, answers: dict[Question, Any]) -> None:
-        self._evaluator, self._answers = analyzer, answers
+        self._analyzer, self._answers = analyzer, answers
         self.quick_chances = analyzer.quick_chances
         self.reply, self.stop = analyzer.reply, analyzer.stop
 
@@ -36,7 +36,7 @@ class PrecomputedAnalyzer:
 
     def _ask(self, method: str, position: Position) -> list[Any]:
         if (method, position) not in self._answers:
-            self._answers[method, position] = getattr(self._evaluator, method)(position)
+            self._answers[method, position] = getattr(self._analyzer, method)(position)
         return list(self._answers[method, position])
 
 

@@ -12,7 +12,7 @@ from potion_ai.moves import Candidate, Move
 from potion_ai.records import GameRecord
 from potion_ai.records.decisions import Decision
 from potion_ai.support.display_text import printable
-from potion_ai.wording import describe_turn
+from potion_ai.wording import describe_turn, outcome_for
 
 
 class Attempt(NamedTuple):
@@ -59,9 +59,5 @@ def attempt(decision: Decision, move: Move, analyzer: Analyzer) -> Attempt:
         opening = "After one such draw," if continuation.own.refill else "Then"
         sentences.append(describe_turn(*continuation.reply.turn, f"{opening} {rival}"))
     if (last := continuation.reply or continuation.own).after.is_over:
-        winners = last.after.winners()
-        result = "a win" if len(winners) == 1 else "a shared win"
-        sentences.append(
-            f"That ends the game, as {result if position.mover in winners else 'a loss'}."
-        )
+        sentences.append(f"That ends the game, as {outcome_for(last.after, position.mover)}.")
     return Attempt(grade, False, printable(" ".join(sentences)), is_repeated)

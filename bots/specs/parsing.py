@@ -7,8 +7,7 @@ import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from bots.specs.kinds import KINDS
-from bots.specs.levels import LEVELS
+from bots.specs.kinds import KINDS, LEVELS
 from bots.specs.sources import BuiltIn, Source, built_in_or_installed, program_in, python_file
 from potion_ai.errors import InputError, quote
 

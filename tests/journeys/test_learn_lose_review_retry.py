@@ -4,7 +4,7 @@ import pytest
 from textual.widgets import Input, Select
 
 from bots import create_bot
-from bots.specs.levels import LEVELS
+from bots.specs.kinds import LEVELS
 from potion_ai import read_games
 from tests.support.app import play_without_brewing
 from tui.home.screen import HomeScreen

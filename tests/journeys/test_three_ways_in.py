@@ -117,7 +117,7 @@ async def test_bring_a_deck_from_a_spreadsheet_mend_it_and_play_it(
     assert "1 Gift" in [change["what"] for change in json.loads(out)["changes"]]
 
     screens = []
-    monkeypatch.setattr("tui.cli.play.run_app", screens.append)
+    monkeypatch.setattr("tui.cli.launch.run_app", screens.append)
     assert run_potion("play", "greedy", "--rule", "mended.toml", "--seed", 1)[0] == 0
     async with start_app(screens[0]) as user:
         await user.sees("turn ")

@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from bots.specs.levels import LEVELS
+from bots.specs.kinds import LEVELS
 from potion_ai import Game, InputError, Rules, read_games
 from potion_ai.annotations.notebook import Notebook
 from potion_ai.records import Forfeit, GameIndex, Place

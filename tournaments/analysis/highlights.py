@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from bots.analysis.analyzer import Method
 from bots.analysis.grades import BANDS
-from bots.analysis.method import Method
 from bots.analysis.win_chances import evaluate
 from potion_ai import InputError
 from potion_ai.engine.compiler import jit

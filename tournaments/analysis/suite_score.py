@@ -7,8 +7,8 @@ from collections.abc import Generator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from bots.analysis.analyzer import Method
 from bots.analysis.grades import BANDS
-from bots.analysis.method import Method
 from bots.specs.parsing import parse_spec
 from bots.specs.sources import BuiltIn, Source
 from potion_ai import InputError, Move

@@ -15,20 +15,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from bots.external.faults import MEMORY_LIMIT
 from bots.specs.parsing import BotSpec, parse_sweep
 from bots.specs.sources import BuiltIn, Program, PythonFile
-from potion_ai.errors import InputError, quote
+from potion_ai.errors import InputError, errors_at, quote
 from potion_ai.rules.house_rules import Rules, checked_rules
 from potion_ai.rules.stored_rules import stored_rules
 from potion_ai.support.display_text import printable
 from potion_ai.support.seeds import derive_seed
+from tournaments.planning import times
 from tournaments.planning.schedule import MAX_BOTS, count_games
 from tournaments.planning.sprt import Sprt
-from tournaments.planning.times import (
-    MAX_SECONDS,
-    Clock,
-    parse_clock,
-    parse_duration,
-    parse_time_of_day,
-)
 
 if TYPE_CHECKING:
     from potion_ai import Position
@@ -58,7 +52,7 @@ class Plan:
     gauntlet: bool
     openings: tuple["Position", ...]
     move_timeout: float | None
-    clock: Clock | None
+    clock: times.Clock | None
     memory_limit: int  # megabytes
     sprt: Sprt | None
     duration: float | None
@@ -92,7 +86,7 @@ class Plan:
         if deals is not None:
             _check("deals", deals, 1, MAX_DEALS)
         if move_timeout is not None:
-            _check("the move timeout", move_timeout, 0.001, MAX_SECONDS, float)
+            _check("the move timeout", move_timeout, 0.001, times.MAX_SECONDS, float)
         _check("the seed", seed, -(2**127), 2**127)
         _check("the memory limit, in megabytes,", memory_limit, 16, 1 << 24)
         if (games := count_games(len(specs), rules.players, gauntlet)) > MAX_GAMES_PER_DEAL:
@@ -113,11 +107,11 @@ class Plan:
             gauntlet,
             starts,
             move_timeout,
-            None if clock is None else parse_clock(clock),
+            None if clock is None else times.parse_clock(clock),
             memory_limit,
             None if sprt is None else _sprt(sprt, len(specs)),
-            None if duration is None else parse_duration(duration),
-            None if until is None else parse_time_of_day(until),
+            None if duration is None else times.parse_duration(duration),
+            None if until is None else times.parse_time_of_day(until),
             thoughts,
         )
 
@@ -136,10 +130,8 @@ class Plan:
         try:
             return cls.of(**file.settings | untimed | overrides)
         except InputError:
-            try:
+            with errors_at(file.path):
                 cls.of(**file.settings)
-            except InputError as error:
-                raise InputError(f"{file.path}: {error}") from None
             raise  # the file alone is valid, so an override caused the error
 
     @property

@@ -10,7 +10,7 @@ from pathlib import Path
 import fsrs
 from pydantic import BaseModel, FiniteFloat, ValidationError
 
-from bots.analysis.method import Method
+from bots.analysis.analyzer import Method
 from bots.analysis.puzzles import decisions_at
 from potion_ai.errors import InputError
 from potion_ai.records import GameIndex

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from bots.analysis.luck import par_of
-from bots.specs.levels import LEVELS, RATINGS
+from bots.specs.kinds import LEVELS, RATINGS
 from potion_ai.records import GameRecord
 from potion_ai.records.app_tags import AppTags
 from potion_ai.rules.house_rules import Rules

@@ -11,19 +11,11 @@ from textual.widgets import Static
 from potion_ai import Game, InputError, Move, Position
 from potion_ai.notation.positions import Seat
 from potion_ai.wording import describe_move
+from tui.analysis import position_editing as edit
 from tui.analysis.board import SetupBoard
 from tui.analysis.entered_games import EnteredGames
 from tui.analysis.forms import CARDS_HELP, FieldsForm, TableForm, draw_form
-from tui.analysis.position_editing import (
-    read_cards,
-    with_card,
-    with_cauldron,
-    with_marble,
-    with_market,
-    with_next_mover,
-    with_seat,
-    write_cards,
-)
+from tui.analysis.position_editing import read_cards, write_cards
 from tui.board import Board
 from tui.board.view import EditTarget
 from tui.common import PotionScreen, destinations, safe_content
@@ -99,9 +91,8 @@ you then undo and play differently, `v` saves a second game.
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         if action in ("market", "turn", "seat"):
             return self.board.is_setting_up
-        return {"undo": bool(self._undo_stack), "review": bool(self.moves)}.get(
-            action, True
-        ) or None
+        is_possible = {"undo": bool(self._undo_stack), "review": bool(self.moves)}
+        return is_possible.get(action, True) or None
 
     def action_switch(self) -> None:
         self.board.is_setting_up = not self.board.is_setting_up
@@ -114,9 +105,7 @@ you then undo and play differently, `v` saves a second game.
     def unsaved_work(self) -> str:
         if not self._saved.is_saved(self.positions[0], self.moves):
             return "The moves on the analysis board are not saved; v saves them."
-        if not all(
-            self._saved.is_saved(positions[0], moves) for positions, moves in self._undo_stack
-        ):
+        if not all(self._saved.is_saved(line[0], moves) for line, moves in self._undo_stack):
             return (
                 "The moves from before you changed the analysis board are not saved; "
                 "u brings them back, and v saves them."
@@ -130,13 +119,13 @@ you then undo and play differently, `v` saves a second game.
         self.app.copy_position(self.position)
 
     def action_turn(self) -> None:
-        self._change(with_next_mover)
+        self._change(edit.with_next_mover)
 
     def action_market(self) -> None:
         position, rules = self.position, self.position.rules
 
         def make(cards: str) -> Position:
-            return with_market(position, read_cards(cards, rules))
+            return edit.with_market(position, read_cards(cards, rules))
 
         fields = {"Cards": write_cards(position.market, rules)}
         self.app.push_screen(FieldsForm("The market", fields, make, rules), self._set_up)
@@ -150,7 +139,7 @@ you then undo and play differently, `v` saves a second game.
         def make(name: str, cauldron: str, hand: str, potions: str) -> Position:
             cards = [read_cards(text, rules) for text in (hand, potions)]
             seat = Seat("".join(cauldron.split()), cards[0], cards[1], old.markers)
-            changed = with_seat(position, number, seat)
+            changed = edit.with_seat(position, number, seat)
             self.names[number] = name[:60] or f"Seat {number + 1}"
             return changed
 
@@ -158,9 +147,8 @@ you then undo and play differently, `v` saves a second game.
         fields["Hand"] = write_cards(old.hand, rules)
         fields["Potions"] = write_cards(old.brewed, rules)
         about = f"Marbles are letters of RBGYPW. {CARDS_HELP}"
-        self.app.push_screen(
-            FieldsForm(f"Seat {number + 1}", fields, make, rules, about), self._set_up
-        )
+        form = FieldsForm(f"Seat {number + 1}", fields, make, rules, about)
+        self.app.push_screen(form, self._set_up)
 
     def action_review(self) -> None:
         names = self.names[: self.position.rules.players]
@@ -173,20 +161,20 @@ you then undo and play differently, `v` saves a second game.
 
     @on(SetupBoard.MarbleSet)
     def _on_marble_set(self, event: SetupBoard.MarbleSet) -> None:
-        self._change(lambda position: with_marble(position, event.spot, event.letter))
+        self._change(lambda position: edit.with_marble(position, event.spot, event.letter))
 
     @on(SetupBoard.Clicked)
     def _on_clicked(self, event: SetupBoard.Clicked) -> None:
         match event.at:
             case EditTarget("marble", seat, colour):
                 change = -1 if event.is_right_click else 1
-                self._change(lambda position: with_cauldron(position, seat, colour, change))
+                self._change(lambda position: edit.with_cauldron(position, seat, colour, change))
             case EditTarget("seat", seat):
                 self.action_seat(seat)
             case EditTarget("market"):
                 self.action_market()
             case int(card) if event.is_right_click:
-                self._change(lambda position: with_card(position, card, None))
+                self._change(lambda position: edit.with_card(position, card, None))
             case int(card):
                 self._ask_for_card(card)
 
@@ -208,7 +196,7 @@ you then undo and play differently, `v` saves a second game.
             new, *others = read_cards(text, rules) or (None,)
             if others:
                 raise InputError("name one card, or leave the field empty to remove this card")
-            return with_card(position, old, new)
+            return edit.with_card(position, old, new)
 
         fields = {"Card": write_cards([old], rules)}
         self.app.push_screen(FieldsForm("Which card goes here?", fields, make, rules), self._set_up)

@@ -5,7 +5,7 @@ import re
 from potion_ai import InputError, Position
 from potion_ai.moves import MAX_MOVE_LENGTH, TRACK_LETTERS, Move, Spot
 from potion_ai.support.typed_input import normalize_input
-from potion_ai.wording import card_name, card_worth, exploded_by, marbles_at
+from potion_ai.wording import card_name, card_worth, exploded_by, marbles_at, outcome_for
 from tui.board.view import Mark, Target, targets_of
 from tui.common.text import as_sentence
 
@@ -125,10 +125,7 @@ class MoveEntry:
     def _brew_outcome(self, brew: Move) -> str:
         before, after = self.position, self.position.after(brew)
         if after.is_over:
-            winners = after.winners()
-            result = "a loss" if before.mover not in winners else "a win"
-            shared = "a shared win" if before.mover in winners and len(winners) > 1 else result
-            return f" and ends the game: {shared}."
+            return f" and ends the game: {outcome_for(after, before.mover)}."
         if brew.card in before.market and after.draws_due()[1] >= len(after.deck):
             return ": the final round follows!"
         return f": {card_worth(before, brew.card or 0)}."

@@ -26,7 +26,6 @@ from tui.cli import (
     check_bot,
     launch,
     openings,
-    play,
     records,
     standings,
     tournament,
@@ -41,7 +40,7 @@ INTERRUPTED = 130
 _ASCII = {"±": "+-", "−": "-", "–": "-", "─": "-", "│": "|", "·": "-", "×": "x", "…": "..."}
 
 _GROUPS: dict[str, list[Callable[..., None]]] = {
-    "Play": [play.play, bots.bots],
+    "Play": [launch.play, bots.bots],
     "Tournaments": [tournament.tournament, launch.watch, standings.standings, openings.openings],
     "Saved games": [
         records.replay,

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bots.analysis.method import REVIEW_ROLLOUTS, ROLLOUT_BOT, ROLLOUT_GAMES
+from bots.analysis.analyzer import REVIEW_ROLLOUTS, ROLLOUT_BOT, ROLLOUT_GAMES, Method
 from potion_ai.errors import InputError, quote
 from potion_ai.support.display_text import printable
 from potion_ai.support.files.outputs import check_outputs
@@ -92,7 +92,6 @@ def analyze(
             raise InputError("--effort is for a search; --games sets the size of a rollout")
         if jobs and not rollout:
             raise InputError("the search of a position runs on one core; --jobs is for --rollout")
-        from bots.analysis.method import Method
         from potion_ai import Position
         from potion_ai.notation.positions import rules_for_position
         from tournaments.analysis.reviews import positions
@@ -107,7 +106,6 @@ def analyze(
         return
     if rule:
         raise InputError("--rule is for a position: saved games have their own rules")
-    from bots.analysis.method import Method
     from potion_ai.records import GameIndex
     from tournaments.analysis.reviews import report, summary
     from tournaments.analysis.reviews.choosing import games_of
@@ -168,7 +166,6 @@ def profile(
     """
     if not reviews and (suite, effort, seed) != (None, None, None):
         raise InputError("--suite, --effort and --seed need reviews, but --reviews is 0")
-    from bots.analysis.method import Method
     from potion_ai.records import GameIndex
     from potion_ai.records.decisions import SUITE, write_suite
     from potion_ai.records.public import public_name

@@ -1,7 +1,7 @@
 """`potion balance`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
@@ -16,10 +16,6 @@ from tournaments.planning.defaults import (
 )
 from tui.cli.options import AsJson, Force, Html, Jobs, RuleFlags, Seed
 from tui.cli.output import compile_kernels, print_blocks, print_json, progress_line, tell
-
-if TYPE_CHECKING:
-    from potion_ai import Rules
-    from tournaments.reports.page import Report
 
 
 def balance(
@@ -81,23 +77,41 @@ def balance(
       potion balance hand_size=3,4,5 --bot my_bot.py:MyBot
       potion balance my_deck.csv --rule players=2,3,4 --mend balanced.toml
     """
-    from tournaments.balance.rebalancing.report import files_for
+    from bots.specs.kinds import KINDS
+    from tournaments.balance.rebalancing import search
+    from tournaments.balance.rebalancing.report import files_for, rebalancing_report, write_rules
+    from tournaments.balance.report import balance_report
     from tournaments.balance.rule_sets import read_rule_sets
+    from tournaments.balance.study import study_balance
     from tournaments.reports.blocks import Paragraph
     from tournaments.reports.page import PAGE
 
     chosen = read_rule_sets(rule_sets or (), rule or ())
-    common: dict[str, Any] = {"deals": deals, "seed": seed or 0, "jobs": jobs}
+    options: dict[str, Any] = {"deals": deals, "seed": seed or 0, "jobs": jobs}
     if mend and budgets:
         raise InputError("--budgets cannot go with --mend: study the written file afterwards")
     if judge is not None and not mend:
         raise InputError("--judge is for --mend; --bot chooses the bot of a study")
     check_outputs((html, PAGE.objection), *(files_for(mend) if mend else ()), force=force)
     if mend:
-        bots = {"bot": bot or REBALANCING_BOT, "judge": judge or REBALANCING_JUDGE}
-        report, document = _rebalance(chosen, mend, force, **bots, **common)
+        options |= {"bot": bot or REBALANCING_BOT, "judge": judge or REBALANCING_JUDGE}
+        tables = [rules for _, rules in chosen]
+        compile_kernels()
+        try:
+            result = search.rebalance(tables, stage=progress_line, **options)
+        except KeyboardInterrupt:
+            tell("Stopped. The same command resumes.")
+            raise
+        files = " and ".join(map(str, write_rules(result, mend, force)))
+        tell(f"Wrote {files}. Play it with --rule {mend}")
+        report, document = rebalancing_report(result), result.to_json()
     else:
-        report, document = _study(chosen, budgets, bot=bot or BALANCE_BOT, **common)
+        sims, words = KINDS["champion"].options["sims"], normalize_input(budgets).split(",")
+        numbers = {int(sims.parse("a budget", word)) for word in words if word}
+        options |= {"bot": bot or BALANCE_BOT, "budgets": list(numbers)}
+        with progress_line("Playing games") as progress:
+            study = study_balance(chosen, progress=progress, prepare=compile_kernels, **options)
+        report, document = balance_report(study), study.to_json()
     if as_json:
         print_json(document)
     else:
@@ -105,37 +119,3 @@ def balance(
         print_blocks([*intro, *report.blocks])
     if html:
         tell(f"Report: {report.write(html, force)}")
-
-
-def _study(
-    chosen: list[tuple[str, "Rules"]], budgets: str, **options: Any
-) -> tuple["Report", dict[str, Any]]:
-    from bots.specs.kinds import KINDS
-    from tournaments.balance.report import balance_report
-    from tournaments.balance.study import study_balance
-
-    sims = KINDS["champion"].options["sims"]
-    numbers = {
-        int(sims.parse("a budget", word)) for word in normalize_input(budgets).split(",") if word
-    }
-    with progress_line("Playing games") as progress:
-        study = study_balance(
-            chosen, budgets=list(numbers), progress=progress, prepare=compile_kernels, **options
-        )
-    return balance_report(study), study.to_json()
-
-
-def _rebalance(
-    chosen: list[tuple[str, "Rules"]], path: Path, force: bool, **options: Any
-) -> tuple["Report", dict[str, Any]]:
-    from tournaments.balance.rebalancing import report, search
-
-    compile_kernels()
-    try:
-        mending = search.rebalance([rules for _, rules in chosen], stage=progress_line, **options)
-    except KeyboardInterrupt:
-        tell("Stopped. The same command resumes.")
-        raise
-    files = " and ".join(map(str, report.write_rules(mending, path, force)))
-    tell(f"Wrote {files}. Play it with --rule {path}")
-    return report.rebalancing_report(mending), report.rebalancing_json(mending)

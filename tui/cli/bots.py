@@ -18,8 +18,7 @@ def bots(as_json: AsJson = False) -> None:
     """
     from importlib.metadata import entry_points
 
-    from bots.specs.kinds import KINDS
-    from bots.specs.levels import LEVELS
+    from bots.specs.kinds import KINDS, LEVELS
     from bots.specs.sources import ENTRY_POINTS
     from tournaments.reports.blocks import Block, Heading, Paragraph, Table
 

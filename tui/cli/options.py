@@ -11,8 +11,7 @@ if TYPE_CHECKING:
 
 Html = Annotated[Path | None, typer.Option(metavar="FILE", help="Also write an HTML report there.")]
 Force = Annotated[
-    bool,
-    typer.Option("--force", help="Replace an output file even if it holds your own work."),
+    bool, typer.Option("--force", help="Replace an output file even if it holds your own work.")
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON document and nothing else.")]
 Jobs = Annotated[

@@ -134,13 +134,9 @@ def export(
     compile_kernels()
     check_outputs((out, export_objection(index)), (html, PAGE.objection), force=force)
     if html:
-        from bots.analysis.method import Method
-        from tournaments.analysis.reviews.choosing import with_opening_tag
-        from tournaments.analysis.reviews.reviews import cached_review
-        from tournaments.reports.replay import write_replay
+        from tournaments.analysis.reviews.report import write_reviewed_replay
 
-        record = with_opening_tag(index.load(row), index.file_of(row))
-        write_replay(html, record, cached_review(record, Method()), force=force)
+        write_reviewed_replay(index.load(row), index.file_of(row), html, force)
         tell(f"The replay of game {row + 1} is written to {html}.")
     if out is None and not html:
         sys.stdout.buffer.write(export_text(index.load(row)).encode())

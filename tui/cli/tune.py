@@ -49,7 +49,6 @@ def tune(
       potion tune my_bot.py:MyBot --param greed=0.0..2.0 --param style=bold,calm
     """
     from tournaments.tuning import search
-    from tournaments.tuning.search import tuning_blocks
 
     with progress_line("Playing deals") as report:
         tuning = search.tune(
@@ -69,5 +68,5 @@ def tune(
     if as_json:
         print_json(tuning.to_json())
     else:
-        print_blocks(tuning_blocks(tuning))
+        print_blocks(search.tuning_blocks(tuning))
     tell(f"Results: {tuning.folder}")

@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 
-from bots.analysis.analyzer import Analyzer
+from bots.analysis.analyzer import Analyzer, Method
 from bots.analysis.grades import distinct, grade_move
-from bots.analysis.method import Method
 from bots.analysis.reasons import CAUSES, explain
-from bots.specs.levels import LEVELS
+from bots.specs.kinds import LEVELS
 from potion_ai import Candidate, Move, Position
 from potion_ai.records.app_tags import AppTags
 from potion_ai.wording import card_name, marbles_at

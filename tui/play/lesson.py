@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from bots.specs.levels import LEVELS
+from bots.specs.kinds import LEVELS
 from potion_ai import Game, Move, Position, Rules
 from potion_ai.wording import exploded_by, split_turns
 from tui.play.live_game import LiveGame, has_nothing_to_brew

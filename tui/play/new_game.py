@@ -7,7 +7,7 @@ from textual.containers import HorizontalGroup
 from textual.widgets import Button, Label, Select, Static
 
 from bots.analysis.luck import par_of
-from bots.specs.levels import LEVELS
+from bots.specs.kinds import LEVELS
 from potion_ai import InputError, Position
 from potion_ai.rules.house_rules import RANGES
 from tui.common import off_thread, safe_content

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bots.external.hosting import Hosts
-from bots.specs.levels import LEVELS
+from bots.specs.kinds import LEVELS
 from bots.specs.parsing import MAX_NAME, parse_spec
 from bots.specs.sources import BuiltIn
 from potion_ai import Move, Position

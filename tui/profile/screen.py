@@ -13,7 +13,7 @@ from textual.widget import Widget
 from textual.widgets import OptionList, Static
 from textual.widgets.option_list import Option
 
-from bots.analysis.method import Method
+from bots.analysis.analyzer import Method
 from bots.kernels import prepare
 from potion_ai import InputError
 from potion_ai.records import GameIndex

@@ -8,9 +8,8 @@ from textual.binding import Binding
 from textual.content import Content
 from textual.widgets import Static
 
-from bots.analysis.analyzer import Analyzer
+from bots.analysis.analyzer import Analyzer, Method
 from bots.analysis.grades import Grade, grade_among
-from bots.analysis.method import Method
 from bots.analysis.puzzles import attempt, candidates_of
 from potion_ai import InputError, Move
 from potion_ai.records.decisions import Decision

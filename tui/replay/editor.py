@@ -3,6 +3,7 @@
 import contextlib
 import os
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from textual import on
 from textual.binding import Binding
@@ -148,16 +149,10 @@ class GameEditor(GameViewer):
 
     def action_write_replay(self) -> None:
         # The game's first screen should not wait for the analyzer and Jinja.
-        from bots.analysis.method import Method
-        from tournaments.analysis.reviews.choosing import with_opening_tag
-        from tournaments.analysis.reviews.reviews import cached_review
-        from tournaments.reports.replay import write_replay
+        from tournaments.analysis.reviews.report import write_reviewed_replay
 
-        record = with_opening_tag(
-            self.notebook.tree.record, self.notebook.index.file_of(self.notebook.row)
-        )
-        review = cached_review(record, Method())
-        self.save_report(f"game-{record.id}", lambda path: write_replay(path, record, review))
+        record, file = self.notebook.tree.record, self.notebook.index.file_of(self.notebook.row)
+        self.save_report(f"game-{record.id}", partial(write_reviewed_replay, record, file))
 
     @on(Board.Chosen)
     def _on_chosen(self, event: Board.Chosen) -> None:

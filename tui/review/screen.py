@@ -9,10 +9,10 @@ from textual.content import Content
 from textual.widget import Widget
 from textual.widgets import Static
 
+from bots.analysis.analyzer import REVIEW_ROLLOUTS, Method
 from bots.analysis.commentary import annotations_of
 from bots.analysis.game_review import Review, ReviewedMove
 from bots.analysis.grades import Grade
-from bots.analysis.method import REVIEW_ROLLOUTS, Method
 from bots.analysis.puzzles import decisions_at
 from potion_ai.records import GameIndex, Place
 from potion_ai.records.app_tags import AppTags

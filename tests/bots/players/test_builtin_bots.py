@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from bots import create_bot
-from bots.specs.levels import LEVELS
+from bots.specs.kinds import LEVELS
 from bots.specs.parsing import parse_spec
 from potion_ai import Card, Game, IllegalMoveError, InputError, Position, Rules
 

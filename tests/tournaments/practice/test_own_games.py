@@ -6,8 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from bots.analysis.method import Method
-from bots.specs.levels import LEVELS
+from bots.analysis.analyzer import Method
+from bots.specs.kinds import LEVELS
 from potion_ai.records import GameIndex, save_game
 from potion_ai.text_format.transfer import export_game, import_games
 from tournaments.analysis.profiles.profile import build_profile

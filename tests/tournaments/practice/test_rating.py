@@ -2,8 +2,8 @@ import dataclasses
 
 import pytest
 
-from bots.analysis.method import Method
-from bots.specs.levels import LEVELS, RATINGS, Level
+from bots.analysis.analyzer import Method
+from bots.specs.kinds import LEVELS, RATINGS, Level
 from potion_ai import Game, Rules
 from potion_ai.records import GameIndex, GameRecord, save_game
 from tournaments.analysis.profiles.profile import build_profile

@@ -24,7 +24,7 @@ def play(run_potion, monkeypatch):
 
     def start(*arguments):
         screens = []
-        monkeypatch.setattr("tui.cli.play.run_app", screens.append)
+        monkeypatch.setattr("tui.cli.launch.run_app", screens.append)
         status, _, complaint = run_potion("play", *arguments)
         assert not status, complaint
         return screens[0]().live.game.start

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from textual.widgets import Input, Select
 
-from bots.specs.levels import LEVELS
+from bots.specs.kinds import LEVELS
 from potion_ai import Game, InputError, Position, Rules
 from tui.common import destinations
 from tui.common.house_rules_form import HouseRulesDialog

@@ -2,7 +2,7 @@ import threading
 
 import pytest
 
-from bots.analysis.method import Method
+from bots.analysis.analyzer import Method
 from potion_ai import Game, Rules
 from potion_ai.annotations.notebook import Notebook
 from potion_ai.records import GameIndex, GameRecord, Place, save_game

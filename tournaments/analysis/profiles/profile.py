@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from bots.analysis.method import Method
+from bots.analysis.analyzer import Method
 from bots.analysis.reasons import card_label
 from potion_ai.records import GameIndex, GameRecord
 from potion_ai.records.app_tags import AppTags, local_date

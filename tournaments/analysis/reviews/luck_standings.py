@@ -4,9 +4,8 @@ import dataclasses
 
 import numpy as np
 
-from bots.analysis.analyzer import Analyzer
+from bots.analysis.analyzer import Analyzer, Method
 from bots.analysis.luck import deal_luck, draw_luck, par_of, was_dealt
-from bots.analysis.method import Method
 from potion_ai import InputError
 from potion_ai.records import GameIndex, GameRecord
 from potion_ai.records.rows import MAX_SEATS

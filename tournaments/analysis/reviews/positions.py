@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from bots.analysis.method import Method, lead_for
+from bots.analysis.analyzer import Method, lead_for
 from bots.analysis.rollouts import rank_by_rollouts
 from potion_ai import Candidate, InputError, Position
 from potion_ai.support.progress import Progress, no_progress

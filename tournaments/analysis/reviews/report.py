@@ -3,12 +3,15 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from bots.analysis.analyzer import Method
 from bots.analysis.commentary import summarize_review
 from bots.analysis.game_review import ReviewedMove
 from bots.analysis.grades import BANDS
 from bots.processes.system import native
+from potion_ai.records import GameRecord
 from potion_ai.support.display_text import counted
-from tournaments.analysis.reviews.reviews import ReviewedGame, errors_of
+from tournaments.analysis.reviews.choosing import with_opening_tag
+from tournaments.analysis.reviews.reviews import ReviewedGame, cached_review, errors_of
 from tournaments.analysis.reviews.summary import PlayerSummary, ReviewSummary
 from tournaments.reports.blocks import (
     BarPlot,
@@ -26,6 +29,7 @@ from tournaments.reports.blocks import (
 from tournaments.reports.formatting import percent, signed_percent, whole_percent
 from tournaments.reports.page import Report
 from tournaments.reports.redaction import Redactor
+from tournaments.reports.replay import write_replay
 from tournaments.reports.text import to_csv
 
 _WORST_ERRORS = 10
@@ -36,6 +40,12 @@ _TONES: dict[str, Tone] = {"blunder": "bad", "mistake": "bad", "best": "good", "
 def replay_command(path: Path, game: int, move: int = 0) -> str:
     where = native.quote_argument(f"./{path}" if str(path).startswith("-") else str(path))
     return f"potion replay {where} --game {game}" + (f" --move {move}" if move else "")
+
+
+def write_reviewed_replay(record: GameRecord, file: Path, out: Path, force: bool = False) -> Path:
+    """Write the replay page of a game from `file`, with its review if the cache has one."""
+    record = with_opening_tag(record, file)
+    return write_replay(out, record, cached_review(record, Method()), force=force)
 
 
 def review_report(summary: ReviewSummary, *, in_full: bool = True) -> Report:

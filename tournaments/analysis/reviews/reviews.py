@@ -4,11 +4,10 @@ import functools
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from bots.analysis.analyzer import Analyzer
+from bots.analysis.analyzer import Analyzer, Method, lead_for
 from bots.analysis.game_review import Review, ReviewedMove, review_moves
 from bots.analysis.grades import Grade, distinct
 from bots.analysis.luck import par_of, was_dealt
-from bots.analysis.method import Method, lead_for
 from bots.analysis.precompute import precompute_answers
 from bots.analysis.rollouts import rank_by_rollouts
 from bots.processes.cores import count_jobs

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, get_args
 
+from bots.analysis.analyzer import Method
 from bots.analysis.commentary import summarize_review
 from bots.analysis.game_review import ReviewedMove
 from bots.analysis.grades import Verdict, accuracy
-from bots.analysis.method import Method
 from potion_ai.records import GameIndex
 from potion_ai.support.progress import Progress, no_progress
 from tournaments.analysis.reviews.choosing import games_of, load_game, sample_rows

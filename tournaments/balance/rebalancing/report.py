@@ -2,14 +2,10 @@
 
 import json
 import re
-from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 from potion_ai.rules.cards import COLOURS, Card
 from potion_ai.support.files.outputs import Checksum, Objection, check_outputs, write_output
-from potion_ai.wording import bonus_of
-from tournaments.balance.cards import common_name, label, recipes, shape
 from tournaments.balance.rebalancing.search import RECIPE_LIMIT, SEAT_LIMIT, Rebalancing
 from tournaments.balance.report import describe_study, summary_table
 from tournaments.reports.blocks import Block, Heading, IntervalPlot, Paragraph, Table
@@ -34,7 +30,7 @@ def rebalancing_report(result: Rebalancing) -> Report:
     blocks: list[Block] = [Paragraph(answer, "good" if result.is_fair else "bad")]
     if advice := _advice(result):
         blocks.append(Paragraph(advice))
-    changes = list(_changes(result))
+    changes = list(result.changes())
     blocks.append(Heading("Changes"))
     note = "'3+2 for 5★' is a card that needs 3 and 2 marbles, and gives 5 points and a star."
     table = Table(["", "Before", "After"], changes, (0, 1, 2), note)
@@ -53,11 +49,6 @@ def rebalancing_report(result: Rebalancing) -> Report:
             spans.sort(key=lambda span: int(re.split(r"\D", span.label)[0]))
             blocks.append(IntervalPlot(title, spans, 0, "{:+z.0%}", ("before", "after")))
     return Report("Rebalanced rules", blocks, about, names=[result.check.bot])
-
-
-def rebalancing_json(result: Rebalancing) -> dict[str, Any]:
-    changes = [dict(zip(("what", "before", "after"), row, strict=True)) for row in _changes(result)]
-    return {"fair": result.is_fair, "changes": changes} | result.check.to_json()
 
 
 def files_for(path: Path) -> list[tuple[Path, Objection]]:
@@ -96,23 +87,6 @@ def _advice(result: Rebalancing) -> str:
 def _write(path: Path, kind: Checksum, settings: str, force: bool) -> None:
     text = f"# Made by `potion balance --mend`.\n# {kind.blank}\n{settings}"
     write_output(path, kind.fill_in(text), kind.objection, force)
-
-
-def _changes(result: Rebalancing) -> Iterator[list[str]]:
-    for before, after in result.pairs:
-        for seat in range(before.rules.players):
-            old, new = (bonus_of(one.rules, seat) or "nothing" for one in (before, after))
-            if old != new:
-                yield [f"Seat {seat + 1} of {before.rules.players}", old, new]
-    given, rebalanced = (balance.rules for balance in result.pairs[0])
-    for numbers in recipes(given):
-        if given.card(numbers[0]) != rebalanced.card(numbers[0]):
-            cards = (rules.card(numbers[0]) for rules in (given, rebalanced))
-            yield [label(numbers, common_name(given, numbers)), *map(_price, cards)]
-
-
-def _price(card: Card) -> str:
-    return f"{shape(card)} for {card.points}{'★' * card.stars}"
 
 
 def _card_line(card: Card) -> str:

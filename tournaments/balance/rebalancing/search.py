@@ -5,18 +5,19 @@ again repeats its earlier steps without playing.
 """
 
 import itertools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from typing import Any
 
 from potion_ai.errors import InputError
-from potion_ai.rules.cards import Deck
+from potion_ai.rules.cards import Card, Deck
 from potion_ai.rules.house_rules import Rules
 from potion_ai.rules.seat_bonuses import by_seat
 from potion_ai.support.progress import Progress, no_progress
 from potion_ai.support.seeds import derive_seed
-from tournaments.balance.cards import recipe_figures, recipes
+from potion_ai.wording import bonus_of
+from tournaments.balance.cards import common_name, label, recipe_figures, recipes, shape
 from tournaments.balance.rebalancing.cards import Measured, rebalance_cards
 from tournaments.balance.rebalancing.seats import Bonuses, rebalance_seats
 from tournaments.balance.sample import Deals, Entrant, Sample, first_deals, skill_shares
@@ -59,6 +60,27 @@ class Rebalancing:
             for one in figures
             if one
         )
+
+    def changes(self) -> Iterator[list[str]]:
+        """Yield what each change applies to, and its value before and after."""
+        for before, after in self.pairs:
+            for seat in range(before.rules.players):
+                old, new = (bonus_of(one.rules, seat) or "nothing" for one in (before, after))
+                if old != new:
+                    yield [f"Seat {seat + 1} of {before.rules.players}", old, new]
+        given, rebalanced = (balance.rules for balance in self.pairs[0])
+        for numbers in recipes(given):
+            if given.card(numbers[0]) != rebalanced.card(numbers[0]):
+                cards = (rules.card(numbers[0]) for rules in (given, rebalanced))
+                yield [label(numbers, common_name(given, numbers)), *map(_price, cards)]
+
+    def to_json(self) -> dict[str, Any]:
+        changes = [{"what": what, "before": old, "after": new} for what, old, new in self.changes()]
+        return {"fair": self.is_fair, "changes": changes} | self.check.to_json()
+
+
+def _price(card: Card) -> str:
+    return f"{shape(card)} for {card.points}{'★' * card.stars}"
 
 
 def rebalance(

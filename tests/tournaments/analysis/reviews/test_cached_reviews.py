@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from bots.analysis.method import Method
+from bots.analysis.analyzer import Method
 from potion_ai import Game, InputError, Rules
 from potion_ai.records import Forfeit, GameIndex, GameRecord, save_game
 from tournaments.analysis.reviews.reviews import cached_review, review_record

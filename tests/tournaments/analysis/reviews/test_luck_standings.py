@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from bots import create_bot
+from bots.analysis.analyzer import Method
 from bots.analysis.luck import was_dealt
-from bots.analysis.method import Method
 from potion_ai import Game
 from potion_ai.records import GameIndex, GameRecord, save_game
 from potion_ai.records.rows import ROW
