@@ -28,7 +28,7 @@ PROGRESS = re.compile(
     r"|[^:]*: ([\d,]+ of [\d,]+|\d+%)(, .* left)?"  # Reviewing: 13 of 27, 5s left
     r"|[\d,]+( of [\d,]+)? games?\b[^:]*"  # 71 of 100 games, 6.1 games/s, 5s left
 )
-TIME = re.compile(r"(?<![\w.])\d[\d.,]* ?(games/s|µs|ms|s)\b")
+TIME = re.compile(r", [\d.,]+ games/s|(?<![\w.])\d[\d.,]* ?(ms|s)\b")
 
 
 def refreshed(page: str) -> str:
