@@ -17,6 +17,7 @@ from typing import TYPE_CHECKING
 from bots.processes.child import python_command
 from bots.processes.system import native
 from potion_ai.errors import InputError
+from potion_ai.support.progress import waiting_for
 from tournaments.planning.plan import Plan
 from tournaments.results.folder import Status, default_folder
 from tournaments.running.runner import Runner, explain_full_disk
@@ -43,7 +44,7 @@ def run_tournament(
     """Play the games of `plan` that the folder `out` lacks, and write the HTML report.
 
     However the run ends, every finished game is in the folder, and no worker is left. `progress`
-    is called several times a second. `prepare`, if given, does the one-time compile. With `force`,
+    is called several times a second. `prepare`, if given, compiles the seated bots. With `force`,
     the report may replace a user's own files. `on_standings` is given the final standings before
     the report is written.
     """
@@ -58,7 +59,7 @@ def run_tournament(
         standings = read_standings(folder)
         if on_standings:
             on_standings(standings)
-        _write_report(folder, standings, prepare, force)
+        _write_report(folder, standings, force)
     return status
 
 
@@ -83,13 +84,12 @@ def _prepare_report(plan: Plan, folder: Path, force: bool) -> None:
                 gc.enable()
 
 
-def _write_report(
-    folder: Path, standings: "Standings", prepare: Callable[[], object] | None, force: bool
-) -> None:
+def _write_report(folder: Path, standings: "Standings", force: bool) -> None:
+    from bots import kernels
     from tournaments.analysis.highlights import publish
 
-    if prepare:
-        prepare()  # also compiles the kernels that the import above has registered
+    with waiting_for("Preparing the report") as progress:
+        kernels.prepare(progress, ())  # with the kernels that the import above has registered
     with explain_full_disk(folder):
         publish(folder, standings, force=force)
 

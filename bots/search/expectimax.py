@@ -27,7 +27,7 @@ from bots.search.transpositions import (
 )
 from bots.search.turns import is_last_full_turn, prefetch_turns, turn_value
 from potion_ai.engine.bits import word
-from potion_ai.engine.compiler.jit import kernel, routine, step
+from potion_ai.engine.compiler.jit import kernel, routine
 from potion_ai.engine.compiler.structs import Struct, clone, field, local
 from potion_ai.engine.constants import END_MOVE
 from potion_ai.engine.legal import MAX_MOVES, Moves, local_moves
@@ -68,7 +68,7 @@ def value_of(
     return value_of(after, search, table, only, depth, alpha, beta)
 
 
-@step
+@kernel
 def _decision_node(
     state: State, search: Search, table: Table, depth: int, alpha: float, beta: float
 ) -> Values:
@@ -117,7 +117,7 @@ def _decision_node(
     return best
 
 
-@step
+@kernel
 def _chance_node(
     state: State, search: Search, table: Table, depth: int, alpha: float, beta: float
 ) -> Values:

@@ -125,7 +125,7 @@ class LocalExecutor:
         if not is_compiled:
             from bots.kernels import prepare
 
-            self._prepare() if self._prepare else prepare(kinds=self._plan.kinds)
+            self._prepare() if self._prepare else prepare(kinds=self._plan.kinds, early=True)
 
 
 def _serve(kinds: Collection[str] | None, link: WorkerLink) -> None:

@@ -113,9 +113,13 @@ def _print_lines(label: str, pace: _Pace, ended: threading.Event) -> None:
             tell(f"{label}: {pace}")
 
 
-def compile_kernels(kinds: Collection[str] | None = None) -> None:
-    """Compile what the cache lacks, for these built-in bots or for all, and show progress."""
-    from bots.kernels import prepare
+def compile_kernels(kinds: Collection[str] | None = None, *, early: bool = False) -> None:
+    """Do the one-time compile if these built-in bots, or any, need it, and show progress.
 
-    with progress_line("Compiling the engine (once only)") as report:
-        prepare(report, kinds)
+    With `early`, return as soon as these bots can play.
+    """
+    from bots.kernels import prepare
+    from tournaments.analysis import KERNEL_MODULES
+
+    with progress_line("Compiling the engine (once only)", delay=0.2) as report:
+        prepare(report, kinds, also=KERNEL_MODULES, early=early)

@@ -132,7 +132,7 @@ def tournament(
             jobs=jobs,
             scheduler=scheduler,
             progress=show,
-            prepare=lambda: compile_kernels(plan.kinds),
+            prepare=lambda: compile_kernels(plan.kinds, early=True),
             force=force,
             on_standings=lambda standings: print_standings(standings, as_json),
         )

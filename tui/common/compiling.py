@@ -3,42 +3,27 @@
 import asyncio
 import contextlib
 import importlib
-import sys
 
 from textual.app import ComposeResult
 from textual.widgets import ProgressBar, Static
 
 from potion_ai.support.progress import Progress
+from tournaments.analysis import KERNEL_MODULES
 from tui.common.background import off_thread
 from tui.common.dialogs import Dialog
 from tui.common.text import RULES_SUMMARY
 
 
 async def prepare_engine(progress: Progress) -> None:
-    """Load the engine. The one-time compile runs in a child process, so that it can be stopped."""
-    if await off_thread(lambda: importlib.import_module("bots.kernels").is_prepared()):
+    """Load the engine. The one-time compile runs in child processes, so that it can be stopped."""
+    kernels = await off_thread(lambda: importlib.import_module("bots.kernels"))
+    if await off_thread(kernels.is_prepared):
         return
     progress(0, 0)
-    compiler = await asyncio.create_subprocess_exec(
-        *(sys.executable, "-P", "-m", "bots.kernels"),
-        stdin=asyncio.subprocess.DEVNULL,
-        stdout=asyncio.subprocess.PIPE,
-        stderr=asyncio.subprocess.DEVNULL,
-    )
-    try:
-        assert compiler.stdout
-        async for line in compiler.stdout:
-            with contextlib.suppress(ValueError):
-                done, total = map(int, line.split())
-                progress(done, total)
-    except asyncio.CancelledError:
-        with contextlib.suppress(ProcessLookupError):
-            compiler.kill()
-        raise
-    finally:
-        await compiler.wait()
-    # If the cache is not writable, the child's work was lost, and this compiles again.
-    await off_thread(lambda: importlib.import_module("bots.kernels").prepare())
+    with contextlib.closing(kernels.Compilers(None, KERNEL_MODULES)) as compilers:
+        while compilers.are_busy(progress):
+            await asyncio.sleep(0.1)
+    await off_thread(kernels.prepare)  # if the cache is not writable, this process must compile
 
 
 class Compiling(Dialog[None]):
@@ -53,8 +38,8 @@ class Compiling(Dialog[None]):
     """
 
     def compose_body(self) -> ComposeResult:
-        yield Static("Compiling the engine, once only. It takes about half a minute.")
-        yield ProgressBar(show_eta=False)
+        yield Static("Compiling the engine, once only.")
+        yield ProgressBar()
         yield Static(RULES_SUMMARY)
 
     def on_mount(self) -> None:

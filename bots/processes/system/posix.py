@@ -19,6 +19,7 @@ import psutil
 
 CAN_FORK = sys.platform == "linux"  # the system libraries of macOS do not survive a bare fork
 DETACHED: dict[str, Any] = {"start_new_session": True}
+LOWEST_PRIORITY = 19
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 _SPIN_SECONDS = 0.00015

@@ -27,6 +27,7 @@ import psutil
 CAN_FORK = False
 # A hidden console of its own, which its children share, and which outlives the starter's.
 DETACHED: dict[str, Any] = {"creationflags": subprocess.CREATE_NO_WINDOW}
+LOWEST_PRIORITY = 0x40  # IDLE_PRIORITY_CLASS
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGBREAK)
 
 _BUFFER = 1 << 16

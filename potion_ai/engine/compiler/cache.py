@@ -1,4 +1,4 @@
-"""The disk cache of compiled entries: one file for each entry, version of its code, and build.
+"""The disk cache of compiled code: one file for each function, version of its code, and build.
 
 Numba's own cache is not safe enough. It has one index for all processors, writes the index before
 the code, has no checksum, and misses a change in the file of a called function. Each of these can
@@ -12,70 +12,53 @@ import pickle
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 import llvmlite
 import numba
 import numpy as np
-from numba.core import caching, compiler, registry, serialize
-from numba.core.runtime import nrt
+from numba.core import registry
 
-from potion_ai.engine.compiler.fingerprint import fingerprint
-from potion_ai.support.cache import Cache, Key
+from potion_ai.engine.compiler.translate import Code
+from potion_ai.support.cache import Cache
 from potion_ai.support.files.folders import cache_folder
 
-# A build has about twenty entries, so dozens of machines and versions fit side by side.
-_KERNELS = Cache("kernels", max_entries=1024)
+# A build has about 250 functions, so dozens of machines and versions fit side by side.
+_KERNELS = Cache("kernels", max_entries=8192)
 _SETTINGS = ("BOUNDSCHECK", "OPT", "LOOP_VECTORIZE", "SLP_VECTORIZE", "DEBUGINFO_DEFAULT")
 
 
-class KernelCache(caching.NullCache):  # type: ignore[misc]
-    """The cache that a Numba dispatcher checks before it compiles. Any failure is a cache miss."""
+def load_code(symbol: str) -> Code | None:
+    """The cached code of a function for this build, or None if it is missing or damaged."""
+    data = _KERNELS.load((_build(), symbol))
+    return None if data is None else Code(*pickle.loads(data))
 
-    def __init__(self, dispatcher: Any) -> None:
-        self._dispatcher = dispatcher
 
-    def contains(self, signature: Any) -> bool:
-        """Whether intact code is cached for these argument types and this build."""
-        return _KERNELS.load(self._key(signature)) is not None
+def store_code(symbol: str, code: Code) -> None:
+    if not code.has_addresses:
+        _KERNELS.store((_build(), symbol), pickle.dumps(tuple(code)))
 
-    def load_overload(self, signature: Any, context: Any) -> Any:
-        data = _KERNELS.load(self._key(signature))
-        if data is None:
-            return None
-        # Loading needs only Numba's runtime. Numba's own cache would also import all typing rules
-        # and SciPy's BLAS, which takes longer than everything else in a warm start.
-        nrt.rtsys.initialize(context)
-        try:
-            return compiler.CompileResult._rebuild(context, *pickle.loads(data))
-        except Exception:  # unpickling can raise anything
-            return None
 
-    def save_overload(self, signature: Any, compiled: Any) -> None:
-        if (
-            not compiled.library.has_dynamic_globals
-        ):  # such addresses are valid only in this process
-            _KERNELS.store(self._key(signature), serialize.dumps(compiled._reduce()))
-
-    def _key(self, signature: Any) -> Key:
-        return _build(), self._fingerprint, *map(str, signature)
-
-    @functools.cached_property
-    def _fingerprint(self) -> str:
-        return fingerprint(self._dispatcher)
+def is_writable() -> bool:
+    """Whether code can be stored, so that other processes can compile for this one."""
+    return _KERNELS.store((_build(), "probe"))
 
 
 @contextlib.contextmanager
-def compile_lock() -> Iterator[None]:
-    """Wait for any other process that compiles the same build."""
-    from filelock import FileLock  # slow to import, and only a compile needs it
+def claim(symbol: str, seconds: float) -> Iterator[bool]:
+    """Reserve the compile of a function. Yield False if another process keeps it for `seconds`."""
+    from filelock import FileLock, Timeout  # slow to import, and only a compile needs it
 
-    folder = cache_folder() / _KERNELS.name
+    path = cache_folder() / _KERNELS.name / f"{_build()}-{symbol.rpartition('.')[2]}.lock"
     with contextlib.ExitStack() as stack:
-        with contextlib.suppress(OSError):  # without a cache folder, no lock is needed
-            folder.mkdir(parents=True, exist_ok=True)
-            stack.enter_context(FileLock(folder / f"{_build()}.lock"))
-        yield
+        is_free = True
+        try:
+            stack.enter_context(FileLock(path, timeout=seconds))
+        except OSError as error:  # where locks do not work, every process may compile
+            is_free = not isinstance(error, Timeout)
+        yield is_free
+    if is_free:
+        with contextlib.suppress(OSError):
+            path.unlink()
 
 
 @functools.cache

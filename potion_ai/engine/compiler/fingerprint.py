@@ -1,6 +1,6 @@
-"""A hash of exactly those things that determine an entry's machine code.
+"""A hash of exactly those things that determine a function's machine code.
 
-The hash follows the names that the entry uses to the kernels, intrinsics, record layouts and
+The hash follows the names that the function uses to the kernels, intrinsics, record layouts and
 constants behind them, in any module. It reads the loaded objects rather than their files, so that
 editing a file while a program runs cannot store old code under a new hash.
 """
@@ -8,7 +8,7 @@ editing a file while a program runs cannot store old code under a new hash.
 import hashlib
 import sys
 import typing
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
@@ -27,15 +27,24 @@ _described: dict[int, tuple[object, bytes, list[object]]] = {}
 def fingerprint(function: object) -> str:
     """Hash `function` and all that it uses. The result is the same in every process."""
     digest = hashlib.sha256()
-    reached, numbers = [function], {id(function): 0}
-    for item in reached:
-        text, parts = _describe(item)
-        for part in parts:
-            if id(part) not in numbers:
-                numbers[id(part)] = len(reached)
-                reached.append(part)
+    reached = reached_from(function)
+    numbers = {id(item): number for number, item in enumerate(reached)}
+    for text, parts in map(_describe, reached):
         digest.update(b"%b %a\n" % (text, [numbers[id(part)] for part in parts]))
     return digest.hexdigest()
+
+
+def reached_from(
+    function: object, is_followed: Callable[[object], bool] = lambda item: True
+) -> list[object]:
+    """`function`, and our functions and classes that it names, directly or through others."""
+    reached, seen = [function], {id(function)}
+    for item in reached:
+        for part in _describe(item)[1]:
+            if id(part) not in seen and is_followed(part):
+                seen.add(id(part))
+                reached.append(part)
+    return reached
 
 
 def _describe(item: object) -> tuple[bytes, list[object]]:

@@ -1,23 +1,21 @@
-"""The decorators that turn Python functions into kernels, and the one-time compile.
+"""The decorators that turn Python functions into kernels.
 
 An entry is a compiled function that Python calls. Its decorator registers it when its module is
 imported; there is no other list of entries.
 """
 
-import functools
-import typing
 from collections.abc import Callable
-from typing import Annotated, Any, TypeVar, cast
+from typing import Annotated, Any, NamedTuple, TypeVar, cast
 
 import numba
 import numpy as np
-from numba import types
+from numba import _dynfunc, types
+from numba.core import compiler_lock, registry, sigutils
 from numpy.typing import NDArray
 
-from potion_ai.engine.compiler.cache import KernelCache, compile_lock
-from potion_ai.engine.compiler.linking import LinkedKernel
+from potion_ai.engine.compiler.translate import ENVIRONMENT, WRAPPER, address_of_symbol
+from potion_ai.engine.compiler.units import Kernel, Unit, declared_signature
 from potion_ai.errors import InputError
-from potion_ai.support.progress import Progress, no_progress
 
 if numba.config.DISABLE_JIT:
     raise InputError(
@@ -30,37 +28,61 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 Ints = Annotated[NDArray[np.int64], types.int64[::1]]
 Floats = Annotated[NDArray[np.float64], types.float64[::1]]
 
-# Without Numba's runtime (`_nrt`) a kernel cannot allocate, and never counts references.
-_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-_SCALARS = {
-    int: types.int64,
-    float: types.float64,
-    bool: types.boolean,
-    bytes: numba.typeof(b""),
-    bytearray: numba.typeof(bytearray()),
-    type(None): types.none,
-}
-_entries: list[Any] = []
+entries: list["Entry"] = []
+
+
+class _Overload(NamedTuple):
+    """What Numba's dispatcher keeps of a compiled function."""
+
+    signature: Any
+    entry_point: Any
+    objectmode: bool = False
+
+
+class Entry(registry.CPUDispatcher):  # type: ignore[misc]
+    """Numba's dispatcher, which checks the arguments of a call quickly, with our own compile."""
+
+    def __init__(self, function: Callable[..., Any], *, nogil: bool) -> None:
+        super().__init__(function, targetoptions={"nogil": nogil})
+        self._units: dict[Any, Unit] = {}
+        entries.append(self)
+
+    def unit(self, args: Any = None) -> Unit:
+        """The entry for these argument types, by default the declared ones."""
+        args = declared_signature(self.py_func).args if args is None else args
+        return self._units.setdefault(args, Unit(self, args))
+
+    def address(self) -> int:
+        load(self)
+        return address_of_symbol(self.unit().symbol)
+
+    @compiler_lock.global_compiler_lock  # type: ignore[untyped-decorator]
+    def compile(self, signature: Any) -> Any:
+        args = sigutils.normalize_signature(signature)[0]
+        if args not in self.overloads:
+            unit = self.unit(args)
+            environment = _dynfunc.Environment(self.py_func.__globals__)
+            environment.consts.extend(unit.load().constants)
+            self.targetctx.codegen().set_env(unit.symbol + ENVIRONMENT, environment)
+            wrapper = address_of_symbol(unit.symbol + WRAPPER)
+            function = _dynfunc.make_function(numba, self.__name__, "", wrapper, environment, ())
+            self.add_overload(_Overload(types.pyobject(*args), function))
+        return self.overloads[args].entry_point
 
 
 def kernel(function: Function) -> Function:
     """Compile a small function that other kernels call, and inline it there."""
-    return cast(Function, _linked(function, inline=True))
+    return cast(Function, Kernel(function, inline=True))
 
 
 def routine(function: Function) -> Function:
-    """Compile a large or recursive function that other kernels call."""
-    return cast(Function, _linked(function, inline=False))
-
-
-def step(function: Function) -> Function:
-    """Inline a function that calls its caller back, since Numba cannot cache mutual recursion."""
-    return cast(Function, numba.njit(inline="always", **_OPTIONS)(function))
+    """Compile a large or recursive function once. Other kernels call that one copy."""
+    return cast(Function, Kernel(function, inline=False))
 
 
 def entry(function: Function) -> Function:
-    """Compile a short function that Python calls, and keep it in the user's cache."""
-    return cast(Function, _cached(function, nogil=False))
+    """Compile a short function that Python calls."""
+    return cast(Function, Entry(function, nogil=False))
 
 
 def long_entry(function: Function) -> Function:
@@ -68,7 +90,7 @@ def long_entry(function: Function) -> Function:
 
     Short entries keep it, as they would only wait to regain it.
     """
-    return cast(Function, _cached(function, nogil=True))
+    return cast(Function, Entry(function, nogil=True))
 
 
 def is_long(function: Any) -> bool:
@@ -78,62 +100,11 @@ def is_long(function: Any) -> bool:
 
 def is_compiled() -> bool:
     """Whether every entry imported so far can start without compiling."""
-    return not _missing()
-
-
-def compile_entries(progress: Progress | None = None) -> None:
-    """Compile the imported entries that the cache lacks, one process at a time.
-
-    `progress(done, total)` is called only if there is something to compile.
-    """
-    missing = _missing()
-    if not missing:
-        return
-    report = progress or no_progress
-    report(0, len(missing))
-    with compile_lock():
-        for done, function in enumerate(missing, 1):
-            load(function)
-            report(done, len(missing))
+    return all(function.unit().is_ready() for function in entries)
 
 
 def load(*functions: Any) -> None:
     """Load or compile entries now, so that this time is not charged to a bot's clock later."""
     for function in functions:
         if not function.overloads:
-            function.compile(_signature(function.py_func).args)
-
-
-def _linked(function: Callable[..., Any], *, inline: bool) -> Any:
-    return LinkedKernel(function, lambda: _signature(function), _OPTIONS | {"forceinline": inline})
-
-
-def _cached(function: Callable[..., Any], *, nogil: bool) -> Any:
-    dispatcher = numba.njit(nogil=nogil, **_OPTIONS)(function)
-    dispatcher._cache = KernelCache(dispatcher)
-    _entries.append(dispatcher)
-    return dispatcher
-
-
-@functools.cache
-def _signature(function: Callable[..., Any]) -> Any:
-    hints = typing.get_type_hints(function, include_extras=True)
-    result = _numba_type(hints.pop("return"))
-    return result(*map(_numba_type, hints.values()))
-
-
-def _numba_type(hint: Any) -> Any:
-    if typing.get_origin(hint) is Annotated:
-        return hint.__metadata__[0]
-    if typing.get_origin(hint) is tuple:
-        return types.BaseTuple.from_types([_numba_type(part) for part in typing.get_args(hint)])
-    return _SCALARS.get(hint) or hint.numba_type
-
-
-def _missing() -> list[Any]:
-    return [
-        function
-        for function in _entries
-        if not function.overloads
-        and not function._cache.contains(_signature(function.py_func).args)
-    ]
+            function.compile(function.unit().args)

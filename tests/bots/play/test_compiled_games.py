@@ -4,7 +4,6 @@ import random
 from collections import Counter
 
 import pytest
-from numba import njit
 from scipy.stats import chisquare
 
 from bots import create_bot
@@ -14,7 +13,9 @@ from bots.play.loop import LETTERS_PER_MOVE, LONGEST_GAME
 from bots.players.searcher import move_keys
 from bots.specs.parsing import parse_spec
 from potion_ai import Card, Game, Position, Rules, read_games
+from potion_ai.engine.compiler.jit import entry
 from potion_ai.engine.marbles import COLOURS, LANE
+from potion_ai.engine.packed_rules import PackedRules
 from potion_ai.engine.state import as_state
 from tournaments import Plan, run_tournament
 
@@ -89,8 +90,10 @@ def test_a_novice_that_always_takes_care_plays_as_greedy_does(random_game):
         assert position.is_over or novice.choose(position) == greedy.choose(position)
 
 
-@njit
-def both_surveys(position, rules, seat, more, race, outlook):
+@entry
+def both_surveys(
+    position: bytes, rules: PackedRules, seat: int, more: int, race: Race, outlook: Outlook
+) -> None:
     state = as_state(position)
     fill_race(state, rules, seat, state.cauldrons[seat] + more, race)
     fill_outlook(state, rules, seat, state.cauldrons[seat] + more, outlook)

@@ -23,7 +23,6 @@ def outer() -> int:
 SCRIPT = """from potion_ai.caller import outer
 from potion_ai.engine.compiler import jit
 print(jit.is_compiled(), end=" ")
-jit.compile_entries()
 print(outer())
 """
 
@@ -88,29 +87,51 @@ print(fingerprint(calls.try_move))"""
     assert run(1, script=script) != before
 
 
-@pytest.mark.parametrize(
-    "change",
-    [
-        "linking._PRIVATE_PARTS += ('_renamed_in_a_later_numba',)",
-        "linking._LinkOnly._optimize_final_module = lambda self, new_argument: None",
-    ],
-)
+ROUTINES = """from potion_ai.engine.compiler.jit import entry, kernel, routine
+@routine
+def is_even(number: int) -> bool:
+    return number == 0 or is_odd(number - 1)
+@routine
+def is_odd(number: int) -> bool:
+    return number != 0 and is_even(number=number - 1)
+@routine
+def factorial(number: int) -> int:
+    return number * smaller(number) if number else 1
+@kernel
+def smaller(number: int) -> int:
+    return factorial(number - 1)
+@entry
+def outer() -> int:
+    return factorial(5) + is_even(10) + 2 * is_even(7)
+"""
+
+
 @pytest.mark.slow
-def test_kernels_compile_the_plain_way_where_numbas_private_parts_differ(run, change):
-    script = f"from potion_ai.engine.compiler import linking\n{change}\n{SCRIPT}"
-    assert run(1, 2, script=script) == "False 3"
+def test_routines_call_each_other_and_a_lost_one_is_compiled_again(run, tmp_path):
+    (tmp_path / "potion_ai" / "caller.py").write_text(ROUTINES)
+    assert run(0) == "False 121"
+    for file in filter(Path.is_file, (tmp_path / "cache").rglob("*")):
+        if b"is_odd." in file.read_bytes():  # both routines, but not the entry
+            file.unlink()
+    assert [run(0), run(0)] == ["False 121", "True 121"]
+
+
+@pytest.mark.slow
+def test_an_entry_works_without_a_cache_folder(run, tmp_path):
+    (tmp_path / "cache").write_text("a file in the way")
+    assert [run(1), run(1)] == ["False 1", "False 1"]
 
 
 @pytest.mark.slow
 def test_a_field_named_like_a_decorator_leaves_its_entry_compiled(run, tmp_path):
     (tmp_path / "potion_ai" / "caller.py").write_text("""from collections import namedtuple
-from potion_ai.engine.compiler.jit import entry, kernel, long_entry, routine, step
-FIELDS = namedtuple("Fields", "entry kernel long_entry routine step")(1, 2, 3, 4, 5)
+from potion_ai.engine.compiler.jit import entry, kernel, long_entry, routine
+FIELDS = namedtuple("Fields", "entry kernel long_entry routine")(1, 2, 3, 4)
 @entry
 def outer() -> int:
-    return FIELDS.entry + FIELDS.kernel + FIELDS.long_entry + FIELDS.routine + FIELDS.step
+    return FIELDS.entry + FIELDS.kernel + FIELDS.long_entry + FIELDS.routine
 """)
-    assert [run(0), run(0)] == ["False 15", "True 15"]
+    assert [run(0), run(0)] == ["False 10", "True 10"]
 
 
 def test_after_the_one_time_compile_a_new_process_has_nothing_to_compile():
@@ -128,7 +149,7 @@ for package in map(importlib.import_module, ("potion_ai", "bots", "tournaments")
     for file in sorted(top.rglob("*.py")):
         if b"entry\\ndef " in file.read_bytes().replace(b"\\r", b""):
             importlib.import_module(".".join(file.relative_to(top.parent).with_suffix("").parts))
-for entry in jit._entries:
+for entry in jit.entries:
     print(entry.__name__, fingerprint.fingerprint(entry))"""
     first, second = (
         subprocess.check_output(

@@ -75,9 +75,11 @@ async def test_the_help_card_and_the_rules_are_one_key_away(start_app):
 
 @pytest.mark.slow
 async def test_the_first_compile_holds_up_nothing_and_ends_with_the_app(monkeypatch, tmp_path):
+    others = psutil.Process().children()
+
     def compilers():
         children = psutil.Process().children()
-        return [c for c in children if c.status() != "zombie" and "bots.kernels" in c.cmdline()]
+        return [c for c in children if c.status() != "zombie" and c not in others]
 
     monkeypatch.setenv("POTION_CACHE", str(tmp_path))
     monkeypatch.setattr("bots.kernels.is_prepared", lambda: False)
