@@ -129,9 +129,7 @@ class Position:
         return pairs
 
     def missing(self, card: int, seat: int | None = None) -> str:
-        """The coloured marbles that a seat (by default the mover) lacks for a card, ignoring
-        whites.
-        """
+        """The marbles that a seat (by default the mover) lacks for a card, before using whites."""
         seat = self.mover if seat is None else seat
         self._rules.card(card)
         if seat not in range(self._rules.players):

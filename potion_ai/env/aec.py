@@ -52,10 +52,7 @@ class PotionEnv(AECEnv):  # type: ignore[misc]
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: object = None) -> None:
-        """Deal the same game as `Game(seed=seed)`.
-
-        Without a seed, derive one from the last seed.
-        """
+        """Deal the same game as `Game(seed=seed)`. A missing seed is derived from the last one."""
         self._seed = derive_seed(self._seed, "next") if seed is None else checked_seed(seed)
         self._game = Game(self.encoding.rules, self._seed)
         self.agents = list(self.possible_agents)

@@ -11,15 +11,8 @@ from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
-from potion_ai import Move, Position
+from potion_ai import Move, Position, wording
 from potion_ai.support.display_text import printable
-from potion_ai.wording import (
-    card_name,
-    card_needs,
-    card_worth,
-    describe_move,
-    describe_result,
-)
 from tui.board.animation import Frame, frames_of
 from tui.board.canvas import Canvas, Span, width_of
 from tui.board.layout import paint, plan_for
@@ -105,7 +98,7 @@ class Board(ScrollView, can_focus=True, inherit_bindings=False):
         """Animate a move if animations are on; call `show` afterwards. False if it was skipped."""
         caption = ""
         if move.kind != "end" or move.drawn_marbles:
-            caption = f"{self._name_of(before.mover)} {describe_move(before, move)}."
+            caption = f"{self._name_of(before.mover)} {wording.describe_move(before, move)}."
         self.show(before, caption=caption)
         for frame in frames_of(before, move) if self.app.settings.animations else ():
             self._frame = frame
@@ -179,8 +172,10 @@ class Board(ScrollView, can_focus=True, inherit_bindings=False):
     def _card_tooltip(self, card: int) -> Content | None:
         if self.position is None:
             return None
-        name, worth = card_name(self.position, card), card_worth(self.position, card)
-        return safe_content(f"{name}: {worth}\nNeeds {card_needs(self.position, card)}", lines=True)
+        name = wording.card_name(self.position, card)
+        worth = wording.card_worth(self.position, card)
+        needs = wording.card_needs(self.position, card)
+        return safe_content(f"{name}: {worth}\nNeeds {needs}", lines=True)
 
     def _after_input(self) -> None:
         self._caption = ""
@@ -256,5 +251,5 @@ class Board(ScrollView, can_focus=True, inherit_bindings=False):
 def _status(view: BoardView) -> str:
     position = view.position
     if position.is_over:
-        return f"{describe_result(view.names, position.winners())}."
+        return f"{wording.describe_result(view.names, position.winners())}."
     return f"{view.names[position.mover]} to {'take' if position.phase == 'take' else 'brew'}."

@@ -18,15 +18,8 @@ from bots.kernels import prepare
 from potion_ai import InputError
 from potion_ai.records import GameIndex
 from potion_ai.support.seeds import derive_seed
+from tournaments.analysis.profiles import report as sections
 from tournaments.analysis.profiles.profile import Profile, build_profile
-from tournaments.analysis.profiles.report import (
-    advice_with_examples,
-    describe_sample,
-    figure_blocks,
-    history_blocks,
-    loss_blocks,
-    profile_report,
-)
 from tournaments.analysis.reviews.luck_standings import adjusted_standings
 from tournaments.planning.defaults import REVIEWED_GAMES
 from tournaments.practice.rating import with_ratings
@@ -130,16 +123,16 @@ The tables below compare each figure with that of all the other players.
             reviewing=reviewing,
         )
         self.profile = with_ratings(profile, progress=reviewing)
-        return profile_report(self.profile)
+        return sections.profile_report(self.profile)
 
     def compose_report(self, report: Report) -> Iterable[Widget]:
         profile = self.profile
         assert profile is not None
-        self.sub_title = describe_sample(profile)
+        self.sub_title = sections.describe_sample(profile)
         yield Static(safe_content(profile.conclusion, "bold"))
         if profile.losses:
-            yield Static(render_blocks(loss_blocks(profile.losses)))
-        for advice, places in advice_with_examples(profile):
+            yield Static(render_blocks(sections.loss_blocks(profile.losses)))
+        for advice, places in sections.advice_with_examples(profile):
             yield Static(render_blocks(advice))
             examples = (
                 Option(f"▶ game {at.game:,}, move {at.move}", f"{at.game} {at.move}")
@@ -147,7 +140,7 @@ The tables below compare each figure with that of all the other players.
             )
             yield OptionList(*examples, compact=True)
         yield from self._graphs(profile)
-        every_table = [*history_blocks(profile.history), *figure_blocks(profile)]
+        every_table = [*sections.history_blocks(profile.history), *sections.figure_blocks(profile)]
         yield Static(render_blocks(every_table))
 
     def action_other_player(self) -> None:

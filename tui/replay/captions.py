@@ -2,15 +2,10 @@
 
 from textual.content import Content
 
+from potion_ai import wording
 from potion_ai.annotations.tree import GameTree
 from potion_ai.records import GameRecord, Place
 from potion_ai.records.record import Thought
-from potion_ai.wording import (
-    describe_bonuses,
-    describe_move,
-    describe_result,
-    describe_rules,
-)
 from tournaments.reports.formatting import duration
 from tui.common import safe_content
 
@@ -31,7 +26,7 @@ def caption(game: GameTree, place: Place) -> str:
     if (move := game.move_to(place)) is None:
         return ""
     before = game.position(place.parent)
-    return f"{game.record.players[before.mover]} {describe_move(before, move)}."
+    return f"{game.record.players[before.mover]} {wording.describe_move(before, move)}."
 
 
 def heading(game: GameTree, place: Place) -> str:
@@ -59,9 +54,9 @@ def notes(game: GameTree, place: Place) -> Content:
         if record.forfeit and record.forfeit.detail:
             parts.append(_clipped(record.forfeit.detail, "$text-muted"))
     if place == Place():
-        if rules := describe_rules(record.rules):
+        if rules := wording.describe_rules(record.rules):
             parts.append(safe_content(f"House rules: {rules}", "$text-muted"))
-        if bonuses := describe_bonuses(record.rules, record.players):
+        if bonuses := wording.describe_bonuses(record.rules, record.players):
             parts.append(safe_content(bonuses, "$text-muted"))
     if not parts:
         about = "the whole game" if place == Place() else "this move"
@@ -87,7 +82,7 @@ def _clipped(text: str, style: str = "") -> Content:
 def result(record: GameRecord) -> str:
     if record.ending == "unfinished":
         return "The game stops here, unfinished."
-    outcome = describe_result(record.players, record.winners)
+    outcome = wording.describe_result(record.players, record.winners)
     if record.forfeit is None:
         return f"{outcome}, {' : '.join(map(str, record.scores))}."
     loser = record.players[record.forfeit.seat]

@@ -40,10 +40,7 @@ class Checksum:
 
     @property
     def blank(self) -> str:
-        """The placeholder for `fill_in`.
-
-        Put it near the start of the text, before any user text.
-        """
+        """The placeholder for `fill_in`. Put it near the start, before any user text."""
         return f"Potion AI {self.kind}, checksum {_BLANK}"
 
     def fill_in(self, text: str) -> str:
