@@ -1,6 +1,7 @@
 """Editing one saved game's annotations. Every change is on the disk when its call returns."""
 
 import contextlib
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 
 from potion_ai.annotations.tree import MAX_LINE, GameTree, variation_ends
@@ -71,8 +72,9 @@ class Notebook:
             place = tree.after(place, move)
             if len(place.line) > MAX_LINE:
                 raise InputError(f"a variation has at most {MAX_LINE} moves")
-            if place not in tree:
-                tree = GameTree(tree.record, [Annotation("variation", place)])
+            if place not in tree and tree is self.tree:
+                tree = GameTree(tree.record)  # a copy, since the new moves are not saved yet
+            tree.add_line(place)
         if place not in self.tree:
             self._save(self._lines_edit(place.played, tree.branches))
         return place
@@ -148,13 +150,14 @@ class Notebook:
         target.append(self._write(source[-1]))
         touched = [*source.pop().added, *target[-1].added]
         # A line whose rank alone changed is listed twice. Sort it after the real change.
-        touched.sort(key=touched[:].count)
+        touched.sort(key=Counter(touched).__getitem__)
         self.reload()
         return touched[0].place if touched else Place()
 
     def _write(self, edit: Edit) -> Edit:
         """Append an edit to the game's file, and return the edit that takes it back."""
-        removed = [item for item in self._items if item.id in edit.removed]
+        removed_ids = set(edit.removed)
+        removed = [item for item in self._items if item.id in removed_ids]
         self.index.refresh()
         self.row = self.index.find(self.tree.record.id, self._copy)
         played = max((item.place.played for item in edit.added), default=0)

@@ -49,7 +49,7 @@ class GameTree:
         )
         extra = list(extra)
         for item in (*lines, *extra):
-            self._add_line(item.place)
+            self.add_line(item.place)
         for item in (*extra, *record.annotations):
             if item.kind == "comment":
                 self._comments[self.nearest(item.place)].append(item)
@@ -113,12 +113,10 @@ class GameTree:
         """The last place on the way to `place` that exists."""
         if place.played > self.end.played:
             return self.end
-        if place in self:
-            return place
-        reached = Place(place.played)
-        while (step := Place(place.played, place.line[: len(reached.line) + 1])) in self:
-            reached = step
-        return reached
+        place = Place(place.played, place.line[:MAX_LINE])
+        while place not in self:
+            place = place.parent
+        return place
 
     def after(self, place: Place, move: Move | str) -> Place:
         """The place that a move leads to, whether or not it is in the tree.
@@ -165,7 +163,8 @@ class GameTree:
             and not (item.kind == "mark" and self.mark(item.place))
         ]
 
-    def _add_line(self, place: Place) -> None:
+    def add_line(self, place: Place) -> None:
+        """Add the way to a place, as far as its moves are legal. This saves nothing."""
         reached = self.nearest(place)
         if reached.played != place.played:
             return

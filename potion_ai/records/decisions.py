@@ -23,6 +23,7 @@ from potion_ai.rules.stored_rules import restored_rules, stored_cards, stored_ru
 from potion_ai.support.files.outputs import Checksum, write_output
 from potion_ai.support.files.replacing import replace_text
 from potion_ai.support.files.user_files import read_text, validate
+from potion_ai.support.progress import each_with_progress
 
 MAX_BYTES, MAX_DECISIONS = 32 << 20, 20_000
 _FORMAT, _VERSION = "potion decisions", 1
@@ -106,7 +107,7 @@ def read_decisions(path: Path) -> list[Decision]:
             f"{path}: not a file of decisions, such as `potion profile --suite` writes"
         )
     rules, found = Rules(), list[Decision]()
-    for number, line in lines:
+    for number, line in each_with_progress("Reading the positions", lines):
         where = f"{path}, line {number}"
         entry = _parse_line(line, where)
         with errors_at(where):

@@ -66,7 +66,8 @@ class GameIndex:
         elif is_folder:
             paths = record_files(self.path)
         known = {file.path: file for file in self._files}
-        with waiting_for("Indexing the games") as progress:
+        with waiting_for("Indexing the games") as show:
+            progress = functools.lru_cache(maxsize=1)(show)  # repeats are not passed on
             for number, path in enumerate(paths):
                 file = known.get(path) or IndexedFile(path)
                 report = functools.partial(_report_percent, progress, number, len(paths))
@@ -166,11 +167,8 @@ class GameIndex:
 
         game = int(self.rows[row]["id"])
         copies = self._annotated_copies.get((int(self.rows[row]["file"]), game), [])
-        gone = (
-            [item for item in self.load(row).annotations if item.id in edit.removed]
-            if copies
-            else []
-        )
+        notes, removed = self.load(row).annotations if copies else (), set(edit.removed)
+        gone = {item for item in notes if item.id in removed}
         append_edits(self.file_of(row), {f"{game:016x}": edit})
         for file in copies:
             with file.opened() as opened:
@@ -196,8 +194,9 @@ class GameIndex:
         number, game = int(row["file"]), int(row["id"])
         record = self._files[number].read(opened, row)
         for file in self._annotated_copies.get((number, game), ()):
+            present = set(record.annotations)
             with file.opened() as other:
-                more = [i for i in file.annotations(other, game) if i not in record.annotations]
+                more = [item for item in file.annotations(other, game) if item not in present]
             record = dataclasses.replace(record, annotations=in_order([*record.annotations, *more]))
         players = [self.players[player] for player in row["players"][: row["seats"]].tolist()]
         return dataclasses.replace(

@@ -37,6 +37,8 @@ class IndexedFile:
                 raise InputError(f"{self.path}: not an ordinary file")
             with self.path.open("rb") as file:
                 yield file
+        except InterruptedError:  # a progress callback has cancelled the work
+            raise
         except OSError as error:
             reason = (error.strerror or str(error)).lower()
             raise InputError(f"{self.path}: cannot be read: {reason}") from None

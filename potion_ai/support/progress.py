@@ -1,9 +1,11 @@
 """The callback through which a long task reports its progress."""
 
 import contextlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextvars import ContextVar
+from typing import TypeVar
 
+Item = TypeVar("Item")
 Progress = Callable[[int, int], None]  # called with (done, total)
 Display = Callable[[str], contextlib.AbstractContextManager[Progress]]  # called with a label
 
@@ -21,6 +23,17 @@ def waiting_for(label: str) -> contextlib.AbstractContextManager[Progress]:
     """
     display = _display.get()
     return display(label) if display else contextlib.nullcontext(no_progress)
+
+
+def each_with_progress(label: str, items: Collection[Item]) -> Iterator[Item]:
+    """Yield the items as one `waiting_for` step.
+
+    Loop over the result at once: kept in a variable, it would not end the step after an exception.
+    """
+    with waiting_for(label) as progress:
+        for done, item in enumerate(items):
+            progress(done, len(items))
+            yield item
 
 
 @contextlib.contextmanager

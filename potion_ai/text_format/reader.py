@@ -15,7 +15,7 @@ from potion_ai.records.record import ENDINGS, Ending, Forfeit, GameRecord, winne
 from potion_ai.rules.cards import Card, colour_counts
 from potion_ai.rules.house_rules import Rules
 from potion_ai.rules.stored_rules import NEWEST_FORMAT
-from potion_ai.support.progress import waiting_for
+from potion_ai.support.progress import each_with_progress
 from potion_ai.support.seeds import derive_seed
 from potion_ai.support.typed_input import normalize_input
 from potion_ai.text_format.move_reader import MoveReader
@@ -41,12 +41,7 @@ def parse_games(text: str) -> list[GameRecord]:
         raise NotationError(f"a game's text has at most {MAX_LINES:,} lines")
     if len(games := find_games(text, _KEYS)) > MAX_GAMES:
         raise NotationError(f"a text holds at most {MAX_GAMES:,} games, not {len(games):,}")
-    records: list[GameRecord] = []
-    with waiting_for("Reading the games") as progress:
-        for lines in games:
-            progress(len(records), len(games))
-            records.append(_read_game(lines))
-    return records
+    return list(map(_read_game, each_with_progress("Reading the games", games)))
 
 
 def parse_game(text: str) -> GameRecord:

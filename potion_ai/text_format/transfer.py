@@ -19,7 +19,7 @@ from potion_ai.records.record import Annotation, GameRecord, in_order
 from potion_ai.records.writing import append_edits, save_games
 from potion_ai.support.files.outputs import EDITED, Objection, foreign, write_output
 from potion_ai.support.files.user_files import read_text
-from potion_ai.support.progress import waiting_for
+from potion_ai.support.progress import each_with_progress
 from potion_ai.text_format.reader import MAX_TEXT_BYTES, content_id, parse_game, parse_games
 from potion_ai.text_format.writer import write_game
 
@@ -72,11 +72,8 @@ def import_games(source: Path, target: Path) -> list[Imported]:
     text = read_text(source, MAX_TEXT_BYTES)
     with errors_at(source):
         records = parse_games(text)
-    changes, added = _Changes(target, records), list[tuple[str, bool, int]]()
-    with waiting_for("Comparing with the saved games") as progress:
-        for record in records:
-            progress(len(added), len(records))
-            added.append(changes.add(record))
+    changes = _Changes(target, records)
+    added = list(map(changes.add, each_with_progress("Comparing with the saved games", records)))
     places = changes.save()
     return [Imported(*places[game_id], is_new, notes) for game_id, is_new, notes in added]
 
@@ -115,16 +112,14 @@ class _Changes:
         ids: defaultdict[Path, list[str]] = defaultdict(list)
         for game_id, (file, _) in self._known.items():
             ids[file].append(game_id)
-        places = {}
-        with waiting_for("Saving the games") as progress:
-            for done, file in enumerate(ids):
-                progress(done, len(ids))
-                if games := self._games[file]:
-                    save_games(file, games.values())
-                if notes := self._notes[file]:
-                    append_edits(file, {game_id: Edit(items) for game_id, items in notes.items()})
-                rows = GameIndex(file).first_rows(ids[file])
-                places |= {game_id: (file, row + 1) for game_id, row in rows.items()}
+        places: dict[str, tuple[Path, int]] = {}
+        for file in each_with_progress("Saving the games", ids):
+            if games := self._games[file]:
+                save_games(file, games.values())
+            if notes := self._notes[file]:
+                append_edits(file, {game_id: Edit(items) for game_id, items in notes.items()})
+            rows = GameIndex(file).first_rows(ids[file])
+            places |= {game_id: (file, row + 1) for game_id, row in rows.items()}
         return places
 
     def _merge(self, record: GameRecord) -> int | None:
@@ -188,9 +183,9 @@ def _objection(saved: GameIndex | None, path: Path) -> str:
         is_replaceable = "deal" in old.tags and not old.annotations  # its tournament has it
         return "" if is_replaceable else "it may be the only copy of another game"
     known = saved.load(rows[0])
-    tree = GameTree(known)
+    tree, notes = GameTree(known), set(known.annotations)
     for note in old.annotations:
-        is_saved = note.place in tree if note.kind == "variation" else note in known.annotations
+        is_saved = note.place in tree if note.kind == "variation" else note in notes
         if not is_saved:
             return "it holds notes that the saved game lacks (`potion import` adds them)"
     if _continues(known, old):

@@ -9,13 +9,16 @@ import numpy as np
 
 from bots.analysis.analyzer import Method
 from bots.analysis.grades import BANDS
+from bots.analysis.search_analyzer import SearchAnalyzer
 from bots.analysis.win_chances import evaluate
+from bots.players.searcher import with_equal_moves
 from potion_ai import InputError
 from potion_ai.engine.compiler import jit
 from potion_ai.records import ENDINGS, GameIndex, GameRecord
+from potion_ai.records.index import Source
 from potion_ai.records.rows import Rows
 from potion_ai.records.selection import margins
-from potion_ai.support.progress import waiting_for
+from potion_ai.support.progress import each_with_progress
 from tournaments.analysis.reviews.choosing import sample_rows
 from tournaments.reports.blocks import Block, Cell, Heading, Table
 from tournaments.reports.page import PAGE, Report
@@ -67,9 +70,12 @@ def load_evaluator() -> None:
         Method().analyzer()
 
 
-def publish(path: Path, standings: Standings, out: Path | None = None, force: bool = False) -> Path:
+def publish(
+    games: Source, standings: Standings, out: Path | None = None, force: bool = False
+) -> Path:
     """Write a tournament's HTML report, and a folder beside it with the replays it links to."""
-    index, out = GameIndex(path), out or path / REPORT
+    index = GameIndex.of(games)
+    out = out or index.path / REPORT
     check_report_files(out, force)
     folder = replay_folder(out)
     found = [
@@ -81,15 +87,13 @@ def publish(path: Path, standings: Standings, out: Path | None = None, force: bo
     for file in replay_files(out):
         if file.name not in files and not PAGE.objection(file):
             file.unlink()
-    public = Redactor(path).names
-    with waiting_for("Writing the report's replays") as progress:
-        for done, (name, game) in enumerate(files.items()):
-            progress(done, len(files))
-            write_replay(folder / name, game, public=public, force=force)
+    public = Redactor(index).names
+    for name, game in each_with_progress("Writing the report's replays", files.items()):
+        write_replay(folder / name, game, public=public, force=force)
     blocks = tournament_blocks(
-        path, standings, _blocks([highlight for highlight, _ in found], folder.name)
+        index, standings, _blocks([highlight for highlight, _ in found], folder.name)
     )
-    report = Report("Tournament report", blocks, f"Written on {datetime.date.today()}", path)
+    report = Report("Tournament report", blocks, f"Written on {datetime.date.today()}", index)
     return report.write(out, force)
 
 
@@ -137,7 +141,7 @@ def _upset(
 def _swings(games: dict[int, GameRecord]) -> Iterator[Highlight]:
     """Find the biggest comeback and the biggest blunder in these games."""
     lows, drops = [], []
-    for row, game in games.items():
+    for row, game in each_with_progress("Looking for games worth seeing", games.items()):
         positions = game.positions()
         chances = evaluate(positions)
         lows += [
@@ -153,14 +157,17 @@ def _swings(games: dict[int, GameRecord]) -> Iterator[Highlight]:
         low, row, move, seat = lowest
         words = f"{games[row].players[seat]} wins from {max(low, 0.01):.0%} after move {move}."
         yield Highlight("Biggest comeback", row, move, words)
-    analyzer, checked = Method(effort=0.05).analyzer(), []
-    for _, row, number in sorted(drops, reverse=True)[:_SUSPECTS]:
+    analyzer, checked = SearchAnalyzer(effort=0.05, seed=0), []
+    suspects = sorted(drops, reverse=True)[:_SUSPECTS]
+    for _, row, number in each_with_progress("Checking the biggest blunders", suspects):
         position, played = games[row].positions()[number], games[row].moves[number]
-        candidates = analyzer.candidates(position)
-        loss = candidates[0].value - next(c.value for c in candidates if c.move == played)
+        # `candidates` would also search each move's expected line, which takes longer than this.
+        ranked = with_equal_moves(position, analyzer.rank(position, every_move=True))
+        best, best_value = ranked[0]
+        loss = best_value - dict(ranked)[played]
         words = (
             f"{games[row].players[position.mover]} plays {played} at move {number + 1}, "
-            f"which loses {loss:.0%} of winning chances; best was {candidates[0].move}."
+            f"which loses {loss:.0%} of winning chances; best was {best}."
         )
         checked.append((loss, Highlight("Biggest blunder", row, number, words)))
     if checked and max(checked)[0] >= BANDS["mistake"]:

@@ -20,6 +20,7 @@ from potion_ai.support import extras
 from potion_ai.support.cache import Cache
 from potion_ai.support.digests import file_digest
 from potion_ai.support.files.outputs import EDITED, foreign
+from potion_ai.support.progress import Progress, waiting_for
 from tournaments.reports.text import to_csv
 from tournaments.stats.results import share_of
 
@@ -60,7 +61,11 @@ def write_table(
     index: GameIndex, table: str, suffix: str, file: BinaryIO, on_damage: Callable[[str], object]
 ) -> None:
     check_table(table, suffix)
-    rows, columns = _rows(index, table, on_damage), _COLUMNS[table]
+    with waiting_for("Writing the table") as progress:
+        _write_rows(_rows(index, table, on_damage, progress), _COLUMNS[table], suffix, file)
+
+
+def _write_rows(rows: Iterator[Cells], columns: Columns, suffix: str, file: BinaryIO) -> None:
     batches = iter(lambda: list(itertools.islice(rows, _BATCH)), [])
     if suffix == "parquet":
         _write_parquet(columns, batches, file)
@@ -73,12 +78,14 @@ def write_table(
             file.write("".join(lines).encode())
 
 
-def _rows(index: GameIndex, table: str, on_damage: Callable[[str], object]) -> Iterator[Cells]:
+def _rows(
+    index: GameIndex, table: str, on_damage: Callable[[str], object], progress: Progress
+) -> Iterator[Cells]:
     faults: list[str] = []
     bots = public_names(player.bot for player in index.players)
     bot_of = {player.name: bots[player.bot] for player in index.players}
     for read, record in enumerate(index.games(on_damage=faults.append)):
-        row = read + len(faults)
+        progress(row := read + len(faults), len(index))
         record = dataclasses.replace(record, players=[bot_of[name] for name in record.ladder_names])
         try:
             if table == "games":

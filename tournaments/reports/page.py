@@ -9,6 +9,7 @@ from typing import NamedTuple
 import jinja2
 from markupsafe import Markup
 
+from potion_ai.records.index import Source
 from potion_ai.support.display_text import printable
 from potion_ai.support.files.outputs import Checksum, write_output
 from tournaments.reports.blocks import Block
@@ -30,13 +31,13 @@ class Report(NamedTuple):
 
     title: str
     blocks: Sequence[Block]
-    subtitle: str = ""  # it may start with `source`
-    source: Path | None = None  # the path of the games that the report covers
+    subtitle: str = ""  # it may start with the path of `source`
+    source: Source | None = None  # the games that the report covers
     names: Sequence[str] = ()  # the bots in the report, if there is no source
 
     def write(self, path: Path, force: bool = False) -> Path:
         public = Redactor(self.source, self.names)
-        subtitle = self.subtitle.removeprefix(str(self.source or "")).lstrip(":, ")
+        subtitle = self.subtitle.removeprefix(str(public.path or "")).lstrip(":, ")
         title, subtitle = public.rename(self.title), public.rename(subtitle)
         page = render_page(title, public.blocks(self.blocks), subtitle)
         return write_output(path, page, PAGE.objection, force)

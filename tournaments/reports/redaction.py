@@ -4,10 +4,10 @@ import dataclasses
 import os
 import re
 from collections.abc import Iterable
-from pathlib import Path
 from typing import Any, TypeVar
 
 from potion_ai.records import GameIndex
+from potion_ai.records.index import Source
 from potion_ai.records.public import public_names
 from potion_ai.support.display_text import printable
 from tournaments.reports.blocks import Block, Code, Paragraph
@@ -26,9 +26,10 @@ class Redactor:
     The players are `names` and all players of the games at `source`.
     """
 
-    def __init__(self, source: Path | None = None, names: Iterable[str] = ()) -> None:
-        self._source = source
-        self.names = public_names(names) | (_names_at(source) if source else {})
+    def __init__(self, source: Source | None = None, names: Iterable[str] = ()) -> None:
+        index = None if source is None else GameIndex.of(source)
+        self.path = None if index is None else index.path
+        self.names = public_names(names) | ({} if index is None else _names_in(index))
         self._spellings = {printable(name): public for name, public in self.names.items()}
         self._spellings |= self.names
         self._any_name = _any_of(self._spellings)
@@ -52,7 +53,7 @@ class Redactor:
 
     def warning(self, text: str) -> str:
         """Redact a warning, which may also name files. Their folders are removed."""
-        folders = [self._source, self._source.parent] if self._source else []
+        folders = [self.path, self.path.parent] if self.path else []
         public = {f"{folder}{os.sep}": "" for folder in folders if folder.name} | self._spellings
         text = re.sub(rf"(?<![^\s\"(])(?:{_any_of(public)})", lambda at: public[at[0]], text)
         return _FOLDERS.sub("", text)
@@ -73,8 +74,7 @@ def _any_of(texts: Iterable[str]) -> str:
     return "|".join(map(re.escape, sorted(filter(None, texts), key=len, reverse=True))) or "(?!)"
 
 
-def _names_at(source: Path) -> dict[str, str]:
-    """Map every name of a player at `source`, stored or shown, to its public name."""
-    index = GameIndex(source)
+def _names_in(index: GameIndex) -> dict[str, str]:
+    """Map every name of a player, stored or shown, to its public name."""
     stored = [name for player in index.players for name in (player.bot, *player.stored_names)]
     return public_names(stored) | public_names(index.names)

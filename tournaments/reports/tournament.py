@@ -11,6 +11,7 @@ import numpy as np
 from potion_ai.errors import InputError
 from potion_ai.records import ENDINGS, GameIndex
 from potion_ai.records.entrants import Entrant, entrants_in_plan
+from potion_ai.records.index import Source
 from potion_ai.records.places import files_in_tree
 from potion_ai.records.public import describe_forfeit, public_name
 from potion_ai.support.display_text import counted
@@ -46,15 +47,16 @@ def replay_files(report: Path) -> list[Path]:
 
 
 def tournament_blocks(
-    path: Path, standings: Standings, highlights: Sequence[Block] = ()
+    games: Source, standings: Standings, highlights: Sequence[Block] = ()
 ) -> list[Block]:
-    """Build the report on the games at `path`. `analysis.highlights.publish` writes it."""
+    """Build the report on these games. `analysis.highlights.publish` writes it."""
+    index = GameIndex.of(games)
     answer, *details = standings_blocks(standings)
     blocks = [answer, *_headline(standings), *details, *highlights, *_time_used(standings)]
     if standings.forfeits:
-        blocks += _forfeits(GameIndex(path))
+        blocks += _forfeits(index)
     with contextlib.suppress(InputError):  # only a results folder has a plan
-        blocks += _plan(path)
+        blocks += _plan(index.path)
     return blocks
 
 

@@ -9,6 +9,7 @@ A forfeit shows only that one of the other seats won, and not which of them.
 
 import itertools
 import math
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from statistics import NormalDist
 
@@ -16,6 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from potion_ai.records.rows import MAX_SEATS
+from potion_ai.support.progress import Progress, no_progress
 from tournaments.stats.intervals import Estimate, Floats, Ints, pooled_variance
 from tournaments.stats.results import Results, StoredResults
 
@@ -27,6 +29,7 @@ _FIRST_SEAT = np.array([0, 0, 0, 2, 5, 9])
 _ROW_FIELDS = ("players", "seats", "seated", "wins", "may_have_won")
 _MAX_STEPS = 200
 _LONGEST_STEP = 1.0
+_TOLERANCE = 1e-6  # the fit ends with a step that is shorter
 
 
 @dataclass(frozen=True)
@@ -131,7 +134,7 @@ class _Tables:
         total = np.zeros(self.size**2)
         for rows, columns in itertools.product((self.players, self.seats), repeat=2):
             cells = rows[:, :, None] * self.size + columns[:, None, :]
-            total += np.bincount(cells.ravel(), covariance.ravel(), len(total))
+            np.add.at(total, cells.ravel(), covariance.ravel())
         return total.reshape(self.size, self.size)
 
     def sum_by(self, groups: Ints, values: Floats) -> Floats:
@@ -151,82 +154,126 @@ class _VirtualGames:
         self._tables = [slice(*ends) for ends in itertools.pairwise(players + _FIRST_SEAT[2:])]
         self._half = 0.5 / max(players - 1, 1)  # what a player wins from each of the others
 
-    def terms(self, strengths: Floats) -> tuple[Floats, Floats, Floats]:
-        """Return the gradient, the information and the squared residuals of these games."""
-        size, players = len(strengths), slice(self._players)
-        gradient, (information, covariance) = np.zeros(size), np.zeros((2, size, size))
-        odds = np.exp(strengths[players])
-        chances = odds[:, None] / (odds[:, None] + odds)
-        gradient[players] = self._half * (1 - 2 * chances).sum(axis=1)
-        information[players, players] = _laplacian(2 * self._half * chances * chances.T)
-        covariance[players, players] = _laplacian(self._half * (chances**2 + chances.T**2))
-        for seats in self._tables:  # each seat wins half a game
+    def gradient(self, strengths: Floats) -> Floats:
+        gradient, chances = np.zeros(len(strengths)), self._chances(strengths)
+        gradient[: self._players] = self._half * (self._players - 2 * chances.sum(axis=1))
+        for seats, shares in self._seat_shares(strengths):
+            gradient[seats] = 0.5 - len(shares) / 2 * shares
+        return gradient
+
+    def information(self, strengths: Floats) -> Floats:
+        weights = self._chances(strengths)
+        weights *= 2 * self._half * (1 - weights)
+        information = _laplacian(weights, len(strengths))
+        for seats, shares in self._seat_shares(strengths):
+            information[seats, seats] = (
+                len(shares) / 2 * (np.diag(shares) - np.outer(shares, shares))
+            )
+        return information
+
+    def squared_residuals(self, strengths: Floats) -> Floats:
+        chances = self._chances(strengths)
+        squares = _laplacian(self._half * (chances**2 + chances.T**2), len(strengths))
+        for seats, shares in self._seat_shares(strengths):
+            misses = np.eye(len(shares)) - shares
+            squares[seats, seats] = misses.T @ misses / 2
+        return squares
+
+    def _chances(self, strengths: Floats) -> Floats:
+        """Return the chance that the row's player beats the column's."""
+        odds = np.exp(strengths[: self._players])
+        chances: Floats = odds[:, None] + odds
+        return np.divide(odds[:, None], chances, out=chances)
+
+    def _seat_shares(self, strengths: Floats) -> Iterator[tuple[slice, Floats]]:
+        """Yield each table's seats with their expected shares. Each seat wins half a game."""
+        for seats in self._tables:
             odds = np.exp(strengths[seats])
-            shares, games = odds / odds.sum(), len(odds) / 2
-            misses = np.eye(len(odds)) - shares
-            gradient[seats] = 0.5 - games * shares
-            information[seats, seats] = games * (np.diag(shares) - np.outer(shares, shares))
-            covariance[seats, seats] = misses.T @ misses / 2
-        return gradient, information, covariance
+            yield seats, odds / odds.sum()
 
 
-def _laplacian(weights: Floats) -> Floats:
-    """Return the Laplacian matrix of a graph with these edge weights."""
-    matrix: Floats = np.diag(weights.sum(axis=1)) - weights
+def _laplacian(weights: Floats, size: int) -> Floats:
+    """Return the Laplacian matrix of a graph with these edge weights, padded with zeros."""
+    matrix, nodes = np.zeros((size, size)), len(weights)
+    np.negative(weights, out=matrix[:nodes, :nodes])
+    matrix[np.diag_indices(nodes)] += weights.sum(axis=1)
     return matrix
 
 
-def fit_ratings(results: Results | StoredResults) -> Ratings:
-    """Fit the ratings by maximum likelihood. The covariance treats each deal as one sample."""
+def fit_ratings(results: Results | StoredResults, progress: Progress = no_progress) -> Ratings:
+    """Fit the ratings by maximum likelihood. The covariance treats each deal as one sample.
+
+    `progress` is given a rough percentage, which leaves a part for the figures that follow the fit.
+    """
     count = len(results.names)
-    seatings, virtual = _no_games(count), _VirtualGames(count)
-    for part in results.parts():
-        seatings = _merged(_joined(seatings, _real_games(part)))
-    tables, constraint = _without_negative_wins(seatings), _mean_constraint(count)
-    strengths = _maximize(tables, virtual, constraint)
+    tables, virtual = _without_negative_wins(_seatings(results)), _VirtualGames(count)
+    strengths = _maximize(tables, virtual, lambda share: progress(int(10 + 50 * share), 100))
+    progress(60, 100)
+    modelled = np.linalg.inv(_information(tables, virtual, strengths)).astype(float, copy=False)
     # Virtual games count as samples too, so a player who won every game still has a variance.
-    _, information, covariance = virtual.terms(strengths)
-    modelled = np.linalg.inv(tables.information(strengths) + information + constraint).astype(float)
-    deals = np.zeros(tables.size)
+    covariance, deals = virtual.squared_residuals(strengths), np.zeros(tables.size)
+    progress(65, 100)
     for part in results.parts():
         games = _real_games(part)
-        by_deal = games.sum_by(part.deals, games.residuals(strengths))
-        covariance += by_deal.T @ by_deal
-        deals += np.count_nonzero(games.sum_by(part.deals, games.seated), axis=0)
+        met = np.count_nonzero(games.sum_by(part.deals, games.seated), axis=0)
+        present = np.flatnonzero(met)  # among many players, a part has only a few
+        by_deal = games.sum_by(part.deals, games.residuals(strengths))[:, present]
+        covariance[np.ix_(present, present)] += by_deal.T @ by_deal
+        deals += met
+    progress(75, 100)
     return Ratings(count, strengths, modelled @ covariance @ modelled, modelled, deals)
 
 
-def _maximize(tables: _Tables, virtual: _VirtualGames, constraint: Floats) -> Floats:
-    """Maximize by Newton's method. SciPy is slow to import, and the Hessian is needed anyway."""
+def _maximize(tables: _Tables, virtual: _VirtualGames, report: Callable[[float], None]) -> Floats:
+    """Maximize by Newton's method. SciPy is slow to import, and the Hessian is needed anyway.
+
+    `report` is called with an estimate of the share of the steps that are done.
+    """
 
     def gradient_at(strengths: Floats) -> Floats:
-        return tables.gradient(strengths) + virtual.terms(strengths)[0]
+        return tables.gradient(strengths) + virtual.gradient(strengths)
 
     strengths = np.zeros(tables.size)
-    for _step in range(_MAX_STEPS):
-        gradient, information, _ = virtual.terms(strengths)
-        gradient += tables.gradient(strengths)
-        step = np.linalg.solve(tables.information(strengths) + information + constraint, gradient)
-        if (longest := float(np.abs(step).max())) < 1e-6:
+    gradient = gradient_at(strengths)
+    for done in range(1, _MAX_STEPS + 1):
+        step = np.linalg.solve(_information(tables, virtual, strengths), gradient)
+        if (longest := float(np.abs(step).max())) < _TOLERANCE:
             return strengths + step
         step /= max(longest / _LONGEST_STEP, 1)
+        # A step gains about one digit.
+        report(done / (done + math.log10(min(longest, _LONGEST_STEP) / _TOLERANCE)))
         # Halve a step that goes far past the maximum.
-        while gradient_at(strengths + step) @ step < -abs(gradient @ step) / 2:
+        while (following := gradient_at(strengths + step)) @ step < -abs(gradient @ step) / 2:
             step /= 2
-        strengths += step
+        strengths, gradient = strengths + step, following
     return strengths
+
+
+def _information(tables: _Tables, virtual: _VirtualGames, strengths: Floats) -> Floats:
+    """Return the information of all games, with a term that fixes each group's mean at zero.
+
+    Without that term it has no inverse, because results give only differences.
+    """
+    information = virtual.information(strengths)
+    information += tables.information(strengths)
+    players = tables.size - _size(0)
+    for first, end in itertools.pairwise([0, *(players + _FIRST_SEAT[2:]), tables.size]):
+        information[first:end, first:end] += 1
+    return information
 
 
 def _size(players: int) -> int:
     return players + int(_FIRST_SEAT[-1]) + 1
 
 
-def _mean_constraint(players: int) -> Floats:
-    """Return the term that fixes each group's mean at zero, as results give only differences."""
-    constraint = np.zeros((_size(players),) * 2)
-    for first, end in itertools.pairwise([0, *(players + _FIRST_SEAT[2:]), _size(players)]):
-        constraint[first:end, first:end] = 1
-    return constraint
+def _seatings(results: Results | StoredResults) -> _Tables:
+    """Return one row for each seating. Parts are merged whenever they outgrow the merged rows."""
+    parts = [_no_games(len(results.names))]
+    for part in results.parts():
+        parts.append(_real_games(part))
+        if sum(len(each.wins) for each in parts[1:]) > len(parts[0].wins):
+            parts = [_merged(_joined(parts))]
+    return _merged(_joined(parts)) if len(parts) > 1 else parts[0]
 
 
 def _real_games(results: Results) -> _Tables:
@@ -244,9 +291,9 @@ def _no_games(count: int) -> _Tables:
     return _Tables(ints, ints, floats, floats, _size(count), ints > 0)
 
 
-def _joined(one: _Tables, other: _Tables) -> _Tables:
-    both = {key: np.concatenate([getattr(one, key), getattr(other, key)]) for key in _ROW_FIELDS}
-    return _Tables(size=one.size, **both)
+def _joined(parts: Sequence[_Tables]) -> _Tables:
+    fields = {key: np.concatenate([getattr(part, key) for part in parts]) for key in _ROW_FIELDS}
+    return _Tables(size=parts[0].size, **fields)
 
 
 def _merged(games: _Tables) -> _Tables:

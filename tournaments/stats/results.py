@@ -112,8 +112,9 @@ def groups_that_met(results: StoredResults) -> list[list[str]]:
     groups, have_met = np.arange(count), np.zeros(count**2, bool)
     for part in results.parts():
         have_met[(part.players[:, :1] * count + part.players)[part.seated]] = True
-    for one, other in (divmod(pair, count) for pair in np.flatnonzero(have_met)):
-        groups[groups == groups[one]] = groups[other]
+    for one, other in (divmod(pair, count) for pair in np.flatnonzero(have_met).tolist()):
+        if groups[one] != groups[other]:
+            groups[groups == groups[one]] = groups[other]
     return [
         [results.names[player] for player in np.flatnonzero(groups == group)]
         for group in dict.fromkeys(groups.tolist())

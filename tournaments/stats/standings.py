@@ -2,22 +2,22 @@
 
 import dataclasses
 import itertools
-import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from potion_ai.errors import InputError, quote, unknown
 from potion_ai.records import ENDINGS, GameIndex
+from potion_ai.records.index import Source
 from potion_ai.records.places import PLAN, is_results_folder
 from potion_ai.records.roster import Player
 from potion_ai.records.rows import MAX_SEATS, Rows
 from potion_ai.support.display_text import listed
+from potion_ai.support.progress import Progress, waiting_for
 from potion_ai.support.typed_input import normalize_input
 from tournaments.planning.sprt import Sprt
 from tournaments.results.ids import GameIds
@@ -131,11 +131,11 @@ class Standings:
         }
 
 
-def read_standings(path: str | os.PathLike[str], anchor: Anchor | None = None) -> Standings:
+def read_standings(path: Source, anchor: Anchor | None = None) -> Standings:
     """The standings of a results folder, a tree of them, any folder of records, or one file."""
-    index = GameIndex(path)
-    if not len(index) and Path(path).is_dir() and not is_results_folder(Path(path)):
-        raise InputError("\n".join([f"{path}: there are no games in this folder", *index.damage]))
+    index = GameIndex.of(path)
+    if not len(index) and (folder := index.path).is_dir() and not is_results_folder(folder):
+        raise InputError("\n".join([f"{folder}: there are no games in this folder", *index.damage]))
     return with_plan(compute_standings(index, anchor=anchor), index)
 
 
@@ -178,7 +178,15 @@ def compute_standings(
     `shares` replaces each seat's share of the win, as luck-adjusted standings do. It has a row for
     each row of the index and a column for each of four seats, and may stray beyond 0 and 1.
     """
-    shares = None if shares is None else np.asarray(shares, float)
+    with waiting_for("Fitting the ratings") as progress:
+        progress(0, 100)
+        shares = None if shares is None else np.asarray(shares, float)
+        return _compute_standings(index, shares, anchor, progress)
+
+
+def _compute_standings(
+    index: GameIndex, shares: Floats | None, anchor: Anchor | None, progress: Progress
+) -> Standings:
     results = StoredResults(index.rows, index.names, shares)
     warnings = (*index.damage, *_warnings(index, results.games))
     if not results.games:
@@ -186,11 +194,12 @@ def compute_standings(
     if len(groups := groups_that_met(results)) > 1:
         apart = "; ".join(map(listed, groups))
         warnings += (f"These groups never met, so ratings compare only within each: {apart}.",)
-    ratings = fit_ratings(results)
+    ratings = fit_ratings(results, progress)
     players = [index.players[number] for number in results.numbers]
     if anchor:
         ratings = dataclasses.replace(ratings, anchor=(_anchored(players, anchor.name), anchor.elo))
     sums = np.sum([_sums_by_player(part) for part in results.parts()], axis=0)
+    progress(90, 100)
     order = sorted(
         (place for place, player in enumerate(players) if player.is_latest),
         key=lambda player: (-round(float(ratings.strengths[player]), 7), results.names[player]),
@@ -298,29 +307,32 @@ def _standings(
 
 
 def _meetings(results: StoredResults, ratings: Ratings, order: list[int]) -> list[Meeting]:
-    count = len(results.names)
+    count = len(order) + 1  # all earlier versions share the last rank, which is not shown
+    rank_of = np.full(len(results.names), len(order))
+    rank_of[order] = np.arange(len(order))
     games, wins = np.zeros((2, count**2))
     for part in results.parts():
+        ranks = rank_of[part.players]
         for seat, other in itertools.permutations(range(results.most_seats), 2):
             met = part.seats > max(seat, other)
-            cells = (part.players[:, seat] * count + part.players[:, other])[met]
+            cells = (ranks[:, seat] * count + ranks[:, other])[met]
             # Each pair of bots counts a game once, and a bot with two seats gets the mean of both.
             weights = 1 / (part.copies[:, seat] * part.copies[:, other])[met]
-            games += np.bincount(cells, weights, count**2)
+            np.add.at(games, cells, weights)
             if part.by_forfeit is not None:  # a third bot's forfeit says nothing of these two
                 weights *= ~(part.by_forfeit[met, seat] & part.by_forfeit[met, other])
-            wins += np.bincount(cells, weights * part.shares[:, seat][met], count**2)
+            np.add.at(wins, cells, weights * part.shares[:, seat][met])
     games, wins = np.rint(games).reshape(count, count), wins.reshape(count, count)
     return [
         Meeting(
-            results.names[one],
-            results.names[two],
+            results.names[order[one]],
+            results.names[order[two]],
             int(games[one, two]),
             _share(wins[one, two], both) if (both := wins[one, two] + wins[two, one]) > 0 else 0.5,
-            ratings.gap(one, two),
+            ratings.gap(order[one], order[two]),
         )
-        for one, two in itertools.permutations(order, 2)
-        if games[one, two]
+        for one, two in np.argwhere(games[:-1, :-1]).tolist()
+        if one != two
     ]
 
 

@@ -12,9 +12,10 @@ from potion_ai.errors import InputError
 from potion_ai.records.places import is_results_folder
 from potion_ai.support.display_text import counted, printable
 from potion_ai.support.files.outputs import check_outputs, open_output
+from potion_ai.support.progress import showing_waits
 from tui.cli.launch import run_app
 from tui.cli.options import Force, GameNumber
-from tui.cli.output import compile_kernels, tell
+from tui.cli.output import compile_kernels, progress_line, tell
 
 if TYPE_CHECKING:
     from potion_ai.records import GameIndex
@@ -187,7 +188,9 @@ def _export_table(path: Path, table: str, out: Path | None, force: bool) -> None
     terminal = contextlib.nullcontext(sys.stdout.buffer)
     with open_output(out, table_objection, force) if out else terminal as file:
         compile_kernels(())
-        write_table(index, table, form, file, lambda fault: tell(f"warning: {fault}"))
+        # A bar would be drawn between the rows of a table that goes to the terminal.
+        with showing_waits(None if file.isatty() else progress_line):
+            write_table(index, table, form, file, lambda fault: tell(f"warning: {fault}"))
     if out:
         remember_table(out)
         tell(f"Wrote a row for each of the {table} to {out}.")

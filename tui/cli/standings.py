@@ -12,6 +12,7 @@ from tui.cli.options import AsJson, Force, Html, Jobs
 from tui.cli.output import compile_kernels, console, print_blocks, print_json, progress_line, tell
 
 if TYPE_CHECKING:
+    from potion_ai.records import GameIndex
     from tournaments.stats.standings import Anchor, Standings
 
 _NAME_WIDTH, _OPPONENT_WIDTH, _NARROW_WIDTH = 30, 8, 4
@@ -52,6 +53,7 @@ def standings(
         raise InputError("give --anchor once: one rating fixes the scale")
     if jobs and not luck:
         raise InputError("--jobs is for --luck; plain standings need no workers")
+    from potion_ai.records import GameIndex
     from tournaments.reports.redaction import Redactor
     from tournaments.reports.standings import standings_blocks, standings_csv
     from tournaments.reports.text import to_markdown
@@ -61,11 +63,12 @@ def standings(
     fixed = Anchor.parse(anchor[0]) if anchor else None
     if html:
         check_report_files(html, force)
-    found = _without_luck(path, jobs, fixed) if luck else read_standings(path, fixed)
+    index = GameIndex(path)
+    found = _without_luck(index, jobs, fixed) if luck else read_standings(index, fixed)
     if html:
-        write_full_report(path, found, html, force)
+        write_full_report(index, found, html, force)
     if as_csv or as_markdown:
-        public = Redactor(path)
+        public = Redactor(index)
         if as_csv:
             text = standings_csv(dataclasses.replace(found, players=public.rename(found.players)))
         else:
@@ -89,19 +92,17 @@ def print_standings(standings: "Standings", as_json: bool = False) -> None:
 
 
 def write_full_report(
-    path: Path, standings: "Standings", out: Path | None = None, force: bool = False
+    index: "GameIndex", standings: "Standings", out: Path | None = None, force: bool = False
 ) -> None:
     from tournaments.analysis.highlights import publish
 
     compile_kernels(())  # after the import, which registers the kernels that the report needs
-    tell(f"Report: {publish(path, standings, out, force)}")
+    tell(f"Report: {publish(index, standings, out, force)}")
 
 
-def _without_luck(path: Path, jobs: int | None, anchor: "Anchor | None") -> "Standings":
-    from potion_ai.records import GameIndex
+def _without_luck(index: "GameIndex", jobs: int | None, anchor: "Anchor | None") -> "Standings":
     from tournaments.analysis.reviews.luck_standings import adjusted_standings
 
-    index = GameIndex(path)
     compile_kernels()
     with progress_line("Measuring luck") as progress:
         return adjusted_standings(index, anchor=anchor, jobs=jobs, progress=progress)

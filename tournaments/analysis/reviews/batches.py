@@ -32,7 +32,7 @@ class Batch(NamedTuple):
     path: Path
     first: int  # the row of the first game
     rows: Rows
-    players: Sequence[Player]
+    players: list[Player]
 
     def games(self, on_damage: Callable[[str], object]) -> Iterator[tuple[int, GameRecord]]:
         """Yield each readable game with its index in the batch."""
@@ -47,7 +47,7 @@ class Batch(NamedTuple):
 
     def _index(self) -> GameIndex:
         index = copy.copy(_index_at(self.path))
-        index.rows, index.players = self.rows, list(self.players)
+        index.rows, index.players = self.rows, self.players
         return index
 
 
