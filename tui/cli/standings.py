@@ -66,7 +66,10 @@ def standings(
     index = GameIndex(path)
     found = _without_luck(index, jobs, fixed) if luck else read_standings(index, fixed)
     if html:
-        write_full_report(index, found, html, force)
+        from tournaments.analysis.highlights import publish
+
+        compile_kernels(())  # after the import, which registers the kernels that the report needs
+        tell(f"Report: {publish(index, found, html, force)}")
     if as_csv or as_markdown:
         public = Redactor(index)
         if as_csv:
@@ -89,15 +92,6 @@ def print_standings(standings: "Standings", as_json: bool = False) -> None:
     each = _OPPONENT_WIDTH if len(standings.players) <= MOST_BOTS_IN_FULL else _NARROW_WIDTH
     opponents = max((console().width - _NAME_WIDTH) // each, 2)
     print_blocks(standings_blocks(standings, opponents))
-
-
-def write_full_report(
-    index: "GameIndex", standings: "Standings", out: Path | None = None, force: bool = False
-) -> None:
-    from tournaments.analysis.highlights import publish
-
-    compile_kernels(())  # after the import, which registers the kernels that the report needs
-    tell(f"Report: {publish(index, standings, out, force)}")
 
 
 def _without_luck(index: "GameIndex", jobs: int | None, anchor: "Anchor | None") -> "Standings":
