@@ -12,7 +12,7 @@ from potion_ai.errors import InputError
 if TYPE_CHECKING:
     from potion_ai import Candidate, Move, Position
 
-_REVISION = 2  # raise it whenever the analyzer's answers change, to invalidate cached reviews
+_REVISION = 3  # raise it whenever the analyzer's answers change, to invalidate cached reviews
 LEAST_EFFORT, MOST_EFFORT = 0.01, 10_000
 ROLLOUT_BOT = "champion:depth=1"
 ROLLOUT_GAMES = 2000

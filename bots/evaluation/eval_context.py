@@ -70,9 +70,10 @@ def fill_all(state: State, rules: PackedRules, context: EvalContext) -> None:
         seat = seat_after(context.first, turn, rules.players)
         cauldron = held_by(state, context, seat)
         key = outlook_key(state, seat, cauldron)
-        outlook = context.cached_outlooks[key >> 8 & _OUTLOOKS - 1]
-        if outlook.race.key != key:
-            fill_outlook(state, rules, seat, cauldron, outlook)
-            outlook.race.key = key
-        assign(context.outlooks[turn], outlook)
+        if context.outlooks[turn].race.key != key:
+            outlook = context.cached_outlooks[key >> 8 & _OUTLOOKS - 1]
+            if outlook.race.key != key:
+                fill_outlook(state, rules, seat, cauldron, outlook)
+                outlook.race.key = key
+            assign(context.outlooks[turn], outlook)
         context.scores[turn] = score(state, rules, seat)

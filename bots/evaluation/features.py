@@ -1,9 +1,8 @@
 """Encoding a position as the network's inputs: first the whole table, then each seat.
 
-`at` is the index of the next sparse input, and `turn` is a seat's place in the order of play.
+`turn` is a seat's place in the order of play. An input of the colours is computed for all five at
+once. No sparse input may exceed `MOST_AMOUNT`, and no input of a colour 12 × `UNIT`.
 """
-
-import numpy as np
 
 from bots.evaluation.eval_context import EvalContext, held_by
 from bots.evaluation.inputs import (
@@ -14,16 +13,13 @@ from bots.evaluation.inputs import (
     CONTEST,
     DECK,
     DEMAND,
-    FOR_SEAT,
     GOING_ON,
     HELD,
     LAST_MARBLES,
     MARGIN,
-    MOST_CARDS,
     NEAR,
     NEW_CARD,
     OFFER,
-    ON_BOARD,
     OWN_WIN,
     POTIONS,
     PROSPECTS,
@@ -37,16 +33,17 @@ from bots.evaluation.inputs import (
     TRACK,
     VERDICT,
     Features,
-    add_input,
 )
-from bots.evaluation.outlook import HORIZON, NO_PLAN, SOON, VIEWS, pairs_for
+from bots.evaluation.lanes import Lanes, above, capped
+from bots.evaluation.outlook import HORIZON, MOST_CARDS, NO_PLAN, SOON, UNIT, VIEWS, pairs_for
 from bots.evaluation.values import seat_after
 from potion_ai.engine.bits import count, lowest, without_lowest
 from potion_ai.engine.compiler.jit import kernel
-from potion_ai.engine.constants import MAX_NEED
 from potion_ai.engine.marbles import (
     COLOURS,
+    LANE_MASK,
     ONE_OF_EACH,
+    Marbles,
     colour_of,
     lacking,
     lane,
@@ -58,43 +55,62 @@ from potion_ai.engine.marbles import (
 )
 from potion_ai.engine.packed_rules import PackedRules
 from potion_ai.engine.state import State
-from potion_ai.engine.turn import affordable, cards_due, marbles_due
+from potion_ai.engine.turn import cards_due, marbles_due
 
 
 @kernel
 def encode_position(
     state: State, rules: PackedRules, context: EvalContext, features: Features
 ) -> None:
-    at = _encode_supplies(state, rules, features, 0)
-    at = _encode_board(state, rules, context, features, at)
+    for row in range(SEATS):
+        features.table[row] = 0
+    _encode_supplies(state, rules, features)
+    _encode_board(state, rules, context, features)
     _encode_takes(state, rules, context, features)
-    at = _encode_market(state, rules, context, features, at)
+    _encode_market(state, rules, context, features)
     for turn in range(rules.players):
-        at = _encode_seat(state, rules, context, turn, features, at)
-    features.size = at
+        if features.outlook_keys[turn] != context.outlooks[turn].race.key:
+            _encode_outlook(state, rules, context, turn, features)
+        # These groups are written only where they are not zero.
+        for row in range(MARGIN, MARGIN + NEAR):
+            features.seats[turn, row] = 0
+        for row in range(VERDICT, OFFER):
+            features.seats[turn, row] = 0
+        rivals = _rivals(rules, context, turn)
+        _encode_plans(state, rules, context, turn, rivals, features)
+        _encode_reach(state, rules, context, turn, features)
+        _encode_offer(state, rules, context, turn, features)
+        _encode_pairs(context, turn, rivals, features)
 
 
 @kernel
-def _encode_supplies(state: State, rules: PackedRules, features: Features, at: int) -> int:
+def _encode_supplies(state: State, rules: PackedRules, features: Features) -> None:
     refill, cards = marbles_due(state, rules), cards_due(state, rules)
     bag, showing = total(state.bag) - refill, total(state.showing) + refill
-    at = add_input(features, at, RULES, rules.collision)
-    at = add_input(features, at, RULES + 1, (rules.depth - 4) / 4)
-    at = add_input(features, at, RULES + 2, rules.marker_points / 4)
-    at = add_input(features, at, RULES + 3, min(showing, 40) / 16)
-    at = add_input(features, at, RULES + 4, min(refill, 16) / 8 * (1 - rules.collision))
-    at = add_input(features, at, RULES + 5, min(cards, 3))
-    at = add_input(features, at, RULES + 6, min(count(state.market) + cards, 6) / 4)
-    at = add_input(features, at, BAG + min(bag + 3 >> 2, 11), 1)
-    at = add_input(features, at, LAST_MARBLES + min(bag + showing >> 1, 15), 1)
-    at = add_input(features, at, REFILLS + min(refill + 3 >> 2, 3), 1)
-    return add_input(features, at, DECK + max(0, min(count(state.deck) - cards - 1, 3)), 1)
+    amounts = features.table
+    amounts[RULES] = rules.collision * UNIT
+    amounts[RULES + 1] = (rules.depth - 4) * (UNIT // 4)
+    amounts[RULES + 2] = rules.marker_points * (UNIT // 4)
+    amounts[RULES + 3] = min(showing, 40) * (UNIT // 16)
+    amounts[RULES + 4] = min(refill, 16) * (UNIT // 8) * (1 - rules.collision)
+    amounts[RULES + 5] = min(cards, 3) * UNIT
+    amounts[RULES + 6] = min(count(state.market) + cards, 6) * (UNIT // 4)
+    amounts[BAG + min(bag + 3 >> 2, 11)] = UNIT
+    amounts[LAST_MARBLES + min(bag + showing >> 1, 15)] = UNIT
+    amounts[REFILLS + min(refill + 3 >> 2, 3)] = UNIT
+    amounts[DECK + max(0, min(count(state.deck) - cards - 1, 3))] = UNIT
+    incoming = 0  # half of the marbles of each colour that the refill is expected to bring
+    if refill:
+        share = min(refill, 16) * (UNIT // 2) / total(state.bag)
+        for colour in range(COLOURS):
+            incoming += int(lane(state.bag, colour) * share + 0.5) * one(colour)
+    features.board[5] = incoming
 
 
 @kernel
 def _encode_board(
-    state: State, rules: PackedRules, context: EvalContext, features: Features, at: int
-) -> int:
+    state: State, rules: PackedRules, context: EvalContext, features: Features
+) -> None:
     # In a pattern such as red, blue, red, blue is the middle colour and red is the outer one.
     middles = outers = 0
     singles = 0  # marbles that are alone in their track
@@ -104,24 +120,15 @@ def _encode_board(
         middles += _by_colour(track & occupied(split) * 2 * ONE_OF_EACH)
         outers += _by_colour(split)
         singles += track if count(track) == 1 else 0
-        at = add_input(features, at, TRACK + 3 * min(count(track), 5) + min(count(split), 2), 1)
-    incoming = min(marbles_due(state, rules), 16) / max(total(state.bag), 1)
-    for colour in range(COLOURS):
-        inputs = features.colours[colour]
-        showing, bag = lane(state.showing - context.free, colour), lane(state.bag, colour)
-        inputs[0], inputs[1], inputs[2] = showing > 0, showing > 1, min(showing, 12) / 4
-        inputs[3], inputs[4] = min(bag, 16) / 6, min(bag + showing, 6) / 4
-        inputs[5] = bag * incoming / 2
-        inputs[6] = min(lane(middles, colour), 2) * (showing > 1)
-        inputs[7] = min(lane(outers, colour), 2)
-        inputs[8], inputs[9] = min(lane(singles, colour), 2), min(lane(context.free, colour), 4) / 2
-        for turn in range(rules.players):
-            first = ON_BOARD + turn * FOR_SEAT
-            for view in range(VIEWS + 1):
-                inputs[first + DEMAND + view] = context.outlooks[turn].demand[view, colour]
-            held = state.cauldrons[seat_after(context.first, turn, rules.players)]
-            inputs[first + HELD] = min(lane(held, colour), 16) / 6
-    return at
+        features.table[TRACK + 3 * min(count(track), 5) + min(count(split), 2)] += UNIT
+    inputs, showing = features.board, state.showing - context.free
+    inputs[0], inputs[1] = above(showing, 0) * UNIT, above(showing, 1) * UNIT
+    inputs[2] = capped(showing, 12) * (UNIT // 4)
+    inputs[3] = capped(state.bag, 16) * (UNIT // 6)
+    inputs[4] = capped(state.bag + showing, 6) * (UNIT // 4)
+    inputs[6] = (capped(middles, 2) & above(showing, 1) * LANE_MASK) * UNIT
+    inputs[7], inputs[8] = capped(outers, 2) * UNIT, capped(singles, 2) * UNIT
+    inputs[9] = capped(context.free, 4) * (UNIT // 2)
 
 
 @kernel
@@ -131,7 +138,7 @@ def _encode_takes(
     """Encode the explosions that each colour could cause, and the nearly empty tracks."""
     showing, gains = state.showing - context.free, features.gains
     for colour in range(COLOURS):
-        gains[colour] = 2 * one(colour) * (lane(showing, colour) > 1)
+        gains[colour] = 2 * (above(showing, 1) & one(colour))
     twos = threes = standing = emptying = freed = 0
     for index in range(rules.tracks):
         track = state.tracks[index]
@@ -145,21 +152,20 @@ def _encode_takes(
             place = lowest(places)
             places = without_lowest(places)
             outer, middle = marble_at(track, place), marble_at(track, place + 1)
-            if gains[colour_of(middle)]:
-                gains[colour_of(middle)] += 2 * outer
+            if above(showing, 1) & middle:
+                gains[colour_of(outer)] += 2 * middle
                 freed += outer
                 emptying += middle if size == 3 + (wide >> place & 1) else 0
-    for colour in range(COLOURS):
-        inputs = features.colours[colour]
-        inputs[10], inputs[11] = min(lane(twos, colour), 3), min(lane(threes, colour), 4) / 2
-        inputs[12], inputs[13] = min(lane(standing, colour), 2), min(lane(emptying, colour), 2)
-        inputs[14], inputs[15] = min(lane(freed, colour), 2), lane(showing, colour) & 1
+    inputs = features.board
+    inputs[10], inputs[11] = capped(twos, 3) * UNIT, capped(threes, 4) * (UNIT // 2)
+    inputs[12], inputs[13] = capped(standing, 2) * UNIT, capped(emptying, 2) * UNIT
+    inputs[14], inputs[15] = capped(freed, 2) * UNIT, (showing & ONE_OF_EACH) * UNIT
 
 
 @kernel
 def _encode_market(
-    state: State, rules: PackedRules, context: EvalContext, features: Features, at: int
-) -> int:
+    state: State, rules: PackedRules, context: EvalContext, features: Features
+) -> None:
     """Encode how near the next seat and the previous seat are to each market card."""
     last = seat_after(context.first, rules.players - 1, rules.players)
     cards = state.market
@@ -170,8 +176,7 @@ def _encode_market(
         second = lacking(rules.needs[card], state.cauldrons[last])
         near = min(pairs_for(first, state.whites[context.first]), 4)
         far = min(pairs_for(second, state.whites[last]), 4)
-        at = add_input(features, at, CONTEST + 5 * near + far, min(rules.points[card] + 2, 24) / 8)
-    return at
+        features.table[CONTEST + 5 * near + far] += min(rules.points[card] + 2, 24) * (UNIT // 8)
 
 
 @kernel
@@ -183,14 +188,41 @@ def _by_colour(track: int) -> int:
 
 
 @kernel
-def _encode_seat(
-    state: State, rules: PackedRules, context: EvalContext, turn: int, features: Features, at: int
-) -> int:
-    rivals = _rivals(rules, context, turn)
-    at = _encode_plans(state, rules, context, turn, rivals, features, at)
-    at = _encode_reach(state, rules, context, turn, features, at)
-    at = _encode_offer(state, rules, context, turn, features, at)
-    return _encode_pairs(context, turn, rivals, features, at)
+def _encode_outlook(
+    state: State, rules: PackedRules, context: EvalContext, turn: int, features: Features
+) -> None:
+    """Encode what a seat holds, and what its plans would gain. `outlook_key` covers all this."""
+    seat, outlook = seat_after(context.first, turn, rules.players), context.outlooks[turn]
+    amounts, inputs = features.seats[turn], features.seat_colours[turn]
+    features.outlook_keys[turn] = outlook.race.key
+    for row in range(SEAT_ROWS):
+        amounts[row] = 0
+    amounts[AMOUNTS + 1] = min(state.whites[seat], 8) * (UNIT // 2)
+    amounts[AMOUNTS + 2] = min(total(held_by(state, context, seat)), 48) * (UNIT // 12)
+    amounts[AMOUNTS + 3] = min(outlook.worth, 256) * (UNIT // 48)
+    amounts[AMOUNTS + 4] = min(outlook.worth - outlook.own_worth, 128) * (UNIT // 16)
+    amounts[AMOUNTS + 5] = min(outlook.own_now, 64) * (UNIT // 12)
+    amounts[AMOUNTS + 6] = min(count(state.hands[seat]), 8) * (UNIT // 4)
+    amounts[POTIONS + min(rules.potions_to_end - count(state.brewed[seat]), 5) - 1] = UNIT
+    amounts[TO_END + outlook.race.pairs_to_end] = UNIT
+    for view in range(VIEWS):
+        amounts[PROSPECTS + view] = outlook.prospects[view]
+    before = 0
+    for ahead in range(NEAR):
+        gain = min(outlook.going_on[ahead], 64)
+        amounts[GOING_ON + ahead] = (gain - before) * (UNIT // 8)
+        before = gain
+    amounts[MARGIN + NEAR] = max(0, min(outlook.ending[NEAR + 1], 64)) * (UNIT // 16)
+    amounts[MARGIN + NEAR + 1] = max(0, min(outlook.ending[HORIZON - 1], 64)) * (UNIT // 16)
+    for index in range(outlook.cards):
+        amounts[OFFER + 9 * outlook.places[index] + outlook.kinds[index]] += UNIT
+    for view in range(VIEWS + 1):
+        inputs[DEMAND + view] = outlook.demand[view]
+    inputs[BY_TAKE + 1] = outlook.race.needs_to_end * (UNIT // 4)
+    inputs[BY_TAKE + 2] = outlook.wants * (UNIT // 4)
+    for ahead in range(SOON):
+        more = outlook.after_pair[0, ahead] - (outlook.going_on[ahead] - NO_PLAN) * ONE_OF_EACH
+        inputs[BY_PAIR + ahead] = capped(more, 12) * (UNIT // 6)
 
 
 @kernel
@@ -201,122 +233,92 @@ def _encode_plans(
     turn: int,
     rivals: tuple[int, int],
     features: Features,
-    at: int,
-) -> int:
-    """Encode what a seat holds, and what its plans would gain."""
+) -> None:
+    """Encode a seat's lead, what the table lacks for its plans, and how they would end."""
     seat, outlook = seat_after(context.first, turn, rules.players), context.outlooks[turn]
     rival, rival_soon = rivals
-    lead = context.scores[turn] - rival
-    held = total(held_by(state, context, seat))
-    showing = state.showing - context.free
-    first = SEATS + turn * SEAT_ROWS
-    row = first + AMOUNTS
-    at = add_input(features, at, row, max(-40, min(lead, 40)) / 8)
-    at = add_input(features, at, row + 1, min(state.whites[seat], 8) / 2)
-    at = add_input(features, at, row + 2, min(held, 48) / 12)
-    at = add_input(features, at, row + 3, min(outlook.worth, 64) / 12)
-    at = add_input(features, at, row + 4, min(outlook.worth - outlook.own_worth, 32) / 4)
-    at = add_input(features, at, row + 5, min(outlook.own_now, 64) / 12)
-    at = add_input(features, at, row + 7, total(lacking(outlook.wants, showing + state.bag)) / 2)
-    to_end = outlook.race.needs_to_end
-    at = add_input(features, at, row + 8, total(lacking(to_end, showing)) / 4)
-    at = add_input(features, at, row + 9, total(lacking(to_end, showing + state.bag)) / 2)
-    at = add_input(features, at, row + 6, min(count(state.hands[seat]), 8) / 4)
-    potions_left = rules.potions_to_end - count(state.brewed[seat])
-    at = add_input(features, at, first + POTIONS + min(potions_left, 5) - 1, 1)
-    at = add_input(features, at, first + TO_END + outlook.race.pairs_to_end, 1)
-    for view in range(VIEWS):
-        at = add_input(features, at, first + PROSPECTS + view, outlook.prospects[view] / 6)
-    before = 0
-    for ahead in range(NEAR):
-        gain = min(outlook.going_on[ahead], 64)
-        at = add_input(features, at, first + GOING_ON + ahead, (gain - before) / 8)
-        before = gain
-        ends = outlook.ending[ahead] != NO_PLAN
+    showing, to_end = state.showing - context.free, outlook.race.needs_to_end
+    amounts = features.seats[turn]
+    amounts[AMOUNTS] = max(-40, min(context.scores[turn] - rival, 40)) * (UNIT // 8)
+    amounts[AMOUNTS + 7] = min(total(lacking(outlook.wants, showing + state.bag)), 64) * (UNIT // 2)
+    amounts[AMOUNTS + 8] = min(total(lacking(to_end, showing)), 128) * (UNIT // 4)
+    amounts[AMOUNTS + 9] = min(total(lacking(to_end, showing + state.bag)), 64) * (UNIT // 2)
+    for ahead in range(NEAR - 1, -1, -1):
+        if outlook.ending[ahead] == NO_PLAN:
+            break
         final = context.scores[turn] + outlook.ending[ahead]
-        margin = max(-12, min(final - rival_soon, 12))
-        at = add_input(features, at, first + MARGIN + ahead, ends * margin / 8)
-        at = add_input(features, at, first + VERDICT + 2 * ahead + (final > rival), ends)
-    row = first + MARGIN + NEAR
-    at = add_input(features, at, row, max(0, min(outlook.ending[NEAR + 1], 64)) / 16)
-    return add_input(features, at, row + 1, max(0, min(outlook.ending[HORIZON - 1], 64)) / 16)
+        amounts[MARGIN + ahead] = max(-12, min(final - rival_soon, 12)) * (UNIT // 8)
+        amounts[VERDICT + 2 * ahead + (final > rival)] = UNIT
+    features.seat_colours[turn, HELD] = capped(state.cauldrons[seat], 16) * (UNIT // 6)
 
 
 @kernel
 def _encode_reach(
-    state: State, rules: PackedRules, context: EvalContext, turn: int, features: Features, at: int
-) -> int:
+    state: State, rules: PackedRules, context: EvalContext, turn: int, features: Features
+) -> None:
     """Encode how much nearer one take would bring a seat to its best plan, and to the end."""
     outlook = context.outlooks[turn]
     whites = state.whites[seat_after(context.first, turn, rules.players)]
-    to_end, wants = outlook.race.needs_to_end, outlook.wants
-    nearest = nearest_end = 5
+    inputs, amounts = features.seat_colours[turn], features.seats[turn]
+    desired = 0
     for colour in range(COLOURS):
-        gain, inputs = features.gains[colour], features.colours[colour]
-        left, left_to_end = lacking(wants, gain), lacking(to_end, gain)
-        nearest = min(nearest, pairs_for(left, whites))
-        nearest_end = min(nearest_end, pairs_for(left_to_end, whites))
-        first, desired = ON_BOARD + turn * FOR_SEAT + BY_TAKE, np.float32(0)
-        for other in range(COLOURS):
-            desired += outlook.demand[1, other] * np.float32(lane(gain, other) > 0)
-        inputs[first] = desired
-        inputs[first + 1], inputs[first + 2] = lane(to_end, colour) / 4, lane(wants, colour) / 4
-        inputs[first + 3] = total(to_end - left_to_end) / 4
-        inputs[first + 4] = total(wants - left) / 4
-    row = SEATS + turn * SEAT_ROWS + REACH
-    at = add_input(features, at, row + nearest, 1)
-    return add_input(features, at, row + 6 + nearest_end, outlook.race.pairs_to_end < HORIZON)
+        desired += lane(outlook.demand[1], colour) * above(features.gains[colour], 0)
+    inputs[BY_TAKE] = desired
+    useful, nearest = _after_takes(outlook.race.needs_to_end, whites, features)
+    inputs[BY_TAKE + 3] = useful
+    amounts[REACH + 6 + nearest] = (outlook.race.pairs_to_end < HORIZON) * UNIT
+    inputs[BY_TAKE + 4], nearest = _after_takes(outlook.wants, whites, features)
+    amounts[REACH + nearest] = UNIT
+
+
+@kernel
+def _after_takes(missing: Marbles, whites: int, features: Features) -> tuple[Lanes, int]:
+    """How much of `missing` a take of each colour brings, and the fewest pairs left, up to 5."""
+    left = odd = 0
+    for colour in range(COLOURS):
+        rest = lacking(lane(missing, colour) * ONE_OF_EACH, features.gains[colour])
+        left, odd = left + rest, odd + (rest & ONE_OF_EACH)
+    # This is `pairs_for` in each lane, but doubled and raised by `whites`.
+    doubled = left + ONE_OF_EACH + lacking(odd, (min(whites, COLOURS) + 1) * ONE_OF_EACH)
+    least = whites + 10
+    for colour in range(COLOURS):
+        least = min(least, lane(doubled, colour))
+    useful = capped(total(missing) * ONE_OF_EACH - left, 48) * (UNIT // 4)
+    return useful, max(least - whites, 0) >> 1
 
 
 @kernel
 def _encode_offer(
-    state: State, rules: PackedRules, context: EvalContext, turn: int, features: Features, at: int
-) -> int:
-    """Encode each card of the hand and market by distance and kind, and the next card drawn."""
-    seat, first = seat_after(context.first, turn, rules.players), SEATS + turn * SEAT_ROWS
-    held, whites = held_by(state, context, seat), state.whites[seat]
-    cards, showing = state.hands[seat] | state.market, state.showing - context.free
-    for _ in range(min(count(cards), MOST_CARDS)):
-        card = lowest(cards)
-        cards = without_lowest(cards)
-        missing, points = lacking(rules.needs[card], held), rules.points[card]
-        place = 5 * (state.market >> card & 1) + min(pairs_for(missing, whites), 4)
-        kind = 3 * min(rules.stars[card], 2) + (points > 3) + (points > 6)
-        at = add_input(features, at, first + OFFER + 9 * place + kind, 1)
-        at = add_input(
-            features, at, first + SHORT + place, total(lacking(missing, showing)) > whites
-        )
+    state: State, rules: PackedRules, context: EvalContext, turn: int, features: Features
+) -> None:
+    """Encode the cards of the hand and market that the tracks cannot pay for, and the next card."""
+    outlook, showing = context.outlooks[turn], state.showing - context.free
+    whites = state.whites[seat_after(context.first, turn, rules.players)]
+    amounts = features.seats[turn]
+    for index in range(outlook.cards):
+        place = outlook.places[index]
+        amounts[SHORT + place] += (total(lacking(outlook.missing[index], showing)) > whites) * UNIT
     if cards_due(state, rules):
-        # leave room for the pair within the limit of `affordable`
-        whites = min(whites, MAX_NEED - 2)
-        now, soon = affordable(rules, state.deck, held, whites), 0
-        for colour in range(COLOURS):
-            soon |= affordable(rules, state.deck, held + 2 * one(colour), whites)
-        at = add_input(features, at, first + NEW_CARD, 4 * count(now) / count(state.deck))
-        at = add_input(features, at, first + NEW_CARD + 1, 4 * count(soon) / count(state.deck))
-    return at
+        share = 4 * UNIT / count(state.deck)
+        amounts[NEW_CARD] = int(count(outlook.payable & state.deck) * share + 0.5)
+        amounts[NEW_CARD + 1] = int(count(outlook.soon_payable & state.deck) * share + 0.5)
 
 
 @kernel
 def _encode_pairs(
-    context: EvalContext, turn: int, rivals: tuple[int, int], features: Features, at: int
-) -> int:
-    """Encode what a pair of each colour would let a seat brew, and whether that would win."""
+    context: EvalContext, turn: int, rivals: tuple[int, int], features: Features
+) -> None:
+    """Encode whether a pair of each colour would let a seat win."""
     outlook, (rival, rival_soon) = context.outlooks[turn], rivals
-    to_win = max(rival - context.scores[turn], NO_PLAN)
-    to_be_safe = max(rival_soon - context.scores[turn], NO_PLAN)
-    first = ON_BOARD + turn * FOR_SEAT + BY_PAIR
+    to_win = max(NO_PLAN, min(rival - context.scores[turn], 1000))
+    to_be_safe = max(NO_PLAN, min(rival_soon - context.scores[turn], 1000))
+    inputs = features.seat_colours[turn]
     for ahead in range(SOON):
-        row = SEATS + turn * SEAT_ROWS + OWN_WIN + ahead
-        at = add_input(features, at, row, outlook.own_ending[ahead] > to_win)
-        for colour in range(COLOURS):
-            inputs, ending = features.colours[colour], outlook.after_pair[1, ahead, colour]
-            more = outlook.after_pair[0, ahead, colour] - outlook.going_on[ahead]
-            inputs[first + ahead] = min(more, 12) / 6
-            inputs[first + SOON + ahead] = ending > to_win
-            if ahead:
-                inputs[first + 2 * SOON + ahead - 1] = ending > to_be_safe
-    return at
+        features.seats[turn, OWN_WIN + ahead] = (outlook.own_ending[ahead] > to_win) * UNIT
+        ending = outlook.after_pair[1, ahead]
+        inputs[BY_PAIR + SOON + ahead] = above(ending, to_win - NO_PLAN) * UNIT
+        if ahead:
+            inputs[BY_PAIR + 2 * SOON + ahead - 1] = above(ending, to_be_safe - NO_PLAN) * UNIT
 
 
 @kernel

@@ -1,4 +1,4 @@
-"""The layout of the network's inputs: sparse (row, amount) pairs, and a dense list per colour.
+"""The layout of the network's inputs: rows that are mostly zero, and a list per colour.
 
 No row refers to a particular card, colour or track. Tracks add to shared rows, colours pass through
 shared weights, and seats come in the order of play. So symmetric positions are valued alike.
@@ -10,15 +10,16 @@ that older weights only need zeros for it.
 import itertools
 from typing import Any
 
-from bots.evaluation.outlook import HORIZON, SOON, VIEWS
+from bots.evaluation.lanes import Lanes
+from bots.evaluation.outlook import HORIZON, SOON, UNIT, VIEWS
 from potion_ai.engine.compiler.jit import kernel
-from potion_ai.engine.compiler.structs import Struct, field, local
-from potion_ai.engine.marbles import COLOURS, Marbles
+from potion_ai.engine.compiler.structs import Struct, field
+from potion_ai.engine.marbles import COLOURS
 from potion_ai.engine.state import MAX_SEATS
 
 NEAR = 6  # plans that lack fewer pairs than this get their own rows
-MOST_CARDS = 10  # the most cards that are encoded for the market, or for one seat
-_MOST_ACTIVE = 280
+MOST_AMOUNT = 32 * UNIT  # no sparse input is further from zero
+BLOCK = 32  # the network reads this many inputs at a time
 
 
 def _starts(*sizes: int) -> list[int]:
@@ -53,17 +54,26 @@ GROUPS = {
 }
 COLOUR_INPUTS = ON_BOARD + MAX_SEATS * FOR_SEAT
 INPUTS = SEATS + MAX_SEATS * SEAT_ROWS
+ROOM, COLOUR_ROOM = INPUTS + -INPUTS % BLOCK, COLOUR_INPUTS + -COLOUR_INPUTS % BLOCK
 
 
 class Features(Struct):
-    size: int = field("i8")
-    rows: list[int] = field("i4", _MOST_ACTIVE)
-    amounts: list[float] = field("f4", _MOST_ACTIVE)
-    colours: Any = field("f4", COLOURS, COLOUR_INPUTS)  # none is negative
-    gains: list[Marbles] = field("i8", COLOURS)  # the most that a take of a colour could bring
+    """The inputs as integers, in which `UNIT` stands for 1.
 
+    The record is reused from position to position. Clear it when the rules change.
+    """
 
-local_features = local(Features)
+    # The network reads these three as one array of sparse inputs,
+    table: list[int] = field("i2", SEATS)
+    seats: Any = field("i2", MAX_SEATS, SEAT_ROWS)
+    padding: list[int] = field("i2", ROOM - INPUTS)
+    # and these three as one array for the colours. They may use all 12 bits of a lane.
+    board: list[Lanes] = field("i8", ON_BOARD)
+    seat_colours: Any = field("i8", MAX_SEATS, FOR_SEAT)
+    colour_padding: list[Lanes] = field("i8", COLOUR_ROOM - COLOUR_INPUTS)
+    # For each colour, the most of it that a take could bring, in the lane of the colour taken.
+    gains: list[Lanes] = field("i8", COLOURS)
+    outlook_keys: list[int] = field("i8", MAX_SEATS)  # of the outlooks that are encoded here
 
 
 def inputs_used(players: int) -> tuple[int, int]:
@@ -77,8 +87,5 @@ def colour_inputs(players: int) -> int:
 
 
 @kernel
-def add_input(features: Features, at: int, row: int, amount: float) -> int:
-    """Write an input at index `at`, and return the next index. A zero gets overwritten."""
-    features.rows[at] = row
-    features.amounts[at] = amount
-    return at + (amount != 0)
+def sparse_inputs(players: int) -> int:
+    return SEATS + players * SEAT_ROWS

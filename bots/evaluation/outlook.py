@@ -10,26 +10,32 @@ from typing import Any
 
 import numpy as np
 
+from bots.evaluation.lanes import Lanes, above, add_lanes, capped, larger
 from potion_ai.engine.bits import count, lowest, without_lowest
 from potion_ai.engine.compiler.jit import kernel, routine
 from potion_ai.engine.compiler.structs import Struct, assign, field, local
-from potion_ai.engine.constants import MAX_CARDS
-from potion_ai.engine.marbles import COLOURS, ONE_OF_EACH, Marbles, lacking, lane, one, total
+from potion_ai.engine.constants import MAX_CARDS, MAX_NEED
+from potion_ai.engine.marbles import COLOURS, ONE_OF_EACH, Marbles, lacking, one, total
 from potion_ai.engine.packed_rules import PackedRules
 from potion_ai.engine.state import Cards, State
+from potion_ai.engine.turn import affordable
 
 HORIZON = 12  # in pairs; a more distant plan counts as this distant
 SOON = 3  # in pairs; nearer plans are also tracked for each colour
 NO_PLAN = -1
-PAIR_PRICE = 1.25  # the cost in points of waiting for one more pair
-_RACE_PRICE = 4  # the same cost in the race to end the game
+MOST_CARDS = 10  # the most cards that are encoded for the market, or for one seat
+# The network's inputs count in steps of 1 / UNIT. Twelfths and sixteenths are exact, and a lane
+# holds up to 12.
+UNIT = 336
+_PAIR_PRICE = 5  # the cost in quarter points of waiting for one more pair
+_RACE_PRICE = 4  # the same cost in points, in the race to end the game
 _SHORTLIST = 6
 
 # For the network, the plans are also averaged. A plan's weight doubles with every three steps of
 # its merit. Merit is measured in three ways, called views: patient, hurried, and aimed at ending
 # the game.
 VIEWS = 3
-_WEIGHTS = np.exp2(np.arange(-128, 128) / 3)
+_WEIGHTS = np.exp2(np.arange(-128, 128) / 3).astype(np.float32)
 
 # A plan's needs, points and stars, the fewest stars of any of its cards, and whether all its cards
 # are in the hand.
@@ -52,19 +58,29 @@ class Race(Struct):
 class Outlook(Struct):
     race: Race = field(Race.dtype)
     wants: Marbles = field("i8")  # missing for the best plan
-    worth: float = field("f4")  # the best plan's points, less the price of its pairs
-    own_worth: float = field("f4")  # the same for the hand alone, which no opponent can take
+    worth: int = field("i2")  # in quarter points: the best plan's gain, less the price of its pairs
+    own_worth: int = field("i2")  # the same for the hand alone, which no opponent can take
     own_now: int = field("i2")  # points that a last turn would bring
     # By the number of pairs allowed, the most points without ending the game, and by ending it.
     going_on: list[int] = field("i2", HORIZON)
     ending: list[int] = field("i2", HORIZON)
     own_ending: list[int] = field("i2", SOON)  # `ending`, from the hand alone
-    # `going_on` and `ending` as they would be after a pair of each colour.
-    after_pair: Any = field("i2", 2, SOON, COLOURS)
-    prospects: list[float] = field("f4", VIEWS)  # by view: the log of the plans' summed weights
-    # By view, how likely each colour is to be missing. The last row has the missing pairs of each
-    # colour, in the patient view.
-    demand: Any = field("f4", VIEWS + 1, COLOURS)
+    # `going_on` and `ending` as they would be after a pair of each colour, less `NO_PLAN`.
+    after_pair: Any = field("i8", 2, SOON)
+    # By view, how likely each colour is to be missing, times `UNIT`. The last has the missing pairs
+    # of each colour, in the patient view.
+    demand: list[Lanes] = field("i8", VIEWS + 1)
+    prospects: list[int] = field("i2", VIEWS)  # by view: the log of the summed weights × UNIT / 6
+    # For each card of the hand and market: the marbles that it lacks, its place (0 to 4 by distance
+    # in the hand, 5 to 9 in the market), and its kind (0 to 8 by stars and points).
+    cards: int = field("i2")
+    places: list[int] = field("u1", MOST_CARDS)
+    kinds: list[int] = field("u1", MOST_CARDS)
+    missing: list[Marbles] = field("i8", MOST_CARDS)
+    # The cards that the seat could pay for now, and after one more pair. These are filled only if
+    # the market has a gap.
+    payable: Cards = field("i8")
+    soon_payable: Cards = field("i8")
 
 
 class _Offer(Struct):
@@ -76,6 +92,8 @@ class _Offer(Struct):
     size: int = field("i8")
     merit: list[int] = field("i8", _SHORTLIST + 1)
     cards: list[int] = field("i8", _SHORTLIST + 1)
+    # By view, the weighted sum for each colour's `demand`, and then the sum of the weights.
+    sums: Any = field("f4", VIEWS + 1, 8)
 
 
 _local_offer, _local_outlook = local(_Offer), local(Outlook)
@@ -85,14 +103,14 @@ _local_offer, _local_outlook = local(_Offer), local(Outlook)
 def pairs_for(missing: Marbles, whites: int) -> int:
     """The pairs that would still be missing after spending whites, first on odd marbles."""
     odd = count(missing & ONE_OF_EACH)
-    return max((total(missing) + odd >> 1) - min(whites, odd) - (max(whites - odd, 0) >> 1), 0)
+    return max(total(missing) - whites + max(odd - whites, 1) >> 1, 0)
 
 
 @routine
 def fill_race(state: State, rules: PackedRules, seat: int, cauldron: Marbles, race: Race) -> None:
     """Fill `race` from every plan of a seat that holds `cauldron`. The heuristic reads it."""
     outlook = _local_outlook()
-    _add_all_plans(state, rules, seat, cauldron, False, outlook)
+    _add_all_plans(state, rules, seat, cauldron, False, _local_offer(), outlook)
     assign(race, outlook.race)
 
 
@@ -101,43 +119,71 @@ def fill_outlook(
     state: State, rules: PackedRules, seat: int, cauldron: Marbles, outlook: Outlook
 ) -> None:
     """Fill the whole `outlook` of a seat that holds `cauldron`. The network reads it."""
-    outlook.wants = outlook.own_now = 0
-    outlook.worth = outlook.own_worth = 0.0
+    offer = _local_offer()
+    outlook.wants = outlook.own_now = outlook.worth = outlook.own_worth = 0
     for pairs in range(HORIZON):
         outlook.going_on[pairs] = 0
         outlook.ending[pairs] = NO_PLAN
     for pairs in range(SOON):
         outlook.own_ending[pairs] = NO_PLAN
-        for colour in range(COLOURS):
-            outlook.after_pair[0, pairs, colour] = 0
-            outlook.after_pair[1, pairs, colour] = NO_PLAN
+        outlook.after_pair[0, pairs] = outlook.after_pair[1, pairs] = 0
     for view in range(VIEWS + 1):
-        outlook.prospects[view % VIEWS] = 1e-12
-        for colour in range(COLOURS):
-            outlook.demand[view, colour] = 0
-    _add_all_plans(state, rules, seat, cauldron, True, outlook)
+        for index in range(8):
+            offer.sums[view, index] = 1e-12 if index == COLOURS else 0
+    _add_all_plans(state, rules, seat, cauldron, True, offer, outlook)
     for pairs in range(1, HORIZON):
         outlook.going_on[pairs] = max(outlook.going_on[pairs], outlook.going_on[pairs - 1])
         outlook.ending[pairs] = max(outlook.ending[pairs], outlook.ending[pairs - 1])
     for pairs in range(1, SOON):
         outlook.own_ending[pairs] = max(outlook.own_ending[pairs], outlook.own_ending[pairs - 1])
-        for ends in range(2):
-            best = outlook.after_pair[ends]
-            for colour in range(COLOURS):
-                best[pairs, colour] = max(best[pairs, colour], best[pairs - 1, colour])
+    for ends in range(2):
+        best, without_pair = 0, outlook.ending if ends else outlook.going_on
+        for pairs in range(SOON):
+            best = larger(best, outlook.after_pair[ends, pairs])
+            best = larger(best, (without_pair[pairs] - NO_PLAN) * ONE_OF_EACH)
+            outlook.after_pair[ends, pairs] = best
     for view in range(VIEWS + 1):
-        scale = 1 / outlook.prospects[view % VIEWS]
+        scale, demand = UNIT / offer.sums[view % VIEWS, COLOURS], 0
         for colour in range(COLOURS):
-            outlook.demand[view, colour] *= scale
+            demand += int(offer.sums[view, colour] * scale + 0.5) * one(colour)
+        outlook.demand[view] = demand
     for view in range(VIEWS):
-        outlook.prospects[view] = math.log(outlook.prospects[view])
+        outlook.prospects[view] = math.floor(math.log(offer.sums[view, COLOURS]) * (UNIT / 6) + 0.5)
+    _describe_cards(state, rules, seat, cauldron, outlook)
+
+
+@kernel
+def _describe_cards(
+    state: State, rules: PackedRules, seat: int, cauldron: Marbles, outlook: Outlook
+) -> None:
+    cards, whites = state.hands[seat] | state.market, state.whites[seat]
+    outlook.cards = min(count(cards), MOST_CARDS)
+    for index in range(outlook.cards):
+        card = lowest(cards)
+        cards = without_lowest(cards)
+        missing, points = lacking(rules.needs[card], cauldron), rules.points[card]
+        outlook.missing[index] = missing
+        outlook.places[index] = 5 * (state.market >> card & 1) + min(pairs_for(missing, whites), 4)
+        outlook.kinds[index] = 3 * min(rules.stars[card], 2) + (points > 3) + (points > 6)
+    if count(state.market) < rules.market_size:
+        # leave room for the pair within the limit of `affordable`
+        whites, soon = min(whites, MAX_NEED - 2), 0
+        for colour in range(COLOURS):
+            soon |= affordable(rules, rules.full_deck & ~soon, cauldron + 2 * one(colour), whites)
+        outlook.payable, outlook.soon_payable = affordable(rules, soon, cauldron, whites), soon
 
 
 @kernel
 def _add_all_plans(
-    state: State, rules: PackedRules, seat: int, cauldron: Marbles, in_full: bool, outlook: Outlook
+    state: State,
+    rules: PackedRules,
+    seat: int,
+    cauldron: Marbles,
+    in_full: bool,
+    offer: _Offer,
+    outlook: Outlook,
 ) -> None:
-    race, offer = outlook.race, _local_offer()
+    race = outlook.race
     race.needs_to_end, race.pairs_to_end, race.gain_at_end = 0, HORIZON, NO_PLAN
     race.soon, race.closing = 0, -_RACE_PRICE * (HORIZON - 3)
     _shortlist(state, rules, seat, cauldron, offer)
@@ -214,7 +260,7 @@ def _add_plan(offer: _Offer, plan: _Plan, ends: bool, in_full: bool, outlook: Ou
         patient = max(patient, 3 * gain - 5 * pairs - 24)
         hurried = max(hurried, 3 * gain - 10 * pairs - 12)
         closing = max(closing, gain - 6 * pairs + 12 if ends else -128)
-        worth = gain - PAIR_PRICE * pairs
+        worth = 4 * gain - _PAIR_PRICE * pairs
         if worth > outlook.worth:
             outlook.worth, outlook.wants = worth, missing
         if is_own:
@@ -225,20 +271,21 @@ def _add_plan(offer: _Offer, plan: _Plan, ends: bool, in_full: bool, outlook: Ou
             outlook.ending[pairs] = max(outlook.ending[pairs], gain)
         elif pairs < HORIZON:
             outlook.going_on[pairs] = max(outlook.going_on[pairs], gain)
-        if pairs <= SOON:
-            _add_by_colour(outlook, missing, spent, gain, ends)
-            if ends and is_own and pairs < SOON:
-                outlook.own_ending[pairs] = max(outlook.own_ending[pairs], gain)
-    _add_to_averages(outlook, missing, patient, hurried, closing)
+        if 0 < pairs <= SOON:
+            best = outlook.after_pair[int(ends)]
+            gains = _helping_colours(missing, spent) * max(gain - NO_PLAN, 0)
+            best[pairs - 1] = larger(best[pairs - 1], gains)
+        if ends and is_own and pairs < SOON:
+            outlook.own_ending[pairs] = max(outlook.own_ending[pairs], gain)
+    _add_to_averages(offer, missing, patient, hurried, closing)
 
 
 @kernel
-def _add_by_colour(outlook: Outlook, missing: Marbles, whites: int, gain: int, ends: bool) -> None:
-    best = outlook.after_pair[int(ends)]
-    for colour in range(COLOURS):
-        pairs = pairs_for(lacking(missing, 2 * one(colour)), whites)
-        row = min(pairs, SOON - 1)
-        best[row, colour] = max(best[row, colour], gain if pairs < SOON else NO_PLAN)
+def _helping_colours(missing: Marbles, whites: int) -> Lanes:
+    """1 for each colour of which a pair would bring a plan one pair nearer."""
+    spare = whites - count(missing & ONE_OF_EACH)
+    # If a white pays for a single marble, a pair only frees that white. Two whites make a pair.
+    return above(missing, 1 if spare >= 0 and spare & 1 == 0 else 0)
 
 
 @kernel
@@ -260,17 +307,10 @@ def _add_to_race(race: Race, missing: Marbles, pairs: int, gain: int, ends: bool
 
 @kernel
 def _add_to_averages(
-    outlook: Outlook, missing: Marbles, patient: int, hurried: int, closing: int
+    offer: _Offer, missing: Marbles, patient: int, hurried: int, closing: int
 ) -> None:
-    weights = (
-        _WEIGHTS[min(patient, 127) + 128],
-        _WEIGHTS[min(hurried, 127) + 128],
-        _WEIGHTS[min(closing, 127) + 128],
-    )
-    for view in range(VIEWS):
-        outlook.prospects[view] += weights[view]
-    for colour in range(COLOURS):
-        pairs = lane(missing, colour) + 1 >> 1
-        for view in range(VIEWS):
-            outlook.demand[view, colour] += weights[view] * min(pairs, 1)
-        outlook.demand[VIEWS, colour] += weights[0] * min(pairs, 6) / 2
+    is_missing, weight = above(missing, 0) + one(COLOURS), _WEIGHTS[min(patient, 127) + 128]
+    add_lanes(offer.sums[0], is_missing, weight)
+    add_lanes(offer.sums[1], is_missing, _WEIGHTS[min(hurried, 127) + 128])
+    add_lanes(offer.sums[2], is_missing, _WEIGHTS[min(closing, 127) + 128])
+    add_lanes(offer.sums[VIEWS], capped(missing + (missing & ONE_OF_EACH), 12), weight / 4)

@@ -3,7 +3,7 @@
 from bots.evaluation.eval_context import EvalContext, fill_all, next_taker
 from bots.evaluation.features import encode_position
 from bots.evaluation.heuristic import heuristic_logits
-from bots.evaluation.inputs import local_features
+from bots.evaluation.inputs import Features
 from bots.evaluation.keys import state_key
 from bots.evaluation.network import Network, network_logits
 from bots.evaluation.values import Values, by_seat, softmax
@@ -39,6 +39,7 @@ class _CachedLogits(Struct):
 
 class StaticEval(Struct):
     network: Network = field(Network.dtype)  # first, so that its rows start on cache lines
+    features: Features = field(Features.dtype)
     uses_network: int = field("i8")
     hook: CustomHook = field(CustomHook.dtype)
     context: EvalContext = field(EvalContext.dtype)
@@ -74,10 +75,10 @@ def _network_logits(state: State, rules: PackedRules, evaluation: StaticEval) ->
     cached = evaluation.cached_logits[key >> 8 & _CACHE_SIZE - 1]
     logits = cached.logits
     if cached.key != key:
-        features = local_features()
-        fill_all(state, rules, evaluation.context)
-        encode_position(state, rules, evaluation.context, features)
-        found = network_logits(evaluation.network, features, rules.players)
+        context, features = evaluation.context, evaluation.features
+        fill_all(state, rules, context)
+        encode_position(state, rules, context, features)
+        found = network_logits(evaluation.network, features, context.first, rules.players)
         cached.key, (logits[0], logits[1], logits[2], logits[3]) = key, found
     evaluation.context.first = next_taker(state, rules)
     return logits[0] + 0.0, logits[1] + 0.0, logits[2] + 0.0, logits[3] + 0.0

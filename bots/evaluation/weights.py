@@ -57,7 +57,7 @@ class Weights:
         return self.layers.get(players) or load_weights(SHIPPED).layers[players]
 
     def network(self, players: int) -> "Network":
-        from bots.evaluation.network import Network
+        from bots.evaluation.network import quantize
 
         if players not in self.layers:
             raise WeightsError(
@@ -66,7 +66,7 @@ class Weights:
                 "adds a network for that many"
             )
         if players not in self._networks:
-            self._networks[players] = Network.new(**self.layers[players])
+            self._networks[players] = quantize(self.layers[players])
         return self._networks[players]
 
     def save(self, path: Path) -> None:
@@ -142,10 +142,10 @@ def _parse(path: Path, stamp: object) -> Weights:
 
 def shapes_in(version: int) -> dict[str, tuple[int, ...]]:
     """The arrays that a network has in one format, in the order of `LAYERS`."""
-    from bots.evaluation.network import Network
+    from bots.evaluation.network import SHAPES
     from potion_ai.engine.state import MAX_SEATS
 
-    shapes = {name: Network.dtype[name].shape for name in LAYERS}
+    shapes = {name: SHAPES[name] for name in LAYERS}
     if version < FORMAT:
         per_colour, wide = _EARLIER_UNITS[version]
         colour_inputs, inputs = (once + MAX_SEATS * each for once, each in _EARLIER_GROUPS[version])
@@ -166,9 +166,9 @@ def widened(old: Layers, version: int) -> Layers:
     import numpy as np
 
     from bots.evaluation.inputs import GROUPS
-    from bots.evaluation.network import Network
+    from bots.evaluation.network import SHAPES
 
-    new = {name: np.zeros(Network.dtype[name].shape, np.float32) for name in LAYERS}
+    new = {name: np.zeros(SHAPES[name], np.float32) for name in LAYERS}
     for name, array in old.items():
         rows = list(range(len(array)))
         if name in GROUPS:

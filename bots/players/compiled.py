@@ -6,6 +6,7 @@ from typing import Any, Self, cast
 
 import numpy as np
 
+from bots.evaluation.inputs import Features
 from bots.evaluation.weights import Weights
 from bots.search.context import UNLIMITED
 from bots.search.player import CHOOSE, Player, ask, ask_without_gil, start_game
@@ -90,6 +91,7 @@ class CompiledBot:
         if self._rules is not None:
             context = evaluation["context"]
             context["cached_races"]["key"] = context["cached_outlooks"]["race"]["key"] = 0
+            context["outlooks"]["race"]["key"], evaluation["features"] = 0, Features.new()
             if self.weights:
                 evaluation["cached_logits"]["key"] = 0
             self.clear_table()

@@ -142,7 +142,7 @@ KINDS = {
         "mcts:Mcts",
     ),
     "champion": Kind(
-        3,
+        4,
         "a search with a network trained by self-play",
         {
             "ms": _MS,

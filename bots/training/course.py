@@ -32,7 +32,7 @@ if TYPE_CHECKING:
     from bots.training.learner import Learner
 
 _FIRST_RATE, _LAST_RATE = 1e-2, 1e-4
-_PASSES = 3  # over each round's positions; playing them takes ten times as long as one fit
+_PASSES = 3  # over each round's positions
 _DEEP_SHARE = 0.1  # the last rounds look two turns ahead: slower, but with better targets
 
 

@@ -9,8 +9,9 @@ import numpy as np
 import optax
 
 from bots.evaluation.inputs import inputs_used
-from bots.evaluation.network import Network
+from bots.evaluation.network import SHAPES
 from bots.evaluation.weights import LAYERS, Layers
+from potion_ai.engine.marbles import COLOURS
 
 _BATCH = 2048
 _OPTIMISER = optax.contrib.muon(1.0, weight_decay=0.01)  # `_step` scales it by the rate
@@ -49,7 +50,7 @@ class Learner:
         used |= {"weights3": np.s_[:, :players], "bias3": np.s_[:players]}  # type: ignore[dict-item]
         self._parameters = []
         for name in LAYERS:
-            layer = rng.normal(0, _INITIAL_STD.get(name, 0), Network.dtype[name].shape)
+            layer = rng.normal(0, _INITIAL_STD.get(name, 0), SHAPES[name])
             if start:
                 is_idle = name in _READ_BY and ~start[_READ_BY[name]].any(axis=1)
                 layer = np.where(is_idle, layer, start[name])
@@ -62,7 +63,7 @@ class Learner:
         errors = []
         for batch in order[: len(order) - len(order) % size].reshape(-1, size):
             self._parameters, self._state, error = _step(
-                self._parameters, self._state, inputs[batch], targets[batch], rate
+                self._parameters, self._state, _rows_of(inputs, batch), targets[batch], rate
             )
             errors.append(error)
         return float(np.mean(errors) ** 0.5)
@@ -71,7 +72,7 @@ class Learner:
         """The weights, padded with zeros to the shapes that inference uses for every table."""
         padded = {}
         for name, learnt in zip(LAYERS, self._parameters, strict=True):
-            padded[name] = np.zeros(Network.dtype[name].shape, np.float32)
+            padded[name] = np.zeros(SHAPES[name], np.float32)
             padded[name][tuple(map(slice, learnt.shape))] = learnt
         return padded
 
@@ -86,17 +87,24 @@ class Learner:
         self._parameters, self._state = jax.tree.unflatten(shape, arrays)
 
 
+def _rows_of(inputs: Any, batch: Any) -> Any:
+    """Copy rows to an array that starts on a cache line, so that JAX need not copy them again."""
+    size = len(batch) * inputs.shape[1]
+    space = np.empty(size + 16, np.float32)
+    rows = space[-space.ctypes.data % 64 // 4 :][:size].reshape(len(batch), -1)
+    return np.take(inputs, batch, axis=0, out=rows, mode="clip")  # the default mode uses a buffer
+
+
 def logits_of(parameters: Sequence[Any], inputs: Any) -> Any:
     weights0, bias0, pooling, weights1, bias1, weights2, bias2, weights3, bias3, context = (
         parameters
     )
     rows = len(weights1)
-    colours = inputs[:, rows:].reshape(-1, len(weights0)) @ weights0
-    shared = inputs[:, :rows] @ context + bias0
-    pooled = jax.nn.relu(colours.reshape(len(inputs), -1, len(pooling)) + shared[:, None]).sum(
-        axis=1
-    )
-    wide = jax.nn.relu(inputs[:, :rows] @ weights1 + pooled @ pooling + bias1)
+    # One wide product is quicker than two, and a list of colours than an array with a third axis.
+    shared, wide = jnp.split(inputs[:, :rows] @ jnp.hstack([context, weights1]), [len(bias0)], 1)
+    colours = jnp.split(inputs[:, rows:], COLOURS, axis=1)
+    pooled = sum(jax.nn.relu(colour @ weights0 + (shared + bias0)) for colour in colours)
+    wide = jax.nn.relu(wide + pooled @ pooling + bias1)
     return jax.nn.relu(wide @ weights2 + bias2) @ weights3 + bias3
 
 

@@ -12,7 +12,15 @@ from numpy.typing import NDArray
 
 from bots.evaluation.eval_context import fill_all
 from bots.evaluation.features import encode_position
-from bots.evaluation.inputs import colour_inputs, local_features
+from bots.evaluation.inputs import (
+    FOR_SEAT,
+    ON_BOARD,
+    SEAT_ROWS,
+    SEATS,
+    colour_inputs,
+    sparse_inputs,
+)
+from bots.evaluation.outlook import UNIT
 from bots.evaluation.values import ZEROS, Values, add_scaled, seat_after
 from bots.search.context import UNLIMITED, Search, start_budget, use_sample
 from bots.search.draws import evaluate_draw
@@ -26,7 +34,7 @@ from potion_ai.engine.compiler.jit import entry, kernel, long_entry, routine
 from potion_ai.engine.compiler.structs import Struct, clone, field, local
 from potion_ai.engine.constants import END_MOVE
 from potion_ai.engine.legal import random_brew, random_take
-from potion_ai.engine.marbles import COLOURS
+from potion_ai.engine.marbles import COLOURS, lane
 from potion_ai.engine.state import OVER, TAKE, State, as_state
 from potion_ai.engine.turn import cards_due, marbles_due, play, set_up
 
@@ -63,7 +71,7 @@ def self_play(
     inputs: Matrix,
     targets: Matrix,
 ) -> int:
-    """Fill zeroed `inputs`, and `targets` in the order of play; return the number of games."""
+    """Fill `inputs`, and `targets` in the order of play; return the number of games."""
     start_budget(search, UNLIMITED, UNLIMITED)
     games = filled = 0
     while filled < len(inputs) and not search.stopped:
@@ -155,20 +163,25 @@ def _record(
 
 @entry
 def inputs_of(position: bytes, search: Search, inputs: Matrix) -> None:
-    """Write one position into the first row of zeroed `inputs`, as self-play would."""
+    """Write one position into the first row of `inputs`, as self-play would."""
     _write_inputs(as_state(position), search, inputs, 0)
 
 
 @routine
 def _write_inputs(state: State, search: Search, inputs: Matrix, row: int) -> None:
-    context, features = search.evaluation.context, local_features()
+    context, features = search.evaluation.context, search.evaluation.features
     fill_all(state, search.rules, context)
     encode_position(state, search.rules, context, features)
-    for index in range(features.size):
-        inputs[row, features.rows[index]] += features.amounts[index]
-    each = colour_inputs(search.rules.players)
-    for index in range(COLOURS * each):  # the colours' inputs come last
-        inputs[row, index - COLOURS * each] = features.colours[index // each, index % each]
+    rows, each = sparse_inputs(search.rules.players), colour_inputs(search.rules.players)
+    for index in range(rows):
+        turn, own = divmod(index - SEATS, SEAT_ROWS)
+        amount = features.table[index] if turn < 0 else features.seats[turn, own]
+        inputs[row, index] = amount * (1 / UNIT)
+    for index in range(each):
+        turn, own = divmod(index - ON_BOARD, FOR_SEAT)
+        lanes = features.board[index] if turn < 0 else features.seat_colours[turn, own]
+        for colour in range(COLOURS):  # the colours' inputs come last
+            inputs[row, rows + colour * each + index] = lane(lanes, colour) * (1 / UNIT)
 
 
 @routine

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bots.evaluation.weights import SHIPPED, weights_digest
+from bots.analysis.analyzer import analyzer_version
 from bots.play.lineup import FinishedGame
 from bots.processes import pool
 from bots.specs.parsing import parse_spec
@@ -77,8 +77,8 @@ class Sample:
     @functools.cached_property
     def _key(self) -> Key:
         bots = [(bot.source.settings, bot.version) for bot in (self.bot, self.rival) if bot]
-        weights = weights_digest(SHIPPED)  # these measure the luck
-        return DEAL.descr, self.seed, bots, weights, stored_rules(self.rules), self.rules.deck
+        network = analyzer_version()  # its network measures the luck
+        return DEAL.descr, self.seed, bots, network, stored_rules(self.rules), self.rules.deck
 
     def cached(self) -> Deals:
         """Return the deals played so far."""

@@ -39,5 +39,5 @@ def test_a_build_without_bounds_checks_has_the_signature_and_plays_the_golden_ga
     )
     assert not is_checked
     assert not (processor and has_bmi2)
-    assert signature == "300622bc45b0"
+    assert signature == "0b0b27c753c4"
     assert games == {kind: (GOLDEN / f"{kind}.txt").read_text() for kind in games}

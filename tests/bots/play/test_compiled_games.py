@@ -7,14 +7,14 @@ import pytest
 from scipy.stats import chisquare
 
 from bots import create_bot
-from bots.evaluation.outlook import SOON, Outlook, Race, fill_outlook, fill_race
+from bots.evaluation.outlook import NO_PLAN, SOON, Outlook, Race, fill_outlook, fill_race
 from bots.play.lineup import Lineup, Setup, play_moves
 from bots.play.loop import LETTERS_PER_MOVE, LONGEST_GAME
 from bots.players.searcher import move_keys
 from bots.specs.parsing import parse_spec
 from potion_ai import Card, Game, Position, Rules, read_games
 from potion_ai.engine.compiler.jit import entry
-from potion_ai.engine.marbles import COLOURS, LANE
+from potion_ai.engine.marbles import COLOURS, LANE, LANE_MASK
 from potion_ai.engine.packed_rules import PackedRules
 from potion_ai.engine.state import as_state
 from tournaments import Plan, run_tournament
@@ -121,7 +121,8 @@ def test_an_outlook_knows_what_it_would_be_after_a_pair_of_each_colour(random_ga
         for colour in range(COLOURS):
             both_surveys(*given, 2 << LANE * colour, race, then)
             expected = [then[name][:SOON].tolist() for name in ("going_on", "ending")]
-            assert now["after_pair"][:, :, colour].tolist() == expected
+            lanes = now["after_pair"] >> LANE * colour & LANE_MASK
+            assert (lanes + NO_PLAN).tolist() == expected
             endings += then["ending"][0] > now["ending"][0]
     assert endings > 10
 
