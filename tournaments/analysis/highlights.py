@@ -36,6 +36,8 @@ from tournaments.stats.standings import Standings
 
 _SAMPLE = 60  # games that are searched for the comeback and the blunder
 _SUSPECTS = 3  # the worst moves by static evaluation, which a search then checks
+# A check grows with the square of the legal moves. With more, the first confirmed blunder is shown.
+_MANY_MOVES = 150
 _MAX_LOSSES = 64  # the most bots for which a typical loss is shown
 _RECENT = 100_000  # only this many of the latest games are searched, to limit memory
 
@@ -170,6 +172,8 @@ def _swings(games: dict[int, GameRecord]) -> Iterator[Highlight]:
             f"which loses {loss:.0%} of winning chances; best was {best}."
         )
         checked.append((loss, Highlight("Biggest blunder", row, number, words)))
+        if loss >= BANDS["mistake"] and len(ranked) > _MANY_MOVES:
+            break
     if checked and max(checked)[0] >= BANDS["mistake"]:
         yield max(checked)[1]
 
