@@ -8,7 +8,6 @@ import contextlib
 import functools
 import gc
 import importlib
-import math
 import time
 from collections.abc import Collection, Iterable
 
@@ -20,13 +19,17 @@ from bots.processes.system import native
 from bots.processes.worker import Worker, WorkerLink
 from bots.specs.kinds import KINDS
 from potion_ai.engine.compiler import cache, jit
+from potion_ai.engine.compiler.pipeline import load_rules_without_blas
 from potion_ai.engine.compiler.units import Unit, compile_units, missing_units
 from potion_ai.support.progress import Progress, no_progress
 
 _MAX_COMPILERS = 16  # more would not shorten the wait, as each needs a second to start
 _BYTES_PER_COMPILER = 400 << 20
 _SMALL_COST = 4000  # less work than this is done before a compiler could start
-_STARVED_SECONDS = 3.0  # without progress at low priority, because other programs use the cores
+# At low priority, compilers starve while other programs use the cores. A process cannot raise its
+# priority again, so compilers that get less than this share of a core are replaced.
+_STARVED_SHARE = 0.4
+_CHECK_SECONDS = 1.5
 _OUR_PACKAGES = ("potion_ai.", "bots.", "tournaments.")
 
 Kinds = Collection[str] | None  # kinds of built-in bot; None means all, and the analyzer
@@ -59,24 +62,23 @@ def prepare(
     while _background:
         with contextlib.closing(_background.pop()) as compilers:
             also = [*also, *compilers.modules]
-            if not compilers.wait(report, _STARVED_SECONDS):
+            if not compilers.wait(report):
                 _register_entries(None, also)
     if is_prepared(kinds):
         return
+    if not early and sum(unit.cost for unit in _missing()) < _SMALL_COST:
+        compile_units(_missing(), no_progress)
+        return
     report(0, 0)
-    modules = [
-        *also,
-        *(it.__module__ for it in jit.entries if it.__module__.startswith(_OUR_PACKAGES)),
-    ]
-    if early or not _is_little_missing():
-        with contextlib.ExitStack() as cleanup:
-            compilers = Compilers(kinds, modules, early=early)
-            cleanup.callback(compilers.close)
-            if compilers.wait(report) and early:
-                cleanup.pop_all()
-                _background.append(compilers)
-                return
-    # Whatever is left is small, cannot be cached, or has an error that must be raised here.
+    imported = [it.__module__ for it in jit.entries if it.__module__.startswith(_OUR_PACKAGES)]
+    with contextlib.ExitStack() as cleanup:
+        compilers = Compilers(kinds, [*also, *imported], early=early)
+        cleanup.callback(compilers.close)
+        if compilers.wait(report) and early:
+            cleanup.pop_all()
+            _background.append(compilers)
+            return
+    # Whatever is left cannot be cached, is the caller's own, or has an error to be raised here.
     compile_units(_missing(), report)
 
 
@@ -88,7 +90,7 @@ class Compilers:
 
     def __init__(self, kinds: Kinds, modules: Collection[str], *, early: bool = False) -> None:
         self.kinds, self.modules = kinds, modules
-        self._stage, self._percent, self._last_message = 0 if early else 1, 0, time.monotonic()
+        self._is_early, self._stage, self._percent = early, 0 if early else 1, 0
         self._finished_stage = -1
         fitting = max(1, psutil.virtual_memory().available // _BYTES_PER_COMPILER)
         count = min(usable_cores(), fitting, _MAX_COMPILERS) if cache.is_writable() else 0
@@ -100,7 +102,6 @@ class Compilers:
         is_alive = any(worker.poll() is None for worker in self._workers)
         for worker in self._workers:
             for kind, content in worker.receive():
-                self._last_message = time.monotonic()
                 if kind == "finished":
                     self._finished_stage = max(self._finished_stage, content)
                 elif content[0] == self._stage:
@@ -111,15 +112,26 @@ class Compilers:
         progress(self._percent, 100 if self._percent else 0)
         return True
 
-    def wait(self, progress: Progress, patience: float = math.inf) -> bool:
-        """Wait for the current stage, unless it stalls for `patience` seconds. True if it ends."""
-        self._last_message = time.monotonic()
+    def wait(self, progress: Progress) -> bool:
+        """Wait for the current stage. Return False if it fails, or starves at low priority."""
+        checked, used = time.monotonic(), self._processor_seconds()
         while self.are_busy(progress):
-            if time.monotonic() - self._last_message > patience:
-                return False
             wait_for([worker for worker in self._workers if worker.poll() is None], 0.2)
+            if self._is_early and self._stage == 1 and time.monotonic() > checked + _CHECK_SECONDS:
+                before, used, checked = used, self._processor_seconds(), time.monotonic()
+                if used - before < _STARVED_SHARE * _CHECK_SECONDS:
+                    return False
         self._stage, self._percent = self._stage + 1, 0
         return self._finished_stage >= self._stage - 1
+
+    def _processor_seconds(self) -> float:
+        seconds = 0.0
+        for worker in self._workers:
+            with contextlib.suppress(psutil.Error):
+                process = psutil.Process(worker.pid)  # on Windows, a launcher of the interpreter
+                family = process, *native.descendants(worker.pid)
+                seconds += sum(member.cpu_times().user for member in family)
+        return seconds
 
     def close(self) -> None:
         for worker in self._workers:
@@ -132,6 +144,7 @@ def _serve(kinds: Kinds, modules: Collection[str], early: bool, link: WorkerLink
         link.send("finished", stage)
 
     gc.disable()  # collecting would take a tenth of the time, and this process is short-lived
+    load_rules_without_blas()
     if early:
         _register_entries(kinds)
         compile_stage(0)
@@ -143,10 +156,6 @@ def _serve(kinds: Kinds, modules: Collection[str], early: bool, link: WorkerLink
 
 def _missing() -> list[Unit]:
     return missing_units(entry.unit() for entry in jit.entries)
-
-
-def _is_little_missing() -> bool:
-    return sum(unit.cost for unit in _missing()) < _SMALL_COST
 
 
 def _register_entries(kinds: Kinds, modules: Iterable[str] = ()) -> None:
@@ -162,3 +171,5 @@ def _register_entries(kinds: Kinds, modules: Iterable[str] = ()) -> None:
         importlib.import_module(module)
     for kind in KINDS if kinds is None else kinds:
         KINDS[kind].factory()
+        if "weights" in KINDS[kind].options:
+            importlib.import_module("bots.evaluation.network_entry")

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from bots.evaluation.network_entry import network_entry
 from bots.evaluation.static_eval import static_eval
 from bots.evaluation.weights import SHIPPED, load_weights
 from bots.players.expectimax import Expectimax
@@ -76,7 +77,7 @@ class WinChanceEstimator(Expectimax):
         self._work = int(_WORK * effort)
         work = max(self._work, _REPLY_WORK)
         super().__init__(seed, work=work, samples=samples_for(effort), margin=0.08, weights=weights)
-        jit.load(_network_chances, _states_after_draws)
+        jit.load(network_entry, _network_chances, _states_after_draws)
         self._seed = seed
         self._draws = [max(2, round(count * effort**0.4)) for count in _DRAWS]
 

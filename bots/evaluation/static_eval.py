@@ -44,6 +44,8 @@ class StaticEval(Struct):
     hook: CustomHook = field(CustomHook.dtype)
     context: EvalContext = field(EvalContext.dtype)
     cached_logits: list[_CachedLogits] = field(_CachedLogits.dtype, _CACHE_SIZE)
+    network_entry: int = field("i8")  # the address of the entry of that name
+    logits: list[float] = field("f8", MAX_SEATS)  # that entry's result
 
 
 @routine
@@ -55,7 +57,9 @@ def static_eval(state: State, rules: PackedRules, evaluation: StaticEval) -> Val
         call_at(hook.entry, hook)
         return hook.values[0], hook.values[1], hook.values[2], hook.values[3]
     if evaluation.uses_network:
-        logits = _network_logits(state, rules, evaluation)
+        call_at(evaluation.network_entry, (state, rules, evaluation))
+        found = evaluation.logits
+        logits = found[0], found[1], found[2], found[3]
     else:
         logits = heuristic_logits(state, rules, context)
     return by_seat(softmax(logits, rules.players), context.first, rules.players)
@@ -69,8 +73,8 @@ def flush_batch(hook: CustomHook) -> None:
     hook.task = EVALUATE
 
 
-@routine
-def _network_logits(state: State, rules: PackedRules, evaluation: StaticEval) -> Values:
+@kernel
+def cached_network_logits(state: State, rules: PackedRules, evaluation: StaticEval) -> Values:
     key = state_key(state, rules)
     cached = evaluation.cached_logits[key >> 8 & _CACHE_SIZE - 1]
     logits = cached.logits

@@ -50,6 +50,10 @@ class CompiledBot:
         self._position = block.data[_POSITION_AT:][: State.dtype.itemsize]
         self.search = self._player["search"]
         self.weights = weights
+        if weights:
+            from bots.evaluation.network_entry import network_entry  # importing it registers it
+
+            self.search["evaluation"]["network_entry"] = address_of(network_entry)
         self._helper: CompiledBot | None = None
         self._table: Any = np.zeros(0, np.uint8)
         self._rules: Rules | None = None

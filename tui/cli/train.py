@@ -8,7 +8,7 @@ import typer
 
 from potion_ai.support.display_text import printable
 from tui.cli.options import Force, Jobs, RuleFlags, Seed, rules_from
-from tui.cli.output import progress_line, tell
+from tui.cli.output import compile_kernels, progress_line, tell
 
 
 def train(
@@ -48,6 +48,7 @@ def train(
 
     weights = None if start is None else SHIPPED if start.lower() == "champion" else Path(start)
     plan = course.Course(rules_from(rule), rounds, positions, varied, seed or 0, weights)
+    compile_kernels()
     with progress_line("Training") as report:
 
         def show(done: course.Round) -> None:

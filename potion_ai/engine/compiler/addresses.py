@@ -83,7 +83,8 @@ def _clear(typing_context: Any, address: Any, size: Any) -> Any:
     return types.none(types.int64, types.int64), generate
 
 
-# call_at(address, record): call the entry at that address, and return its result.
+# call_at(address, record): call the entry at that address, and return its result. A tuple of
+# records is passed as several arguments.
 call_at = cast(Callable[[int, Any], int], intrinsic(_call_at))
 # clear(address, size): set `size` bytes to zero.
 clear = cast(Callable[[int, int], None], intrinsic(_clear))

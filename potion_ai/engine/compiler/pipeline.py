@@ -4,12 +4,13 @@ Nothing here changes what a function computes. It only shortens the compile.
 """
 
 import contextlib
+import sys
 from collections.abc import Iterator
 from types import CodeType
 from typing import Any
 
 from numba import types
-from numba.core import cgutils, compiler, errors, lowering, typed_passes, untyped_passes
+from numba.core import cgutils, compiler, errors, lowering, registry, typed_passes, untyped_passes
 from numba.core.compiler_machinery import register_pass
 
 # These passes serve what kernels lack: `with`, array expressions and reference counts.
@@ -35,6 +36,14 @@ class ShortPipeline(compiler.CompilerBase):  # type: ignore[misc]
             if step not in unused
         ]
         return [pipeline]
+
+
+def load_rules_without_blas() -> None:
+    """Load Numba's typing rules faster, for a process that compiles nothing but kernels."""
+    modules: dict[str, Any] = sys.modules
+    modules["scipy.linalg.cython_blas"] = None  # Numba then takes SciPy to be missing
+    registry.cpu_target.target_context.refresh()
+    del modules["scipy.linalg.cython_blas"]
 
 
 @contextlib.contextmanager

@@ -144,4 +144,4 @@ def _definitions(module: Any) -> list[Any]:
 def _hide_all_but(names: Iterable[str], module: Any) -> None:
     for value in _definitions(module):
         if not value.name.startswith("llvm."):
-            value.linkage = "external" if value.name in names else "internal"
+            value.linkage = "external" if value.name in names else "private"

@@ -21,7 +21,7 @@ from potion_ai.engine.compiler.fingerprint import fingerprint, reached_from
 from potion_ai.engine.compiler.translate import Code
 from potion_ai.support.progress import Progress
 
-_PATIENCE_SECONDS = 3  # for another process, which may be suspended or have a low priority
+_PATIENCE_SECONDS = 10  # for another process, which may be suspended or have a low priority
 _SCALARS = {
     int: types.int64,
     float: types.float64,
@@ -120,7 +120,7 @@ class Unit:
             code = translate.to_machine_code(self.symbol, code, inlined)
         cache.store_code(self.symbol, code)
         _codes[self.symbol] = code
-        return code
+        return _codes[self.symbol]
 
     def load(self) -> Code:
         """Make this unit callable in this process. The caller holds Numba's compiler lock."""
