@@ -87,6 +87,8 @@ class _Pace:
         self.done, self.total = done, total
 
     def __str__(self) -> str:
+        if not self.total:
+            return "0%"
         count = f"{self.done}%" if self.total == 100 else f"{self.done:,} of {self.total:,}"
         if not self._done_at_start < self.done < self.total:
             return count
