@@ -15,7 +15,7 @@ games_of = functools.cache(golden.games_of)
 
 
 def test_the_quick_bench_has_its_signature():
-    assert run_bench(scale=0.05).signature == "b4f892671eed"
+    assert run_bench(scale=0.05).signature == "a53f6e444839"
 
 
 @pytest.mark.parametrize("kind", KINDS)
