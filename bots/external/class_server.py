@@ -4,22 +4,27 @@ The engine and NumPy are imported late, after `Link` has turned the garbage coll
 """
 
 import functools
+import itertools
 import json
 import math
 import os
 import random
 import threading
+import time
 from typing import TYPE_CHECKING, Any
 
 from bots.external import faults
 from bots.external.classes import Loaded, load_class, own_folder, stated_version
+from bots.external.early_moves import EARLY_SECONDS, MAX_EARLY_MOVES, note_move
 from bots.external.host import Clock
 from bots.external.opened_files import Opened, watch_files
 from bots.external.protocol import thought_line
 from bots.processes.link import Link
 from bots.processes.system import native
 from bots.specs.sources import Installed, PythonFile
-from potion_ai.moves import Candidate
+from potion_ai.errors import IllegalMoveError
+from potion_ai.internal import engine_rules, engine_state
+from potion_ai.moves import Candidate, Move
 from potion_ai.rules.house_rules import Rules
 
 if TYPE_CHECKING:
@@ -49,6 +54,8 @@ class _Server:
         self._loaded: Loaded
         self._bot: Any = None
         self._rules: Rules
+        self._bots_rules: Rules | None = None  # a copy for one game, in case the bot changes it
+        self._output, self._pid = os.dup(2), os.getpid()  # the bot may redirect standard error
         self._games = self._threads = 0
 
     def warm_up(self) -> str:
@@ -68,7 +75,7 @@ class _Server:
     def clear(self) -> str:
         """Clean up after the last game, and ask for a restart if the bot leaks threads."""
         native.cancel_alarms()
-        self._bot = None
+        self._bot = self._bots_rules = None
         # Threads from the first game may be a library's pool, so only later growth counts.
         before, self._threads = self._threads, threading.active_count()
         self._games += 1
@@ -82,18 +89,51 @@ class _Server:
             self._report_opened(Opened("self.version", value=stated))
         return "ready"
 
-    def move(self, state: bytes, rules: Rules | None, clock: Clock | None) -> str:
-        self._rules = rules or self._rules
-        if clock and hasattr(self._bot, "set_clock"):
-            self._bot.set_clock(*clock)
-        reply = self._bot.choose(warm_up()(state, self._rules))
-        if isinstance(reply, Candidate):
-            self._link.write(thought_line(reply).encode())
-        return str(faults.parse_reply(reply))
+    def move(self, state: bytes, rules: Rules | None, clock: Clock | None, is_turn: bool) -> str:
+        """Return the bot's move. With `is_turn`, a quick bot makes early moves before that one."""
+        self._rules, position_of = rules or self._rules, warm_up()
+        if rules or not self._bots_rules:
+            self._bots_rules = _copy_rules(self._rules)
+        asked = start = time.perf_counter()
+        for early_moves in itertools.count():
+            if clock and hasattr(self._bot, "set_clock"):
+                self._bot.set_clock(*clock)
+            reply = self._bot.choose(position_of(state, self._bots_rules))
+            end = time.perf_counter()
+            if isinstance(reply, Candidate):
+                self._link.write(thought_line(reply).encode())
+                is_turn = False  # the thought belongs to the answer
+            move = faults.parse_reply(reply)
+            is_quick = 0 <= end - start <= end - asked < EARLY_SECONDS
+            if not (is_turn and is_quick and move.kind != "end" and early_moves < MAX_EARLY_MOVES):
+                break
+            after = _same_turn_after(position_of(state, self._rules), move)
+            if after is None or os.getpid() != self._pid:
+                break
+            os.write(self._output, note_move(str(move), end - start))
+            state, start = engine_state(after), time.perf_counter()
+        return str(move)
 
     def _report_opened(self, opened: Opened) -> None:
         """Report a file at once, so that the host learns of it even if the bot then crashes."""
         self._link.write(opened.line())
+
+
+def _same_turn_after(position: "Position", move: Move) -> "Position | None":
+    """The position after a move, if the move is legal and its player moves again."""
+    try:
+        after = position.after(move)
+    except IllegalMoveError:
+        return None
+    return after if after.mover == position.mover and not after.is_over else None
+
+
+def _copy_rules(rules: Rules) -> Rules:
+    """Copy rules without checking or packing them again, as `copy.copy` would."""
+    engine_rules(rules)
+    copy = object.__new__(Rules)
+    vars(copy).update(vars(rules))
+    return copy
 
 
 def _seed_globals(seed: int) -> None:

@@ -108,7 +108,7 @@ def with_folder(fault: BotError, folder: Path) -> BotError:
 def parse_reply(reply: object) -> Move:
     """The move that a bot's reply names."""
     reply = reply.move if isinstance(reply, Candidate) else reply
-    if not isinstance(reply, Move | str):
+    if not isinstance(reply, (Move, str)):
         raise BotError("nonsense", f"it returned {_safe_repr(reply)}, not a move or its text")
     try:
         return Move.parse(reply)
@@ -116,17 +116,27 @@ def parse_reply(reply: object) -> Move:
         raise BotError("nonsense", f"its answer {error}") from None
 
 
+def bare_move(reply: object, position: "Position") -> Move:
+    """The move that a bot's reply names. It has no draw, but may be illegal."""
+    move = parse_reply(reply)
+    if move.drawn_marbles or move.drawn_cards:
+        raise illegal_move(f"{quote(move)} names a draw; a bot answers a bare end", position)
+    return move
+
+
 def legal_move(reply: object, position: "Position") -> Move:
     """The legal move that a bot's reply names."""
-    move = parse_reply(reply)
+    move = bare_move(reply, position)
     try:
-        if move.drawn_marbles or move.drawn_cards:
-            raise InputError(f"{quote(move)} names a draw; a bot answers a bare end")
         if engine_code(move) not in engine_legal_codes(position):
             position.after(move)  # raises the reason
     except InputError as error:
-        raise BotError("illegal move", f"{error}\nPosition: {position}") from None
+        raise illegal_move(str(error), position) from None
     return move
+
+
+def illegal_move(reason: str, position: "Position") -> BotError:
+    return BotError("illegal move", f"{reason}\nPosition: {position}")
 
 
 def shorten(text: str) -> str:

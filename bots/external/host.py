@@ -32,12 +32,17 @@ class Host(ABC):
         self.identity = identity  # once known, every later start must match it
         self.move_seconds = math.inf
         self.load_seconds = LOAD_SECONDS
+        self.last_move_seconds = 0.0  # the bot's own time for its last move, without our checks
+        # If set, a class may make several moves for one question. The caller must then play each
+        # move before it asks for the next, keep the clock unchanged, and reject illegal moves.
+        self.plays_whole_turns = False
         self._memory_limit = memory_limit
         self._session: Session | None = None
         self._seed = 0
         self._rules: Rules | None = None  # the rules last sent to the bot in this game
         self._clock: Clock | None = None
         self._is_stopped = False
+        self._answer: str | BotError | None = None  # waits here until the early moves are played
         self._earlier_output = b""
         self._earlier_opened: list[Opened] = []
 
@@ -46,9 +51,10 @@ class Host(ABC):
         return self._session.pid if self._session else None
 
     @property
-    def last_move_seconds(self) -> float:
-        """The bot's own time for its last move, without our checks."""
-        return self._session.answer_seconds if self._session else 0.0
+    def has_remarks(self) -> bool:
+        """Whether `take_output` or `take_thought` would return anything."""
+        session = self._session if self._answer is None else None
+        return bool(self._earlier_output or (session and session.has_remarks))
 
     @property
     def fault(self) -> BotError | None:
@@ -58,7 +64,7 @@ class Host(ABC):
         return self._session.fault if self._session else None
 
     def new_game(self, seed: int) -> None:
-        self._seed, self._rules = seed, None
+        self._seed, self._rules, self._answer = seed, None, None
         try:
             if not (
                 self._session and self._session.begin_game() and self._begin_game(self._session)
@@ -87,9 +93,15 @@ class Host(ABC):
         if self._session:
             self._session.pause()
 
+    def private_bytes(self) -> int:
+        """About how much memory `stop` would free."""
+        return self._session.private_bytes() if self._session else 0
+
     def take_output(self) -> bytes:
         earlier, self._earlier_output = self._earlier_output, b""
-        return earlier + self._session.take_output() if self._session else earlier
+        if self._session and self._answer is None:
+            return earlier + self._session.take_output()
+        return earlier
 
     def take_opened(self) -> list[Opened]:
         """The files that the bot has opened since the last call, except its own code."""
@@ -100,7 +112,7 @@ class Host(ABC):
 
     def take_thought(self) -> tuple[float | None, tuple[Move, ...]]:
         """The value and the expected line that the bot gave with its last move."""
-        words = self._session.take_thought() if self._session else ""
+        words = self._session.take_thought() if self._session and self._answer is None else ""
         return read_thought(words) if words else (None, ())
 
     def with_output(self, fault: BotError) -> BotError:

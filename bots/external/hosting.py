@@ -16,11 +16,15 @@ from bots.specs.sources import BuiltIn, ExternalSource, Program, Source
 if TYPE_CHECKING:
     from potion_ai.game import Bot
 
+_MAX_SMALL_HOSTS = 24
+_MAX_SMALL_BYTES = 256 << 20  # for all hosts together
+
 
 class Hosts:
     """The hosts of the external bots among `sources`, kept from one game to the next.
 
-    At most `keep` hosts stay loaded, so that memory does not grow with the number of bots.
+    Up to `keep` hosts always stay loaded. More stay only while all of them together are small, so
+    that memory does not grow with the number of bots.
     """
 
     def __init__(
@@ -35,13 +39,14 @@ class Hosts:
         self._sources, self._move_seconds, self._memory_limit = sources, move_seconds, memory_limit
         self._keep, self._start = keep, start
         self._hosts: dict[tuple[int, int], Host] = {}  # the least recently used first
+        self._seated: set[Host] = set()
 
     def seat(self, table: Sequence[int]) -> dict[int, Host]:
         """Return the hosts by seat, and pause all others. `table` holds indexes into `sources`.
 
         A bot with two seats gets two hosts. A built-in bot gets none.
         """
-        seated = {}
+        seated, before = {}, self._seated
         for seat, bot in enumerate(table):
             if not isinstance(source := self._sources[bot], BuiltIn):
                 key = bot, table[:seat].count(bot)
@@ -51,17 +56,22 @@ class Hosts:
                     host.move_seconds = self._move_seconds
                     host.load_seconds = max(LOAD_SECONDS, self._move_seconds)
                 self._hosts[key] = seated[seat] = host
-        while len(self._hosts) > max(self._keep, len(seated)):
-            self._hosts.pop(next(iter(self._hosts))).stop()
-        for host in self._hosts.values():
-            if host not in seated.values():
-                host.pause()
+        self._seated = set(seated.values())
+        for host in before - self._seated:
+            host.pause()
+        if self._seated != before:
+            while len(self._hosts) > max(self._keep, len(seated)) and not self._are_small():
+                self._hosts.pop(next(iter(self._hosts))).stop()
         return seated
 
     def close(self) -> None:
         """End all the bots' processes. A later `seat` creates new hosts."""
         while self._hosts:
             self._hosts.popitem()[1].stop()
+
+    def _are_small(self) -> bool:
+        sizes = (host.private_bytes() for host in self._hosts.values())
+        return len(self._hosts) <= _MAX_SMALL_HOSTS and sum(sizes) <= _MAX_SMALL_BYTES
 
 
 def create_host(

@@ -55,6 +55,7 @@ class ProgramHost(Host):
         lines = protocol.game_lines(self._seed, new_rules) if new_rules else ""
         lines += protocol.clock_line(*self._clock) if self._clock else ""
         reply = session.ask((lines + protocol.move_lines(position)).encode(), self.move_seconds)
+        self.last_move_seconds = session.answer_seconds
         try:
             return faults.legal_move(reply, position)
         except BotError as fault:

@@ -95,12 +95,12 @@ class Replies:
             if end < 0:
                 return None
             del self._pending[: end + 1]
+            if is_reply:
+                return text
             if thought := _THOUGHT.fullmatch(text[:MAX_LINE]):
                 self.thought = thought[1]
             elif line.startswith(b"# opened "):
                 self._opened.append(bytes(line[len(b"# opened ") :]))
-            if is_reply:
-                return text
         return None
 
 

@@ -4,10 +4,13 @@ import contextlib
 import math
 import threading
 import time
+from collections import deque
+from collections.abc import Callable
 
 import psutil
 
 from bots.external import faults
+from bots.external.early_moves import MAX_EARLY_MOVES, EarlyMove, split_notes
 from bots.external.faults import BotError
 from bots.external.protocol import Replies
 from bots.processes.child import MAX_LAST_OUTPUT, Child, Start, wait_for, with_last_output
@@ -19,6 +22,7 @@ _GRACE = 0.1  # seconds to wait past a move's limit; the caller judges an answer
 _MEASURE_EVERY = 0.002  # seconds, in which no process can grow by much
 _LIST_FAMILY_EVERY = 0.25
 _MEASURE_EXACTLY_EVERY = 0.25
+_QUIET_SECONDS = 0.005  # for which the notes of early moves do not wake this process
 
 
 class Session:
@@ -31,6 +35,8 @@ class Session:
         self.pid = self._child.pid
         self.fault: BotError | None = None
         self.answer_seconds = 0.0  # the bot's own time for its last answer, without our checks
+        self.early_moves: deque[EarlyMove] = deque()  # made before the last answer or fault
+        self._is_turn = self._has_printed = False
         self._is_program, self._memory_limit = is_program, memory_limit
         self._allowed_megabytes = memory_limit  # of growth above the baseline
         self._replies = Replies() if is_program else Replies(faults.MAX_OUTPUT)
@@ -38,8 +44,11 @@ class Session:
         self._is_playing = self._is_stopped = False
         self._bytes_printed, self._tail, self._unread = 0, b"", b""
         self._family: list[psutil.Process] = []  # the process, and then its descendants
-        with contextlib.suppress(psutil.Error):
+        self._resident_bytes: Callable[[], int] = lambda: 0
+        with contextlib.suppress(psutil.Error, FileNotFoundError, ProcessLookupError):
             self._family.append(psutil.Process(self.pid))
+            self._resident_bytes = native.memory_meter(self._family[0])
+        self._inherited: int | None = None  # bytes that the process itself shares with others
         self._paused: list[psutil.Process] = []
         self._shared: dict[psutil.Process, int] = {}  # bytes that a child shares with others
         self._measured_at = self._measured_exactly_at = self._listed_at = time.monotonic()
@@ -47,15 +56,18 @@ class Session:
         self._baseline: int | None = None  # bytes in use when this game, or the loading, began
         watchdog.watch(self)
 
-    def ask(self, question: bytes, seconds: float) -> str:
-        """Send a question, and wait for one line."""
+    def ask(self, question: bytes, seconds: float, is_turn: bool = False) -> str:
+        """Send a question, and wait for one line. With `is_turn`, also collect `early_moves`."""
         with self._lock:
+            self._is_turn = is_turn
             try:
                 if self._is_program and self._is_playing:  # it may say "ready" before it is greeted
                     self._check_no_stray_line()
                 return self._exchange(question, seconds)
             except BotError as fault:
                 raise self.fail(fault) from None
+            finally:
+                self._is_turn = False
 
     def begin_loading(self) -> None:
         """Allow at least the default memory limit for loading, even if games have a lower one."""
@@ -72,6 +84,9 @@ class Session:
                 with contextlib.suppress(psutil.Error):
                     process.resume()
             self._paused, self._bytes_printed = [], 0
+            while self.early_moves:  # left by a game that was cut short
+                move = self.early_moves.pop()
+                self._unread = move.output + self._unread
             self._tail = self._tail if self._first_baseline is None else b""
             if self._first_baseline is None or len(self._family) > 1:
                 self._list_family()
@@ -91,6 +106,18 @@ class Session:
                 for process in self._paused:
                     with contextlib.suppress(psutil.Error):
                         process.suspend()
+
+    def private_bytes(self) -> int:
+        """About how much memory stopping the bot's processes would free."""
+        with self._lock:
+            if self._inherited is None:
+                self._inherited = _shared_bytes(self._family[0]) if self._family else 0
+            return max(self._measure() - self._inherited, 0)
+
+    @property
+    def has_remarks(self) -> bool:
+        """Whether `take_output` or `take_thought` would return anything."""
+        return bool(self._unread or self._replies.thought)
 
     def take_output(self) -> bytes:
         """What the bot has printed since the last call."""
@@ -120,6 +147,7 @@ class Session:
                 with contextlib.suppress(BotError):
                     self._read([self._child.answers, self._child.output])
                 self._child.close()
+                self._resident_bytes = lambda: 0  # closes the meter's file
                 self.fault = self.with_output(fault)
             return self.fault
 
@@ -143,13 +171,18 @@ class Session:
         if self.fault:
             raise self.fault
         child, deadline = self._child, watchdog.awake_seconds() + seconds + _GRACE
+        is_quiet = self._is_turn and not self._has_printed  # so its output pipe will not fill up
         asked = checked = time.perf_counter()
         child.input.write(question)
         self.answer_seconds, status = 0.0, None
         if reply := self._replies.next():
             return reply
         while not self._is_stopped:
-            readers = wait_for([child], TICK if status is None else 0)
+            if is_quiet:
+                readers = native.wait([child.answers], [child.input], _QUIET_SECONDS)
+                is_quiet = False
+            else:
+                readers = wait_for([child], TICK if status is None else 0)
             now = time.perf_counter()
             self.answer_seconds = now - asked
             self._read(readers)
@@ -188,18 +221,38 @@ class Session:
             raise BotError("nonsense", f"it said {quote(line)} unasked; start remarks with #")
 
     def _read(self, readers: list[native.Reader]) -> None:
-        for reader in readers:
-            data = reader.read()
-            if reader is self._child.output:
-                self._unread = (self._unread + data)[-faults.MAX_OUTPUT :]
-            else:
-                self._replies.feed(data)
-                if not self._is_program:
-                    continue
-            self._tail = (self._tail + data)[-MAX_LAST_OUTPUT:]
-            self._bytes_printed += len(data)
+        if self._child.answers in readers:
+            self._replies.feed(data := self._child.answers.read())
+            if self._is_program:
+                self._count_output(data)
+        if self._is_turn:  # read after the answer, so that no earlier move is missed
+            self._read_early_moves()
+        elif self._child.output in readers:
+            self._keep_output(self._child.output.read())
         if self._bytes_printed > faults.MAX_OUTPUT:
             raise faults.too_much_output()
+
+    def _read_early_moves(self) -> None:
+        data = part = self._child.output.read()
+        while len(part) >= native.READ_SIZE and len(data) <= 2 * faults.MAX_OUTPUT:
+            data += (part := self._child.output.read())  # a full read may end inside a note
+        if not data:
+            return
+        notes, rest = split_notes(data, MAX_EARLY_MOVES - len(self.early_moves))
+        for output, text, seconds in notes:
+            self._keep_output(output)
+            self.early_moves.append(EarlyMove(text, seconds, self._unread))
+            self._unread = b""
+        self._keep_output(rest)
+
+    def _keep_output(self, data: bytes) -> None:
+        if data:
+            self._unread, self._has_printed = (self._unread + data)[-faults.MAX_OUTPUT :], True
+            self._count_output(data)
+
+    def _count_output(self, data: bytes) -> None:
+        self._tail = (self._tail + data)[-MAX_LAST_OUTPUT:]
+        self._bytes_printed += len(data)
 
     def _timeout_fault(self, seconds: float) -> BotError:
         with contextlib.suppress(psutil.Error, IndexError):
@@ -231,8 +284,11 @@ class Session:
 
     def _measure(self) -> int:
         """The bytes in use, less what the children shared at the last exact measurement."""
-        size = 0
-        for process in self._family:
+        try:
+            size = self._resident_bytes()
+        except (psutil.Error, OSError):
+            size = 0
+        for process in self._family[1:]:
             with contextlib.suppress(psutil.Error, OSError):
                 size += max(process.memory_info().rss - self._shared.get(process, 0), 0)
         self._measured_at = time.monotonic()
@@ -243,10 +299,13 @@ class Session:
 
         This takes 18 ms per gigabyte. macOS denies access, so there a child counts in full.
         """
-        self._shared = {}
-        for child in self._family[1:]:
-            with contextlib.suppress(psutil.Error, OSError):
-                memory = child.memory_full_info()
-                self._shared[child] = memory.rss - memory.uss
+        self._shared = {child: _shared_bytes(child) for child in self._family[1:]}
         self._measured_exactly_at = time.monotonic()
         return self._measure()
+
+
+def _shared_bytes(process: psutil.Process) -> int:
+    with contextlib.suppress(psutil.Error, OSError):
+        memory = process.memory_full_info()
+        return int(memory.rss - memory.uss)
+    return 0

@@ -30,7 +30,7 @@ class Agenda:
         external = [number for number, bot in enumerate(plan.bots) if bot.is_external]
         self._external = {bot: place for place, bot in enumerate(external)}
         self._resident_bots = plan.hosts_per_worker - 2 * (plan.rules.players - 1)
-        # If a worker cannot keep all external bots loaded, it plays one table's games in a row.
+        # If a worker may not keep all external bots loaded, it plays one table's games in a row.
         self._groups_by_table = len(external) > plan.hosts_per_worker
         self._sprt = _RunningSprt(plan.sprt, len(schedule.slots)) if plan.sprt else None
 

@@ -26,7 +26,9 @@ class TimedBot:
         self._increment = plan.clock.increment if plan.clock else 0.0
         self._deadline = math.inf
         self.last_move_seconds = 0.0
-        if not self._host:
+        if self._host:
+            self._host.plays_whole_turns = not plan.clock
+        else:
             watchdog.watch(self)
 
     def choose(self, position: Position) -> Move:

@@ -9,6 +9,7 @@ from bots.external.identity import Identity
 from bots.processes.child import WorkerError
 from bots.processes.cores import usable_cores
 from bots.processes.pool import Pool
+from bots.processes.system import native
 from bots.processes.worker import WorkerLink
 from bots.specs.sources import BuiltIn
 from potion_ai.errors import InputError, quote
@@ -66,7 +67,7 @@ class LocalExecutor:
     def __init__(self, plan: Plan, jobs: int, prepare: Prepare | None = None) -> None:
         self._plan, self._jobs, self._prepare = plan, jobs, prepare
         self._batch, self._last_step = BatchSizer(_BATCH_SECONDS), time.monotonic()
-        serve = functools.partial(_serve, plan.kinds)
+        serve = functools.partial(_serve, plan.kinds, 2 * jobs <= usable_cores())
         # A plain tuple is pickled faster than a `Fixture`.
         self._pool = Pool[Fixture](serve, tuple, self._compile_unless)
         self._pool.broadcast("plan", plan)
@@ -128,8 +129,10 @@ class LocalExecutor:
             self._prepare() if self._prepare else prepare(kinds=self._plan.kinds, early=True)
 
 
-def _serve(kinds: Collection[str] | None, link: WorkerLink) -> None:
+def _serve(kinds: Collection[str] | None, has_idle_cores: bool, link: WorkerLink) -> None:
     """Import the referee in the worker only, because it loads Numba."""
     from tournaments.running.referee import serve
 
+    if not has_idle_cores:
+        native.stop_spinning()
     serve(link, kinds)

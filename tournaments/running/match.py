@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 Encoded = tuple[int, bytes]  # a game's winners, with a bit for each seat, and its record
 _FINISHED, _FORFEIT = ENDINGS.index("finished"), ENDINGS.index("forfeit")
+_KEPT_STARTS = 128
 
 
 class Played(NamedTuple):
@@ -37,6 +38,7 @@ class Match:
         self._marks = [ids.marks[name] for name in self._names]
         self._rules_key = codec.rules_key(plan.rules)
         self._last_start: tuple[Position | None, str] = None, ""  # a position and its text
+        self._starts: dict[int, Position] = {}  # of recent deals, which every table plays
 
     def deal(self, fixture: Fixture) -> "Game":
         """The fixture's game before its first move."""
@@ -46,7 +48,13 @@ class Match:
         seed = derive_seed(self.plan.seed, "deal", fixture.deal)
         if openings:
             return Game(seed=seed, start=openings[fixture.deal % len(openings)])
-        return Game(self.plan.rules, seed)
+        if start := self._starts.get(fixture.deal):
+            return Game(seed=seed, start=start)
+        if len(self._starts) >= _KEPT_STARTS:
+            self._starts.clear()
+        game = Game(self.plan.rules, seed)
+        self._starts[fixture.deal] = game.start
+        return game
 
     def seed_for(self, fixture: Fixture, seat: int) -> int:
         """A bot's seed. It is a separate hash, so the deal's seed cannot be derived from it."""

@@ -28,7 +28,7 @@ from bots.processes.system import native
 from bots.processes.watchdog import watchdog
 from bots.processes.worker import WorkerLink
 from bots.specs.sources import BuiltIn
-from potion_ai.errors import InputError
+from potion_ai.errors import IllegalMoveError, InputError
 from potion_ai.game import Bot, Game
 from potion_ai.moves import Move
 from potion_ai.position import Position
@@ -218,6 +218,11 @@ class Referee:
                 times.append(seconds)
         except BotError as error:
             fault = _SeatFault(game.position.mover, len(times), error)
+        except IllegalMoveError as error:
+            if (mover := game.position.mover) not in hosts:
+                raise
+            illegal = faults.illegal_move(str(error), game.position)
+            fault = _SeatFault(mover, len(times), hosts[mover].with_output(illegal))
         # If a bot failed while it was not its turn, that fault came first and decides the game.
         for seat, host in hosts.items():
             if (error_off_turn := host.fault) and not (fault and fault.seat == seat):
@@ -276,6 +281,8 @@ class Referee:
 
     def _note_thought(self, fixture: Fixture, seat: int, host: Host, move: int) -> None:
         """Record the value, line and printed output of an external bot's move."""
+        if not host.has_remarks:
+            return
         text = self._log_output(fixture, seat, host, move + 1)[:MAX_THOUGHT_TEXT]
         if (thought := Thought(*host.take_thought(), text)) != _NO_THOUGHT:
             self._thoughts[move] = thought

@@ -11,7 +11,8 @@ import signal
 import subprocess
 import sys
 import time
-from collections.abc import Iterable, Sequence
+import weakref
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +23,10 @@ DETACHED: dict[str, Any] = {"start_new_session": True}
 LOWEST_PRIORITY = 19
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
-_SPIN_SECONDS = 0.00015
+READ_SIZE = 1 << 16  # a read that returns less has emptied the pipe
+
+_spin_seconds = 0.00015
+_PAGE_SIZE = resource.getpagesize()
 _FROM_OUTSIDE = ("SIGKILL", "SIGTERM", "SIGHUP", "SIGINT")
 _LISTS_CHILDREN = Path(f"/proc/self/task/{os.getpid()}/children").exists()
 
@@ -39,7 +43,7 @@ class Reader:
         if self.has_ended:
             return b""
         try:
-            data = os.read(self.descriptor, 1 << 16)
+            data = os.read(self.descriptor, READ_SIZE)
         except BlockingIOError:
             return b""
         self.has_ended = not data
@@ -74,14 +78,17 @@ class Writer:
 
 def wait(readers: Sequence[Reader], writers: Iterable[Writer], seconds: float) -> list[Reader]:
     """Sleep until there is something to read or room to write. Return the readers to try."""
-    poller = select.poll()
+    poller, blocked = select.poll(), []
     for reader in readers:
         if not reader.has_ended:
             poller.register(reader.descriptor, select.POLLIN)
-    blocked = [writer for writer in writers if writer.unsent]
-    for writer in blocked:
-        poller.register(writer.descriptor, select.POLLOUT)
-    ready = dict((seconds and _spin(poller)) or poller.poll(math.ceil(1000 * seconds)))
+    for writer in writers:
+        if writer.unsent:
+            poller.register(writer.descriptor, select.POLLOUT)
+            blocked.append(writer)
+    ready = dict(
+        (seconds and _spin_seconds and _spin(poller)) or poller.poll(math.ceil(1000 * seconds))
+    )
     for writer in blocked:
         writer.write()
     return [reader for reader in readers if reader.descriptor in ready]
@@ -89,14 +96,21 @@ def wait(readers: Sequence[Reader], writers: Iterable[Writer], seconds: float) -
 
 def expect_input(descriptor: int) -> None:
     """Busy-wait briefly before a blocking read whose data usually arrives very soon."""
-    poller = select.poll()
-    poller.register(descriptor, select.POLLIN)
-    _spin(poller)
+    if _spin_seconds:
+        poller = select.poll()
+        poller.register(descriptor, select.POLLIN)
+        _spin(poller)
+
+
+def stop_spinning() -> None:
+    """Never busy-wait in this process or its forks. That pays only while a core is idle."""
+    global _spin_seconds
+    _spin_seconds = 0.0
 
 
 def _spin(poller: Any) -> list[tuple[int, int]]:
     """Poll briefly without sleeping: waking an idle core takes longer than a quick bot's move."""
-    end = time.perf_counter() + _SPIN_SECONDS
+    end = time.perf_counter() + _spin_seconds
     while not (ready := poller.poll(0)) and time.perf_counter() < end:
         os.sched_yield()
     return list(ready)
@@ -154,6 +168,19 @@ def descendants(pid: int) -> list[psutil.Process]:
                     with contextlib.suppress(psutil.Error):
                         found += [psutil.Process(child), *descendants(child)]
     return found
+
+
+def memory_meter(process: psutil.Process) -> Callable[[], int]:
+    """A function that returns a process's resident bytes. On Linux it keeps its file open."""
+    if sys.platform != "linux":
+        return lambda: process.memory_info().rss
+    descriptor = os.open(f"/proc/{process.pid}/statm", os.O_RDONLY)
+
+    def resident_bytes() -> int:
+        return int(os.pread(descriptor, 200, 0).split()[1]) * _PAGE_SIZE
+
+    weakref.finalize(resident_bytes, os.close, descriptor)
+    return resident_bytes
 
 
 def abnormal_exit(status: int) -> tuple[str, bool] | None:

@@ -18,7 +18,7 @@ import signal
 import struct
 import subprocess
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from ctypes import wintypes
 from typing import Any
 
@@ -29,8 +29,9 @@ CAN_FORK = False
 DETACHED: dict[str, Any] = {"creationflags": subprocess.CREATE_NO_WINDOW}
 LOWEST_PRIORITY = 0x40  # IDLE_PRIORITY_CLASS
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGBREAK)
+READ_SIZE = 1 << 16  # a read that returns less has emptied the pipe
 
-_BUFFER = 1 << 16
+_BUFFER = READ_SIZE
 _MAX_HANDLES = 60  # that one call can wait for
 _CREATE_SUSPENDED = 0x4
 _KILL_ON_JOB_CLOSE = 0x2000
@@ -138,6 +139,10 @@ def expect_input(descriptor: int) -> None:
     """Do nothing. An inherited pipe cannot be polled."""
 
 
+def stop_spinning() -> None:
+    """Do nothing. No wait here is a busy one."""
+
+
 class Group:
     """Processes that end together, and that cannot outlive this one.
 
@@ -181,6 +186,11 @@ def descendants(pid: int) -> list[psutil.Process]:
     with contextlib.suppress(psutil.Error):
         return psutil.Process(pid).children(recursive=True)
     return []
+
+
+def memory_meter(process: psutil.Process) -> Callable[[], int]:
+    """A function that returns a process's resident bytes."""
+    return lambda: process.memory_info().rss
 
 
 def abnormal_exit(status: int) -> tuple[str, bool] | None:

@@ -163,10 +163,14 @@ def test_threads_that_would_pile_up_get_a_fresh_process(play, write, tmp_path):
 
 
 @pytest.mark.slow
-def test_processes_follow_the_seats_and_not_the_entrants(write, tmp_path):
-    code = """
+@pytest.mark.parametrize("megabytes", [60, 0])
+def test_only_small_bots_all_stay_loaded(write, tmp_path, megabytes):
+    if not megabytes and sys.platform != "linux":
+        pytest.skip("only a forked process is small")
+    code = f"""
         import os, pathlib
-        (pathlib.Path(__file__).parent / f"{os.getpid()}.pid").touch()
+        TABLE = b"x" * ({megabytes} << 20)
+        (pathlib.Path(__file__).parent / f"{{os.getpid()}}.pid").touch()
         class Mine:
             def choose(self, position):
                 return position.legal_moves()[0]
@@ -180,8 +184,12 @@ def test_processes_follow_the_seats_and_not_the_entrants(write, tmp_path):
     plan = Plan.of([f"b{n}={file}:Mine" for n in range(9)], deals=2)
     status = run_tournament(plan, tmp_path / "out", jobs=1, progress=count, report=False)
     assert status.games == 144
-    assert 0 < max(alive) <= 6 + 1  # one may be replaced while they are counted
-    assert len(list(tmp_path.glob("*.pid"))) < 9 + 36 / 2  # tried once, and then by table
+    loads = len(list(tmp_path.glob("*.pid")))
+    if megabytes:
+        assert 0 < max(alive) <= 6 + 1  # one may be replaced while they are counted
+        assert loads < 9 + 36 / 2  # tried once, and then by table
+    else:
+        assert loads == 9
 
 
 @pytest.mark.slow
