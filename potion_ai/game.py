@@ -36,7 +36,7 @@ class Game:
         if start is None:
             rules = checked_rules(rules)
             state = bytearray(State.dtype.itemsize)
-            calls.deal(state, rules._packed, self._chance_for("set-up"))
+            calls.deal(state, rules._bytes, self._chance_for("set-up"))
             start = Position(bytes(state), rules)
         elif rules is not None and rules != start.rules:
             raise InputError(f"the start position is played under {start.rules}, not {rules}")

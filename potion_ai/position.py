@@ -111,7 +111,7 @@ class Position:
 
     def draws_due(self) -> tuple[int, int]:
         """How many marbles and how many cards `end` would draw now."""
-        return calls.draws_due(self._state, self._rules._packed)
+        return calls.draws_due(self._state, self._rules._bytes)
 
     def explosions(self, move: Move | str) -> list[tuple[Spot, Spot]]:
         """The pairs that a take would explode, by track, as their spots before the take."""
@@ -123,7 +123,7 @@ class Position:
         for track, marbles in enumerate(self.tracks):
             spots = (Spot(track, place) for place in range(len(marbles)))
             left = [spot for spot in spots if spot not in move.spots]
-            trail = calls.explosion_trail(self._state, self._rules._packed, move._code, track)
+            trail = calls.explosion_trail(self._state, self._rules._bytes, move._code, track)
             for seam in map(int, f"{trail:x}" if trail else ""):
                 pairs.append((left.pop(seam - 1), left.pop(seam - 1)))
         return pairs
@@ -134,17 +134,17 @@ class Position:
         self._rules.card(card)
         if seat not in range(self._rules.players):
             raise InputError(f"seats count from 0 to {self._rules.players - 1}, not {seat}")
-        return packing.letters(calls.missing_for(self._state, self._rules._packed, seat, card - 1))
+        return packing.letters(calls.missing_for(self._state, self._rules._bytes, seat, card - 1))
 
     def scores(self) -> list[int]:
         """Each seat's score if the game ended now."""
         return list(
-            calls.leaders_and_scores(self._state, self._rules._packed)[1 : self._rules.players + 1]
+            calls.leaders_and_scores(self._state, self._rules._bytes)[1 : self._rules.players + 1]
         )
 
     def winners(self) -> list[int]:
         """The seats that share the win; none until the game is over."""
-        seats = calls.leaders_and_scores(self._state, self._rules._packed)[0] if self.is_over else 0
+        seats = calls.leaders_and_scores(self._state, self._rules._bytes)[0] if self.is_over else 0
         return [seat for seat in range(self._rules.players) if seats >> seat & 1]
 
     def __str__(self) -> str:
@@ -169,7 +169,7 @@ class Position:
 
     def _move_codes(self) -> memoryview:
         listed = bytearray(_MOVES_BYTES)
-        size = calls.legal_moves(self._state, self._rules._packed, listed)
+        size = calls.legal_moves(self._state, self._rules._bytes, listed)
         return memoryview(listed).cast("i")[2 : 2 + size]  # the first two items hold the count
 
     def _unpack(self) -> Layout:
@@ -183,7 +183,7 @@ class Position:
     def _play(self, move: Move, chance: bytearray) -> tuple["Position", Move]:
         """The next position, and the move with what it drew from `chance`."""
         state = bytearray(self._state)
-        outcome = calls.try_move(state, self._rules._packed, chance, move._code)
+        outcome = calls.try_move(state, self._rules._bytes, chance, move._code)
         if outcome == calls.DREW:
             move = packing.logged_end(chance)
         elif outcome == calls.ILLEGAL:

@@ -1,7 +1,7 @@
 """The compiled functions that `Position` and `Game` call.
 
 A state is passed as `bytes`, or as a `bytearray` if the call changes it. Both are quick to copy and
-to pass.
+to pass. So are the rules: passing a NumPy record takes ten times as long as most of these calls.
 """
 
 from potion_ai.engine.chance import Chance, local_chance
@@ -18,23 +18,24 @@ PLAYED, DREW, ILLEGAL, DRAW_DUE = range(4)  # the results of `try_move`
 
 as_chance = viewer(Chance)
 as_moves = viewer(Moves)
+as_rules = viewer(PackedRules)
 
 
 @entry
-def deal(state: bytearray, rules: PackedRules, chance: bytearray) -> None:
-    set_up(as_state(state), rules, as_chance(chance))
+def deal(state: bytearray, packed: bytes, chance: bytearray) -> None:
+    set_up(as_state(state), as_rules(packed), as_chance(chance))
 
 
 @entry
-def legal_moves(state: bytes, rules: PackedRules, listed: bytearray) -> int:
-    list_moves(as_state(state), rules, as_moves(listed))
+def legal_moves(state: bytes, packed: bytes, listed: bytearray) -> int:
+    list_moves(as_state(state), as_rules(packed), as_moves(listed))
     return as_moves(listed).size
 
 
 @entry
-def try_move(state: bytearray, rules: PackedRules, chance: bytearray, move: int) -> int:
+def try_move(state: bytearray, packed: bytes, chance: bytearray, move: int) -> int:
     """Play a move if it is legal. With an empty `chance`, refuse an `end` that has to draw."""
-    board = as_state(state)
+    board, rules = as_state(state), as_rules(packed)
     if not is_legal(board, rules, move):
         return ILLEGAL
     draws = move == END_MOVE and marbles_due(board, rules) + cards_due(board, rules) > 0
@@ -45,14 +46,15 @@ def try_move(state: bytearray, rules: PackedRules, chance: bytearray, move: int)
 
 
 @entry
-def draws_due(state: bytes, rules: PackedRules) -> tuple[int, int]:
-    return marbles_due(as_state(state), rules), cards_due(as_state(state), rules)
+def draws_due(state: bytes, packed: bytes) -> tuple[int, int]:
+    board, rules = as_state(state), as_rules(packed)
+    return marbles_due(board, rules), cards_due(board, rules)
 
 
 @entry
-def leaders_and_scores(state: bytes, rules: PackedRules) -> tuple[int, int, int, int, int]:
+def leaders_and_scores(state: bytes, packed: bytes) -> tuple[int, int, int, int, int]:
     """The leading seats as bits, then the scores of all four seats."""
-    board = as_state(state)
+    board, rules = as_state(state), as_rules(packed)
     return (
         leaders(board, rules),
         score(board, rules, 0),
@@ -63,13 +65,13 @@ def leaders_and_scores(state: bytes, rules: PackedRules) -> tuple[int, int, int,
 
 
 @entry
-def missing_for(state: bytes, rules: PackedRules, seat: int, card: int) -> int:
-    return lacking(rules.needs[card], as_state(state).cauldrons[seat])
+def missing_for(state: bytes, packed: bytes, seat: int, card: int) -> int:
+    return lacking(as_rules(packed).needs[card], as_state(state).cauldrons[seat])
 
 
 @entry
-def explosion_trail(state: bytes, rules: PackedRules, move: int, track: int) -> int:
+def explosion_trail(state: bytes, packed: bytes, move: int, track: int) -> int:
     """The explosions that a take causes in one track, encoded as `explode` returns them."""
     board = clone(as_state(state))
     lift(board, move)
-    return explode(board.tracks[track], seams(rules, move, track))[2]
+    return explode(board.tracks[track], seams(as_rules(packed), move, track))[2]

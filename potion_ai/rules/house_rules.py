@@ -128,6 +128,11 @@ class Rules:
         """These rules in the engine's form."""
         return _pack(self)
 
+    @functools.cached_property
+    def _bytes(self) -> bytes:
+        """The same record as bytes, for the calls of `Position` and `Game`."""
+        return bytes(self._packed.tobytes())
+
     def _check_supplies(self) -> None:
         marbles, places = len(COLOURS) * self.marbles_per_colour, self.tracks * self.depth
         if marbles < places:
