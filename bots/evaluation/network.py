@@ -24,6 +24,7 @@ from bots.evaluation.inputs import (
     ROOM,
     Features,
     colour_inputs,
+    inputs_used,
     sparse_inputs,
 )
 from bots.evaluation.outlook import UNIT
@@ -74,10 +75,12 @@ class Network(Struct):
     bias3: Any = field("f4", MAX_SEATS)
 
 
-def quantize(layers: Mapping[str, Any]) -> Network:
+def quantize(layers: Mapping[str, Any], players: int) -> Network:
     """Build a network from float arrays. Each unit gets the finest scale that cannot overflow."""
     sparse = np.hstack([layers["context"], layers["weights1"]], dtype=float)
     by_colour = np.pad(layers["weights0"].astype(float), ((0, 0), (0, WIDE)))
+    rows, each = inputs_used(players)
+    sparse[rows:] = by_colour[each:] = 0  # the rows of empty seats must not affect the scales
     bias = UNIT * np.hstack([layers["bias0"], layers["bias1"]], dtype=float)
     largest_weight = np.maximum(abs(sparse).max(axis=0), abs(by_colour).max(axis=0))
     largest_sum = MOST_AMOUNT * abs(sparse).sum(axis=0) + LANE_MASK * abs(by_colour).sum(axis=0)

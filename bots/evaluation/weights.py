@@ -66,7 +66,7 @@ class Weights:
                 "adds a network for that many"
             )
         if players not in self._networks:
-            self._networks[players] = quantize(self.layers[players])
+            self._networks[players] = quantize(self.layers[players], players)
         return self._networks[players]
 
     def save(self, path: Path) -> None:

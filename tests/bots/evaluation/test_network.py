@@ -87,4 +87,4 @@ def test_the_largest_inputs_overflow_no_sum(weight):
     features = Features.new(table=MOST_AMOUNT, seats=MOST_AMOUNT, board=lanes, seat_colours=lanes)
     inputs = np.repeat([MOST_AMOUNT / UNIT, LANE_MASK / UNIT], [rows, 5 * each])
     expected = float_logits(layers, inputs, 4)
-    assert logits_of(quantize(layers), features, 4) == pytest.approx(expected, rel=0.005)
+    assert logits_of(quantize(layers, 4), features, 4) == pytest.approx(expected, rel=0.005)
