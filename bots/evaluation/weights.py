@@ -78,12 +78,13 @@ class Weights:
         write_arrays(path, arrays | {"format": FORMAT})
 
 
-def write_arrays(path: Path, arrays: Mapping[str, Any]) -> None:
+def write_arrays(path: Path, arrays: Mapping[str, Any], *, compress: bool = True) -> None:
     """Write a NumPy archive atomically."""
     import numpy as np
 
     with replacing(path, sync=True) as file:
-        np.savez_compressed(file, allow_pickle=False, **arrays)
+        save = np.savez_compressed if compress else np.savez
+        save(file, allow_pickle=False, **arrays)
 
 
 def weights_digest(path: Path) -> str:

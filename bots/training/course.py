@@ -120,6 +120,7 @@ def train(
             {f"array{index}": array for index, array in enumerate(learner.arrays())}
             | {"format": FORMAT, "course": course.fingerprint(), "rounds": number + 1}
             | {"replaces": replaced},
+            compress=False,  # these floats would barely shrink
         )
         if report:
             report(Round(number + 1, data.games, error))
