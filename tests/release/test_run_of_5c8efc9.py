@@ -19,6 +19,7 @@ BOTS = [
     "perl=exec:perl collector.pl book.txt",
 ]
 COMMAND = ["tournament", *BOTS, "--seed=7", "--deals=2", "--rule=starting_whites=0/1", "--jobs=1"]
+UPGRADED = ["champion:sims=5", "novice"]
 
 pytestmark = pytest.mark.posix
 
@@ -39,9 +40,9 @@ def test_it_opens_whole():
 
 
 @pytest.mark.slow
-def test_it_carries_on_and_only_the_tables_of_the_upgraded_bot_are_played(run_potion):
+def test_it_carries_on_and_only_the_tables_of_the_upgraded_bots_are_played(run_potion):
     status, _, told = run_potion(*COMMAND, "--out", "night")
-    assert (status, changed_bots(told), read_standings("night").games) == (0, ["novice"], 40 + 16)
+    assert (status, changed_bots(told), read_standings("night").games) == (0, UPGRADED, 40 + 28)
     assert "resuming after 40 games" in run_potion(*COMMAND, "--out", "night")[2]
 
 
@@ -49,7 +50,7 @@ def test_it_carries_on_and_only_the_tables_of_the_upgraded_bot_are_played(run_po
 def test_data_that_was_changed_since_makes_new_versions(run_potion):
     Path("weights.json").write_text('{"skill": 1}')
     Path("book.txt").write_text("another")
-    assert changed_bots(run_potion(*COMMAND, "--out", "night")[2]) == ["novice", "net", "perl"]
+    assert changed_bots(run_potion(*COMMAND, "--out", "night")[2]) == [*UPGRADED, "net", "perl"]
 
 
 def test_it_is_found_again_as_the_default_folder_of_its_command(home):

@@ -6,6 +6,7 @@ PyArrow is an extra, so it is imported only when needed.
 import contextlib
 import csv
 import dataclasses
+import hashlib
 import itertools
 import json
 from collections.abc import Callable, Iterable, Iterator
@@ -18,7 +19,6 @@ from potion_ai.records.public import public_names
 from potion_ai.records.rows import MAX_SEATS
 from potion_ai.support import extras
 from potion_ai.support.cache import Cache
-from potion_ai.support.digests import file_digest
 from potion_ai.support.files.outputs import EDITED, foreign
 from potion_ai.support.progress import Progress, waiting_for
 from tournaments.reports.text import to_csv
@@ -138,10 +138,18 @@ def _write_parquet(columns: Columns, batches: Iterable[list[Cells]], file: Binar
             )
 
 
+def _checksum(path: Path) -> bytes:
+    digest = hashlib.sha256()
+    with path.open("rb") as file:
+        for line in file:
+            digest.update(line.replace(b"\r\n", b"\n"))  # Git may change line ends
+    return digest.digest()
+
+
 def remember_table(path: Path) -> None:
     """Store the checksum of a table that has just been written, to notice later edits."""
     if path.is_file():
-        _CHECKSUMS.store((str(path.resolve()),), file_digest(path))
+        _CHECKSUMS.store((str(path.resolve()),), _checksum(path))
 
 
 def table_objection(path: Path) -> str:
@@ -151,7 +159,7 @@ def table_objection(path: Path) -> str:
     recognised by its columns and their types.
     """
     if (checksum := _CHECKSUMS.load((str(path.resolve()),))) is not None:
-        return "" if checksum == file_digest(path) else EDITED
+        return "" if checksum == _checksum(path) else EDITED
     is_table = {".csv": _is_csv, ".jsonl": _is_jsonl}.get(path.suffix.lower(), _is_parquet)
     with contextlib.suppress(ValueError, TypeError, RecursionError, csv.Error):
         if is_table(path):

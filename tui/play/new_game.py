@@ -129,7 +129,7 @@ class NewGameDialog(Form[LiveGame]):
         par = await off_thread(lambda: par_of(rules))
         shares = ", ".join(f"{share:.0%}" for share in par)
         offer = "f: standard rules" if house.flags == ["fair"] else "f: fair rules"
-        line.update(f"With equal players, the seats win {shares} · {offer}")
+        line.update(f"Equal players win {shares} by seat · {offer}")
 
     @on(Button.Pressed, "#swap")
     def _swap_seats(self) -> None:
