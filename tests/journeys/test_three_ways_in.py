@@ -44,7 +44,7 @@ async def test_play_a_fair_game_learn_why_it_was_lost_and_meet_it_again(
         await user.press("p")
         form = await user.reaches(NewGameDialog)
         form.query_one("#seat-2 Select", Select).value = "Brewer"
-        await user.sees("the seats win 6")
+        await user.sees("Equal players win 6")
         await user.press("f")
         await user.sees("f: standard rules")
         await user.press("enter")
