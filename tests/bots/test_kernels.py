@@ -44,7 +44,8 @@ def forget(tmp_path, monkeypatch):
     """`forget(*names)` switches to a copy of the cache that lacks these entries."""
 
     def copy_without(*names):
-        copy = shutil.copytree(cache_folder() / "kernels", tmp_path / "kernels")
+        in_use = shutil.ignore_patterns("*.lock", ".*")  # other tests may be compiling
+        copy = shutil.copytree(cache_folder() / "kernels", tmp_path / "kernels", ignore=in_use)
         for file in filter(Path.is_file, copy.rglob("*")):
             if any(f"{name}.".encode() in file.read_bytes() for name in names):
                 file.unlink()

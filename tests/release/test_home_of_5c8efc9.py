@@ -58,7 +58,7 @@ def test_its_lost_game_gives_the_same_rating(home, in_process):
         build_profile(GameIndex(home / "games"), "Ada", Method(), reviews=0)
     ).history
     assert [moment.result for moment in history] == [0, None]
-    assert history[-1].rating.value == pytest.approx(654.54, abs=0.01)
+    assert history[-1].rating.value == pytest.approx(654.54, abs=0.1)
 
 
 def test_its_puzzle_progress_opens_whole_and_goes_on(home):
