@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from potion_ai.records.entrants import entrants_in_plan
+from potion_ai.support.progress import each_with_progress
 from potion_ai.support.seeds import derive_seed
 from tournaments.planning.schedule import Schedule
 
@@ -39,7 +40,7 @@ class GameIds:
         entered = list(schedule.names) if schedule else []
         numbers = [entered.index(name) if name in entered else -1 for name in by_player]
         slots = np.full(len(rows), -1)
-        for first in range(0, len(rows), _PART):
+        for first in each_with_progress("Finding the saved games", range(0, len(rows), _PART)):
             columns = (
                 rows[name][first : first + _PART].tolist() for name in ("id", "deal", "players")
             )

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 from textual.screen import Screen
 
 from potion_ai.support.progress import Progress, showing_waits
+from tournaments.planning.times import format_duration
 
 
 class Stoppable(Protocol):
@@ -23,6 +24,8 @@ Stage = Callable[[str], Progress]
 
 POLL_SECONDS = 1.0
 _MAX_POLLING_SHARE = 0.02  # of the elapsed time
+_NOTICEABLE_SECONDS = 1.0  # after which a stage shows a bar and the time left
+_BAR_WIDTH = 12
 
 
 async def off_thread(
@@ -69,9 +72,15 @@ class Step(NamedTuple):
     label: str
     done: int
     total: int
+    seconds: float = 0.0  # since the stage began
 
     def __str__(self) -> str:
-        return f"{self.label}… {self.done:,} of {self.total:,}"
+        text = f"{self.label}… {self.done:,} of {self.total:,}"
+        if self.seconds < _NOTICEABLE_SECONDS or not 0 < self.done <= self.total:
+            return text
+        filled = _BAR_WIDTH * self.done // self.total
+        left = format_duration(self.seconds * (self.total - self.done) / self.done)
+        return f"{text} {'━' * filled:─<{_BAR_WIDTH}} {left} left"
 
 
 async def with_progress(work: Callable[[Stage], Result], show: Callable[[Step], object]) -> Result:
@@ -83,10 +92,12 @@ async def with_progress(work: Callable[[Stage], Result], show: Callable[[Step], 
     loop, cancelled = asyncio.get_running_loop(), threading.Event()
 
     def stage(label: str) -> Progress:
+        began = time.monotonic()
+
         def report(done: int, total: int) -> None:
             if cancelled.is_set():
                 raise InterruptedError
-            step = Step(label, done, total)
+            step = Step(label, done, total, time.monotonic() - began)
             loop.call_soon_threadsafe(lambda: cancelled.is_set() or show(step))
 
         return report

@@ -15,7 +15,7 @@ from potion_ai.records import GameIndex
 from potion_ai.records.selection import Order, Selection
 from potion_ai.support.display_text import counted, printable
 from tui.common import Notice, PotionScreen, destinations, off_thread, safe_content
-from tui.common.background import poll
+from tui.common.background import poll, with_progress
 from tui.common.dialogs import ChoiceDialog, NumberDialog
 from tui.common.forms import Tick
 from tui.common.settings import games_folder
@@ -164,7 +164,9 @@ class GameListScreen(PotionScreen):
     @work
     async def _read(self) -> None:
         try:
-            self.index = await off_thread(lambda: GameIndex(self.path))
+            self.index = await with_progress(
+                lambda stage: GameIndex(self.path), lambda step: self._show_message(str(step))
+            )
         except InputError as error:
             is_new = self._is_saved_games and not self.path.exists()
             self._show_message("There are no games here yet." if is_new else error)

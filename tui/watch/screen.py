@@ -17,6 +17,7 @@ from tournaments.reports.live import LiveFolder, Snapshot, check_results_folder
 from tournaments.reports.standings import detail_blocks, sprt_line
 from tournaments.results.folder import stop_run
 from tui.common import Confirm, PotionScreen, destinations, off_thread, safe_content
+from tui.common.background import Step, with_progress
 from tui.common.settings import REMEMBERED_TOURNAMENTS
 from tui.replay.game_table import GameTable
 from tui.replay.game_table import Heading as GameHeading
@@ -163,11 +164,17 @@ Ratings are in Elo. Where two intervals overlap much, more games are needed to t
             began = time.monotonic()
             if self.is_current:
                 try:
-                    self._show(await off_thread(live.snapshot))
+                    self._show(
+                        await with_progress(lambda stage: live.snapshot(), self._show_reading)
+                    )
                 except (InputError, OSError) as error:
                     self._remark(str(error))
             # Watching a long run must not take much of a core from its games.
             await asyncio.sleep(min(10, max(POLL_SECONDS, 5 * (time.monotonic() - began))))
+
+    def _show_reading(self, step: Step) -> None:
+        if self.snapshot is None:
+            self.query_one("#state", Static).update(str(step))
 
     def _show(self, snapshot: Snapshot) -> None:
         last, self.snapshot = self.snapshot, snapshot
