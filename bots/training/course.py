@@ -32,8 +32,8 @@ if TYPE_CHECKING:
     from bots.training.learner import Learner
 
 _FIRST_RATE, _LAST_RATE = 1e-2, 1e-4
-_PASSES = 3  # over each round's positions
-_DEEP_SHARE = 0.1  # the last rounds look two turns ahead: slower, but with better targets
+_PASSES = 2  # over each round's positions
+_DEEP_SHARE = 0.05  # the last rounds look two turns ahead: slower, but with better targets
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,7 @@ from potion_ai.rules.house_rules import fair_rules
 from potion_ai.support.seeds import derive_seed
 
 _TASK_SIZE = 1024  # positions for one task, under one set of rules
-_FAIR_SHARE, _VARIED_SHARE = 0.2, 0.15
+_FAIR_SHARE, _VARIED_SHARE = 0.5, 0.12
 
 
 class TrainingData(NamedTuple):

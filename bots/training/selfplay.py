@@ -41,7 +41,7 @@ from potion_ai.engine.turn import cards_due, marbles_due, play, set_up
 Matrix = Annotated[NDArray[np.float32], types.float32[:, ::1]]
 
 _LAMBDA = 0.7
-_SEARCHED_DRAWS, _EVALUATED_DRAWS = 2, 24
+_SEARCHED_DRAWS, _EVALUATED_DRAWS = 1, 12
 _EXPLORE_EVERY = 12  # one turn in this many is random, since the network must also value bad turns
 _LONGEST_GAME = 512  # rows; the rest of a longer game is not learnt from
 
