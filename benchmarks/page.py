@@ -40,8 +40,8 @@ def _commit() -> str:
     def git(*arguments: str) -> str:
         return subprocess.check_output(["git", *arguments], cwd=ROOT, text=True).strip()
 
-    # Earlier parts of the same run change the page and the frozen set.
-    changes = git("status", "--porcelain", "--", ".", ":!docs", ":!benchmarks/frozen")
+    # Earlier parts of the same run change the page.
+    changes = git("status", "--porcelain", "--", ".", ":!docs")
     return git("rev-parse", "--short", "HEAD") + (" with uncommitted changes" if changes else "")
 
 

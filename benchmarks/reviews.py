@@ -2,39 +2,37 @@
 
 import dataclasses
 import functools
+import random
 import statistics
+from collections.abc import Callable
 from typing import NamedTuple
 
-import numpy as np
-
-from benchmarks import frozen_set
+from benchmarks import labelled_set
 from benchmarks.parts import Context, Part, Row, on_all_cores
 from benchmarks.records import play_game, write_copies
 from benchmarks.timing import show_seconds
 from bots import create_bot
-from bots.analysis.analyzer import Method
+from bots.analysis.analyzer import Analyzer
 from bots.analysis.game_review import review_moves
-from bots.analysis.grades import BANDS, grade_among
-from bots.analysis.luck import par_of
-from potion_ai import Game, Rules
-from potion_ai.records import save_game
+from bots.analysis.grades import Grade
+from bots.analysis.verdicts import BANDS, SOUND_LOSS
+from potion_ai import Game, Position, Rules
+from potion_ai.records import GameRecord, save_game
 from potion_ai.rules.house_rules import rules_from
-from tournaments.reports.formatting import with_margin
-from tournaments.stats.intervals import estimate_share
-
-LARGE_GAP = 0.05  # in winning chances
+from tournaments.stats.intervals import Z95
 
 
-def review_speed(context: Context) -> Row:
+def review_speed(rules: str, players: int, context: Context) -> Row:
     count, folder, times = context.size(5, smoke=1), context.new_folder(), []
     flags = ["--effort=0.05"] if context.is_smoke else []
     for seed in range(count):
         path = folder / f"{seed}.potion"
-        save_game(path, play_game(["expectimax:depth=2"] * 2, seed))  # its new id is not cached
+        game = labelled_set.human_like_game(rules_from([rules, f"players={players}"]), seed)
+        save_game(path, GameRecord.of(game, "abcd"[:players]))  # its new id is not cached
         times.append(context.checkout.seconds("analyze", path, *flags))
     median, slowest = show_seconds(statistics.median(times)), show_seconds(max(times))
     return [
-        f"`potion analyze` of one game, over {count} games",
+        f"`potion analyze` of one `{rules}` game of {players} players, over {count} games",
         f"median {median}, slowest {slowest}",
     ]
 
@@ -53,85 +51,167 @@ def profile_speed(context: Context) -> Row:
     return [f"`potion profile --reviews 0` of {count:,} games", show_seconds(seconds)]
 
 
-class Agreement(NamedTuple):
-    """How the review of one decision compares with the frozen set's values."""
+class Graded(NamedTuple):
+    """A labelled decision: the played move's loss by each half, and the review's grade."""
 
-    blunders: int
-    blunders_found: int
-    best_is_called_error: bool
+    losses: list[float]
+    grade: Grade
 
 
-def check_verdicts(halves: frozen_set.Halves) -> Agreement:
-    decision, analyzer = frozen_set.mean_of(halves), Method().analyzer()
-    candidates = analyzer.candidates(decision.position)
-    grade = functools.partial(
-        grade_among, decision.position, candidates=candidates, analyzer=analyzer
-    )
-    blunders = [move for move in decision.values if decision.loss_of(move) >= BANDS["blunder"]]
-    found = sum(grade(move).verdict in ("mistake", "blunder") for move in blunders)
-    return Agreement(len(blunders), found, grade(frozen_set.best_move(decision)).is_error)
+def grade_decision(halves: labelled_set.Halves) -> Graded:
+    position, played = halves[0].position, halves[0].played
+    assert played
+    review = review_moves(position, [position.with_draw(played, random.Random(0))], _NoLuck())
+    return Graded([half.loss_of(played) for half in halves], review.moves[0].grade)
+
+
+class _NoLuck(Analyzer):
+    """Skips the mean over a move's draws, which no grade depends on."""
+
+    def chances_before_draw(self, position: Position) -> list[float]:
+        return self.quick_chances(position)
+
+
+def untuned_part(name: str, context: Context) -> list[labelled_set.Halves]:
+    decisions = [it for it in labelled_set.load(name) if it[0].source == labelled_set.TEST]
+    return decisions[:4] if context.is_smoke else decisions
 
 
 @functools.cache
-def agreements(context: Context) -> list[Agreement]:
-    decisions = frozen_set.load()
-    return list(on_all_cores(check_verdicts, decisions[:8] if context.is_smoke else decisions))
+def graded(name: str, context: Context) -> list[Graded]:
+    return list(on_all_cores(grade_decision, untuned_part(name, context)))
 
 
-def share_cells(hits: list[int], trials: list[int]) -> Row:
-    share = estimate_share(np.array(hits, float), np.array(trials, float))
-    return [f"{sum(hits):,} of {sum(trials):,}", with_margin(share)]
+def share_of(hits: list[bool]) -> str:
+    return f"{sum(hits) / len(hits):.1%} ({sum(hits):,} of {len(hits):,})" if hits else "none"
 
 
-def blunders_found(context: Context) -> Row:
-    results = agreements(context)
-    cells = share_cells([r.blunders_found for r in results], [r.blunders for r in results])
-    return ["Blunders that the review calls a mistake or a blunder", *cells]
+def is_serious(grade: Grade) -> bool:
+    return grade.verdict in ("mistake", "blunder")
 
 
-def false_errors(context: Context) -> Row:
-    results = agreements(context)
-    cells = share_cells([r.best_is_called_error for r in results], [1] * len(results))
-    return ["Best moves that the review calls errors", *cells]
+ERROR, BLUNDER = BANDS["inaccuracy"], BANDS["blunder"]
+# For each figure, its label and what it counts. A decision counts only if its halves agree.
+FIGURES: dict[str, tuple[str, Callable[[list[Graded]], list[bool]]]] = {
+    "found": (
+        "Blunders called a mistake or worse",
+        lambda every: [is_serious(it.grade) for it in every if min(it.losses) >= BLUNDER],
+    ),
+    "accused": (
+        "Sound moves called an error",
+        lambda every: [it.grade.is_error for it in every if max(it.losses) < SOUND_LOSS],
+    ),
+    "upheld": (
+        "Mistakes and blunders that the labels call errors",
+        lambda every: [
+            min(it.losses) >= ERROR
+            for it in every
+            if is_serious(it.grade) and not min(it.losses) < ERROR <= max(it.losses)
+        ],
+    ),
+    "unclear": (
+        "Decisions called unclear",
+        lambda every: [it.grade.verdict == "unclear" for it in every],
+    ),
+    "causes": (
+        "Errors that get a cause",
+        lambda every: [it.grade.cause != "other" for it in every if it.grade.is_error],
+    ),
+}
 
 
-def unexplained_changes(rules: Rules, seed: int) -> list[float]:
-    """Review one game. Return how far each move changes the chances beyond its loss and luck."""
+def verdict_figure(key: str, context: Context) -> Row:
+    label, count = FIGURES[key]
+    return [label, *(share_of(count(graded(name, context))) for name in labelled_set.TABLES)]
+
+
+def halves_agree(name: str, label: str, context: Context) -> Row:
+    """Score each half as if it were a review, against the other half."""
+    losses = [
+        [half.loss_of(half.played) for half in halves if half.played]
+        for halves in untuned_part(name, context)
+    ]
+    pairs = [*losses, *(pair[::-1] for pair in losses)]
+    found = [own >= BANDS["mistake"] for own, other in pairs if other >= BLUNDER]
+    accused = [own >= ERROR for own, other in pairs if other < SOUND_LOSS]
+    upheld = [other >= ERROR for own, other in pairs if own >= BANDS["mistake"]]
+    return [label, *map(share_of, (found, accused, upheld))]
+
+
+class Account(NamedTuple):
+    unexplained: float  # the changes in the mover's chances that no loss or luck accounts for
+    kingmaking: float  # the chances that moved between the other seats at no cost to the mover
+    luck: list[float]  # of each draw, for its mover
+
+
+def account_of(rules: Rules, seed: int) -> Account:
     game, bots = Game(rules, seed), [create_bot("greedy"), create_bot("mcts:sims=100", seed)]
     while not game.position.is_over:
         game.play(bots[(game.position.mover + seed) % 2].choose(game.position))
-    review = review_moves(game.start, game.moves, Method().analyzer(), par=par_of(rules))
-    gaps = []
+    review, unexplained = review_moves(game.start, game.moves, Analyzer()), 0.0
     for move in review.moves:
         change = review.chances[move.number][move.seat] - review.chances[move.number - 1][move.seat]
-        luck = move.luck[move.seat] if move.luck else 0
-        gaps.append(abs(change + move.grade.loss - luck))
-    return gaps
+        unexplained += abs(change + move.grade.loss - (move.luck[move.seat] if move.luck else 0))
+    shifted = sum(sum(map(abs, move.effect)) / 2 for move in review.moves if move.is_kingmaking)
+    return Account(
+        unexplained, shifted, [move.luck[move.seat] for move in review.moves if move.luck]
+    )
 
 
-def unexplained(label: str, rule_flags: list[str], context: Context) -> Row:
-    seeds = range(5000, 5000 + context.size(60, smoke=1))
-    review = functools.partial(unexplained_changes, rules_from(rule_flags))
-    games = list(on_all_cores(review, seeds))
-    total = statistics.fmean(sum(gaps) for gaps in games)
-    large = sum(max(gaps) > LARGE_GAP for gaps in games)
-    return [label, f"{100 * total:.1f}", f"{large} of {len(games)}"]
+def accounts(rules: str, players: int, games: int, context: Context) -> Row:
+    review = functools.partial(account_of, rules_from([rules, f"players={players}"]))
+    found = list(on_all_cores(review, range(5000, 5000 + context.size(games, smoke=1))))
+    return [
+        f"`{rules}`",
+        str(players),
+        str(len(found)),
+        mean_and_margin([each.unexplained for each in found]),
+        mean_and_margin([each.kingmaking for each in found]) if players > 2 else "",
+        mean_and_margin([luck for each in found for luck in each.luck]),
+    ]
+
+
+def mean_and_margin(values: list[float]) -> str:
+    margin = Z95 * statistics.pstdev(values) / len(values) ** 0.5
+    return f"{100 * statistics.fmean(values):.1f} ± {100 * margin:.1f}"
 
 
 PARTS = [
-    Part("reviews", ("Command", "Time"), {"review": review_speed, "profile": profile_speed}),
+    Part(
+        "reviews",
+        ("Command", "Time"),
+        {
+            "two": functools.partial(review_speed, "standard", 2),
+            "four": functools.partial(review_speed, "fair", 4),
+            "profile": profile_speed,
+        },
+    ),
     Part(
         "verdicts",
-        ("Moves of the frozen set", "Count", "Share"),
-        {"blunders": blunders_found, "best-moves": false_errors},
+        ("", "Two players", "Three and four", "Tiny rules, exact"),
+        {key: functools.partial(verdict_figure, key) for key in FIGURES},
+        is_default=False,
+    ),
+    Part(
+        "halves",
+        ("Players", "Blunders found", "Sound moves accused", "Mistakes upheld"),
+        {
+            "two": functools.partial(halves_agree, "two", "Two"),
+            "more": functools.partial(halves_agree, "more", "Three and four"),
+        },
         is_default=False,
     ),
     Part(
         "unexplained",
-        ("Rules", "Unexplained in a game", "Games with over 5 unexplained at one move"),
+        ("Rules", "Players", "Games", "Unexplained", "Kingmaking", "Luck of a draw"),
         {
-            "two": functools.partial(unexplained, "`standard`, two players", []),
-            "four": functools.partial(unexplained, "`fair`, four players", ["fair", "players=4"]),
+            f"{rules}-{players}": functools.partial(accounts, rules, players, games)
+            for rules, players, games in (
+                ("standard", 2, 30),
+                ("fair", 2, 15),
+                ("standard", 3, 8),
+                ("fair", 4, 8),
+            )
         },
         is_default=False,
     ),

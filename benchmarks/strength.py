@@ -2,16 +2,13 @@
 
 import functools
 import shlex
-import statistics
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from benchmarks import frozen_set
-from benchmarks.parts import Context, Part, Row, built_in_bot, on_all_cores
+from benchmarks.parts import Context, Part, Row
 from benchmarks.release import warm_up
 from bots.specs.kinds import LEVELS, Level
-from potion_ai import Move, Rules
 
 SEED = 20261225  # no training or tuning has used these deals
 BALANCE_SEEDS = {2: 20261228, 3: 20261229, 4: 20261231}  # by the number of players
@@ -86,38 +83,6 @@ def level_rating(level: Level, context: Context) -> Row:
     return [level.name, f"{ANCHOR_RATING + row['elo']:.0f} {elo_margin(row)}"]
 
 
-def choose_moves(spec: str, decisions: Sequence[frozen_set.Halves]) -> list[Move]:
-    bot = built_in_bot(spec, 0)
-    return [bot.choose(halves[0].position) for halves in decisions]
-
-
-def label_move(task: tuple[frozen_set.Halves, Move]) -> frozen_set.Halves:
-    halves, move = task
-    return frozen_set.with_values(halves, [move])
-
-
-def loss_per_decision(spec: str, context: Context) -> Row:
-    """Score a bot on the frozen set. Moves that the set lacks are rolled out and added to it."""
-    decisions = frozen_set.load()
-    standard = [
-        number
-        for number, (decision, _) in enumerate(decisions)
-        if decision.position.rules == Rules(players=decision.position.rules.players)
-    ]
-    used = standard[:2] if context.is_smoke else standard
-    moves = choose_moves(spec, [decisions[number] for number in used])
-    tasks = [(decisions[number], move) for number, move in zip(used, moves, strict=True)]
-    labelled = list(on_all_cores(label_move, tasks))
-    if not context.is_smoke:
-        for number, halves in zip(used, labelled, strict=True):
-            decisions[number] = halves
-        frozen_set.save(decisions)
-    low, high = zip(*map(frozen_set.loss_bounds, labelled, moves), strict=True)
-    margin = 1.96 * statistics.pstdev(low) / len(low) ** 0.5
-    at_least = f"{100 * statistics.fmean(low):.1f} ± {100 * margin:.1f}"
-    return [f"`{spec}`", at_least, f"{100 * statistics.fmean(high):.1f}"]
-
-
 def balance(rules: str, players: int, context: Context) -> Row:
     [study] = context.checkout.json(
         "balance",
@@ -161,21 +126,6 @@ PARTS = [
         "levels",
         ("Level", "Rating"),
         {level.name.lower(): functools.partial(level_rating, level) for level in LEVELS},
-        is_default=False,
-    ),
-    Part(
-        "labels",
-        ("Bot", "Loss, at least", "Loss, at most"),
-        {
-            name: functools.partial(loss_per_decision, spec)
-            for name, spec in {
-                "greedy": "greedy",
-                "mcts": "mcts:ms=10",
-                "champion-1": "champion:ms=1",
-                "champion-10": "champion:ms=10",
-                "champion-100": "champion:ms=100",
-            }.items()
-        },
         is_default=False,
     ),
     Part(

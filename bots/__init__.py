@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from bots.analysis.win_chances import evaluate
     from bots.create import create_bot
     from bots.external.faults import BotError
+    from bots.review import review_game
 else:
     __getattr__ = lazy_names(
         __name__,
@@ -17,7 +18,8 @@ else:
             "create": "create_bot",
             "analysis.win_chances": "evaluate",
             "analysis.rollouts": "rollout",
+            "review": "review_game",
         },
     )
 
-__all__ = ["BotError", "create_bot", "evaluate", "rollout"]
+__all__ = ["BotError", "create_bot", "evaluate", "review_game", "rollout"]

@@ -163,9 +163,7 @@ def _register_entries(kinds: Kinds, modules: Iterable[str] = ()) -> None:
     if kinds is None:
         modules = [
             *modules,
-            "bots.analysis.search_analyzer",
-            "bots.analysis.rollouts",
-            "bots.play.luck_meter",
+            "bots.analysis.analyzer",
         ]
     for module in ("bots.play.lineup", *modules):
         importlib.import_module(module)

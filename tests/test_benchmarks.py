@@ -52,7 +52,7 @@ def test_long_parts_run_only_by_name_and_the_comparison_only_with_a_release():
         {part.name for part, _ in command.select([], has_release=given)} for given in (False, True)
     )
     assert with_release - alone == {"release"}
-    assert not with_release & {"strength", "labels", "chaos"}
+    assert not with_release & {"strength", "verdicts", "chaos"}
 
 
 @pytest.mark.parametrize(

@@ -14,9 +14,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from benchmarks.parts import built_in_bot, on_all_cores
-from bots.analysis.analyzer import ROLLOUT_BOT, Method
-from bots.analysis.grades import BANDS, distinct, grade_among, is_forced
-from bots.analysis.rollouts import rank_by_rollouts
+from bots.analysis.analyzer import Analyzer
+from bots.analysis.grades import distinct, grade_among, is_forced
+from bots.analysis.method import ROLLOUT_BOT, Method
+from bots.analysis.racing import rank_by_rollouts
+from bots.analysis.verdicts import BANDS
 from bots.kernels import prepare
 from bots.specs.kinds import LEVELS
 from potion_ai import Game, Move, Position
@@ -37,13 +39,13 @@ class Blunder(NamedTuple):
 
 def find_blunders(seed: int) -> list[Blunder]:
     """Play a game between two levels. Return the moves that a short search calls blunders."""
-    rng, analyzer = random.Random(seed), Method(effort=0.03).analyzer()
+    rng, analyzer = random.Random(seed), Analyzer(Method(effort=0.03))
     game, blunders = Game(seed=800_000_000 + seed), []
     bots = [built_in_bot(rng.choice(LEVELS[1:4]).spec, seed) for _ in range(2)]
     while not (position := game.position).is_over:
         move = game.play(bots[position.mover].choose(position)).bare
         if not is_forced(position) and rng.random() < 0.6:
-            grade = grade_among(position, move, analyzer.candidates(position), analyzer)
+            grade = grade_move(position, move, analyzer)
             if grade.loss >= BANDS["blunder"] and grade.cause and grade.cause != "other":
                 blunders.append(Blunder(position, move, grade.cause))
     return blunders
@@ -52,7 +54,7 @@ def find_blunders(seed: int) -> list[Blunder]:
 def make_puzzle(blunder: Blunder) -> Decision | None:
     """Return the puzzle, if a full search and rollouts both confirm the blunder."""
     position, played, cause = blunder
-    analyzer = Method().analyzer()
+    analyzer = Analyzer()
     candidates = analyzer.candidates(position)
     if grade_among(position, played, candidates, analyzer).cause != cause:
         return None

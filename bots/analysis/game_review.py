@@ -1,21 +1,25 @@
 """The review of a whole game: a grade for each move, luck for each draw, and totals by seat.
 
-The review is calculated backward from the end. A move has the value of the position after it, or
-the mean over its possible draws. A position has the value of its best move. So between two draws
-the chances change only by what the moves lose. If the result differs from the position's estimate
-just after its draw, the difference counts as unexplained, not as luck.
+Each move is graded on its own. The graph of chances is then calculated backward, from the result or
+from the mean over the next draw, so between two draws it changes only by what the moves did. If it
+differs from the position's estimate just after a draw, the difference counts as unexplained, not as
+luck.
 """
 
+import dataclasses
 import itertools
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 from bots.analysis.analyzer import Analyzer
-from bots.analysis.grades import Grade, Verdict, accuracy, forced_grade, grade_among, is_forced
-from bots.analysis.luck import BySeat, deal_luck, draw_luck, is_game_start, par_chances
-from potion_ai.moves import Candidate, Move
+from bots.analysis.grades import Grade, accuracy, forced_grade, grade_of, is_forced
+from bots.analysis.luck import BySeat, deal_luck, draw_luck, is_game_start, par_of
+from bots.analysis.verdicts import SOUND_LOSS, Verdict
+from potion_ai.moves import Move
 from potion_ai.position import Position
+from potion_ai.support.progress import Progress, no_progress
 
 STAGES = ("early", "middle", "late")
 
@@ -28,6 +32,12 @@ class ReviewedMove:
     stage: str
     grade: Grade
     luck: BySeat | None  # None if nothing was drawn
+    effect: BySeat  # what the choice of this move gave each seat; the mover gets -loss
+
+    @property
+    def is_kingmaking(self) -> bool:
+        """Whether the move cost its mover nothing, and had more than one rival to favour."""
+        return len(self.effect) > 2 and self.grade.loss < SOUND_LOSS
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +50,8 @@ class PlayerReview:
     deal_luck: float
     draw_luck: float
     par: float  # its chances before the deal
-    gifts: float  # what this seat gained from the losses of the others' moves
+    gifts: float  # what this seat gained from the others' moves
+    kingmaking: float  # the part of `gifts` from moves that cost their movers nothing
     unexplained: float  # the change in its chances that the other fields do not account for
 
     @property
@@ -59,10 +70,8 @@ class Review:
         grades = [move.grade for move in self.moves if move.seat == seat]
         loss = sum(grade.loss for grade in grades)
         draws = sum(move.luck[seat] for move in self.moves if move.luck)
-        gifts = sum(
-            move.grade.loss * _share_of_loss(self.chances[move.number - 1], move.seat, seat)
-            for move in self.moves
-        )
+        others = [move for move in self.moves if move.seat != seat]
+        gifts = sum(move.effect[seat] for move in others)
         return PlayerReview(
             accuracy(grades),
             loss,
@@ -71,6 +80,7 @@ class Review:
             draws,
             self.par[seat],
             gifts,
+            sum(move.effect[seat] for move in others if move.is_kingmaking),
             self.chances[-1][seat] - self.par[seat] - self.deal_luck[seat] + loss - gifts - draws,
         )
 
@@ -83,55 +93,78 @@ def review_moves(
     moves: Sequence[Move],
     analyzer: Analyzer,
     *,
-    par: BySeat | None = None,
     is_dealt: bool = True,
-    settled: Mapping[Position, Sequence[Candidate]] | None = None,
+    threads: int = 1,
+    progress: Progress = no_progress,
+    on_part: Callable[[Review], object] | None = None,
 ) -> Review:
-    """Review the moves of a game, finished or not.
+    """Review the moves of a game, finished or not. The number of threads changes no figure.
 
-    `par` comes from `par_chances`. For the positions in `settled`, the given candidates replace the
-    analyzer's, and their values are not revised.
+    `on_part` gets the review up to each draw as soon as it is known. If it or `progress` raises an
+    exception, the analyzer is stopped.
     """
     positions = list(itertools.accumulate(moves, Position.after, initial=start))
-    stages, chances = _stages(moves), [tuple(analyzer.chances(positions[-1]))]
-    reviewed: list[ReviewedMove] = []
-    for number in range(len(moves), 0, -1):
-        position, move, after = positions[number - 1], moves[number - 1], chances[-1]
-        if luck := draw_luck(position, move, analyzer):
-            drawn = analyzer.chances(positions[number])
-            after = _normalized([chance - gain for chance, gain in zip(drawn, luck, strict=True)])
-        grade = forced_grade(move.bare, after[position.mover])
+    stages, reviewed = _stages(moves), list[ReviewedMove]()
+
+    def review_move(index: int) -> ReviewedMove:
+        position, move = positions[index], moves[index]
+        grade, effect = forced_grade(move.bare, 0.0), (0.0,) * start.rules.players
         if not is_forced(position):
-            if given := (settled or {}).get(position):
-                grade = grade_among(position, move.bare, given, analyzer)
-            else:
-                candidates = analyzer.candidates(position)
-                grade = grade_among(position, move.bare, candidates, analyzer, grade.value)
-        reviewed.append(ReviewedMove(number, position.mover, move, stages[number - 1], grade, luck))
-        before = [
-            chance - grade.loss * _share_of_loss(after, position.mover, seat)
-            for seat, chance in enumerate(after)
-        ]
-        before[position.mover] += grade.loss
-        chances.append(_normalized(before))
-    par = (par or par_chances(start.rules, analyzer)) if is_dealt and is_game_start(start) else None
-    luck = deal_luck(start, analyzer, par) if par else (0.0,) * start.rules.players
-    return Review(tuple(reversed(reviewed)), tuple(reversed(chances)), luck, par or chances[-1])
+            compared = analyzer.compare(position, move.bare)
+            grade, effect = grade_of(position, compared, analyzer), compared.effect
+        luck = draw_luck(position, move, analyzer)
+        return ReviewedMove(index + 1, position.mover, move, stages[index], grade, luck, effect)
+
+    def so_far() -> Review:
+        graded, chances = _with_chances(reviewed, positions, analyzer)
+        if is_dealt and is_game_start(start):
+            par = par_of(start.rules)
+            return Review(graded, chances, deal_luck(start, analyzer, par), par)
+        return Review(graded, chances, (0.0,) * start.rules.players, chances[0])
+
+    pool = ThreadPoolExecutor(threads, "reviewing")  # compiled searches release the GIL
+    try:
+        progress(0, len(moves))
+        for move in pool.map(review_move, range(len(moves))):
+            reviewed.append(move)
+            if on_part and move.luck:
+                on_part(so_far())
+            progress(len(reviewed), len(moves))
+    except BaseException:
+        analyzer.stop()
+        raise
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+    return so_far()
+
+
+def _with_chances(
+    moves: Sequence[ReviewedMove], positions: Sequence[Position], analyzer: Analyzer
+) -> tuple[tuple[ReviewedMove, ...], tuple[BySeat, ...]]:
+    """Calculate the graph, and give each grade the value that the graph has there."""
+    chances, valued = [tuple(analyzer.chances(positions[len(moves)]))], []
+    for move in reversed(moves):
+        after = chances[-1]
+        if move.luck:
+            drawn = analyzer.chances(positions[move.number])
+            after = _minus(drawn, move.luck, move.seat)
+        chances.append(_minus(after, move.effect, move.seat))
+        value = max(chances[-1][move.seat] - move.grade.loss, 0.0)
+        grade = dataclasses.replace(move.grade, value=value)
+        valued.append(dataclasses.replace(move, grade=grade))
+    return tuple(reversed(valued)), tuple(reversed(chances))
+
+
+def _minus(chances: Sequence[float], change: Sequence[float], mover: int) -> BySeat:
+    """Undo a change. A sampled figure can lead outside 0 to 1, and is then cut short."""
+    found = [chance - part for chance, part in zip(chances, change, strict=True)]
+    own = min(max(found[mover], 0.0), 1.0)
+    others = [max(chance, 1e-12) * (seat != mover) for seat, chance in enumerate(found)]
+    scale = (1 - own) / sum(others)
+    return tuple(own if seat == mover else scale * chance for seat, chance in enumerate(others))
 
 
 def _stages(moves: Sequence[Move]) -> list[str]:
     """Each move's third of the game, counted in turns. Potions would not do: most come last."""
     turns = list(itertools.accumulate((move.kind == "end" for move in moves[:-1]), initial=0))
     return [STAGES[len(STAGES) * turn // (turns[-1] + 1)] for turn in turns]
-
-
-def _normalized(chances: Sequence[float]) -> BySeat:
-    """Make chances non-negative with a sum of 1. A sampled mean can lie outside 0 to 1."""
-    kept = [max(chance, 0.0) for chance in chances]
-    return tuple(chance / sum(kept) for chance in kept)
-
-
-def _share_of_loss(chances: BySeat, mover: int, seat: int) -> float:
-    """The share of the mover's loss that `seat` gains, in proportion to its chances."""
-    others = [0.0 if other == mover else max(chance, 1e-9) for other, chance in enumerate(chances)]
-    return others[seat] / sum(others)

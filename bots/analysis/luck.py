@@ -7,7 +7,8 @@ result by it.
 import functools
 from collections.abc import Sequence
 
-from bots.analysis.analyzer import Analyzer, create_analyzer
+from bots.analysis.analyzer import Analyzer
+from bots.analysis.win_chances import evaluate
 from potion_ai.game import Game
 from potion_ai.moves import Move
 from potion_ai.position import Position
@@ -42,18 +43,12 @@ def was_dealt(record: GameRecord) -> bool:
 
 @functools.lru_cache(maxsize=16)
 def par_of(rules: Rules) -> BySeat:
-    """The cached `par_chances`. They use `quick_chances`, so the effort does not matter."""
-    return par_chances(rules, create_analyzer())
-
-
-def par_chances(rules: Rules, analyzer: Analyzer) -> BySeat:
     """Each seat's chances before the deal, so that a seat's advantage is not counted as luck."""
     # On the largest boards, one calm deal takes about a million tries.
     is_slow = rules.opening == "calm" and rules.tracks * (rules.depth - 1) > 42
     deals = _DEALS_AVERAGED // 20 if is_slow else _DEALS_AVERAGED
     starts = (Game(rules, derive_seed("par", deal)).start for deal in range(deals))
-    by_seat = zip(*map(analyzer.quick_chances, starts), strict=True)
-    return tuple(sum(chances) / deals for chances in by_seat)
+    return tuple(evaluate(starts).mean(axis=0).tolist())
 
 
 def is_game_start(position: Position) -> bool:

@@ -1,13 +1,13 @@
 """Making puzzles from a game's errors, and checking an answer to a puzzle."""
 
-import dataclasses
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from bots.analysis.analyzer import Analyzer
+from bots.analysis.analyzer import Analyzer, Comparison, is_same
 from bots.analysis.continuations import continuations_of
 from bots.analysis.game_review import ReviewedMove
-from bots.analysis.grades import Grade, grade_among, is_same
+from bots.analysis.grades import Grade, grade_of
+from bots.analysis.verdicts import band_of
 from potion_ai.moves import Candidate, Move
 from potion_ai.records import GameRecord
 from potion_ai.records.decisions import Decision
@@ -28,6 +28,7 @@ def decisions_at(record: GameRecord, errors: Iterable[ReviewedMove], game: str) 
     return [
         Decision(
             positions[error.number - 1],
+            {error.grade.best: error.grade.best_value, error.grade.move: error.grade.value},
             played=error.grade.move,
             cause=error.grade.cause or "",
             source=f"move {error.number} of {game}",
@@ -36,23 +37,27 @@ def decisions_at(record: GameRecord, errors: Iterable[ReviewedMove], game: str) 
     ]
 
 
-def candidates_of(decision: Decision, analyzer: Analyzer) -> list[Candidate]:
-    """The analyzer's candidates, with the decision's stored values if it has any."""
-    found = analyzer.candidates(decision.position)
-    if decision.values:
-        found = [dataclasses.replace(c, value=decision.value_of(c.move), error=0) for c in found]
-    return sorted(found, key=lambda candidate: -candidate.value)
+def compare_in(decision: Decision, move: Move, analyzer: Analyzer) -> Comparison:
+    """Compare a move with the best one, by the decision's own values if they include the move."""
+    position, values = decision.position, decision.values
+    if not any(is_same(position, move, known) for known in values):
+        return analyzer.compare(position, move)
+    best, played = (
+        Candidate(it, decision.value_of(it), line=analyzer.outcomes.of(position, it, 0).line)
+        for it in (max(values, key=values.__getitem__), move)
+    )
+    stake = best.value - min(values.values())
+    return Comparison(best, played, band_of(best.value - played.value), stake)
 
 
 def attempt(decision: Decision, move: Move, analyzer: Analyzer) -> Attempt:
     """Check an answer. It solves the puzzle unless it is an error or repeats the game's move."""
-    position, candidates = decision.position, candidates_of(decision, analyzer)
-    grade = grade_among(position, move, candidates, analyzer)
+    position, compared = decision.position, compare_in(decision, move, analyzer)
+    grade = grade_of(position, compared, analyzer)
     is_repeated = decision.played is not None and is_same(position, move, decision.played)
     if not grade.is_error and not is_repeated:
         return Attempt(grade, True, "")
-    played = next(candidate for candidate in candidates if candidate.move == move)
-    continuation = continuations_of(position, played, analyzer.reply)[0]
+    continuation = continuations_of(position, compared.played, analyzer.reply)[0]
     rival = "the opponent" if position.rules.players == 2 else "the next player"
     sentences = [describe_turn(*continuation.own.turn, "You")]
     if continuation.reply:

@@ -4,18 +4,16 @@ import functools
 import itertools
 import math
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from statistics import NormalDist
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bots.play.loop import LONGEST_GAME, GameSlot, play_games
+from bots.play.loop import GameSlot, play_games
 from bots.play.luck_meter import create_luck_meter
 from bots.players.compiled import CompiledBot
-from bots.players.searcher import expected_line, move_keys
 from bots.processes.cores import count_jobs
 from bots.search.player import NO_MOVE
 from bots.specs.parsing import built_in
@@ -29,17 +27,14 @@ from potion_ai.engine.state import MAX_SEATS, State, as_state
 from potion_ai.engine.turn import leaders, play
 from potion_ai.errors import InputError, quote
 from potion_ai.internal import engine_code, engine_rules, engine_state
-from potion_ai.moves import Candidate, Move, move_of
+from potion_ai.moves import Move
 from potion_ai.position import Position
 from potion_ai.rules.cards import check_range
-from potion_ai.support.progress import Progress, no_progress
 from potion_ai.support.seeds import checked_seed, derive_seed
 
 Floats = NDArray[np.float64]
 
 MAX_GAMES = 100_000_000
-_MIN_ROUND = 128  # games for each move between two comparisons of the moves
-_RISK = 0.01  # the accepted probability of dropping the best move early
 _CHUNK, _RANDOM_CHUNK = 64, 8192  # games in one task
 _SLICE = 50_000_000  # nanoseconds between checks for cancellation
 # Each seat's share of the win, indexed by the winners' bit mask.
@@ -71,9 +66,9 @@ def rollout(
     more precise than their standard errors suggest.
     """
     games = check_range("the games of a rollout", games, 2, MAX_GAMES)
-    with _RolloutRunner(position, bot, seed, jobs) as runner:
+    with BotRollouts(position, bot, seed, jobs) as runner:
         sums = np.zeros((2, position.rules.players))
-        for shares in runner.play([NO_MOVE], range(games)):
+        for shares in runner.play(None, range(games)):
             sums += shares.sum(axis=0), np.einsum("gs,gs->s", shares, shares)
     means = sums[0] / games
     errors = np.sqrt(np.maximum(sums[1] / games - means**2, 0) / (games - 1))
@@ -81,65 +76,8 @@ def rollout(
     return Rollout(chances / chances.sum(), errors, games)
 
 
-def rank_by_rollouts(
-    position: Position,
-    games: int = 1000,
-    bot: str = "greedy",
-    seed: int | None = 0,
-    *,
-    among: Iterable[Move] | None = None,
-    lead: str | None = None,
-    jobs: int | None = None,
-    progress: Progress = no_progress,
-) -> list[Candidate]:
-    """Rank the legal moves by rollouts with the same draws, best first.
-
-    `among` limits the ranking to these moves and their equivalents. A move that is clearly worse
-    than the best gets no more games, and the rollouts stop when one move is left.
-
-    Up to the first draw all games of a move are identical, so a quick bot's error there would never
-    average out. If a stronger bot is given as `lead`, it plays that part once.
-    """
-    games = check_range("the games of a rollout", games, 2, MAX_GAMES)
-    equal_moves: dict[int, list[int]] = {}
-    for code, key in move_keys(position).items():
-        equal_moves.setdefault(key, []).append(code)
-    if among is not None:
-        wanted = {engine_code(move) for move in among}
-        equal_moves = {
-            key: codes for key, codes in equal_moves.items() if wanted.intersection(codes)
-        }
-    values = {codes[0]: np.zeros(0) for codes in equal_moves.values()}
-    # Bonferroni correction: each comparison in each round could drop the best move.
-    comparisons = math.ceil(games / _MIN_ROUND) * max(len(values) - 1, 1)
-    z_limit, playing, done = NormalDist().inv_cdf(1 - _RISK / comparisons), list(values), 0
-    with _RolloutRunner(position, bot, seed, jobs) as runner:
-        lines = runner.lead_in(playing, lead)
-        while playing and done < games and (len(playing) > 1 or not done):
-            progress(done, games)
-            numbers = range(done, done := min(done + max(_MIN_ROUND, done // 4), games))
-            shares = np.concatenate(list(runner.play(playing, numbers)))[:, position.mover]
-            for code, new in zip(playing, shares.reshape(len(playing), -1), strict=True):
-                values[code] = np.append(values[code], new)
-            best = values[max(playing, key=lambda code: values[code].mean())]
-            playing = [
-                code for code in playing if not _is_clearly_worse(best - values[code], z_limit)
-            ]
-    found = []
-    for codes in equal_moves.values():
-        results, line = values[codes[0]], lines[codes[0]]
-        value, error = float(np.clip(results.mean(), 0, 1)), _standard_error(results)
-        found += [Candidate(move, value, error, (move, *line)) for move in map(move_of, codes)]
-    return sorted(found, key=lambda candidate: -candidate.value)
-
-
-def _standard_error(values: Floats) -> float:
+def standard_error(values: Floats) -> float:
     return float(values.std(ddof=1) / math.sqrt(len(values)))
-
-
-def _is_clearly_worse(gaps: Floats, z_limit: float) -> bool:
-    """Test the paired differences. Pad the error by 1/n, so that a small sample drops no move."""
-    return bool(gaps.mean() > z_limit * math.hypot(_standard_error(gaps), 1 / len(gaps)))
 
 
 def _on_one_thread(bot: str) -> BuiltIn:
@@ -149,7 +87,7 @@ def _on_one_thread(bot: str) -> BuiltIn:
     return source
 
 
-class _RolloutRunner:
+class BotRollouts:
     """Threads that play games from one position. A game's number determines its draws."""
 
     def __init__(self, position: Position, bot: str, seed: int | None, jobs: int | None) -> None:
@@ -161,49 +99,30 @@ class _RolloutRunner:
         self._pool = ThreadPoolExecutor(self._jobs)
         self._thread_state = threading.local()
         self._bots: list[CompiledBot] = []
-        # By first move: the position where `lead` stopped, and the move to play there.
-        self._starts: dict[int, tuple[Position, int]] = {}
         self._is_closed = False
 
-    def __enter__(self) -> "_RolloutRunner":
+    def __enter__(self) -> "BotRollouts":
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.stop()
+        self._pool.shutdown(cancel_futures=True)
+
+    def stop(self) -> None:
         self._is_closed = True
         for bot in self._bots[:]:
             bot.stop()
-        self._pool.shutdown(cancel_futures=True)
 
-    def lead_in(self, first_moves: Sequence[int], lead: str | None) -> dict[int, list[Move]]:
-        """Let `lead` play on from each move up to the first draw, and return what it played."""
-        source = _on_one_thread(lead) if lead else None
-
-        def line_after(code: int) -> list[Move]:
-            if source is None:
-                return []
-            self._bots.append(bot := source.build(self._seed))
-            line = expected_line(self._position, move_of(code), bot.choose, LONGEST_GAME)
-            self._bots.remove(bot)
-            position = functools.reduce(Position.after, line[:-1], self._position)
-            self._starts[code] = position, engine_code(line[-1])
-            return list(line[1:])
-
-        return dict(zip(first_moves, self._pool.map(line_after, first_moves), strict=True))
-
-    def play(self, first_moves: Sequence[int], numbers: range) -> Iterator[Floats]:
-        """Yield each seat's win share minus its luck: a row per game, grouped by first move."""
+    def play(self, first_move: Move | None, numbers: range) -> Iterator[Floats]:
+        """Yield each seat's win share minus its luck, with a row for each game."""
         size = _RANDOM_CHUNK if self._source.kind == "random" else _CHUNK
-        tasks = (
-            (move, numbers[at : at + size])
-            for move in first_moves
-            for at in range(0, len(numbers), size)
-        )
+        code = NO_MOVE if first_move is None else engine_code(first_move)
+        tasks = (numbers[at : at + size] for at in range(0, len(numbers), size))
         while some := list(itertools.islice(tasks, 64 * self._jobs)):
-            yield from self._pool.map(lambda task: self._play(*task), some)
+            yield from self._pool.map(functools.partial(self._play, code), some)
 
     def _play(self, first_move: int, numbers: range) -> Floats:
-        position, first_move = self._starts.get(first_move, (self._position, first_move))
-        players = position.rules.players
+        position, players = self._position, self._position.rules.players
         # these games are so quick that measuring luck would not pay
         if self._source.kind == "random":
             winners = np.empty(len(numbers), np.int64)

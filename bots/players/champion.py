@@ -18,7 +18,7 @@ from potion_ai.position import Position
 from potion_ai.rules.house_rules import Rules
 from potion_ai.support.seeds import derive_seed
 
-_EXPLORATION = 0.05  # a third of the heuristic's, because the network is more accurate
+EXPLORATION = 0.05  # a third of the heuristic's, because the network is more accurate
 _MARGIN = 0.08
 _EXACT_DRAWS = 64
 _SOLVER_WORK_PER_SIM = 4
@@ -59,7 +59,7 @@ def create_champion(
             own_seed,
             sims=sims or UNLIMITED,
             ms=ms,
-            exploration=_EXPLORATION,
+            exploration=EXPLORATION,
             weights=networks,
             solver=solver,
             thorough=True,

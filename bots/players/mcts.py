@@ -1,5 +1,7 @@
 """The MCTS bot."""
 
+from typing import Any
+
 import numpy as np
 
 from bots.evaluation.weights import Weights
@@ -40,7 +42,8 @@ class Mcts(Searcher):
         tree["playouts"], tree["is_thorough"], tree["expected"] = playouts, thorough, expected
         size = min(1 << (3 * expected + 64).bit_length(), _MOST_NODES)
         self._use_table(np.zeros(size, Node.dtype))
-        self._edges = edges = np.empty(EDGES_PER_NODE * size + 4 * MAX_MOVES, Edge.dtype)
+        edges = np.empty(EDGES_PER_NODE * size + 4 * MAX_MOVES, Edge.dtype)
+        self._edges: Any = edges
         self._player["edges"], self._player["edges_size"] = edges.ctypes.data, len(edges)
         self.size += edges.nbytes
         if solver:

@@ -117,6 +117,9 @@ def _simulate(
             edge.winners, edge.mean, edge.spread = winners, values[taken.mover], 0.0
             winners = node.winners = _proven_result(node, edges, taken.mover)
             values = shares(winners) if winners else values
+    if tree.is_thorough:
+        tree.last_edge, last = path.steps[0].edge, tree.last_values
+        last[0], last[1], last[2], last[3] = values
 
 
 @kernel

@@ -197,3 +197,8 @@ def winners_at(last: "Position", players: Sequence[str], forfeit: Forfeit | None
     # A bot may hold several seats, and must not profit from its own forfeit through another seat.
     others = [seat for seat in range(len(players)) if seat != forfeit.seat]
     return [seat for seat in others if players[seat] != players[forfeit.seat]] or others
+
+
+def share_of(winners: Sequence[int], seat: int) -> float | None:
+    """Return a seat's share of the win, or None if the game has no result."""
+    return (seat in winners) / len(winners) if winners else None

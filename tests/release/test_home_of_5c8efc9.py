@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from bots.analysis.analyzer import Method
+from bots.analysis.method import Method
 from potion_ai import Rules, read_games
 from potion_ai.records import GameIndex
 from tournaments.analysis.profiles.profile import build_profile

@@ -7,12 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bots.analysis.analyzer import Method
-from bots.analysis.grades import BANDS
-from bots.analysis.search_analyzer import SearchAnalyzer
+from bots.analysis.analyzer import Analyzer, Comparison
+from bots.analysis.method import Method
+from bots.analysis.verdicts import BANDS
 from bots.analysis.win_chances import evaluate
-from bots.players.searcher import with_equal_moves
-from potion_ai import InputError
+from potion_ai import Game, InputError
 from potion_ai.engine.compiler import jit
 from potion_ai.records import ENDINGS, GameIndex, GameRecord
 from potion_ai.records.index import Source
@@ -35,9 +34,9 @@ from tournaments.stats.results import win_shares
 from tournaments.stats.standings import Standings
 
 _SAMPLE = 60  # games that are searched for the comeback and the blunder
-_SUSPECTS = 3  # the worst moves by static evaluation, which a search then checks
-# A check grows with the square of the legal moves. With more, the first confirmed blunder is shown.
-_MANY_MOVES = 150
+_SUSPECTS = 3  # the worst moves by the network alone, which the analyzer then checks
+_GLANCE = 0.03  # the effort that orders the suspects
+_COMEBACK = 0.25  # a winner whose chances were once below this made a comeback
 _MAX_LOSSES = 64  # the most bots for which a typical loss is shown
 _RECENT = 100_000  # only this many of the latest games are searched, to limit memory
 
@@ -69,7 +68,7 @@ def find_highlights(index: GameIndex, standings: Standings) -> list[Highlight]:
 def load_evaluator() -> None:
     """Load the evaluator that `publish` needs ahead of time, if it is already compiled."""
     if jit.is_compiled():
-        Method().analyzer()
+        evaluate([Game().position])
 
 
 def publish(
@@ -155,27 +154,37 @@ def _swings(games: dict[int, GameRecord]) -> Iterator[Highlight]:
             for number, (at, move) in enumerate(zip(positions, game.moves, strict=False))
             if move == move.bare
         ]
-    if lows and (lowest := min(lows))[0] < 0.25:
-        low, row, move, seat = lowest
-        words = f"{games[row].players[seat]} wins from {max(low, 0.01):.0%} after move {move}."
-        yield Highlight("Biggest comeback", row, move, words)
-    analyzer, checked = SearchAnalyzer(effort=0.05, seed=0), []
-    suspects = sorted(drops, reverse=True)[:_SUSPECTS]
-    for _, row, number in each_with_progress("Checking the biggest blunders", suspects):
-        position, played = games[row].positions()[number], games[row].moves[number]
-        # `candidates` would also search each move's expected line, which takes longer than this.
-        ranked = with_equal_moves(position, analyzer.rank(position, every_move=True))
-        best, best_value = ranked[0]
-        loss = best_value - dict(ranked)[played]
-        words = (
-            f"{games[row].players[position.mover]} plays {played} at move {number + 1}, "
-            f"which loses {loss:.0%} of winning chances; best was {best}."
-        )
-        checked.append((loss, Highlight("Biggest blunder", row, number, words)))
-        if loss >= BANDS["mistake"] and len(ranked) > _MANY_MOVES:
-            break
-    if checked and max(checked)[0] >= BANDS["mistake"]:
-        yield max(checked)[1]
+    if lows and (lowest := min(lows))[0] < _COMEBACK:
+        _, row, move, seat = lowest
+        low = Analyzer().chances(games[row].positions()[move])[seat]
+        when = f"after move {move}" if move else "at the deal"
+        words = f"{games[row].players[seat]} wins from {max(low, 0.01):.0%} {when}."
+        if low < _COMEBACK:
+            yield Highlight("Biggest comeback", row, move, words)
+    suspects = [(row, number) for _, row, number in sorted(drops, reverse=True)[:_SUSPECTS]]
+    yield from _blunder(games, suspects)
+
+
+def _blunder(games: dict[int, GameRecord], suspects: list[tuple[int, int]]) -> Iterator[Highlight]:
+    """Grade the suspects as a review would, in the order of a glance, until one is confirmed."""
+    glance, analyzer = Analyzer(Method(_GLANCE)), Analyzer()
+
+    def compare(by: Analyzer, row: int, number: int) -> Comparison:
+        return by.compare(games[row].positions()[number], games[row].moves[number])
+
+    losses = {suspect: compare(glance, *suspect).loss for suspect in suspects}
+    likely = sorted(
+        (it for it in suspects if losses[it] >= BANDS["mistake"]), key=losses.__getitem__
+    )
+    for row, number in each_with_progress("Checking the biggest blunders", likely[::-1]):
+        if (found := compare(analyzer, row, number)).verdict in ("mistake", "blunder"):
+            name = games[row].players[games[row].positions()[number].mover]
+            words = (
+                f"{name} plays {found.played.move} at move {number + 1}, which loses "
+                f"{found.loss:.0%} of winning chances; best was {found.best.move}."
+            )
+            yield Highlight("Biggest blunder", row, number, words)
+            return
 
 
 def _typical_losses(

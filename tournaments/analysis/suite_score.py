@@ -1,14 +1,14 @@
 """Scoring a bot on a suite of decisions, by the winning chances that its moves lose."""
 
 import contextlib
-import dataclasses
 import statistics
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from bots.analysis.analyzer import Method
-from bots.analysis.grades import BANDS
+from bots.analysis.analyzer import Analyzer
+from bots.analysis.puzzles import compare_in
+from bots.analysis.verdicts import BANDS
 from bots.specs.parsing import parse_spec
 from bots.specs.sources import BuiltIn, Source
 from potion_ai import InputError, Move
@@ -23,20 +23,12 @@ _SHOWN = 10  # the most errors that are listed
 
 @dataclass(frozen=True)
 class Answer:
-    decision: Decision  # its `values` are filled in
+    decision: Decision
     move: Move
-
-    @property
-    def loss(self) -> float:
-        return self.decision.loss_of(self.move)
-
-    @property
-    def is_sound(self) -> bool:
-        return self.loss < BANDS["inaccuracy"]
-
-    @property
-    def best(self) -> Move:
-        return max(self.decision.values, key=self.decision.values.__getitem__)
+    best: Move
+    loss: float
+    is_sound: bool
+    loss_before: float | None  # that of the error that the decision was made from
 
 
 @dataclass(frozen=True)
@@ -51,11 +43,10 @@ class SuiteScore:
     @property
     def loss_before(self) -> float | None:
         """The mean loss of the errors that the suite was made from, if all are known."""
-        decisions = (answer.decision for answer in self.answers)
-        losses = [one.loss_of(one.played) for one in decisions if one.played]
+        losses = [it.loss_before for it in self.answers if it.loss_before is not None]
         return statistics.fmean(losses) if len(losses) == len(self.answers) else None
 
-    def to_json(self) -> dict[str, Any]:
+    def as_dict(self) -> dict[str, Any]:
         answers = [
             {
                 "position": str(a.decision.position),
@@ -91,17 +82,17 @@ def score_suite(
     seconds: float | None = None,
     progress: Progress = no_progress,
 ) -> SuiteScore:
-    """Ask the bot for a move in each position. A search supplies any missing move values."""
+    """Ask the bot for a move in each position. The analyzer supplies any missing move values."""
     if not decisions:
         raise InputError("the suite has no position")
-    bot, analyzer, answers = parse_spec(spec), Method().analyzer(), list[Answer]()
+    bot, analyzer, answers = parse_spec(spec), Analyzer(), list[Answer]()
     with contextlib.closing(_moves(bot.source, decisions, seconds)) as moves:
         for decision, move in zip(decisions, moves, strict=True):
             progress(len(answers), len(decisions))
-            if not decision.values:
-                values = {c.move: c.value for c in analyzer.candidates(decision.position)}
-                decision = dataclasses.replace(decision, values=values)
-            answers.append(Answer(decision, move))
+            found, played = compare_in(decision, move, analyzer), decision.played
+            before = compare_in(decision, played, analyzer).loss if played else None
+            is_sound = found.verdict not in BANDS
+            answers.append(Answer(decision, move, found.best.move, found.loss, is_sound, before))
     return SuiteScore(bot.name, answers)
 
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bots.analysis.analyzer import analyzer_version
+from bots.analysis.method import analyzer_version
 from bots.play.lineup import FinishedGame
 from bots.processes import pool
 from bots.specs.parsing import parse_spec

@@ -62,7 +62,7 @@ class Balance:
         """The largest absolute effect of being dealt a recipe."""
         return max((abs(one.effect.value) for one in self.recipes if one.effect), default=0.0)
 
-    def to_json(self) -> dict[str, Any]:
+    def as_dict(self) -> dict[str, Any]:
         return {
             "name": self.name,
             "rules": stored_rules(self.rules) | {"cards": len(self.rules.deck)},
@@ -81,12 +81,12 @@ class Study:
     rule_sets: tuple[Balance, ...]
     differences: dict[str, Estimate] = field(default_factory=dict)  # the second minus the first
 
-    def to_json(self) -> dict[str, Any]:
+    def as_dict(self) -> dict[str, Any]:
         return {
             "bot": self.bot,
             "deals": self.deals,
             "seed": self.seed,
-            "rule_sets": [balance.to_json() for balance in self.rule_sets],
+            "rule_sets": [balance.as_dict() for balance in self.rule_sets],
             "differences": figures_to_json(self.differences),
         }
 

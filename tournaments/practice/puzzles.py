@@ -10,7 +10,6 @@ from pathlib import Path
 import fsrs
 from pydantic import BaseModel, FiniteFloat, ValidationError
 
-from bots.analysis.analyzer import Method
 from bots.analysis.puzzles import decisions_at
 from potion_ai.errors import InputError
 from potion_ai.records import GameIndex
@@ -89,7 +88,7 @@ class Practice:
         if not (due := rows[-GAMES_AT_ONCE:]):
             return 0
         found: list[Decision] = []
-        for _, record, review in review_rows(index, due, Method(), progress=progress, damage=[]):
+        for _, record, review in review_rows(index, due, None, progress=progress, damage=[]):
             tags = AppTags.read(record.tags)
             named = [seat for seat, player in enumerate(record.players) if player == name]
             own = tags.people if len(tags.people) == 1 else named

@@ -11,12 +11,12 @@ from bots.analysis.luck import par_of
 from bots.specs.kinds import LEVELS, RATINGS
 from potion_ai.records import GameRecord
 from potion_ai.records.app_tags import AppTags
+from potion_ai.records.record import share_of
 from potion_ai.rules.house_rules import Rules
 from potion_ai.support.display_text import listed
 from potion_ai.support.progress import Progress, no_progress
 from tournaments.balance.sample import Entrant, Sample, first_deals, shares_among_rivals
 from tournaments.stats.intervals import Estimate
-from tournaments.stats.results import share_of
 
 if TYPE_CHECKING:
     from tournaments.analysis.profiles.profile import Profile

@@ -16,13 +16,13 @@ from typing import Any, BinaryIO
 from potion_ai.errors import InputError, unknown
 from potion_ai.records import GameIndex, GameRecord
 from potion_ai.records.public import public_names
+from potion_ai.records.record import share_of
 from potion_ai.records.rows import MAX_SEATS
 from potion_ai.support import extras
 from potion_ai.support.cache import Cache
 from potion_ai.support.files.outputs import EDITED, foreign
 from potion_ai.support.progress import Progress, waiting_for
 from tournaments.reports.text import to_csv
-from tournaments.stats.results import share_of
 
 Columns = dict[str, type]
 Cells = list[Any]

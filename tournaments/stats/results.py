@@ -121,11 +121,6 @@ def groups_that_met(results: StoredResults) -> list[list[str]]:
     ]
 
 
-def share_of(winners: Sequence[int], seat: int) -> float | None:
-    """Return a seat's share of the win, or None if the game has no result."""
-    return (seat in winners) / len(winners) if winners else None
-
-
 def win_shares(winners: Ints) -> Floats:
     """Convert the winners' bit masks to each seat's share of the win."""
     won = winners[:, None] >> np.arange(MAX_SEATS) & 1

@@ -105,7 +105,7 @@ class SprtResult:
     verdict: str | None  # "H0", "H1", or None while it is undecided
     path: tuple[tuple[int, float], ...] = ()  # the deals and the LLR at each check
 
-    def to_json(self) -> dict[str, Any]:
+    def as_dict(self) -> dict[str, Any]:
         lower, upper = self.test.bounds
         state = {"deals": self.deals, "llr": self.llr, "verdict": self.verdict}
         return dataclasses.asdict(self.test) | {"lower": lower, "upper": upper} | state

@@ -2,6 +2,7 @@
 
 import dataclasses
 import itertools
+import math
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -89,6 +90,13 @@ class Anchor(NamedTuple):
     elo: float
 
     @classmethod
+    def of(cls, pair: object) -> "Anchor":
+        match pair:
+            case (str(name), int(elo) | float(elo)) if math.isfinite(elo):
+                return cls(name, float(elo))
+        raise InputError(f'an anchor is a pair such as ("greedy", 1000), not {quote(pair)}')
+
+    @classmethod
     def parse(cls, text: str) -> "Anchor":
         name, _, elo = text.rpartition("=")
         if not name.strip() or not re.fullmatch(
@@ -116,7 +124,7 @@ class Standings:
     anchor: Anchor | None = None
     forfeits: int = 0  # in all of `games`, also by earlier versions
 
-    def to_json(self) -> dict[str, Any]:
+    def as_dict(self) -> dict[str, Any]:
         return {
             "games": self.games,
             "deals": self.deals,
@@ -125,18 +133,22 @@ class Standings:
             "seats": figures_to_json(self.seats),
             "pairs": figures_to_json(self.pairs),
             "match": figures_to_json(self.match),
-            "sprt": self.sprt and {"candidate": self.candidate} | self.sprt.to_json(),
+            "sprt": self.sprt and {"candidate": self.candidate} | self.sprt.as_dict(),
             "history": figures_to_json(self.history),
             "warnings": list(self.warnings),
         }
 
 
-def read_standings(path: Source, anchor: Anchor | None = None) -> Standings:
-    """The standings of a results folder, a tree of them, any folder of records, or one file."""
+def read_standings(path: Source, anchor: tuple[str, float] | None = None) -> Standings:
+    """The standings of a results folder, a tree of them, any folder of records, or one file.
+
+    `anchor` fixes the scale by one player's name and Elo.
+    """
+    fixed = None if anchor is None else Anchor.of(anchor)
     index = GameIndex.of(path)
     if not len(index) and (folder := index.path).is_dir() and not is_results_folder(folder):
         raise InputError("\n".join([f"{folder}: there are no games in this folder", *index.damage]))
-    return with_plan(compute_standings(index, anchor=anchor), index)
+    return with_plan(compute_standings(index, anchor=fixed), index)
 
 
 def with_plan(standings: Standings, index: GameIndex) -> Standings:

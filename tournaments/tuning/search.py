@@ -60,7 +60,7 @@ class Tuning:
     def is_confirmed(self) -> bool:
         return self.winner.elo.low > 0
 
-    def to_json(self) -> dict[str, Any]:
+    def as_dict(self) -> dict[str, Any]:
         return {**figures_to_json(self), "confirmed": self.is_confirmed}
 
 

@@ -119,7 +119,7 @@ class BalanceScreen(PotionScreen):
     def action_write_report(self) -> None:
         study = self.study
         assert study is not None
-        tag = derive_seed(str(study.to_json())) % 16**8
+        tag = derive_seed(str(study.as_dict())) % 16**8
         self.save_report(f"balance-{tag:08x}", balance_report(study).write)
 
     def _begin(self, options: StudyOptions | None) -> None:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bots.analysis.analyzer import REVIEW_ROLLOUTS, ROLLOUT_BOT, ROLLOUT_GAMES, Method
+from bots.analysis.method import REVIEW_ROLLOUTS, ROLLOUT_BOT, ROLLOUT_GAMES, Method
 from potion_ai.errors import InputError, quote
 from potion_ai.support.display_text import printable
 from potion_ai.support.files.outputs import check_outputs
@@ -49,7 +49,8 @@ def analyze(
     html: Html = None,
     rule: RuleFlags = None,
     rollout: Annotated[
-        bool, typer.Option("--rollout", help="Use rollouts for a position or close decisions.")
+        bool,
+        typer.Option("--rollout", help="Roll out a position, or every costly move."),
     ] = False,
     games: Annotated[
         int | None,
@@ -98,11 +99,11 @@ def analyze(
 
         rules = rules_for_position(target, rule)
         compile_kernels()
-        position, method = Position.parse(target, rules), Method(scale, seed or 0)
+        position = Position.parse(target, rules)
+        method = Method(scale, seed or 0, (games or ROLLOUT_GAMES) if rollout else 0, bot)
         with progress_line("Rolling out") as progress:
-            settings = positions.Rollouts(games or ROLLOUT_GAMES, bot, jobs) if rollout else None
-            ranking = positions.rank_moves(position, method, settings, progress)
-        print_json(ranking.to_json()) if as_json else _print(ranking.report())
+            ranking = positions.rank_moves(position, method, jobs, progress)
+        print_json(ranking.as_dict()) if as_json else _print(ranking.report())
         return
     if rule:
         raise InputError("--rule is for a position: saved games have their own rules")
@@ -133,7 +134,7 @@ def analyze(
     for fault in found.damage if as_json or as_csv else ():
         tell(f"warning: {fault}")
     if as_json:
-        print_json(found.to_json())
+        print_json(found.as_dict())
     elif as_csv:
         sys.stdout.buffer.write(report.review_csv(found).encode())
     else:
@@ -193,7 +194,7 @@ def profile(
     if as_json:
         for fault in found.damage:
             tell(f"warning: {fault}")
-        print_json(found.to_json())
+        print_json(found.as_dict())
     else:
         _print(profile_report(found))
 

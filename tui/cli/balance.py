@@ -104,14 +104,14 @@ def balance(
             raise
         files = " and ".join(map(str, write_rules(result, mend, force)))
         tell(f"Wrote {files}. Play it with --rule {mend}")
-        report, document = rebalancing_report(result), result.to_json()
+        report, document = rebalancing_report(result), result.as_dict()
     else:
         sims, words = KINDS["champion"].options["sims"], normalize_input(budgets).split(",")
         numbers = {int(sims.parse("a budget", word)) for word in words if word}
         options |= {"bot": bot or BALANCE_BOT, "budgets": list(numbers)}
         with progress_line("Playing games") as progress:
             study = study_balance(chosen, progress=progress, prepare=compile_kernels, **options)
-        report, document = balance_report(study), study.to_json()
+        report, document = balance_report(study), study.as_dict()
     if as_json:
         print_json(document)
     else:

@@ -69,7 +69,7 @@ def _score(spec: str, suite: Path, move_timeout: float | None, as_json: bool) ->
 
     with progress_line("Asking the bot") as report:
         score = score_suite(spec, read_decisions(suite), move_timeout, report)
-    print_json(score.to_json()) if as_json else print_blocks(score.blocks())
+    print_json(score.as_dict()) if as_json else print_blocks(score.blocks())
 
 
 def _lines(result: "Checkup") -> list[str]:

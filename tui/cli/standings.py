@@ -85,7 +85,7 @@ def standings(
 
 def print_standings(standings: "Standings", as_json: bool = False) -> None:
     if as_json:
-        print_json(standings.to_json())
+        print_json(standings.as_dict())
         return
     from tournaments.reports.standings import MOST_BOTS_IN_FULL, standings_blocks
 

@@ -66,7 +66,7 @@ def tune(
             prepare=compile_kernels,
         )
     if as_json:
-        print_json(tuning.to_json())
+        print_json(tuning.as_dict())
     else:
         print_blocks(search.tuning_blocks(tuning))
     tell(f"Results: {tuning.folder}")

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bots.analysis.analyzer import Analyzer, Method
+from bots.analysis.analyzer import Analyzer
 from bots.analysis.grades import distinct, grade_move
 from bots.analysis.reasons import CAUSES, explain
 from bots.specs.kinds import LEVELS
@@ -20,7 +20,8 @@ async def hint(position: Position) -> tuple[Move, str, list[str]]:
     """Return the best move, a caption for it, and a line for each of the top moves."""
 
     def rank(analyzer: Analyzer) -> tuple[Candidate, list[str]]:
-        best, *others = distinct(position, analyzer.candidates(position))[:_MOVES_IN_A_HINT]
+        found = analyzer.candidates(position, checked=_MOVES_IN_A_HINT)
+        best, *others = distinct(position, found)[:_MOVES_IN_A_HINT]
         lines = [f"{best.move} {best.value:.0%}  The best. Expect {' '.join(map(str, best.line))}."]
         for other in others:
             cause, why = explain(position, other, best, analyzer)
@@ -31,7 +32,7 @@ async def hint(position: Position) -> tuple[Move, str, list[str]]:
             lines.append(f"{other.move} {other.value:.0%}  {why}")
         return best, lines
 
-    best, lines = await think(Method().analyzer, rank)
+    best, lines = await think(Analyzer, rank)
     move = best.move
     if move.spots:
         action = f"take {marbles_at(position, move)}, {move}"
@@ -42,7 +43,7 @@ async def hint(position: Position) -> tuple[Move, str, list[str]]:
 
 async def warning(position: Position, move: Move, *, is_second: bool) -> str | None:
     """Return a warning if the move is a blunder. Only a second warning gives the full reason."""
-    grade = await think(Method().analyzer, lambda analyzer: grade_move(position, move, analyzer))
+    grade = await think(Analyzer, lambda analyzer: grade_move(position, move, analyzer))
     if grade.verdict != "blunder":
         return None
     theme = f"Think about {CAUSES[grade.cause or 'other']}."

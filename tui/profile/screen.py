@@ -13,7 +13,6 @@ from textual.widget import Widget
 from textual.widgets import OptionList, Static
 from textual.widgets.option_list import Option
 
-from bots.analysis.analyzer import Method
 from bots.kernels import prepare
 from potion_ai import InputError
 from potion_ai.records import GameIndex
@@ -117,7 +116,7 @@ The tables below compare each figure with that of all the other players.
         profile = build_profile(
             self._index,
             self._player,
-            Method(),
+            None,
             reviews=REVIEWED_GAMES,
             counting=stage("Counting"),
             reviewing=reviewing,

@@ -8,9 +8,9 @@ from textual.binding import Binding
 from textual.content import Content
 from textual.widgets import Static
 
-from bots.analysis.analyzer import Analyzer, Method
-from bots.analysis.grades import Grade, grade_among
-from bots.analysis.puzzles import attempt, candidates_of
+from bots.analysis.analyzer import Analyzer
+from bots.analysis.grades import Grade, grade_of
+from bots.analysis.puzzles import attempt, compare_in
 from potion_ai import InputError, Move
 from potion_ai.records.decisions import Decision
 from tournaments.reports.formatting import percent
@@ -102,15 +102,14 @@ good as the best one counts. After a wrong one you see what would follow, and ma
     async def _attempt(self, move: Move) -> None:
         puzzle, position = self.puzzle, self.puzzle.position
         grade, solves, refutation, is_repeated = await think(
-            Method().analyzer, lambda analyzer: attempt(puzzle, move, analyzer)
+            Analyzer, lambda analyzer: attempt(puzzle, move, analyzer)
         )
         self._record_try(is_solved=solves)
         if not solves:
             self._board.show(position, ask=True)
-            # The review searched this move more deeply, so do not show a second figure.
             is_own = is_repeated and puzzle.rating is None
             loss = f"it lowers your winning chances by {percent(grade.loss)}"
-            why = "that was the error" if is_own else loss
+            why = f"that was the error, and {loss}" if is_own else loss
             lead = f"Not {move}: {why}. "
             self._show_message((lead, "bold $error"), f"{refutation} Try again.")
             return
@@ -124,11 +123,10 @@ good as the best one counts. After a wrong one you see what would follow, and ma
         puzzle = self.puzzle
 
         def grade(analyzer: Analyzer) -> Grade:
-            candidates = candidates_of(puzzle, analyzer)
-            move = puzzle.played or candidates[0].move
-            return grade_among(puzzle.position, move, candidates, analyzer)
+            move = puzzle.played or analyzer.best(puzzle.position).move
+            return grade_of(puzzle.position, compare_in(puzzle, move, analyzer), analyzer)
 
-        return await think(Method().analyzer, grade)
+        return await think(Analyzer, grade)
 
     def _why(self, grade: Grade) -> str:
         how = "was played" if self.puzzle.rating is None else "is tempting"

@@ -1,23 +1,25 @@
-"""A bot's best moves for the position on screen."""
+"""The analyzer's best moves for the position on screen."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
 
 from textual import work
 from textual.content import Content
 from textual.message import Message
 
-from bots.analysis.analyzer import create_analyzer
-from bots.analysis.grades import distinct
+from bots.analysis.analyzer import Analyzer
+from bots.analysis.grades import Grade, distinct
+from bots.analysis.method import Method
 from potion_ai import Candidate, Move, Position
 from tui.common import safe_content
-from tui.common.background import think
+from tui.common.background import off_thread, think
 from tui.replay.line_list import LineList
 
+Reviewed = tuple[Method, Grade | None]  # how a game was reviewed, and the grade at one position
+
 SHOWN = 5
-_EFFORTS = (0.3, 3.0)  # a quick answer, then a better one
+_GLANCE = Method(effort=0.1)  # gives a first answer, while the analyzer still thinks
 _DELAY_SECONDS = 0.12  # wait before a search, in case a held key is stepping through moves
 
 
@@ -38,15 +40,18 @@ class BestMoves(LineList, can_focus=False):
         self.cursor = -1
         self.position: Position | None = None
         self.candidates: list[Candidate] = []
+        self.reviewed_at: Callable[[Position], Reviewed] = lambda position: (Method(), None)
 
-    def ask(self, position: Position) -> None:
+    def ask(self, position: Position, *, again: bool = False) -> None:
         wanted = position if self.display else None
-        if wanted == self.position:
+        if wanted == self.position and not again:
             return
         self.position = wanted
         self.workers.cancel_node(self)
         self.border_title = safe_content(f"Best for {self._names[position.mover]}")
-        self._show([], "the game is over" if position.is_over else "thinking…")
+        self.candidates = []
+        self.border_subtitle = "the game is over" if position.is_over else "thinking…"
+        self.set_count(0)
         if wanted and not position.is_over:
             self._think(position)
 
@@ -68,13 +73,28 @@ class BestMoves(LineList, can_focus=False):
     @work
     async def _think(self, position: Position) -> None:
         await asyncio.sleep(_DELAY_SECONDS)
-        for effort in _EFFORTS:
-            candidates = await think(
-                partial(create_analyzer, effort), lambda analyzer: analyzer.candidates(position)
+        method, grade = await off_thread(lambda: self.reviewed_at(position))
+        if grade:
+            first = [Candidate(grade.best, grade.best_value), Candidate(grade.move, grade.value)]
+        else:
+            first = await think(
+                lambda: Analyzer(_GLANCE), lambda it: it.candidates(position, (), 0)
             )
-            if position == self.position:
-                self._show(distinct(position, candidates)[:SHOWN], "winning chances")
+        self._show(position, first, "thinking…")
+        also = [grade.move] if grade else []
+        found = await think(
+            lambda: Analyzer(method), lambda it: it.candidates(position, also, SHOWN)
+        )
+        self._show(position, _as_in_review(found, grade) if grade else found, "winning chances")
 
-    def _show(self, candidates: list[Candidate], caption: str) -> None:
-        self.candidates, self.border_subtitle = candidates, caption
-        self.set_count(len(candidates))
+    def _show(self, position: Position, candidates: list[Candidate], caption: str) -> None:
+        if position == self.position:
+            self.candidates, self.border_subtitle = distinct(position, candidates)[:SHOWN], caption
+            self.set_count(len(self.candidates))
+
+
+def _as_in_review(candidates: list[Candidate], grade: Grade) -> list[Candidate]:
+    """Start from the review's value of the position. The losses are the review's already."""
+    shift = grade.best_value - candidates[0].value
+    ranked = sorted(candidates, key=lambda candidate: candidate.move != grade.best)
+    return [Candidate(each.move, max(each.value + shift, 0.0)) for each in ranked]

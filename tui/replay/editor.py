@@ -8,17 +8,19 @@ from functools import partial
 from textual import on
 from textual.binding import Binding
 
-from potion_ai import InputError, Move
+from bots.analysis.saved_reviews import cached_review, deepest_method
+from potion_ai import InputError, Move, Position
 from potion_ai.annotations.notebook import Notebook
 from potion_ai.annotations.tree import GameTree
 from potion_ai.records import Annotation, GameIndex, Place
+from tournaments.analysis.reviews.choosing import with_opening_tag
 from tui.board import Board
 from tui.common import destinations
 from tui.common.background import poll
 from tui.common.dialogs import ChoiceDialog
 from tui.common.text import as_sentence
 from tui.replay import captions
-from tui.replay.best_moves import BestMoves
+from tui.replay.best_moves import BestMoves, Reviewed
 from tui.replay.comment_dialog import CommentDialog
 from tui.replay.viewer import GameViewer
 
@@ -56,6 +58,7 @@ class GameEditor(GameViewer):
         super().__init__(self.notebook.tree, move)
         self.path, self.board.allows_draws = index.path, True
         self._extra: Sequence[Annotation] = ()
+        self.best_moves.reviewed_at = self._reviewed_at
         self._damage = [] if index is source else index.damage
         self.title = f"Game {self.notebook.row + 1}" if len(index) > 1 else "Replay"
         self.sub_title = " vs ".join(self.record.players)
@@ -148,7 +151,7 @@ class GameEditor(GameViewer):
             super().action_back()
 
     def action_write_replay(self) -> None:
-        # The game's first screen should not wait for the analyzer and Jinja.
+        # The game's first screen should not wait for Jinja.
         from tournaments.analysis.reviews.report import write_reviewed_replay
 
         record, file = self.notebook.tree.record, self.notebook.index.file_of(self.notebook.row)
@@ -164,6 +167,13 @@ class GameEditor(GameViewer):
         if event.position == self.game.position(self.shown):
             self.place = self.shown
             self._play(event.move)
+
+    def _reviewed_at(self, position: Position) -> Reviewed:
+        """Look a position up in the game's deepest review, if it has one."""
+        record = with_opening_tag(self.record, self.notebook.index.file_of(self.notebook.row))
+        review = cached_review(record, method := deepest_method(record))
+        moves = zip(record.positions(), review.moves if review else (), strict=False)
+        return method, next((move.grade for before, move in moves if before == position), None)
 
     def _play(self, move: Move) -> None:
         with self._editing():

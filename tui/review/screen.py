@@ -9,23 +9,26 @@ from textual.content import Content
 from textual.widget import Widget
 from textual.widgets import Static
 
-from bots.analysis.analyzer import REVIEW_ROLLOUTS, Method
 from bots.analysis.commentary import annotations_of
 from bots.analysis.game_review import Review, ReviewedMove
 from bots.analysis.grades import Grade
+from bots.analysis.method import Method
 from bots.analysis.puzzles import decisions_at
+from bots.analysis.saved_reviews import deepest_method, review_record
+from bots.analysis.summary import ReviewedGame
 from potion_ai.records import GameIndex, Place
 from potion_ai.records.app_tags import AppTags
 from tournaments.analysis.reviews.choosing import with_opening_tag
 from tournaments.analysis.reviews.report import player_blocks, review_report
-from tournaments.analysis.reviews.reviews import ReviewedGame, review_record
 from tournaments.analysis.reviews.summary import ReviewSummary
 from tui.common import Dialog, destinations, safe_content
-from tui.common.background import Step, with_progress
+from tui.common.background import Step, off_thread, with_progress
 from tui.replay.editor import GameEditor
 from tui.report_blocks import render_blocks
 from tui.review import remarks
 from tui.review.graph import Graph
+
+_DEEPER, _DEEPEST = 4, 64  # `R` multiplies the effort by the first, up to the second
 
 
 class SummaryDialog(Dialog[None]):
@@ -59,7 +62,7 @@ in the graph is a bot's own estimate of its chances.
         Binding("r", "retry", "Retry", tooltip="Retry this player's errors as puzzles"),
         Binding("s", "summary", "Summary", tooltip="Accuracy and luck of each player"),
         Binding("f", "flip", "Side", tooltip="See the game from the next player's side"),
-        Binding("R", "roll_out", "Check close or costly decisions with rollouts", show=False),
+        Binding("R", "deepen", "Review again, with four times the effort", show=False),
         Binding("o", "profile", "This player's profile", show=False),
         Binding("w", "write_report", "Write the review as an HTML report", show=False),
         Binding("c", "comment", "Add a comment", show=False),
@@ -75,7 +78,8 @@ in the graph is a bot's own estimate of its chances.
         if len(self.notebook.index) > 1:
             self.title = f"Review of game {self.notebook.row + 1}"
         self.method = Method()
-        self.review: Review | None = None
+        self.review: Review | None = None  # None until it is complete
+        self._arrived: Review | None = None  # the review of the first moves, or of all
         people = AppTags.read(self.record.tags).people
         seats = range(self.record.rules.players)
         self.seat = next((s for s in seats if s in people), 0)
@@ -96,19 +100,20 @@ in the graph is a bot's own estimate of its chances.
         yield from super().compose_side()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        needs_review = action in ("error", "retry", "summary", "write_report", "roll_out")
-        return self.review is not None or not needs_review
+        if action in ("retry", "summary", "write_report", "deepen"):
+            return self.review is not None
+        return action != "error" or self._arrived is not None
 
     def show_place(self) -> None:
         if self.record.moves != self._reviewed.moves:
-            self._reviewed, self.review = self.record, None
-            self.set_unsaved_annotations(())
-            self._make_review()
+            self._reviewed = self.record
+            self._start_review()
         super().show_place()
-        chances = [by_seat[self.seat] for by_seat in self.review.chances] if self.review else []
+        chances = [by_seat[self.seat] for by_seat in self._arrived.chances] if self._arrived else []
         marks = {move.number: move.grade.mark for move in self._own_errors()}
         name, played = self.record.players[self.seat], self.place.played
-        title = f"{chances[played]:.0%} for {name}" if chances and not self.place.line else name
+        title = f"{chances[played]:.0%} for {name}" if played < len(chances) else name
+        chances += [0.0] * (len(self.record.moves) + 1 - len(chances)) if chances else []
         thoughts = self.record.estimates_by(self.seat)
         for graph in self._graphs:
             graph.border_title = safe_content(f"The game, for {name}" if self.place.line else title)
@@ -118,9 +123,10 @@ in the graph is a bot's own estimate of its chances.
             self.board.suggest(grade.best, caption, played=grade.move)
 
     def notes_here(self) -> Content:
-        if self.review is None:
+        arrived, needed = self._arrived, self.place.played + bool(self.place.line)
+        if not arrived or (not self.review and not 0 < needed <= len(arrived.moves)):
             return safe_content(self._status, "$text-muted")
-        remark = remarks.about(self.review, self.record, self.place, self.seat)
+        remark = remarks.about(arrived, self.record, self.place, self.seat)
         has_more = self.game.comments(self.place) or self.place.played - 1 in self.record.said
         if remark and not has_more and self.place != self.game.end:
             return remark
@@ -130,14 +136,14 @@ in the graph is a bot's own estimate of its chances.
         self._make_review()
 
     def action_error(self, step: int) -> None:
-        errors = self.review.errors() if self.review else []
+        errors = self._arrived.errors() if self._arrived else []
         here = self.place.played + bool(self.place.line)  # a variation replaces the next move
         beyond = [move.number for move in errors[::step] if (move.number - here) * step > 0]
         if beyond:
             self.go_to(Place(beyond[0]))
         else:
             where = "" if not errors else " after this" if step > 0 else " before this"
-            self.notify(f"There is no error{where}.")
+            self.notify(f"There is no error{where}{'' if self.review else ' so far'}.")
 
     def action_retry(self) -> None:
         if puzzles := decisions_at(self.record, self._own_errors(), "the game"):
@@ -146,11 +152,11 @@ in the graph is a bot's own estimate of its chances.
             name = self.record.players[self.seat]
             self.notify(f"No errors by {name}; f switches to another player.")
 
-    def action_roll_out(self) -> None:
-        self.method, self.review = Method(rollouts=REVIEW_ROLLOUTS), None
-        self._status = "Rolling out…"
-        self.set_unsaved_annotations(())
-        self._make_review()
+    def action_deepen(self) -> None:
+        if self.method.effort >= _DEEPEST:
+            self.notify("This review is already the deepest that the app makes.")
+        else:
+            self._start_review(Method(_DEEPER * self.method.effort, self.method.seed))
 
     def action_summary(self) -> None:
         tables = Static(render_blocks(player_blocks(self._summary())))
@@ -170,31 +176,50 @@ in the graph is a bot's own estimate of its chances.
     def _on_graph_picked(self, event: Graph.Picked) -> None:
         self.go_to(Place(event.point))
 
+    def _start_review(self, method: Method | None = None) -> None:
+        self.review, self._status = None, "Reviewing…"
+        self._make_review(method)
+        self._show_review(None)
+
     @work(exclusive=True, group="review")
-    async def _make_review(self) -> None:
+    async def _make_review(self, method: Method | None = None) -> None:
+        """Show the review as it arrives. Without a method, it is the game's deepest one."""
         record = with_opening_tag(self._reviewed, self.notebook.index.file_of(self.notebook.row))
-        method, label = self.method, "Rolling out" if self.method.rollouts else "Reviewing"
+        self.method = method = method or await off_thread(lambda: deepest_method(record))
+        label = "Reviewing" if method.effort == 1 else f"Reviewing at effort {method.effort:g}"
+        parts: list[Review] = []  # the reviewing thread adds to it
+
+        def show(step: Step) -> None:
+            self._status = str(step)
+            if parts and parts[-1] is not self._arrived:
+                self._show_review(parts[-1])
+            self._note_text.update(self.notes_here())
+
         self.review = await with_progress(
-            lambda stage: review_record(record, method, jobs=None, progress=stage(label)),
-            self._show_status,
+            lambda stage: review_record(
+                record, method, jobs=None, progress=stage(label), on_part=parts.append
+            ),
+            show,
         )
-        self.set_unsaved_annotations(annotations_of(self.review, self.game))
+        self._show_review(self.review)
+        self.best_moves.ask(self.game.position(self.shown), again=True)
+
+    def _show_review(self, review: Review | None) -> None:
+        self._arrived = review
+        self.set_unsaved_annotations(annotations_of(review, self.game) if review else ())
         self.refresh_bindings()
 
     def _error_here(self) -> Grade | None:
-        if self.review and self.place.played and not self.place.line and not self.is_asking:
-            grade = self.review.moves[self.place.played - 1].grade
+        moves = self._arrived.moves if self._arrived else ()
+        if 0 < self.place.played <= len(moves) and not self.place.line and not self.is_asking:
+            grade = moves[self.place.played - 1].grade
             return grade if grade.is_error else None
         return None
 
-    def _show_status(self, step: Step) -> None:
-        self._status = str(step)
-        self._note_text.update(self.notes_here())
-
     def _own_errors(self) -> list[ReviewedMove]:
-        return [m for m in self.review.errors() if m.seat == self.seat] if self.review else []
+        return [m for m in self._arrived.errors() if m.seat == self.seat] if self._arrived else []
 
     def _summary(self) -> ReviewSummary:
         assert self.review is not None
         game = ReviewedGame(self.notebook.row + 1, self.record, self.review)
-        return ReviewSummary(self.path, [game], len(self.notebook.index), self.method)
+        return ReviewSummary([game], self.method, self.path, len(self.notebook.index))

@@ -1,30 +1,71 @@
+import numpy as np
 import pytest
 
 from bots import create_bot
+from bots.analysis.analyzer import Analyzer
+from bots.analysis.grades import distinct
+from bots.analysis.outcomes import Outcome
+from bots.analysis.valuation import Valuation
 from potion_ai import Candidate, Move
 
 
-class Scripted:
-    """An analyzer that says what it is told to: `{"a1b1 end": 0.6}` is a line and its value."""
+class ScriptedOutcomes:
+    """Searches that say what they are told to: `{"a1b1 end": 0.6}` is a line and its value.
 
-    def __init__(self, *searches, rest=0.0, error=0.0):
-        self.searches, self.rest, self.error = list(searches), rest, error
+    Each new position takes the next script. A value is the mover's, or a tuple by seat. A move that
+    is not in the script is worth nothing. `rolled` has other values for rollouts, by move.
+    """
 
-    def candidates(self, position):
-        told = {}
-        for words, value in self.searches.pop(0).items():
-            line = tuple(map(Move.parse, words.split()))
-            told[line[0]] = Candidate(line[0], value, self.error, line)
-        every = [told.get(move) or Candidate(move, self.rest) for move in position.legal_moves()]
-        return sorted(every, key=lambda candidate: -candidate.value)
+    def __init__(self, searches, rolled):
+        self.searches, self.rolled, self.scripts, self.steps = list(searches), rolled, {}, []
+
+    def first_search(self, position):
+        moves = sorted(position.legal_moves(), key=lambda move: -self.own(position, move))
+        moves = [each.move for each in distinct(position, (Candidate(m, 0) for m in moves))]
+        by_move = np.array([self.told(position, move)[1] for move in moves])
+        return Valuation(moves, by_move, by_move[:, position.mover], np.zeros(len(moves)))
+
+    def of(self, position, move, step):
+        self.steps.append(step)
+        line, chances = self.told(position, move)
+        rolled = by_seat(position, self.rolled[str(move)]) if self.rolled else chances
+        return Outcome(chances, 0.0, line, np.tile(rolled, (4 * step, 1)))
+
+    def reply(self, position):
+        return create_bot("greedy").choose(position)
+
+    def stop(self):
+        pass
+
+    def own(self, position, move):
+        return self.told(position, move)[1][position.mover]
+
+    def told(self, position, move):
+        if position not in self.scripts:
+            self.scripts[position] = self.searches.pop(0)
+        for words, value in self.scripts[position].items():
+            if (line := tuple(map(Move.parse, words.split())))[0] == move:
+                return line, by_seat(position, value)
+        return (move,), by_seat(position, 0.0)
+
+
+def by_seat(position, value):
+    if isinstance(value, tuple):
+        return np.array(value)
+    chances = np.full(position.rules.players, (1 - value) / (position.rules.players - 1))
+    chances[position.mover] = value
+    return chances
+
+
+class Scripted(Analyzer):
+    def __init__(self, *searches, rolled=None):
+        super().__init__()
+        self.outcomes = ScriptedOutcomes(searches, rolled)
 
     def chances(self, position):
         return [1 / position.rules.players] * position.rules.players
 
     chances_before_draw = quick_chances = chances
-
-    def reply(self, position):
-        return create_bot("greedy").choose(position)
 
 
 @pytest.fixture

@@ -8,8 +8,10 @@ def lost_by_ada(loss, luck, rest=0, **ending):
     take, end = Move.parse("a1b1"), Move.parse("end")
     error = Grade(take, take, 0.1, loss, "blunder" if loss > 0.15 else "good", "", cause="refill")
     moves = (
-        ReviewedMove(1, 0, take, "early", error, None),
-        ReviewedMove(2, 0, end, "late", Grade(end, end, 0.1, 0, "forced", ""), (luck, -luck)),
+        ReviewedMove(1, 0, take, "early", error, None, (-loss, loss)),
+        ReviewedMove(
+            2, 0, end, "late", Grade(end, end, 0.1, 0, "forced", ""), (luck, -luck), (0, 0)
+        ),
     )
     chances = [(chance, 1 - chance) for chance in (loss - luck - rest, -luck - rest, 0)]
     record = GameRecord.of(Game(seed=0), ["Ada", "Bob"], **ending)

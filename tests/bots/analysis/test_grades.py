@@ -1,8 +1,9 @@
 import pytest
 
 from bots.analysis.game_review import review_moves
-from bots.analysis.grades import BANDS, grade_move
-from potion_ai import IllegalMoveError, Move, Position
+from bots.analysis.grades import grade_move
+from bots.analysis.verdicts import BANDS
+from potion_ai import IllegalMoveError, Move, Position, Rules
 
 OPEN = Position.parse("RB/RG/BY/GP/YP 26,27 -:21,22:-:0 -:23,24:-:0 1 take")
 CAN_BREW = Position.parse("RB/RG/BY/GP/YP 26,27 RRR:1,22:-:0 -:23,24:-:0 1 take")
@@ -28,9 +29,20 @@ def test_the_loss_is_the_gap_to_the_best_move_and_names_the_verdict(scripted, lo
     assert str(grade.best) == ("a1b1" if loss else "a2c1")
 
 
-def test_a_gap_within_the_searchs_error_is_unclear_and_no_error(scripted):
-    grade = grade_move(OPEN, "a2c1", scripted({"a1b1": 0.6, "a2c1": 0.5}, error=0.1))
+def test_a_loss_that_the_rollouts_do_not_see_is_unclear_and_no_error(scripted):
+    analyzer = scripted({"a1b1": 0.6, "a2c1": 0.3}, rolled={"a1b1": 0.6, "a2c1": 0.6})
+    grade = grade_move(OPEN, "a2c1", analyzer)
     assert (grade.verdict, grade.is_error, grade.mark) == ("unclear", False, "")
+    assert grade.loss == pytest.approx(0.15)
+
+
+@pytest.mark.parametrize(
+    ("searched", "rolled", "last_step"), [(0.59, 0.59, 0), (0.3, 0.3, 1), (0.53, 0.58, 2)]
+)
+def test_effort_goes_to_a_suspect_until_its_verdict_is_clear(scripted, searched, rolled, last_step):
+    analyzer = scripted({"a1b1": 0.6, "a2c1": searched}, rolled={"a1b1": 0.6, "a2c1": rolled})
+    grade_move(OPEN, "a2c1", analyzer)
+    assert max(analyzer.outcomes.steps) == last_step
 
 
 def test_a_take_that_leads_where_the_best_one_does_is_best_whatever_the_search_says(scripted):
@@ -68,16 +80,8 @@ def test_an_illegal_move_is_refused(scripted):
 
 def review_of(start, words, analyzer, end):
     """`analyzer` has its searches in the order of play, and `end` is seat 0's last chances."""
-    analyzer.searches.reverse()
     analyzer.chances = lambda position: [end, 1 - end]
-    return review_moves(start, moves(words), analyzer, par=(0.5, 0.5))
-
-
-def test_chances_that_outlive_the_take_are_charged_to_the_brew_alone(scripted):
-    analyzer = scripted({"a1b1": 0.7, "a2c1": 0.4}, {"brew1": 0.7, "end": 0.4})
-    take, end = review_of(CAN_BREW, "a2c1 end", analyzer, 0.4).moves
-    assert not take.grade.is_error
-    assert (take.grade.loss, end.grade.loss) == pytest.approx((0, 0.3))
+    return review_moves(start, moves(words), analyzer)
 
 
 def test_two_faults_of_one_turn_are_both_charged(scripted):
@@ -87,9 +91,19 @@ def test_two_faults_of_one_turn_are_both_charged(scripted):
     assert [chances[0] for chances in review.chances] == pytest.approx([0.7, 0.5, 0.2])
 
 
-def test_a_move_that_only_turns_out_badly_is_charged_but_is_no_error(scripted):
-    review = review_of(OPEN, "a1b1 end", scripted({"a1b1": 0.7, "a2c1": 0.6}), 0.4)
-    assert (review.moves[0].grade.verdict, review.player(0).loss) == ("unclear", pytest.approx(0.2))
+@pytest.mark.parametrize(("own", "is_free"), [(0.1, True), (0.0, False)])
+def test_only_a_choice_that_costs_its_mover_nothing_is_kingmaking(scripted, own, is_free):
+    position = Position.parse(
+        "RB/RG/BY/GP/YP 25,26,27 -:21,22:-:0 -:23,24:-:0 -:28,29:-:0 1 take", Rules(players=3)
+    )
+    analyzer = scripted({"a1b1": (0.1, 0.7, 0.2), "a2c1": (own, 0.3, 0.7 - own)})
+    analyzer.chances = lambda position: [own, 0.3, 0.7 - own]
+    review = review_moves(position, moves("a2c1 end"), analyzer)
+    harmed, helped = review.player(1), review.player(2)
+    gifts = (-0.2, 0.2) if is_free else (-0.4, 0.5)  # a free choice counts from the mean of both
+    assert (harmed.gifts, helped.gifts) == pytest.approx(gifts, abs=1e-4)
+    assert helped.kingmaking == (helped.gifts if is_free else 0)
+    assert helped.unexplained == pytest.approx(0)
 
 
 def test_accuracy_leaves_out_forced_moves_and_is_none_without_a_decision(scripted):

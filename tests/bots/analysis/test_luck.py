@@ -4,15 +4,16 @@ import statistics
 import pytest
 
 from bots import create_bot
-from bots.analysis.analyzer import create_analyzer
+from bots.analysis.analyzer import Analyzer
 from bots.analysis.game_review import review_moves
-from bots.analysis.luck import deal_luck, draw_luck, par_chances
+from bots.analysis.luck import deal_luck, draw_luck, par_of
+from bots.analysis.method import Method
 from potion_ai import Game, Move, Position, Rules
 
 
 @pytest.fixture(scope="module")
 def analyzer():
-    return create_analyzer(effort=0.02)
+    return Analyzer(Method(effort=0.02))
 
 
 def assert_averages_zero(values):
@@ -21,9 +22,9 @@ def assert_averages_zero(values):
     assert abs(statistics.fmean(values)) < 4 * spread / len(values) ** 0.5
 
 
-def test_the_luck_of_all_the_cards_that_could_come_adds_up_to_zero():
-    analyzer = create_analyzer(effort=0.02)
-    analyzer._estimator._draws = [30] * 3  # room for every card
+def test_the_luck_of_all_the_cards_that_could_come_adds_up_to_zero(monkeypatch):
+    analyzer = Analyzer(Method(effort=0.02))
+    monkeypatch.setattr("bots.analysis.analyzer._DRAWS", [150] * 4)  # room for every card
     position = Position.parse("RB/RG/BY/GP/YP 26 BB:21,22:1:0 RRRRGG:23,24:2,3:0 1 brew")
     luck = [draw_luck(position, Move.parse(f"end:-:{card}"), analyzer)[0] for card in position.deck]
     assert max(luck) - min(luck) > 0.05
@@ -41,7 +42,7 @@ def test_a_refill_that_hands_the_opponent_the_win_is_bad_luck(analyzer):
 @pytest.mark.parametrize("rules", [Rules(), Rules(players=3, explosions="collision")], ids=str)
 @pytest.mark.slow
 def test_luck_averages_zero_over_games_and_over_deals(analyzer, rules):
-    rng, par = random.Random(1), par_chances(rules, analyzer)
+    rng, par = random.Random(1), par_of(rules)
     draws, deals = [], []
     for seed in range(150):
         game = Game(rules, seed=seed)
@@ -84,6 +85,7 @@ def test_between_draws_chances_move_only_by_losses_and_the_account_adds_up(analy
             assert before - after == pytest.approx(move.grade.loss, abs=0.01)
     seats = list(map(review.player, range(players)))
     assert sum(seat.gifts for seat in seats) == pytest.approx(sum(seat.loss for seat in seats))
+    assert any(seat.kingmaking for seat in seats) == (players > 2)
     assert sum(seat.unexplained for seat in seats) == pytest.approx(0, abs=1e-6)
 
 

@@ -8,7 +8,9 @@ import numpy as np
 import pytest
 
 from bots import create_bot, evaluate, rollout
-from bots.analysis.rollouts import rank_by_rollouts
+from bots.analysis.analyzer import Analyzer
+from bots.analysis.method import Method
+from bots.analysis.racing import rank_by_rollouts
 from bots.play.lineup import play_moves
 from potion_ai import Game, InputError, Position, Rules
 
@@ -103,8 +105,11 @@ def test_taking_the_luck_out_narrows_the_error():
 
 def test_a_clear_order_ends_the_rollouts_early():
     rounds = []
-    best, second, *_ = rank_by_rollouts(DECISIVE, 10**6, progress=lambda *now: rounds.append(now))
-    assert (str(best.move), best.value, len(rounds)) == ("a1b1", 1, 1)
+    analyzer = Analyzer(Method(effort=0.02, bot="greedy"))
+    best, second, *_ = rank_by_rollouts(
+        DECISIVE, 10**6, analyzer, progress=lambda done, total: rounds.append(done)
+    )
+    assert (str(best.move), best.value, max(rounds)) == ("a1b1", 1, 0)
     assert second.value < 0.9
 
 
@@ -143,20 +148,18 @@ def test_bad_arguments_are_refused(call, cause):
         call()
 
 
-def test_a_lead_plays_up_to_the_first_draw_and_the_games_go_on_from_there():
-    start = Game(seed=3).position
-    first = start.legal_moves()[0]
-    found = rank_by_rollouts(start, 64, "greedy", among=[first], lead="novice", jobs=1)[0]
-    *line, end = found.line
-    reached = functools.reduce(Position.after, line, start)
-    assert len(line) > 2
-    assert end.kind == "end" and any(reached.draws_due())
-    (direct,) = rank_by_rollouts(reached, 64, "greedy", among=[end], jobs=1)
-    own = direct.value if reached.mover == start.mover else 1 - direct.value
-    assert found.value == pytest.approx(own)
+@pytest.mark.slow
+def test_soft_rollouts_have_little_variance_and_are_the_same_on_any_number_of_cores():
+    start, method = Game(seed=3).position, Method(effort=0.02)
+    among = start.legal_moves()[:2]
+    one, two = (rank_by_rollouts(start, 64, Analyzer(method), among=among, jobs=n) for n in (1, 2))
+    assert one == two
+    games = Analyzer(method).outcomes.of(start, among[0], 1, range(64)).games
+    assert games.sum(axis=1) == pytest.approx(1, abs=1e-5)
+    assert 0 < games[:, 0].std() < 0.3  # plain wins and losses would give nearly 0.5
 
 
-def test_a_lead_may_end_the_game():
-    best = rank_by_rollouts(DECISIVE, 8, lead="greedy", jobs=1)[0]
+def test_a_rolled_out_move_may_end_the_game():
+    best = rank_by_rollouts(DECISIVE, 8, Analyzer(Method(effort=0.02)), jobs=1)[0]
     end = functools.reduce(Position.after, best.line, DECISIVE)
     assert (best.value, end.winners()) == (1, [DECISIVE.mover])

@@ -4,12 +4,14 @@ import functools
 import itertools
 import math
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 
-from bots import create_bot
-from bots.analysis.analyzer import create_analyzer
+from bots import create_bot, evaluate
+from bots.analysis.analyzer import Analyzer
+from bots.analysis.method import Method
 from bots.players.expectimax import Expectimax
 from bots.players.mcts import Mcts
 from potion_ai import Card, Game, Position, Rules
@@ -153,9 +155,9 @@ def test_mcts_goes_on_when_its_pools_are_full():
     assert bot._player["tree"]["nodes_used"] <= 0.75 * len(bot._table) + 1
 
 
-def test_the_judge_answers_the_same_whatever_it_was_asked_before(random_game):
+def test_the_analyzer_answers_the_same_whatever_it_was_asked_before(random_game):
     positions = list(random_game(Rules(), 5))[:12]
-    analyzer = create_analyzer(effort=0.2, seed=1)
+    analyzer = Analyzer(Method(effort=0.02, seed=1))
     forwards = [(analyzer.candidates(p), analyzer.chances(p)) for p in positions]
     backwards = [(analyzer.candidates(p), analyzer.chances(p)) for p in reversed(positions)]
     assert forwards == backwards[::-1]
@@ -163,9 +165,9 @@ def test_the_judge_answers_the_same_whatever_it_was_asked_before(random_game):
 
 
 def test_chances_before_a_draw_are_the_mean_over_every_draw_where_those_are_few(monkeypatch):
-    monkeypatch.setattr("bots.analysis.win_chances._WORK", 100)
+    monkeypatch.setattr("bots.analysis.analyzer._DRAWS", [150] * 4)
     position = Position.parse("Y/BG/BR/R/G 1 RRYYW:17,22,27,28:25:3 BGGGGYYPPW:16,19,21:2:3 1 brew")
-    analyzer = create_analyzer(effort=4)  # which searches up to 21 draws
+    analyzer = Analyzer(Method(effort=0.02))
     mean = sum(np.array(analyzer.chances(after)) * odds for after, odds in draws(position))
     assert analyzer.chances_before_draw(position) == pytest.approx(mean)
 
@@ -184,9 +186,9 @@ def test_turning_the_colours_the_tracks_and_the_seats_changes_no_value(spec):
 
 def test_values_that_the_network_keeps_are_those_of_a_fresh_one(random_game):
     """The same position is worth something else under other rules."""
-    used, standard = create_analyzer(0.01), list(random_game(Rules(), 3))
+    standard = list(random_game(Rules(), 3))
     costly = [Position.parse(str(each), Rules(hand_penalty=3)) for each in standard]
     for positions in (standard, standard[::-1], costly):
-        for position in positions:
-            assert used.quick_chances(position) == create_analyzer(0.01).quick_chances(position)
-    assert used.quick_chances(costly[9]) != used.quick_chances(standard[9])
+        with ThreadPoolExecutor(1) as fresh:  # each thread has its own network
+            assert (evaluate(positions) == fresh.submit(evaluate, positions).result()).all()
+    assert (evaluate(costly)[9] != evaluate(standard)[9]).all()

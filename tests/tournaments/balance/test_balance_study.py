@@ -115,7 +115,7 @@ def test_two_rule_sets_differ_where_the_rules_say_they_must(in_process):
 )
 def test_odd_rules_give_a_whole_report(in_process, other):
     both = study(Rules(), other)
-    json.dumps(both.to_json(), allow_nan=False)
+    json.dumps(both.as_dict(), allow_nan=False)
     assert ("seat_1" in both.differences) == (other.players == 2)
     assert "<b>" not in render_page("t", balance_blocks(both))
 

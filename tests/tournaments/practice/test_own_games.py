@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from bots.analysis.analyzer import Method
+from bots.analysis.method import Method
 from bots.specs.kinds import LEVELS
 from potion_ai.records import GameIndex, save_game
 from potion_ai.text_format.transfer import export_game, import_games

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from bots.analysis.grades import BANDS
+from bots.analysis.verdicts import BANDS
 from potion_ai import InputError
 from tournaments.practice.puzzles import Practice, rated_puzzles
 

@@ -2,7 +2,7 @@ import dataclasses
 
 import pytest
 
-from bots.analysis.analyzer import Method
+from bots.analysis.method import Method
 from bots.specs.kinds import LEVELS, RATINGS, Level
 from potion_ai import Game, Rules
 from potion_ai.records import GameIndex, GameRecord, save_game

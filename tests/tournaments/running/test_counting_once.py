@@ -38,7 +38,7 @@ def test_games_that_come_back_with_their_header_are_not_doubled(tmp_path):
 @pytest.mark.slow
 def test_a_copied_or_joined_file_changes_no_figure(tmp_path, run_potion, name):
     def figures():
-        standings = read_standings(tmp_path).to_json()
+        standings = read_standings(tmp_path).as_dict()
         profile = json.loads(run_potion("profile", tmp_path, "greedy", "--reviews=1", "--json")[1])
         return standings | {"warnings": []}, profile, len(GameIndex(tmp_path))
 

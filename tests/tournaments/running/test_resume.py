@@ -133,7 +133,7 @@ def test_an_sprt_at_three_players_stops_with_its_verdict(tmp_path):
     status = run_tournament(plan, tmp_path, jobs=1, progress=seen.append, report=False)
     assert seen[0].message == "LLR 0.00 (-2.94, 2.94) normalized"
     assert status.message == "the SPRT has its verdict"
-    assert read_standings(tmp_path).to_json()["sprt"]["verdict"] == "H1"
+    assert read_standings(tmp_path).as_dict()["sprt"]["verdict"] == "H1"
 
 
 @pytest.mark.slow

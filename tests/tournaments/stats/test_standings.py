@@ -76,7 +76,7 @@ def test_holding_more_seats_raises_score_and_par_but_not_the_rating(save_results
     ],
 )
 def test_tiny_and_perfect_results_give_no_nan_and_no_empty_interval(save_results, games):
-    document = compute_standings(save_results(games)).to_json()
+    document = compute_standings(save_results(games)).as_dict()
     json.dumps(document, allow_nan=False)
     assert document["games"] == len(games)
     for line in document["standings"] + document["seats"] + document["head_to_head"]:
@@ -88,7 +88,7 @@ def test_a_run_without_games_has_empty_standings_and_any_other_folder_is_refused
     with pytest.raises(InputError, match="no games in this folder"):
         read_standings(tmp_path)
     (tmp_path / "tournament.json").write_text(json.dumps(PLAN))
-    document = read_standings(tmp_path).to_json()
+    document = read_standings(tmp_path).as_dict()
     assert (document["games"], document["standings"]) == (0, [])
     assert document["warnings"] == ["Yet to finish a game: a, b."]
 
@@ -135,7 +135,7 @@ def test_other_shares_replace_the_results_even_beyond_zero_and_one(save_results)
 def test_the_plans_sprt_is_shown_unless_it_is_damaged(save_results, tmp_path, sprt):
     save_results([(0, "ab", [1]), (0, "ba", [0])])
     (tmp_path / "tournament.json").write_text(json.dumps(PLAN | {"sprt": sprt, "candidate": "b"}))
-    document = read_standings(tmp_path).to_json()
+    document = read_standings(tmp_path).as_dict()
     if document["warnings"]:
         assert "model" not in str(sprt)
         assert (document["games"], document["sprt"]) == (2, None)
@@ -159,9 +159,9 @@ def test_standings_are_the_same_in_however_many_parts_they_are_computed(save_res
     index = save_results(
         [(deal, table, [deal * len(table) % 5 % 2]) for deal in range(9) for table in tables]
     )
-    whole = compute_standings(index).to_json()
+    whole = compute_standings(index).as_dict()
     monkeypatch.setattr("tournaments.stats.results._PART", 7)
-    in_parts = compute_standings(index).to_json()
+    in_parts = compute_standings(index).as_dict()
     assert (in_parts["games"], in_parts["deals"]) == (45, 18)  # each size of table has its own
     for key in ("standings", "head_to_head", "seats"):
         for one, other in zip(whole[key], in_parts[key], strict=True):

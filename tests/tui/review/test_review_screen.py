@@ -2,13 +2,15 @@ import threading
 
 import pytest
 
-from bots.analysis.analyzer import Method
+from bots.analysis.analyzer import Analyzer
+from bots.analysis.grades import is_forced
+from bots.analysis.method import Method
+from bots.analysis.saved_reviews import cached_review
 from potion_ai import Game, Rules
 from potion_ai.annotations.notebook import Notebook
 from potion_ai.records import GameIndex, GameRecord, Place, save_game
 from potion_ai.records.record import Thought
 from tournaments import Plan, run_tournament
-from tournaments.analysis.reviews.reviews import cached_review
 from tui.home.screen import HomeScreen
 from tui.profile.screen import LuckScreen, ProfileScreen
 from tui.puzzles.screen import PuzzleScreen
@@ -119,14 +121,13 @@ async def test_the_summary_and_the_report_keep_names_as_text(start_app, lost_gam
 async def test_leaving_stops_a_long_review_and_keeps_nothing(start_app, lost_game, monkeypatch):
     path, record = lost_game
     began, stopped = threading.Event(), threading.Event()
-    kind = type(Method().analyzer())
 
-    def endless(analyzer, position, search=kind.candidates):
+    def endless(analyzer, position, move, compare=Analyzer.compare):
         began.set()
         stopped.wait()
-        return search(analyzer, position)
+        return compare(analyzer, position, move)
 
-    monkeypatch.setattr(kind, "candidates", endless)
+    monkeypatch.setattr(Analyzer, "compare", endless)
     async with start_app(lambda: ReviewScreen(path, record.id)) as user:
         await user.until(began.is_set)
         await user.press("escape")
@@ -134,6 +135,50 @@ async def test_leaving_stops_a_long_review_and_keeps_nothing(start_app, lost_gam
         stopped.set()
         await user.until(lambda: all(t.name != "thinking" for t in threading.enumerate()))
     assert cached_review(record, Method()) is None
+
+
+@pytest.mark.slow
+async def test_a_deeper_review_is_the_one_shown_after_reopening(start_app, lost_game):
+    path, record = lost_game
+    async with start_app(lambda: ReviewScreen(path, record.id)) as user:
+        screen = await reviewed(user)
+        await user.press("R")
+        await user.until(lambda: screen.review and screen.method.effort == 4)
+    async with start_app(lambda: ReviewScreen(path, record.id, 1)) as user:
+        reopened = await reviewed(user)
+        assert (reopened.method.effort, reopened.review) == (4, screen.review)
+        await user.press("i")
+        await user.until(lambda: reopened.best_moves.border_subtitle == "winning chances")
+        grade, listed = reopened.review.moves[0].grade, reopened.best_moves.candidates
+        assert (listed[0].move, listed[0].value) == (grade.best, pytest.approx(grade.best_value))
+
+
+@pytest.mark.slow
+async def test_the_first_moves_are_shown_while_later_ones_are_reviewed(
+    start_app, tmp_path, monkeypatch
+):
+    game, go_on = Game(seed=1), threading.Event()
+    while not any(move.drawn_marbles for move in game.moves):
+        game.play(game.position.legal_moves()[0])
+    last = game.position
+    game.play(last.legal_moves()[0])
+    save_game(tmp_path / "g.potion", GameRecord.of(game, ["Ada", "Bob"]))
+
+    def slow_at_the_end(position):
+        return go_on.wait() if position == last else is_forced(position)
+
+    monkeypatch.setattr("bots.analysis.game_review.is_forced", slow_at_the_end)
+    async with start_app(lambda: ReviewScreen(tmp_path / "g.potion", 0, 1)) as user:
+        screen = await user.reaches(ReviewScreen)
+        try:
+            await user.sees("% for Ada")
+            assert "Reviewing" not in screen.notes_here().plain
+            await user.press("end", "n", "N", "end")
+            await user.sees("Reviewing…")
+            assert screen.review is None
+        finally:
+            go_on.set()
+        await user.until(lambda: screen.review)
 
 
 async def test_a_person_sees_their_history_and_the_luck_of_their_games(start_app, lost_game):

@@ -38,7 +38,7 @@ class Example(NamedTuple):
     game: int  # from 1
     move: int
 
-    def to_json(self) -> dict[str, int]:
+    def as_dict(self) -> dict[str, int]:
         return {"game": self.game, "move": self.move}
 
 

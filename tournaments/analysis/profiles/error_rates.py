@@ -5,9 +5,10 @@ from functools import partial
 
 from bots.analysis.game_review import ReviewedMove
 from bots.analysis.grades import Grade, accuracy_parts
+from bots.analysis.summary import ReviewedGame
 from tournaments.analysis.profiles.counts import MOST_EXAMPLES, Example
 from tournaments.analysis.profiles.figures import Figure, Ratio, Sides
-from tournaments.analysis.reviews.reviews import ReviewedGame, errors_of
+from tournaments.analysis.reviews.reviews import errors_of
 
 Count = Callable[[ReviewedGame, int], tuple[float, float]]  # a seat's numerator and denominator
 

@@ -113,7 +113,7 @@ class Figure:
         low, high = (self.show(end).removesuffix("%") for end in (estimate.low, estimate.high))
         return f"{self.show(estimate.value)} ({low} to {high})"
 
-    def to_json(self) -> dict[str, Any]:
+    def as_dict(self) -> dict[str, Any]:
         return {
             "key": self.key,
             "group": self.group,

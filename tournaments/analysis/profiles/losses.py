@@ -6,10 +6,11 @@ from typing import Any
 
 from bots.analysis.puzzles import decisions_at
 from bots.analysis.reasons import CAUSES
+from bots.analysis.summary import ReviewedGame
 from potion_ai.records.decisions import Decision
 from tournaments.analysis.profiles.counts import Example
 from tournaments.analysis.profiles.error_rates import sides_of, worst_errors
-from tournaments.analysis.reviews.reviews import ReviewedGame, errors_of
+from tournaments.analysis.reviews.reviews import errors_of
 from tournaments.stats.intervals import Estimate, estimate_to_json
 
 SUITE_SIZE = 30
@@ -47,13 +48,13 @@ class CauseLoss:
         """How to fix the cause. It is empty if the cause is unknown, or cost the player nothing."""
         return _ADVICE.get(self.cause, "") if self.own.value else ""
 
-    def to_json(self) -> dict[str, Any]:
+    def as_dict(self) -> dict[str, Any]:
         return {
             "cause": self.cause,
             **estimate_to_json("loss", self.own),
             **estimate_to_json("field", self.field),
             "advice": self.advice,
-            "examples": [example.to_json() for example in self.examples],
+            "examples": [example.as_dict() for example in self.examples],
         }
 
 

@@ -7,11 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from bots.analysis.analyzer import Method
+from bots.analysis.method import Method
 from bots.analysis.reasons import card_label
+from bots.analysis.summary import ReviewedGame
 from potion_ai.records import GameIndex, GameRecord
 from potion_ai.records.app_tags import AppTags, local_date
 from potion_ai.records.decisions import Decision
+from potion_ai.records.record import share_of
 from potion_ai.rules.house_rules import Rules
 from potion_ai.support.display_text import counted, printable
 from potion_ai.support.progress import Progress, no_progress
@@ -23,9 +25,8 @@ from tournaments.analysis.profiles.losses import CauseLoss, losses_by_cause, wor
 from tournaments.analysis.profiles.traits import CARDS, DETAIL, TRAITS_BY_GROUP
 from tournaments.analysis.profiles.weaknesses import LEAST_GAMES, Evidence, Weakness
 from tournaments.analysis.reviews.choosing import games_of, is_imported, sample_rows
-from tournaments.analysis.reviews.reviews import ReviewedGame, review_rows
+from tournaments.analysis.reviews.reviews import review_rows
 from tournaments.stats.intervals import Estimate, estimate_to_json
-from tournaments.stats.results import share_of
 
 _FAVOURITE_CARDS = 5
 _LONGEST_HISTORY = 1000
@@ -54,7 +55,7 @@ class PastGame:
     def result(self) -> float | None:
         return share_of(self.record.winners, self.seat)
 
-    def to_json(self) -> dict[str, Any]:
+    def as_dict(self) -> dict[str, Any]:
         return {
             "game": self.number,
             "date": self.date,
@@ -115,35 +116,38 @@ class Profile:
         groups |= {CARDS: cards[:_FAVOURITE_CARDS], DETAIL: []}
         return {heading: figures for heading, figures in groups.items() if figures}
 
-    def to_json(self) -> dict[str, Any]:
+    def as_dict(self) -> dict[str, Any]:
         return {
             "name": self.name,
             "games": self.games,
             "reviewed": self.reviewed,
             "enough_games": self.has_enough_games,
             "conclusion": self.conclusion,
-            "figures": [figure.to_json() for figure in self.figures],
-            "causes": [loss.to_json() for loss in self.losses],
+            "figures": [figure.as_dict() for figure in self.figures],
+            "causes": [loss.as_dict() for loss in self.losses],
             "weaknesses": [
                 asdict(weakness)
-                | {"examples": [example.to_json() for example in weakness.examples]}
+                | {"examples": [example.as_dict() for example in weakness.examples]}
                 for weakness in self.weaknesses
             ],
-            "history": [game.to_json() for game in self.history],
+            "history": [game.as_dict() for game in self.history],
         }
 
 
 def build_profile(
     index: GameIndex,
     name: str,
-    method: Method,
+    method: Method | None,
     *,
     reviews: int,
     jobs: int | None = None,
     counting: Progress = no_progress,
     reviewing: Progress = no_progress,
 ) -> Profile:
-    """Count all the games, and review at most `reviews` of the player's."""
+    """Count all the games, and review at most `reviews` of the player's.
+
+    Without a method, each game gets its deepest review.
+    """
     name, is_own = games_of(index, name)
     if (played_here := is_own & ~is_imported(index)).any():
         is_own = played_here  # an imported game with the same name is another person's

@@ -8,12 +8,12 @@ only because the field plays oddly.
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+from bots.analysis.summary import ReviewedGame
 from potion_ai.rules.cards import COLOURS, Deck
 from tournaments.analysis.profiles import error_rates
 from tournaments.analysis.profiles.counting import columns as c
 from tournaments.analysis.profiles.counts import Example
 from tournaments.analysis.profiles.figures import Figure
-from tournaments.analysis.reviews.reviews import ReviewedGame
 
 LEAST_GAMES = 20
 MOST_WEAKNESSES = 5

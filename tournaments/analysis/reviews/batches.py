@@ -8,18 +8,13 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-import msgpack
-
+from bots.analysis.saved_reviews import load_cached, store_cached
 from bots.processes.pool import map_jobs
 from potion_ai.records import GameIndex, GameRecord
 from potion_ai.records.roster import Player
 from potion_ai.records.rows import Rows
-from potion_ai.support.cache import Cache
 from potion_ai.support.progress import Progress, no_progress
 
-# Part of every key. Raise it when a grade, a reason, a count or their stored form changes.
-_REVISION = 5
-_REVIEWS = Cache("reviews", max_entries=16_384)
 _UNHASHED_FIELDS = ("has_notes", "file", "offset")
 
 Item = TypeVar("Item")
@@ -121,16 +116,6 @@ def _key_of(batch: Batch, key: tuple[object, ...]) -> tuple[object, ...]:
 @functools.lru_cache(maxsize=1)
 def _index_at(path: Path) -> GameIndex:
     return GameIndex(path)
-
-
-def load_cached(*key: object) -> Any:
-    """Return what was stored under this key, or None."""
-    data = _REVIEWS.load((_REVISION, *key))
-    return None if data is None else msgpack.unpackb(data)
-
-
-def store_cached(result: object, *key: object) -> None:
-    _REVIEWS.store((_REVISION, *key), msgpack.packb(result, unicode_errors="replace"))
 
 
 def _fingerprint(rows: Rows) -> str:

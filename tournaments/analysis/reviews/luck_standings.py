@@ -4,8 +4,9 @@ import dataclasses
 
 import numpy as np
 
-from bots.analysis.analyzer import Analyzer, Method
+from bots.analysis.analyzer import Analyzer
 from bots.analysis.luck import deal_luck, draw_luck, par_of, was_dealt
+from bots.analysis.method import Method
 from potion_ai import InputError
 from potion_ai.records import GameIndex, GameRecord
 from potion_ai.records.rows import MAX_SEATS
@@ -71,7 +72,7 @@ def _luck_of_batch(batch: Batch) -> list[object]:
     def refuse(fault: str) -> None:
         raise InputError(fault)
 
-    analyzer = _METHOD.analyzer()
+    analyzer = Analyzer(_METHOD)
     luck = np.zeros((len(batch.rows), MAX_SEATS))
     for place, record in batch.games(refuse):
         luck[place, : record.rules.players] = _game_luck(

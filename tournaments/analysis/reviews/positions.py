@@ -1,21 +1,16 @@
 """The moves of one position, ranked by a search or by rollouts."""
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
-from bots.analysis.analyzer import Method, lead_for
-from bots.analysis.rollouts import rank_by_rollouts
+from bots.analysis.analyzer import Analyzer
+from bots.analysis.method import Method
+from bots.analysis.racing import rank_by_rollouts
 from potion_ai import Candidate, InputError, Position
 from potion_ai.support.progress import Progress, no_progress
 from tournaments.reports.blocks import Paragraph, Table
 from tournaments.reports.page import Report
 from tournaments.stats.intervals import Z95
-
-
-class Rollouts(NamedTuple):
-    games: int
-    bot: str
-    jobs: int | None = None
 
 
 @dataclass(frozen=True)
@@ -24,7 +19,7 @@ class Ranking:
     candidates: list[Candidate]  # best first
     how: str  # the method in words, such as "by a search"
 
-    def to_json(self) -> dict[str, Any]:
+    def as_dict(self) -> dict[str, Any]:
         candidates = [
             {
                 "move": str(c.move),
@@ -57,18 +52,12 @@ class Ranking:
 
 
 def rank_moves(
-    position: Position,
-    method: Method,
-    rollouts: Rollouts | None = None,
-    progress: Progress = no_progress,
+    position: Position, method: Method, jobs: int | None = None, progress: Progress = no_progress
 ) -> Ranking:
     if position.is_over:
         raise InputError("there is no move to rank: the game is over")
-    if rollouts is None:
-        return Ranking(position, method.analyzer().candidates(position), "by a search")
-    games, bot, jobs = rollouts
-    lead = lead_for(bot)
-    found = rank_by_rollouts(
-        position, games, bot, method.seed, lead=lead, jobs=jobs, progress=progress
-    )
-    return Ranking(position, found, f"by up to {games:,} games of {bot} for each move")
+    analyzer, games = Analyzer(method), method.rollouts
+    if not games:
+        return Ranking(position, analyzer.candidates(position), "by the review's search")
+    found = rank_by_rollouts(position, games, analyzer, jobs=jobs, progress=progress)
+    return Ranking(position, found, f"by up to {games:,} games of {method.bot} for each move")

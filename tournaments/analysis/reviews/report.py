@@ -1,18 +1,19 @@
 """Reviews as tables and plots, for the terminal, the app and the HTML report alike."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from bots.analysis.analyzer import Method
 from bots.analysis.commentary import summarize_review
 from bots.analysis.game_review import ReviewedMove
-from bots.analysis.grades import BANDS
+from bots.analysis.saved_reviews import cached_review, deepest_method
+from bots.analysis.summary import PlayerSummary, ReviewedGame
+from bots.analysis.verdicts import BANDS
 from bots.processes.system import native
 from potion_ai.records import GameRecord
 from potion_ai.support.display_text import counted
 from tournaments.analysis.reviews.choosing import with_opening_tag
-from tournaments.analysis.reviews.reviews import ReviewedGame, cached_review, errors_of
-from tournaments.analysis.reviews.summary import PlayerSummary, ReviewSummary
+from tournaments.analysis.reviews.reviews import errors_of
+from tournaments.analysis.reviews.summary import ReviewSummary
 from tournaments.reports.blocks import (
     BarPlot,
     Block,
@@ -45,7 +46,7 @@ def replay_command(path: Path, game: int, move: int = 0) -> str:
 def write_reviewed_replay(record: GameRecord, file: Path, out: Path, force: bool = False) -> Path:
     """Write the replay page of a game from `file`, with its review if the cache has one."""
     record = with_opening_tag(record, file)
-    return write_replay(out, record, cached_review(record, Method()), force=force)
+    return write_replay(out, record, cached_review(record, deepest_method(record)), force=force)
 
 
 def review_report(summary: ReviewSummary, *, in_full: bool = True) -> Report:
@@ -76,18 +77,14 @@ def review_report(summary: ReviewSummary, *, in_full: bool = True) -> Report:
 
 def player_blocks(summary: ReviewSummary) -> list[Block]:
     """Build two tables: each player's skill, and what decided each player's result."""
-    players = summary.players()
+    players = summary.players
     unit = "winning chances per game" if len(summary.games) > 1 else "winning chances"
     skill = Table(
         ["Player", "Accuracy", "Loss", "Inaccuracies", "Mistakes", "Blunders", "Result"],
         list(map(_skill_row, players)),
         note=f"Loss is in {unit}.",
     )
-    luck = Table(
-        ["Player", "Seat", "Deal", "Draws", "Own moves", "Others'", "Unexplained", "End"],
-        list(map(_breakdown_row, players)),
-        note=f"In {unit}; a win is 100%. Deal and draws are luck.",
-    )
+    luck = _account(players, f"In {unit}; a win is 100%. Deal and draws are luck.")
     return [Heading("Skill"), skill, Heading("What decided the result"), luck]
 
 
@@ -124,10 +121,25 @@ def _skill_row(player: PlayerSummary) -> list[str]:
     ]
 
 
-def _breakdown_row(player: PlayerSummary) -> list[str]:
-    parts = player.deal_luck, player.draw_luck, -player.loss, player.gifts, player.unexplained
-    end = percent(abs(player.par + sum(parts)))
-    return [player.name, percent(player.par), *map(signed_percent, parts), end]
+def _account(players: Sequence[PlayerSummary], note: str) -> Table:
+    """The parts that add up to each player's result."""
+    parts = {
+        "Deal": [player.deal_luck for player in players],
+        "Draws": [player.draw_luck for player in players],
+        "Own moves": [-player.loss for player in players],
+        "Others'": [player.gifts - player.kingmaking for player in players],
+        "Kingmaking": [player.kingmaking for player in players],
+        "Unexplained": [player.unexplained for player in players],
+    }
+    if any(parts["Kingmaking"]):
+        note += " Kingmaking is the effect of the others' choices that cost them nothing."
+    else:
+        del parts["Kingmaking"]
+    rows = []
+    for player, own in zip(players, zip(*parts.values(), strict=True), strict=True):
+        end = percent(abs(player.par + sum(own)))
+        rows.append([player.name, percent(player.par), *map(signed_percent, own), end])
+    return Table(["Player", "Seat", *parts, "End"], rows, note=note)
 
 
 def _game_blocks(game: ReviewedGame, player: str | None, *, is_detailed: bool) -> Iterator[Block]:

@@ -74,9 +74,9 @@ class Rebalancing:
                 cards = (rules.card(numbers[0]) for rules in (given, rebalanced))
                 yield [label(numbers, common_name(given, numbers)), *map(_price, cards)]
 
-    def to_json(self) -> dict[str, Any]:
+    def as_dict(self) -> dict[str, Any]:
         changes = [{"what": what, "before": old, "after": new} for what, old, new in self.changes()]
-        return {"fair": self.is_fair, "changes": changes} | self.check.to_json()
+        return {"fair": self.is_fair, "changes": changes} | self.check.as_dict()
 
 
 def _price(card: Card) -> str:

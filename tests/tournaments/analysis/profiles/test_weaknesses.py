@@ -1,6 +1,6 @@
 import pytest
 
-from bots.analysis.analyzer import Method
+from bots.analysis.method import Method
 from potion_ai import InputError
 from potion_ai.records import GameIndex
 from tests.support.planted_bots import play_table

@@ -1,13 +1,14 @@
 import dataclasses
 import json
 import random
+import shutil
 
 import pytest
 
-from bots.analysis.analyzer import Method
+from bots.analysis.method import Method
+from bots.analysis.saved_reviews import cached_review, deepest_method, review_record
 from potion_ai import Game, InputError, Rules
 from potion_ai.records import Forfeit, GameIndex, GameRecord, save_game
-from tournaments.analysis.reviews.reviews import cached_review, review_record
 from tournaments.analysis.reviews.summary import analyze
 
 pytestmark = pytest.mark.usefixtures("fresh_cache")
@@ -58,11 +59,14 @@ def test_a_cancelled_review_is_not_cached():
     assert cached_review(record, QUICK) is None
 
 
-@pytest.mark.slow
-def test_the_pool_gives_the_review_of_one_process():
-    record, method = played(most=4), Method(effort=3)
-    alone = review_record(dataclasses.replace(record, id="0" * 16), method)
-    assert review_record(record, method, jobs=2) == alone
+def test_the_deepest_review_is_remembered_while_it_is_in_the_cache(fresh_cache):
+    record, deep = played(most=1), Method(effort=1.2, seed=3)
+    for method in (QUICK, deep, Method(effort=1.1)):
+        review_record(record, method)
+    assert deepest_method(record) == deep
+    assert deepest_method(played(most=2)) == Method()
+    shutil.rmtree(fresh_cache / "reviews")
+    assert deepest_method(record) == Method()
 
 
 ODD_GAMES = {
@@ -80,7 +84,7 @@ def test_every_kind_of_game_analyzes_and_its_file_stays_as_it_is(tmp_path, make)
     path, record = tmp_path / "g.potion", make()
     save_game(path, record)
     saved = path.read_bytes()
-    document = analyze(GameIndex(path), None, QUICK, most=1).to_json()
+    document = analyze(GameIndex(path), None, QUICK, most=1).as_dict()
     json.dumps(document, allow_nan=False)
     assert [move["move"] for move in document["moves"]] == list(map(str, record.moves))
     assert [player["name"] for player in document["players"]] == record.players
@@ -99,7 +103,7 @@ def test_several_games_are_summed_up_by_name_from_the_last_ones(tmp_path):
         save_game(tmp_path / f"{seed}.potion", played(seed=seed, most=8))
     analysis = analyze(GameIndex(tmp_path), None, QUICK, most=2)
     assert [game.number for game in analysis.games] == [2, 3]
-    assert {player.name: player.games for player in analysis.players()} == {"a": 2, "b": 2}
+    assert {player.name: player.games for player in analysis.players} == {"a": 2, "b": 2}
 
 
 @pytest.mark.parametrize("effort", [0, -1, float("nan"), 1e9])

@@ -2,15 +2,15 @@ import numpy as np
 import pytest
 
 from bots import create_bot
-from bots.analysis.analyzer import Method
 from bots.analysis.luck import was_dealt
+from bots.analysis.method import Method
+from bots.analysis.saved_reviews import review_record
 from potion_ai import Game
 from potion_ai.records import GameIndex, GameRecord, save_game
 from potion_ai.records.rows import ROW
 from tournaments import Plan, run_tournament
 from tournaments.analysis.reviews.choosing import with_opening_tag
 from tournaments.analysis.reviews.luck_standings import adjusted_shares, luck_by_row
-from tournaments.analysis.reviews.reviews import review_record
 from tournaments.stats.luck import luck_weights
 
 
