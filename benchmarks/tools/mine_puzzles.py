@@ -1,103 +1,96 @@
-"""Make `seeds/puzzles/rated.jsonl` from self-play.
+"""Label `seeds/puzzles/rated.jsonl` again, and add puzzles from self-play until it has a size.
 
-A puzzle is a position in which a level's own move is a blunder and few moves are good, first by a
-review's search and then by rollouts. Its theme is the blunder's cause. Its rating is the one that
-best explains which levels solve it, so it is model-labelled.
+A puzzle is a position in which a level's own move is a blunder and few moves are good. Its theme is
+the blunder's cause. Its rating is the one that best explains which levels solve it, so it is
+model-labelled. Progress in puzzles is stored by position, so it outlives new labels.
 """
 
 import argparse
+import itertools
 import random
-from collections import Counter
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from benchmarks.parts import built_in_bot, on_all_cores
+from bots import evaluate
 from bots.analysis.analyzer import Analyzer
-from bots.analysis.grades import distinct, grade_among, is_forced
-from bots.analysis.method import ROLLOUT_BOT, Method
-from bots.analysis.racing import rank_by_rollouts
+from bots.analysis.grades import distinct, grade_move, is_forced
+from bots.analysis.method import Method
+from bots.analysis.puzzles import compare_in
 from bots.analysis.verdicts import BANDS
 from bots.kernels import prepare
 from bots.specs.kinds import LEVELS
-from potion_ai import Game, Move, Position
-from potion_ai.records.decisions import Decision, write_decisions
+from potion_ai import Game
+from potion_ai.records.decisions import Decision, read_decisions, write_decisions
 from potion_ai.support.files.folders import seeds_folder
 
-ROLLOUT_GAMES = 128
-MAX_GOOD_MOVES = 5
-MAX_CHECKED_PER_THEME = 40
+FILE = seeds_folder() / "puzzles" / "rated.jsonl"
+ABOUT = "Model-labelled puzzles from self-play, checked by the review's searches and rollouts"
+MAX_GOOD_MOVES = 3
 RATINGS = np.arange(500, 1700, 10)
+GAMES_AT_ONCE = 40
 
 
-class Blunder(NamedTuple):
-    position: Position
-    move: Move
-    cause: str
-
-
-def find_blunders(seed: int) -> list[Blunder]:
-    """Play a game between two levels. Return the moves that a short search calls blunders."""
-    rng, analyzer = random.Random(seed), Analyzer(Method(effort=0.03))
-    game, blunders = Game(seed=800_000_000 + seed), []
+def puzzle_of_game(seed: int) -> Decision | None:
+    """Play a game between two levels, and try to make a puzzle of one of its blunders."""
+    rng, glance = random.Random(seed), Analyzer(Method(effort=0.03))
+    game, suspects = Game(seed=810_000_000 + seed), []
     bots = [built_in_bot(rng.choice(LEVELS[1:4]).spec, seed) for _ in range(2)]
     while not (position := game.position).is_over:
         move = game.play(bots[position.mover].choose(position)).bare
-        if not is_forced(position) and rng.random() < 0.6:
-            grade = grade_move(position, move, analyzer)
-            if grade.loss >= BANDS["blunder"] and grade.cause and grade.cause != "other":
-                blunders.append(Blunder(position, move, grade.cause))
-    return blunders
+        if move.spots and not is_forced(position):
+            before, after = evaluate([position, game.position])[:, position.mover]
+            if before - after > BANDS["mistake"] and glance.compare(position, move).loss > 0.2:
+                suspects.append(Decision(position, played=move))
+    return labelled(rng.choice(suspects)) if suspects else None
 
 
-def make_puzzle(blunder: Blunder) -> Decision | None:
-    """Return the puzzle, if a full search and rollouts both confirm the blunder."""
-    position, played, cause = blunder
-    analyzer = Analyzer()
-    candidates = analyzer.candidates(position)
-    if grade_among(position, played, candidates, analyzer).cause != cause:
+def labelled(puzzle: Decision) -> Decision | None:
+    """The puzzle with the analyzer's labels, if the analyzer confirms it."""
+    position, played, analyzer = puzzle.position, puzzle.played, Analyzer()
+    assert played
+    grade = grade_move(position, played, analyzer)
+    if grade.verdict != "blunder" or grade.cause in (None, "other"):
         return None
-    ranked = distinct(position, candidates)
-    good = [c.move for c in ranked if c.value > ranked[0].value - BANDS["blunder"]]
+    ranked = distinct(position, analyzer.candidates(position, [played], MAX_GOOD_MOVES + 1))
+    values = {each.move: each.value for each in ranked[: MAX_GOOD_MOVES + 1]}
+    good = [move for move in values if ranked[0].value - values[move] < BANDS["inaccuracy"]]
     if len(good) > min(MAX_GOOD_MOVES, len(ranked) / 2):
         return None
-    rolled = rank_by_rollouts(position, ROLLOUT_GAMES, ROLLOUT_BOT, among=[*good, played], jobs=1)
-    by_rollouts, shift = {c.move: c.value for c in rolled}, rolled[0].value - ranked[0].value
-    values = {c.move: by_rollouts.get(c.move, min(max(c.value + shift, 0), 1)) for c in ranked}
-    puzzle = Decision(position, values, played, cause)
-    if puzzle.loss_of(played) < BANDS["blunder"] or puzzle.loss_of(ranked[0].move) > 0.02:
-        return None
-    return Decision(position, values, played, cause, "self-play", rating_of(puzzle))
+    values[played] = ranked[0].value - grade.loss
+    rating = rating_of(Decision(position, values), analyzer)
+    return Decision(position, values, played, grade.cause or "", "self-play", rating)
 
 
-def rating_of(puzzle: Decision) -> int:
+def rating_of(puzzle: Decision, analyzer: Analyzer) -> int:
     """Return the most likely rating, given which levels solve the puzzle."""
     likelihood: NDArray[np.float64] = np.exp(-0.5 * ((RATINGS - 1000) / 300) ** 2)
     for level in LEVELS[:-1]:
         for seed in range(4):
             move = built_in_bot(level.spec, seed).choose(puzzle.position)
             solves = 1 / (1 + 10 ** ((RATINGS - level.rating) / 400))
-            likelihood *= solves if puzzle.loss_of(move) < BANDS["inaccuracy"] else 1 - solves
+            is_error = compare_in(puzzle, move, analyzer).verdict in BANDS
+            likelihood *= 1 - solves if is_error else solves
     return int(RATINGS[likelihood.argmax()])
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--games", type=int, default=600)
-    games = parser.parse_args().games
+    parser.add_argument("size", type=int)
+    parser.add_argument("--keep-labels", action="store_true", help="only add puzzles, or resume")
+    arguments = parser.parse_args()
     prepare()
-    themes: Counter[str] = Counter()
-    chosen = []
-    for blunders in on_all_cores(find_blunders, range(games)):
-        for blunder in blunders:
-            themes[blunder.cause] += 1
-            if themes[blunder.cause] <= MAX_CHECKED_PER_THEME:
-                chosen.append(blunder)
-    puzzles = [puzzle for puzzle in on_all_cores(make_puzzle, chosen) if puzzle]
-    about = f"Model-labelled puzzles from self-play, checked by rollouts of {ROLLOUT_BOT}"
-    write_decisions(seeds_folder() / "puzzles" / "rated.jsonl", puzzles, about)
-    print(len(puzzles), dict(Counter(puzzle.cause for puzzle in puzzles)))
+    puzzles = read_decisions(FILE)
+    if not arguments.keep_labels:
+        puzzles = list(filter(None, on_all_cores(labelled, puzzles)))
+    for first in itertools.count(len(puzzles) * GAMES_AT_ONCE, GAMES_AT_ONCE):
+        write_decisions(FILE, puzzles, ABOUT)
+        if len(puzzles) >= arguments.size:
+            return
+        known = {puzzle.position for puzzle in puzzles}
+        found = on_all_cores(puzzle_of_game, range(first, first + GAMES_AT_ONCE))
+        puzzles += [puzzle for puzzle in found if puzzle and puzzle.position not in known]
 
 
 if __name__ == "__main__":

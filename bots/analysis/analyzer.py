@@ -29,10 +29,10 @@ from potion_ai.position import Position
 from potion_ai.support.seeds import derive_seed
 
 _CONTENDERS, _CONTENDER_MARGIN = 3, 0.05
-# At effort 1, the draws that are valued by the network alone, by the best turn, by a short search
-# and by a full one.
-_DRAWS = 1024, 160, 28, 4
-_SHORT_SEARCH = 0.1  # its share of a full search's work
+# At effort 1, the draws that are valued by the network alone, by the best turn, and by searches with
+# these shares of the first search's work.
+_DRAWS = 4096, 768, 160, 48, 8
+_SEARCH_SHARES = 0.015, 0.1, 1.0
 
 
 @dataclass(frozen=True)
@@ -79,12 +79,11 @@ class Analyzer:
         estimators: list[Callable[[States], Floats]] = [
             functools.partial(valuer.by_network, rules, after_best_turn=False),
             functools.partial(valuer.by_network, rules, after_best_turn=True),
-            functools.partial(by_search, _SHORT_SEARCH),
-            functools.partial(by_search, 1.0),
+            *(functools.partial(by_search, share) for share in _SEARCH_SHARES),
         ]
         mean = np.zeros(rules.players)
         for level, count in enumerate(_DRAWS):
-            most = max(1, round(count * self.method.effort**0.4))
+            most = max(1, round(count * self.method.effort**0.75))
             seed = derive_seed(self.method.seed, str(position), level)
             states, weights = valuer.draws_at(position, most, seed)
             gain = estimators[level](states) - (estimators[level - 1](states) if level else 0)

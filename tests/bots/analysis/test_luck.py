@@ -24,7 +24,7 @@ def assert_averages_zero(values):
 
 def test_the_luck_of_all_the_cards_that_could_come_adds_up_to_zero(monkeypatch):
     analyzer = Analyzer(Method(effort=0.02))
-    monkeypatch.setattr("bots.analysis.analyzer._DRAWS", [150] * 4)  # room for every card
+    monkeypatch.setattr("bots.analysis.analyzer._DRAWS", [600] * 5)  # room for every card
     position = Position.parse("RB/RG/BY/GP/YP 26 BB:21,22:1:0 RRRRGG:23,24:2,3:0 1 brew")
     luck = [draw_luck(position, Move.parse(f"end:-:{card}"), analyzer)[0] for card in position.deck]
     assert max(luck) - min(luck) > 0.05

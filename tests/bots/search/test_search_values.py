@@ -165,7 +165,7 @@ def test_the_analyzer_answers_the_same_whatever_it_was_asked_before(random_game)
 
 
 def test_chances_before_a_draw_are_the_mean_over_every_draw_where_those_are_few(monkeypatch):
-    monkeypatch.setattr("bots.analysis.analyzer._DRAWS", [150] * 4)
+    monkeypatch.setattr("bots.analysis.analyzer._DRAWS", [600] * 5)
     position = Position.parse("Y/BG/BR/R/G 1 RRYYW:17,22,27,28:25:3 BGGGGYYPPW:16,19,21:2:3 1 brew")
     analyzer = Analyzer(Method(effort=0.02))
     mean = sum(np.array(analyzer.chances(after)) * odds for after, odds in draws(position))
