@@ -29,8 +29,8 @@ from potion_ai.position import Position
 from potion_ai.support.seeds import derive_seed
 
 _CONTENDERS, _CONTENDER_MARGIN = 3, 0.05
-# At effort 1, the draws that are valued by the network alone, by the best turn, and by searches with
-# these shares of the first search's work.
+# At effort 1, the draws that are valued by the network alone, by the best turn, and by searches
+# with these shares of the first search's work.
 _DRAWS = 4096, 768, 160, 48, 8
 _SEARCH_SHARES = 0.015, 0.1, 1.0
 
