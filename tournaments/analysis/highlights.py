@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bots.analysis.analyzer import Analyzer, Comparison
+from bots.analysis.grades import Grade, grade_of
 from bots.analysis.method import Method
 from bots.analysis.verdicts import BANDS
 from bots.analysis.win_chances import evaluate
@@ -19,10 +20,8 @@ from potion_ai.records.rows import Rows
 from potion_ai.records.selection import margins
 from potion_ai.support.progress import each_with_progress
 from tournaments.analysis.reviews.choosing import sample_rows
-from tournaments.reports.blocks import Block, Cell, Heading, Table
+from tournaments.reports.blocks import Block, Board, Cell, Heading, Table
 from tournaments.reports.page import PAGE, Report
-from tournaments.reports.redaction import Redactor
-from tournaments.reports.replay import write_replay
 from tournaments.reports.tournament import (
     REPORT,
     check_report_files,
@@ -33,6 +32,7 @@ from tournaments.reports.tournament import (
 from tournaments.stats.results import win_shares
 from tournaments.stats.standings import Standings
 
+_ANCHOR = "games"
 _SAMPLE = 60  # games that are searched for the comeback and the blunder
 _SUSPECTS = 3  # the worst moves by the network alone, which the analyzer then checks
 _GLANCE = 0.03  # the effort that orders the suspects
@@ -46,6 +46,7 @@ class Highlight(NamedTuple):
     row: int
     move: int  # the move at which the replay opens
     words: str
+    grade: Grade | None = None  # of that move
 
 
 def find_highlights(index: GameIndex, standings: Standings) -> list[Highlight]:
@@ -88,14 +89,26 @@ def publish(
     for file in replay_files(out):
         if file.name not in files and not PAGE.objection(file):
             file.unlink()
-    public = Redactor(index).names
+    back = Cell("Report", page=f"../{out.name}", link=_ANCHOR)
     for name, game in each_with_progress("Writing the report's replays", files.items()):
-        write_replay(folder / name, game, public=public, force=force)
+        board = _board(game, [highlight for highlight, its in found if its.id == game.id])
+        title = " vs ".join(board.record.players)
+        Report(title, [], source=index, game=board, back=back).write(folder / name, force)
     blocks = tournament_blocks(
         index, standings, _blocks([highlight for highlight, _ in found], folder.name)
     )
     report = Report("Tournament report", blocks, f"Written on {datetime.date.today()}", index)
     return report.write(out, force)
+
+
+def _board(game: GameRecord, reasons: Sequence[Highlight]) -> Board:
+    """A game that says, at each promised move, why it was chosen."""
+    remarks = {
+        move: "\n".join(f"{it.title}: {it.words}" for it in reasons if it.move == move)
+        for move in {highlight.move for highlight in reasons}
+    }
+    _, row, move, _, grade = max(reasons, key=lambda highlight: highlight.grade is not None)
+    return Board(game, number=row + 1, remarks=remarks, move=move, grade=grade)
 
 
 def _blocks(highlights: Sequence[Highlight], folder: str) -> list[Block]:
@@ -105,16 +118,16 @@ def _blocks(highlights: Sequence[Highlight], folder: str) -> list[Block]:
             Cell(f"game {row + 1:,}", page=f"{folder}/game-{row + 1}.html", link=str(move or "")),
             words,
         ]
-        for title, row, move, words in highlights
+        for title, row, move, words, _ in highlights
     ]
     note = f"The comeback and the blunder are the biggest in a sample of up to {_SAMPLE} games."
-    table = Table(["", "Replay", ""], rows, (0, 1, 2), note)
-    return [Heading("Games worth seeing"), table] if rows else []
+    table = Table(["", "", ""], rows, (0, 1, 2), note)
+    return [Heading("Games worth seeing", _ANCHOR), table] if rows else []
 
 
 def _replayable(index: GameIndex, row: int) -> Iterator[GameRecord]:
     try:
-        record = index.load(row)
+        record = index.load(row).with_ladder_names()
         record.positions()
     except InputError:
         return
@@ -157,8 +170,9 @@ def _swings(games: dict[int, GameRecord]) -> Iterator[Highlight]:
     if lows and (lowest := min(lows))[0] < _COMEBACK:
         _, row, move, seat = lowest
         low = Analyzer().chances(games[row].positions()[move])[seat]
-        when = f"after move {move}" if move else "at the deal"
-        words = f"{games[row].players[seat]} wins from {max(low, 0.01):.0%} {when}."
+        when = f"after move {move}" if move else "from the deal"
+        chances_left = f"{low:.0%}" if low >= 0.01 else "under 1%"
+        words = f"{games[row].players[seat]} wins, with {chances_left} winning chances {when}."
         if low < _COMEBACK:
             yield Highlight("Biggest comeback", row, move, words)
     suspects = [(row, number) for _, row, number in sorted(drops, reverse=True)[:_SUSPECTS]]
@@ -178,12 +192,10 @@ def _blunder(games: dict[int, GameRecord], suspects: list[tuple[int, int]]) -> I
     )
     for row, number in each_with_progress("Checking the biggest blunders", likely[::-1]):
         if (found := compare(analyzer, row, number)).verdict in ("mistake", "blunder"):
-            name = games[row].players[games[row].positions()[number].mover]
-            words = (
-                f"{name} plays {found.played.move} at move {number + 1}, which loses "
-                f"{found.loss:.0%} of winning chances; best was {found.best.move}."
-            )
-            yield Highlight("Biggest blunder", row, number, words)
+            before = games[row].positions()[number]
+            name, grade = games[row].players[before.mover], grade_of(before, found, analyzer)
+            words = f"{name} loses {grade.loss:.0%} of winning chances at move {number + 1}."
+            yield Highlight("Biggest blunder", row, number + 1, words, grade)
             return
 
 

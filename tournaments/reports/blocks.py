@@ -1,12 +1,18 @@
 """The blocks that a report is made of. Every string is plain text, and never markup.
 
 A report is a list of blocks. `page.Report` renders it as HTML, `text.to_markdown` as Markdown, and
-the interface prints it. Only HTML shows the plots.
+the interface prints it. Only HTML shows the plots and opens boards.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+if TYPE_CHECKING:
+    from bots.analysis.game_review import Review
+    from bots.analysis.grades import Grade
+    from potion_ai.moves import Move
+    from potion_ai.records import GameRecord
 
 Tone = Literal["", "good", "bad", "muted"]
 
@@ -28,7 +34,7 @@ class Code:
     """Lines in a fixed font, such as a command."""
 
     text: str
-    public: str | None = None  # what a page says instead, if the lines must not be published
+    public: "Block | None" = None  # what a page shows instead, if the lines must not be published
 
 
 @dataclass(frozen=True)
@@ -38,11 +44,40 @@ class Facts:
     items: Sequence[tuple[str, str]]
 
 
+class Variation(NamedTuple):
+    """Moves that could be played in place of a move of a game. A bare `end` gets a random draw."""
+
+    label: str  # a few words for its button, such as "Better line"
+    moves: Sequence["Move"]
+
+
+@dataclass(frozen=True)
+class Board:
+    """A game, opened at one move. A page carries each game once, with what all its boards add.
+
+    If a cell opens a move that has no review, grade or variation, the page's writer grades it.
+    """
+
+    record: "GameRecord"
+    review: "Review | None" = None
+    number: int = 0  # among the games of its file or folder, from 1; 0 if it does not matter
+    player: str | None = None  # whose story to tell, if that player lost
+    remarks: Mapping[int, str] = field(default_factory=dict)  # by move
+    move: int = 0  # from 1; 0 is the start
+    caption: str = ""  # why this move is shown
+    variations: Sequence[Variation] = ()  # each starts from the position before `move`
+    grade: "Grade | None" = None  # of `move`, for a game without a review
+
+    def at(self, move: int, caption: str = "", *variations: Variation) -> "Board":
+        return replace(self, move=move, caption=caption, variations=variations)
+
+
 class Cell(NamedTuple):
     text: str
     tone: Tone = ""
     link: str = ""  # an anchor
     page: str = ""  # the relative path of another page
+    board: Board | None = None  # in HTML, the cell opens it
 
 
 @dataclass(frozen=True)
@@ -106,6 +141,7 @@ class LinePlot:
     )
     references: Sequence[float] = ()
     marks: Sequence[Mark] = ()
+    x_names: Sequence[str] = ()  # if given, x counts these from 0, and each point gets a dot
 
 
 @dataclass(frozen=True)

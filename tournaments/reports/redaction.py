@@ -10,7 +10,7 @@ from potion_ai.records import GameIndex
 from potion_ai.records.index import Source
 from potion_ai.records.public import public_names
 from potion_ai.support.display_text import printable
-from tournaments.reports.blocks import Block, Code, Paragraph
+from tournaments.reports.blocks import Block, Board, Code, Paragraph
 
 Shown = TypeVar("Shown")
 
@@ -38,7 +38,7 @@ class Redactor:
         public: list[Block] = []
         for block in blocks:
             if isinstance(block, Code) and block.public is not None:
-                public += [Paragraph(block.public, "muted")] if block.public else []
+                public.append(self.rename(block.public))
             elif isinstance(block, Paragraph) and block.tone == "bad":
                 public.append(Paragraph(self.warning(block.text), "bad"))
             else:
@@ -61,6 +61,11 @@ class Redactor:
     def _renamed(self, value: Any) -> Any:
         if isinstance(value, str):
             return re.sub(self._any_name, lambda found: self._spellings[found[0]], value)
+        if isinstance(value, Board):  # `replay.py` names the players of its record
+            remarks = {move: self._renamed(text) for move, text in value.remarks.items()}
+            lines = [line._replace(label=self._renamed(line.label)) for line in value.variations]
+            caption = self._renamed(value.caption)
+            return dataclasses.replace(value, remarks=remarks, caption=caption, variations=lines)
         if dataclasses.is_dataclass(value) and not isinstance(value, type):
             return type(value)(**{key: self._renamed(item) for key, item in vars(value).items()})
         if isinstance(value, tuple | list):

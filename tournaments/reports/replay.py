@@ -1,129 +1,197 @@
-"""A game as one HTML file that opens offline."""
+"""The data of a page's viewer: every step of every game, with its position and its text.
 
-import base64
+A step shows the table as the mover saw it, with the move marked. Only a plain `end` shows the table
+after it, so that its draw can be seen. A closing step shows where the line ends.
+"""
+
 import dataclasses
-import hashlib
-import json
-from collections.abc import Mapping
-from pathlib import Path
+import random
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-import jinja2
-from markupsafe import Markup
-
-from bots.analysis.commentary import annotations_of, summarize_review
-from bots.analysis.game_review import Review
-from potion_ai.annotations.tree import GameTree
-from potion_ai.records import GameRecord, Place
-from potion_ai.records.public import describe_forfeit, public_names
+from bots.analysis.analyzer import Analyzer
+from bots.analysis.commentary import summarize_review
+from bots.analysis.grades import Grade, grade_move
+from potion_ai import Move, Position, Rules
+from potion_ai.annotations.tree import GameTree, variation_ends
+from potion_ai.records import Place
+from potion_ai.records.public import public_names
 from potion_ai.rules.cards import needs_as_letters
 from potion_ai.support.display_text import printable
-from potion_ai.support.files.outputs import write_output
-from potion_ai.wording import (
-    describe_bonuses,
-    describe_move,
-    describe_result,
-    describe_rules,
-)
-from tournaments.reports.page import PAGE
+from potion_ai.wording import describe_bonuses, describe_move, describe_rules
+from potion_ai.wording.how_to_play import how_to_play
+from tournaments.reports import narration
+from tournaments.reports.blocks import Board, Variation
+
+Json = dict[str, Any]
 
 
-def write_replay(
-    path: Path,
-    record: GameRecord,
-    review: Review | None = None,
-    *,
-    public: Mapping[str, str] | None = None,
-    force: bool = False,
-) -> Path:
-    """Write a game's replay page. A review adds the graph, the verdicts and the better lines.
-
-    `public` gives the players' public names, if they must agree with those of another page.
-    """
-    game = GameTree(record)
-    if review:
-        game = GameTree(record, annotations_of(review, game))
-    public = public or public_names(record.players)
-    names = [printable(public[name]) for name in record.players]
-    places = [Place(), *(step for step in game.walk() if isinstance(step, Place))]
-    numbers = {place: number for number, place in enumerate(places)}
-    data = {
-        "names": names,
-        "depth": record.rules.depth,
-        "cards": [
-            [printable(card.name), needs_as_letters(card), card.points, card.stars]
-            for card in record.rules.deck
-        ],
-        "nodes": [_node(game, place, numbers, names, review) for place in places],
-        "order": [numbers[step] if isinstance(step, Place) else step for step in game.walk()],
-        "story": review and summarize_review(review, dataclasses.replace(record, players=names)),
-        "graph": review
-        and [[numbers[Place(n)], round(own[0], 3)] for n, own in enumerate(review.chances)],
+def viewer_data(boards: Mapping[str, Sequence[Board]], names: Mapping[str, str]) -> Json:
+    """`boards` has the boards of each game, by the start of its addresses."""
+    tables = list(dict.fromkeys(own[0].record.rules for own in boards.values()))
+    games = {
+        address: _Replay(own, names, is_graded=bool(address)).as_json()
+        | {"table": tables.index(own[0].record.rules)}
+        for address, own in boards.items()
     }
-    script, style, page = (
-        (Path(__file__).parent / "templates" / f"replay.{kind}").read_text(encoding="utf-8")
-        for kind in ("js", "css", "html")
-    )
-    rules, bonuses = describe_rules(record.rules), describe_bonuses(record.rules, names)
-    about = _result(record, names), rules and f"House rules: {rules}", bonuses
-    text = jinja2.Template(page, autoescape=True).render(
-        title=" vs ".join(names),
-        about=" · ".join(filter(None, about)),
-        data=Markup(
-            json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
-        ),
-        script=Markup(script),
-        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-        style=Markup(style),
-        checksum=PAGE.blank,
-    )
-    return write_output(path, PAGE.fill_in(text), PAGE.objection, force)
+    return {"games": games, "tables": list(map(_table, tables))}
 
 
-def _node(
-    game: GameTree, place: Place, numbers: dict[Place, int], names: list[str], review: Review | None
-) -> dict[str, Any]:
-    position, move = game.position(place), game.move_to(place)
-    following = game.following(place)
-    node = {
-        "number": place.move,
-        "back": numbers[place.parent],
-        "next": numbers[following or place],
-        "tracks": position.tracks,
-        "market": position.market,
-        "seats": position.seats,
-        "scores": position.scores(),
-        "mover": None if position.is_over else position.mover,
-        "supplies": [len(position.bag), len(position.deck)],
-        "comments": [printable(note.text, lines=True) for note in game.comments(place)],
+def _table(rules: Rules) -> Json:
+    cards = [[printable(c.name), needs_as_letters(c), c.points, c.stars] for c in rules.deck]
+    rows = how_to_play(rules) | {"House rules": describe_rules(rules)}
+    return {
+        "cards": cards,
+        "depth": rules.depth,
+        "market": rules.market_size,
+        "potions": rules.potions_to_end,
+        "rules": [row for row in rows.items() if row[1]],
     }
-    if move:
-        before = game.position(place.parent)
-        node |= {
-            "move": str(move.bare),
-            "mark": game.mark(place),
-            "words": f"{names[before.mover]} {printable(describe_move(before, move))}.",
-            "takes": move.spots,
+
+
+class _Replay:
+    """One game, with what all its boards add. Line 0 is the game, and the others are variations."""
+
+    def __init__(self, boards: Sequence[Board], public: Mapping[str, str], is_graded: bool) -> None:
+        self.board = next((board for board in boards if board.review), boards[0])
+        self.review, record = self.board.review, self.board.record
+        self.public = public_names(record.players) | dict(public)
+        self.names = _seat_names([printable(self.public[name]) for name in record.players])
+        self.record = dataclasses.replace(record, players=self.names)
+        self.tree = GameTree(record)
+        self.grades = {m.number: m.grade for m in self.review.moves} if self.review else {}
+        self.remarks: defaultdict[int, list[str]] = defaultdict(list)
+        self.offers: defaultdict[int, list[Variation]] = defaultdict(list)
+        self.lines: list[Json] = [{}]
+        for board in boards:
+            for number, text in (*board.remarks.items(), (board.move, board.caption)):
+                self.remarks[min(number, len(record.moves) + 1)].append(text)
+            self.offers[board.move] += board.variations
+            if board.move in self.grades or not 0 < board.move <= len(record.moves):
+                continue
+            if board.grade:
+                self.grades[board.move] = board.grade
+            elif is_graded and not board.variations:
+                before, move = (
+                    self.tree.position(Place(board.move - 1)),
+                    record.moves[board.move - 1],
+                )
+                self.grades[board.move] = grade_move(before, move, Analyzer())
+
+    def as_json(self) -> Json:
+        record, end = self.record, self.tree.end
+        steps = [self._start(), *map(self._played, range(1, end.played + 1))]
+        heading, *sentences = narration.describe_ending(record, self.tree.position(end))
+        notes = [["", text] for text in sentences] + self._remarks(end.played + 1)
+        steps.append(_view(self.tree.position(end), heading, notes))
+        self.lines[0] = {"first": 0, "steps": steps}
+        for played in range(end.played + 1):
+            for last in variation_ends(played, self.tree.branches):
+                self._add_line("Variation", played, last.line, is_annotation=True)
+        number = f"Game {self.board.number:,}" if self.board.number else ""
+        return {
+            "names": self.names,
+            "about": " · ".join(filter(None, [narration.result_of(record), number])),
+            "lines": self.lines,
+            "chances": self.review and [[round(c, 3) for c in at] for at in self.review.chances],
         }
-        thought = None if place.line else game.record.said.get(place.played - 1)
+
+    def _start(self) -> Json:
+        notes = self._remarks(0)
+        if self.review:
+            player = self.public.get(self.board.player or "")
+            notes.append(["story", summarize_review(self.review, self.record, player)])
+        notes += [["", describe_bonuses(self.record.rules, self.names)], *self._comments(Place())]
+        return _view(self.record.start, "The start", notes)
+
+    def _played(self, number: int) -> Json:
+        place, move = Place(number), self.record.moves[number - 1]
+        before, grade = self.tree.position(place.parent), self.grades.get(number)
+        words = f"{self.names[before.mover]} {describe_move(before, move)}."
+        notes = [*self._remarks(number), *self._verdict(number, before, grade)]
+        notes += self._comments(place)
+        offers = [line for line in self.offers[number] if line.moves]
+        if grade and grade.is_error:
+            offers.insert(0, Variation("Better line", grade.line or (grade.best,)))
+        unique = {(label, tuple(moves)): None for label, moves in offers}
+        step = _step(before, move, words, notes, is_choice=bool(offers))
+        step["mark"] = self.tree.mark(place) or (grade.mark if grade else "")
+        if offers:
+            step["better"] = _marks(before, offers[0].moves[0])
+            step["offers"] = [self._add_line(label, number - 1, moves) for label, moves in unique]
+        return step
+
+    def _verdict(self, number: int, before: Position, grade: Grade | None) -> Iterator[list[str]]:
+        if grade and grade.verdict != "forced":
+            yield ["verdict" if grade.is_error else "muted", narration.judge(before, grade)]
+        if self.review:
+            yield ["", narration.describe_draw(self.review.moves[number - 1], self.names)]
+        thought = self.record.said.get(number - 1)
         if thought and thought.value is not None:  # the bot's printed output stays private
             expects = f", and expected {' '.join(map(str, thought.line))}" if thought.line else ""
-            node["words"] = f"{node['words']} It gave itself {thought.value:.0%}{expects}."
-    is_played = move is not None and not place.line
-    if review and is_played and (grade := review.moves[place.played - 1].grade).is_error:
-        cost = f"loses {grade.loss:.0%} of winning chances; best was {grade.best}"
-        node["verdict"] = f"{grade.verdict.capitalize()}: {cost}. {grade.reason}"
-        node["better"] = grade.best.spots
-    return node
+            yield ["muted", f"It gave itself {thought.value:.0%}{expects}."]
+
+    def _add_line(
+        self, label: str, played: int, moves: Sequence[Move], *, is_annotation: bool = False
+    ) -> int:
+        """Add a variation that starts after `played` moves, and return its number."""
+        position, rng, steps = self.tree.position(Place(played)), random.Random(played), []
+        for count, chosen in enumerate(moves, 1):
+            move, place = position.with_draw(chosen, rng), Place(played, tuple(moves[:count]))
+            words = narration.suppose(position, move, self.names[position.mover])
+            steps.append(
+                _step(position, move, words, self._comments(place) if is_annotation else [])
+            )
+            steps[-1]["mark"] = self.tree.mark(place) if is_annotation else ""
+            position = position.after(move)
+        outcome = narration.suppose_ending(position, self.names)
+        steps.append(_view(position, "End of the variation", [["", outcome]]))
+        line = {"label": printable(label), "first": played + 1, "steps": steps}
+        self.lines.append(line | {"listed": is_annotation})
+        return len(self.lines) - 1
+
+    def _remarks(self, number: int) -> list[list[str]]:
+        return [["remark", text] for text in dict.fromkeys(self.remarks[number])]
+
+    def _comments(self, place: Place) -> list[list[str]]:
+        return [["comment", note.text] for note in self.tree.comments(place)]
 
 
-def _result(record: GameRecord, names: list[str]) -> str:
-    if record.ending == "unfinished":
-        return "Unfinished"
-    if record.forfeit is None:
-        scores = " : ".join(map(str, record.scores))
-        return f"{describe_result(names, record.winners)} ({scores})"
-    loser = names[record.forfeit.seat]
-    if record.ending == "resigned":
-        return f"{loser} resigned"
-    return f"{loser} forfeited: {printable(describe_forfeit(record.forfeit))}"
+def _step(
+    before: Position, move: Move, words: str, notes: list[list[str]], *, is_choice: bool = False
+) -> Json:
+    after = before.after(move)
+    has_moved = move.kind == "end" and not is_choice and not after.is_over
+    if before.phase != "final" and after.phase == "final":
+        notes = [["remark", narration.announce_final_round(after)], *notes]
+    step = _view(after if has_moved else before, words, notes)
+    return step | _marks(before, move) | {"seat": before.mover, "after": has_moved}
+
+
+def _view(position: Position, words: str, notes: Sequence[Sequence[str]]) -> Json:
+    return {
+        "at": str(position),
+        "scores": position.scores(),
+        "deck": len(position.deck),
+        "words": printable(words),
+        "notes": [[kind, printable(text, lines=True)] for kind, text in notes if text],
+    }
+
+
+def _marks(before: Position, move: Move) -> Json:
+    marks = {
+        "move": move.kind,
+        "taken": list(map(str, move.spots)),
+        "explodes": [str(spot) for pair in before.explosions(move) for spot in pair],
+        "card": move.card,
+    }
+    return {key: value for key, value in marks.items() if value}
+
+
+def _seat_names(names: Sequence[str]) -> list[str]:
+    """A player that holds several seats is told apart by the seat."""
+    return [
+        f"{name} (seat {seat})" if names.count(name) > 1 else name
+        for seat, name in enumerate(names, 1)
+    ]

@@ -47,7 +47,7 @@ def test_names_and_notes_stay_text_in_the_table_the_csv_and_the_html(
     shown = Page(page)
     assert note in shown.text
     assert "svg" in shown.tags
-    assert not {"script", "b", "link"} & shown.tags
+    assert not any(text in page.read_text("utf-8") for text in ("<script>alert", "[/x]<b>"))
     assert "src" not in shown.attributes
 
 

@@ -1,7 +1,7 @@
 """A player's profile: figures beside the field, weaknesses, and a person's progress."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -24,8 +24,10 @@ from tournaments.analysis.profiles.figures import Figure
 from tournaments.analysis.profiles.losses import CauseLoss, losses_by_cause, worst_decisions
 from tournaments.analysis.profiles.traits import CARDS, DETAIL, TRAITS_BY_GROUP
 from tournaments.analysis.profiles.weaknesses import LEAST_GAMES, Evidence, Weakness
-from tournaments.analysis.reviews.choosing import games_of, is_imported, sample_rows
+from tournaments.analysis.reviews.choosing import games_of, is_imported, load_game, sample_rows
+from tournaments.analysis.reviews.report import board_of
 from tournaments.analysis.reviews.reviews import review_rows
+from tournaments.reports.blocks import Board
 from tournaments.stats.intervals import Estimate, estimate_to_json
 
 _FAVOURITE_CARDS = 5
@@ -79,6 +81,8 @@ class Profile:
     losses: Sequence[CauseLoss] = ()
     worst: Sequence[Decision] = ()
     left_out: int = 0  # games of the bot's other versions, or of others with the same name
+    # By number, the games that were reviewed or that an example is from.
+    boards: Mapping[int, Board] = field(default_factory=dict, repr=False)
 
     @property
     def has_enough_games(self) -> bool:
@@ -165,18 +169,22 @@ def build_profile(
     figures = {figure.key: figure for figure in every_figure if figure.sides.own.denominator}
     games = int(is_own.sum())
     evidence = Evidence(name, games, figures, counts.examples, reviewed, rules.deck)
+    weaknesses = evidence.weaknesses()
+    shown = {example.game for weakness in weaknesses for example in weakness.examples}
+    boards = {number: Board(load_game(index, number - 1), number=number) for number in shown}
     return Profile(
         index.path,
         name,
         games,
         len(reviewed),
         list(figures.values()),
-        evidence.weaknesses(),
+        weaknesses,
         _history(index, name, is_own, reviewed),
         damage,
         losses_by_cause(reviewed, name),
         worst_decisions(reviewed, name),
         int(is_other.sum()),
+        boards | {game.number: board_of(game, name) for game in reviewed},
     )
 
 

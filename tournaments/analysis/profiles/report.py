@@ -123,9 +123,11 @@ def _summary_blocks(profile: Profile) -> Iterator[Block]:
     for blocks, examples in advice:
         yield from blocks
         commands = (replay_command(profile.path, at.game, at.move) for at in examples)
-        places = "; ".join(f"game {at.game}, move {at.move}" for at in examples)
+        boards = (profile.boards[at.game].at(at.move) for at in examples)
+        rows = [[Cell(f"game {board.number}, move {board.move}", board=board)] for board in boards]
         lines = "\n".join(f"  {command}" for command in commands)
-        yield Code(lines, public=places and f"Examples: {places}.")
+        if examples:
+            yield Code(lines, public=Table(["Examples"], rows))
 
 
 def _plot(title: str, name: str, figures: Sequence[Figure]) -> IntervalPlot:

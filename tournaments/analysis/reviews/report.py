@@ -6,7 +6,7 @@ from pathlib import Path
 from bots.analysis.commentary import summarize_review
 from bots.analysis.game_review import ReviewedMove
 from bots.analysis.saved_reviews import cached_review, deepest_method
-from bots.analysis.summary import PlayerSummary, ReviewedGame
+from bots.analysis.summary import PlayerSummary, ReviewedGame, Summary
 from bots.analysis.verdicts import BANDS
 from bots.processes.system import native
 from potion_ai.records import GameRecord
@@ -17,8 +17,8 @@ from tournaments.analysis.reviews.summary import ReviewSummary
 from tournaments.reports.blocks import (
     BarPlot,
     Block,
+    Board,
     Cell,
-    Code,
     Heading,
     Line,
     LinePlot,
@@ -30,7 +30,6 @@ from tournaments.reports.blocks import (
 from tournaments.reports.formatting import percent, signed_percent, whole_percent
 from tournaments.reports.page import Report
 from tournaments.reports.redaction import Redactor
-from tournaments.reports.replay import write_replay
 from tournaments.reports.text import to_csv
 
 _WORST_ERRORS = 10
@@ -45,37 +44,46 @@ def replay_command(path: Path, game: int, move: int = 0) -> str:
 
 def write_reviewed_replay(record: GameRecord, file: Path, out: Path, force: bool = False) -> Path:
     """Write the replay page of a game from `file`, with its review if the cache has one."""
-    record = with_opening_tag(record, file)
-    return write_replay(out, record, cached_review(record, deepest_method(record)), force=force)
+    record, blocks = with_opening_tag(record, file), []
+    if review := cached_review(record, method := deepest_method(record)):
+        blocks = _blocks_below_board(Summary([ReviewedGame(0, record, review)], method), None)
+    return Report(" vs ".join(record.players), blocks, game=Board(record, review)).write(out, force)
+
+
+def board_of(game: ReviewedGame, player: str | None = None) -> Board:
+    return Board(game.record, game.review, game.number, player)
 
 
 def review_report(summary: ReviewSummary, *, in_full: bool = True) -> Report:
-    """Build the report. For several games, `in_full` adds a section on each game."""
+    """Build the report: `in_full` for a page, which has boards, and otherwise for a terminal."""
     games, method = summary.games, summary.method
     blocks: list[Block] = [Paragraph(fault, "bad") for fault in summary.damage]
     about = f"{summary.path}, at effort {method.effort:g} and seed {method.seed}"
     if method.rollouts:
         about += f", with rollouts of {method.rollouts:,} games"
     if len(games) == 1:
-        blocks.append(Paragraph(summarize_review(games[0].review, games[0].record, summary.player)))
-        blocks += player_blocks(summary)
-        blocks += _game_blocks(games[0], summary.player, is_detailed=True)
-        name = _name_of(games[0], is_alone=summary.total == 1)
-        return Report(f"Review of {name}", blocks, about, summary.path)
+        game, player = games[0], summary.player
+        if in_full:
+            blocks += _blocks_below_board(summary, player)
+        else:
+            blocks += [_story(game, player), *player_blocks(summary), Heading("Moves")]
+            blocks += [_moves_table(game), Heading("Errors"), *_error_blocks(game, player)]
+        title = f"Review of {_name_of(game, is_alone=summary.total == 1)}"
+        return Report(title, blocks, about, summary.path, game=board_of(game, player))
     blocks += [*player_blocks(summary), Heading("The costliest errors"), _worst_errors(summary)]
     for game in games if in_full else ():
         blocks += [
             Heading(f"Review of {_name_of(game)}", f"game-{game.number}"),
-            Paragraph(summarize_review(game.review, game.record, summary.player)),
-            *_game_blocks(game, summary.player, is_detailed=False),
-            Code(replay_command(summary.path, game.number), public=""),
+            _story(game, summary.player),
+            Table([""], [[Cell("Replay this game", board=board_of(game, summary.player))]]),
+            *_error_blocks(game, summary.player),
         ]
     return Report(
         f"Review of {len(games):,} of {counted(summary.total, 'game')}", blocks, about, summary.path
     )
 
 
-def player_blocks(summary: ReviewSummary) -> list[Block]:
+def player_blocks(summary: Summary) -> list[Block]:
     """Build two tables: each player's skill, and what decided each player's result."""
     players = summary.players
     unit = "winning chances per game" if len(summary.games) > 1 else "winning chances"
@@ -142,22 +150,32 @@ def _account(players: Sequence[PlayerSummary], note: str) -> Table:
     return Table(["Player", "Seat", *parts, "End"], rows, note=note)
 
 
-def _game_blocks(game: ReviewedGame, player: str | None, *, is_detailed: bool) -> Iterator[Block]:
+def _story(game: ReviewedGame, player: str | None) -> Paragraph:
+    return Paragraph(summarize_review(game.review, game.record, player))
+
+
+def _blocks_below_board(summary: Summary, player: str | None) -> list[Block]:
+    """The rest of the page of one game. The board has the moves and the graph."""
+    (game,) = summary.games
+    blocks: list[Block] = [Heading("The story"), _story(game, player), Heading("Errors")]
+    blocks += [*_error_blocks(game, player), *player_blocks(summary), _luck_plot(game)]
+    has_estimates = any(thought.value is not None for thought in game.record.said.values())
+    return [*blocks, _chances_plot(game)] if has_estimates else blocks
+
+
+def _moves_table(game: ReviewedGame) -> Table:
+    return Table(
+        ["#", "Player", "Move", "Verdict", "Loss", "Best", "Chances", "Luck"],
+        [_move_row(game, move) for move in game.review.moves],
+        (1, 2, 3, 5),
+        "Chances, after the move, and luck are those of the player who moved.",
+    )
+
+
+def _error_blocks(game: ReviewedGame, player: str | None) -> Iterator[Block]:
     review, names = game.review, game.record.players
-    if is_detailed:
-        yield _luck_plot(game)
-        yield Heading("Moves")
-    yield _chances_plot(game)
-    if is_detailed:
-        yield Table(
-            ["#", "Player", "Move", "Verdict", "Loss", "Best", "Chances", "Luck"],
-            [_move_row(game, move) for move in review.moves],
-            (1, 2, 3, 5),
-            "Chances, after the move, and luck are those of the player who moved.",
-        )
-        yield Heading("Errors")
     errors = (move for move in review.errors() if player in (None, names[move.seat]))
-    rows = [[str(move.number), names[move.seat], *_error_cells(move)] for move in errors]
+    rows = [_error_cells(game, move, player) for move in errors]
     columns = ["#", "Player", "Move", "Best", "Loss", "Why"]
     yield Table(columns, rows, (1, 2, 3, 5)) if rows else _NO_ERROR
     notes = [[str(note.move or "game"), note.text] for note in game.record.notes if not note.line]
@@ -208,17 +226,18 @@ def _move_row(game: ReviewedGame, move: ReviewedMove) -> list[str | Cell]:
     ]
 
 
-def _error_cells(move: ReviewedMove) -> list[str | Cell]:
-    grade = move.grade
+def _error_cells(game: ReviewedGame, move: ReviewedMove, player: str | None) -> list[str | Cell]:
+    grade, name = move.grade, game.record.players[move.seat]
+    number = Cell(str(move.number), board=board_of(game, player).at(move.number))
     played = Cell(f"{grade.move}{grade.mark}", _TONES.get(grade.verdict, ""))
-    return [played, str(grade.best), percent(grade.loss), grade.reason]
+    return [number, name, played, str(grade.best), percent(grade.loss), grade.reason]
 
 
 def _worst_errors(summary: ReviewSummary) -> Block:
     rows = [
         [
             Cell(str(game.number), link=f"game-{game.number}"),
-            *(str(move.number), game.record.players[move.seat], *_error_cells(move)),
+            *_error_cells(game, move, summary.player),
         ]
         for game, move in errors_of(summary.games, summary.player)[:_WORST_ERRORS]
     ]
