@@ -1,9 +1,10 @@
 """Presenting a review: as a short summary, and as annotations for a replay."""
 
 import random
+from collections.abc import Sequence
 
-from bots.analysis.game_review import PlayerReview, Review
-from bots.analysis.reasons import CAUSES
+from bots.analysis.game_review import PlayerReview, Review, ReviewedMove
+from bots.analysis.reasons import ADVICE, CAUSES, move_in_words
 from potion_ai.annotations.tree import GameTree
 from potion_ai.records import Annotation, GameRecord, Place
 from potion_ai.records.app_tags import AppTags
@@ -15,7 +16,7 @@ _TURNS_SHOWN = 2  # of a better line; longer lines would crowd the list of moves
 
 
 def summarize_review(review: Review, record: GameRecord, name: str | None = None) -> str:
-    """Say in a few sentences where one player lost the game, and how much of that was luck.
+    """Say in a few sentences where one player lost the game, what to change, and what was luck.
 
     Among the losers it prefers `name`, then a person, then the player whose moves lost most.
     """
@@ -28,10 +29,8 @@ def summarize_review(review: Review, record: GameRecord, name: str | None = None
     name, player = printable(names[seat]), review.player(seat)
     moves = [move for move in review.errors() if move.seat == seat]
     worst = max(moves, key=lambda move: move.grade.loss, default=None)
-    draws = [
-        (move.luck[seat], f"the draw at move {move.number}") for move in review.moves if move.luck
-    ]
-    worst_luck, draw = min([(player.deal_luck, "the deal"), *draws])
+    draws = [(move.luck[seat], move) for move in review.moves if move.luck]
+    worst_luck, draw = min([(player.deal_luck, None), *draws], key=lambda pair: pair[0])
     fell = "lost" if end[seat] == 0 else "fell behind"
     was_luck = -player.luck > _LUCK_FACTOR * player.loss
     if record.forfeit:
@@ -43,16 +42,43 @@ def summarize_review(review: Review, record: GameRecord, name: str | None = None
         cause = worst.grade.cause
         why = f", by {CAUSES[cause]}" if cause and cause != "other" else ""
         headline = (
-            f"{name} {fell} most at move {worst.number}: {worst.grade.move} cost "
+            f"{name} {fell} most at move {worst.number}: "
+            f"{move_in_words(record.rules, worst.grade.move)} cost "
             f"{worst.grade.loss:.0%} in winning chances{why}."
         )
     elif -worst_luck >= _DECISIVE and was_luck:
-        headline = f"{name} {fell} mostly by luck: {draw} cost {-worst_luck:.0%}."
+        what = f"the draw at move {draw.number}" if draw else "the deal"
+        headline = f"{name} {fell} mostly by luck: {what} cost {-worst_luck:.0%}."
+        if draw and draw.luck_reason:
+            headline += f" {describe_luck(draw, names)}"
     elif -player.unexplained >= max(_DECISIVE, player.loss, -player.luck):
         headline = "The review cannot say what decided this game."
     else:
         headline = "No single move or draw decided this game."
-    return f"{headline} {_describe_totals(player, 'you' if name == 'You' else name)}"
+    lesson = _lesson(review, record, seat)
+    return f"{headline} {lesson} {_describe_totals(player, 'you' if name == 'You' else name)}"
+
+
+def describe_luck(move: ReviewedMove, names: Sequence[str]) -> str:
+    """Why the move's draw hurt, and whether it was invited. Empty unless the draw was costly."""
+    return move.luck_reason.text(list(map(printable, names))) if move.luck_reason else ""
+
+
+def _lesson(review: Review, record: GameRecord, seat: int) -> str:
+    """The one thing to do differently: from the costliest error, or else from an invited draw."""
+    own = [move for move in review.moves if move.seat == seat]
+    if errors := [move for move in own if move.grade.is_error]:
+        worst = max(errors, key=lambda move: move.grade.loss)
+        advice = ADVICE.get(worst.grade.cause or "other", "Look one turn further ahead.")
+        better = move_in_words(record.rules, worst.grade.best)
+        return (
+            f"Next time, {advice[0].lower()}{advice[1:]} At move {worst.number}, {better} was "
+            "better."
+        )
+    if invited := [move for move in own if move.luck_reason and move.luck_reason.is_invited]:
+        number = min(invited, key=lambda move: move.luck[seat] if move.luck else 0).number
+        return f"Next time, consider a move that draws nothing, as there was before move {number}."
+    return "No move was a clear error."
 
 
 def _describe_totals(player: PlayerReview, whom: str) -> str:

@@ -16,10 +16,12 @@ from dataclasses import dataclass
 from bots.analysis.analyzer import Analyzer
 from bots.analysis.grades import Grade, accuracy, forced_grade, grade_of, is_forced
 from bots.analysis.luck import BySeat, deal_luck, draw_luck, is_game_start, par_of
+from bots.analysis.reasons.draws import DrawReason, explain_draw
 from bots.analysis.verdicts import SOUND_LOSS, Verdict
 from potion_ai.moves import Move
 from potion_ai.position import Position
 from potion_ai.support.progress import Progress, no_progress
+from potion_ai.wording import split_turns
 
 STAGES = ("early", "middle", "late")
 
@@ -33,6 +35,7 @@ class ReviewedMove:
     grade: Grade
     luck: BySeat | None  # None if nothing was drawn
     effect: BySeat  # what the choice of this move gave each seat; the mover gets -loss
+    luck_reason: DrawReason | None = None  # None unless the draw cost some seat a lot
 
     @property
     def is_kingmaking(self) -> bool:
@@ -113,7 +116,14 @@ def review_moves(
             compared = analyzer.compare(position, move.bare)
             grade, effect = grade_of(position, compared, analyzer), compared.effect
         luck = draw_luck(position, move, analyzer)
-        return ReviewedMove(index + 1, position.mover, move, stages[index], grade, luck, effect)
+        why = (
+            explain_draw(split_turns(start, moves[: index + 1])[-1], luck, analyzer)
+            if luck
+            else None
+        )
+        return ReviewedMove(
+            index + 1, position.mover, move, stages[index], grade, luck, effect, why
+        )
 
     def so_far() -> Review:
         graded, chances = _with_chances(reviewed, positions, analyzer)

@@ -57,7 +57,7 @@ def attempt(decision: Decision, move: Move, analyzer: Analyzer) -> Attempt:
     is_repeated = decision.played is not None and is_same(position, move, decision.played)
     if not grade.is_error and not is_repeated:
         return Attempt(grade, True, "")
-    continuation = continuations_of(position, compared.played, analyzer.reply)[0]
+    continuation = next(continuations_of(position, compared.played, analyzer.reply, turns=2))
     rival = "the opponent" if position.rules.players == 2 else "the next player"
     sentences = [describe_turn(*continuation.own.turn, "You")]
     if continuation.reply:

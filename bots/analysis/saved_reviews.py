@@ -11,6 +11,7 @@ from bots.analysis.game_review import Review, ReviewedMove, review_moves
 from bots.analysis.grades import Grade
 from bots.analysis.luck import was_dealt
 from bots.analysis.method import ROLLOUT_BOT, Method, analyzer_version
+from bots.analysis.reasons.draws import DrawReason
 from bots.processes.cores import count_jobs
 from potion_ai.moves import Move
 from potion_ai.records.codec import rules_key
@@ -19,7 +20,7 @@ from potion_ai.support.cache import Cache
 from potion_ai.support.progress import Progress, no_progress
 
 # Part of every key. Raise it when a grade, a reason, a count or their stored form changes.
-_REVISION = 6
+_REVISION = 7
 _REVIEWS = Cache("reviews", max_entries=16_384)
 
 
@@ -99,6 +100,7 @@ def _restore(cached: tuple[Any, ...], record: GameRecord) -> Review:
     def restored(move: Move, entry: tuple[dict[str, Any], dict[str, Any]]) -> ReviewedMove:
         fields, grade = entry
         grade |= {"best": Move.parse(grade["best"]), "line": tuple(map(Move.parse, grade["line"]))}
+        fields["luck_reason"] = fields["luck_reason"] and DrawReason(*fields["luck_reason"])
         return ReviewedMove(move=move, grade=Grade(move.bare, **grade), **fields)
 
     return Review(tuple(map(restored, record.moves, cached[0])), *cached[1:])

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, get_args
 
-from bots.analysis.commentary import summarize_review
+from bots.analysis.commentary import describe_luck, summarize_review
 from bots.analysis.game_review import Review, ReviewedMove
 from bots.analysis.grades import accuracy
 from bots.analysis.method import Method
@@ -123,6 +123,8 @@ def _move_json(game: ReviewedGame, move: ReviewedMove) -> dict[str, Any]:
         "cause": grade.cause,
         "line": list(map(str, grade.line)),
         "luck": move.luck and list(move.luck),
+        "luck_reason": describe_luck(move, game.record.players) or None,
+        "luck_invited": move.luck_reason and move.luck_reason.is_invited,
         "effect": list(move.effect),
         "chances": list(game.review.chances[move.number]),
     }

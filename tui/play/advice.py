@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from bots.analysis.analyzer import Analyzer
 from bots.analysis.grades import distinct, grade_move
-from bots.analysis.reasons import CAUSES, explain
+from bots.analysis.reasons import CAUSES, describe_line, explain
 from bots.specs.kinds import LEVELS
 from potion_ai import Candidate, Move, Position
 from potion_ai.records.app_tags import AppTags
@@ -22,13 +22,14 @@ async def hint(position: Position) -> tuple[Move, str, list[str]]:
     def rank(analyzer: Analyzer) -> tuple[Candidate, list[str]]:
         found = analyzer.candidates(position, checked=_MOVES_IN_A_HINT)
         best, *others = distinct(position, found)[:_MOVES_IN_A_HINT]
-        lines = [f"{best.move} {best.value:.0%}  The best. Expect {' '.join(map(str, best.line))}."]
+        expected = describe_line(position, best, analyzer)
+        lines = [f"{best.move} {best.value:.0%}  The best. Expect that {expected}."]
         for other in others:
             cause, why = explain(position, other, best, analyzer)
             if best.value - other.value < 0.02:
                 why = "About as good."
             elif cause == "other":
-                why = f"Expect {' '.join(map(str, other.line))}."
+                why = f"Expect that {describe_line(position, other, analyzer)}."
             lines.append(f"{other.move} {other.value:.0%}  {why}")
         return best, lines
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from textual.content import Content
 
-from bots.analysis.commentary import summarize_review
+from bots.analysis.commentary import describe_luck, summarize_review
 from bots.analysis.game_review import Review
 from bots.analysis.grades import Grade
 from potion_ai.records import GameRecord, Place
@@ -57,3 +57,5 @@ def _lines(review: Review, record: GameRecord, place: Place, seat: int) -> Itera
         if move.luck:
             luck = f"{signed_percent(move.luck[move.seat])} for {record.players[move.seat]}"
             yield safe_content(f"Luck of the draw: {luck}.", "$secondary")
+        if move.luck_reason:
+            yield safe_content(describe_luck(move, record.players))

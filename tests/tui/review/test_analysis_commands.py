@@ -1,12 +1,14 @@
 import csv
+import dataclasses
 import io
 import json
 from html.parser import HTMLParser
 
 import pytest
 
+from potion_ai import Game, Move, Position
 from potion_ai.annotations.notebook import Notebook
-from potion_ai.records import GameIndex, Place
+from potion_ai.records import GameIndex, GameRecord, Place, save_game
 
 
 class Page(HTMLParser):
@@ -119,3 +121,16 @@ def test_an_interval_keeps_its_three_keys_where_it_has_no_number(run_potion, los
     luck = next(figure for figure in profile["figures"] if figure["key"] == "luck")
     assert (luck["player"], luck["player_low"], luck["player_high"]) == (0, None, None)
     assert profile["history"][0].keys() >= {"rating", "rating_low", "rating_high"}
+
+
+def test_a_costly_draw_is_explained_in_the_report_and_the_json(run_potion, tmp_path):
+    start = Position.parse("B/BG/GYP/YPG/PGY 26,27 YYYYGGGG:13,22:25:0 -:1,24:6,7:0 1 take")
+    record = GameRecord.of(Game(start=start), ["Ada", "Bob"])
+    moves = tuple(map(Move.parse, ["a1b1", "end:RRRR"]))
+    path = tmp_path / "game.potion"
+    save_game(path, dataclasses.replace(record, moves=moves, times=(0.0, 0.0)))
+    take, end = json.loads(run_potion("analyze", path, "--json")[1])["moves"]
+    assert (take["luck_reason"], take["luck_invited"]) == (None, None)
+    assert end["luck_reason"].startswith("After this draw, Bob won 12 of 12 trials")
+    assert end["luck_invited"] == ("Ada invited the draw" in end["luck_reason"])
+    assert "Why the draw hurt" in run_potion("analyze", path)[1]

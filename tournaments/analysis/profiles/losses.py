@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from bots.analysis.puzzles import decisions_at
-from bots.analysis.reasons import CAUSES
+from bots.analysis.reasons import ADVICE, CAUSES
 from bots.analysis.summary import ReviewedGame
 from potion_ai.records.decisions import Decision
 from tournaments.analysis.profiles.counts import Example
@@ -15,18 +15,6 @@ from tournaments.stats.intervals import Estimate, estimate_to_json
 
 SUITE_SIZE = 30
 _SMALL_LOSSES = "slips"
-_ADVICE = {  # for the player, or the bot's author
-    "missed_win": "Look for a win in this turn before anything else.",
-    "losing_end": "Compare the scores before the last potion, and wait while behind.",
-    "final_round": "Count the deck and the marbles: who would win if the final round came now?",
-    "race": "Count how many takes each seat needs for its last potion, and deny the leader.",
-    "early_brew": "You can brew only a few potions: check whether a better card is in reach.",
-    "whites": "A white is worth a point if you keep it: spend it only when it gains more.",
-    "market": "Consider the market's cards as well as the hand, and who can brew them first.",
-    "missed_brew": "Try each take together with the brews that it allows.",
-    "refill": "Avoid emptying a track: the next player gets the refill.",
-    "explosions": "Count what a take explodes, and what it leaves to explode.",
-}
 
 
 @dataclass(frozen=True)
@@ -46,7 +34,8 @@ class CauseLoss:
     @property
     def advice(self) -> str:
         """How to fix the cause. It is empty if the cause is unknown, or cost the player nothing."""
-        return _ADVICE.get(self.cause, "") if self.own.value else ""
+        found = (advice for cause, advice in ADVICE.items() if cause == self.cause)
+        return next(found, "") if self.own.value else ""
 
     def as_dict(self) -> dict[str, Any]:
         return {

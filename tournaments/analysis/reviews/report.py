@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from bots.analysis.commentary import summarize_review
+from bots.analysis.commentary import describe_luck, summarize_review
 from bots.analysis.game_review import ReviewedMove
 from bots.analysis.saved_reviews import cached_review, deepest_method
 from bots.analysis.summary import PlayerSummary, ReviewedGame, Summary
@@ -178,6 +178,18 @@ def _error_blocks(game: ReviewedGame, player: str | None) -> Iterator[Block]:
     rows = [_error_cells(game, move, player) for move in errors]
     columns = ["#", "Player", "Move", "Best", "Loss", "Why"]
     yield Table(columns, rows, (1, 2, 3, 5)) if rows else _NO_ERROR
+    draws = [
+        [
+            str(move.number),
+            names[why.victim],
+            percent(-move.luck[why.victim]),
+            describe_luck(move, names),
+        ]
+        for move in review.moves
+        if move.luck and (why := move.luck_reason) and player in (None, names[why.victim])
+    ]
+    if draws:
+        yield Table(["#", "Unlucky player", "Cost", "Why the draw hurt"], draws, (1, 3))
     notes = [[str(note.move or "game"), note.text] for note in game.record.notes if not note.line]
     if notes:
         yield Table(["Move", "Note"], notes, (1,))

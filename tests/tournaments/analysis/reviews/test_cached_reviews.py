@@ -27,6 +27,9 @@ def test_a_cached_review_is_the_one_that_was_made_and_the_one_that_would_be():
     record = played()
     made = review_record(record, QUICK)
     assert made.errors()
+    for move in made.moves:
+        assert bool(move.luck_reason) == (min(move.luck or [0]) <= -0.1)
+    assert any(move.luck_reason for move in made.moves)
     assert cached_review(record, QUICK) == made
     assert review_record(dataclasses.replace(record, id="0" * 16), QUICK) == made
 
