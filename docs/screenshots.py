@@ -3,19 +3,24 @@
 import asyncio
 import contextlib
 import os
+import shutil
 import tempfile
 from collections.abc import AsyncIterator, Callable
 from pathlib import Path
 
 from picture import picture_of
+from playwright.async_api import async_playwright
 from textual.pilot import Pilot
 
 from bots import create_bot
+from bots.analysis.method import Method
 from bots.kernels import prepare
 from potion_ai import Rules
 from potion_ai.annotations.notebook import Notebook
 from potion_ai.records import GameIndex, Place
 from tournaments import Plan, run_tournament
+from tournaments.analysis.reviews.report import review_report
+from tournaments.analysis.reviews.summary import analyze
 from tui.app import PotionApp
 from tui.navigation import MakeScreen
 from tui.play.lesson import begin_lesson
@@ -70,6 +75,19 @@ def looks_lively(live: LiveGame) -> bool:
     )
 
 
+async def shared_page(games: Path) -> None:
+    """The page of a game in Chromium, at its costliest take."""
+    summary = analyze(GameIndex(games), 1, Method(), most=1)
+    takes = (move for move in summary.games[0].review.errors() if move.move.spots)
+    worst = max(takes, key=lambda move: move.grade.loss)
+    file = review_report(summary).write(Path("game.html").absolute())
+    async with async_playwright() as driver:
+        browser = await driver.chromium.launch(executable_path=shutil.which("chromium"))
+        page = await browser.new_page(viewport={"width": 1280, "height": 800})
+        await page.goto(f"{file.as_uri()}#{worst.number}")
+        await page.locator("#viewer").screenshot(path=IMAGES / "page.png")
+
+
 async def main() -> None:
     async with scene("home", None, SMALL):
         pass
@@ -87,6 +105,7 @@ async def main() -> None:
     async with scene("review", lambda: ReviewScreen(whole.path, whole.id)) as pilot:
         await until(pilot, lambda: pilot.app.screen.review)
         await pilot.press("n")
+    await shared_page(whole.path)
 
     here = next(n for n, move in enumerate(whole.game.moves) if n >= 6 and move.kind == "take")
     position = whole.record().positions()[here]

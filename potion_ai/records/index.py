@@ -21,7 +21,7 @@ from potion_ai.records.public import public_names
 from potion_ai.records.record import GameRecord, in_order
 from potion_ai.records.roster import Appearance, Player, Roster
 from potion_ai.records.rows import Rows, deal_key, find_copies, join
-from potion_ai.records.runs import RunPlan, plan_stamp
+from potion_ai.records.runs import PlayedRun, RunPlan, plan_stamp
 from potion_ai.rules.house_rules import Rules
 from potion_ai.support.progress import Progress, waiting_for
 
@@ -157,6 +157,16 @@ class GameIndex:
         if typed not in names and len(alike) != 1:
             raise InputError(f"{self.path}: {unknown('player', typed, list(names)[:50])}")
         return names[typed if typed in names else alike[0]]
+
+    def runs(self) -> list[PlayedRun]:
+        """The results folders that have games here, oldest first."""
+        runs: dict[Path, PlayedRun] = {}
+        edges = np.searchsorted(self.rows["file"], np.arange(len(self._files) + 1))
+        for file, name, first, end in zip(self._files, self._runs, edges, edges[1:], strict=False):
+            if first < end and self._plans[folder := file.path.parent].stamp:
+                run = runs.setdefault(folder, PlayedRun(name, folder, set()))
+                run.players.update(set(np.unique(self.rows["players"][first:end]).tolist()) - {-1})
+        return sorted(runs.values(), key=lambda run: (self._plans[run.folder].started, run.name))
 
     def file_of(self, row: int) -> Path:
         return self._file_at(row).path

@@ -47,6 +47,13 @@ def describe_forfeit(forfeit: Forfeit) -> str:
     return f"{forfeit.reason} ({name})" if (name := exception_type(forfeit)) else forfeit.reason
 
 
+def public_cause(cause: str) -> str:
+    """Why a bot cannot be loaded, without a traceback or anything that the bot said."""
+    if name := exception_type(Forfeit(0, "", cause)):
+        return f"loading it raised {name}"
+    return re.sub(r' ".*"', ' "…"', cause.partition("\n")[0])
+
+
 def exception_type(forfeit: Forfeit) -> str:
     """The class of the exception that cost a bot the game, or "" if there was none."""
     traceback = forfeit.detail.partition("\nLast output:\n")[0]

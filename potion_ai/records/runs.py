@@ -3,6 +3,7 @@
 import contextlib
 import json
 from pathlib import Path
+from typing import NamedTuple
 
 from potion_ai.records.entrants import UNMARKED, Entrant, entrants_in_plan
 from potion_ai.records.places import MAX_PLAN_BYTES, PLAN
@@ -13,6 +14,12 @@ from potion_ai.support.seeds import derive_seed
 def seed_mark(seed: int) -> int:
     """Tells one seed's deals from another's where they start from the same suite of openings."""
     return derive_seed(seed, "mark") % 2**32
+
+
+class PlayedRun(NamedTuple):
+    name: str
+    folder: Path
+    players: set[int]  # by their numbers in the index
 
 
 class RunPlan:
@@ -30,6 +37,11 @@ class RunPlan:
             for entrant in (*earlier, *self.current):
                 marks = [entrant.mark, UNMARKED] if entrant.has_unmarked_games else [entrant.mark]
                 self._by_mark |= {(entrant.name, mark): entrant for mark in marks}
+
+    @property
+    def started(self) -> str:
+        """When the run began. It is empty, and so sorts first, if the plan has no dates."""
+        return min((entrant.first_played for entrant in self._by_mark.values()), default="")
 
     def entrant(self, name: str, mark: int) -> Entrant | None:
         return self._by_mark.get((name, mark))

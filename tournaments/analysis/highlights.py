@@ -1,7 +1,7 @@
 """Finding a tournament's most interesting games, and writing the report that links to them."""
 
 import datetime
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -73,9 +73,16 @@ def load_evaluator() -> None:
 
 
 def publish(
-    games: Source, standings: Standings, out: Path | None = None, force: bool = False
+    games: Source,
+    standings: Standings,
+    out: Path | None = None,
+    force: bool = False,
+    profiles: Mapping[str, Path] | None = None,
 ) -> Path:
-    """Write a tournament's HTML report, and a folder beside it with the replays it links to."""
+    """Write a tournament's HTML report, and a folder beside it with the replays it links to.
+
+    `profiles` has the pages that are already in that folder, by the names of their bots.
+    """
     index = GameIndex.of(games)
     out = out or index.path / REPORT
     check_report_files(out, force)
@@ -86,8 +93,13 @@ def publish(
         for game in _replayable(index, highlight.row)
     ]
     files = {f"game-{highlight.row + 1}.html": game for highlight, game in found}
+    pages = {name: f"{folder.name}/{file.name}" for name, file in (profiles or {}).items()}
     for file in replay_files(out):
-        if file.name not in files and not PAGE.objection(file):
+        if (
+            file.name not in files
+            and file not in (profiles or {}).values()
+            and not PAGE.objection(file)
+        ):
             file.unlink()
     back = Cell("Report", page=f"../{out.name}", link=_ANCHOR)
     for name, game in each_with_progress("Writing the report's replays", files.items()):
@@ -95,7 +107,7 @@ def publish(
         title = " vs ".join(board.record.players)
         Report(title, [], source=index, game=board, back=back).write(folder / name, force)
     blocks = tournament_blocks(
-        index, standings, _blocks([highlight for highlight, _ in found], folder.name)
+        index, standings, _blocks([highlight for highlight, _ in found], folder.name), pages
     )
     report = Report("Tournament report", blocks, f"Written on {datetime.date.today()}", index)
     return report.write(out, force)

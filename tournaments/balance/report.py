@@ -14,6 +14,8 @@ from tournaments.reports.page import Report
 from tournaments.stats.intervals import Z95, Estimate
 
 _RARELY_BREWED = 0.05
+# An advantage that is not significant is called absent only if the intervals rule out this much.
+_SEAT_TOLERANCE, _CARD_TOLERANCE = 0.05, 0.1
 _LABELS = {
     **{f"seat_{seat}": f"Seat {seat} wins" for seat in range(1, 5)},
     "turns": "Turns in a game",
@@ -45,9 +47,10 @@ def balance_blocks(study: Study) -> list[Block]:
     """Show the whole study. With more than two rule sets, each gets only a summary row."""
     if len(study.rule_sets) > 2:
         fairest = min(study.rule_sets, key=lambda balance: balance.seat_gap)
-        answer = (
-            f"The seats are most equal under {fairest.name}: within {fairest.seat_gap:.1%} of fair."
-        )
+        gap = _widest_gap(fairest)
+        answer = f"The seats were most equal under {fairest.name}: within {gap:.1%} of fair."
+        if gap > _SEAT_TOLERANCE and not _has_unequal_seats(fairest):
+            answer = "There are too few deals to tell under which rules the seats are most equal."
         return [Paragraph(answer), summary_table(study), *_budget_blocks(study)]
     blocks: list[Block] = []
     for balance in study.rule_sets:
@@ -111,13 +114,16 @@ def findings(balance: Balance) -> Iterator[Paragraph]:
     """Yield a sentence for each finding that is statistically significant."""
     players = balance.rules.players
     seats = balance.seats
-    tests = players if players > 2 else 1
-    if any(_is_significant(seat, tests, 1 / players) for seat in seats):
+    if _has_unequal_seats(balance):
         best = max(range(players), key=lambda seat: seats[seat].value)
         wins = f"wins {with_margin(seats[best])}, where {1 / players:.0%} is fair"
         yield Paragraph(f"The seats are not equal: seat {best + 1} {wins}.", "bad")
+    elif (within := _widest_gap(balance)) > _SEAT_TOLERANCE:
+        yield Paragraph(
+            "There are too few deals to tell whether the seats are equal: "
+            f"a seat could be as much as {within:.1%} from fair."
+        )
     else:
-        within = max(abs(end - 1 / players) for seat in seats for end in (seat.low, seat.high))
         yield Paragraph(f"No seat has a clear advantage; each is within {within:.1%} of fair.")
     recipes = balance.recipes
     clear = [
@@ -128,9 +134,25 @@ def findings(balance: Balance) -> Iterator[Paragraph]:
         if named := [f"{r.label} ({effect:+.1%})" for r, effect in ranked if sign * effect > 0]:
             yield Paragraph(f"{verb} whoever is dealt it: {', '.join(named)}.")
     if not clear and balance.rules.hand_size:
-        yield Paragraph("No card clearly helps or hurts whoever is dealt it.")
+        ends = [abs(end) for r in recipes if r.effect for end in (r.effect.low, r.effect.high)]
+        if max(ends, default=1.0) > _CARD_TOLERANCE:
+            yield Paragraph("There are too few deals to tell whether a card helps or hurts.")
+        else:
+            yield Paragraph("No card clearly helps or hurts whoever is dealt it.")
     if dead := [r.label for r in recipes if r.brew_rate and r.brew_rate.high < _RARELY_BREWED]:
         yield Paragraph(f"Hardly ever brewed: {', '.join(dead)}.", "bad")
+
+
+def _has_unequal_seats(balance: Balance) -> bool:
+    players = balance.rules.players
+    tests = players if players > 2 else 1
+    return any(_is_significant(seat, tests, 1 / players) for seat in balance.seats)
+
+
+def _widest_gap(balance: Balance) -> float:
+    """How far from a fair share the seats' intervals reach."""
+    fair = 1 / balance.rules.players
+    return max(abs(end - fair) for seat in balance.seats for end in (seat.low, seat.high))
 
 
 def _is_significant(estimate: Estimate, tests: int, neutral: float = 0.0) -> bool:

@@ -12,3 +12,4 @@ TUNING_DEALS = 50
 CONFIRMING_DEALS = 500
 
 REVIEWED_GAMES = 40
+SITE_REVIEWS = 3  # for each bot of a league's site

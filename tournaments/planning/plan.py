@@ -39,6 +39,7 @@ class League(NamedTuple):
 
     folder: Path
     names: frozenset[str]
+    left_out: tuple[tuple[str, str], ...] = ()  # the name and the cause of each that cannot play
 
 
 @dataclass(frozen=True)

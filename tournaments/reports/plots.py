@@ -91,12 +91,12 @@ def draw(plot: Plot, width: int = WIDE) -> str:
 
 
 def legend_of(plot: Plot) -> Sequence[str]:
-    """Return the names of the series, if there are several."""
+    """Return the names of the series, unless the title names the only one."""
     if isinstance(plot, IntervalPlot):
         names = list(plot.legend)
     else:
         names = [name for name, _ in (plot.lines if isinstance(plot, LinePlot) else plot.series)]
-    return names if len(names) > 1 else []
+    return names if len(names) > 1 or (isinstance(plot, LinePlot) and plot.x_names) else []
 
 
 def _draw_intervals(plot: IntervalPlot, width: int) -> _Canvas:
@@ -119,9 +119,10 @@ def _draw_intervals(plot: IntervalPlot, width: int) -> _Canvas:
         y, colour = edge - (8 if is_narrow else _ROW_HEIGHT / 2), _colour(row.series)
         figures = map(plot.style.format, (row.value, row.low, row.high))
         tooltip = "{}: {} ({} to {})".format(row.label, *figures)
-        if is_narrow:
+        if is_narrow and label:
+            canvas.add("line", "grid", x1=0, x2=width, y1=y - 23, y2=y - 23)
             canvas.write(cut_middle(row.label, _LONGEST_LABEL + 10), 0, y - 9, "start label")
-        else:
+        elif label:
             canvas.write(label, left - 10, y + 4, "end label")
         canvas.add("line", f"span {colour}", tooltip, x1=x(row.low), x2=x(row.high), y1=y, y2=y)
         canvas.add("circle", colour, tooltip, cx=x(row.value), cy=y, r=4.5)

@@ -103,7 +103,9 @@ class _Replay:
             player = self.public.get(self.board.player or "")
             notes.append(["story", summarize_review(self.review, self.record, player)])
         notes += [["", describe_bonuses(self.record.rules, self.names)], *self._comments(Place())]
-        return _view(self.record.start, "The start", notes)
+        return _view(
+            self.record.start, "Players collect marbles to brew potions for points.", notes
+        )
 
     def _played(self, number: int) -> Json:
         place, move = Place(number), self.record.moves[number - 1]

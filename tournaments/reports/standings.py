@@ -1,7 +1,7 @@
 """Standings as tables and plots."""
 
 import itertools
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
 
 from potion_ai.support.display_text import counted
 from tournaments.reports.blocks import (
@@ -17,6 +17,7 @@ from tournaments.reports.blocks import (
     Tone,
 )
 from tournaments.reports.formatting import duration, percent, signed, with_margin
+from tournaments.reports.plots import COLOURS
 from tournaments.reports.text import to_csv
 from tournaments.stats.sprt import SprtResult
 from tournaments.stats.standings import Meeting, Standing, Standings
@@ -26,14 +27,20 @@ _SURE = 0.975  # the likelihood of superiority from which a bot is called the be
 _OUTCOMES = {"H1": "passes", "H0": "fails", None: "has no verdict yet in"}
 _MOST_VERSIONS = 40  # with more, a terminal shows only the newest of each bot
 MOST_BOTS_IN_FULL = 8  # with more bots, the head-to-head table uses narrower columns
+_MOST_PLOTTED = 8 * COLOURS  # bots whose ratings are plotted over the runs
 _CSV_COLUMNS = (
     *("name", "games", "wins", "score", "par", "elo", "elo_low", "elo_high", "los"),
     *("forfeits", "seconds", "seconds_per_game"),
 )
 
 
-def standings_blocks(standings: Standings, widest: int | None = None) -> list[Block]:
-    """Show the whole standings. The head-to-head table has at most `widest` opponents."""
+def standings_blocks(
+    standings: Standings, widest: int | None = None, pages: Mapping[str, str] | None = None
+) -> list[Block]:
+    """Show the whole standings. The head-to-head table has at most `widest` opponents.
+
+    `pages` gives the page that each bot's name links to.
+    """
     blocks: list[Block] = [Paragraph(warning, "bad") for warning in standings.warnings]
     if not standings.games:
         return [*blocks, _NO_GAME]
@@ -44,8 +51,9 @@ def standings_blocks(standings: Standings, widest: int | None = None) -> list[Bl
         *_answer(standings),
         *blocks,
         Heading(f"Standings after {played}"),
-        _ratings_table(standings),
+        _ratings_table(standings, pages or {}),
         IntervalPlot("Elo, with 95% intervals", spans, origin, "{:.0f}"),
+        *_plots_over_runs(standings),
     ]
     if standings.history:
         blocks += [Heading("Versions"), _versions_table(standings, is_whole=widest is None)]
@@ -107,10 +115,34 @@ def _answer(standings: Standings) -> list[Block]:
     return [Paragraph(f"{first.name} {how}: {gap}, and {chance} likely to be stronger.")]
 
 
-def _ratings_table(standings: Standings) -> Table:
-    players = standings.players
+def _plots_over_runs(standings: Standings) -> Iterator[LinePlot]:
+    """Plot the bots in groups, on one scale, so that no two lines of a plot share a colour."""
+    lines = [
+        Line(
+            p.name,
+            [(n, elos[p.name]) for n, (_, elos) in enumerate(standings.runs) if p.name in elos],
+        )
+        for p in standings.players[:_MOST_PLOTTED]
+    ]
+    values = [elo for line in lines for _, elo in line.points]
+    names = [run.run for run in standings.runs]
+    for first in range(0, len(lines) if values else 0, COLOURS):
+        group, limits = lines[first : first + COLOURS], (min(values) - 20, max(values) + 20)
+        ranks = f", ranks {first + 1} to {first + len(group)}" if len(lines) > COLOURS else ""
+        label = "A dot is the version that played in that run"
+        yield LinePlot(f"Elo run by run{ranks}", group, label, "{:z.0f}", limits, x_names=names)
+
+
+def _ratings_table(standings: Standings, pages: Mapping[str, str]) -> Table:
+    players, latest = standings.players, standings.runs[-1] if standings.runs else None
+    absent = {player.name for player in players if latest and player.name not in latest.elos}
+
+    def name_of(player: Standing) -> Cell:
+        name = f"{player.name} †" if player.name in absent else player.name
+        return Cell(name, page=pages.get(player.name, ""))
+
     columns: dict[str, Callable[[Standing], str | Cell]] = {
-        "Bot": lambda p: p.name,
+        "Bot": name_of,
         "Elo": lambda p: f"{p.elo:z.0f}" if standings.anchor else signed(p.elo),
         "±": elo_margin,
         "LOS": lambda p: "" if p.los is None else f"{p.los:.0%}",
@@ -128,7 +160,8 @@ def _ratings_table(standings: Standings) -> Table:
         [str(rank), *(show(player) for show in columns.values())]
         for rank, player in enumerate(players, 1)
     ]
-    return Table(["#", *columns], rows, (1,), f"{note} Time: per game.")
+    missed = f" †: missed the latest run, {latest.run}." if latest and absent else ""
+    return Table(["#", *columns], rows, (1,), f"{note} Time: per game.{missed}")
 
 
 def _versions_table(standings: Standings, *, is_whole: bool) -> Table:

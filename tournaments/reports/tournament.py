@@ -3,7 +3,7 @@
 import contextlib
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -13,12 +13,13 @@ from potion_ai.records import ENDINGS, GameIndex
 from potion_ai.records.entrants import Entrant, entrants_in_plan
 from potion_ai.records.index import Source
 from potion_ai.records.places import files_in_tree
-from potion_ai.records.public import describe_forfeit, public_name
+from potion_ai.records.public import describe_forfeit, public_cause, public_name
 from potion_ai.support.display_text import counted
 from potion_ai.support.files.outputs import check_output
 from tournaments.reports.blocks import Block, Facts, Heading, Paragraph, Table
 from tournaments.reports.formatting import duration, percent
 from tournaments.reports.page import PAGE
+from tournaments.reports.redaction import Redactor
 from tournaments.reports.standings import standings_blocks
 from tournaments.results.plans import read_plan
 from tournaments.stats.standings import Standings
@@ -26,7 +27,7 @@ from tournaments.stats.standings import Standings
 REPORT = "report.html"
 _EXAMPLES = 3  # forfeits shown for each bot
 _CONDITIONS = ("deals", "gauntlet", "openings", "clock", "move_timeout")  # the seed stays private
-_REPLAY = re.compile(r"game-\d+\.html")
+_REPLAY = re.compile(r"(game-\d+|profile-[a-z0-9-]*-[0-9a-f]{8})\.html")
 
 
 def check_report_files(report: Path, force: bool = False) -> None:
@@ -41,20 +42,25 @@ def replay_folder(report: Path) -> Path:
 
 
 def replay_files(report: Path) -> list[Path]:
-    """List the files beside a report that are named like its replays."""
-    files = replay_folder(report).glob("game-*.html")
+    """List the files beside a report that are named like its replays and profiles."""
+    files = replay_folder(report).glob("*.html")
     return sorted(file for file in files if _REPLAY.fullmatch(file.name))
 
 
 def tournament_blocks(
-    games: Source, standings: Standings, highlights: Sequence[Block] = ()
+    games: Source,
+    standings: Standings,
+    highlights: Sequence[Block] = (),
+    profiles: Mapping[str, str] | None = None,
 ) -> list[Block]:
     """Build the report on these games. `analysis.highlights.publish` writes it."""
     index = GameIndex.of(games)
-    answer, *details = standings_blocks(standings)
+    answer, *details = standings_blocks(standings, pages=profiles)
     blocks = [answer, *_headline(standings), *details, *highlights, *_time_used(standings)]
     if standings.forfeits:
         blocks += _forfeits(index)
+    with contextlib.suppress(InputError):
+        blocks += _left_out(index)
     with contextlib.suppress(InputError):  # only a results folder has a plan
         blocks += _plan(index.path)
     return blocks
@@ -89,6 +95,16 @@ def _forfeits(index: GameIndex) -> Iterator[Block]:
                 if forfeit := record.forfeit:
                     where = f"Game {row + 1}, move {len(record.moves) + 1}"
                     yield Paragraph(f"{where}: {describe_forfeit(forfeit)}")
+
+
+def _left_out(index: GameIndex) -> Iterator[Block]:
+    """The entrants of a league that could not play in its latest run."""
+    name, folder, _ = runs[-1] if (runs := index.runs()) else ("", index.path, None)
+    if causes := read_plan(folder).get("left_out"):
+        public = Redactor(index)
+        rows = [[bot, public.warning(public_cause(cause))] for bot, cause in causes.items()]
+        yield Heading(f"Left out of {name}" if len(runs) > 1 else "Left out")
+        yield Table(["Entrant", "Cause"], rows, (0, 1))
 
 
 def _plan(folder: Path) -> list[Block]:

@@ -38,6 +38,7 @@ def read_plan(folder: Path) -> dict[str, Any]:
         is_sound = is_newer or (
             isinstance(plan["rules"], dict)
             and all(isinstance(warning, str) for warning in plan.get("warnings", ()))
+            and all(isinstance(cause, str) for cause in plan.get("left_out", {}).values())
             and all(isinstance(plan[key], int) for key in ("seed", "games_per_deal"))
             and isinstance(plan["deals"], int | None)
             and bool(entrants_in_plan(plan))
@@ -126,6 +127,10 @@ class Run:
 
     def as_dict(self) -> Stored:
         plan, least_format = self.plan, SEVERAL_VERSIONS_FORMAT if self._earlier else 1
+        if_any = {
+            "warnings": self._warnings,
+            "left_out": plan.league and dict(plan.league.left_out),
+        }
         return {
             "version": max(format_version(plan.rules), least_format),
             "bots": [entrant.stored() for entrant in self._current.values()],
@@ -139,7 +144,7 @@ class Run:
             "move_timeout": plan.move_timeout,
             "memory_limit": plan.memory_limit,
             "origin": origin_of(plan),
-        } | ({"warnings": self._warnings} if self._warnings else {})
+        } | {key: value for key, value in if_any.items() if value}
 
     def _missing(self, current: Sequence[Entrant]) -> Iterator[str]:
         for entrant in () if self.plan.league else current:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-from bots.specs.parsing import BotSpec, parse_spec
+from bots.specs.parsing import parse_spec
 from potion_ai.support.seeds import fresh_seed
 from tournaments.planning.league import Entries, read_league
 from tournaments.planning.plan import League, Plan
@@ -14,16 +14,18 @@ from tournaments.planning.schedule import MAX_BOTS
 from tournaments.running.local import LoadError, LocalExecutor
 
 
-def league_plan(
-    folder: Path, entrants: Sequence[BotSpec], others: Sequence[str], **settings: Any
-) -> Plan:
+def league_plan(folder: Path, entries: Entries, others: Sequence[str], **settings: Any) -> Plan:
     """A tournament of a folder's bots and `others`. `settings` are those of `Plan.of`.
 
     Its default seed is random, so that no entrant can work out the draws beforehand.
     """
     seed: dict[str, Any] = {"seed": fresh_seed()}
-    plan = Plan.of([*entrants, *others], **seed | settings)
-    league = League(folder.resolve(), frozenset(bot.name for bot in entrants))
+    plan = Plan.of([*entries.bots, *others], **seed | settings)
+    league = League(
+        folder.resolve(),
+        frozenset(bot.name for bot in entries.bots),
+        tuple(entries.refused.items()),
+    )
     return dataclasses.replace(plan, league=league, has_random_seed="seed" not in settings)
 
 

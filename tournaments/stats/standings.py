@@ -5,7 +5,7 @@ import itertools
 import math
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -83,6 +83,13 @@ class Version:
     elo: Estimate
 
 
+class RunRatings(NamedTuple):
+    """The bots that played in one run, each with the Elo of the version that played."""
+
+    run: str
+    elos: dict[str, float]  # by the bot's name in the standings
+
+
 class Anchor(NamedTuple):
     """A player whose rating is given, which fixes the scale."""
 
@@ -123,6 +130,7 @@ class Standings:
     history: tuple[Version, ...] = ()  # of the bots that have several, oldest first
     anchor: Anchor | None = None
     forfeits: int = 0  # in all of `games`, also by earlier versions
+    runs: tuple[RunRatings, ...] = ()  # oldest first; empty unless there are several
 
     def as_dict(self) -> dict[str, Any]:
         return {
@@ -231,7 +239,19 @@ def _compute_standings(
         history=_history(players, ratings, sums[0]),
         anchor=anchor,
         forfeits=int((index.rows["ending"] == ENDINGS.index("forfeit")).sum()),
+        runs=tuple(_run_ratings(index, results.numbers, ratings)),
     )
+
+
+def _run_ratings(index: GameIndex, rated: Sequence[int], ratings: Ratings) -> Iterator[RunRatings]:
+    runs, places = index.runs(), {number: place for place, number in enumerate(rated)}
+    for run in runs if len(runs) > 1 else ():
+        elos = {}
+        for number in sorted(run.players & places.keys(), key=lambda n: index.players[n].number):
+            player = index.players[number]
+            name = player.name if player.is_latest else player.bot
+            elos[name] = ratings.of_player(places[number]).value
+        yield RunRatings(run.name, elos)
 
 
 def _anchored(players: Sequence[Player], name: str) -> int:

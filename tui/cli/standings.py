@@ -7,7 +7,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from bots.analysis.method import Method
 from potion_ai.errors import InputError
+from tournaments.planning.defaults import SITE_REVIEWS
+from tui.cli.analysis import Effort
 from tui.cli.options import AsJson, Force, Html, Jobs
 from tui.cli.output import compile_kernels, console, print_blocks, print_json, progress_line, tell
 
@@ -27,6 +30,17 @@ def standings(
     as_csv: Annotated[bool, typer.Option("--csv", help="Print the ratings as CSV.")] = False,
     as_markdown: Annotated[bool, typer.Option("--markdown", help="Print Markdown.")] = False,
     html: Html = None,
+    profiles: Annotated[
+        bool,
+        typer.Option("--profiles", help="With --html, link each bot to its profile and games."),
+    ] = False,
+    reviews: Annotated[
+        int | None,
+        typer.Option(
+            min=0, metavar="N", help=f"Review N games for each profile.  [default: {SITE_REVIEWS}]"
+        ),
+    ] = None,
+    effort: Effort = None,
     luck: Annotated[
         bool, typer.Option("--luck", help="Adjust the results for the luck of deals and draws.")
     ] = False,
@@ -46,13 +60,21 @@ def standings(
       potion standings results/night
       potion standings results/night --csv > night.csv
       potion standings results --anchor greedy=1000
+      potion standings results --html site/index.html --profiles
     """
     if as_json + as_csv + as_markdown > 1:
         raise InputError("choose one of --json, --csv and --markdown")
     if anchor and len(anchor) > 1:
         raise InputError("give --anchor once: one rating fixes the scale")
-    if jobs and not luck:
-        raise InputError("--jobs is for --luck; plain standings need no workers")
+    if jobs and not (luck or profiles):
+        raise InputError("--jobs is for --luck and --profiles; plain standings need no workers")
+    if profiles and not html:
+        raise InputError("--profiles writes pages: give --html FILE too")
+    if not profiles and (reviews, effort) != (None, None):
+        raise InputError("--reviews and --effort are for --profiles")
+    if reviews == 0 and effort is not None:
+        raise InputError("--effort needs reviews, but --reviews is 0")
+    method = Method(1.0 if effort is None else effort)
     from potion_ai.records import GameIndex
     from tournaments.reports.redaction import Redactor
     from tournaments.reports.standings import standings_blocks, standings_csv
@@ -68,8 +90,15 @@ def standings(
     if html:
         from tournaments.analysis.highlights import publish
 
-        compile_kernels(())  # after the import, which registers the kernels that the report needs
-        tell(f"Report: {publish(index, found, html, force)}")
+        # After the import, which registers the kernels that the report needs.
+        compile_kernels(None if profiles else ())
+        pages = {}
+        if profiles:
+            from tournaments.analysis.league_site import write_profiles
+
+            most = SITE_REVIEWS if reviews is None else reviews
+            pages = write_profiles(index, found, html, method, reviews=most, jobs=jobs, force=force)
+        tell(f"Report: {publish(index, found, html, force, pages)}")
     if as_csv or as_markdown:
         public = Redactor(index)
         if as_csv:

@@ -16,7 +16,7 @@ from tui.cli.options import AsJson, Force, Jobs, RuleFlags, rules_from
 from tui.cli.output import compile_kernels, console, tell
 
 if TYPE_CHECKING:
-    from bots.specs.parsing import BotSpec
+    from tournaments.planning.league import Entries
     from tournaments.results.folder import Status
 
 _LINE_EVERY = 10.0  # seconds between lines of progress where there is no terminal
@@ -161,15 +161,15 @@ def _is_league(word: str) -> bool:
     return os.path.isdir(word)  # noqa: PTH112 (`Path.is_dir` raises for a name that is too long)
 
 
-def _admit(folder: Path, jobs: int | None) -> list["BotSpec"]:
+def _admit(folder: Path, jobs: int | None) -> "Entries":
     from bots.processes.cores import count_jobs
     from tournaments.running.league import admit
 
-    bots, refused = admit(folder, count_jobs(jobs), compile_kernels)
+    bots, refused = entries = admit(folder, count_jobs(jobs), compile_kernels)
     for name, cause in refused.items():
         tell(f"{name} is left out: " + cause.replace("\n", "\n    "))
     tell(f"{counted(len(bots), 'bot')} of {folder} can play.")
-    return bots
+    return entries
 
 
 @contextlib.contextmanager

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -45,6 +46,18 @@ def test_every_bot_of_a_folder_enters_and_all_that_cannot_are_listed(week):
     ):
         assert cause in told
     assert "tools" not in told
+
+
+@pytest.mark.slow
+def test_the_report_lists_who_was_left_out_without_private_details(week, tmp_path):
+    week("w", ada=FIRST, cy="class (", di="raise KeyError('SECRET')\n" + FIRST, ed="x = 1")
+    page = (tmp_path / "results" / "w" / "report.html").read_text("utf-8").partition("Left out")[2]
+    assert re.findall("<bdi>(.*?)</bdi></td>", page)[:6] == [
+        *("cy", "loading it raised SyntaxError", "di", "loading it raised KeyError", "ed"),
+        "it has no class with a method choose(position), and no function Bot",
+    ]
+    assert "SECRET" not in page
+    assert str(tmp_path) not in page
 
 
 @pytest.mark.posix

@@ -21,6 +21,15 @@ def test_workers_give_the_same_figures_as_one_process(run_potion, request, tmp_p
     assert len(pooled["rule_sets"][0]["cards"]) == 30
 
 
+def test_ten_deals_are_called_too_few_and_not_fair(run_potion, in_process):
+    def said(*words):
+        return " ".join(run_potion("balance", *words, "--bot", "random", "--deals", 10)[1].split())
+
+    assert "too few deals to tell whether the seats are equal" in (one := said())
+    assert "too few deals to tell whether a card helps" in one
+    assert "too few deals to tell under which rules" in said("standard", "short", "collision")
+
+
 def test_a_small_deck_stands_beside_house_rules(run_potion, in_process, tmp_path):
     deck, page = tmp_path / "tiny.toml", tmp_path / "a.html"
     deck.write_text(f"cards = [{', '.join([CARD] * 6)}]")

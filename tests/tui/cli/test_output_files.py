@@ -133,6 +133,8 @@ def test_a_killed_export_leaves_no_draft_after_the_next_one(potion, name, drafts
     ("command", "cause"),
     [
         ("balance --judge greedy", "--judge is for --mend"),
+        ("standings r --profiles", "give --html FILE too"),
+        ("standings r --html a.html --reviews 2", "are for --profiles"),
         ("standings r --jobs 2", "--jobs is for --luck"),
         ("standings r --anchor Ada=1000 --anchor Bo=0", "give --anchor once"),
         ("analyze r --game 1 --reviews 3", "one of --game and --reviews"),

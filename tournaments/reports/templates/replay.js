@@ -5,7 +5,7 @@
 const byId = (id) => document.getElementById(id);
 const { games, tables } = JSON.parse(byId("games").textContent);
 const [viewer, main] = [byId("viewer"), document.querySelector("main")];
-const boxes = ["words", "market", "seats", "moves"].map(byId); // these may scroll
+const boxes = ["words", "market", "seats", "moves", "help"].map(byId); // these may scroll
 const COLOURS = { R: "red", B: "blue", G: "green", Y: "yellow", P: "purple", W: "white" };
 const TRACKS = "abcdefgh";
 let name, game, table; // the game that is shown
@@ -123,12 +123,11 @@ function slide(before) {
 // The current step
 
 function turnWords(step, at) {
-  const isFinal = at.phase.startsWith("final");
   if (at.phase === "over" || (!line && index === steps().length - 1)) {
     return line ? "the game would be over" : step.words;
   }
   if (step.after) return `${game.names[step.seat]} has moved · ${game.names[at.mover]} is next`;
-  return `${isFinal ? "Final round · " : ""}${game.names[at.mover]} to move`;
+  return `${at.phase.startsWith("final") ? "Final round · " : ""}${game.names[at.mover]} to move`;
 }
 
 function show() {
@@ -142,8 +141,8 @@ function show() {
   byId("market").replaceChildren(
     row(make("b", "name", "Market"), text(`deck ${step.deck}`, "muted")),
     cards(at.market, table.market, step));
-  const keys = [["taken", step.taken, "taken"], ["explodes", step.explodes, "explodes"],
-    ["better", step.better?.taken, step.offers && game.lines[step.offers[0]].label.toLowerCase()]];
+  const keys = [["taken", step.taken, "taken"], ["taken", step.card, "brewed"], ["explodes", step.explodes, "explodes"],
+    ["better", step.better?.taken ?? step.better?.card, step.offers && game.lines[step.offers[0]].label.toLowerCase()]];
   byId("marks").replaceChildren(step.move ? `${step.after ? "After" : "Before"} move ${first + index}` : "",
     ...keys.flatMap(([mark, spots, words]) => (spots ? [make("span", `marble ${mark}`), words] : [])));
   const words = step.move ? `${line ? `${label}, move ` : ""}${first + index}${step.mark || "."} ${step.words}` : step.words;
@@ -285,7 +284,7 @@ function follow() {
   viewer.hidden = !game;
   main.hidden = Boolean(game && name);
   if (!game) {
-    if (previous && location.hash.length < 2) opener?.scrollIntoView({ block: "center" });
+    if (previous) opener?.scrollIntoView({ block: "center" });
     if (previous) opener?.focus({ preventScroll: true });
     return;
   }
@@ -324,7 +323,10 @@ const targets = {
 const keys = { Home: targets.first, ArrowLeft: targets.back, ArrowRight: targets.next, End: targets.last };
 for (const [id, target] of Object.entries(targets)) byId(id).onclick = () => go(target());
 byId("tracks").onclick = () => go(targets.next());
-byId("explain").onclick = () => byId("help").showModal();
+byId("explain").onclick = () => {
+  byId("help").showModal();
+  markCuts();
+};
 graph.onclick = (event) => {
   const { left, width } = graph.getBoundingClientRect();
   go(address(0, Math.round(((event.clientX - left) / width) * (game.chances.length - 1))));
