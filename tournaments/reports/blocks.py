@@ -45,7 +45,10 @@ class Facts:
 
 
 class Variation(NamedTuple):
-    """Moves that could be played in place of a move of a game. A bare `end` gets a random draw."""
+    """Moves that could be played in place of a move of a game.
+
+    If a bare `end` needs a draw, it gets a random one, and the variation stops there.
+    """
 
     label: str  # a few words for its button, such as "Better line"
     moves: Sequence["Move"]

@@ -1,7 +1,9 @@
 """The sentences of a replay page, for a reader who does not know the game's notation."""
 
+import re
 from collections.abc import Iterator, Sequence
 
+from bots.analysis.commentary import describe_luck
 from bots.analysis.game_review import ReviewedMove
 from bots.analysis.grades import Grade
 from potion_ai import Move, Position, wording
@@ -44,7 +46,7 @@ def describe_ending(record: GameRecord, end: Position) -> Iterator[str]:
     elif end.is_over:
         yield _why_over(record, end)
         if len(level := [seat for seat, score in enumerate(scores) if score == max(scores)]) > 1:
-            whites = (f"{names[s]} has {end.seats[s].cauldron.count('W')}" for s in level)
+            whites = (f"{end.seats[s].cauldron.count('W')} for {names[s]}" for s in level)
             shared = " That is level too, so the win is shared." if len(record.winners) > 1 else ""
             yield f"The best scores are level, so the most whites win: {listed(whites)}.{shared}"
     parts = {_PARTS[part]: points for part, points in wording.score_parts(end).items()}
@@ -77,18 +79,21 @@ def _shortage(position: Position) -> str:
     return "The tracks ran out" if position.deck else "The deck ran out"
 
 
-def judge(before: Position, grade: Grade) -> str:
+def judge(before: Position, grade: Grade, names: Sequence[str]) -> str:
     if not grade.is_error:
-        return grade.reason
+        return "" if grade.verdict == "forced" else grade.reason
+    # A review does not know the players' names, and the board does not number the seats.
+    reason = re.sub(r"\b[Ss]eat ([1-4])\b", lambda seat: names[int(seat[1]) - 1], grade.reason)
     cost = f"{grade.verdict.capitalize()}: it loses {grade.loss:.0%} of winning chances."
-    return f"{cost} {grade.reason} Better was to {_action(before, grade.best)}."
+    return f"{cost} {reason} Better was to {_action(before, grade.best)}."
 
 
 def describe_draw(move: ReviewedMove, names: Sequence[str]) -> str:
-    """Whom the draw helped most, if it mattered."""
+    """Whom the draw helped most, if it mattered, and why if it was costly."""
     if not move.luck or (gain := max(move.luck)) < _NOTABLE_LUCK:
         return ""
-    return f"Luck: the draw gave {names[move.luck.index(gain)]} {gain:.0%} more winning chances."
+    gift = f"Luck: the draw gave {names[move.luck.index(gain)]} {gain:.0%} more winning chances."
+    return f"{gift} {describe_luck(move, names)}".rstrip()
 
 
 def suppose(before: Position, move: Move, name: str) -> str:

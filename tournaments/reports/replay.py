@@ -125,8 +125,11 @@ class _Replay:
         return step
 
     def _verdict(self, number: int, before: Position, grade: Grade | None) -> Iterator[list[str]]:
-        if grade and grade.verdict != "forced":
-            yield ["verdict" if grade.is_error else "muted", narration.judge(before, grade)]
+        if grade:
+            yield [
+                "verdict" if grade.is_error else "muted",
+                narration.judge(before, grade, self.names),
+            ]
         if self.review:
             yield ["", narration.describe_draw(self.review.moves[number - 1], self.names)]
         thought = self.record.said.get(number - 1)
@@ -147,6 +150,8 @@ class _Replay:
             )
             steps[-1]["mark"] = self.tree.mark(place) if is_annotation else ""
             position = position.after(move)
+            if move != chosen:  # the later moves did not know this draw
+                break
         outcome = narration.suppose_ending(position, self.names)
         steps.append(_view(position, "End of the variation", [["", outcome]]))
         line = {"label": printable(label), "first": played + 1, "steps": steps}

@@ -178,9 +178,9 @@ def _error_blocks(game: ReviewedGame, player: str | None) -> Iterator[Block]:
     rows = [_error_cells(game, move, player) for move in errors]
     columns = ["#", "Player", "Move", "Best", "Loss", "Why"]
     yield Table(columns, rows, (1, 2, 3, 5)) if rows else _NO_ERROR
-    draws = [
+    draws: list[list[str | Cell]] = [
         [
-            str(move.number),
+            Cell(str(move.number), board=board_of(game, player).at(move.number)),
             names[why.victim],
             percent(-move.luck[why.victim]),
             describe_luck(move, names),

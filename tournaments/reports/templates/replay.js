@@ -69,10 +69,11 @@ function drawSeats(step, at, mover, shown = mover ?? at.mover) {
   byId("seats").replaceChildren(...at.seats.map(({ cauldron, hand, brewed }, seat) => {
     const points = brewed.map((number) => table.cards[number - 1][2]).join("+");
     const potions = `${brewed.length} of ${table.potions}${points && `: ${points} pts`}`;
+    const brewedRow = make("div", "holds", text("Potions", "name"), potions, text("Hand ↓", "name hand"));
     return ofSeat(seat, make("div", `panel seat ${moves(seat)} ${seat === shown ? "shown" : ""}`,
       row(text(game.names[seat], "name"), text(`score ${step.scores[seat]}`)),
       make("div", "holds", text("Cauldron", "name"), cauldron ? heaps(cauldron) : "empty"),
-      set(make("div", "holds", text("Potions", "name"), potions), { title: brewed.map(cardName).join(", ") }),
+      set(brewedRow, { title: brewed.map(cardName).join(", ") }),
       cards(hand, start.seats[seat].hand.length, step)));
   }));
   byId("tabs").replaceChildren(...game.names.map((player, seat) => {
@@ -126,7 +127,7 @@ function turnWords(step, at) {
   if (at.phase === "over" || (!line && index === steps().length - 1)) {
     return line ? "the game would be over" : step.words;
   }
-  if (step.after) return `${game.names[step.seat]} has moved · ${game.names[at.mover]} is next`;
+  if (step.after) return `${line ? "" : `${game.names[step.seat]} ended the turn · `}next: ${game.names[at.mover]}`;
   return `${at.phase.startsWith("final") ? "Final round · " : ""}${game.names[at.mover]} to move`;
 }
 
@@ -145,15 +146,16 @@ function show() {
     ["better", step.better?.taken ?? step.better?.card, step.offers && game.lines[step.offers[0]].label.toLowerCase()]];
   byId("marks").replaceChildren(step.move ? `${step.after ? "After" : "Before"} move ${first + index}` : "",
     ...keys.flatMap(([mark, spots, words]) => (spots ? [make("span", `marble ${mark}`), words] : [])));
-  const words = step.move ? `${line ? `${label}, move ` : ""}${first + index}${step.mark || "."} ${step.words}` : step.words;
+  const number = `${line ? `${label}, move ` : ""}${first + index}.`;
+  const words = step.move ? `${number} ${step.words} ${isError(step) ? "" : step.mark}` : step.words;
   byId("words").replaceChildren(...[["", words], ...step.notes].map(([kind, note]) =>
     set(make("p", kind, note), { dir: "auto" })));
   byId("words").scrollTop = 0;
   drawOffers(step, first);
   const limits = { first: !line && !index, back: !line && !index, next: index === steps().length - 1 };
   for (const [id, isDone] of Object.entries({ ...limits, last: limits.next })) byId(id).ariaDisabled = isDone;
-  markMove();
   if (game.chances) markChances();
+  markMove();
   markCuts();
 }
 

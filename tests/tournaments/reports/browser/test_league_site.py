@@ -93,6 +93,6 @@ def test_every_error_of_a_review_of_many_games_opens_with_its_verdict(
         game, move, *_, why = row.locator("td").all_text_contents()
         row.locator(".opens").click()
         expect(page.locator("#about")).to_contain_text(f"Game {game}")
-        expect(page.locator("#words p").first).to_contain_text(re.compile(rf"^{move}\?"))
+        expect(page.locator("#words p").first).to_contain_text(re.compile(rf"^{move}\. "))
         assert why in page.text_content(".verdict")
         page.go_back()

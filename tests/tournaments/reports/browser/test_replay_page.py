@@ -115,7 +115,7 @@ def test_a_last_move_that_is_an_error_is_followed_by_the_final_position(page_of,
             "-/-/-/-/- - WW:-:-:0 -:-:1:0 1 final1",
             ["end"],
             {},
-            "whites win: Ada has 2 and Bo has 0.",
+            "whites win: 2 for Ada and 0 for Bo.",
         ),
         ("-/-/-/-/- - -:-:2:0 -:-:1:0 1 final1", ["end"], {}, "the win is shared"),
         ("-/-/-/-/- - -:-:2:0 -:-:-:0 1 final1", ["end"], {}, "last turn in the final round"),
@@ -151,6 +151,13 @@ def test_the_better_line_is_entered_and_left_with_the_keyboard_alone(page_of, vi
     expect(page.locator("#turn")).to_contain_text("Variation")
 
 
+def test_a_costly_draw_says_why_it_hurt(make_record, page_of, visit):
+    review = review_record(record := make_record(3), Method(0.01))
+    draw = next(move for move in review.moves if move.luck_reason)
+    page = visit(page_of(record, is_reviewed=True), f"#{draw.number}")
+    assert draw.luck_reason.text(record.players) in page.inner_text("#words")
+
+
 def test_the_address_follows_the_move(make_record, page_of, visit, size):
     page = visit(file := page_of(make_record(3)), "#5", size)
     words = page.locator("#words")
@@ -164,7 +171,7 @@ def test_the_address_follows_the_move(make_record, page_of, visit, size):
     for address, text in (
         ("20", "20. "),
         ("9999", "Game over"),
-        ("x%", "The start"),
+        ("x%", "Players collect"),
         ("3v9", "3. "),
     ):
         page.goto(f"{file.as_uri()}#{address}")
