@@ -13,7 +13,7 @@ from benchmarks.parts import built_in_bot
 from bots.analysis.grades import distinct, is_forced
 from bots.analysis.valuation import Valuer
 from bots.analysis.verdicts import BANDS
-from bots.players.expectimax import Expectimax
+from bots.players.expectimax import ALL_DRAWS, Expectimax
 from bots.players.searcher import with_equal_moves
 from potion_ai import Candidate, Game, Move, Position, Rules
 from potion_ai.records.decisions import Decision, read_decisions, write_decisions
@@ -92,7 +92,7 @@ def _rolled_out(position: Position, played: Move, seed: int) -> list[dict[Move, 
 
 def _solved(position: Position) -> list[dict[Move, float]]:
     """The exact value of every move, or nothing if that takes too long or no move errs."""
-    solver = Expectimax(0, work=SOLVER_WORK, samples=1 << 55)  # so it tries every draw
+    solver = Expectimax(0, work=SOLVER_WORK, samples=ALL_DRAWS)
     ranked = solver.rank(position, every_move=True)
     # Unless its budget ran out, the solver deepened until no value was an estimate.
     if solver.search["spent"] or ranked[0][1] - ranked[-1][1] < BANDS["inaccuracy"]:

@@ -20,7 +20,7 @@ from bots.analysis.method import Method
 from bots.analysis.outcomes import STEPS, Outcome, Outcomes
 from bots.analysis.rollouts import standard_error
 from bots.analysis.valuation import Floats, States, Valuation, soft_mean
-from bots.analysis.verdicts import SOUND_LOSS, SUSPECT_LOSS, Evidence, Verdict, band_of
+from bots.analysis.verdicts import SOUND_LOSS, SUSPECT_LOSS, Evidence, Verdict, band_of, blend
 from bots.analysis.win_chances import evaluate
 from bots.players.searcher import expected_line, move_keys
 from potion_ai.internal import engine_code
@@ -31,8 +31,8 @@ from potion_ai.support.seeds import derive_seed
 _CONTENDERS, _CONTENDER_MARGIN = 3, 0.05
 # At effort 1, the draws that are valued by the network alone, by the best turn, and by searches
 # with these shares of the first search's work.
-_DRAWS = 4096, 768, 160, 48, 8
-_SEARCH_SHARES = 0.015, 0.1, 1.0
+_DRAWS = 4096, 1024, 200, 56, 7
+_SEARCH_SHARES = 0.012, 0.1, 1.0
 
 
 @dataclass(frozen=True)
@@ -119,7 +119,7 @@ class Analyzer:
             games = np.concatenate([games, better.games - worse.games])
             searched, rolled = better.chances - worse.chances, games.mean(axis=0)
             evidence = Evidence(searched[mover], rolled[mover], standard_error(games[:, mover]))
-            gap, error, verdict = (searched + rolled) / 2, evidence.error, evidence.verdict
+            gap, error, verdict = blend(searched, rolled), evidence.error, evidence.verdict
             if evidence.is_clear and not self.method.rollouts:
                 break
         loss = 0.0 if verdict == "best" else min(float(gap[mover]), 1.0)

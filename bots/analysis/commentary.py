@@ -83,12 +83,19 @@ def _lesson(review: Review, record: GameRecord, seat: int) -> str:
 
 def _describe_totals(player: PlayerReview, whom: str) -> str:
     text = (
-        f"In all, moves cost {whom} {player.loss:.0%}, the others' moves gave {player.gifts:.0%}, "
-        f"and luck {'gave' if player.luck >= 0 else 'cost'} {abs(player.luck):.0%}."
+        f"In all, moves cost {whom} {player.loss:.0%}, the others' moves "
+        f"{_gain_in_words(player.gifts)}, and luck {_gain_in_words(player.luck)}."
     )
+    if abs(player.kingmaking) >= _DECISIVE:
+        shift = _gain_in_words(player.kingmaking)
+        text += f" Kingmaking, the others' choices that were all the same to them, {shift}."
     if abs(change := player.unexplained) >= _DECISIVE:
         text += f" A {'gain' if change > 0 else 'fall'} of {abs(change):.0%} is unexplained."
     return text
+
+
+def _gain_in_words(change: float) -> str:
+    return f"{'gave' if change >= 0 else 'cost'} {abs(change):.0%}"
 
 
 def annotations_of(review: Review, game: GameTree) -> list[Annotation]:

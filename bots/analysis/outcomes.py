@@ -20,7 +20,7 @@ from potion_ai.position import Position
 from potion_ai.support.seeds import derive_seed
 
 # For each step, at effort 1: the positions that a search visits, and the further rollouts.
-STEPS = (20_000, 0), (40_000, 192), (80_000, 576)
+STEPS = (32_000, 0), (48_000, 192), (96_000, 768)
 _REPLY_WORK = 300
 _FEWEST_GAMES = 4
 _REMEMBERED = 1024  # searches

@@ -1,5 +1,6 @@
 """The valuation behind all analysis: the champion's search, with a value for every seat."""
 
+import functools
 import math
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -12,6 +13,7 @@ from bots.evaluation.static_eval import static_eval
 from bots.evaluation.values import shares
 from bots.evaluation.weights import SHIPPED, load_weights
 from bots.players.champion import EXPLORATION
+from bots.players.expectimax import ALL_DRAWS, Expectimax
 from bots.players.mcts import Mcts
 from bots.players.searcher import expected_line
 from bots.search.context import BREW_ORDERS, BREW_ORDERS_AHEAD, UNLIMITED, Search, start_budget
@@ -35,6 +37,10 @@ from potion_ai.rules.house_rules import Rules
 Floats = NDArray[np.float64]
 
 _LEAST_WORK_PER_SIM = 8  # a search of cheap simulations stops early, since it learns little more
+_ERROR = 0.1  # the standard error of a move's value after one simulation
+# The solver is tried when tracks and bag hold at most this many marbles. It may visit this many
+# times the search's positions, as it does without the network.
+_SOLVER_MARBLES, _SOLVER_SHARE = 16, 6
 _FIRST_WEIGHT = 2.0  # of a move's value by the network, against its first simulation
 
 
@@ -92,6 +98,8 @@ class Valuer(Mcts):
         jit.load(_search, _network_chances, _states_after_draws, play_softly)
         self._nodes = self._table
         self._tallies: Any = np.zeros(MAX_MOVES, _Tally.dtype)
+        self._most_work = most_work
+        self._exact: Valuation | None = None  # the last search's result, if it solved the position
 
     def search_from(self, position: Position, work: int, seed: int, only: Move | None) -> Valuation:
         """Search a position that is not over, or `only` one of its moves. Keep the tree."""
@@ -107,14 +115,18 @@ class Valuer(Mcts):
         merits = by_move[:, position.mover] - UNCERTAINTY_PENALTY * found["spread"]
         order = np.argsort(-merits, kind="stable")
         moves = list(map(move_of, found["move"][order].tolist()))
-        return Valuation(moves, by_move[order], merits[order], 0.1 * found["spread"][order])
+        searched = Valuation(moves, by_move[order], merits[order], _ERROR * found["spread"][order])
+        self._exact = self._solve(position, work, only)
+        return self._exact or searched
 
     def line_in_tree(self, position: Position, move: Move) -> tuple[Move, ...]:
         """The move and the replies that the last search expects, up to the first draw."""
-        return expected_line(position, move, self._reply)
+        return expected_line(position, move, (self._solver if self._exact else self)._reply)
 
     def roll_out(self, position: Position, only: Move | None, numbers: range) -> Floats:
         """Play on from the position of the last search. Return a row of results for each game."""
+        if self._exact:
+            return np.tile(self._exact.chances, (len(numbers), 1))
         self._position[:] = engine_state(position)
         results = np.zeros((len(numbers), MAX_SEATS))
         play_softly(
@@ -135,6 +147,27 @@ class Valuer(Mcts):
         self.search["seed"] = seed
         size = _states_after_draws(engine_state(position), self.search, states, weights)
         return states[:size], weights[:size]
+
+    @functools.cached_property
+    def _solver(self) -> Expectimax:
+        return Expectimax(0, work=_SOLVER_SHARE * self._most_work, samples=ALL_DRAWS)
+
+    def _solve(self, position: Position, work: int, only: Move | None) -> Valuation | None:
+        """The exact values of a small position of two players, if they are found in time."""
+        marbles = len(position.bag) + sum(map(len, position.tracks))
+        if position.rules.players > 2 or marbles > _SOLVER_MARBLES or self.search["stopped"]:
+            return None
+        solver = self._solver
+        solver.clear_table()
+        solver.limit_work(_SOLVER_SHARE * work)
+        ranked = [
+            pair for pair in solver.rank(position, every_move=True) if only in (None, pair[0])
+        ]
+        if solver.search["spent"]:  # otherwise it deepened until no value was an estimate
+            return None
+        values = np.array([value for _, value in ranked])
+        by_move = np.stack([values, 1 - values], axis=1)[:, :: 1 - 2 * position.mover]
+        return Valuation([move for move, _ in ranked], by_move, values, np.zeros(len(values)))
 
 
 def _code(move: Move | None) -> int:

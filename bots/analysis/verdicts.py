@@ -1,7 +1,10 @@
 """The verdicts on a move, and the evidence that each one needs."""
 
 import math
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
 
 Verdict = Literal["best", "good", "inaccuracy", "mistake", "blunder", "forced", "unclear"]
 
@@ -14,6 +17,9 @@ SOUND_LOSS = 0.02  # a move that loses less counts as costing nothing
 SUSPECT_LOSS = 0.03  # a move that seems to lose this much is checked further
 
 _LEAST_WITNESSED = 0.025  # an error must lose this much by the search and by the rollouts alike
+_ROLLOUTS_WEIGHT = 0.6  # more than half, as no length of search removes the network's own errors
+
+Figure = TypeVar("Figure", float, NDArray[np.float64])
 
 
 class Evidence(NamedTuple):
@@ -25,7 +31,7 @@ class Evidence(NamedTuple):
 
     @property
     def loss(self) -> float:
-        return (self.by_search + self.by_rollouts) / 2
+        return blend(self.by_search, self.by_rollouts)
 
     @property
     def error(self) -> float:
@@ -43,6 +49,10 @@ class Evidence(NamedTuple):
         """Whether more effort would hardly make the move sound, an inaccuracy or a mistake."""
         limits = BANDS["inaccuracy"], BANDS["mistake"]
         return self.verdict != "unclear" and all(abs(self.loss - at) > self.error for at in limits)
+
+
+def blend(by_search: Figure, by_rollouts: Figure) -> Figure:
+    return (1 - _ROLLOUTS_WEIGHT) * by_search + _ROLLOUTS_WEIGHT * by_rollouts
 
 
 def band_of(loss: float) -> Verdict:

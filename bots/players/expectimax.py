@@ -9,6 +9,8 @@ from bots.search.context import UNLIMITED
 from bots.search.expectimax_root import MAX_DEPTH, expectimax_entry
 from bots.search.transpositions import TableEntry
 
+ALL_DRAWS = 1 << 55  # as `samples`, it makes a search try every draw
+
 _MOST_ENTRIES = 1 << 21  # 100 MB
 _POSITIONS_PER_MS = 2000
 
@@ -36,6 +38,5 @@ class Expectimax(Searcher):
         self._use_table(np.zeros(entries, TableEntry.dtype))
         self.new_game(seed)
 
-    @property
-    def depth_reached(self) -> int:
-        return int(self._player["ranking"]["depth"])
+    def limit_work(self, work: int) -> None:
+        self._player["work"] = work

@@ -64,3 +64,13 @@ def test_every_line_of_the_candidates_can_be_played():
             reached = reached.after(move)
         assert candidate.line[0] == candidate.move
         assert candidate.line[-1] in reached.legal_moves()
+
+
+def test_a_small_position_of_two_players_gets_exact_values():
+    rules = Rules(
+        tracks=3, depth=3, marbles_per_colour=4, hand_size=2, market_size=0, potions_to_end=2
+    )
+    position = Position.parse("Y/Y/YR - BBGGGG:2,15:-:0 RRPPP:7,27:-:0 1 take", rules)
+    found = Analyzer().candidates(position)
+    assert [each.value for each in found] == pytest.approx([0.85, 0.85, 0.5])
+    assert Analyzer().chances(position) == pytest.approx([0.85, 0.15])
