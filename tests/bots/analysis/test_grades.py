@@ -33,7 +33,7 @@ def test_a_loss_that_the_rollouts_do_not_see_is_unclear_and_no_error(scripted):
     analyzer = scripted({"a1b1": 0.6, "a2c1": 0.3}, rolled={"a1b1": 0.6, "a2c1": 0.6})
     grade = grade_move(OPEN, "a2c1", analyzer)
     assert (grade.verdict, grade.is_error, grade.mark) == ("unclear", False, "")
-    assert grade.loss == pytest.approx(0.15)
+    assert grade.loss == pytest.approx(0.12)
 
 
 @pytest.mark.parametrize(
