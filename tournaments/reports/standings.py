@@ -116,21 +116,20 @@ def _answer(standings: Standings) -> list[Block]:
 
 
 def _plots_over_runs(standings: Standings) -> Iterator[LinePlot]:
-    """Plot the bots in groups, on one scale, so that no two lines of a plot share a colour."""
-    lines = [
-        Line(
-            p.name,
-            [(n, elos[p.name]) for n, (_, elos) in enumerate(standings.runs) if p.name in elos],
+    """Plot the bots in groups, so that no two lines of a plot share a colour."""
+    runs, lines = standings.runs, []
+    for name in (player.name for player in standings.players[:_MOST_PLOTTED] if runs):
+        lines.append(
+            Line(name, [(n, run.elos[name]) for n, run in enumerate(runs) if name in run.elos])
         )
-        for p in standings.players[:_MOST_PLOTTED]
-    ]
-    values = [elo for line in lines for _, elo in line.points]
-    names = [run.run for run in standings.runs]
-    for first in range(0, len(lines) if values else 0, COLOURS):
-        group, limits = lines[first : first + COLOURS], (min(values) - 20, max(values) + 20)
+    for first in range(0, len(lines), COLOURS):
+        group, label = (
+            lines[first : first + COLOURS],
+            "A dot is the version that played in that run",
+        )
         ranks = f", ranks {first + 1} to {first + len(group)}" if len(lines) > COLOURS else ""
-        label = "A dot is the version that played in that run"
-        yield LinePlot(f"Elo run by run{ranks}", group, label, "{:z.0f}", limits, x_names=names)
+        names = [run.run for run in runs]
+        yield LinePlot(f"Elo run by run{ranks}", group, label, "{:z.0f}", x_names=names)
 
 
 def _ratings_table(standings: Standings, pages: Mapping[str, str]) -> Table:

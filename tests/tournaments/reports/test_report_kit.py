@@ -49,7 +49,7 @@ def every_block(text):
         b.Paragraph(text),
         b.Code(text),
         b.Facts([(text, text)]),
-        b.Table([text, text], [[text, b.Cell(text, "good", text)]], note=text),
+        b.Table([text] * 3, [[text, b.Cell(text, "good", text), text]], note=text),
         b.IntervalPlot(text, [b.Span(text, 1, 0, 2)], 0, legend=[text, text]),
         b.LinePlot(text, [b.Line(text, [(0, 1), (1, 2)])], text, marks=[b.Mark(0, 1, text)]),
         b.BarPlot(text, [text], [(text, [1])], text),
@@ -68,7 +68,7 @@ def test_a_name_changes_nothing_in_markdown_but_its_text(name):
     reader = MarkdownIt().enable(["table", "strikethrough"])
     page, plain = (Page(reader.render(to_markdown(every_block(text)))) for text in (name, "Ada"))
     assert page.tags == plain.tags
-    assert page.texts.count(name) == plain.texts.count("Ada") == 8
+    assert page.texts.count(name) == plain.texts.count("Ada") == 10
 
 
 def test_a_page_needs_nothing_else_and_holds_no_control_character(tmp_path):

@@ -80,3 +80,9 @@ def test_standings_and_report_load_no_slow_library(save_results, tmp_path):
     )
     done = subprocess.run([sys.executable, "-c", code, tmp_path], capture_output=True, text=True)
     assert done.stdout.strip() == "set()"
+
+
+def test_a_comeback_from_the_start_is_from_the_deal(run_potion, lost_game, tmp_path):
+    assert run_potion("standings", lost_game[0], "--html", tmp_path / "a.html")[0] == 0
+    page = (tmp_path / "a.html").read_text("utf-8")
+    assert "=1+1 wins, with under 1% winning chances from the deal." in page

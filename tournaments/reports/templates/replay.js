@@ -25,6 +25,12 @@ const counted = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
 const link = (href, classes, ...children) => set(make("a", classes, ...children), { href });
 const steps = () => game.lines[line].steps;
 
+/** Set the names apart, or one in a script that runs from right to left would reorder the sentence. */
+function sentence(words, names = game.names.filter((each) => /[\u0590-\u08ff]/.test(each))) {
+  if (!names.length) return [words];
+  return words.split(names[0]).flatMap((part) => [text(names[0]), ...sentence(part, names.slice(1))]).slice(1);
+}
+
 function ofSeat(seat, element) {
   element.style.setProperty("--seat", seat === undefined ? "" : `var(--s${seat})`);
   return element;
@@ -69,7 +75,7 @@ function drawSeats(step, at, mover, shown = mover ?? at.mover) {
   byId("seats").replaceChildren(...at.seats.map(({ cauldron, hand, brewed }, seat) => {
     const points = brewed.map((number) => table.cards[number - 1][2]).join("+");
     const potions = `${brewed.length} of ${table.potions}${points && `: ${points} pts`}`;
-    const brewedRow = make("div", "holds", text("Potions", "name"), potions, text("Hand ↓", "name hand"));
+    const brewedRow = make("div", "holds", text("Potions", "name"), potions, text(hand.length ? "Hand ↓" : "", "name hand"));
     return ofSeat(seat, make("div", `panel seat ${moves(seat)} ${seat === shown ? "shown" : ""}`,
       row(text(game.names[seat], "name"), text(`score ${step.scores[seat]}`)),
       make("div", "holds", text("Cauldron", "name"), cauldron ? heaps(cauldron) : "empty"),
@@ -98,7 +104,7 @@ function drawTracks(step, at) {
     return make("div", "", letters[place] ? marble : "");
   }));
   const rows = make("div", "rows", text(""), ...places.map((place) => text(place + 1)));
-  byId("tracks").style.cssText = `--tracks: ${at.tracks.length}; --depth: ${table.depth}`;
+  viewer.style.cssText = `--tracks: ${at.tracks.length}; --depth: ${table.depth}`;
   byId("tracks").replaceChildren(rows, ...at.tracks.map(track));
 }
 
@@ -127,8 +133,9 @@ function turnWords(step, at) {
   if (at.phase === "over" || (!line && index === steps().length - 1)) {
     return line ? "the game would be over" : step.words;
   }
-  if (step.after) return `${line ? "" : `${game.names[step.seat]} ended the turn · `}next: ${game.names[at.mover]}`;
-  return `${at.phase.startsWith("final") ? "Final round · " : ""}${game.names[at.mover]} to move`;
+  const round = at.phase.startsWith("final") ? "Final round · " : "";
+  if (!step.after) return `${round}${game.names[at.mover]} to move`;
+  return `${round || (line ? "" : `${game.names[step.seat]} ended the turn · `)}next: ${game.names[at.mover]}`;
 }
 
 function show() {
@@ -136,7 +143,7 @@ function show() {
   const at = read(step);
   const mover = step.seat ?? (at.phase === "over" || (!line && index) ? undefined : at.mover);
   viewer.classList.toggle("variation", line > 0);
-  ofSeat(mover, byId("turn")).replaceChildren(line ? "Variation, not played: " : "", text(turnWords(step, at)));
+  ofSeat(mover, byId("turn")).replaceChildren(line ? "Variation, not played: " : "", ...sentence(turnWords(step, at)));
   drawTracks(step, at);
   drawSeats(step, at, mover);
   byId("market").replaceChildren(
@@ -149,7 +156,7 @@ function show() {
   const number = `${line ? `${label}, move ` : ""}${first + index}.`;
   const words = step.move ? `${number} ${step.words} ${isError(step) ? "" : step.mark}` : step.words;
   byId("words").replaceChildren(...[["", words], ...step.notes].map(([kind, note]) =>
-    set(make("p", kind, note), { dir: "auto" })));
+    kind === "comment" ? set(make("p", kind, note), { dir: "auto" }) : make("p", kind, ...sentence(note))));
   byId("words").scrollTop = 0;
   drawOffers(step, first);
   const limits = { first: !line && !index, back: !line && !index, next: index === steps().length - 1 };
@@ -265,7 +272,7 @@ function open() {
   table = tables[game.table];
   viewer.classList.toggle("many", game.names.length > 2);
   byId("players").replaceChildren(...game.names.flatMap((player) => [" vs ", text(player)]).slice(1));
-  byId("about").replaceChildren(text(game.about));
+  byId("about").replaceChildren(...sentence(game.about));
   byId("rules").replaceChildren(...table.rules.map(([head, rule]) => make("p", "", make("b", "", `${head}. `), rule)));
   const sample = Math.max(table.cards.findIndex((each) => each[3]), 0) + 1;
   const [, needs, points, stars] = table.cards[sample - 1];

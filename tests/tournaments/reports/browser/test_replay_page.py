@@ -151,6 +151,21 @@ def test_the_better_line_is_entered_and_left_with_the_keyboard_alone(page_of, vi
     expect(page.locator("#turn")).to_contain_text("Variation")
 
 
+def test_a_name_that_runs_from_right_to_left_does_not_reorder_a_sentence(
+    make_record, page_of, visit
+):
+    page = visit(page_of(make_record(3, players=["سلام", "Bo"])), "#1")
+    line, name = (page.locator(it).first.bounding_box() for it in ("#words p", "#words bdi"))
+    assert line["x"] < name["x"] < line["x"] + 40  # just after the move's number
+
+
+def test_a_hand_too_long_for_a_phone_says_that_it_goes_on(make_record, page_of, visit):
+    page = visit(page_of(make_record(3, Rules(hand_size=10, depth=9))), "#1", "small")
+    expect(page.locator("#seats")).to_contain_class("cut")
+    expect(page.locator("#next")).to_be_in_viewport(ratio=1)
+    assert page.locator(".seat").first.bounding_box()["width"] > 160
+
+
 def test_a_costly_draw_says_why_it_hurt(make_record, page_of, visit):
     review = review_record(record := make_record(3), Method(0.01))
     draw = next(move for move in review.moves if move.luck_reason)
