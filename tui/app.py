@@ -79,5 +79,6 @@ class PotionApp(NavigatingApp):
             self.engine_checked.set()
 
         await prepare_engine(progress)
-        self.engine_is_ready, self.compile_progress = True, None
+        self.compile_progress = None
+        self.engine_loaded.set()
         self.engine_checked.set()

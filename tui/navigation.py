@@ -28,6 +28,7 @@ MakeScreen = Callable[[], Screen[Any] | None]
 SCREENS: dict[type[Page], str] = {
     destinations.AnalysisBoard: "tui.analysis.screen:AnalysisScreen",
     destinations.Balance: "tui.balance.screen:BalanceScreen",
+    destinations.DailyPuzzle: "tui.puzzles.screen:DailyPuzzleScreen",
     destinations.GameList: "tui.replay.list_screen:GameListScreen",
     destinations.Luck: "tui.profile.screen:LuckScreen",
     destinations.Practice: "tui.puzzles.choice_screen:PracticeScreen",
@@ -87,17 +88,23 @@ class NavigatingApp(BaseApp):
     def _make(self, destination: Destination, replace: bool) -> Screen[Any] | None:
         """Create the screen, or return None if a dialog comes first and opens the screen later."""
         match destination:
-            case destinations.NewGame(start):
+            case destinations.NewGame():
                 from tui.play.new_game import NewGameDialog
 
-                self.ask(NewGameDialog(start), lambda live: self._play(live, replace))
+                self.ask(NewGameDialog(destination), partial(self._play, replace=replace))
+                return None
+            case destinations.Message():
+                from tui.play.messages import ReceiveDialog
+
+                self.ask(ReceiveDialog(), partial(self.open, replace=replace))
                 return None
             case destinations.Lesson():
                 from tui.play.lesson import begin_lesson
 
-                return play_screen(begin_lesson(self.settings.name))
+                is_fair = self.settings.rules == ["fair"]
+                return play_screen(begin_lesson(self.settings.name, is_fair))
             case destinations.UnfinishedGame(path, game_id):
-                return self._continue_game(path, game_id)
+                return self._continue_game(path, game_id, replace)
             case destinations.Rematch():
                 from tui.play.screen import PlayScreen
 
@@ -109,11 +116,14 @@ class NavigatingApp(BaseApp):
     def _play(self, live: "LiveGame", replace: bool = False) -> None:
         self._show_when_ready(partial(play_screen, live), replace)
 
-    def _continue_game(self, path: Path, game_id: str) -> Screen[Any] | None:
+    def _continue_game(self, path: Path, game_id: str, replace: bool) -> Screen[Any] | None:
         """Resume a saved game. If it names an external bot, ask before running that bot's code."""
         from tui.play.live_game import LiveGame
+        from tui.play.screen import PlayScreen
 
         live = LiveGame.load(path, game_id)
+        if replace and isinstance(self.screen, PlayScreen):
+            self.screen.live.release()  # a friend's reply reopens the game that is on screen
         if not (specs := live.external_bots):
             return play_screen(live)
 

@@ -39,6 +39,12 @@ def engine_streams(game: "Game") -> Any:
     return game._streams[0]
 
 
+def play_as_drawn(game: "Game", move: "Move") -> None:
+    """Play a move whose draws were made elsewhere. It cannot be undone."""
+    game._positions.append(game.position.after(move))
+    game._moves.append(move)
+
+
 def layout_of(position: "Position") -> "Layout":
     """The position as Python values, from which a changed position can be written."""
     return position._unpack()

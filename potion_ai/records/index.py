@@ -12,6 +12,7 @@ from typing import BinaryIO
 import numpy as np
 
 from potion_ai.errors import InputError, quote, unknown
+from potion_ai.records.app_tags import AppTags
 from potion_ai.records.codec import Edit, UnreadableFileError, decode_tags, id_number
 from potion_ai.records.entrants import UNMARKED, Entrant
 from potion_ai.records.frames import frame_at
@@ -191,11 +192,11 @@ class GameIndex:
         assert rules is not None
         return rules
 
-    def date_of(self, row: int) -> str:
-        """A game's `date` tag, if it has one and can still be read."""
+    def app_tags(self, row: int) -> AppTags:
+        """The app's tags of a game, without decoding its moves. Empty if they cannot be read."""
         with contextlib.suppress(InputError), self._file_at(row).opened() as file:
-            return str(decode_tags(frame_at(file, self.rows[row]["offset"]) or b"").get("date", ""))
-        return ""
+            return AppTags.read(decode_tags(frame_at(file, self.rows[row]["offset"]) or b""))
+        return AppTags.read({})
 
     def _file_at(self, row: int) -> IndexedFile:
         return self._files[int(self.rows[row]["file"])]

@@ -5,6 +5,7 @@ import os
 import re
 from collections import deque
 from collections.abc import Callable
+from datetime import datetime
 from pathlib import Path
 
 from potion_ai.errors import InputError
@@ -59,6 +60,11 @@ def _folders_in(folder: Path) -> list[Path]:
 
 def _naturally(name: str) -> str:
     return re.sub(r"[0-9]+", lambda digits: digits[0].zfill(20), name.lower())
+
+
+def own_file_name(game_id: str) -> str:
+    """The name of the file of a person's new game. Such names sort by date."""
+    return f"{datetime.now():%Y-%m-%d-%H%M%S}-{game_id[:6]}{SUFFIX}"
 
 
 def has_records(folder: Path) -> bool:

@@ -144,6 +144,13 @@ def save_games(path: str | os.PathLike[str], records: Iterable[GameRecord]) -> N
             _append(path, bytes(added), sync=True)
 
 
+def remove_game(path: Path, game_id: str) -> None:
+    """Take a game out of a file atomically. Everything else in the file stays as it is."""
+    with locked(path):
+        spans, _ = _find(path, {codec.id_number(game_id)})
+        _replace(path.resolve(), dict.fromkeys(spans.values(), b""))
+
+
 def _check_writable(path: Path) -> None:
     """Refuse to add to a file of another kind, or of a newer format."""
     if not path.exists():

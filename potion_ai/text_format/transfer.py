@@ -4,7 +4,7 @@ import dataclasses
 import functools
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,15 +13,17 @@ from potion_ai.errors import InputError, errors_at
 from potion_ai.records.app_tags import AppTags
 from potion_ai.records.codec import Edit
 from potion_ai.records.index import GameIndex
-from potion_ai.records.places import SUFFIX, is_record_file, is_results_folder
+from potion_ai.records.places import SUFFIX, is_record_file, is_results_folder, own_file_name
 from potion_ai.records.public import public_record
 from potion_ai.records.record import Annotation, GameRecord, in_order
 from potion_ai.records.writing import append_edits, save_games
 from potion_ai.support.files.outputs import EDITED, Objection, foreign, write_output
 from potion_ai.support.files.user_files import read_text
 from potion_ai.support.progress import each_with_progress
+from potion_ai.text_format.messages import as_received, check_reply, is_invitation
 from potion_ai.text_format.reader import MAX_TEXT_BYTES, content_id, parse_game, parse_games
 from potion_ai.text_format.writer import write_game
+from potion_ai.wording import describe_turn, split_turns
 
 IMPORTED = "imported-"  # the prefix of the name of a file of games that were imported into a folder
 
@@ -33,6 +35,7 @@ class Imported(NamedTuple):
     number: int
     is_new: bool
     new_notes: int
+    news: Sequence[str]  # in words, the turns that a saved game gained or that an invitation holds
 
 
 def export_text(record: GameRecord) -> str:
@@ -72,10 +75,14 @@ def import_games(source: Path, target: Path) -> list[Imported]:
     text = read_text(source, MAX_TEXT_BYTES)
     with errors_at(source):
         records = parse_games(text)
+    return import_records(records, target)
+
+
+def import_records(records: Sequence[GameRecord], target: Path) -> list[Imported]:
     changes = _Changes(target, records)
     added = list(map(changes.add, each_with_progress("Comparing with the saved games", records)))
     places = changes.save()
-    return [Imported(*places[game_id], is_new, notes) for game_id, is_new, notes in added]
+    return [Imported(*places[id], is_new, notes, news) for id, is_new, notes, news in added]
 
 
 class _Changes:
@@ -93,18 +100,25 @@ class _Changes:
             ids = (each for record in records for each in (record.id, content_id(record)))
             self._rows = self._index.first_rows(ids)
 
-    def add(self, record: GameRecord) -> tuple[str, bool, int]:
-        """Return the id that the game gets, whether it is new, and how many notes it adds."""
+    def add(self, record: GameRecord) -> tuple[str, bool, int, list[str]]:
+        """Return the id that the game gets, and the last three fields of its `Imported`."""
         for game_id in (record.id, content_id(record)):
             record = dataclasses.replace(record, id=game_id)
             if game_id not in self._known and (row := self._rows.get(game_id)) is not None:
                 self._known[game_id] = self._index.file_of(row), self._index.load(row)
             if game_id not in self._known:
-                file = self._new_file = self._new_file or _file_for(record, self._target)
+                news = []
+                if is_invitation(record):
+                    record, news = as_received(record), _news(record, 0)
+                file = self._file_for_new(record)
                 self._known[game_id], self._games[file][game_id] = (file, record), record
-                return game_id, True, len(record.annotations)
+                return game_id, True, len(record.annotations), news
+            _, known = self._known[game_id]
+            if AppTags.read(known.tags).is_by_message:
+                check_reply(record, known)
             if (new_notes := self._merge(record)) is not None:
-                return game_id, False, new_notes
+                news = _news(record, len(known.moves)) if _continues(record, known) else []
+                return game_id, False, new_notes, news
         raise InputError(f"{self._target}: another game there has the id {record.id}")
 
     def save(self) -> dict[str, tuple[Path, int]]:
@@ -121,6 +135,13 @@ class _Changes:
             rows = GameIndex(file).first_rows(ids[file])
             places |= {game_id: (file, row + 1) for game_id, row in rows.items()}
         return places
+
+    def _file_for_new(self, record: GameRecord) -> Path:
+        """The reader plays in an invitation, so it is filed like the reader's own games."""
+        if is_invitation(record) and self._target.is_dir():
+            return _file_for(record, self._target).with_name(own_file_name(record.id))
+        self._new_file = self._new_file or _file_for(record, self._target)
+        return self._new_file
 
     def _merge(self, record: GameRecord) -> int | None:
         """Merge `record` into the known game of its id, and count the annotations that it adds.
@@ -156,6 +177,16 @@ def _file_for(first: GameRecord, target: Path) -> Path:
             f"{target}: this game is not of that tournament, and would skew its results"
         )
     return file
+
+
+def _news(record: GameRecord, known_moves: int) -> list[str]:
+    """A sentence for each turn after the known moves, and for a resignation."""
+    turns = split_turns(record.positions()[known_moves], record.moves[known_moves:])
+    news = [describe_turn(*turn, record.players[turn.before.mover]) for turn in turns]
+    if record.forfeit:
+        verb = "resigned" if record.ending == "resigned" else "forfeited"
+        news.append(f"{record.players[record.forfeit.seat]} {verb}.")
+    return news
 
 
 def _names_of(known: GameRecord) -> tuple[list[str], list[str]]:

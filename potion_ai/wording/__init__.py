@@ -1,17 +1,19 @@
 """Moves, turns and scores in words. The text may hold users' names, which are not sanitized."""
 
+import contextlib
 import operator
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from potion_ai.errors import IllegalMoveError
 from potion_ai.moves import TRACK_LETTERS, Move
 from potion_ai.notation import packing
 from potion_ai.notation.positions import Layout, Seat
 from potion_ai.position import Position
 from potion_ai.rules.cards import COLOUR_OF_LETTER, COLOURS
-from potion_ai.rules.house_rules import Rules, fair_rules
-from potion_ai.rules.seat_bonuses import BONUS_LIMITS, by_seat
-from potion_ai.rules.stored_rules import rule_pairs
+from potion_ai.rules.descriptions import bonus_of
+from potion_ai.rules.descriptions import describe_rules as describe_rules
+from potion_ai.rules.house_rules import Rules
 from potion_ai.support.display_text import counted, listed
 
 _SCORE_PARTS = {"potions": "brewed", "whites": "cauldron", "hand": "hand", "markers": "markers"}
@@ -63,6 +65,26 @@ def describe_turn(before: Position, moves: Sequence[Move], name: str) -> str:
     return f"{name} {', then '.join(actions) or 'brewed nothing'}{draws}."
 
 
+def describe_line(position: Position, line: Sequence[Move]) -> str:
+    """A planned turn and its reply, such as `Take 2 red and brew Sun Tonic. Reply: take 2 blue.`"""
+    turns: list[list[str]] = [[]]
+    with contextlib.suppress(IllegalMoveError):  # an `end` needs a draw, or a bot's line is wrong
+        for move in line:
+            steps = turns[-1]
+            if move.kind == "end":
+                steps += [] if steps else ["end the turn"]
+                turns.append([])
+            before, position = position, position.after(move)
+            steps += [f"take {marbles_at(before, move)}"] if move.spots else []
+            steps += [f"explode {it}"] if (it := exploded_by(before, move)) else []
+            steps += [f"brew {card_name(before, move.card)}"] if move.card else []
+            if position.is_over:
+                steps.append("win" if before.mover in position.winners() else "lose")
+    own, reply, *_ = *map(listed, turns), ""
+    sentence = f"{own[0].upper()}{own[1:]}." if own else ""
+    return f"{sentence} Reply: {reply}." if reply else sentence
+
+
 def describe_result(names: Sequence[str], winners: Sequence[int]) -> str:
     if len(winners) == 1:
         name = names[winners[0]]
@@ -76,27 +98,11 @@ def outcome_for(end: Position, seat: int) -> str:
     return "a loss" if seat not in winners else "a win" if len(winners) == 1 else "a shared win"
 
 
-def describe_rules(rules: Rules) -> str:
-    """The house rules that are not standard, apart from seat bonuses. Empty if there are none."""
-    changed = {key: value for key, value in rules.differences().items() if key not in BONUS_LIMITS}
-    if "deck" in changed:
-        if rules == fair_rules(rules.players):
-            return "fair"
-        changed["deck"] = f"{len(rules.deck)} cards"
-    return ", ".join(rule_pairs(changed))
-
-
 def describe_bonuses(rules: Rules, names: Sequence[str]) -> str:
     """A sentence that lists the seat bonuses. Empty if there are none."""
     bonuses = ((bonus_of(rules, seat), name) for seat, name in enumerate(names))
     given = [f"{bonus} for {name}" for bonus, name in bonuses if bonus]
     return f"Seat bonus: {'; '.join(given)}." if given else ""
-
-
-def bonus_of(rules: Rules, seat: int) -> str:
-    gifts = ("white", rules.starting_whites), ("point", rules.starting_points)
-    counts = ((by_seat(bonus, rules.players)[seat], what) for what, bonus in gifts)
-    return ", ".join(counted(count, what) for count, what in counts if count)
 
 
 def deck_warning(position: Position) -> str:

@@ -35,7 +35,7 @@ async def test_design_balance_train_and_play(start_app, run_potion, home, tmp_pa
     monkeypatch.setattr("tui.cli.launch.run_app", screens.append)
     assert run_potion("play", f"{spec},sims=20", "greedy", *table, "--seat", 2, "--seed", 1)[0] == 0
     async with start_app(screens[0]) as user:
-        await user.sees("turn ")
+        await user.sees("move ")
         await user.play_to_the_end(create_bot("greedy", 1).choose)
         await user.reaches(ResultDialog)
 

@@ -23,7 +23,7 @@ async def test_learn_lose_review_and_retry(start_app, home):
         await user.press("enter")
         await user.sees("a2c2 and press Enter")
         await user.type_move("a2c2")
-        await user.sees("you also got 4")
+        await user.sees("got 4 red")
         await user.press("enter")
         await user.sees("gave you a white marble")
         await user.press("enter")
@@ -32,12 +32,14 @@ async def test_learn_lose_review_and_retry(start_app, home):
         await user.reaches(ResultDialog)
         assert "That is the whole game" in user.text
 
-        await user.press("n")
+        await user.press("f")
         form = await user.reaches(NewGameDialog)
+        await user.sees("Fair rules: only marbles that slide together")
+        await user.press("f")
         form.query_one("#seat-2 Select", Select).value = LEVELS[2].name
         form.query_one("#seed", Input).value = "4"
-        await user.press("enter")
-        await user.until(lambda: isinstance(user.screen, PlayScreen) and "turn 1" in user.text)
+        await user.press("g")
+        await user.until(lambda: isinstance(user.screen, PlayScreen) and "move 1" in user.text)
         await user.play_to_the_end(play_without_brewing)
         await user.sees(f"{LEVELS[2].name} wins")
 

@@ -120,7 +120,7 @@ async def test_bring_a_deck_from_a_spreadsheet_mend_it_and_play_it(
     monkeypatch.setattr("tui.cli.launch.run_app", screens.append)
     assert run_potion("play", "greedy", "--rule", "mended.toml", "--seed", 1)[0] == 0
     async with start_app(screens[0]) as user:
-        await user.sees("turn ")
+        await user.sees("move ")
         await user.play_to_the_end(create_bot("greedy", 1).choose)
         await user.reaches(ResultDialog)
     (game,) = read_games(home / "games")

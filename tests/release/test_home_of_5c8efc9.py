@@ -32,7 +32,7 @@ def stored(home):
 def test_its_settings_open_and_survive_a_change():
     settings = Settings("Ada", animations=False, seats=["person", "Beginner"], rules=["fair"])
     assert Settings.load() == settings
-    settings.change(tutor=True)
+    settings.change(match=True)
     assert Settings.load() == settings
 
 

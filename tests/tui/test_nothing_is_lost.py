@@ -254,9 +254,9 @@ async def test_the_settings_of_two_windows_add_up(start_app):
     async with start_app() as user:
         await user.press("s")
         await user.reaches(SettingsDialog)
-        Settings.load().change(tutor=True, tournaments=["theirs"])
+        Settings.load().change(has_learned=True, tournaments=["theirs"])
         await user.press(*"Ada", "ctrl+s")
         await user.reaches(HomeScreen)
         user.app.remember(tournaments=["ours"])
-        assert not user.app.settings.tutor  # it would end the rating of a game in this window
+        assert not user.app.settings.has_learned  # until this window shows the home screen
     assert Settings.load() == Settings("Ada", False, True, tournaments=["ours", "theirs"])

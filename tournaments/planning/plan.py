@@ -18,7 +18,7 @@ from bots.specs.sources import BuiltIn, Program, PythonFile
 from potion_ai.errors import InputError, errors_at, quote
 from potion_ai.rules.house_rules import Rules, checked_rules
 from potion_ai.rules.stored_rules import stored_rules
-from potion_ai.support.display_text import printable
+from potion_ai.support.display_text import listed, printable
 from potion_ai.support.seeds import derive_seed
 from tournaments.planning import times
 from tournaments.planning.schedule import MAX_BOTS, count_games
@@ -179,6 +179,15 @@ def _roster(entries: Iterable[str | BotSpec]) -> tuple[BotSpec, ...]:
     if len(bots) < 2:
         raise InputError("a tournament needs two bots or more, such as: greedy mcts:sims=1000")
     return tuple(bots.values())
+
+
+def describe_twins(bots: Iterable[BotSpec]) -> list[str]:
+    """A sentence for each built-in bot that is entered under several names."""
+    names: dict[tuple[str, str], list[str]] = {}
+    for bot in bots:
+        if isinstance(bot.source, BuiltIn):
+            names.setdefault((bot.source.settings, bot.source.version), []).append(bot.name)
+    return [f"{listed(same)} are the same bot." for same in names.values() if len(same) > 1]
 
 
 def _check(what: str, value: object, low: float, high: float, kind: type = int) -> None:

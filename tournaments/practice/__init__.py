@@ -1,1 +1,1 @@
-"""A person's puzzles and rating."""
+"""A person's puzzles, rating, matches and deleted games."""

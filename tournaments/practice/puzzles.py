@@ -1,10 +1,11 @@
 """A person's puzzles: their own errors by spaced repetition, and rated puzzles by theme."""
 
 import contextlib
+import itertools
 import json
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 
 import fsrs
@@ -16,6 +17,7 @@ from potion_ai.records import GameIndex
 from potion_ai.records.app_tags import AppTags, local_date
 from potion_ai.records.decisions import MAX_DECISIONS, Decision, read_decisions, write_decisions
 from potion_ai.records.places import has_records
+from potion_ai.support.display_text import counted
 from potion_ai.support.files.folders import data_folder, seeds_folder
 from potion_ai.support.files.locking import locked
 from potion_ai.support.files.replacing import replace_text
@@ -41,6 +43,7 @@ class _SavedProgress(_Versioned):
     games: dict[str, int]
     cards: dict[str, fsrs.Card]
     seen: list[str]
+    daily: dict[str, bool] = {}
 
 
 @dataclass
@@ -55,6 +58,7 @@ class Practice:
     games: dict[str, int] = field(default_factory=dict)  # the number of moves reviewed, by game id
     cards: dict[str, fsrs.Card] = field(default_factory=dict)  # the schedule of each tried error
     seen: list[str] = field(default_factory=list)  # the rated puzzles that were tried
+    daily: dict[str, bool] = field(default_factory=dict)  # by date: solved at the first try
 
     @classmethod
     def load(cls) -> "Practice":
@@ -69,7 +73,7 @@ class Practice:
         try:
             if _Versioned.model_validate_json(text).version <= _VERSION:
                 saved = _SavedProgress.model_validate_json(text)
-                return cls(errors, saved.rating, saved.games, saved.cards, saved.seen)
+                return cls(errors, saved.rating, saved.games, saved.cards, saved.seen, saved.daily)
         except ValidationError:
             raise InputError(f"{path}: damaged; move it away to start practice again") from None
         raise InputError(f"{path}: written by a newer version of Potion AI: please upgrade")
@@ -137,6 +141,20 @@ class Practice:
                 self.rating += _K_FACTOR * (is_solved - expected)
                 self.seen.append(key)
 
+    def note_daily(self, day: date, is_solved: bool) -> None:
+        """Record an attempt at a day's puzzle. Only the first attempt counts."""
+        self.note(daily_puzzle(day), is_solved)
+        with self._saving_changes():
+            self.daily.setdefault(day.isoformat(), is_solved)
+
+    def describe_daily(self, today: date) -> str:
+        """Whether today's puzzle is done, and for how many days in a row it was solved."""
+        result = self.daily.get(today.isoformat())
+        days = (today - timedelta(days=back) for back in itertools.count(result is None))
+        streak = next(n for n, day in enumerate(days) if not self.daily.get(day.isoformat()))
+        state = {None: "Today's is waiting", True: "Solved today", False: "Missed today"}[result]
+        return f"{state} · streak: {counted(streak, 'day')}" if streak else state
+
     @contextlib.contextmanager
     def _saving_changes(self) -> Iterator[None]:
         """Lock the file, read the latest progress, let the block change it, and save it."""
@@ -147,11 +165,18 @@ class Practice:
             yield
             cards = {key: card.to_dict() for key, card in self.cards.items()}
             saved = {"rating": self.rating, "games": self.games, "cards": cards, "seen": self.seen}
+            saved |= {"daily": self.daily}
             replace_text(path, json.dumps({"version": _VERSION} | saved), sync=True)
 
 
 def rated_puzzles() -> list[Decision]:
     return read_decisions(seeds_folder() / "puzzles" / "rated.jsonl")
+
+
+def daily_puzzle(day: date) -> Decision:
+    """The same puzzle for everyone. None comes again before all the others have come."""
+    puzzles = sorted(rated_puzzles(), key=_key)
+    return puzzles[day.toordinal() % len(puzzles)]
 
 
 def _key(puzzle: Decision) -> str:

@@ -3,19 +3,23 @@
 import dataclasses
 import functools
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from bots.analysis.luck import par_of
-from bots.specs.kinds import LEVELS, RATINGS
-from potion_ai.records import GameRecord
+from bots.specs.kinds import LEVELS, RATINGS, Level
+from potion_ai.records import GameIndex, GameRecord
 from potion_ai.records.app_tags import AppTags
+from potion_ai.records.places import has_records
 from potion_ai.records.record import share_of
 from potion_ai.rules.house_rules import Rules
 from potion_ai.support.display_text import listed
 from potion_ai.support.progress import Progress, no_progress
+from tournaments.analysis.reviews.choosing import is_imported
 from tournaments.balance.sample import Entrant, Sample, first_deals, shares_among_rivals
+from tournaments.practice.own_games import deleted_folder, indexes_of
 from tournaments.stats.intervals import Estimate
 
 if TYPE_CHECKING:
@@ -26,13 +30,29 @@ _PRIOR_DEVIATION = 350.0  # the rating's standard deviation before the first gam
 _DRIFT = 20.0  # the standard deviation of a person's change in strength from game to game
 _SCALE_DEALS, _STRONG_BOT = 1200, "champion:depth=1"
 _AIDS = {
-    "tutor": "the tutor is on",
+    "tutor": "the tutor was used",
     "hint": "a hint was given",
     "undo": "a move was undone",
     "lesson": "it is the lesson",
     "seed": "its seed was chosen",
     "position": "it starts from a chosen position",
 }
+
+
+class Standing(NamedTuple):
+    """A person's rating, its change in the latest rated game, and the level to try next."""
+
+    rating: int | None
+    change: int | None
+    next_level: Level
+
+    def __str__(self) -> str:
+        if self.rating is None:
+            return "You have no rating yet"
+        if self.change is None:
+            return f"Your first rating is {self.rating}"
+        change = f" ({self.change:+d})" if self.change else ""
+        return f"Your rating is {self.rating}{change}".replace("-", "−")
 
 
 def why_unrated(tags: AppTags) -> str:
@@ -46,11 +66,55 @@ def why_unrated(tags: AppTags) -> str:
 def with_ratings(
     profile: "Profile", jobs: int | None = None, progress: Progress = no_progress
 ) -> "Profile":
-    """Return the profile with the person's rating after each game of its history."""
-    ratings = trace_ratings((game.record for game in profile.history), profile.name, jobs, progress)
-    pairs = zip(profile.history, ratings, strict=True)
+    """Return the profile with the person's rating after each game of its history.
+
+    A rated game that was deleted is added to the history, with the number 0.
+    """
+    from tournaments.analysis.profiles.profile import PastGame
+
+    name, games = profile.name, list(profile.history)
+    if has_records(deleted := deleted_folder(profile.path)):
+        kept = {game.record.id for game in games if game.record.winners}
+        gone = (it for it in _rated_games(GameIndex(deleted), name) if it.id not in kept)
+        games += (PastGame(0, record, record.players.index(name), None) for record in gone)
+        games.sort(key=lambda game: AppTags.read(game.record.tags).date)
+    ratings = trace_ratings((game.record for game in games), name, jobs, progress)
+    pairs = zip(games, ratings, strict=True)
     history = [dataclasses.replace(game, rating=rating) for game, rating in pairs]
     return dataclasses.replace(profile, history=history)
+
+
+def standing_of(
+    folder: Path, name: str, latest: str = "", progress: Progress = no_progress
+) -> Standing:
+    """Return the standing of `name` after all the games of a folder, deleted ones included.
+
+    The change is what the game with the id `latest` made, or by default the last rated game.
+    The next level is the one nearest to the rating, but at most one above the best that was beaten.
+    """
+    by_id = {game.id: game for index in indexes_of(folder) for game in _rated_games(index, name)}
+    games = sorted(by_id.values(), key=lambda game: AppTags.read(game.tags).date)
+    if not games:
+        return Standing(None, None, LEVELS[0])
+
+    def rating_after(played: list[GameRecord]) -> int | None:
+        *_, last = None, *trace_ratings(played, name, None, progress)
+        return round(last.value) if last else None
+
+    now = rating_after(games) or 0
+    before = rating_after([game for game in games if game.id != (latest or games[-1].id)])
+    won = (game for game in games if game.players.index(name) in game.winners)
+    beaten = [RATINGS.get(spec, 0) for game in won for spec in AppTags.read(game.tags).specs]
+    within_reach = LEVELS[: 1 + sum(level.rating <= max(beaten, default=0) for level in LEVELS)]
+    level = min(within_reach, key=lambda level: abs(level.rating - now))
+    return Standing(now, None if before is None else now - before, level)
+
+
+def _rated_games(index: GameIndex, name: str) -> Iterator[GameRecord]:
+    rows = np.flatnonzero((index.rows["winners"] != 0) & ~is_imported(index)).tolist()
+    for record in index.games(rows, lambda fault: None):
+        if name in record.players and _opponent_ratings(record, record.players.index(name)):
+            yield record
 
 
 def trace_ratings(

@@ -33,6 +33,7 @@ class _CardState(NamedTuple):
     shortfall: int  # how many marbles are missing after whites are used
     is_ready: bool
     pointer: str
+    threat: Span
 
 
 @functools.cache
@@ -67,7 +68,8 @@ def paint_card(
     if view.played and view.played.card == number:
         pointer = "×"
     card = position.rules.card(number)
-    state = _CardState(number, card, missing, shortfall, not shortfall and not is_closed, pointer)
+    is_ready, threat = not shortfall and not is_closed, _threat(view, number)
+    state = _CardState(number, card, missing, shortfall, is_ready, pointer, threat)
     if form is CardForm.TILE:
         _paint_tile(canvas, area, state)
     else:
@@ -80,7 +82,9 @@ def _paint_tile(canvas: Canvas, area: Region, state: _CardState) -> None:
         canvas.frame(area, theme.ACCENT, "┏━┓┃┗┛")
     else:
         canvas.frame(area, theme.GOOD if state.is_ready else theme.LINE)
-    canvas.put(area.x + 1, area.y, _pointer(state), Span(f"{state.number} ", theme.MUTED))
+    canvas.put(
+        area.x + 1, area.y, _pointer(state), Span(str(state.number), theme.MUTED), state.threat
+    )
     canvas.put_right(area.right - 1, area.y, Span(" "), *_points_and_stars(state.card), Span(" "))
     canvas.put(area.x + 2, area.y + 1, _name(state, area.width - 4)._replace(bold=True))
     needs = _needs(state.card, state.missing)
@@ -96,7 +100,7 @@ def _paint_tile(canvas: Canvas, area: Region, state: _CardState) -> None:
 
 def _paint_line(canvas: Canvas, area: Region, state: _CardState, form: CardForm) -> None:
     colour = theme.GOOD if state.is_ready else theme.MUTED
-    line = [_pointer(state), Span(f"{state.number:>2} ", colour, state.is_ready)]
+    line = [_pointer(state), Span(f"{state.number:>2}", colour, state.is_ready), state.threat]
     worth = _points_and_stars(state.card)
     if form is CardForm.COUNT:
         line, worth = (
@@ -120,6 +124,13 @@ def _paint_line(canvas: Canvas, area: Region, state: _CardState, form: CardForm)
     line += [Span(" " * (area.width - width_of(line + worth))), *worth]
     background = theme.PANEL if state.pointer == "▶" else theme.BACKGROUND
     canvas.put(area.x, area.y, *(span._replace(background=background) for span in line))
+
+
+def _threat(view: BoardView, number: int) -> Span:
+    if any(number in threat.now for threat in view.threats):
+        return Span("▲", theme.WARNING)
+    is_near = any(number in threat.after_take for threat in view.threats)
+    return Span("△" if is_near else " ", theme.WARNING)
 
 
 def _status(state: _CardState) -> str:

@@ -71,7 +71,7 @@ def paint_seat(canvas: Canvas, area: Region, view: BoardView, style: CardStyle, 
         end = canvas.put(area.x + 1 + style.is_framed, top, *label, *cauldron)
         _add_edit_targets(canvas, end, top, cauldron, seat)
         markers = Span(f"✸{position.seats[seat].markers}", theme.MUTED)
-        if end + width_of([markers]) <= area.right - 2:
+        if position.rules.marker_points and end + width_of([markers]) <= area.right - 2:
             canvas.put_right(area.right - 2, top, markers)
         top += 1
     else:

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from potion_ai import Position
 from potion_ai.moves import Move, Spot
+from potion_ai.wording.threats import Threat
 
 # What can be clicked: a marble, a card by its number, or the button that ends the turn.
 Target = Spot | int | Literal["end"]
@@ -44,6 +45,7 @@ class BoardView:
     last: Sequence[Move] = ()
     viewer: int | None = None  # the seat whose missing marbles the market shows; None: the mover
     played: Move | None = None  # a bad move, shown together with the suggested move
+    threats: Sequence[Threat] = ()
 
     @property
     def market_seat(self) -> int:

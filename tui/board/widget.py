@@ -8,17 +8,19 @@ from textual.binding import Binding
 from textual.content import Content
 from textual.geometry import Region, Size
 from textual.message import Message
+from textual.reactive import var
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
 from potion_ai import Move, Position, wording
 from potion_ai.support.display_text import printable
+from potion_ai.wording.threats import Threat, find_threats
 from tui.board.animation import Frame, frames_of
 from tui.board.canvas import Canvas, Span, width_of
 from tui.board.layout import paint, plan_for
 from tui.board.move_entry import MoveEntry
 from tui.board.view import BoardView, Mark, Target
-from tui.common import safe_content, theme
+from tui.common import PotionScreen, safe_content, theme
 from tui.common.base_app import BaseApp
 from tui.common.text import shorten
 
@@ -60,6 +62,8 @@ class Board(ScrollView, can_focus=True, inherit_bindings=False):
         move: Move
 
     allows_draws = False  # whether a typed `end` may say what it draws
+    shows_threats = False
+    threats: var[tuple[Threat, ...]] = var(())
 
     def __init__(self, position: Position | None = None, names: Sequence[str] = ()) -> None:
         super().__init__()
@@ -190,6 +194,9 @@ class Board(ScrollView, can_focus=True, inherit_bindings=False):
         width, height = self.size
         if self.position is None or not width:
             return
+        if isinstance(self.screen, PotionScreen):
+            self.screen.rules = self.position.rules
+        self.threats = self._find_threats()
         view = self._view(self.position)
         self._canvas = paint(view, width, height - 1)
         if self._canvas.height >= height:
@@ -198,6 +205,13 @@ class Board(ScrollView, can_focus=True, inherit_bindings=False):
         self._prompt = self._paint_prompt(view, width)
         self.virtual_size = Size(width, self._canvas.height + 1)
         self.refresh()
+
+    def _find_threats(self) -> tuple[Threat, ...]:
+        """The threats as they are, or as the take under the cursor would leave them."""
+        if not (self.shows_threats and (entry := self.entry)):
+            return ()
+        move = entry.move if entry.move and entry.move.spots else None
+        return find_threats(entry.position.after(move) if move else entry.position)
 
     def _name_of(self, seat: int) -> str:
         return self.names[seat] if self.names else f"Seat {seat + 1}"
@@ -223,6 +237,7 @@ class Board(ScrollView, can_focus=True, inherit_bindings=False):
             self._last,
             self.viewer,
             self._played,
+            self.threats,
         )
 
     def _paint_prompt(self, view: BoardView, width: int) -> Canvas:

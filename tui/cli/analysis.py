@@ -14,7 +14,7 @@ from potion_ai.support.files.outputs import check_outputs
 from tournaments.planning.defaults import REVIEWED_GAMES
 from tui.cli.options import AsJson, Force, GameNumber, Html, Jobs, RuleFlags, Seed
 from tui.cli.output import compile_kernels, console, print_blocks, print_json, progress_line, tell
-from tui.cli.records import Games
+from tui.cli.records import Games, saved_games
 
 if TYPE_CHECKING:
     from tournaments.reports.page import Report
@@ -26,9 +26,12 @@ Effort = Annotated[
 
 def analyze(
     target: Annotated[
-        str,
-        typer.Argument(metavar="(PATH | POSITION)", help="Saved games, or a position in quotes."),
-    ],
+        str | None,
+        typer.Argument(
+            metavar="[PATH | POSITION]",
+            help="Games, or a position in quotes.  [default: your saved games]",
+        ),
+    ] = None,
     game: GameNumber = None,
     reviews: Annotated[
         int | None,
@@ -86,6 +89,7 @@ def analyze(
     if game and reviews:
         raise InputError("choose one of --game and --reviews")
     bot, scale = bot or ROLLOUT_BOT, 1.0 if effort is None else effort
+    target = str(saved_games()) if target is None else target
     if _is_position(target):
         if game or reviews or player or as_csv or html:
             raise InputError("--game, --reviews, --player, --csv and --html are for saved games")

@@ -1,6 +1,8 @@
 """Starting the terminal app: `potion` without a command, `potion watch` and `potion play`."""
 
+import contextlib
 import gc
+import os
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -68,7 +70,8 @@ def play(
         typer.Argument(
             metavar="[BOT]...",
             help="Your opponents: levels such as beginner, or bot specs. To list every seat in "
-            "order, write person for each human.  [default: the players of the app's last game]",
+            "order, write person for each human. friend plays by message.  "
+            "[default: those of your last game]",
         ),
     ] = None,
     seat: Annotated[
@@ -83,7 +86,7 @@ def play(
         float, typer.Option(min=0.1, metavar="SECONDS", help="How long your own bot may think.")
     ] = 30,
 ) -> None:
-    """Play a game in the terminal.
+    """Play one game in the terminal. Without arguments, repeat your last table or match.
 
     \b
     Examples:
@@ -100,7 +103,10 @@ def play(
         settings = Settings.load()
     except InputError:
         settings = Settings()  # the app reports the error
-    flags = rule if bots or rule or position else settings.rules
+    is_repeat = not (bots or rule or position or seat) and seed is None
+    flags = rule or []
+    if not (bots or rule or position):
+        flags = [*settings.rules, f"players={len(default_seats(settings))}"]
     if position:
         size: int | None = read_layout(position, rules_for_position(position, flags))[1].players
     else:
@@ -115,7 +121,14 @@ def play(
         from tui.play.live_game import LiveGame
 
         live = LiveGame.begin(players, Position.parse(position, rules) if position else rules, seed)
+        live.match = [] if is_repeat and (settings.match or not settings.seats) else None
         live.move_timeout = move_timeout
+        if (bots or rule) and not (position or live.is_by_message):
+            # The next run may start in another folder.
+            kept = [os.path.abspath(it) if os.path.isfile(it) else it for it in flags]  # noqa: PTH100, PTH113
+            kept = [flag for flag in kept if not flag.lower().startswith("players=")]
+            with contextlib.suppress(InputError, OSError):
+                Settings.load().change(seats=seats, rules=kept, match=False)
         return play_screen(live)
 
     run_app(first_screen)

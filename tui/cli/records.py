@@ -23,13 +23,14 @@ if TYPE_CHECKING:
 Games = Annotated[
     Path, typer.Argument(metavar="PATH", help="A file of games, or a folder of them.")
 ]
+GamesOrSaved = Annotated[
+    Path | None,
+    typer.Argument(metavar="[PATH]", help="A file or a folder.  [default: your saved games]"),
+]
 
 
 def replay(
-    path: Annotated[
-        Path | None,
-        typer.Argument(metavar="[PATH]", help="A file or a folder.  [default: your saved games]"),
-    ] = None,
+    path: GamesOrSaved = None,
     game: GameNumber = None,
     move: Annotated[int, typer.Option(min=0, metavar="K", help="Start after this move.")] = 0,
 ) -> None:
@@ -41,7 +42,7 @@ def replay(
     from tui.common import destinations
     from tui.navigation import screen_for
 
-    index = _open(path or _saved_games())
+    index = _open(path or saved_games())
     if game is None and not move and (len(index) != 1 or index.damage):
         if path and not len(index) and not is_results_folder(path):
             index.row_of(None)  # raises the error for no games
@@ -97,7 +98,7 @@ def annotate(
 
 
 def export(
-    path: Games,
+    path: GamesOrSaved = None,
     game: GameNumber = None,
     out: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Where to write.  [default: the terminal]")
@@ -117,6 +118,7 @@ def export(
 
     \b
     Examples:
+      potion export --out last-game.txt
       potion export results/night --game 12 --out upset.txt
       potion export results/night --game 12 --html upset.html
       potion export results/night --table moves --out moves.parquet
@@ -124,13 +126,17 @@ def export(
     if table is not None and (game or html):
         raise InputError("--table writes all the games; --game and --html are for one game")
     if table is not None:
-        _export_table(path, table.lower(), out, force)
+        _export_table(path or saved_games(), table.lower(), out, force)
         return
 
     from potion_ai.text_format.transfer import export_game, export_objection, export_text
     from tournaments.reports.page import PAGE
 
-    index = _open(path)
+    index = _open(path or saved_games())
+    if path is None and game is None and len(index) > 1:
+        changed = [index.file_of(row).stat().st_mtime for row in range(len(index))]
+        game = max(range(len(index)), key=lambda row: (changed[row], row)) + 1
+        tell(f"This is game {game}, the last that you saved; --game N chooses another.")
     row = _choose_game(index, game)
     compile_kernels()
     check_outputs((out, export_objection(index)), (html, PAGE.objection), force=force)
@@ -156,7 +162,7 @@ def import_(
 ) -> None:
     """Read games and their notes from text, even if email or chat has reformatted it.
 
-    If a game is already saved, only its new notes are added.
+    If a game is already saved, only its new moves and notes are added.
 
     \b
     Example: potion import upset.txt
@@ -166,10 +172,12 @@ def import_(
 
     if os.path.exists(file):  # noqa: PTH110 (a mistyped name should not wait for the compile)
         compile_kernels()
-    for done in import_games(file, out or _saved_games()):
+    for done in import_games(file, out or saved_games()):
         notes = counted(done.new_notes, "annotation" if done.is_new else "new annotation")
-        what = "Imported" if done.is_new else "The game was already saved,"
-        print(f"{what} with {notes}. To see it:")
+        what = f"{'Imported' if done.is_new else 'The game was already saved,'} with {notes}"
+        if done.news and not done.new_notes:
+            what = "The game is saved up to there"
+        print(*map(printable, done.news), f"{what}. To see it:", sep="\n")
         quoted = native.quote_argument(str(done.file))
         print(printable(f"potion replay {quoted} --game {done.number}"))
 
@@ -196,7 +204,7 @@ def _export_table(path: Path, table: str, out: Path | None, force: bool) -> None
         tell(f"Wrote a row for each of the {table} to {out}.")
 
 
-def _saved_games() -> Path:
+def saved_games() -> Path:
     from tui.common.settings import games_folder
 
     folder = games_folder()

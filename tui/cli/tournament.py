@@ -92,7 +92,7 @@ def tournament(
       potion tournament league/week1 greedy --out results/week1
       potion tournament new.py:MyBot old.py:MyBot --sprt 0,10
     """
-    from tournaments.planning.plan import Plan
+    from tournaments.planning.plan import Plan, describe_twins
     from tournaments.run import run_tournament
     from tui.cli.standings import print_standings
 
@@ -125,6 +125,8 @@ def tournament(
         plan = league_plan(folder, _admit(folder, jobs), bots[1:], rules=rules, **given)
     else:
         plan = Plan.of(bots, rules=rules_from(rule), **given)
+    for sentence in describe_twins(plan.bots):
+        tell(f"warning: {sentence}")
     with _progress() as show:
         status = run_tournament(
             plan,

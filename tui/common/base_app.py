@@ -27,10 +27,14 @@ class BaseApp(App[None]):
     def __init__(self) -> None:
         super().__init__()
         self.settings = Settings()
-        self.engine_is_ready = False
+        self.engine_loaded = asyncio.Event()
         self.engine_checked = asyncio.Event()  # set once we know whether a compile is needed
         self.compile_progress: tuple[int, int] | None = None
         self._user_acted = asyncio.Event()
+
+    @property
+    def engine_is_ready(self) -> bool:
+        return self.engine_loaded.is_set()
 
     def open(
         self, destination: Destination, *, replace: bool = False, at_once: bool = False

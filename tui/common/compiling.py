@@ -11,7 +11,6 @@ from potion_ai.support.progress import Progress
 from tournaments.analysis import KERNEL_MODULES
 from tui.common.background import off_thread
 from tui.common.dialogs import Dialog
-from tui.common.text import RULES_SUMMARY
 
 
 async def prepare_engine(progress: Progress) -> None:
@@ -32,15 +31,17 @@ class Compiling(Dialog[None]):
     TITLE = "Getting ready"
     KEY_HINTS = "esc back · ctrl+q quit"
     DEFAULT_CSS = """
-    Compiling #dialog { width: 78; }
+    Compiling #dialog { width: 80; padding: 0 2; }
     Compiling ProgressBar { width: 1fr; margin-bottom: 1; }
     Compiling Bar { width: 1fr; }
     """
 
     def compose_body(self) -> ComposeResult:
+        from tui.common.help import help_card  # its Markdown parser would slow the start
+
         yield Static("Compiling the engine, once only.")
         yield ProgressBar()
-        yield Static(RULES_SUMMARY)
+        yield Static(help_card())
 
     def on_mount(self) -> None:
         self.set_interval(0.1, self._show_progress)

@@ -16,9 +16,19 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class NewGame:
-    """The form that asks who plays, and then the game: a new deal, or from `start`."""
+    """The form that asks who plays, and then the game: a new deal, or from `start`.
+
+    `seats` (each "person", a level or any spec) and `rules` (flags) replace the last table's.
+    """
 
     start: "Position | None" = None
+    seats: Sequence[str] = ()
+    rules: Sequence[str] | None = None
+
+
+@dataclass(frozen=True)
+class Message:
+    """The dialog that takes a friend's message, and then the game in it."""
 
 
 @dataclass(frozen=True)
@@ -29,12 +39,12 @@ class Lesson:
 @dataclass(frozen=True)
 class UnfinishedGame:
     path: Path
-    game_id: str
+    game_id: str  # may be a finished game, if its match has a game to come
 
 
 @dataclass(frozen=True)
 class Rematch:
-    """A rematch of the game on screen."""
+    """A rematch of the game on screen, or the next game of its match."""
 
 
 @dataclass(frozen=True)
@@ -62,6 +72,11 @@ class Puzzles:
     title: str
     puzzles: "Sequence[Decision]"
     on_first_try: "Callable[[Decision, bool], str]" = lambda puzzle, is_solved: ""
+
+
+@dataclass(frozen=True)
+class DailyPuzzle:
+    """Today's puzzle."""
 
 
 @dataclass(frozen=True)
@@ -104,7 +119,7 @@ class Balance:
     """The study of a deck or a house rule."""
 
 
-_GameStart = NewGame | Lesson | UnfinishedGame | Rematch
-_Tool = Puzzles | Practice | AnalysisBoard | Profile | Luck | Balance
+_GameStart = NewGame | Message | Lesson | UnfinishedGame | Rematch
+_Tool = Puzzles | DailyPuzzle | Practice | AnalysisBoard | Profile | Luck | Balance
 Page = GameList | Replay | Review | Tournaments | Watch | _Tool  # opens without asking first
 Destination = _GameStart | Page

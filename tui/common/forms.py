@@ -1,5 +1,8 @@
 """Dialogs that ask for several values."""
 
+import os
+from pathlib import Path
+
 from textual import events
 from textual.binding import Binding
 from textual.containers import HorizontalGroup
@@ -91,10 +94,16 @@ class Form(Dialog[Answer]):
 
     def form_buttons(self, label: str, **others: str) -> list[Widget]:
         """The hidden line for an error message, and the row of buttons."""
-        return [Static(id="error-line"), buttons(submit=label, **others, cancel="Cancel")]
+        labels = others | {"cancel": others.get("cancel", "Cancel")}
+        return [Static(id="error-line"), buttons(submit=label, **labels)]
 
     def text(self, id: str) -> str:
         return self.query_one(f"#{id}", Input).value.strip()
+
+    def path(self, id: str) -> Path:
+        """The path in a field, without the quotes that a file manager puts around it."""
+        text = self.text(id).strip("'\"")
+        return Path(os.path.expanduser(text))  # noqa: PTH111 (Path's raises for an unknown ~user)
 
     def number(self, id: str) -> int | None:
         """The whole number in a field, or None if the field is empty."""

@@ -12,16 +12,40 @@ from textual.containers import VerticalScroll
 from textual.screen import Screen
 from textual.widgets import Markdown, Static, TabbedContent, TabPane
 
+from potion_ai.rules import descriptions
+from potion_ai.rules.cards import COLOURS
+from potion_ai.rules.house_rules import Rules
 from tui.common import theme
 from tui.common.dialogs import Dialog
-from tui.common.text import RULES_SUMMARY
 
 
-def rules_text() -> str:
-    """The manual's page of rules: inside the package in a wheel, in docs/ in a checkout."""
-    packed = resources.files("tui") / "rules.md"
+def help_card(rules: Rules | None = None) -> Table:
+    """The summary of a table's rules, or of the standard ones."""
+    rules = rules or Rules()
+    card = Table.grid(padding=(0, 2, 1, 0))
+    legend = "\nA card shows ● for a marble you have, ○ for one you lack."
+    for title, summary in descriptions.topics_of(rules).items():
+        colour = theme.ACCENT if title[0].isdigit() else theme.PRIMARY
+        text = Text.assemble(summary, (legend if title == "Score" else "", theme.MUTED))
+        card.add_row(Text(title, f"bold {colour}", no_wrap=True), text)
+    return card
+
+
+def rules_text(rules: Rules | None = None) -> str:
+    """The manual's page of rules. Under house rules, its first part is written for them."""
+    packed = resources.files("tui") / "rules.md"  # in a wheel; a checkout has it in docs/
     page = packed if packed.is_file() else Path(__file__).parents[2] / "docs/reference/rules.md"
-    return page.read_text(encoding="utf-8")
+    text = page.read_text(encoding="utf-8")
+    if rules is None or not (changes := descriptions.describe_changes(rules)):
+        return text
+    topics = {"Set-up": descriptions.describe_set_up(rules)} | descriptions.topics_of(rules)
+    parts = ["# The rules at this table", changes]
+    parts += [*(f"**{title}:** {it}" for title, it in topics.items()), descriptions.FINE_PRINT]
+    cards = ["| Card | Needs | Points | Stars |", "|---|---|---|---|"]
+    for number, card in enumerate(rules.deck, 1):
+        needs = ", ".join(f"{n} {name}" for name, n in zip(COLOURS, card.needs, strict=True) if n)
+        cards.append(f"| {number} | {needs} | {card.points} | {card.stars} |")
+    return "\n\n".join([*parts, "\n".join(cards), text[text.index("## House rules") :]])
 
 
 class HelpDialog(Dialog[None]):
@@ -53,16 +77,17 @@ class HelpDialog(Dialog[None]):
     ]
     TABS = ("card", "keys", "rules")
 
-    def __init__(self, screen: Screen[Any], about: str, tab: str = "keys") -> None:
+    def __init__(self, screen: Screen[Any], about: str, tab: str, rules: Rules | None) -> None:
         super().__init__("Help")
         self._about = about
-        self._tab = tab
+        self._tab, self._rules = tab, rules
         self._keys = self._key_table(screen)
 
     def compose_body(self) -> ComposeResult:
+        name = descriptions.name_of_rules(self._rules or Rules())
         with TabbedContent(initial=self._tab):
-            with TabPane("Help card", id="card"), VerticalScroll(can_focus=False):
-                yield Static(RULES_SUMMARY)
+            with TabPane(f"Help card: {name} rules", id="card"), VerticalScroll(can_focus=False):
+                yield Static(help_card(self._rules))
             with TabPane("Keys", id="keys"), VerticalScroll(can_focus=False):
                 if self._about:
                     yield Markdown(self._about, open_links=False)
@@ -73,7 +98,7 @@ class HelpDialog(Dialog[None]):
     def on_tabbed_content_tab_activated(self, event: TabbedContent.TabActivated) -> None:
         rules = self.query_one("#rules-text", Markdown)
         if event.pane.id == "rules" and not rules.source:
-            rules.update(rules_text())
+            rules.update(rules_text(self._rules))
 
     async def action_scroll_page(self, scroll: str) -> None:
         page = self.query_one(TabbedContent).active

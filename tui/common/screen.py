@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from textual import events
 from textual.app import ComposeResult
@@ -15,6 +15,9 @@ from potion_ai import InputError
 from potion_ai.support.files.folders import data_folder
 from tui.common.dialogs import BaseScreen, ConfirmLoss, Notice, TooSmall
 from tui.common.text import safe_content
+
+if TYPE_CHECKING:
+    from potion_ai import Rules
 
 
 class TitleBar(Widget):
@@ -52,6 +55,8 @@ class PotionScreen(BaseScreen[None]):
         Binding("q", "app.quit", "Quit", show=False),
     ]
 
+    rules: "Rules | None" = None  # of the game on screen, for the help; a `Board` sets them
+
     def compose(self) -> ComposeResult:
         yield TitleBar()
         yield from self.compose_body()
@@ -77,7 +82,7 @@ class PotionScreen(BaseScreen[None]):
     def action_help(self, page: str = "") -> None:
         from tui.common.help import HelpDialog  # its Markdown parser would slow the start
 
-        self.app.push_screen(HelpDialog(self, self.HELP, page or self.HELP_PAGE))
+        self.app.push_screen(HelpDialog(self, self.HELP, page or self.HELP_PAGE, self.rules))
 
     def save_report(self, stem: str, write: Callable[[Path], Path]) -> None:
         """Write an HTML report into the data folder, and show the user its path."""

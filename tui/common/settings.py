@@ -23,15 +23,15 @@ REMEMBERED_TOURNAMENTS = 30
 
 @dataclass
 class Settings:
-    """`seats` and `rules` come from the last new game. A seat is a bot's spec, or "person"."""
+    """`seats`, `rules` and `match` describe the last new game. A seat is a spec, or "person"."""
 
     name: str = "You"
     animations: bool = True
-    tutor: bool = False
     has_learned: bool = False
     seats: list[str] = field(default_factory=list)
     rules: list[str] = field(default_factory=list)
     tournaments: list[str] = field(default_factory=list)  # results folders, the latest first
+    match: bool = False
 
     @classmethod
     def load(cls) -> "Settings":

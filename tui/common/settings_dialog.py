@@ -20,7 +20,6 @@ class SettingsDialog(Form[None]):
         yield row(
             "Animations", Tick("animations", "Show explosions and refills", settings.animations)
         )
-        yield row("Tutor", Tick("tutor", "Warn me before a blunder", settings.tutor))
         yield Static(
             safe_content(f"Settings and games are kept in {data_folder()}"), classes="muted gap"
         )

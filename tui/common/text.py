@@ -5,25 +5,6 @@ from textual.content import Content
 
 from potion_ai.support.display_text import printable
 
-# The summary of the rules, in Textual's markup.
-RULES_SUMMARY = """\
-[b $accent]1 Take[/]     two marbles of one colour, from anywhere on the tracks.
-           They go to your cauldron, and those above slide down.
-
-[b $accent]2 Explode[/]  Two neighbours of one colour in a track explode, and
-           you get them too. One explosion can set off the next.
-
-[b $accent]3 Brew[/]     any cards you can pay for, from your hand or the market.
-           Each star ★ gives a white marble, which pays for any colour.
-
-[b $accent]4 End[/]      Empty tracks and the market are refilled.
-
-[b $primary]The end[/]    A third potion ends the game at once. An empty deck starts
-           a final round, in which you brew from your hand only.
-
-[b $primary]Score[/]      Your potions, +1 per white, −1 per card left in your hand.
-[$text-muted]           A card shows ● for a marble you have, ○ for one you lack.[/]"""
-
 
 def safe_content(text: object, style: str = "", *, lines: bool = False) -> Content:
     """Make a user's text safe for any widget or title: it is never read as markup or as escapes."""

@@ -1,6 +1,7 @@
 """The home screen: the logo and the main menu."""
 
 import contextlib
+from datetime import date
 
 from rich.text import Text
 from textual import getters, work
@@ -12,8 +13,10 @@ from textual.widgets import OptionList, Static
 from textual.widgets.option_list import Option
 
 from potion_ai import InputError
+from potion_ai.records.app_tags import PERSON
 from potion_ai.records.places import has_records
 from tui.common import PotionScreen, destinations, off_thread, safe_content, theme
+from tui.common.background import Stage, with_progress
 from tui.common.dialogs import ChoiceDialog
 from tui.common.settings import Settings, games_folder
 from tui.home.unfinished import Unfinished, find_unfinished
@@ -44,15 +47,18 @@ def logo() -> Text:
 
 MENU = {
     "resume": ("c", "Continue", "No unfinished game"),
-    "play": ("p", "Play", "Against bots or friends, 2 to 4 players"),
+    "play": ("p", "Play", "A match or one game, for 2 to 4 players"),
+    "next": ("n", "Next level", "The level that suits your rating"),
+    "friend": ("f", "By message", "Play a friend by chat or email"),
     "learn": ("l", "Learn", "New here? A guided game, in five minutes"),
     "games": ("g", "Saved games", "Replay, review and annotate"),
+    "daily": ("d", "Daily puzzle", "A new one every day"),
     "puzzles": ("z", "Puzzles", "Your own errors, and rated puzzles"),
     "analysis": ("a", "Analysis board", "Set up a position, or enter a game"),
     "tournaments": ("t", "Tournaments", "Let bots compete, and watch them"),
     "profile": ("o", "Your profile", "Your rating, accuracy and habits"),
     "balance": ("b", "Balance", "Is a deck or a house rule fair?"),
-    "settings": ("s", "Settings", "Your name, animations, the tutor"),
+    "settings": ("s", "Settings", "Your name, and animations"),
 }
 
 
@@ -68,6 +74,8 @@ class HomeScreen(PotionScreen):
         padding: 0 1;
         background: $background;
         border: round $border-blurred;
+        border-title-color: $accent;
+        border-title-align: center;
         text-wrap: nowrap;
         text-overflow: ellipsis;
     }
@@ -95,6 +103,8 @@ class HomeScreen(PotionScreen):
         self.title = "Home"
         self.unfinished: list[Unfinished] = []
         self._damage: list[str] = []
+        self._about: dict[str, str] = {}  # the menu's descriptions that show the user's progress
+        self._next_table: tuple[str, ...] = ()
 
     def compose_body(self) -> ComposeResult:
         with Vertical(id="page"):
@@ -123,6 +133,28 @@ class HomeScreen(PotionScreen):
         (self.menu.enable_option if found else self.menu.disable_option)("resume")
         if was_untouched:
             self._highlight_default()
+        self._show_progress()
+
+    @work(exclusive=True, group="progress")
+    async def _show_progress(self) -> None:
+        """Show the rating, the next level, and whether the daily puzzle is done."""
+
+        def read(stage: Stage) -> str:
+            # These load the engine, which the first frame does not wait for.
+            from tournaments.practice.puzzles import Practice
+            from tournaments.practice.rating import standing_of
+
+            standing = standing_of(games_folder(), self.app.settings.name, "", stage(""))
+            self._next_table = PERSON, (level := standing.next_level).name
+            self._about["next"] = f"Try {level.name}, rated {level.rating}"
+            with contextlib.suppress(InputError):  # the puzzles report it
+                self._about["daily"] = Practice.load().describe_daily(date.today())
+            return "" if standing.rating is None else str(standing)
+
+        await self.app.engine_loaded.wait()
+        with contextlib.suppress(InputError, OSError):  # `on_screen_resume` reports it
+            self.menu.border_title = await with_progress(read, lambda step: None)
+        self._draw_menu()
 
     def on_option_list_option_highlighted(self) -> None:
         self._draw_menu()
@@ -134,7 +166,7 @@ class HomeScreen(PotionScreen):
         """Do nothing: the home screen is the first screen."""
 
     def action_go(self, item: str) -> None:
-        # Reload only here: a tutor switched on in another window must not unrate a running game.
+        # Reload only here, so that another window's changes do not reach into a running game.
         with contextlib.suppress(InputError):
             self.app.settings = Settings.load()
         if item == "settings":
@@ -156,7 +188,10 @@ class HomeScreen(PotionScreen):
     def _destination(self, item: str) -> destinations.Destination:
         items: dict[str, destinations.Destination] = {
             "play": destinations.NewGame(),
+            "next": destinations.NewGame(seats=self._next_table),
+            "friend": destinations.Message(),
             "learn": destinations.Lesson(),
+            "daily": destinations.DailyPuzzle(),
             "games": destinations.GameList(games_folder()),
             "puzzles": destinations.Practice(),
             "analysis": destinations.AnalysisBoard(),
@@ -178,6 +213,7 @@ class HomeScreen(PotionScreen):
 
     def _draw_menu(self) -> None:
         for index, (name, (key, label, about)) in enumerate(MENU.items()):
+            about = self._about.get(name, about)
             is_disabled = name == "resume" and not self.unfinished
             if name == "resume" and self.unfinished:
                 count = len(self.unfinished)

@@ -1,14 +1,15 @@
 """Hints, the tutor's warnings, and the closing remark. Hints and warnings see only the position."""
 
-from collections.abc import Sequence
-
 from bots.analysis.analyzer import Analyzer
 from bots.analysis.grades import distinct, grade_move
-from bots.analysis.reasons import CAUSES, describe_line, explain
-from bots.specs.kinds import LEVELS
-from potion_ai import Candidate, Move, Position
+from bots.analysis.reasons import CAUSES
+from potion_ai import Move, Position
 from potion_ai.records.app_tags import AppTags
-from potion_ai.wording import card_name, marbles_at
+from potion_ai.rules.descriptions import describe_changes
+from potion_ai.rules.house_rules import fair_rules
+from potion_ai.support.display_text import listed
+from potion_ai.wording import card_name, describe_bonuses, describe_line, marbles_at
+from tournaments.practice.matches import describe_score
 from tournaments.practice.rating import why_unrated
 from tui.common.background import think
 from tui.play.live_game import LiveGame
@@ -19,27 +20,15 @@ _MOVES_IN_A_HINT = 3
 async def hint(position: Position) -> tuple[Move, str, list[str]]:
     """Return the best move, a caption for it, and a line for each of the top moves."""
 
-    def rank(analyzer: Analyzer) -> tuple[Candidate, list[str]]:
-        found = analyzer.candidates(position, checked=_MOVES_IN_A_HINT)
-        best, *others = distinct(position, found)[:_MOVES_IN_A_HINT]
-        expected = describe_line(position, best, analyzer)
-        lines = [f"{best.move} {best.value:.0%}  The best. Expect that {expected}."]
-        for other in others:
-            cause, why = explain(position, other, best, analyzer)
-            if best.value - other.value < 0.02:
-                why = "About as good."
-            elif cause == "other":
-                why = f"Expect that {describe_line(position, other, analyzer)}."
-            lines.append(f"{other.move} {other.value:.0%}  {why}")
-        return best, lines
-
-    best, lines = await think(Analyzer, rank)
-    move = best.move
+    found = await think(Analyzer, lambda it: it.candidates(position, checked=_MOVES_IN_A_HINT))
+    top = distinct(position, found)[:_MOVES_IN_A_HINT]
+    lines = [f"{it.move} {it.value:>4.0%}  {describe_line(position, it.line)}" for it in top]
+    move = top[0].move
     if move.spots:
         action = f"take {marbles_at(position, move)}, {move}"
     else:
         action = f"brew {card_name(position, move.card)}" if move.card else "end the turn"
-    return move, f"Hint: {action} ({best.value:.0%} to win).", lines
+    return move, f"Hint: {action} ({top[0].value:.0%} to win).", lines
 
 
 async def warning(position: Position, move: Move, *, is_second: bool) -> str | None:
@@ -56,27 +45,34 @@ async def warning(position: Position, move: Move, *, is_second: bool) -> str | N
     )
 
 
-def rating_notice(live: LiveGame, *, has_tutor: bool) -> str:
+def rating_notice(live: LiveGame) -> str:
     """Whether the game counts toward the person's rating, and if not, why."""
-    tags = AppTags.read(live.record().tags)
-    tutor = ["tutor"] if has_tutor and not live.is_over else []
-    if reason := why_unrated(tags._replace(aids=[*tags.aids, *tutor])):
+    if reason := why_unrated(AppTags.read(live.record().tags)):
         return f"This game is not rated: {reason}."
     if live.is_over:
         return "This game was rated."
+    if live.has_tutor:
+        return "The tutor is on, so this game will not be rated; t turns it off."
     return "This game is rated, unless you use a hint or undo."
 
 
-def closing_remark(live: LiveGame, winners: Sequence[int]) -> str:
-    """A sentence after the game that suggests what to try next."""
-    if len(live.people) != 1:
-        return "The review shows where the game turned, and what was luck."
+def opening_remark(live: LiveGame) -> str:
+    """What a player should know in the first round: the rules, and what the game counts for."""
+    rules = live.game.rules
+    changes = "" if "lesson" in live.aids else describe_changes(rules, with_bonuses=False)
+    notice = rating_notice(live)
+    if live.is_by_message:
+        notice = f"You are {listed(live.names[seat] for seat in live.people)}."
+    return " ".join(filter(None, (changes, describe_bonuses(rules, live.names), notice)))
+
+
+def closing_remark(live: LiveGame) -> str:
+    """What to say after the game: the score of the match, or what to try next."""
+    if live.match is not None:
+        return describe_score([*live.earlier, live.record()], is_over=not live.has_next_game)
+    if live.is_by_message:
+        return "If your friend has not seen the end yet, send it."
     if "lesson" in live.aids:
-        return "That is the whole game! Review it, or play a rematch with full hands of four cards."
-    if live.people[0] not in winners:
-        return "The review shows where you lost the game, and lets you retry your errors."
-    specs = [player.spec for player in live.players]
-    beaten = [rank for rank, level in enumerate(LEVELS) if level.spec in specs]
-    if beaten and beaten[-1] + 1 < len(LEVELS):
-        return f"Well brewed! Are you ready for {LEVELS[beaten[-1] + 1].name}?"
-    return "Well brewed! The review shows how much of it was skill."
+        offer = "Now try a match under the fair rules, where moving first is no advantage."
+        return f"That is the whole game! {offer} {describe_changes(fair_rules(2))}"
+    return "The review shows where the game turned and what was luck, and lets you retry errors."

@@ -4,12 +4,17 @@ from typing import NamedTuple
 
 from bots.specs.kinds import LEVELS
 from potion_ai import Game, Move, Position, Rules
+from potion_ai.records.app_tags import PERSON
+from potion_ai.rules.house_rules import fair_rules
 from potion_ai.wording import exploded_by, split_turns
 from tui.play.live_game import LiveGame, has_nothing_to_brew
-from tui.play.players import PERSON, seat_players
+from tui.play.players import seat_players
 
 # Taking the blues at a2 and c2 explodes four reds, which pay for Ember Tonic at once.
-START = "RBRG/YGPY/RBRP/GYBG/PGYB 4,13 -:1,7,12:-:0 -:9,15,28:-:0 1 take"
+STARTS = (
+    "RBRG/YGPY/RBRP/GYBG/PGYB 4,13 -:1,7,12:-:0 -:9,15,28:-:0 1 take",
+    "RBRG/YGPY/RBRP/GYBG/PGYB 4,13 RR:1,7,12:-:0 W:9,15,28:-:0 1 take",  # fair: it needs six
+)
 FIRST_TAKE = "a2c2"
 _SEED = 5
 
@@ -20,13 +25,10 @@ class Advice(NamedTuple):
     move: Move | None = None
 
 
-def start() -> Position:
-    return Position.parse(START, Rules(hand_size=3))
-
-
-def begin_lesson(name: str) -> LiveGame:
-    game = Game(seed=_SEED, start=start())
-    return LiveGame(game, seat_players([PERSON, LEVELS[0].name], name), ["lesson"])
+def begin_lesson(name: str, is_fair: bool = False) -> LiveGame:
+    start = Position.parse(STARTS[is_fair], fair_rules(2) if is_fair else Rules(hand_size=3))
+    players = seat_players([PERSON, LEVELS[0].name], name)
+    return LiveGame(Game(seed=_SEED, start=start), players, ["lesson"])
 
 
 def advise(game: Game) -> Advice:
@@ -57,10 +59,13 @@ def advise(game: Game) -> Advice:
             "line under the board says who would win. You may also end the turn and wait.",
         )
     if exploded and len(turns) == 1 and not brews:
+        pairs = (
+            "that slide together" if position.rules.explosions == "collision" else "side by side"
+        )
         return Advice(
             "Explode, then brew",
-            f"Boom! Neighbours of one colour explode, so you also got {exploded}. A card marked ✓ "
-            "is one that you can pay for: click it, or press Enter, to brew it.",
+            f"Boom! Two of one colour {pairs} explode, so you also got {exploded}. A card marked "
+            "✓ is one that you can pay for: click it, or press Enter, to brew it.",
         )
     return Advice(
         "Brew",
@@ -97,6 +102,6 @@ def _before_taking(position: Position, turns: int) -> Advice:
         )
     return Advice(
         "Over to you",
-        "Look for explosions in the colours you need, and try to leave none for your opponent. "
-        "Press i for a hint, u to undo, and ? for the help card.",
+        "Look for explosions in the colours you need. Your opponent can brew a card marked ▲ now, "
+        "and one marked △ after one take. Press i for a hint, u to undo, and ? for help.",
     )

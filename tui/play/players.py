@@ -12,17 +12,17 @@ from bots.specs.parsing import MAX_NAME, parse_spec
 from bots.specs.sources import BuiltIn
 from potion_ai import Move, Position
 from potion_ai.errors import InputError, quote, unknown
+from potion_ai.records.app_tags import FRIEND, PERSON
 from potion_ai.rules.house_rules import RANGES
 from tui.common.background import off_thread, think
 from tui.common.settings import Settings
 
-PERSON = "person"
 MOVE_TIMEOUT = 30.0
 
 
 class Player(NamedTuple):
     name: str
-    spec: str  # a bot's spec, or PERSON
+    spec: str  # a bot's spec, PERSON or FRIEND
 
     @property
     def is_person(self) -> bool:
@@ -35,10 +35,15 @@ def default_seats(settings: Settings) -> list[str]:
     return settings.seats if fewest <= len(settings.seats) <= most else [PERSON, LEVELS[0].name]
 
 
+def kind_of(seat: str) -> str:
+    """The word after a seat's `NAME=`, to compare with PERSON and FRIEND."""
+    return seat.rpartition("=")[2].strip().lower()
+
+
 def table_for(named: Sequence[str], size: int | None, own_seat: int | None) -> list[str]:
     """List the seats in order. Add a person if none is named, and repeat bots to fill the table."""
     seats = list(named)
-    bots = [seat for seat in seats if seat.rpartition("=")[2].strip().lower() != PERSON]
+    bots = [seat for seat in seats if kind_of(seat) != PERSON]
     if bots == seats:
         seats.insert(0, PERSON)
     seats += itertools.islice(itertools.cycle(bots or [PERSON]), max(0, (size or 2) - len(seats)))
@@ -54,11 +59,13 @@ def table_for(named: Sequence[str], size: int | None, own_seat: int | None) -> l
 
 
 def seat_players(seats: Sequence[str], own_name: str) -> list[Player]:
-    """Parse seats: each is `person`, a level's name or a bot's spec, with an optional `NAME=`."""
+    """Parse seats: each is `person`, `friend`, a level or a spec, with an optional `NAME=`."""
     players: list[Player] = []
+    # A friend sees the same names, so nobody can be called "You".
+    is_unnamed = own_name == Settings.name and FRIEND in map(kind_of, seats)
     for number, text in enumerate(seats, 1):
-        has_person = any(player.is_person for player in players)
-        name, spec = _read_seat(text, f"Player {number}" if has_person else own_name)
+        is_other = kind_of(text) == FRIEND or any(player.is_person for player in players)
+        name, spec = _read_seat(text, f"Player {number}" if is_other or is_unnamed else own_name)
         taken = {player.name for player in players}
         numbered = (name, *(f"{name} {count}" for count in range(2, len(seats) + 2)))
         players.append(Player(next(free for free in numbered if free not in taken), spec))
@@ -68,8 +75,8 @@ def seat_players(seats: Sequence[str], own_name: str) -> list[Player]:
 def _read_seat(text: str, person: str) -> Player:
     name, _, word = (part.strip() for part in text.rpartition("="))
     known = {level.name.lower(): Player(level.name, level.spec) for level in LEVELS}
-    known[PERSON] = Player(person, PERSON)
-    if word.lower() not in known or (":" in name and word.lower() != PERSON):
+    known |= {kind: Player(person, kind) for kind in (PERSON, FRIEND)}
+    if word.lower() not in known or (":" in name and word.lower() not in (PERSON, FRIEND)):
         try:
             bot = parse_spec(text)
         except InputError:

@@ -14,12 +14,16 @@ from textual.widgets import Static
 from bots import BotError
 from potion_ai import InputError, Move, Position
 from potion_ai.records import Forfeit
-from potion_ai.wording import describe_bonuses, split_turns
+from potion_ai.records.app_tags import FRIEND, PERSON
+from potion_ai.rules.descriptions import name_of_rules
+from potion_ai.wording import split_turns
+from tournaments.practice.matches import match_wins
 from tui.board import Board
 from tui.common import Confirm, PotionScreen, destinations, safe_content
 from tui.common.settings_dialog import SettingsDialog
 from tui.play import advice, lesson
 from tui.play.live_game import LiveGame, has_nothing_to_brew
+from tui.play.messages import SendDialog
 from tui.play.players import Opponent
 from tui.play.result_dialogs import FaultDialog, ResultDialog, result_line
 from tui.play.turn_log import LogDialog, TurnLog
@@ -33,6 +37,9 @@ it would explode and `!R!` when suggested.
 
 A card shows its points, its stars, and `○4` if four marbles are missing once your whites are
 counted. On a crowded table it shows only what is missing: `○R2B1` is two red and one blue.
+
+An opponent can brew a card marked `▲` now, and one marked `△` after one take. While you point at a
+take, these marks show what it would leave.
 """
     HELP_PAGE = "card"
     DEFAULT_CSS = """
@@ -47,14 +54,17 @@ counted. On a crowded table it shows only what is missing: `○R2B1` is two red 
     }
     """
     BINDINGS = [
+        Binding("o", "send", "Send", tooltip="Copy or save your move, to send it to your friend"),
+        Binding("p", "receive", "Paste", tooltip="Paste or open your friend's move"),
         Binding("i", "hint", "Hint"),
         Binding("u", "undo", "Undo", tooltip="Undo your last choice; the draws stay the same"),
         Binding("x", "resign", "Resign"),
         Binding("v", "review", "Review"),
-        Binding("m", "rematch", "Rematch", tooltip="Rematch, with the seats swapped"),
+        Binding("m", "rematch", "Next game", tooltip="The next game of the match, or a rematch"),
         Binding("n", "new_game", "New", tooltip="New game"),
         Binding("l", "log", "Log", tooltip="Every turn so far, in words"),
-        Binding("s", "settings", "Settings"),
+        Binding("t", "tutor", "Tutor", tooltip="Turn the tutor on or off, for this game only"),
+        Binding("s", "settings", "Settings", show=False),
         Binding("r", "help('rules')", "Rules"),
         Binding("y", "copy_position", "Copy the position", show=False),
     ]
@@ -68,9 +78,9 @@ counted. On a crowded table it shows only what is missing: `○R2B1` is two red 
         self._opponents = {
             seat: Opponent(player.spec, live.folder, live.move_timeout)
             for seat, player in enumerate(live.players)
-            if not player.is_person
+            if player.spec not in (PERSON, FRIEND)
         }
-        self._is_lesson = "lesson" in live.aids and live.game.start == lesson.start()
+        self._is_lesson = "lesson" in live.aids and str(live.game.start) in lesson.STARTS
         self._asked_at = time.monotonic()
         self._warned_at: Position | None = None
         self._skips_animations = self._save_has_failed = False
@@ -87,6 +97,11 @@ counted. On a crowded table it shows only what is missing: `○R2B1` is two red 
             self.board.viewer = self.live.people[0]
         if self._is_lesson:
             self.app.remember(has_learned=True)
+        if self.live.is_by_message and not self.live.path.exists():
+            self._save()
+        self.board.shows_threats = True
+        log, names = self.query_one(TurnLog), self.live.names
+        self.watch(self.board, "threats", lambda threats: log.show_threats(threats, names))
         self._advance()
 
     def on_unmount(self) -> None:
@@ -102,11 +117,18 @@ counted. On a crowded table it shows only what is missing: `○R2B1` is two red 
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         live = self.live
-        if action in ("review", "rematch"):
-            return live.is_over
-        if action in ("hint", "resign"):
-            return bool(live.people) and not live.is_over
-        return (live.can_undo or None) if action == "undo" else True
+        match action:
+            case "review" | "rematch":
+                return live.is_over
+            case "hint" | "tutor" | "resign":
+                return bool(live.people) and not live.is_over and not live.awaits_friend
+            case "send":
+                return live.awaits_friend or (live.is_by_message and live.is_over)
+            case "receive":
+                return live.awaits_friend
+            case "undo":
+                return not live.is_by_message and (live.can_undo or None)
+        return True
 
     def unsaved_work(self) -> str:
         if self._save_has_failed:
@@ -149,8 +171,21 @@ counted. On a crowded table it shows only what is missing: `○R2B1` is two red 
     def action_rematch(self) -> None:
         self.leave(lambda: self.app.open(destinations.Rematch(), replace=True))
 
-    def action_new_game(self) -> None:
-        self.leave(lambda: self.app.open(destinations.NewGame(), replace=True, at_once=True))
+    def action_send(self) -> None:
+        self.app.push_screen(SendDialog(self.live.record(), self.live.path))
+
+    def action_receive(self) -> None:
+        self.leave(lambda: self.app.open(destinations.Message(), replace=True))
+
+    def action_tutor(self) -> None:
+        self.live.has_tutor = not self.live.has_tutor
+        state = "on: a game with it is not rated" if self.live.has_tutor else "off"
+        self.notify(f"The tutor is {state}.", timeout=3)
+        self._show_heading()
+
+    def action_new_game(self, table: destinations.NewGame | None = None) -> None:
+        form = table or destinations.NewGame()
+        self.leave(lambda: self.app.open(form, replace=True, at_once=True))
 
     def action_log(self) -> None:
         self.app.push_screen(LogDialog(self.live.game, self.live.names))
@@ -171,6 +206,9 @@ counted. On a crowded table it shows only what is missing: `○R2B1` is two red 
             if await self._passes_tutor(chosen):
                 await self._play(chosen, seconds)
         while not live.is_over:
+            if live.awaits_friend:
+                self._show(caption="Press o to send the game, and p to paste your friend's reply.")
+                return
             if live.position.mover in self._opponents:
                 if not await self._let_bot_move():
                     return
@@ -191,7 +229,7 @@ counted. On a crowded table it shows only what is missing: `○R2B1` is two red 
             self.board.suggest(move)
 
     async def _passes_tutor(self, move: Move) -> bool:
-        if not self.app.settings.tutor:
+        if not self.live.has_tutor:
             return True
         self.live.aids.add("tutor")
         self._show(caption="The tutor is checking your move…")
@@ -237,9 +275,11 @@ counted. On a crowded table it shows only what is missing: `○R2B1` is two red 
         record = self.live.record()
         self._close_opponents()
         self._show(caption=f"{result_line(record)}.")
-        remark = f"{advice.closing_remark(self.live, record.winners)}\n{self._rating_notice()}"
-        if action := await self._ask_in_dialog(ResultDialog(record, remark)):
-            self.call_later(self.run_action, action)
+        answer = await self._ask_in_dialog(ResultDialog(self.live))
+        if isinstance(answer, destinations.NewGame):
+            self.call_later(self.action_new_game, answer)
+        elif answer:
+            self.call_later(getattr(self, f"action_{answer}"))
 
     async def _ask_in_dialog(self, dialog: Screen[Any]) -> Any:
         while not self.is_active:  # the person is reading the help, or filling in a form
@@ -250,18 +290,27 @@ counted. On a crowded table it shows only what is missing: `○R2B1` is two red 
         game = self.live.game
         turns = split_turns(game.start, game.moves)
         last = turns[-1].moves if turns else []
-        number = len(turns) + (not last or last[-1].kind == "end")
-        self.sub_title = "game over" if self.live.is_over else f"turn {number}"
         self.query("#coach").set(display=not self.live.is_over)
         self.board.show(game.position, last=last, caption=caption, ask=ask)
-        names, opening = self.live.names, ""
-        if number <= len(names):
-            opening = f"{describe_bonuses(game.rules, names)}\n{self._rating_notice()}".lstrip()
-        self.query_one(TurnLog).show_turns(game, names, opening)
+        self._show_heading()
         self.refresh_bindings()
 
-    def _rating_notice(self) -> str:
-        return advice.rating_notice(self.live, has_tutor=self.app.settings.tutor)
+    def _show_heading(self) -> None:
+        """Update the subtitle and the log."""
+        live, game = self.live, self.live.game
+        parts = ["game over" if live.is_over else f"move {len(game.moves) + 1}"]
+        if live.match is not None:
+            wins = match_wins([*live.earlier, live.record()], live.names).values()
+            score = "–".join(f"{won:g}" for won in wins)
+            parts.insert(0, f"game {len(live.match) + 1} of {len(live.players)}, match {score}")
+        if self._is_lesson:
+            parts.insert(0, "lesson")
+        elif (rules := name_of_rules(game.rules)) != "standard":
+            parts.append(f"{rules} rules")
+        self.sub_title = " · ".join([*parts, "tutor on"] if live.has_tutor else parts)
+        is_first_round = sum(move.kind == "end" for move in game.moves) < len(live.players)
+        opening = advice.opening_remark(live) if is_first_round else ""
+        self.query_one(TurnLog).show_turns(game, live.names, opening)
 
     def _save(self) -> None:
         old_id = self.live.id

@@ -1,6 +1,7 @@
 """The puzzle screen: find a good move in each position of a set."""
 
 from collections.abc import Callable, Sequence
+from datetime import date
 
 from textual import on, work
 from textual.app import ComposeResult
@@ -8,11 +9,13 @@ from textual.binding import Binding
 from textual.content import Content
 from textual.widgets import Static
 
-from bots.analysis.analyzer import Analyzer
+from bots.analysis.analyzer import Analyzer, is_same
 from bots.analysis.grades import Grade, grade_of
 from bots.analysis.puzzles import attempt, compare_in
 from potion_ai import InputError, Move
 from potion_ai.records.decisions import Decision
+from potion_ai.wording import describe_line
+from tournaments.practice.puzzles import Practice, daily_puzzle
 from tournaments.reports.formatting import percent
 from tui.board import Board
 from tui.common import PotionScreen, safe_content
@@ -89,7 +92,8 @@ good as the best one counts. After a wrong one you see what would follow, and ma
         self._board.show(self.puzzle.position)
         grade = await self._grade_of_error()
         self._board.suggest(grade.best, played=self.puzzle.played)
-        self._show_message((f"{grade.best} is best. ", "bold"), self._why(grade))
+        line = describe_line(self.puzzle.position, grade.line)
+        self._show_message((f"{grade.best} is best. ", "bold"), f"{line} {self._why(grade)}")
 
     @on(Board.Chosen)
     def _on_chosen(self, event: Board.Chosen) -> None:
@@ -113,11 +117,15 @@ good as the best one counts. After a wrong one you see what would follow, and ma
             lead = f"Not {move}: {why}. "
             self._show_message((lead, "bold $error"), f"{refutation} Try again.")
             return
-        why = self._why(await self._grade_of_error())
+        error = await self._grade_of_error()
         self.solved.setdefault(self.number, True)
         self._board.show(position if move.kind == "end" else position.after(move), last=[move])
-        praise = "is the best move" if grade.verdict == "best" else f"is close to {grade.best}"
-        self._show_message((f"Solved: {move} {praise}. ", "bold $success"), why)
+        praise = "is the best move" if grade.verdict == "best" else "is a good move"
+        line = grade.line if grade.verdict == "best" else [move]
+        # The reason compares the error with the best move, so it fits only if that was found.
+        why = self._why(error) if is_same(position, move, error.best) else ""
+        lead = f"Solved: {move} {praise}. "
+        self._show_message((lead, "bold $success"), f"{describe_line(position, line)} {why}")
 
     async def _grade_of_error(self) -> Grade:
         puzzle = self.puzzle
@@ -130,7 +138,9 @@ good as the best one counts. After a wrong one you see what would follow, and ma
 
     def _why(self, grade: Grade) -> str:
         how = "was played" if self.puzzle.rating is None else "is tempting"
-        return f"{grade.move} {how}. {grade.reason}" if grade.is_error else ""
+        why = "" if grade.cause == "other" else f" {grade.reason}"
+        cost = f"costs {grade.loss:.0%} in winning chances"
+        return f"{grade.move} {how}, but {cost}.{why}" if grade.is_error else ""
 
     def _record_try(self, *, is_solved: bool) -> None:
         self._is_checking = False
@@ -165,3 +175,14 @@ good as the best one counts. After a wrong one you see what would follow, and ma
             "i shows the answer" if self._board.entry else "enter continues"
         )
         self._message.update(Content.assemble(lead, safe_content(rest)))
+
+
+class DailyPuzzleScreen(PuzzleScreen):
+    def __init__(self) -> None:
+        today, practice = date.today(), Practice.load()
+
+        def record_try(puzzle: Decision, is_solved: bool) -> str:
+            practice.note_daily(today, is_solved)
+            return f"{practice.describe_daily(today)} · puzzle rating {practice.rating:.0f}"
+
+        super().__init__("Daily puzzle", [daily_puzzle(today)], record_try)

@@ -2,7 +2,7 @@
 
 from textual.content import Content
 
-from potion_ai import wording
+from potion_ai import Position, wording
 from potion_ai.annotations.tree import GameTree
 from potion_ai.records import GameRecord, Place
 from potion_ai.records.record import Thought
@@ -48,7 +48,7 @@ def notes(game: GameTree, place: Place) -> Content:
     comments = game.comments(place)
     parts = [_clipped("\n".join(note.text for note in comments))] if comments else []
     if not place.line and (thought := record.said.get(place.played - 1)):
-        parts.append(_clipped(_thought(thought), "$text-muted"))
+        parts.append(_clipped(_thought(thought, game.position(place.parent)), "$text-muted"))
     if place == game.end:
         parts.append(safe_content(result(record), "bold"))
         if record.forfeit and record.forfeit.detail:
@@ -64,9 +64,9 @@ def notes(game: GameTree, place: Place) -> Content:
     return Content("\n").join(parts)
 
 
-def _thought(thought: Thought) -> str:
+def _thought(thought: Thought, before: Position) -> str:
     parts = [] if thought.value is None else [f"{thought.value:.0%} winning chances"]
-    parts += [" ".join(map(str, thought.line)), thought.text]
+    parts += [wording.describe_line(before, thought.line), thought.text]
     return f"The bot thought: {' · '.join(filter(None, parts))}"
 
 

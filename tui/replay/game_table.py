@@ -90,7 +90,7 @@ class GameTable(LineList, can_focus=True):
             _ENDING_LABELS.get(margin, margin),
             str(row["moves"]),
             "✎" if row["has_notes"] else "",
-            _local_time(index.date_of(place)) if self._shows_dates(width) else "",
+            local_time(index.app_tags(place).date) if self._shows_dates(width) else "",
             width,
         )
 
@@ -152,5 +152,5 @@ class GameTable(LineList, can_focus=True):
         return min(room // self._seats, _MAX_SEAT_WIDTH)
 
 
-def _local_time(date: str) -> str:
+def local_time(date: str) -> str:
     return local_date(date)[:16].replace("T", " ")

@@ -1,6 +1,7 @@
 """The list of a file's or a folder's games, with its filters."""
 
 import contextlib
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, get_args
 
@@ -14,12 +15,14 @@ from potion_ai import InputError
 from potion_ai.records import GameIndex
 from potion_ai.records.selection import Order, Selection
 from potion_ai.support.display_text import counted, printable
+from tournaments.practice.own_games import delete_game
 from tui.common import Notice, PotionScreen, destinations, off_thread, safe_content
 from tui.common.background import poll, with_progress
 from tui.common.dialogs import ChoiceDialog, NumberDialog
 from tui.common.forms import Tick
 from tui.common.settings import games_folder
 from tui.replay.game_table import GameTable, Heading
+from tui.replay.saved_game_table import SavedGameTable
 
 if TYPE_CHECKING:
     from tournaments.analysis.highlights import Highlight
@@ -38,6 +41,7 @@ class GameListScreen(PotionScreen):
     HELP = """\
 **Player** and **Winner** take a name or a part of one; `mcts vs greedy` finds games with both.
 **Margin** is the winner's lead in points: `10` (or more), `<3`, `=0` or `3-5`. ★ marks a winner.
+One of your saved games shows your accuracy once it has been reviewed.
 """
     AUTO_FOCUS = "GameTable"
     DEFAULT_CSS = """
@@ -56,8 +60,10 @@ class GameListScreen(PotionScreen):
         Binding("slash", "filter", "Filter", key_display="/"),
         Binding("n", "notes", "Notes", tooltip="Only the games with notes"),
         Binding("s", "sort", "Sort", tooltip="Sort by number, margin or length"),
-        Binding("g", "go_to", "Go to", tooltip="Open a game by its number"),
+        Binding("g", "go_to", "Go to", tooltip="Open a game by its number", show=False),
         Binding("w", "worth_seeing", "Worth seeing", tooltip="Upset, comeback, blunder, losses"),
+        Binding("x,delete", "delete", "Delete", tooltip="Delete the game"),
+        Binding("u,ctrl+z", "delete(True)", "Undo", tooltip="Bring back the game that was deleted"),
         Binding("d", "damage", "Damage", tooltip="What could not be read"),
     ]
 
@@ -65,9 +71,10 @@ class GameListScreen(PotionScreen):
         super().__init__()
         self.index = source if isinstance(source, GameIndex) else None
         self.path = source.path if isinstance(source, GameIndex) else Path(source)
-        self._is_saved_games = self.path == games_folder()
+        self._is_saved_games = self.path.resolve() == games_folder().resolve()
         self.order: Order = "last" if self._is_saved_games else "first"
-        self.table = GameTable()
+        self.table = SavedGameTable() if self._is_saved_games else GameTable()
+        self._restorers: list[Callable[[], None]] = []  # one for each deleted game
         self.title = "Saved games" if self._is_saved_games else "Games"
         self.sub_title = "" if self._is_saved_games else str(self.path)
 
@@ -95,6 +102,8 @@ class GameListScreen(PotionScreen):
         self._show(keep_cursor=True)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "delete":
+            return bool(self._restorers) if parameters else self._is_saved_games
         return action != "damage" or bool(self.index is not None and self.index.damage)
 
     def action_filter(self) -> None:
@@ -132,6 +141,20 @@ class GameListScreen(PotionScreen):
             if (number := await self.app.push_screen_wait(dialog)) is not None:
                 index.refresh()
                 self.app.open(destinations.Replay(index, found[number].row, found[number].move))
+
+    def action_delete(self, undo: bool = False) -> None:
+        self.app.clear_notifications()
+        try:
+            if undo:
+                self._restorers[-1]()
+                self._restorers.pop()
+            elif self.index and self.table.count and self.app.engine_is_ready:
+                row = int(self.table.rows[self.table.cursor])
+                self._restorers.append(delete_game(self.index, row))
+                self.notify("Deleted; u brings it back. A rated result still counts.", timeout=3)
+        except (InputError, OSError) as error:
+            self.notify(str(error), severity="error")
+        self._reload()
 
     def action_damage(self) -> None:
         if self.index is not None:
@@ -189,6 +212,8 @@ class GameListScreen(PotionScreen):
             box.border_subtitle = safe_content(error, "$error")
             return
         self.table.show(index, rows, keep_cursor=keep_cursor)
+        if isinstance(self.table, SavedGameTable) and (keep_cursor or not self.table.facts):
+            self.table.load_facts(self.path)  # a filter or an order changes no fact
         self.query_one(Heading).refresh()
         some = f"{len(rows):,} of " if len(rows) < len(index) else ""
         box.border_title = f"{some}{counted(len(index), 'game')}"

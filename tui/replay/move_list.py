@@ -100,5 +100,7 @@ def _is_hidden(game: GameTree, place: Place) -> bool:
 
 
 def _short(move: Move) -> str:
-    cards = (f"+{card}" for card in move.drawn_cards)
-    return " ".join(filter(None, (str(move.bare), move.drawn_marbles, *cards)))
+    """The board shows what was drawn, so the list only says that something was."""
+    if move.drawn_marbles or move.drawn_cards:
+        return "refill" if move.drawn_marbles else "new card"
+    return str(move)

@@ -1,7 +1,7 @@
 """The forms that start a tournament and that open a results folder."""
 
+import contextlib
 import functools
-import os
 from pathlib import Path
 
 from textual import work
@@ -9,15 +9,18 @@ from textual.app import ComposeResult
 from textual.widgets import Button, Input, Static, TextArea
 
 from bots.processes.cores import MAX_JOBS
+from bots.specs.kinds import LEVELS
+from bots.specs.parsing import parse_sweep
 from potion_ai import InputError
-from tournaments.planning.plan import DEFAULT_DEALS, Plan
+from tournaments.planning.plan import DEFAULT_DEALS, Plan, describe_twins
+from tournaments.planning.schedule import MAX_BOTS
 from tournaments.reports.live import check_results_folder
 from tournaments.run import start_detached
-from tui.common import off_thread
+from tui.common import off_thread, safe_content
 from tui.common.forms import Field, Form, TextBox, row
 from tui.common.house_rules_form import HouseRulesRow, players_menu
 
-DEFAULT_BOTS = "mcts:sims=1000\nexpectimax:depth=3\ngreedy"
+DEFAULT_BOTS = "Alchemist\nBrewer\nApprentice"
 
 
 class NewTournamentDialog(Form[Path]):
@@ -32,16 +35,19 @@ class NewTournamentDialog(Form[Path]):
     NewTournamentDialog #bots { height: 4; width: 1fr; margin-right: 1; background: $panel; }
     NewTournamentDialog #bots:focus { background: $border-blurred; }
     NewTournamentDialog #spec-help { padding-left: 13; }
+    NewTournamentDialog #twins { display: none; padding-left: 13; color: $warning; }
     NewTournamentDialog #dialog { padding: 0 2; }
     """
 
     def compose_body(self) -> ComposeResult:
         yield row("Bots", TextBox(DEFAULT_BOTS, id="bots"))
         yield Static(
-            "One per line, such as champion:ms=50 or my_bot.py:MyBot",
+            f"One per line: {', '.join(level.name for level in LEVELS)}, or a spec such as "
+            "mcts:sims=500 or my_bot.py:MyBot",
             id="spec-help",
             classes="muted",
         )
+        yield Static(id="twins")
         yield row("Table", players_menu())
         yield HouseRulesRow()
         yield row("Deals", Field("deals", "", f"{DEFAULT_DEALS}; each is played from every seat"))
@@ -50,6 +56,15 @@ class NewTournamentDialog(Form[Path]):
         yield row("Jobs", Field("jobs", "", "one for each core"))
         yield row("Folder", Field("out", "", "a new one beside your saved games"))
         yield from self.form_buttons("Start")
+
+    def on_text_area_changed(self, event: TextArea.Changed) -> None:
+        bots = []
+        for line in event.text_area.text.splitlines()[:MAX_BOTS]:
+            with contextlib.suppress(InputError):  # Start reports it; the line may be half typed
+                bots += parse_sweep(line)
+        warning, twins = self.query_one("#twins", Static), describe_twins(bots)
+        warning.update(safe_content(" ".join(twins[:2])))
+        warning.display = bool(twins)
 
     def on_input_submitted(self, event: Input.Submitted) -> None:  # type: ignore[override]
         event.prevent_default()
@@ -80,7 +95,7 @@ class NewTournamentDialog(Form[Path]):
         jobs = self.number("jobs")
         if jobs is not None and not 1 <= jobs <= MAX_JOBS:
             raise InputError(f"jobs must be from 1 to {MAX_JOBS}")
-        return plan, _path(self.text("out")) if self.text("out") else None, jobs
+        return plan, self.path("out") if self.text("out") else None, jobs
 
 
 class OpenFolderDialog(Form[Path]):
@@ -92,10 +107,6 @@ class OpenFolderDialog(Form[Path]):
         yield from self.form_buttons("Watch")
 
     def read(self) -> Path:
-        folder = _path(self.text("folder"))
+        folder = self.path("folder")
         check_results_folder(folder)
         return folder
-
-
-def _path(text: str) -> Path:
-    return Path(os.path.expanduser(text))  # noqa: PTH111 (Path's raises for an unknown ~user)

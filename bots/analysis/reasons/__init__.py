@@ -7,7 +7,6 @@ and its sentence gives both sides. If several causes apply, the first in `_reaso
 from collections.abc import Iterator
 
 from bots.analysis.analyzer import Analyzer
-from bots.analysis.continuations import continuations_of
 from bots.analysis.reasons import cards, endings, marbles
 from bots.analysis.reasons.causes import ADVICE, CAUSES, Cause, Reason
 from bots.analysis.reasons.lines import Lines, card_label, move_in_words, turns_in_words
@@ -20,7 +19,6 @@ __all__ = [
     "Cause",
     "Reason",
     "card_label",
-    "describe_line",
     "explain",
     "move_in_words",
 ]
@@ -29,11 +27,6 @@ __all__ = [
 def explain(position: Position, played: Candidate, best: Candidate, analyzer: Analyzer) -> Reason:
     """Say why `played` is worse than `best`."""
     return next(_reasons(Lines.of(position, played, best, analyzer.reply)))
-
-
-def describe_line(position: Position, candidate: Candidate, analyzer: Analyzer) -> str:
-    """The candidate's turn and the reply to it, in words."""
-    return turns_in_words(next(continuations_of(position, candidate, analyzer.reply, 2)).turns[:2])
 
 
 def _reasons(lines: Lines) -> Iterator[Reason]:

@@ -184,7 +184,7 @@ def test_nonsense_under_a_good_checksum_is_only_ever_bad_input(tmp_path, make_re
     with contextlib.suppress(InputError):
         index = GameIndex(tmp_path / "a.potion")
         for row in Selection(player="a", order="margin").rows(index):
-            index.date_of(row)
+            index.app_tags(row)
             write_game(Notebook(index, row).tree.record)
 
 

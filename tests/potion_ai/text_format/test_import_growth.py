@@ -53,7 +53,7 @@ def test_a_game_that_a_text_repeats_is_saved_once_with_all_its_notes(tmp_path, m
     other = make_record(2, stop_after=2, id=begun.id)
     games = [with_note(begun, "one"), with_note(begun, "two"), with_note(longer, "three"), other]
     done = import_games(write_text(tmp_path, 2 * games), tmp_path / "shelf")
-    assert [each[1:] for each in done] == [
+    assert [each[1:4] for each in done] == [
         *[(1, True, 1), (1, False, 1), (1, False, 1), (2, True, 0)],
         *[(1, False, 0), (1, False, 0), (1, False, 0), (2, False, 0)],
     ]

@@ -145,8 +145,8 @@ def test_importing_again_adds_only_what_is_new(tmp_path, open_notebook):
     first = import_game(STORED, tmp_path / "shelf")
     open_notebook(first.file).comment(Place(7), "mine")
     (tmp_path / "b.txt").write_text(TEXT.replace("> Better", "> Better\n> theirs"), "utf-8")
-    assert import_game(STORED, tmp_path / "shelf") == (first.file, 1, False, 0)
-    assert import_game(tmp_path / "b.txt", tmp_path / "shelf") == (first.file, 1, False, 1)
+    assert import_game(STORED, tmp_path / "shelf") == (first.file, 1, False, 0, [])
+    assert import_game(tmp_path / "b.txt", tmp_path / "shelf") == (first.file, 1, False, 1, [])
     notes = [note.text for note in load_game(first.file).notes]
     assert notes == ["Two\nlines", "Better", "theirs", "mine"]
 

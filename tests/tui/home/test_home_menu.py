@@ -1,13 +1,16 @@
 import subprocess
 import sys
+from datetime import date
 
 import pytest
 
 from potion_ai import Rules
+from tournaments.practice.puzzles import daily_puzzle
 from tui.home.screen import HomeScreen
 from tui.play.live_game import LiveGame
 from tui.play.players import seat_players
 from tui.replay.list_screen import GameListScreen
+from tui.watch.forms import NewTournamentDialog
 from tui.watch.list_screen import TournamentsScreen
 
 
@@ -54,3 +57,25 @@ def test_bad_arguments_are_refused_before_the_app_opens(arguments, cause, monkey
         main()
     assert stopped.value.code == 2
     assert cause in capsys.readouterr().err
+
+
+@pytest.mark.slow
+async def test_the_daily_puzzle_is_solved_and_home_says_so(start_app):
+    puzzle = daily_puzzle(date.today())
+    async with start_app() as user:
+        await user.sees("Today's is waiting")
+        await user.press("d")
+        assert await user.is_asked() == puzzle.position
+        await user.type_move(max(puzzle.values, key=puzzle.values.get))
+        await user.sees("Solved:")
+        assert "better line" not in user.text
+        await user.press("enter")
+        await user.reaches(HomeScreen)
+        await user.sees("Solved today · streak: 1 day")
+
+
+async def test_the_tournament_form_names_levels_and_points_out_twins(start_app):
+    async with start_app(NewTournamentDialog()) as user:
+        await user.sees("Alchemist")
+        user.screen.query_one("#bots").text = "Brewer\nBeginner\ngreedy\nmcts:si"
+        await user.sees("Brewer and greedy are the same bot.")

@@ -27,3 +27,17 @@ def table():
 def saved(home):
     """The saved games, read afresh."""
     return lambda: list(read_games(home / "games")) if (home / "games").exists() else []
+
+
+@pytest.fixture
+def play(run_potion, monkeypatch):
+    """`play(*arguments)` gives the game that `potion play` would open."""
+
+    def start(*arguments):
+        screens = []
+        monkeypatch.setattr("tui.cli.launch.run_app", screens.append)
+        status, _, complaint = run_potion("play", *arguments)
+        assert not status, complaint
+        return screens[0]().live
+
+    return start

@@ -18,35 +18,21 @@ def summary(rules):
     return rules.players, rules.hand_size, rules.market_size, rules.starting_whites
 
 
-@pytest.fixture
-def play(run_potion, monkeypatch):
-    """`play(*arguments)` gives the start of the game that `potion play` would open."""
-
-    def start(*arguments):
-        screens = []
-        monkeypatch.setattr("tui.cli.launch.run_app", screens.append)
-        status, _, complaint = run_potion("play", *arguments)
-        assert not status, complaint
-        return screens[0]().live.game.start
-
-    return start
-
-
 def test_the_command_deals_what_the_flags_say(play):
-    start = play("greedy", "greedy", *FLAGS)
+    start = play("greedy", "greedy", *FLAGS).position
     assert [(len(seat.hand), seat.whites) for seat in start.seats] == [(4, 0), (4, 1), (4, 2)]
     assert len(start.market) == 2
-    assert summary(play("greedy", "greedy").rules) == (3, 5, 3, ())
+    assert summary(play("greedy", "greedy").position.rules) == (3, 5, 3, ())
 
 
 def test_the_flags_hold_for_a_pasted_position(play):
-    start = play("greedy", "--position", THREE_SEATS, *FLAGS)
+    start = play("greedy", "--position", THREE_SEATS, *FLAGS).position
     assert summary(start.rules) == (3, 4, 2, (0, 1, 2))
 
 
 def test_the_last_table_keeps_its_rules(play):
     Settings(seats=["person", "greedy", "greedy"], rules=GIVEN).save()
-    assert summary(play().rules) == (3, 4, 2, (0, 1, 2))
+    assert summary(play().position.rules) == (3, 4, 2, (0, 1, 2))
 
 
 def test_a_number_of_players_that_does_not_fit_is_refused(run_potion, tmp_path):

@@ -47,7 +47,7 @@ async def test_the_first_hint_of_a_game_shows_all_its_moves(start_app, table):
     async with start_app(table("person", "random")) as user:
         await user.is_asked()
         await user.press("i")
-        await user.sees("The best. Expect")
+        await user.until(lambda: user.text.count("%  Take 2 ") == 3)
         await user.until(lambda: user.screen.query_one("TurnLog").scroll_y == 0)
 
 
@@ -55,7 +55,7 @@ async def test_the_bots_last_turn_stays_in_words(start_app, table):
     only_take = "RR/G/B/Y/P 1,2 -:26:-:0 -:21:-:0 1 take"
     async with start_app(table("greedy", "person", position=only_take)) as user:
         await user.is_asked()
-        await user.sees("greedy took 2 red (a1 a2); track a refilled.")
+        await user.sees("1–2 greedy took 2 red (a1 a2); track a refilled.")
 
 
 @pytest.mark.slow
@@ -91,7 +91,10 @@ async def test_resigning_asks_first_and_gives_the_win_away(start_app, table, sav
 
 @pytest.mark.slow
 async def test_the_tutor_warns_of_a_blunder_and_lets_a_good_move_pass(start_app, table, saved):
-    async with start_app(table("person", "greedy", position=CAN_BLUNDER), tutor=True) as user:
+    async with start_app(table("person", "greedy", position=CAN_BLUNDER)) as user:
+        await user.is_asked()
+        await user.press("t")
+        user.app.clear_notifications()
         await user.press("1")
         await user.sees("ends the game: a loss")
         await user.press("enter")
@@ -130,6 +133,16 @@ async def test_a_disk_that_refuses_the_game_gives_a_message_and_play_goes_on(
         await user.type_move("a1b1")
         await user.sees("The game is not saved")
         await user.until(lambda: len(user.screen.live.game.moves) >= 4)
+
+
+async def test_threats_follow_the_take_under_the_cursor(start_app, table):
+    close = "RB/RY/GY/BP/GP 1,2 -:26:-:0 RBB:-:6:0 1 take"
+    async with start_app(table("person", "greedy", position=close)) as user:
+        await user.sees("greedy could end the game and win!")
+        assert " 1△" in user.text and " 2△" in user.text
+        await user.press(*"a1b1")
+        await user.sees("greedy can brew △2 after one take.")
+        assert " 1△" not in user.text
 
 
 async def test_four_players_are_warned_of_the_final_round(start_app, table):

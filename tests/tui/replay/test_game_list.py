@@ -1,8 +1,12 @@
+from datetime import date
+
 import pytest
 
 from potion_ai import Rules
 from potion_ai.annotations.notebook import Notebook
-from potion_ai.records import GameIndex, Place, RecordWriter, encode_game
+from potion_ai.records import Forfeit, GameIndex, Place, RecordWriter, encode_game
+from tui.play.live_game import LiveGame
+from tui.play.players import seat_players
 from tui.replay.list_screen import GameListScreen
 from tui.replay.screen import ReplayScreen
 
@@ -91,3 +95,27 @@ async def test_damage_is_told_beside_the_whole_games(start_app, file):
         await user.sees("is damaged")
         await user.press("d")
         await user.sees("bytes")
+
+
+@pytest.mark.slow
+async def test_saved_games_show_their_facts_and_can_be_deleted_with_undo(start_app, home):
+    live = LiveGame.begin(seat_players(["person", "Brewer"], "You"), Rules.load("fair"))
+    live.forfeit = Forfeit(0, "resigned")
+    live.save()
+    async with start_app(GameListScreen(home / "games")) as user:
+        await user.sees("resigned")
+        row = next(line for line in user.text.splitlines() if "Brewer" in line)
+        assert row.split()[3:-1] == f"{date.today()} You vs Brewer fair resigned – yes".split()
+        await user.press("x")
+        await user.sees("There are no games here yet")
+        assert not live.path.exists()
+        await user.press("u")
+        await user.sees("You vs Brewer")
+    assert GameIndex(live.path).load(0) == live.record()
+
+
+async def test_a_tournaments_games_cannot_be_deleted(start_app, file):
+    async with start_app(GameListScreen(file)) as user:
+        await user.sees("30 games")
+        await user.press("x")
+    assert len(GameIndex(file)) == 30

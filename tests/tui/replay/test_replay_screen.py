@@ -69,7 +69,7 @@ async def test_best_moves_are_never_those_of_another_position(replay, games, mon
     positions, asked, stopped = games[0].positions(), [], threading.Event()
 
     class SlowAtTheStart:
-        def candidates(self, position):
+        def candidates(self, position, also, checked):
             asked.append(position)
             if position == positions[0]:
                 stopped.wait(60)
@@ -77,7 +77,7 @@ async def test_best_moves_are_never_those_of_another_position(replay, games, mon
 
         stop = staticmethod(stopped.set)
 
-    monkeypatch.setattr("tui.replay.best_moves.create_analyzer", lambda effort: SlowAtTheStart())
+    monkeypatch.setattr("tui.replay.best_moves.Analyzer", lambda method: SlowAtTheStart())
     async with replay() as user:
         await user.press("i")
         await user.until(lambda: asked)

@@ -39,7 +39,7 @@ _FEWEST_ROUNDS = 4
 class PastGame:
     """A game in a person's history."""
 
-    number: int
+    number: int  # 0 for a rated game that was deleted
     record: GameRecord
     seat: int
     accuracy: float | None  # None if the game was not reviewed

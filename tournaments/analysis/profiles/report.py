@@ -144,7 +144,7 @@ def _history_row(game: PastGame) -> list[str]:
     rating = game.rating
     result = {None: "unfinished", 0.0: "lost", 1.0: "won"}.get(game.result, "shared")
     return [
-        *(str(game.number), game.date[:10], ", ".join(game.opponents), result),
+        *(str(game.number or "deleted"), game.date[:10], ", ".join(game.opponents), result),
         whole_percent(game.accuracy),
         f"{rating.value:.0f} ± {rating.margin:.0f}" if rating else "–",
     ]

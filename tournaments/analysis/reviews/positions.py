@@ -8,6 +8,7 @@ from bots.analysis.method import Method
 from bots.analysis.racing import rank_by_rollouts
 from potion_ai import Candidate, InputError, Position
 from potion_ai.support.progress import Progress, no_progress
+from potion_ai.wording import describe_line
 from tournaments.reports.blocks import Paragraph, Table
 from tournaments.reports.page import Report
 from tournaments.stats.intervals import Z95
@@ -40,12 +41,12 @@ class Ranking:
                 f"{c.value:.1%}",
                 f"{Z95 * c.error:.1%}",
                 f"{best.value - c.value:.1%}",
-                " ".join(map(str, c.line[1:])),
+                describe_line(self.position, c.line),
             ]
             for c in self.candidates
         ]
         shown = 5 if any(row[4] for row in rows) else 4
-        columns = ["Move", "Chances", "±", "Loss", "Then"][:shown]
+        columns = ["Move", "Chances", "±", "Loss", "Line"][:shown]
         table = Table(columns, [row[:shown] for row in rows], (0, 4))
         title = f"Seat {self.position.mover + 1} to move, {self.how}"
         return Report(title, [Paragraph(answer), table], str(self.position))

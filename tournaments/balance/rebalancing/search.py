@@ -12,11 +12,11 @@ from typing import Any
 
 from potion_ai.errors import InputError
 from potion_ai.rules.cards import Card, Deck
+from potion_ai.rules.descriptions import bonus_of
 from potion_ai.rules.house_rules import Rules
 from potion_ai.rules.seat_bonuses import by_seat
 from potion_ai.support.progress import Progress, no_progress
 from potion_ai.support.seeds import derive_seed
-from potion_ai.wording import bonus_of
 from tournaments.balance.cards import common_name, label, recipe_figures, recipes, shape
 from tournaments.balance.rebalancing.cards import Measured, rebalance_cards
 from tournaments.balance.rebalancing.seats import Bonuses, rebalance_seats
