@@ -18,9 +18,9 @@ from potion_ai.annotations.tree import GameTree, variation_ends
 from potion_ai.records import Place
 from potion_ai.records.public import public_names
 from potion_ai.rules.cards import needs_as_letters
+from potion_ai.rules.descriptions import describe_changes, topics_of
 from potion_ai.support.display_text import printable
-from potion_ai.wording import describe_bonuses, describe_move, describe_rules
-from potion_ai.wording.how_to_play import how_to_play
+from potion_ai.wording import describe_bonuses, describe_move
 from tournaments.reports import narration
 from tournaments.reports.blocks import Board, Variation
 
@@ -40,13 +40,12 @@ def viewer_data(boards: Mapping[str, Sequence[Board]], names: Mapping[str, str])
 
 def _table(rules: Rules) -> Json:
     cards = [[printable(c.name), needs_as_letters(c), c.points, c.stars] for c in rules.deck]
-    rows = how_to_play(rules) | {"House rules": describe_rules(rules)}
     return {
         "cards": cards,
         "depth": rules.depth,
         "market": rules.market_size,
         "potions": rules.potions_to_end,
-        "rules": [row for row in rows.items() if row[1]],
+        "rules": [*topics_of(rules).items(), ("", describe_changes(rules))],
     }
 
 

@@ -273,7 +273,7 @@ function open() {
   viewer.classList.toggle("many", game.names.length > 2);
   byId("players").replaceChildren(...game.names.flatMap((player) => [" vs ", text(player)]).slice(1));
   byId("about").replaceChildren(...sentence(game.about));
-  byId("rules").replaceChildren(...table.rules.map(([head, rule]) => make("p", "", make("b", "", `${head}. `), rule)));
+  byId("rules").replaceChildren(...table.rules.map(([head, rule]) => make("p", "", make("b", "", head && `${head}: `), rule)));
   const sample = Math.max(table.cards.findIndex((each) => each[3]), 0) + 1;
   const [, needs, points, stars] = table.cards[sample - 1];
   byId("sample").replaceChildren(card(sample));

@@ -82,7 +82,7 @@ def test_the_page_explains_the_rules_of_its_table(make_record, page_of, visit):
     assert page.text_content(".rows") == "1234"
     page.tap("#explain")
     help_text = page.inner_text("#help")
-    for words in ("has 2 potions", "−3 for each card", "3 red marbles and scores 2 points", "star"):
+    for words in ("A second potion", "−3 per card", "3 red marbles and scores 2 points", "star"):
         assert words in help_text
     page.keyboard.press("Escape")
     page.tap("#last")
