@@ -22,7 +22,7 @@ from tui.common.dialogs import Dialog
 def help_card(rules: Rules | None = None) -> Table:
     """The summary of a table's rules, or of the standard ones."""
     rules = rules or Rules()
-    card = Table.grid(padding=(0, 2, 1, 0))
+    card = Table.grid(padding=(0, 2, 1, 0), collapse_padding=False)
     legend = "\nA card shows ● for a marble you have, ○ for one you lack."
     for title, summary in descriptions.topics_of(rules).items():
         colour = theme.ACCENT if title[0].isdigit() else theme.PRIMARY
