@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from bots.analysis.win_chances import evaluate
     from bots.create import create_bot
     from bots.external.faults import BotError
+    from bots.opponents.model import load_model
     from bots.review import review_game
 else:
     __getattr__ = lazy_names(
@@ -19,7 +20,8 @@ else:
             "analysis.win_chances": "evaluate",
             "analysis.rollouts": "rollout",
             "review": "review_game",
+            "opponents.model": "load_model",
         },
     )
 
-__all__ = ["BotError", "create_bot", "evaluate", "review_game", "rollout"]
+__all__ = ["BotError", "create_bot", "evaluate", "load_model", "review_game", "rollout"]

@@ -164,10 +164,11 @@ def _register_entries(kinds: Kinds, modules: Iterable[str] = ()) -> None:
         modules = [
             *modules,
             "bots.analysis.analyzer",
+            "bots.opponents.best_response",
         ]
     for module in ("bots.play.lineup", *modules):
         importlib.import_module(module)
     for kind in KINDS if kinds is None else kinds:
-        KINDS[kind].factory()
-        if "weights" in KINDS[kind].options:
+        KINDS[kind].factory({})
+        if KINDS[kind].uses_network:
             importlib.import_module("bots.evaluation.network_entry")

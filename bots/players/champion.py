@@ -51,23 +51,25 @@ def create_champion(
                 slack=slack,
                 weights=networks,
             )
-        solver = None
-        if search != "mcts":  # the solver gets a third of the time
-            work = min(UNLIMITED, _SOLVER_WORK_PER_SIM * (sims or UNLIMITED))
-            solver = Expectimax(own_seed, ms=ms and ms / 3, work=work, samples=_EXACT_DRAWS)
         return Mcts(
             own_seed,
             sims=sims or UNLIMITED,
             ms=ms,
             exploration=EXPLORATION,
             weights=networks,
-            solver=solver,
+            solver=None if search else endgame_solver(own_seed, ms, sims),
             thorough=True,
         )
 
     if threads == 1:
         return member(seed)
     return Team([member(derive_seed(seed, number)) for number in range(threads)])
+
+
+def endgame_solver(seed: int, ms: float | None, sims: int | None) -> Expectimax:
+    """The exact search that goes with this budget. It gets a third of the time."""
+    work = min(UNLIMITED, _SOLVER_WORK_PER_SIM * (sims or UNLIMITED))
+    return Expectimax(seed, ms=ms and ms / 3, work=work, samples=_EXACT_DRAWS)
 
 
 class Team(Searcher):

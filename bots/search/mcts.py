@@ -15,6 +15,7 @@ from bots.evaluation.values import ZEROS, Values, add_scaled, shares
 from bots.search.choices import ALL_CHOICES, list_first_choices
 from bots.search.context import Search, count_position, use_sample
 from bots.search.draws import sample_draw, sample_draw_with_baseline, sample_for
+from bots.search.opponent import NO_EDGE, expect_reply, is_modelled, modelled_edge
 from bots.search.tree import Edge, Edges, Node, Nodes, Tree, slot_of
 from bots.search.turns import best_turn, is_last_full_turn, prefetch_turns, turn_value
 from potion_ai.engine.bits import count, word
@@ -95,9 +96,12 @@ def _simulate(
             break
         taken = path.steps[length]
         is_thorough_root = length == 0 and tree.is_thorough
-        taken.edge = (
-            _leader_or_rival(node, edges) if is_thorough_root else _select(node, edges, tree)
-        )
+        index = modelled_edge(tree, node, edges) if is_modelled(tree, state.mover) else NO_EDGE
+        if index == NO_EDGE:
+            index = (
+                _leader_or_rival(node, edges) if is_thorough_root else _select(node, edges, tree)
+            )
+        taken.edge = index
         taken.slot, taken.mover = slot, state.mover
         _follow(state, search, tree, edges[taken.edge], taken, draws)
         length, draws = length + 1, draws + taken.drew
@@ -115,7 +119,9 @@ def _simulate(
         _update(edge, values[taken.mover], _PRIOR_VISITS if index == 0 and tree.is_thorough else 0)
         if winners:
             edge.winners, edge.mean, edge.spread = winners, values[taken.mover], 0.0
-            winners = node.winners = _proven_result(node, edges, taken.mover)
+            # A modelled opponent may miss its best move, so its choices prove nothing.
+            is_open = is_modelled(tree, taken.mover)
+            winners = node.winners = 0 if is_open else _proven_result(node, edges, taken.mover)
             values = shares(winners) if winners else values
     if tree.is_thorough:
         tree.last_edge, last = path.steps[0].edge, tree.last_values
@@ -236,6 +242,8 @@ def _expand(
             _update(edge, values[state.mover], 0)
             if index == 0 or values[state.mover] > best[state.mover]:
                 best = values
+    if is_modelled(tree, state.mover):
+        return expect_reply(state, search, tree, node, edges, best)
     return best
 
 

@@ -3,6 +3,7 @@
 from bots.evaluation.keys import state_key
 from bots.search.context import UNLIMITED, now, start_budget
 from bots.search.mcts import grow
+from bots.search.opponent import is_modelled, likeliest_edge
 from bots.search.player import (
     CHOOSE,
     NO_MOVE,
@@ -37,6 +38,9 @@ def mcts_entry(player: Player) -> int:
     nodes = _nodes_at(player.table, player.table_size)
     edges = _edges_at(player.edges, player.edges_size)
     if task == REPLY:
+        node = nodes[slot_of(nodes, state_key(state, search.rules))]
+        if node.size and is_modelled(player.tree, state.mover):
+            return word(edges[likeliest_edge(player.tree, node, edges)].move)
         _rank_edges(player, nodes, edges)
         return player.ranking.moves[0] if player.ranking.size else best_turn_now(player)[0]
     if task != RANK and task != RANK_ALL:

@@ -49,6 +49,7 @@ class Player(Struct):
     slack: float = field("f8")  # moves this close to the best get exact values, not bounds
     care: float = field("f8")  # the share of decisions that a novice leaves to its helper
     helper: int = field("i8")  # the address of another player that this one asks, or 0
+    policy: int = field("i8")  # the address of a clone's model
     table: int = field("i8")  # the address of the MCTS nodes or the transposition table
     table_size: int = field("i8")
     table_bytes: int = field("i8")
@@ -75,6 +76,7 @@ def _restart(player: Player, search_seed: int, card_seed: int) -> None:
     search = player.search
     search.seed = search.chance.marble_stream = search_seed
     search.chance.card_stream, search.chance.scripted = card_seed, 0
+    player.tree.doubt = player.tree.is_watching = 0
     clear_search(player)
 
 

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from bots.evaluation.weights import SHIPPED, load_weights, weights_digest
 from bots.processes.cores import usable_cores
 from potion_ai.errors import InputError, quote, unknown
+from potion_ai.support.digests import file_digest
 from potion_ai.support.typed_input import normalize_input
 
 if TYPE_CHECKING:
@@ -18,6 +19,9 @@ if TYPE_CHECKING:
 
 Settings = dict[str, Any]
 _SEARCH_OF = {"depth": "expectimax", "sims": "mcts"}
+_BEST_RESPONSE = "opponents.best_response:create_best_response"
+_MODEL_OPTIONS = ("model", "against")
+FILE_OPTIONS = ("weights", *_MODEL_OPTIONS)  # their values are files
 
 
 @dataclass(frozen=True)
@@ -69,7 +73,7 @@ class Kind:
     summary: str
     options: Mapping[str, Option]
     budget: Settings
-    factory_name: str  # module:name in bots.players, called with a seed and the options
+    factory_name: str  # module:name in `bots`, called with a seed and the options
 
     def parse_options(self, given: Mapping[str, str], beside: Path = Path()) -> Settings:
         """Parse and check a spec's options. File names are relative to `beside`."""
@@ -86,21 +90,49 @@ class Kind:
         if "weights" in settings:
             settings["weights"] = str(beside / os.path.expanduser(settings["weights"]))  # noqa: PTH111
             load_weights(Path(settings["weights"]))
+        if "model" in self.options and "model" not in settings:
+            raise InputError("a clone needs model=FILE, from `potion profile --model FILE`")
+        if "against" in settings and "expectimax" in {*implied, settings.get("search")}:
+            raise InputError("against belongs to mcts: give ms or sims, and no depth")
+        for key in settings.keys() & _MODEL_OPTIONS:
+            settings[key] = _checked_model(settings[key], beside)
         return settings if settings.keys() & {"ms", "sims", "depth"} else self.budget | settings
 
     def build(self, seed: int, settings: Settings) -> "CompiledBot":
-        return self.factory()(seed, **settings)
+        return self.factory(settings)(seed, **settings)
 
-    def factory(self) -> Callable[..., "CompiledBot"]:
-        make: Callable[..., CompiledBot] = pkgutil.resolve_name(f"bots.players.{self.factory_name}")
+    def factory(self, settings: Settings) -> Callable[..., "CompiledBot"]:
+        name = _BEST_RESPONSE if "against" in settings else self.factory_name
+        make: Callable[..., CompiledBot] = pkgutil.resolve_name(f"bots.{name}")
         return make
 
     def version(self, settings: Settings) -> str:
         """A string that changes with the code or the weights that decide this bot's moves."""
-        if "weights" not in self.options:
+        models = "".join(
+            f"-{file_digest(Path(settings[key])).hex()[:12]}"
+            for key in settings.keys() & _MODEL_OPTIONS
+        )
+        if not self.uses_network:
             return str(self.revision)
         team = f"-{usable_cores()}" if settings.get("threads") == 0 else ""
-        return f"{self.revision}-{weights_digest(Path(settings.get('weights', SHIPPED)))}{team}"
+        weights = weights_digest(Path(settings.get("weights", SHIPPED)))
+        return f"{self.revision}-{weights}{team}{models}"
+
+    @property
+    def uses_network(self) -> bool:
+        return not self.options.keys().isdisjoint(FILE_OPTIONS)
+
+
+def _checked_model(name: str, beside: Path) -> str:
+    """The path of a model's file. The name of a built-in bot or a level means its included one."""
+    from bots.opponents.model import find_model, load_model  # pydantic is slow to import
+
+    path = find_model(name, beside)
+    for level in LEVELS:
+        if name.lower() == level.name.lower() and not path.is_file():
+            path = find_model(level.spec.partition(":")[0])
+    load_model(path)
+    return str(path)
 
 
 _MS = Option(float, "milliseconds for one decision", 0.1, 3_600_000)
@@ -108,15 +140,15 @@ _SIMS = Option(int, "simulations for one decision", 1, 1_000_000_000)
 _DEPTH = Option(int, "turns to look ahead, its own included", 1, 40)
 
 KINDS = {
-    "random": Kind(2, "any legal move", {}, {}, "random_bot:RandomBot"),
+    "random": Kind(2, "any legal move", {}, {}, "players.random_bot:RandomBot"),
     "novice": Kind(
         2,
         "plays like a beginner",
         {"care": Option(float, "the share of decisions that it makes as greedy does", 0, 1)},
         {},
-        "novice:Novice",
+        "players.novice:Novice",
     ),
-    "greedy": Kind(1, "the best whole turn by a heuristic", {}, {}, "greedy:Greedy"),
+    "greedy": Kind(1, "the best whole turn by a heuristic", {}, {}, "players.greedy:Greedy"),
     "expectimax": Kind(
         1,
         "looks some turns ahead, averaging over draws",
@@ -127,7 +159,7 @@ KINDS = {
             "margin": Option(float, "skip moves that look this much worse; 1 skips none", 0, 1),
         },
         {"depth": 3},
-        "expectimax:Expectimax",
+        "players.expectimax:Expectimax",
     ),
     "mcts": Kind(
         1,
@@ -139,7 +171,7 @@ KINDS = {
             "leaves": Option(str, "how a new node is valued", choices=("heuristic", "playouts")),
         },
         {"sims": 1000},
-        "mcts:Mcts",
+        "players.mcts:Mcts",
     ),
     "champion": Kind(
         4,
@@ -155,9 +187,17 @@ KINDS = {
             ),
             "threads": Option(int, "parallel searches; 0 means one for each core", 0, 256),
             "weights": Option(str, "a file from `potion train`"),
+            "against": Option(str, "a model of the opponent, or a built-in bot's name"),
         },
         {"ms": 50},
-        "champion:create_champion",
+        "players.champion:create_champion",
+    ),
+    "clone": Kind(
+        1,
+        "plays like a modelled player",
+        {"model": Option(str, "a file from `potion profile --model`")},
+        {},
+        "opponents.clone:create_clone",
     ),
 }
 

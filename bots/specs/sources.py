@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from bots.processes.system import native
-from bots.specs.kinds import KINDS
+from bots.specs.kinds import FILE_OPTIONS, KINDS
 from potion_ai.errors import InputError, quote, unknown
 from potion_ai.support.digests import data_stamp, digest, file_digest
 
@@ -41,8 +41,9 @@ class BuiltIn:
 
     @property
     def settings(self) -> str:
-        """Without `weights`: the version has the digest of that file, wherever it lies."""
-        return _describe(self.kind, {k: v for k, v in self.options.items() if k != "weights"})
+        """Without files: the version has their digests, wherever they lie."""
+        kept = {key: value for key, value in self.options.items() if key not in FILE_OPTIONS}
+        return _describe(self.kind, kept)
 
     @property
     def version(self) -> str:

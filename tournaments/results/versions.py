@@ -204,6 +204,8 @@ class LoadedBot:
             return "its code or the version that it states changed"
         (revision, *rest), (revision_now, *rest_now) = old.code.split("-"), new.code.split("-")
         if revision == revision_now and rest[:1] == rest_now[:1]:
+            if model := source.options.get("model") or source.options.get("against"):
+                return f"{Path(model).name} changed"
             return "the number of cores changed"
         if revision == revision_now and "weights" in source.options:
             return f"{Path(source.options['weights']).name} changed"

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from bots.external import faults
+from bots.specs.kinds import FILE_OPTIONS
 from bots.specs.sources import BuiltIn
 from potion_ai.records import RecordWriter
 from potion_ai.records.entrants import header_note
@@ -31,9 +32,10 @@ class GameSaver:
         self._held: list[Played] = []
         self._have_played: set[int] = set()
         self._weights = {
-            Path(bot.source.options["weights"]): loaded
+            Path(bot.source.options[key]): loaded
             for loaded in run.bots
-            if isinstance((bot := loaded.bot).source, BuiltIn) and "weights" in bot.source.options
+            if isinstance((bot := loaded.bot).source, BuiltIn)
+            for key in bot.source.options.keys() & FILE_OPTIONS
         }
         self._stamps = dict[Path, Stamp | None]()
         path, least_format = run.folder / GAMES, run.as_dict()["version"]

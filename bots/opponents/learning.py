@@ -1,0 +1,132 @@
+"""Learning a player model by maximum likelihood, from the player's recorded moves alone."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy import optimize
+
+from bots.opponents import layout as at
+from bots.opponents.model import Fit, PlayerModel
+from bots.opponents.observations import Decisions
+from potion_ai.support.progress import Progress, no_progress
+
+FEWEST_GAMES = 10
+
+_HELD_OUT_EVERY = 5  # one game in this many tests the model, before it too is learned from
+_LINEAR_STEPS, _HIDDEN_STEPS, _LAST_STEPS = 80, 120, 25
+_FEWEST_TO_CHOOSE = 400  # with fewer decisions, the unseen ones cannot tell fits apart
+# A direct weight pays one of these in likelihood for each unit of its distance from the prior. So a few
+# strong habits are cheap, and many weak ones are not.
+_SPARSITIES, _SMOOTHING = (2.0, 6.0, 15.0), 0.03
+_HIDDEN_DECAY = 2.0
+
+# The prior is a player who prefers good moves, likes explosions, and brews when it can.
+_PRIOR = np.zeros((2, at.INPUTS))
+_PRIOR[:, [at.FORMS * at.HEURISTIC, at.FORMS * at.NETWORK]] = 1.5, 0.7
+_PRIOR[at.TAKES, at.FORMS * at.MARBLES] = 0.3
+_PRIOR[at.BREWS, at.FORMS * at.IS_END] = -0.5
+
+
+class Layers(NamedTuple):
+    """The weights for one kind of decision."""
+
+    weights: Any
+    outputs: Any
+
+
+def learn_model(
+    name: str, observed: Sequence[Decisions], progress: Progress = no_progress
+) -> PlayerModel:
+    """Fit a model to the takes and the brews that `observe` found."""
+    numbers = np.unique(np.concatenate([each.games for each in observed]))
+    tested, results, layers = numbers[_HELD_OUT_EVERY - 1 :: _HELD_OUT_EVERY], [], []
+    for kind, every in enumerate(observed):
+        progress(kind, len(observed))
+        is_tested = np.isin(every.games, tested)
+        learned, unseen = every.where(~is_tested), every.where(is_tested)
+        fitted, sparsity = _choose_fit(learned, unseen, kind)
+        guess = unseen.inputs[:, at.FORMS * at.NETWORK + at.FIRST_MOST]
+        confidence, is_named = unseen.likeliest(probabilities(unseen, fitted))
+        results.append([is_named, unseen.likeliest(guess)[1], confidence])
+        layers.append(_fit(every, kind, fitted, _LAST_STEPS, sparsity))
+    columns = np.concatenate(results, axis=1)
+    named, by_network, confidence = (columns.sum(axis=1) / max(columns.shape[1], 1)).round(4)
+    fit = Fit(
+        games=len(tested),
+        decisions=columns.shape[1],
+        named=named,
+        by_network=by_network,
+        confidence=confidence,
+    )
+    weights, outputs = (np.round(part, 3).tolist() for part in zip(*layers, strict=True))
+    return PlayerModel(name, len(numbers), fit, outputs, weights)
+
+
+def fit_linear(decisions: Decisions, kind: int, sparsity: float = _SPARSITIES[0]) -> Layers:
+    """Fit only the direct weights, which is quick and needs few decisions."""
+    weights = np.zeros((at.INPUTS, at.UNITS))
+    weights[:, 0] = _PRIOR[kind]
+    return _fit(decisions, kind, Layers(weights, np.zeros(at.UNITS)), _LINEAR_STEPS, sparsity)
+
+
+def probabilities(decisions: Decisions, layers: Layers) -> Any:
+    return np.exp(decisions.log_probabilities(decisions.scores(*layers)))
+
+
+def log_likelihood(decisions: Decisions, layers: Layers) -> float:
+    return float(decisions.log_probabilities(decisions.scores(*layers))[decisions.played].sum())
+
+
+def _choose_fit(learned: Decisions, unseen: Decisions, kind: int) -> tuple[Layers, float]:
+    """Return the fit that predicts unseen decisions best, and its sparsity."""
+    if len(learned) < _FEWEST_TO_CHOOSE:
+        return fit_linear(learned, kind), _SPARSITIES[0]
+    fits = {sparsity: fit_linear(learned, kind, sparsity) for sparsity in _SPARSITIES}
+    sparsity = max(fits, key=lambda each: log_likelihood(unseen, fits[each]))
+    deeper = _fit(learned, kind, _with_hidden_units(fits[sparsity]), _HIDDEN_STEPS, sparsity)
+    return max(fits[sparsity], deeper, key=lambda each: log_likelihood(unseen, each)), sparsity
+
+
+def _with_hidden_units(layers: Layers) -> Layers:
+    rng, weights = np.random.default_rng(0), layers.weights.copy()
+    weights[:, 1:] = rng.normal(0, 0.15, (at.INPUTS, at.UNITS - 1))
+    return Layers(weights, np.resize([0.2, -0.2], at.UNITS))
+
+
+def _fit(decisions: Decisions, kind: int, start: Layers, steps: int, sparsity: float) -> Layers:
+    if not len(decisions):
+        return start
+    units = at.UNITS if start.outputs.any() else 1
+    inputs, played = decisions.inputs, decisions.played
+
+    def split(parameters: Any) -> tuple[Any, Any]:
+        return parameters[units:].reshape(at.INPUTS, units), parameters[:units]
+
+    def loss_and_gradient(parameters: Any) -> tuple[float, Any]:
+        weights, outputs = split(parameters)
+        active = inputs @ weights.astype(np.float32)
+        direct, gains = active[:, 0].copy(), np.append(0, outputs[1:]).astype(np.float32)
+        np.maximum(active, 0, out=active)
+        log_probabilities = decisions.log_probabilities(direct + active @ gains)
+        by_score = np.exp(log_probabilities)
+        by_score[played] -= 1
+        by_outputs = by_score @ active
+        by_unit = (active > 0) * gains
+        by_unit[:, 0], by_outputs[0] = 1, 0
+        by_unit *= by_score[:, None]
+        by_weights = (by_unit.T @ inputs).T.astype(float)
+        distance = np.hypot(offset := weights[:, 0] - _PRIOR[kind], _SMOOTHING)
+        by_weights[:, 0] += sparsity * offset / distance
+        by_weights[:, 1:] += _HIDDEN_DECAY * weights[:, 1:]
+        decay = _HIDDEN_DECAY / 2 * ((weights[:, 1:] ** 2).sum() + (outputs**2).sum())
+        loss = sparsity * distance.sum() + decay - log_probabilities[played].sum(dtype=float)
+        return loss, np.append(by_outputs + _HIDDEN_DECAY * outputs, by_weights)
+
+    first = np.append(start.outputs[:units], start.weights[:, :units])
+    found = optimize.minimize(
+        loss_and_gradient, first, jac=True, method="L-BFGS-B", options={"maxiter": steps}
+    )
+    weights, outputs = split(found.x)
+    unused = at.UNITS - units
+    return Layers(np.pad(weights, ((0, 0), (0, unused))), np.pad(outputs, (0, unused)))
