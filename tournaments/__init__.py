@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from potion_ai.support.lazy_imports import lazy_names
 
 if TYPE_CHECKING:
+    from tournaments.analysis.scouting.models import learn_player
     from tournaments.planning.plan import Plan
     from tournaments.practice.profile import profile_player
     from tournaments.results.folder import Status
@@ -17,9 +18,10 @@ else:
             "results.folder": "Status",
             "planning.plan": "Plan",
             "run": "run_tournament",
+            "analysis.scouting.models": "learn_player",
             "practice.profile": "profile_player",
             "stats.standings": "read_standings",
         },
     )
 
-__all__ = ["Plan", "Status", "profile_player", "read_standings", "run_tournament"]
+__all__ = ["Plan", "Status", "learn_player", "profile_player", "read_standings", "run_tournament"]

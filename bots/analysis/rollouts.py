@@ -4,9 +4,10 @@ import functools
 import itertools
 import math
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -55,12 +56,12 @@ class Rollout:
 def rollout(
     position: Position,
     games: int = 1000,
-    bot: str = "greedy",
+    bot: str | Sequence[str] = "greedy",
     seed: int | None = 0,
     *,
     jobs: int | None = None,
 ) -> Rollout:
-    """Play a position out with `bot` in every seat. The result is the same for any `jobs`.
+    """Play a position out with `bot` in every seat, or a bot for each. `jobs` changes no result.
 
     With the same seed, all positions get the same draws. So the difference between two positions is
     more precise than their standard errors suggest.
@@ -80,7 +81,7 @@ def standard_error(values: Floats) -> float:
     return float(values.std(ddof=1) / math.sqrt(len(values)))
 
 
-def _on_one_thread(bot: str) -> BuiltIn:
+def _on_one_thread(bot: Any) -> BuiltIn:
     source = built_in(bot)
     if source.options.get("threads", 1) != 1:
         raise InputError(f"a rollout takes a built-in bot on one thread, not {quote(bot)}")
@@ -90,10 +91,16 @@ def _on_one_thread(bot: str) -> BuiltIn:
 class BotRollouts:
     """Threads that play games from one position. A game's number determines its draws."""
 
-    def __init__(self, position: Position, bot: str, seed: int | None, jobs: int | None) -> None:
+    def __init__(
+        self, position: Position, bot: str | Sequence[str], seed: int | None, jobs: int | None
+    ) -> None:
         if not isinstance(position, Position):
             raise InputError(f"a rollout takes a Position, not {quote(position)}")
-        self._position, self._source = position, _on_one_thread(bot)
+        specs = list(bot) if isinstance(bot, list | tuple) else [bot] * len(position.seats)
+        if len(specs) != len(position.seats):
+            raise InputError(f"give one bot, or one for each of the {len(position.seats)} seats")
+        self._position, self._sources = position, list(map(_on_one_thread, specs))
+        self._is_random = all(source.kind == "random" for source in self._sources)
         self._seed = derive_seed(checked_seed(seed), "rollout")
         self._jobs = count_jobs(jobs)
         self._pool = ThreadPoolExecutor(self._jobs)
@@ -115,7 +122,7 @@ class BotRollouts:
 
     def play(self, first_move: Move | None, numbers: range) -> Iterator[Floats]:
         """Yield each seat's win share minus its luck, with a row for each game."""
-        size = _RANDOM_CHUNK if self._source.kind == "random" else _CHUNK
+        size = _RANDOM_CHUNK if self._is_random else _CHUNK
         code = NO_MOVE if first_move is None else engine_code(first_move)
         tasks = (numbers[at : at + size] for at in range(0, len(numbers), size))
         while some := list(itertools.islice(tasks, 64 * self._jobs)):
@@ -124,7 +131,7 @@ class BotRollouts:
     def _play(self, first_move: int, numbers: range) -> Floats:
         position, players = self._position, self._position.rules.players
         # these games are so quick that measuring luck would not pay
-        if self._source.kind == "random":
+        if self._is_random:
             winners = np.empty(len(numbers), np.int64)
             streams = self._random_words(numbers, 2).ravel()
             _random_winners(
@@ -154,7 +161,7 @@ class BotRollouts:
     def _players(self) -> list[CompiledBot]:
         """This thread's bots by seat, and its luck meter."""
         if not hasattr(self._thread_state, "bots"):
-            bots = [*(self._source.build(0) for _ in self._position.seats), create_luck_meter()]
+            bots = [*(source.build(0) for source in self._sources), create_luck_meter()]
             for bot in bots:
                 bot.use_rules(self._position.rules)
             self._thread_state.bots = bots

@@ -9,14 +9,14 @@ from scipy import optimize
 from bots.opponents import layout as at
 from bots.opponents.model import Fit, PlayerModel
 from bots.opponents.observations import Decisions
-from potion_ai.support.progress import Progress, no_progress
+from potion_ai.support.progress import each_with_progress
 
 FEWEST_GAMES = 10
 
 _HELD_OUT_EVERY = 5  # one game in this many tests the model, before it too is learned from
 _LINEAR_STEPS, _HIDDEN_STEPS, _LAST_STEPS = 80, 120, 25
 _FEWEST_TO_CHOOSE = 400  # with fewer decisions, the unseen ones cannot tell fits apart
-# A direct weight pays one of these in likelihood for each unit of its distance from the prior. So a few
+# The likelihood that a direct weight pays for each unit of its distance from the prior. So a few
 # strong habits are cheap, and many weak ones are not.
 _SPARSITIES, _SMOOTHING = (2.0, 6.0, 15.0), 0.03
 _HIDDEN_DECAY = 2.0
@@ -35,14 +35,18 @@ class Layers(NamedTuple):
     outputs: Any
 
 
-def learn_model(
-    name: str, observed: Sequence[Decisions], progress: Progress = no_progress
-) -> PlayerModel:
+class Score(NamedTuple):
+    """How well some weights predict some decisions."""
+
+    likelihood: float  # the mean log probability of the moves played
+    named: float  # the share of decisions in which the likeliest move was played
+
+
+def learn_model(name: str, observed: Sequence[Decisions]) -> PlayerModel:
     """Fit a model to the takes and the brews that `observe` found."""
     numbers = np.unique(np.concatenate([each.games for each in observed]))
     tested, results, layers = numbers[_HELD_OUT_EVERY - 1 :: _HELD_OUT_EVERY], [], []
-    for kind, every in enumerate(observed):
-        progress(kind, len(observed))
+    for kind, every in each_with_progress("Learning the model", list(enumerate(observed))):
         is_tested = np.isin(every.games, tested)
         learned, unseen = every.where(~is_tested), every.where(is_tested)
         fitted, sparsity = _choose_fit(learned, unseen, kind)
@@ -68,6 +72,16 @@ def fit_linear(decisions: Decisions, kind: int, sparsity: float = _SPARSITIES[0]
     weights = np.zeros((at.INPUTS, at.UNITS))
     weights[:, 0] = _PRIOR[kind]
     return _fit(decisions, kind, Layers(weights, np.zeros(at.UNITS)), _LINEAR_STEPS, sparsity)
+
+
+def layers_of(model: PlayerModel) -> list[Layers]:
+    return list(map(Layers, model.weights, model.outputs))
+
+
+def score_of(observed: Sequence[Decisions], layers: Sequence[Layers]) -> Score:
+    pairs, count = list(zip(observed, layers, strict=True)), max(sum(map(len, observed)), 1)
+    named = sum(each.likeliest(probabilities(each, own))[1].sum() for each, own in pairs)
+    return Score(sum(log_likelihood(*pair) for pair in pairs) / count, float(named / count))
 
 
 def probabilities(decisions: Decisions, layers: Layers) -> Any:

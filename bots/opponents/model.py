@@ -15,7 +15,7 @@ from pydantic import BaseModel, Field
 from bots.opponents import layout as at
 from potion_ai.errors import InputError, quote
 from potion_ai.records.public import public_name
-from potion_ai.support.files.folders import data_folder, find_file
+from potion_ai.support.files.folders import data_folder, find_file, seeds_folder
 from potion_ai.support.files.outputs import foreign, write_output
 from potion_ai.support.files.user_files import read_text, validate
 
@@ -72,7 +72,7 @@ class PlayerModel:
 
     def save(self, path: str | os.PathLike[str], *, force: bool = False) -> Path:
         """Write the model. Without `force`, only another model's file is replaced."""
-        stored = _File(**vars(self) | {"name": public_name(self.name)}).model_dump()
+        stored = _File.model_validate(vars(self) | {"name": public_name(self.name)}).model_dump()
         text = json.dumps({"format": _FORMAT, "version": _VERSION, **stored}, separators=(",", ":"))
         return write_output(Path(path), text + "\n", objection_to_replacing, force)
 
@@ -106,6 +106,11 @@ def find_model(name: str | os.PathLike[str], beside: Path = Path()) -> Path:
     """Find the user's file, or else an included model, or else one that the app has saved."""
     found, saved = find_file(name, "models", beside), saved_models() / f"{os.fspath(name)}.model"
     return saved if not os.path.isfile(found) and os.path.isfile(saved) else found  # noqa: PTH113
+
+
+def included_models() -> list[PlayerModel]:
+    """The models of the built-in bots."""
+    return list(map(load_model, sorted((seeds_folder() / "models").glob("*.model"))))
 
 
 def saved_models() -> Path:

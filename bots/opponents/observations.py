@@ -32,6 +32,9 @@ class Decisions:
     def sizes(self) -> Any:
         return np.diff(self.starts, append=len(self.inputs))
 
+    def sums(self, by_row: Any) -> Any:
+        return np.add.reduceat(by_row, self.starts)
+
     def where(self, is_kept: Any) -> "Decisions":
         rows = np.repeat(is_kept, self.sizes)
         moved = np.cumsum(rows) - 1
@@ -47,7 +50,7 @@ class Decisions:
         if not len(self):
             return np.zeros(0)
         scores = scores - np.repeat(np.maximum.reduceat(scores, self.starts), self.sizes)
-        return scores - np.repeat(np.log(np.add.reduceat(np.exp(scores), self.starts)), self.sizes)
+        return scores - np.repeat(np.log(self.sums(np.exp(scores))), self.sizes)
 
     def likeliest(self, probabilities: Any) -> tuple[Any, Any]:
         """By decision: the probability of the likeliest move, and whether it was played.

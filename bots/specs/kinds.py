@@ -129,7 +129,7 @@ def _checked_model(name: str, beside: Path) -> str:
 
     path = find_model(name, beside)
     for level in LEVELS:
-        if name.lower() == level.name.lower() and not path.is_file():
+        if name.lower() == level.name.lower() and not os.path.isfile(path):  # noqa: PTH113
             path = find_model(level.spec.partition(":")[0])
     load_model(path)
     return str(path)

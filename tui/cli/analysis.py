@@ -1,5 +1,6 @@
 """`potion analyze` and `potion profile`."""
 
+import dataclasses
 import os
 import sys
 from pathlib import Path
@@ -17,6 +18,7 @@ from tui.cli.output import compile_kernels, console, print_blocks, print_json, p
 from tui.cli.records import Games, saved_games
 
 if TYPE_CHECKING:
+    from bots.opponents.model import PlayerModel
     from tournaments.reports.page import Report
 
 Effort = Annotated[
@@ -70,6 +72,14 @@ def analyze(
             metavar="SPEC", help=f"The bot that plays rollouts.  [default: {ROLLOUT_BOT}]"
         ),
     ] = None,
+    against: Annotated[
+        str | None,
+        typer.Option(
+            metavar="FILE",
+            help="A player's model: rank a position's moves against it, or show what it expected "
+            "in a game.",
+        ),
+    ] = None,
     force: Force = False,
 ) -> None:
     """Grade every move of a game and measure luck, or rank the moves of a position.
@@ -88,6 +98,9 @@ def analyze(
         raise InputError("--games and --bot are for --rollout")
     if game and reviews:
         raise InputError("choose one of --game and --reviews")
+    if against and (as_csv or (rollout and _is_position(target))):
+        raise InputError("--against goes with neither --csv nor the --rollout of a position")
+    model = _model_in(against) if against else None
     bot, scale = bot or ROLLOUT_BOT, 1.0 if effort is None else effort
     target = str(saved_games()) if target is None else target
     if _is_position(target):
@@ -106,7 +119,10 @@ def analyze(
         position = Position.parse(target, rules)
         method = Method(scale, seed or 0, (games or ROLLOUT_GAMES) if rollout else 0, bot)
         with progress_line("Rolling out") as progress:
-            ranking = positions.rank_moves(position, method, jobs, progress)
+            if model:
+                ranking = positions.rank_against(position, method, model)
+            else:
+                ranking = positions.rank_moves(position, method, jobs, progress)
         print_json(ranking.as_dict()) if as_json else _print(ranking.report())
         return
     if rule:
@@ -121,6 +137,8 @@ def analyze(
     row = index.row_of(game or 1)  # a wrong number is refused before any compile
     if game and player and not games_of(index, player)[1][row]:
         raise InputError(f"{quote(player)} did not play in game {game}")
+    if model and not game and len(index) > 1 and not as_json:
+        raise InputError("--against shows the expected moves of one game: give --game")
     method = Method(scale, seed or 0, (games or REVIEW_ROLLOUTS) if rollout else 0, bot)
     compile_kernels()
     with progress_line("Reviewing") as progress:
@@ -133,6 +151,7 @@ def analyze(
             jobs=jobs,
             progress=progress,
         )
+    found = dataclasses.replace(found, model=model)
     if html:
         tell(f"Report: {report.review_report(found).write(html, force)}")
     for fault in found.damage if as_json or as_csv else ():
@@ -160,32 +179,42 @@ def profile(
         Path | None,
         typer.Option(metavar="FILE", help="Save the positions of the worst errors, for check-bot."),
     ] = None,
+    model: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Save the player's model, for a clone or for against=."),
+    ] = None,
     force: Force = False,
 ) -> None:
-    """Show where a player loses winning chances: what to improve, and how to beat the player.
+    """Show how a player plays, how to beat the player, and what the player should improve.
 
     \b
     Examples:
       potion profile results/night greedy --html greedy.html
       potion profile results/night mine --suite worst.jsonl
+      potion profile results/night rival --model rival.model
     """
     if not reviews and (suite, effort, seed) != (None, None, None):
         raise InputError("--suite, --effort and --seed need reviews, but --reviews is 0")
+    from bots.opponents.model import objection_to_replacing
     from potion_ai.records import GameIndex
     from potion_ai.records.decisions import SUITE, write_suite
     from potion_ai.records.public import public_name
     from tournaments.analysis.profiles.profile import build_profile
     from tournaments.analysis.profiles.report import profile_report
+    from tournaments.analysis.scouting.models import learn_player
     from tournaments.practice.rating import with_ratings
     from tournaments.reports.page import PAGE
 
-    check_outputs((html, PAGE.objection), (suite, SUITE.objection), force=force)
+    outputs = (html, PAGE.objection), (suite, SUITE.objection), (model, objection_to_replacing)
+    check_outputs(*outputs, force=force)
     index, method = GameIndex(path), Method(1.0 if effort is None else effort, seed or 0)
     compile_kernels()
-    with progress_line("Counting, then reviewing") as progress:
-        found = build_profile(
-            index, name, method, reviews=reviews, jobs=jobs, counting=progress, reviewing=progress
-        )
+    if model:  # first, so that too few games are refused before the long work
+        learn_player(index, name).save(model, force=force)
+        tell(f"Model: {model}. Play its clone with the spec clone:model={model}")
+    with progress_line("Counting, reviewing, then playing the clone") as progress:
+        stages = {"counting": progress, "reviewing": progress, "sparring": progress}
+        found = build_profile(index, name, method, reviews=reviews, jobs=jobs, **stages)
         found = with_ratings(found, jobs, progress)
     if html:
         tell(f"Report: {profile_report(found).write(html, force)}")
@@ -201,6 +230,12 @@ def profile(
         print_json(found.as_dict())
     else:
         _print(profile_report(found))
+
+
+def _model_in(file: str) -> "PlayerModel":
+    from bots.opponents.model import load_model
+
+    return load_model(file)
 
 
 def _is_position(text: str) -> bool:

@@ -86,8 +86,9 @@ class ProfileScreen(ReportScreen):
 
     KIND = "profile"
     HELP = """\
-The causes of the costliest errors come first, then the habits that the games clearly show. Tab
-moves to the example games, and Enter opens one at the move in question.
+The player's style and how to beat it come first, then the causes of the costliest errors, and the
+habits that the games clearly show. Tab moves to the example games, and Enter opens one at the move
+in question.
 The tables below compare each figure with that of all the other players.
 """
     DEFAULT_CSS = """
@@ -120,6 +121,7 @@ The tables below compare each figure with that of all the other players.
             reviews=REVIEWED_GAMES,
             counting=stage("Counting"),
             reviewing=reviewing,
+            sparring=stage("Playing against the clone"),
         )
         self.profile = with_ratings(profile, progress=reviewing)
         return sections.profile_report(self.profile)
@@ -128,16 +130,14 @@ The tables below compare each figure with that of all the other players.
         profile = self.profile
         assert profile is not None
         self.sub_title = sections.describe_sample(profile)
-        yield Static(safe_content(profile.conclusion, "bold"))
-        if profile.losses:
-            yield Static(render_blocks(sections.loss_blocks(profile.losses)))
-        for advice, places in sections.advice_with_examples(profile):
-            yield Static(render_blocks(advice))
-            examples = (
-                Option(f"▶ game {at.game:,}, move {at.move}", f"{at.game} {at.move}")
-                for at in dict.fromkeys(at._replace(weight=0) for at in places)
-            )
-            yield OptionList(*examples, compact=True)
+        for blocks, boards in sections.findings(profile):
+            yield Static(render_blocks(blocks))
+            examples = [
+                Option(f"▶ game {at.number:,}, move {at.move}", f"{at.number} {at.move}")
+                for at in boards
+            ]
+            if examples:
+                yield OptionList(*examples, compact=True)
         yield from self._graphs(profile)
         every_table = [*sections.history_blocks(profile.history), *sections.figure_blocks(profile)]
         yield Static(render_blocks(every_table))

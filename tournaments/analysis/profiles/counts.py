@@ -1,6 +1,5 @@
-"""Counting for a profile. Every game is replayed once, in batches, so memory use is constant."""
+"""Counting for a profile. Each game is replayed once, in batches, so memory use is constant."""
 
-import copy
 import functools
 import itertools
 from dataclasses import dataclass, field
@@ -11,7 +10,7 @@ from numpy.typing import NDArray
 
 from potion_ai import Move
 from potion_ai.internal import engine_code, engine_rules, engine_state
-from potion_ai.records import GameIndex, GameRecord
+from potion_ai.records import ENDINGS, GameIndex, GameRecord
 from potion_ai.records.rows import MAX_SEATS, deal_numbers
 from potion_ai.rules.cards import LETTERS, Deck
 from potion_ai.support.progress import Progress, no_progress
@@ -20,6 +19,7 @@ from tournaments.analysis.profiles.counting.replay import count_game
 from tournaments.analysis.profiles.figures import Sides, ratio_sums
 from tournaments.analysis.profiles.traits import TRAITS
 from tournaments.analysis.reviews.batches import Batch, map_batches
+from tournaments.analysis.reviews.choosing import only_rows
 from tournaments.stats.intervals import Floats
 from tournaments.stats.results import win_shares
 
@@ -54,20 +54,14 @@ def count_games(
     index: GameIndex,
     name: str,
     deck: Deck,
-    is_skipped: NDArray[np.bool_] | None = None,
+    is_counted: NDArray[np.bool_],
     *,
     jobs: int | None = None,
     progress: Progress = no_progress,
 ) -> Counts:
-    """Count every game for `name` and for the field. Cards count only in games with `deck`.
-
-    `is_skipped` marks the rows to leave out, such as games of the bot's other versions.
-    """
-    counts = Counts()
-    if is_skipped is not None and is_skipped.any():
-        index = copy.copy(index)
-        index.rows = index.rows.copy()
-        index.rows["seats"][is_skipped] = 0
+    """Count the marked games for `name` and for the field. Cards count only with `deck`."""
+    counts, numbers = Counts(), (np.flatnonzero(is_counted) + 1).tolist()
+    index = only_rows(index, is_counted)
     work = functools.partial(_count_batch, name, deck)
     key = "counts", name, deck, index.names
     for batch in map_batches(work, key, index, size=_BATCH, jobs=jobs, progress=progress):
@@ -76,10 +70,16 @@ def count_games(
         for opponent, sums in batch["against"].items():
             counts.against[opponent] = counts.against.get(opponent, Sides()).plus(sums)
         for column, found in enumerate(batch["examples"]):
-            known = [*counts.examples.get(column, ()), *itertools.starmap(Example, found)]
+            known = [
+                *counts.examples.get(column, ()),
+                *(Example(w, numbers[at], n) for w, at, n in found),
+            ]
             known.sort(key=lambda example: (-example.weight, example.game))
             counts.examples[column] = known[:MOST_EXAMPLES]
         counts.damage += batch["damage"]
+        counts.damage += (
+            f"{index.path}: game {numbers[at]} has an illegal move" for at in batch["illegal"]
+        )
     return counts
 
 
@@ -103,11 +103,10 @@ def _count_batch(name: str, deck: Deck, batch: Batch) -> dict[str, Any]:
     players = np.full((len(batch.rows), MAX_SEATS), -1)
     numbers = {name: 0}
     damage: list[str] = []
+    illegal = []
     for place, record in batch.games(damage.append):
-        if not batch.rows["seats"][place]:
-            continue
         if not count_record(record, tally[place]):
-            damage.append(f"{batch.path}: game {batch.first + place + 1} has an illegal move")
+            illegal.append(batch.first + place)
             continue
         if record.rules.deck is not deck and record.rules.deck != deck:
             tally[place, :, c.CARD_SEEN : c.WON] = 0
@@ -139,6 +138,7 @@ def _count_batch(name: str, deck: Deck, batch: Batch) -> dict[str, Any]:
         },
         "examples": _best_examples(tally, players == 0, batch.first),
         "damage": damage,
+        "illegal": illegal,
     }
 
 
@@ -150,8 +150,11 @@ def _add_results(batch: Batch, tally: Floats) -> None:
         rows["winners"].astype(int)
     )
     counts[..., c.DECIDED] = counts[:, seats, c.SAT_IN + seats] = rows["winners"][:, None] != 0
+    has_resigned = rows["ending"][:, None] == ENDINGS.index("resigned")
     counts[..., c.FORFEITS] = rows["forfeit"][:, None] == seats
-    tally[..., c.FORFEITS, 1] = rows["moves"][:, None]
+    counts[..., c.FAULTS] = counts[..., c.FORFEITS] * ~has_resigned
+    counts[..., c.RESIGNATIONS] = counts[..., c.FORFEITS] * has_resigned
+    tally[..., [c.FAULTS, c.RESIGNATIONS], 1] = rows["moves"][:, None, None]
     counts[..., c.MILLISECONDS] = 1000 * rows["seconds"]
 
 
@@ -163,7 +166,5 @@ def _best_examples(tally: Floats, own: Any, first: int) -> list[list[tuple[float
         counts, moves = tally[games, seats, column].T
         best = np.argsort(-counts, kind="stable")[:MOST_EXAMPLES]
         best = best[counts[best] != 0]
-        examples.append(
-            [(float(counts[n]), first + int(games[n]) + 1, int(moves[n])) for n in best]
-        )
+        examples.append([(float(counts[n]), first + int(games[n]), int(moves[n])) for n in best])
     return examples

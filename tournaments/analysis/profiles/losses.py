@@ -32,6 +32,15 @@ class CauseLoss:
         return next(named, "losses too small or uncertain to be errors")
 
     @property
+    def is_named(self) -> bool:
+        """True for a cause that the player can work on."""
+        return bool(self.advice)
+
+    @property
+    def is_worse_than_field(self) -> bool:
+        return self.field is None or self.own.value > self.field.value
+
+    @property
     def advice(self) -> str:
         """How to fix the cause. It is empty if the cause is unknown, or cost the player nothing."""
         found = (advice for cause, advice in ADVICE.items() if cause == self.cause)
@@ -48,9 +57,9 @@ class CauseLoss:
 
 
 def losses_by_cause(games: Sequence[ReviewedGame], name: str) -> list[CauseLoss]:
-    """List the losses, the costliest cause first. Those without advice come last."""
+    """List the losses, the costliest first. Those too small to be errors come last."""
     losses = filter(None, (_loss_of(games, name, cause) for cause in (*CAUSES, _SMALL_LOSSES)))
-    return sorted(losses, key=lambda loss: (not loss.advice, -loss.own.value))
+    return sorted(losses, key=lambda loss: (loss.cause == _SMALL_LOSSES, -loss.own.value))
 
 
 def worst_decisions(games: Sequence[ReviewedGame], name: str) -> list[Decision]:

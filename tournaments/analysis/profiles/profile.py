@@ -14,25 +14,34 @@ from potion_ai.records import GameIndex, GameRecord
 from potion_ai.records.app_tags import AppTags, local_date
 from potion_ai.records.decisions import Decision
 from potion_ai.records.record import share_of
+from potion_ai.records.rows import deal_numbers
 from potion_ai.rules.house_rules import Rules
 from potion_ai.support.display_text import counted, printable
 from potion_ai.support.progress import Progress, no_progress
 from tournaments.analysis.profiles.counting import columns
 from tournaments.analysis.profiles.counts import Counts, count_games
 from tournaments.analysis.profiles.error_rates import reviewed_figures
-from tournaments.analysis.profiles.figures import Figure
+from tournaments.analysis.profiles.figures import Figure, Sides
 from tournaments.analysis.profiles.losses import CauseLoss, losses_by_cause, worst_decisions
 from tournaments.analysis.profiles.traits import CARDS, DETAIL, TRAITS_BY_GROUP
 from tournaments.analysis.profiles.weaknesses import LEAST_GAMES, Evidence, Weakness
-from tournaments.analysis.reviews.choosing import games_of, is_imported, load_game, sample_rows
-from tournaments.analysis.reviews.report import board_of
+from tournaments.analysis.reviews.choosing import (
+    aided_games,
+    is_imported,
+    load_game,
+    own_games,
+    sample_rows,
+)
+from tournaments.analysis.reviews.report import board_of, with_expectations
 from tournaments.analysis.reviews.reviews import review_rows
+from tournaments.analysis.scouting.scouting import Scouting, scout
 from tournaments.reports.blocks import Board
 from tournaments.stats.intervals import Estimate, estimate_to_json
 
 _FAVOURITE_CARDS = 5
 _LONGEST_HISTORY = 1000
 _FEWEST_ROUNDS = 4
+_MOST_COUNTED = 20_000  # of the player's games, and as many others; more would change no figure
 
 
 @dataclass(frozen=True)
@@ -81,6 +90,9 @@ class Profile:
     losses: Sequence[CauseLoss] = ()
     worst: Sequence[Decision] = ()
     left_out: int = 0  # games of the bot's other versions, or of others with the same name
+    aided: int = 0  # games that are left out as the lesson, or for hints, undo or the tutor
+    counted: int = 0  # of `games`; fewer if the figures are from a sample
+    scouting: Scouting | None = None  # None if there are too few games for a model
     # By number, the games that were reviewed or that an example is from.
     boards: Mapping[int, Board] = field(default_factory=dict, repr=False)
 
@@ -100,15 +112,17 @@ class Profile:
         own, field = (score.own(), score.field()) if score else (None, None)
         parts = []
         if own and field and own.high < field.value:
-            parts.append(f"It wins {own.value:.0%} of its games, and the others {field.value:.0%}.")
-        if self.losses and (costliest := self.losses[0]).advice:
+            parts.append(f"This player wins {own.value:.0%}, and the others {field.value:.0%}.")
+        if costliest := next((loss for loss in self.losses if loss.is_named), None):
             cost = f"{costliest.own.value:.1%} of winning chances a game"
-            parts.append(f"Its costliest cause is {costliest.words}: {cost}.")
+            is_first = costliest is self.losses[0]
+            lead = "The costliest cause" if is_first else "Of the named causes, the costliest"
+            parts.append(f"{lead} is {costliest.words}: {cost}.")
         elif parts and not self.reviewed:
-            parts.append("Reviews of its games would show where it loses winning chances.")
+            parts.append("Reviews of these games would show where winning chances are lost.")
         elif not parts and not self.weaknesses:
             return f"No weakness stands out in {games}. Stronger opponents may reveal one."
-        return " ".join(parts) or f"These weaknesses show in {games}:"
+        return " ".join(parts) or f"The weaknesses below show in {games}."
 
     def groups(self) -> dict[str, list[Figure]]:
         """Group the figures to show by their heading. Only the favourite cards are included."""
@@ -127,10 +141,12 @@ class Profile:
             "reviewed": self.reviewed,
             "enough_games": self.has_enough_games,
             "conclusion": self.conclusion,
+            "model": self.scouting and self.scouting.as_dict(),
             "figures": [figure.as_dict() for figure in self.figures],
             "causes": [loss.as_dict() for loss in self.losses],
             "weaknesses": [
                 asdict(weakness)
+                | {"advice": ""}  # only measured advice is given, and it is under `model`
                 | {"examples": [example.as_dict() for example in weakness.examples]}
                 for weakness in self.weaknesses
             ],
@@ -147,31 +163,36 @@ def build_profile(
     jobs: int | None = None,
     counting: Progress = no_progress,
     reviewing: Progress = no_progress,
+    sparring: Progress = no_progress,
 ) -> Profile:
-    """Count all the games, and review at most `reviews` of the player's.
+    """Count the games, review at most `reviews` of the player's, and model the player.
 
     Without a method, each game gets its deepest review.
     """
-    name, is_own = games_of(index, name)
-    if (played_here := is_own & ~is_imported(index)).any():
-        is_own = played_here  # an imported game with the same name is another person's
+    name, is_own = own_games(index, name)
     rules = index.rules_of(int(np.flatnonzero(is_own)[-1]))
     bot = index.players[index.names.index(name)].bot
     versions = [number for number, player in enumerate(index.players) if player.bot == bot]
     is_other = np.isin(index.rows["players"], versions).any(axis=1) & ~is_own
-    counts = count_games(index, name, rules.deck, is_other, jobs=jobs, progress=counting)
+    is_counted = _sample_of_deals(index, is_own) | _sample_of_deals(index, ~is_own & ~is_other)
+    is_aided = aided_games(index, is_counted)
+    is_counted &= ~is_aided
+    counts = count_games(index, name, rules.deck, is_counted, jobs=jobs, progress=counting)
     damage = [*index.damage, *counts.damage]
-    rows = sample_rows(index, reviews, is_own)
+    rows = sample_rows(index, reviews, is_own & is_counted)
     reviewed = review_rows(index, rows, method, jobs=jobs, progress=reviewing, damage=[])
     # A game that was abandoned after a few turns is too short to measure accuracy.
     reviewed = [game for game in reviewed if _is_long_enough(game.record)]
     every_figure = [*_counted_figures(counts, rules), *reviewed_figures(reviewed, name)]
     figures = {figure.key: figure for figure in every_figure if figure.sides.own.denominator}
-    games = int(is_own.sum())
-    evidence = Evidence(name, games, figures, counts.examples, reviewed, rules.deck)
-    weaknesses = evidence.weaknesses()
+    games = int((is_own & ~is_aided).sum())
+    weaknesses = Evidence(name, games, figures, counts.examples, reviewed, rules.deck).weaknesses()
+    scouting = scout(index, name, is_own, reviewed, method or Method(), jobs, sparring)
     shown = {example.game for weakness in weaknesses for example in weakness.examples}
     boards = {number: Board(load_game(index, number - 1), number=number) for number in shown}
+    boards |= {game.number: board_of(game, name) for game in reviewed}
+    if scouting:
+        boards = {n: with_expectations(board, scouting.model) for n, board in boards.items()}
     return Profile(
         index.path,
         name,
@@ -184,8 +205,19 @@ def build_profile(
         losses_by_cause(reviewed, name),
         worst_decisions(reviewed, name),
         int(is_other.sum()),
-        boards | {game.number: board_of(game, name) for game in reviewed},
+        int((is_own & is_aided).sum()),
+        int((is_own & is_counted).sum()),
+        scouting,
+        boards,
     )
+
+
+def _sample_of_deals(index: GameIndex, among: Any) -> Any:
+    """Thin a mask out to whole deals with about `_MOST_COUNTED` games, if it has more."""
+    if (games := int(among.sum())) <= _MOST_COUNTED:
+        return among
+    scrambled = deal_numbers(index.rows).astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
+    return among & (scrambled < 2.0**64 * _MOST_COUNTED / games)
 
 
 def _is_long_enough(record: GameRecord) -> bool:
@@ -196,7 +228,7 @@ def _is_long_enough(record: GameRecord) -> bool:
 def _counted_figures(counts: Counts, rules: Rules) -> Iterator[Figure]:
     for group, traits in TRAITS_BY_GROUP.items():
         for trait in traits:
-            sides, label = counts.traits[trait.key], trait.label
+            sides, label = counts.traits.get(trait.key, Sides()), trait.label
             if group == CARDS and sides.own.denominator:
                 label = card_label(rules, trait.numerator - columns.CARD_BREWED + 1)
             yield Figure(trait.key, group, label, trait.is_share, sides)

@@ -2,7 +2,9 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
+from bots.analysis.reasons import CAUSES
 from potion_ai.records.public import public_name
 from potion_ai.support.display_text import counted
 from tournaments.analysis.profiles.counts import Example
@@ -10,8 +12,10 @@ from tournaments.analysis.profiles.figures import Figure
 from tournaments.analysis.profiles.losses import CauseLoss
 from tournaments.analysis.profiles.profile import PastGame, Profile
 from tournaments.analysis.reviews.report import replay_command
+from tournaments.analysis.scouting.report import describe_trap, scouting_blocks
 from tournaments.reports.blocks import (
     Block,
+    Board,
     Cell,
     Code,
     Heading,
@@ -20,6 +24,7 @@ from tournaments.reports.blocks import (
     LinePlot,
     Paragraph,
     Table,
+    Variation,
 )
 from tournaments.reports.formatting import percent, span_of, whole_percent
 from tournaments.reports.page import Report
@@ -49,6 +54,10 @@ def describe_sample(profile: Profile) -> str:
         f"; {profile.left_out:,} of other versions, or of others with this name, are left out"
     )
     others = left_out if profile.left_out else ""
+    if profile.aided:
+        others += f"; {profile.aided:,} with hints, undo, the tutor or the lesson are left out"
+    if profile.counted < profile.games:
+        others += f"; the figures are from a sample of {profile.counted:,}"
     return f"{counted(profile.games, 'game')}, {profile.reviewed:,} reviewed{others}"
 
 
@@ -88,7 +97,7 @@ def history_blocks(history: Sequence[PastGame]) -> Iterator[Block]:
     )
 
 
-def loss_blocks(losses: Sequence[CauseLoss]) -> list[Block]:
+def _losses(losses: Sequence[CauseLoss]) -> list[Block]:
     def shown(estimate: Estimate | None) -> str:
         if estimate is None or math.isinf(estimate.high):
             return percent(estimate.value) if estimate else "–"
@@ -99,35 +108,51 @@ def loss_blocks(losses: Sequence[CauseLoss]) -> list[Block]:
         cause = Cell(loss.words, "" if loss.advice else "muted")
         rows.append([cause, shown(loss.own), Cell(shown(loss.field), "muted")])
     note = "The winning chances lost per reviewed game. In brackets: 95% intervals."
+    if any(loss.cause == "other" for loss in losses):
+        note += f' "{CAUSES["other"]}" stands for errors in which no single cause was found.'
     table = Table(["Cause", "Player", "Field"], rows, note=note)
     return [Heading("Lost winning chances, by cause"), table] if losses else []
 
 
-def advice_with_examples(profile: Profile) -> Iterator[tuple[list[Block], Sequence[Example]]]:
-    """Yield advice with its example moves: first on the costliest causes, then on habits."""
-    for loss in profile.losses[:_CAUSES_WITH_ADVICE]:
-        if loss.advice:
-            cause = loss.words[0].upper() + loss.words[1:]
-            title = f"{cause}: {percent(loss.own.value)} a game"
-            yield [Paragraph(title, "bad"), Paragraph(f"To fix it: {loss.advice}")], loss.examples
-    for weakness in profile.weaknesses:
-        text = f"{weakness.evidence}\nTo beat it: {weakness.advice}"
-        yield [Paragraph(weakness.title, "bad"), Paragraph(text)], weakness.examples
+class Finding(NamedTuple):
+    """Some paragraphs, with the moves that show what they say."""
+
+    blocks: list[Block]
+    examples: Sequence[Board]
+
+
+def findings(profile: Profile) -> Iterator[Finding]:
+    """The head of a profile: the style and how to beat it, the losses, and the weaknesses."""
+
+    def boards(examples: Sequence[Example]) -> list[Board]:
+        places = dict.fromkeys((at.game, at.move) for at in examples)
+        return [profile.boards[game].at(move) for game, move in places]
+
+    yield Finding(list(scouting_blocks(profile.scouting)), ())
+    for number, trap in enumerate(profile.scouting.traps if profile.scouting else ()):
+        text, heading = describe_trap(trap), [] if number else [Heading("Traps")]
+        board = profile.boards[trap.game].at(trap.move, text, Variation("The trap", trap.line))
+        yield Finding([*heading, Paragraph(text)], [board])
+    yield Finding([Heading("Summary"), Paragraph(profile.conclusion), *_losses(profile.losses)], ())
+    named = [loss for loss in profile.losses if loss.is_named and profile.has_enough_games]
+    for number, loss in enumerate(named[:_CAUSES_WITH_ADVICE]):
+        title = f"{loss.words[0].upper()}{loss.words[1:]}: {percent(loss.own.value)} a game"
+        heading = [] if number else [Heading("What to work on")]
+        lead = Paragraph(title, "bad" if loss.is_worse_than_field else "")
+        yield Finding([*heading, lead, Paragraph(loss.advice)], boards(loss.examples))
+    for number, weakness in enumerate(profile.weaknesses):
+        heading = [] if number else [Heading("Weaknesses")]
+        blocks: list[Block] = [*heading, Paragraph(weakness.title, "bad")]
+        yield Finding([*blocks, Paragraph(weakness.evidence)], boards(weakness.examples))
 
 
 def _summary_blocks(profile: Profile) -> Iterator[Block]:
-    yield Paragraph(profile.conclusion)
-    yield from loss_blocks(profile.losses)
-    if advice := list(advice_with_examples(profile)):
-        yield Heading("Weaknesses")
-    for blocks, examples in advice:
+    for blocks, boards in findings(profile):
         yield from blocks
-        commands = (replay_command(profile.path, at.game, at.move) for at in examples)
-        boards = (profile.boards[at.game].at(at.move) for at in examples)
-        rows = [[Cell(f"game {board.number}, move {board.move}", board=board)] for board in boards]
-        lines = "\n".join(f"  {command}" for command in commands)
-        if examples:
-            yield Code(lines, public=Table(["Examples"], rows))
+        if boards:
+            commands = (f"  {replay_command(profile.path, at.number, at.move)}" for at in boards)
+            rows = [[Cell(f"game {at.number}, move {at.move}", board=at)] for at in boards]
+            yield Code("\n".join(commands), public=Table(["Examples"], rows))
 
 
 def _plot(title: str, name: str, figures: Sequence[Figure]) -> IntervalPlot:

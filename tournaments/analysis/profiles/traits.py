@@ -37,7 +37,7 @@ TRAITS_BY_GROUP = {
         Trait("milliseconds", "Milliseconds for each move", c.MILLISECONDS, c.MOVES),
     ],
     "Endings": [
-        _share("endings", "Games that it ends by a potion", c.ENDINGS, c.GAMES),
+        _share("endings", "Games ended by own potion", c.ENDINGS, c.GAMES),
         _share("losing_ends", "Losing last potions brewed", c.LOSING_ENDS, c.LOSING_ENDS_OPEN),
         _share("wins_missed", "Wins in one turn missed", c.WINS_MISSED, c.WINS_OPEN),
     ],
@@ -47,7 +47,6 @@ TRAITS_BY_GROUP = {
         Trait("explosions_left", "Left open for each turn", c.EXPLOSIONS_LEFT, c.BOARDS_LEFT),
         Trait("explosions_given", "Given away for each turn", c.EXPLOSIONS_GIVEN, c.TAKES_ANSWERED),
     ],
-    "Denial": [_share("denial", "Threatened brews stopped", c.DENIALS, c.THREATS)],
     "Market and hand": [
         _share("market", "Potions from the market", c.MARKET_POTIONS, c.POTIONS),
         _share("market_used", "Games using an open market", c.MARKET_USED, c.MARKET_OPEN),
@@ -67,13 +66,17 @@ TRAITS_BY_GROUP = {
         ),
     ],
     DETAIL: [
-        Trait(
-            f"liking_{colour}",
-            f"Takes of {colour} over those by chance",
-            c.TAKEN + n,
-            c.TAKEN_BY_CHANCE + n,
-        )
-        for n, colour in enumerate(COLOURS)
+        _share("faults", "Games lost by a timeout, a crash or an illegal move", c.FAULTS, c.GAMES),
+        _share("resignations", "Games resigned", c.RESIGNATIONS, c.GAMES),
+        *(
+            Trait(
+                f"liking_{colour}",
+                f"Takes of {colour} over those by chance",
+                c.TAKEN + n,
+                c.TAKEN_BY_CHANCE + n,
+            )
+            for n, colour in enumerate(COLOURS)
+        ),
     ],
     CARDS: [
         _share(f"card_{n + 1}", "", c.CARD_BREWED + n, c.CARD_SEEN + n) for n in range(MAX_CARDS)

@@ -38,7 +38,6 @@ class Weakness:
     key: str
     title: str
     evidence: str
-    advice: str  # for the opponent
     examples: Sequence[Example]
 
 
@@ -71,33 +70,36 @@ class Evidence:
                 "ends_while_behind",
                 "Ends the game while behind",
                 self._describe(
-                    "losing_ends", "Brews a last potion that loses in {} of its chances"
+                    "losing_ends", "Brews a last potion that loses in {} of the chances"
                 ),
-                "Get ahead on points early, and let it finish the game for you.",
                 self.examples[c.LOSING_ENDS],
             )
         if self._is_below("market_used", _MARKET_USED):
             yield Weakness(
                 "ignores_market",
                 "Hardly ever brews from the market",
-                self._describe("market_used", "Uses it in {} of the games in which it can pay"),
-                "Aim for the market's best card, and take the colours that its hand needs.",
+                self._describe("market_used", "Uses it in {} of the games with the means to"),
                 self.examples[c.MARKET_IGNORED],
             )
-        if self._is_above("forfeits", _FORFEITS):
+        if self._is_above("faults", _FORFEITS):
             yield Weakness(
                 "forfeits",
-                "Gives games up",
-                self._describe("forfeits", "Forfeits or resigns {} of its games"),
-                "Play on, even when you are behind.",
-                self.examples[c.FORFEITS],
+                "Times out, crashes or makes illegal moves",
+                self._describe("faults", "Forfeits {} of the games"),
+                self.examples[c.FAULTS],
+            )
+        if self._is_above("resignations", _FORFEITS):
+            yield Weakness(
+                "resigns",
+                "Resigns often",
+                self._describe("resignations", "Resigns {} of the games"),
+                self.examples[c.RESIGNATIONS],
             )
         if self._is_above("wins_missed", _WINS_MISSED):
             yield Weakness(
                 "misses_wins",
                 "Misses wins",
-                self._describe("wins_missed", "Misses {} of its chances to win in one turn"),
-                "A game that looks lost is still worth playing for points.",
+                self._describe("wins_missed", "Misses {} of the chances to win in one turn"),
                 self.examples[c.WINS_MISSED],
             )
 
@@ -111,23 +113,21 @@ class Evidence:
                 evidence, column = self._describe(liking, sentence), c.TAKEN
             elif self._is_above(keeps, _HOARD_KEPT) and self._exceeds_field(keeps):
                 evidence, column = (
-                    self._describe(keeps, f"{{}} of its leftovers are {colour}"),
+                    self._describe(keeps, f"{{}} of the leftovers are {colour}"),
                     c.KEPT,
                 )
             else:
                 continue
-            advice = f"Go for cards without {colour}; it leaves the other colours to you."
             examples = self.examples[column + number]
-            yield Weakness(f"hoards_{colour}", f"Hoards {colour}", evidence, advice, examples)
+            yield Weakness(f"hoards_{colour}", f"Hoards {colour}", evidence, examples)
 
     def _shortfalls(self) -> Iterator[Weakness]:
-        """Test whether the player is clearly worse than the field at explosions and denial."""
+        """Test whether the player is clearly worse than the field at explosions."""
         if self._exceeds_field("explosions_left"):
             yield Weakness(
                 "leaves_explosions",
                 "Leaves explosions open",
                 self._describe("explosions_left", "Leaves the next player {} a turn"),
-                "Look for a chain of explosions after each of its turns.",
                 self.examples[c.EXPLOSIONS_LEFT],
             )
         if self._exceeds_field("explosions_missed"):
@@ -135,17 +135,7 @@ class Evidence:
                 "misses_explosions",
                 "Overlooks explosions",
                 self._describe("explosions_missed", "Passes up {} of those that are open"),
-                "Take what suits you: it seldom uses the explosions that you leave.",
                 self.examples[c.EXPLOSIONS_MISSED],
-            )
-        field = self.figures["denial"].field(_ALPHA) if "denial" in self.figures else None
-        if field and self._is_below("denial", field.low * (1 - _MIN_GAP)):
-            yield Weakness(
-                "rarely_denies",
-                "Lets others brew",
-                self._describe("denial", "Stops {} of the brews that its opponent threatens"),
-                "Aim for the most valuable cards; it will not take the marbles that you need.",
-                self.examples[c.THREATS_IGNORED],
             )
 
     def _errors(self) -> Iterator[Weakness]:
@@ -163,7 +153,6 @@ class Evidence:
                 f"errs_{category}",
                 f"Goes wrong {error_rates.CATEGORIES[category]}",
                 self._describe(f"errors_{category}", "{} of these decisions are errors"),
-                "Keep the game open there, and give it choices to get wrong.",
                 error_rates.worst_errors(
                     self.reviewed, self.name, lambda move: error_rates.is_in(move, category)
                 ),

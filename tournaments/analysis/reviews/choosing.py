@@ -1,6 +1,7 @@
 """Choosing the games to review, and loading them."""
 
 import contextlib
+import copy
 import dataclasses
 from pathlib import Path
 from typing import Any
@@ -10,10 +11,13 @@ from numpy.typing import NDArray
 
 from potion_ai.errors import InputError
 from potion_ai.records import GameIndex, GameRecord
+from potion_ai.records.app_tags import AppTags
 from potion_ai.records.places import is_results_folder
 from potion_ai.records.record import OPENING
 from potion_ai.text_format.transfer import IMPORTED
 from tournaments.results.plans import read_plan
+
+_AIDS = {"lesson", "hint", "tutor", "undo"}
 
 
 def with_opening_tag(record: GameRecord, file: Path) -> GameRecord:
@@ -48,6 +52,32 @@ def games_of(index: GameIndex, typed: str) -> tuple[str, Any]:
     index.row_of(1)  # raises an error if there are no games
     player = index.find_player(typed)
     return index.players[player].name, (index.rows["players"] == player).any(axis=1)
+
+
+def own_games(index: GameIndex, typed: str) -> tuple[str, Any]:
+    """Like `games_of`, but an imported game is another person's if the name also played here."""
+    name, is_own = games_of(index, typed)
+    played_here = is_own & ~is_imported(index)
+    return name, played_here if played_here.any() else is_own
+
+
+def is_aided(record: GameRecord) -> bool:
+    """True if a game says little about its players: it was the lesson, or a person had help."""
+    return not _AIDS.isdisjoint(AppTags.read(record.tags).aids)
+
+
+def aided_games(index: GameIndex, among: Any = True) -> NDArray[np.bool_]:
+    """Return a mask of the aided games. Only those that the mask `among` allows are read."""
+    found = np.zeros(len(index), bool)
+    for row in np.flatnonzero((index.rows["deal"] < 0) & among).tolist():
+        found[row] = any(map(is_aided, index.games([row], lambda fault: None)))
+    return found
+
+
+def only_rows(index: GameIndex, mask: Any) -> GameIndex:
+    part = copy.copy(index)
+    part.rows = index.rows[mask]
+    return part
 
 
 def sample_rows(index: GameIndex, most: int, among: Any = None) -> list[int]:

@@ -12,7 +12,7 @@ from potion_ai.records import GameIndex, GameRecord
 from potion_ai.records.rows import MAX_SEATS
 from potion_ai.support.progress import Progress, no_progress
 from tournaments.analysis.reviews.batches import Batch, map_batches
-from tournaments.analysis.reviews.choosing import with_opening_tag
+from tournaments.analysis.reviews.choosing import aided_games, only_rows, with_opening_tag
 from tournaments.stats.intervals import Floats
 from tournaments.stats.luck import without_luck
 from tournaments.stats.results import win_shares
@@ -30,9 +30,14 @@ def adjusted_standings(
     progress: Progress = no_progress,
 ) -> Standings:
     index.row_of(1)  # raises an error if there are no games
+    if (is_aided := aided_games(index)).all():
+        raise InputError(f"{index.path}: every game is the lesson, or had hints, undo or the tutor")
+    index = only_rows(index, ~is_aided) if is_aided.any() else index
     shares = adjusted_shares(index, jobs=jobs, progress=progress)
     standings = with_plan(compute_standings(index, shares, anchor), index)
     notice = "Luck-adjusted: luck is removed as far as it affected these players' results."
+    if left_out := int(is_aided.sum()):
+        notice += f" The lesson and games with hints, undo or the tutor are left out: {left_out:,}."
     return dataclasses.replace(standings, warnings=(notice, *standings.warnings))
 
 

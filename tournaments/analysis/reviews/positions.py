@@ -6,12 +6,16 @@ from typing import Any
 from bots.analysis.analyzer import Analyzer
 from bots.analysis.method import Method
 from bots.analysis.racing import rank_by_rollouts
+from bots.opponents.best_response import create_best_response
+from bots.opponents.model import PlayerModel
 from potion_ai import Candidate, InputError, Position
 from potion_ai.support.progress import Progress, no_progress
 from potion_ai.wording import describe_line
 from tournaments.reports.blocks import Paragraph, Table
 from tournaments.reports.page import Report
 from tournaments.stats.intervals import Z95
+
+_SIMS_AGAINST = 20_000  # at effort 1
 
 
 @dataclass(frozen=True)
@@ -62,3 +66,12 @@ def rank_moves(
         return Ranking(position, analyzer.candidates(position), "by the review's search")
     found = rank_by_rollouts(position, games, analyzer, jobs=jobs, progress=progress)
     return Ranking(position, found, f"by up to {games:,} games of {method.bot} for each move")
+
+
+def rank_against(position: Position, method: Method, model: PlayerModel) -> Ranking:
+    """Rank the moves with the model in every other seat. A line holds its likeliest replies."""
+    if position.is_over:
+        raise InputError("there is no move to rank: the game is over")
+    sims = round(_SIMS_AGAINST * method.effort)
+    found = create_best_response(method.seed, against=model, sims=sims).candidates(position)
+    return Ranking(position, found, f"against a model of {model.name}")

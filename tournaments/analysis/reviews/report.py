@@ -1,6 +1,7 @@
 """Reviews as tables and plots, for the terminal, the app and the HTML report alike."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from bots.analysis.commentary import describe_luck, summarize_review
@@ -8,6 +9,8 @@ from bots.analysis.game_review import ReviewedMove
 from bots.analysis.saved_reviews import cached_review, deepest_method
 from bots.analysis.summary import PlayerSummary, ReviewedGame, Summary
 from bots.analysis.verdicts import BANDS
+from bots.opponents.expectations import expectations
+from bots.opponents.model import PlayerModel
 from bots.processes.system import native
 from potion_ai.records import GameRecord
 from potion_ai.support.display_text import counted
@@ -54,6 +57,12 @@ def board_of(game: ReviewedGame, player: str | None = None) -> Board:
     return Board(game.record, game.review, game.number, player)
 
 
+def with_expectations(board: Board, model: PlayerModel) -> Board:
+    """Add a remark to each of the modelled player's moves."""
+    expected = expectations(model, board.record)
+    return replace(board, remarks={number: str(each) for number, each in expected.items()})
+
+
 def review_report(summary: ReviewSummary, *, in_full: bool = True) -> Report:
     """Build the report: `in_full` for a page, which has boards, and otherwise for a terminal."""
     games, method = summary.games, summary.method
@@ -69,7 +78,12 @@ def review_report(summary: ReviewSummary, *, in_full: bool = True) -> Report:
             blocks += [_story(game, player), *player_blocks(summary), Heading("Moves")]
             blocks += [_moves_table(game), Heading("Errors"), *_error_blocks(game, player)]
         title = f"Review of {_name_of(game, is_alone=summary.total == 1)}"
-        return Report(title, blocks, about, summary.path, game=board_of(game, player))
+        board = board_of(game, player)
+        if summary.model:
+            board = with_expectations(board, summary.model)
+            rows = [[str(number), text] for number, text in board.remarks.items() if not in_full]
+            blocks += [Heading("Expected moves"), Table(["#", ""], rows, (1,))] if rows else []
+        return Report(title, blocks, about, summary.path, game=board)
     blocks += [*player_blocks(summary), Heading("The costliest errors"), _worst_errors(summary)]
     for game in games if in_full else ():
         blocks += [

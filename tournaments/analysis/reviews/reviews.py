@@ -1,7 +1,7 @@
 """Reviewing many recorded games. Reviews are kept in the cache, and never change a record."""
 
 import functools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from bots.analysis.game_review import Review, ReviewedMove
 from bots.analysis.method import Method
@@ -29,7 +29,7 @@ def review_rows(
 
     A game that cannot be replayed adds a message to `damage`.
     """
-    records = dict(_replayable(index, rows, damage))
+    records = dict(replayable(index, rows, damage))
     reviews: dict[int, Review | None] = {
         row: cached_review(record, method or deepest_method(record))
         for row, record in records.items()
@@ -58,8 +58,8 @@ def errors_of(
     return sorted(errors, key=lambda error: -error[1].grade.loss)
 
 
-def _replayable(
-    index: GameIndex, rows: Sequence[int], damage: list[str]
+def replayable(
+    index: GameIndex, rows: Iterable[int], damage: list[str]
 ) -> Iterator[tuple[int, GameRecord]]:
     for row in rows:
         try:

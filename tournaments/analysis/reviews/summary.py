@@ -3,10 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from bots.analysis.method import Method
 from bots.analysis.saved_reviews import review_record
 from bots.analysis.summary import ReviewedGame, Summary
+from bots.opponents.expectations import expectations
+from bots.opponents.model import PlayerModel
 from potion_ai.records import GameIndex
 from potion_ai.support.progress import Progress, no_progress
 from tournaments.analysis.reviews.choosing import games_of, load_game, sample_rows
@@ -19,6 +22,16 @@ class ReviewSummary(Summary):
     total: int  # the games at `path`, reviewed or not
     damage: Sequence[str] = ()
     player: str | None = None  # if set, only this player's games and errors are shown
+    model: PlayerModel | None = None  # if set, the moves that it expected are shown
+
+    def as_dict(self) -> dict[str, Any]:
+        document = super().as_dict()
+        if self.model:
+            by_game = {game.number: expectations(self.model, game.record) for game in self.games}
+            for move in document["moves"]:
+                found = by_game[move["game"]].get(move["number"])
+                move["expected"] = found and found._asdict() | {"likeliest": str(found.likeliest)}
+        return document
 
 
 def analyze(

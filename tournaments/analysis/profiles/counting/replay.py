@@ -32,7 +32,7 @@ def count_game(start: bytes, rules: PackedRules, script: Ints, tally: Tally) -> 
     """
     state = clone(as_state(start))
     chance = local_chance()
-    at = number = threat = 0
+    at = number = 0
     last_taker = -1
     could_win = could_lose = False
     while at < len(script):
@@ -45,8 +45,8 @@ def count_game(start: bytes, rules: PackedRules, script: Ints, tally: Tally) -> 
         rival = (seat + 1) % rules.players
         _mark_cards(tally, seat, c.CARD_SEEN, state.hands[seat] | state.market)
         if move < BREW_MOVE:
-            most, _, could_win = _prospects(state, rules, seat)
-            threat, could_lose = _prospects(state, rules, rival)[1], False
+            most, could_win = _prospects(state, rules, seat)
+            could_lose = False
             explosions = _count_take(state, rules, move, most, tally, number)
             if last_taker >= 0:
                 _add(tally, last_taker, c.TAKES_ANSWERED, 1, number)
@@ -54,7 +54,7 @@ def count_game(start: bytes, rules: PackedRules, script: Ints, tally: Tally) -> 
             last_taker = seat
             continue
         is_ordinary = state.phase == BREW
-        left, threat_left, is_doomed = _prospects(state, rules, rival)
+        left, is_doomed = _prospects(state, rules, rival)
         could_lose |= is_ordinary and _can_only_end_in_a_loss(state, rules)
         if brewable(state, rules) & state.market and not tally[seat, c.MARKET_OPEN, 0]:
             _add(tally, seat, c.MARKET_OPEN, 1, number)
@@ -78,7 +78,8 @@ def count_game(start: bytes, rules: PackedRules, script: Ints, tally: Tally) -> 
             _add(tally, seat, c.LOSING_ENDS_OPEN, could_lose or has_lost, number)
             _add(tally, seat, c.LOSING_ENDS, has_lost, number)
         if move == END_MOVE:
-            _count_board_left(tally, seat, left, threat, threat_left, number)
+            _add(tally, seat, c.BOARDS_LEFT, 1, number)
+            _add(tally, seat, c.EXPLOSIONS_LEFT, left, number)
     for seat in range(rules.players):
         _count_final_state(state, seat, tally, number)
     return True
@@ -114,22 +115,12 @@ def _can_only_end_in_a_loss(state: State, rules: PackedRules) -> bool:
 
 
 @routine
-def _prospects(state: State, rules: PackedRules, seat: int) -> tuple[int, int, bool]:
-    """Return what `seat` could gain if it took now.
-
-    The result is the most explosions, the points + 1 of the best card that it could newly afford (0
-    for none), and whether it could win.
-    """
+def _prospects(state: State, rules: PackedRules, seat: int) -> tuple[int, bool]:
+    """The most explosions that `seat` could set off if it took now, and whether it could win."""
     board = clone(state)
-    board.mover, board.phase = seat, BREW
-    at_hand = brewable(board, rules)
-    board.phase = TAKE
-    most, cards, win = threats(board, rules)
-    best, cards = 0, cards & ~at_hand
-    while cards:
-        best = max(best, rules.points[lowest(cards)] + 1)
-        cards = without_lowest(cards)
-    return most, best, win != NO_WIN
+    board.mover, board.phase = seat, TAKE
+    most, _, win = threats(board, rules)
+    return most, win != NO_WIN
 
 
 @routine
@@ -180,17 +171,6 @@ def _count_brew(state: State, rules: PackedRules, card: int, tally: Tally, numbe
     _add(tally, seat, c.WHITES_WON, rules.stars[card], number)
     _add(tally, seat, c.WHITES_SPENT, whites + rules.stars[card] - state.whites[seat], number)
     _add(tally, seat, c.ENDINGS, state.phase == OVER, number)
-
-
-@routine
-def _count_board_left(
-    tally: Tally, seat: int, explosions: int, threat: int, threat_left: int, number: int
-) -> None:
-    _add(tally, seat, c.BOARDS_LEFT, 1, number)
-    _add(tally, seat, c.EXPLOSIONS_LEFT, explosions, number)
-    if threat:
-        _add(tally, seat, c.THREATS, 1, number)
-        _add(tally, seat, c.DENIALS if threat_left < threat else c.THREATS_IGNORED, 1, number)
 
 
 @routine

@@ -1,0 +1,87 @@
+"""Learning a player's model from recorded games, and finding whom the player resembles."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from bots.kernels import prepare
+from bots.opponents.learning import FEWEST_GAMES, fit_linear, layers_of, learn_model, score_of
+from bots.opponents.model import PlayerModel, included_models
+from bots.opponents.observations import Decisions, observe
+from potion_ai import InputError
+from potion_ai.errors import quote
+from potion_ai.records import GameIndex, GameRecord
+from potion_ai.records.index import Source
+from potion_ai.support.display_text import counted
+from potion_ai.support.progress import each_with_progress
+from tournaments.analysis.reviews.choosing import is_aided, own_games, sample_rows
+from tournaments.analysis.reviews.reviews import replayable
+
+_MOST_GAMES = 2000  # more would hardly change a model
+_GAMES_OF_A_RIVAL, _MOST_RIVALS = 80, 30
+# Another player's model is nearly as good as the player's own if it loses less than this, in log
+# probability per decision.
+_ALIKE = 0.1
+
+
+class Resemblance(NamedTuple):
+    name: str
+    is_built_in: bool
+    named: float  # the share of the player's moves that the other's model names
+    is_alike: bool  # that model predicts the player about as well as a model of its own does
+
+
+def learn_player(path: Source, name: str) -> PlayerModel:
+    """Learn a model of a player from its games at `path`. The player's code is never run."""
+    index = GameIndex.of(path)
+    name, is_own = own_games(index, name)
+    prepare()
+    observed = observe_player(index, name, is_own)
+    if (games := games_in(observed)) < FEWEST_GAMES:
+        raise InputError(
+            f"too few games to model {quote(name)}: {counted(games, 'game')} without hints, undo "
+            f"or the tutor, and at least {FEWEST_GAMES} are needed"
+        )
+    return learn_model(name, observed)
+
+
+def observe_player(
+    index: GameIndex, name: str, is_own: Any, most: int = _MOST_GAMES
+) -> Sequence[Decisions]:
+    """The player's decisions in a sample of the games that the mask `is_own` allows."""
+    rows = sample_rows(index, most, is_own)
+
+    def games() -> Iterator[tuple[GameRecord, list[int]]]:
+        for _, record in replayable(index, each_with_progress("Reading the moves", rows), []):
+            if not is_aided(record):
+                yield record, [seat for seat, each in enumerate(record.players) if each == name]
+
+    return observe(games())
+
+
+def games_in(observed: Sequence[Decisions]) -> int:
+    return len(np.unique(np.concatenate([each.games for each in observed])))
+
+
+def resemblance(index: GameIndex, name: str, observed: Sequence[Decisions]) -> Resemblance:
+    """The built-in bot or other entrant whose model makes the player's moves likeliest."""
+    bot = index.players[index.names.index(name)].bot
+    built_in = {model.name: layers_of(model) for model in included_models()}
+    rivals = {}
+    games = np.bincount(index.rows["players"].ravel() + 1, minlength=len(index.players) + 1)[1:]
+    latest = {player.bot: number for number, player in enumerate(index.players)}
+    numbers = sorted((n for key, n in latest.items() if key != bot), key=lambda n: -games[n])
+    for number in each_with_progress("Comparing with the others", numbers[:_MOST_RIVALS]):
+        rival, plays = index.names[number], (index.rows["players"] == number).any(axis=1)
+        theirs = observe_player(index, rival, plays, _GAMES_OF_A_RIVAL)
+        if games_in(theirs) >= FEWEST_GAMES:
+            rivals[rival] = [fit_linear(each, kind) for kind, each in enumerate(theirs)]
+    # The player's own quick model learns from half of its games, and all are scored on the rest.
+    unseen = [each.where(each.games % 2 == 1) for each in observed]
+    own = [fit_linear(each.where(each.games % 2 == 0), kind) for kind, each in enumerate(observed)]
+    others = [(other, True, layers) for other, layers in built_in.items() if other != name]
+    others += [(other, False, layers) for other, layers in rivals.items()]
+    other, is_built_in, layers = max(others, key=lambda it: score_of(observed, it[2]).likelihood)
+    is_alike = score_of(unseen, layers).likelihood > score_of(unseen, own).likelihood - _ALIKE
+    return Resemblance(other, is_built_in, score_of(observed, layers).named, is_alike)
