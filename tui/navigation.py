@@ -14,6 +14,7 @@ from textual import work
 from textual.screen import Screen
 
 from potion_ai import InputError
+from potion_ai.records.app_tags import PERSON
 from tui.common import Confirm, Notice, destinations
 from tui.common.base_app import BaseApp
 from tui.common.compiling import Compiling
@@ -93,6 +94,14 @@ class NavigatingApp(BaseApp):
 
                 self.ask(NewGameDialog(destination), partial(self._play, replace=replace))
                 return None
+            case destinations.Challenge(spec, rules):
+                from tui.play.live_game import LiveGame
+                from tui.play.players import seat_players
+
+                seats = [PERSON, *[spec] * (rules.players - 1)]
+                live = LiveGame.begin(seat_players(seats, self.settings.name), rules)
+                live.match = []
+                return play_screen(live)
             case destinations.Message():
                 from tui.play.messages import ReceiveDialog
 

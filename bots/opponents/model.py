@@ -18,6 +18,7 @@ from potion_ai.records.public import public_name
 from potion_ai.support.files.folders import data_folder, find_file, seeds_folder
 from potion_ai.support.files.outputs import foreign, write_output
 from potion_ai.support.files.user_files import read_text, validate
+from potion_ai.support.seeds import derive_seed
 
 if TYPE_CHECKING:
     from bots.opponents.policy import Predictor
@@ -104,7 +105,7 @@ def load_model(path: str | os.PathLike[str]) -> PlayerModel:
 
 def find_model(name: str | os.PathLike[str], beside: Path = Path()) -> Path:
     """Find the user's file, or else an included model, or else one that the app has saved."""
-    found, saved = find_file(name, "models", beside), saved_models() / f"{os.fspath(name)}.model"
+    found, saved = find_file(name, "models", beside), _saved_models() / f"{os.fspath(name)}.model"
     return saved if not os.path.isfile(found) and os.path.isfile(saved) else found  # noqa: PTH113
 
 
@@ -113,7 +114,14 @@ def included_models() -> list[PlayerModel]:
     return list(map(load_model, sorted((seeds_folder() / "models").glob("*.model"))))
 
 
-def saved_models() -> Path:
+def keep_model(model: PlayerModel) -> str:
+    """Save a model in the data folder, where saved games find it. Return its name for a spec."""
+    name = f"{derive_seed(json.dumps([model.weights, model.outputs])):016x}"
+    model.save(_saved_models() / f"{name}.model", force=True)
+    return name
+
+
+def _saved_models() -> Path:
     return data_folder() / "models"
 
 

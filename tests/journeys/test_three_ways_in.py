@@ -20,6 +20,7 @@ pytestmark = pytest.mark.slow
 
 RACER = (Path(__file__).parents[2] / "examples" / "racer.py").read_text("utf-8")
 RACER = RACER.replace("sims=2000", "sims=200")
+QUICK_STEPS = (600, 0), (900, 8), (1800, 16)
 FLAW = """
 
 class Mine:
@@ -37,8 +38,8 @@ class Mine:
 async def test_play_a_fair_game_learn_why_it_was_lost_and_meet_it_again(
     start_app, home, monkeypatch
 ):
-    monkeypatch.setattr("bots.analysis.search_analyzer._WORK", 300)
-    monkeypatch.setattr("bots.analysis.win_chances._WORK", 100)
+    monkeypatch.setattr("bots.analysis.outcomes.STEPS", QUICK_STEPS)
+    monkeypatch.setattr("bots.analysis.analyzer._DRAWS", [2] * 5)
     monkeypatch.setattr("secrets.randbits", lambda bits: 4)  # a chosen seed would not be rated
     async with start_app() as user:
         await user.press("p")
@@ -47,7 +48,7 @@ async def test_play_a_fair_game_learn_why_it_was_lost_and_meet_it_again(
         await user.sees("Equal players win 6")
         await user.press("f")
         await user.sees("f: standard rules")
-        await user.press("enter")
+        await user.press("g")
         await user.reaches(PlayScreen)
         await user.sees("This game is rated")
         await user.play_to_the_end(play_without_brewing)
@@ -55,7 +56,7 @@ async def test_play_a_fair_game_learn_why_it_was_lost_and_meet_it_again(
 
         await user.press("v")
         review = await user.reaches(ReviewScreen)
-        await user.sees("moves cost you")
+        await user.sees("Next time")
         await user.press("W")
         await user.sees("Report written")
         for behind in (ReviewScreen, PlayScreen, HomeScreen):
@@ -90,7 +91,7 @@ def test_enter_an_evaluation_in_a_league_find_its_flaw_and_prove_the_fix(
     profile = json.loads(run_potion("profile", "week", "mine", "--suite", "worst.jsonl", *quick)[1])
     assert profile["causes"][0]["cause"] == "explosions"
 
-    monkeypatch.setattr("bots.analysis.search_analyzer._WORK", 300)
+    monkeypatch.setattr("bots.analysis.outcomes.STEPS", QUICK_STEPS)
     score = json.loads(
         run_potion("check-bot", "fixed.py:Racer", "--suite", "worst.jsonl", "--json")[1]
     )

@@ -98,11 +98,11 @@ def analyze(
         raise InputError("--games and --bot are for --rollout")
     if game and reviews:
         raise InputError("choose one of --game and --reviews")
+    target = str(saved_games()) if target is None else target
     if against and (as_csv or (rollout and _is_position(target))):
         raise InputError("--against goes with neither --csv nor the --rollout of a position")
     model = _model_in(against) if against else None
     bot, scale = bot or ROLLOUT_BOT, 1.0 if effort is None else effort
-    target = str(saved_games()) if target is None else target
     if _is_position(target):
         if game or reviews or player or as_csv or html:
             raise InputError("--game, --reviews, --player, --csv and --html are for saved games")

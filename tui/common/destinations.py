@@ -3,13 +3,13 @@
 Destinations are plain data. `tui/navigation.py` creates the screens.
 """
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from potion_ai import Position
+    from potion_ai import Position, Rules
     from potion_ai.records import GameIndex
     from potion_ai.records.decisions import Decision
 
@@ -24,6 +24,14 @@ class NewGame:
     start: "Position | None" = None
     seats: Sequence[str] = ()
     rules: Sequence[str] | None = None
+
+
+@dataclass(frozen=True)
+class Challenge:
+    """A match that starts at once, with this bot in every other seat."""
+
+    spec: str
+    rules: "Rules"
 
 
 @dataclass(frozen=True)
@@ -63,8 +71,11 @@ class Replay(_StoredGame):
     """A saved game, to step through and annotate."""
 
 
+@dataclass(frozen=True)
 class Review(_StoredGame):
     """A saved game, with its moves graded."""
+
+    remarks: Mapping[int, str] = field(default_factory=dict)  # by move, such as a model's
 
 
 @dataclass(frozen=True)
@@ -119,7 +130,7 @@ class Balance:
     """The study of a deck or a house rule."""
 
 
-_GameStart = NewGame | Message | Lesson | UnfinishedGame | Rematch
+_GameStart = NewGame | Challenge | Message | Lesson | UnfinishedGame | Rematch
 _Tool = Puzzles | DailyPuzzle | Practice | AnalysisBoard | Profile | Luck | Balance
 Page = GameList | Replay | Review | Tournaments | Watch | _Tool  # opens without asking first
 Destination = _GameStart | Page

@@ -1,6 +1,7 @@
 """The screens of a player's profile and of the luck-adjusted standings."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import ClassVar
@@ -14,8 +15,11 @@ from textual.widgets import OptionList, Static
 from textual.widgets.option_list import Option
 
 from bots.kernels import prepare
+from bots.opponents.learning import FEWEST_GAMES
+from bots.opponents.model import keep_model
 from potion_ai import InputError
 from potion_ai.records import GameIndex
+from potion_ai.records.public import public_name
 from potion_ai.support.seeds import derive_seed
 from tournaments.analysis.profiles import report as sections
 from tournaments.analysis.profiles.profile import Profile, build_profile
@@ -88,7 +92,7 @@ class ProfileScreen(ReportScreen):
     HELP = """\
 The player's style and how to beat it come first, then the causes of the costliest errors, and the
 habits that the games clearly show. Tab moves to the example games, and Enter opens one at the move
-in question.
+in question. `p` starts a match against a clone, which plays as this player does.
 The tables below compare each figure with that of all the other players.
 """
     DEFAULT_CSS = """
@@ -99,6 +103,7 @@ The tables below compare each figure with that of all the other players.
     ProfileScreen .axis { width: 5; text-align: right; }
     """
     BINDINGS = [
+        Binding("p", "play_clone", "Play clone", tooltip="Play against a clone of this player"),
         Binding("o", "other_player", "Other player"),
         Binding("l", "luck", "Luck", tooltip="The luck-adjusted standings of these games"),
     ]
@@ -142,6 +147,20 @@ The tables below compare each figure with that of all the other players.
         every_table = [*sections.history_blocks(profile.history), *sections.figure_blocks(profile)]
         yield Static(render_blocks(every_table))
 
+    def action_play_clone(self) -> None:
+        if not (profile := self.profile):
+            return
+        if not profile.scouting:
+            self.notify(f"A clone needs {FEWEST_GAMES} games without hints, undo or the tutor.")
+            return
+        try:
+            stored = keep_model(profile.scouting.model)
+        except (InputError, OSError) as error:
+            self.notify(str(error), title="The clone is not saved", severity="error")
+            return
+        name = " ".join(re.findall(r"[\w-]+", public_name(profile.name)))[:20]
+        self.app.open(destinations.Challenge(f"{name} clone=clone:model={stored}", profile.rules))
+
     def action_other_player(self) -> None:
         def open_profile(number: int) -> None:
             self.app.open(destinations.Profile(self.path, names[number]), replace=True)
@@ -155,8 +174,9 @@ The tables below compare each figure with that of all the other players.
     @on(OptionList.OptionSelected)
     def _on_example_chosen(self, event: OptionList.OptionSelected) -> None:
         game, move = map(int, str(event.option_id).split())
-        if (index := self._index) is not None:
-            self.app.open(destinations.Review(index.path, game - 1, move))
+        if self.profile:
+            remarks = self.profile.boards[game].remarks
+            self.app.open(destinations.Review(self.profile.path, game - 1, move, remarks))
 
     def _graphs(self, profile: Profile) -> Iterator[Widget]:
         ratings = [moment.rating.value for moment in profile.history if moment.rating]

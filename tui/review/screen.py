@@ -1,7 +1,7 @@
 """The review screen: the replay, with grades, luck and a graph of winning chances."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from textual import on, work
 from textual.binding import Binding
@@ -25,8 +25,8 @@ from tui.common import Dialog, destinations, safe_content
 from tui.common.background import Step, off_thread, with_progress
 from tui.replay.editor import GameEditor
 from tui.report_blocks import render_blocks
-from tui.review import remarks
 from tui.review.graph import Graph
+from tui.review.remarks import about
 
 _DEEPER, _DEEPEST = 4, 64  # `R` multiplies the effort by the first, up to the second
 
@@ -71,9 +71,14 @@ in the graph is a bot's own estimate of its chances.
     ]
 
     def __init__(
-        self, source: str | os.PathLike[str] | GameIndex, game: str | int, move: int = 0
+        self,
+        source: str | os.PathLike[str] | GameIndex,
+        game: str | int,
+        move: int = 0,
+        remarks: Mapping[int, str] | None = None,
     ) -> None:
         super().__init__(source, game, move)
+        self._remarks = remarks or {}
         self.title = "Review"
         if len(self.notebook.index) > 1:
             self.title = f"Review of game {self.notebook.row + 1}"
@@ -126,7 +131,11 @@ in the graph is a bot's own estimate of its chances.
         arrived, needed = self._arrived, self.place.played + bool(self.place.line)
         if not arrived or (not self.review and not 0 < needed <= len(arrived.moves)):
             return safe_content(self._status, "$text-muted")
-        remark = remarks.about(arrived, self.record, self.place, self.seat)
+        remark = about(arrived, self.record, self.place, self.seat)
+        if not self.place.line and self.place.played in self._remarks:
+            remark += safe_content(
+                f"\n{self._remarks[self.place.played]}", "$secondary", lines=True
+            )
         has_more = self.game.comments(self.place) or self.place.played - 1 in self.record.said
         if remark and not has_more and self.place != self.game.end:
             return remark

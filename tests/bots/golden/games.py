@@ -18,7 +18,13 @@ SPECS = {
     "greedy": ["greedy"],
     "expectimax": ["expectimax:depth=3", "expectimax:depth=2,samples=4,margin=0.1"],
     "mcts": ["mcts:sims=300", "mcts:sims=300,leaves=playouts"],
-    "champion": ["champion:sims=200", "champion:depth=2", "champion:sims=50,threads=2"],
+    "champion": [
+        "champion:sims=200",
+        "champion:depth=2",
+        "champion:sims=50,threads=2",
+        "champion:sims=50,against=greedy",
+    ],
+    "clone": ["clone:model=novice"],
 }
 RULES = [{}, {"players": 3, "explosions": "collision"}, {"players": 4}]
 

@@ -12,6 +12,7 @@ from potion_ai.records import GameIndex, GameRecord, Place, save_game
 from potion_ai.records.record import Thought
 from tournaments import Plan, run_tournament
 from tui.home.screen import HomeScreen
+from tui.play.screen import PlayScreen
 from tui.profile.screen import LuckScreen, ProfileScreen
 from tui.puzzles.screen import PuzzleScreen
 from tui.review.graph import Graph
@@ -231,3 +232,18 @@ async def test_all_four_seats_are_on_a_small_screen_and_a_bare_end_has_no_row(st
             str(graph.render()) for graph in screen.query(Graph) if graph.size.width
         )
         assert "Ada rated its own chances at 99%, and the review gives" in screen.notes_here().plain
+
+
+@pytest.mark.slow
+async def test_one_key_in_a_profile_starts_a_game_against_the_clone(
+    start_app, tmp_path, monkeypatch
+):
+    run_tournament(Plan.of(["greedy", "random"], deals=6, seed=1), tmp_path, jobs=1, report=False)
+    monkeypatch.setattr("tui.profile.screen.REVIEWED_GAMES", 0)
+    async with start_app(lambda: ProfileScreen(tmp_path, "greedy")) as user:
+        await user.sees("A model from 12 games")
+        await user.press("p")
+        live = (await user.reaches(PlayScreen)).live
+        assert [player.name for player in live.players][1] == "greedy clone"
+        await user.type_move(live.position.legal_moves()[0])
+        await user.until(lambda: len(live.game.moves) > 2)

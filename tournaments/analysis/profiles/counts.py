@@ -54,12 +54,13 @@ def count_games(
     index: GameIndex,
     name: str,
     deck: Deck,
-    is_counted: NDArray[np.bool_],
+    is_counted: NDArray[np.bool_] | None = None,
     *,
     jobs: int | None = None,
     progress: Progress = no_progress,
 ) -> Counts:
     """Count the marked games for `name` and for the field. Cards count only with `deck`."""
+    is_counted = np.ones(len(index), bool) if is_counted is None else is_counted
     counts, numbers = Counts(), (np.flatnonzero(is_counted) + 1).tolist()
     index = only_rows(index, is_counted)
     work = functools.partial(_count_batch, name, deck)

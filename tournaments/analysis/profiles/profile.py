@@ -81,6 +81,7 @@ class PastGame:
 class Profile:
     path: Path
     name: str
+    rules: Rules  # of the player's last game
     games: int
     reviewed: int
     figures: Sequence[Figure]
@@ -196,6 +197,7 @@ def build_profile(
     return Profile(
         index.path,
         name,
+        rules,
         games,
         len(reviewed),
         list(figures.values()),

@@ -5,8 +5,17 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from bots.analysis.method import analyzer_version
+from bots.analysis.saved_reviews import load_cached, store_cached
 from bots.kernels import prepare
-from bots.opponents.learning import FEWEST_GAMES, fit_linear, layers_of, learn_model, score_of
+from bots.opponents.learning import (
+    FEWEST_GAMES,
+    Layers,
+    fit_linear,
+    layers_of,
+    learn_model,
+    score_of,
+)
 from bots.opponents.model import PlayerModel, included_models
 from bots.opponents.observations import Decisions, observe
 from potion_ai import InputError
@@ -68,20 +77,32 @@ def resemblance(index: GameIndex, name: str, observed: Sequence[Decisions]) -> R
     """The built-in bot or other entrant whose model makes the player's moves likeliest."""
     bot = index.players[index.names.index(name)].bot
     built_in = {model.name: layers_of(model) for model in included_models()}
-    rivals = {}
     games = np.bincount(index.rows["players"].ravel() + 1, minlength=len(index.players) + 1)[1:]
     latest = {player.bot: number for number, player in enumerate(index.players)}
     numbers = sorted((n for key, n in latest.items() if key != bot), key=lambda n: -games[n])
-    for number in each_with_progress("Comparing with the others", numbers[:_MOST_RIVALS]):
-        rival, plays = index.names[number], (index.rows["players"] == number).any(axis=1)
-        theirs = observe_player(index, rival, plays, _GAMES_OF_A_RIVAL)
-        if games_in(theirs) >= FEWEST_GAMES:
-            rivals[rival] = [fit_linear(each, kind) for kind, each in enumerate(theirs)]
+    rivals = {
+        index.names[number]: _quick_model(index, number)
+        for number in each_with_progress("Comparing with the others", numbers[:_MOST_RIVALS])
+    }
     # The player's own quick model learns from half of its games, and all are scored on the rest.
     unseen = [each.where(each.games % 2 == 1) for each in observed]
     own = [fit_linear(each.where(each.games % 2 == 0), kind) for kind, each in enumerate(observed)]
-    others = [(other, True, layers) for other, layers in built_in.items() if other != name]
-    others += [(other, False, layers) for other, layers in rivals.items()]
+    others = [(other, True, layers) for other, layers in built_in.items()]
+    others += [(other, False, layers) for other, layers in rivals.items() if layers]
     other, is_built_in, layers = max(others, key=lambda it: score_of(observed, it[2]).likelihood)
     is_alike = score_of(unseen, layers).likelihood > score_of(unseen, own).likelihood - _ALIKE
     return Resemblance(other, is_built_in, score_of(observed, layers).named, is_alike)
+
+
+def _quick_model(index: GameIndex, player: int) -> list[Layers]:
+    """A rough model of another entrant, or nothing if it has too few games."""
+    name, plays = index.names[player], (index.rows["players"] == player).any(axis=1)
+    games = index.rows[["id", "moves"]][sample_rows(index, _GAMES_OF_A_RIVAL, plays)].tolist()
+    key = "rough model", analyzer_version(), name, games
+    if (found := load_cached(*key)) is None:
+        observed, found = observe_player(index, name, plays, _GAMES_OF_A_RIVAL), []
+        if games_in(observed) >= FEWEST_GAMES:
+            fitted = (fit_linear(each, kind) for kind, each in enumerate(observed))
+            found = [[part.tolist() for part in layers] for layers in fitted]
+        store_cached(found, *key)
+    return [Layers(*layers) for layers in found]

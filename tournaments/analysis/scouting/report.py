@@ -20,7 +20,7 @@ def scouting_blocks(scouting: Scouting | None) -> Iterator[Block]:
     who = f"the built-in {other.name}" if other.is_built_in else other.name
     likeness = "are just like" if other.is_alike else "differ from, but most resemble,"
     yield Heading("Style")
-    yield Paragraph(" ".join(scouting.style))
+    yield Paragraph("\n".join(scouting.style))
     yield Paragraph(
         f"A model from {scouting.model.games:,} games names {fit.named:.0%} of the moves in games "
         f"that it had not seen; guessing a sound move names {fit.by_network:.0%}. The moves "
@@ -46,9 +46,9 @@ def describe_trap(trap: Trap) -> str:
         for move in (trap.line[0], trap.best, trap.line[-1], trap.answer)
     )
     return (
-        f"Against best play, {bait} costs {trap.cost:.0%} in winning chances beside {best}. But "
-        f"this player is {trap.probability:.0%} likely to reply by {reply}, which loses "
-        f"{trap.loss:.0%}; {answer} is right."
+        f"The best move is {best}, and {bait} is {trap.cost:.1%} worse against the right reply, "
+        f"{answer}. But this player is {trap.probability:.0%} likely to reply by {reply}, which "
+        f"loses {trap.loss:.0%} in winning chances."
     )
 
 

@@ -27,7 +27,7 @@ def _least(quantity: int) -> int:
 # For each kind of decision, the inputs that mark a habit's moves, with the habit in words.
 _HABITS = {
     at.TAKES: {
-        _most(at.HEURISTIC): "makes the take that looks best without the next player's reply",
+        _most(at.HEURISTIC): "makes the take that is best at first sight",
         _most(at.MARBLES): "takes the most marbles on offer",
         _least(at.MARBLES): "passes up explosions",
         _most(at.ON_BOARD): "takes the commonest colour on the tracks",
@@ -85,5 +85,5 @@ def _habits(model: PlayerModel, observed: Sequence[Decisions]) -> Iterator[tuple
                 own, by_luck, by_skill = rates[:, is_open].mean(axis=1)
                 gap = own - max(by_luck, by_skill)
                 if gap > max(_LEAST_GAP, _STANDARD_ERRORS * (0.5 / count) ** 0.5):
-                    often = f"{own:.0%} of the time; a sound player would {by_skill:.0%}"
-                    yield gap, f"Given the choice, this player {words} {often}."
+                    often = f"{own:.0%} of the time (a sound player: {by_skill:.0%})"
+                    yield gap, f"This player {words} {often}."

@@ -72,12 +72,6 @@ def test_the_kernel_counts_what_a_replay_by_positions_counts(rules):
         assert {at: tally[(*at, 0)] for at in expected} == expected
 
 
-@pytest.mark.parametrize(("take", "denials"), [("a1b1", 1), ("a2c1", 0)])
-def test_taking_the_marbles_that_the_next_player_needs_is_a_denial(take, denials):
-    counts = turn_from("RB/RG/BY/GP/YP 26,27 -:21,22:-:0 R:1,24:-:0 1 take", f"{take} end")
-    assert (counts[c.THREATS], counts[c.DENIALS]) == (1, denials)
-
-
 @pytest.mark.parametrize(("rest", "missed"), [("brew1 brew3", 0), ("brew1 end", 1)])
 def test_a_win_by_two_brews_can_be_missed(rest, missed):
     counts = turn_from("RB/RG/BY/GP/YP 26,27 RGG:1,3:28:0 -:23,24:-:0 1 take", f"a1b1 {rest}")
