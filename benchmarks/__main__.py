@@ -7,7 +7,17 @@ import time
 import traceback
 from pathlib import Path
 
-from benchmarks import error_rates, records, release, reviews, runner, speed, start_up, strength
+from benchmarks import (
+    error_rates,
+    opponents,
+    records,
+    release,
+    reviews,
+    runner,
+    speed,
+    start_up,
+    strength,
+)
 from benchmarks.page import PAGE, format_table, provenance, replace_table
 from benchmarks.parts import Context, Part
 from benchmarks.timing import ROOT, Installation
@@ -15,7 +25,17 @@ from bots.kernels import prepare
 
 PARTS = {
     part.name: part
-    for module in (speed, start_up, release, runner, records, reviews, error_rates, strength)
+    for module in (
+        speed,
+        start_up,
+        release,
+        runner,
+        records,
+        reviews,
+        error_rates,
+        strength,
+        opponents,
+    )
     for part in module.PARTS
 }
 

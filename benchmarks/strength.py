@@ -62,12 +62,20 @@ def match_result(name: str, context: Context) -> Row:
     return [f"`{match.bot}`", f"`{match.opponent}`", f"`{match.rules}`", *cells]
 
 
-def against_release(spec: str, players: int, deals: int, context: Context) -> Row:
+def against_release(players: int, context: Context) -> Row:
+    """Play a fixed match at two players, and an SPRT at more."""
+    spec = "champion:ms=2"
     # `-I` keeps this checkout, which is on PYTHONPATH, out of the release's process.
     program = shlex.join([str(context.release.python), "-I", str(AS_PROGRAM), spec])
     warm_up(context)
-    match = Match(spec, f"exec:{program}", deals, f"players={players}")
-    return [f"`{spec}`", str(players), *result_cells(context, f"release-{players}", match)]
+    name, is_test = f"release-{players}", players > 2 and not context.is_smoke
+    length = "--sprt=0,10" if is_test else f"--deals={context.size(1500, smoke=1)}"
+    bots = f"bot={spec}", f"opponent=exec:{program}"
+    row = play(context, name, [*bots, length, f"--rule=players={players}"], "opponent")["bot"]
+    test = context.checkout.json("standings", context.matches / name)["sprt"] if is_test else None
+    verdict = {"H1": "passed", "H0": "failed"}.get(test["verdict"], "open") if test else ""
+    elo = f"{row['elo']:+.0f} {elo_margin(row)}"
+    return [f"`{spec}`", str(players), f"{row['games']:,}", f"{row['score']:.1%}", elo, verdict]
 
 
 @functools.cache
@@ -113,11 +121,10 @@ PARTS = [
     ),
     Part(
         "release-strength",
-        ("Bot", "Players", "Deals", "Score", "Elo"),
+        ("Bot", "Players", "Games", "Score", "Elo", "SPRT 0,10"),
         {
-            "two": functools.partial(against_release, "champion:ms=10", 2, 4000),
-            "three": functools.partial(against_release, "champion:ms=2", 3, 300),
-            "four": functools.partial(against_release, "champion:ms=2", 4, 150),
+            name: functools.partial(against_release, players)
+            for name, players in {"two": 2, "three": 3, "four": 4}.items()
         },
         is_default=False,
         needs_release=True,
