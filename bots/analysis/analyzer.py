@@ -19,7 +19,7 @@ import numpy as np
 from bots.analysis.method import Method
 from bots.analysis.outcomes import STEPS, Outcome, Outcomes
 from bots.analysis.rollouts import standard_error
-from bots.analysis.valuation import Floats, States, Valuation, soft_mean
+from bots.analysis.valuation import Floats, States, Valuation, as_chances, soft_mean
 from bots.analysis.verdicts import SOUND_LOSS, SUSPECT_LOSS, Evidence, Verdict, band_of, blend
 from bots.analysis.win_chances import evaluate
 from bots.players.searcher import expected_line, move_keys
@@ -44,6 +44,7 @@ class Comparison:
     verdict: Verdict
     stake: float  # what the worst move would lose
     effect: tuple[float, ...] = ()  # what choosing this move gives each seat; the mover gets -loss
+    chances: tuple[float, ...] = ()  # each seat's, while the mover is still choosing
 
     @property
     def loss(self) -> float:
@@ -126,12 +127,14 @@ class Analyzer:
         value = max(best.value, loss)
         known[alike] = known[best.move] - gap
         line = self.line_of(position, move, worse.line)
+        effect = _effect(root, known, alike, mover, loss)
         return Comparison(
             Candidate(best.move, value, best.error, better.line),
             Candidate(move, value - loss, error if loss else worse.error, line),
             verdict,
             max(value - float(root.by_move[:, mover].min()), loss),
-            _effect(root, known, alike, mover, loss),
+            effect,
+            tuple(as_chances(known[alike] - effect).tolist()),
         )
 
     def candidates(

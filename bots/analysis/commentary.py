@@ -83,7 +83,8 @@ def _lesson(review: Review, record: GameRecord, seat: int) -> str:
 
 def _describe_totals(player: PlayerReview, whom: str) -> str:
     text = (
-        f"In all, moves cost {whom} {player.loss:.0%}, the others' moves "
+        f"Summed over the game, own moves cost {whom} {player.loss:.0%} in winning chances, "
+        "the others' moves "
         f"{_gain_in_words(player.gifts)}, and luck {_gain_in_words(player.luck)}."
     )
     if abs(player.kingmaking) >= _DECISIVE:

@@ -1,15 +1,14 @@
 """The review of a whole game: a grade for each move, luck for each draw, and totals by seat.
 
 Each move is graded on its own. The graph of chances is then calculated backward, from the result or
-from the mean over the next draw, so between two draws it changes only by what the moves did. If it
-differs from the position's estimate just after a draw, the difference counts as unexplained, not as
-luck.
+from the mean over the next draw, so that it falls by just what a move loses. But it stays near the
+analyzer's value of each position. What is left over counts as unexplained, never as luck.
 """
 
 import dataclasses
 import itertools
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
@@ -24,6 +23,7 @@ from potion_ai.support.progress import Progress, no_progress
 from potion_ai.wording import split_turns
 
 STAGES = ("early", "middle", "late")
+_LEEWAY = 0.03  # about the error of the analyzer's value of a position
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,6 +108,7 @@ def review_moves(
     """
     positions = list(itertools.accumulate(moves, Position.after, initial=start))
     stages, reviewed = _stages(moves), list[ReviewedMove]()
+    estimates: dict[int, BySeat] = {}  # the analyzer's chances before each unforced move
 
     def review_move(index: int) -> ReviewedMove:
         position, move = positions[index], moves[index]
@@ -115,6 +116,7 @@ def review_moves(
         if not is_forced(position):
             compared = analyzer.compare(position, move.bare)
             grade, effect = grade_of(position, compared, analyzer), compared.effect
+            estimates[index] = compared.chances
         luck = draw_luck(position, move, analyzer)
         why = (
             explain_draw(split_turns(start, moves[: index + 1])[-1], luck, analyzer)
@@ -126,7 +128,7 @@ def review_moves(
         )
 
     def so_far() -> Review:
-        graded, chances = _with_chances(reviewed, positions, analyzer)
+        graded, chances = _with_chances(reviewed, positions, estimates, analyzer)
         if is_dealt and is_game_start(start):
             par = par_of(start.rules)
             return Review(graded, chances, deal_luck(start, analyzer, par), par)
@@ -149,7 +151,10 @@ def review_moves(
 
 
 def _with_chances(
-    moves: Sequence[ReviewedMove], positions: Sequence[Position], analyzer: Analyzer
+    moves: Sequence[ReviewedMove],
+    positions: Sequence[Position],
+    estimates: Mapping[int, BySeat],
+    analyzer: Analyzer,
 ) -> tuple[tuple[ReviewedMove, ...], tuple[BySeat, ...]]:
     """Calculate the graph, and give each grade the value that the graph has there."""
     chances, valued = [tuple(analyzer.chances(positions[len(moves)]))], []
@@ -158,11 +163,19 @@ def _with_chances(
         if move.luck:
             drawn = analyzer.chances(positions[move.number])
             after = _minus(drawn, move.luck, move.seat)
-        chances.append(_minus(after, move.effect, move.seat))
+        before = _minus(after, move.effect, move.seat)
+        chances.append(_near(before, estimates.get(move.number - 1, before)))
         value = max(chances[-1][move.seat] - move.grade.loss, 0.0)
         grade = dataclasses.replace(move.grade, value=value)
         valued.append(dataclasses.replace(move, grade=grade))
     return tuple(reversed(valued)), tuple(reversed(chances))
+
+
+def _near(chances: BySeat, estimate: BySeat) -> BySeat:
+    """Move the chances toward the estimate, until no seat's differ by more than `_LEEWAY`."""
+    pairs = list(zip(chances, estimate, strict=True))
+    share = _LEEWAY / max(_LEEWAY, *(abs(own - other) for own, other in pairs))
+    return chances if share == 1 else tuple(other + share * (own - other) for own, other in pairs)
 
 
 def _minus(chances: Sequence[float], change: Sequence[float], mover: int) -> BySeat:

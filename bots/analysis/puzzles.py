@@ -51,11 +51,11 @@ def compare_in(decision: Decision, move: Move, analyzer: Analyzer) -> Comparison
 
 
 def attempt(decision: Decision, move: Move, analyzer: Analyzer) -> Attempt:
-    """Check an answer. It solves the puzzle unless it is an error or repeats the game's move."""
+    """Check an answer. It must be a good move, and not the one that the game had."""
     position, compared = decision.position, compare_in(decision, move, analyzer)
     grade = grade_of(position, compared, analyzer)
     is_repeated = decision.played is not None and is_same(position, move, decision.played)
-    if not grade.is_error and not is_repeated:
+    if grade.verdict in ("best", "good") and not is_repeated:
         return Attempt(grade, True, "")
     continuation = next(continuations_of(position, compared.played, analyzer.reply, turns=2))
     rival = "the opponent" if position.rules.players == 2 else "the next player"

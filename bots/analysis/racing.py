@@ -1,7 +1,6 @@
 """Ranking the moves of a position by rollouts, which stop early for clearly worse moves."""
 
 import math
-from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from statistics import NormalDist
 
@@ -27,19 +26,17 @@ def rank_by_rollouts(
     games: int,
     analyzer: Analyzer,
     *,
-    among: Iterable[Move] | None = None,
     jobs: int | None = None,
     progress: Progress = no_progress,
 ) -> list[Candidate]:
-    """Rank the legal moves, or those `among` them, by rollouts with the same draws, best first.
+    """Rank the legal moves by rollouts with the same draws, best first.
 
     A move that is clearly worse than the best gets no more games, and the rollouts stop when one
     move is left.
     """
     games = check_range("the games of a rollout", games, 2, MAX_GAMES)
     alike = analyzer.representatives(position)
-    moves = list(alike if among is None else among)
-    values = {alike[move]: np.zeros(0) for move in moves}
+    values = {alike[move]: np.zeros(0) for move in alike}
     lines: dict[Move, tuple[Move, ...]] = {}
     # Bonferroni correction: each comparison in each round could drop the best move.
     comparisons = (games // _FIRST_ROUND).bit_length() * (len(values) - 1) + 1
@@ -74,7 +71,7 @@ def rank_by_rollouts(
             standard_error(values[alike[move]]),
             analyzer.line_of(position, move, lines[alike[move]]),
         )
-        for move in moves
+        for move in alike
     ]
     return sorted(found, key=lambda candidate: -candidate.value)
 

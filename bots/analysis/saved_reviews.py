@@ -20,7 +20,7 @@ from potion_ai.support.cache import Cache
 from potion_ai.support.progress import Progress, no_progress
 
 # Part of every key. Raise it when a grade, a reason, a count or their stored form changes.
-_REVISION = 8
+_REVISION = 9
 _REVIEWS = Cache("reviews", max_entries=16_384)
 
 

@@ -33,10 +33,11 @@ class PlayerSummary:
     draw_luck: float
     result: float | None  # the share of the win; None while no game has a result
     adjusted: float | None  # the result minus all of the luck
-    par: float  # the seat's usual chances; the result is par + luck + gifts - loss + unexplained
+    par: float  # the seat's usual chances; with the other parts, it adds up to the result
     gifts: float  # the chances gained from the other players' moves
     kingmaking: float  # the part of `gifts` from moves that cost their movers nothing
     unexplained: float
+    forfeit: float  # what a forfeit or a resignation added to the chances at that point
 
     @property
     def luck(self) -> float:
@@ -101,6 +102,10 @@ def _summarize(name: str, seats: Sequence[tuple[ReviewedGame, int]]) -> PlayerSu
         statistics.fmean(part.gifts for part in parts),
         statistics.fmean(part.kingmaking for part in parts),
         statistics.fmean(part.unexplained for part in parts),
+        statistics.fmean(
+            0.0 if share is None else share - game.review.chances[-1][seat]
+            for share, (game, seat) in zip(shares, seats, strict=True)
+        ),
     )
 
 

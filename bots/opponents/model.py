@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
 _FORMAT, _VERSION = "potion player model", 1
 _MAX_BYTES = 1 << 20
+_KIND_OF_LEVEL = {"brewer": "greedy", "alchemist": "mcts"}  # the other levels have their own models
 
 _Share = Annotated[float, Field(ge=0, le=1)]
 _Units = Annotated[
@@ -77,6 +78,11 @@ class PlayerModel:
         text = json.dumps({"format": _FORMAT, "version": _VERSION, **stored}, separators=(",", ":"))
         return write_output(Path(path), text + "\n", objection_to_replacing, force)
 
+    @property
+    def digest(self) -> str:
+        """The same for all models that predict alike."""
+        return f"{derive_seed(json.dumps([self.weights, self.outputs])):016x}"
+
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "_predictor"}
 
@@ -105,8 +111,11 @@ def load_model(path: str | os.PathLike[str]) -> PlayerModel:
 
 def find_model(name: str | os.PathLike[str], beside: Path = Path()) -> Path:
     """Find the user's file, or else an included model, or else one that the app has saved."""
-    found, saved = find_file(name, "models", beside), _saved_models() / f"{os.fspath(name)}.model"
-    return saved if not os.path.isfile(found) and os.path.isfile(saved) else found  # noqa: PTH113
+    found, typed = find_file(name, "models", beside), os.fspath(name)
+    of_level = seeds_folder() / "models" / f"{_KIND_OF_LEVEL.get(typed.lower(), '')}.model"
+    return next(
+        filter(os.path.isfile, (found, of_level, _saved_models() / f"{typed}.model")), found
+    )
 
 
 def included_models() -> list[PlayerModel]:
@@ -116,9 +125,8 @@ def included_models() -> list[PlayerModel]:
 
 def keep_model(model: PlayerModel) -> str:
     """Save a model in the data folder, where saved games find it. Return its name for a spec."""
-    name = f"{derive_seed(json.dumps([model.weights, model.outputs])):016x}"
-    model.save(_saved_models() / f"{name}.model", force=True)
-    return name
+    model.save(_saved_models() / f"{model.digest}.model", force=True)
+    return model.digest
 
 
 def _saved_models() -> Path:

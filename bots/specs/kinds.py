@@ -128,9 +128,6 @@ def _checked_model(name: str, beside: Path) -> str:
     from bots.opponents.model import find_model, load_model  # pydantic is slow to import
 
     path = find_model(name, beside)
-    for level in LEVELS:
-        if name.lower() == level.name.lower() and not os.path.isfile(path):  # noqa: PTH113
-            path = find_model(level.spec.partition(":")[0])
     load_model(path)
     return str(path)
 

@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 
 from potion_ai.errors import InputError
 from potion_ai.records.app_tags import FRIEND, PERSON, AppTags
+from potion_ai.records.public import public_record
 from potion_ai.records.record import GameRecord
 
 
@@ -15,8 +16,9 @@ def is_invitation(record: GameRecord) -> bool:
 
 
 def as_received(invitation: GameRecord) -> GameRecord:
-    """The game from the reader's side. The reader has the seat that is to move."""
-    own = invitation.positions()[-1].mover
+    """The game from the reader's side. The reader has the seat that is not the sender's."""
+    sender = AppTags.read(invitation.tags).people
+    own = 1 - sender[0] if sender in ([0], [1]) else invitation.positions()[-1].mover
     specs = [PERSON if seat == own else FRIEND for seat in range(2)]
     date = datetime.now(UTC).isoformat(timespec="seconds")
     tags = AppTags(date, specs, [own], None, AppTags.read(invitation.tags).aids, "")
@@ -29,7 +31,8 @@ def check_reply(reply: GameRecord, saved: GameRecord) -> None:
     def refuse(reason: str) -> InputError:
         return InputError(f"this reply is refused, and your game stays as it was: {reason}")
 
-    if (reply.start, reply.players) != (saved.start, saved.players):
+    names = saved.players, public_record(saved).players
+    if reply.start != saved.start or reply.players not in names:
         raise refuse("it changes the deal, the rules or the players")
     for number, (theirs, ours) in enumerate(zip(reply.moves, saved.moves, strict=False), 1):
         if theirs != ours:

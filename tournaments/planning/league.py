@@ -11,6 +11,10 @@ from bots.specs.sources import MAX_FILE, program_in, python_file
 from potion_ai.errors import InputError
 from potion_ai.support.display_text import listed
 
+_IS_FOLDER = "it is a folder, and only files enter"
+_IS_NO_BOT = "it is neither a Python file nor a program that can be run"
+STRAY_CAUSES = _IS_FOLDER, _IS_NO_BOT  # such a file may be private, and no entrant at all
+
 
 class Entries(NamedTuple):
     bots: list[BotSpec]
@@ -40,9 +44,9 @@ def read_league(folder: Path) -> Entries:
     mentioned = imported | {word for tree in trees.values() for word in _path_words(tree)}
     for path in (path for path in others if path.name not in mentioned):
         if path.is_dir():
-            entries.refused[f"{path.name}/"] = "it is a folder, and only files enter"
+            entries.refused[f"{path.name}/"] = _IS_FOLDER
         else:
-            entries.refused[path.name] = "it is neither a Python file nor a program that can be run"
+            entries.refused[path.name] = _IS_NO_BOT
     for path, tree in trees.items():
         try:
             if maker := _bot_class(path, tree, is_helper=path.stem in imported):

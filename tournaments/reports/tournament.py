@@ -16,6 +16,7 @@ from potion_ai.records.places import files_in_tree
 from potion_ai.records.public import describe_forfeit, public_cause, public_name
 from potion_ai.support.display_text import counted
 from potion_ai.support.files.outputs import check_output
+from tournaments.planning.league import STRAY_CAUSES
 from tournaments.reports.blocks import Block, Facts, Heading, Paragraph, Table
 from tournaments.reports.formatting import duration, percent
 from tournaments.reports.page import PAGE
@@ -102,7 +103,10 @@ def _left_out(index: GameIndex) -> Iterator[Block]:
     name, folder, _ = runs[-1] if (runs := index.runs()) else ("", index.path, None)
     if causes := read_plan(folder).get("left_out"):
         public = Redactor(index)
-        rows = [[bot, public.warning(public_cause(cause))] for bot, cause in causes.items()]
+        rows = [
+            ["(not named)" if cause in STRAY_CAUSES else bot, public.warning(public_cause(cause))]
+            for bot, cause in causes.items()
+        ]
         yield Heading(f"Left out of {name}" if len(runs) > 1 else "Left out")
         yield Table(["Entrant", "Cause"], rows, (0, 1))
 

@@ -97,7 +97,7 @@ def play(
     from potion_ai.notation.positions import read_layout, rules_for_position
     from potion_ai.rules.house_rules import players_in
     from tui.common.settings import Settings
-    from tui.play.players import default_seats, seat_players, table_for
+    from tui.play.players import default_seats, names_files, seat_players, table_for
 
     try:
         settings = Settings.load()
@@ -123,12 +123,17 @@ def play(
         live = LiveGame.begin(players, Position.parse(position, rules) if position else rules, seed)
         live.match = [] if is_repeat and (settings.match or not settings.seats) else None
         live.move_timeout = move_timeout
-        if (bots or rule) and not (position or live.is_by_message):
-            # The next run may start in another folder.
-            kept = [os.path.abspath(it) if os.path.isfile(it) else it for it in flags]  # noqa: PTH100, PTH113
-            kept = [flag for flag in kept if not flag.lower().startswith("players=")]
+        # The next run may start in another folder, where a file's name means something else.
+        if (bots or rule) and not (position or live.is_by_message or any(map(names_files, seats))):
+            kept = [_with_full_path(it) for it in flags if not it.lower().startswith("players=")]
             with contextlib.suppress(InputError, OSError):
                 Settings.load().change(seats=seats, rules=kept, match=False)
         return play_screen(live)
 
     run_app(first_screen)
+
+
+def _with_full_path(flag: str) -> str:
+    """Make the file of a `--rule` flag absolute, as in `mine.toml` or `deck=mine.toml`."""
+    key, equals, value = ("", "", flag) if os.path.isfile(flag) else flag.partition("=")  # noqa: PTH113
+    return f"{key}{equals}{Path(value).absolute()}" if os.path.isfile(value) else flag  # noqa: PTH113

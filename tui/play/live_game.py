@@ -18,7 +18,7 @@ from potion_ai.support.seeds import derive_seed
 from tournaments.practice.own_games import indexes_of
 from tournaments.practice.rating import why_unrated
 from tui.common.settings import games_folder
-from tui.play.players import MOVE_TIMEOUT, Player, is_built_in
+from tui.play.players import MOVE_TIMEOUT, Player, is_built_in, names_files
 
 
 class LiveGame:
@@ -228,7 +228,7 @@ class LiveGame:
 
     def _tags(self) -> AppTags:
         specs = [player.spec for player in self.players]
-        folder = str(self.folder) if self.external_bots else ""
+        folder = str(self.folder) if any(map(names_files, specs)) else ""
         seed, aids = self.game.seed, list(self.aids)
         return AppTags(self._date, specs, self.people, seed, aids, folder, self.match)
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bots.external.hosting import Hosts
-from bots.specs.kinds import LEVELS
+from bots.specs.kinds import FILE_OPTIONS, LEVELS
 from bots.specs.parsing import MAX_NAME, parse_spec
 from bots.specs.sources import BuiltIn
 from potion_ai import Move, Position
@@ -90,6 +90,17 @@ def _read_seat(text: str, person: str) -> Player:
             f"the name {quote(name or default_name)} is longer than {MAX_NAME} characters"
         )
     return Player((name or default_name).encode(errors="replace").decode(), spec)
+
+
+def names_files(seat: str) -> bool:
+    """Whether a seat's meaning may depend on the folder, as with a user's bot or a model's file."""
+    if kind_of(seat) in (PERSON, FRIEND):
+        return False
+    try:
+        source = parse_spec(seat).source
+    except InputError:
+        return True
+    return not isinstance(source, BuiltIn) or not source.options.keys().isdisjoint(FILE_OPTIONS)
 
 
 def is_built_in(spec: str, folder: Path) -> bool:

@@ -32,7 +32,7 @@ CAUSES: dict[Cause, str] = {
     "colours": "the colours collected",
     "denial": "marbles left to an opponent",
     "points": "the potions' points",
-    "other": "later play",
+    "other": "no single cause",
 }
 ADVICE: dict[Cause, str] = {  # for a player, or a bot's author
     "missed_win": "Look for a win in this turn before anything else.",

@@ -33,7 +33,8 @@ def test_a_game_lost_by_a_move_names_the_move_and_its_cause():
         "by a refill handed over. "
         "Next time, avoid being the one who empties a track, because the next player gets the "
         "refill. At move 1, taking c1d1 was better. "
-        "In all, moves cost Ada 40%, the others' moves gave 0%, and luck cost 10%."
+        "Summed over the game, own moves cost Ada 40% in winning chances, "
+        "the others' moves gave 0%, and luck cost 10%."
     )
 
 
@@ -52,7 +53,7 @@ def test_a_costly_draw_is_explained_by_name_and_an_invited_one_is_the_lesson():
 def test_a_fall_that_neither_moves_nor_luck_explain_is_owned_up_to():
     assert lost_by_ada(0.01, 0.06, rest=-0.41) == (
         "The review cannot say what decided this game. No move was a clear error. "
-        "In all, moves cost Ada 1%, the "
+        "Summed over the game, own moves cost Ada 1% in winning chances, the "
         "others' moves gave 0%, and luck gave 6%. A fall of 41% is unexplained."
     )
     assert lost_by_ada(0.4, -0.1, rest=0.12).endswith(

@@ -151,10 +151,9 @@ def test_bad_arguments_are_refused(call, cause):
 @pytest.mark.slow
 def test_soft_rollouts_have_little_variance_and_are_the_same_on_any_number_of_cores():
     start, method = Game(seed=3).position, Method(effort=0.02)
-    among = start.legal_moves()[:2]
-    one, two = (rank_by_rollouts(start, 64, Analyzer(method), among=among, jobs=n) for n in (1, 2))
+    one, two = (rank_by_rollouts(start, 8, Analyzer(method), jobs=n) for n in (1, 2))
     assert one == two
-    games = Analyzer(method).outcomes.of(start, among[0], 1, range(64)).games
+    games = Analyzer(method).outcomes.of(start, one[0].move, 1, range(64)).games
     assert games.sum(axis=1) == pytest.approx(1, abs=1e-5)
     assert 0 < games[:, 0].std() < 0.3  # plain wins and losses would give nearly 0.5
 

@@ -9,6 +9,7 @@ from bots import create_bot, load_model, rollout
 from bots.opponents.expectations import expectations, likeliest_move
 from bots.opponents.learning import layers_of, probabilities
 from bots.opponents.observations import observe
+from bots.specs.kinds import KINDS, LEVELS
 from bots.specs.parsing import parse_spec
 from potion_ai import Game, InputError, Rules
 from potion_ai.records import GameRecord
@@ -130,3 +131,10 @@ def test_a_damaged_model_is_refused(tmp_path, change, cause):
 def test_a_bad_spec_is_refused(spec, cause):
     with pytest.raises(InputError, match=cause):
         create_bot(spec)
+
+
+@pytest.mark.parametrize(
+    "name", [*sorted(KINDS.keys() - {"clone"}), *(level.name for level in LEVELS)]
+)
+def test_every_built_in_bot_and_level_has_a_model(name):
+    assert load_model(name).games > 100

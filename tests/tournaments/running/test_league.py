@@ -49,10 +49,13 @@ def test_every_bot_of_a_folder_enters_and_all_that_cannot_are_listed(week):
 
 
 @pytest.mark.slow
-def test_the_report_lists_who_was_left_out_without_private_details(week, tmp_path):
+def test_the_report_lists_who_was_left_out_without_private_details(week, write, tmp_path):
+    write("league/w/SECRET.xlsx", "grades")
     week("w", ada=FIRST, cy="class (", di="raise KeyError('SECRET')\n" + FIRST, ed="x = 1")
     page = (tmp_path / "results" / "w" / "report.html").read_text("utf-8").partition("Left out")[2]
-    assert re.findall("<bdi>(.*?)</bdi></td>", page)[:6] == [
+    cells = re.findall("<bdi>(.*?)</bdi></td>", page)
+    at = cells.index("(not named)")
+    assert (cells[:at] + cells[at + 2 :])[:6] == [
         *("cy", "loading it raised SyntaxError", "di", "loading it raised KeyError", "ed"),
         "it has no class with a method choose(position), and no function Bot",
     ]

@@ -125,3 +125,15 @@ async def test_two_keys_send_a_move_and_take_the_reply(start_app, tmp_path):
         await user.reaches(ResultDialog)
         assert "Bo wins" in user.text
         assert any("Bo took 2 red" in note.message for note in user.app._notifications)
+
+
+def test_an_invitation_before_the_first_move_gives_the_friend_the_other_seat(home, tmp_path):
+    theirs, _ = receive(export_text(invite().record()), tmp_path / "friend")
+    assert (theirs.people, theirs.awaits_friend) == ([1], True)
+
+
+def test_a_name_that_the_message_shortens_does_not_spoil_the_reply(home, tmp_path):
+    live = LiveGame.begin(seat_players(["/me/x=person", "Bo=friend"], "You"), Rules(depth=2))
+    theirs, _ = receive(take_turn(live), tmp_path / "friend")
+    ours, _ = receive(take_turn(theirs), home / "games")
+    assert (ours.people, ours.game.moves) == ([0], theirs.game.moves)

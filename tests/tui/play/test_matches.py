@@ -1,7 +1,11 @@
+import shutil
+
 import pytest
 
+from bots import load_model
 from potion_ai import Game, GameRecord, Position, Rules
 from potion_ai.records import Forfeit
+from potion_ai.support.files.folders import seeds_folder
 from tests.support.fixtures import DECISIVE
 from tournaments.practice.matches import judge_match
 from tui.common import Confirm
@@ -118,3 +122,15 @@ async def test_the_form_says_what_fair_changes_and_recommends_it_for_four(start_
         await user.press("left")
         await user.sees("The rules at this table")
         assert "two neighbours share" not in user.screen.query_one("#rules-text").source
+
+
+def test_files_of_the_last_table_are_not_looked_for_in_another_folder(play, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    load_model("novice").save("rival.model")
+    shutil.copy(seeds_folder() / "decks" / "apothecary.toml", "mine.toml")
+    deck = play("brewer", "--rule", "deck=mine.toml").game.rules.deck
+    against_clone = play("clone:model=rival.model").record()
+    (tmp_path / "other").mkdir()
+    monkeypatch.chdir(tmp_path / "other")
+    assert (play().names[1], play().game.rules.deck) == ("Brewer", deck)
+    assert LiveGame.resume(against_clone, tmp_path).external_bots == []

@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from bots.analysis.reasons import CAUSES
 from potion_ai.records.public import public_name
 from potion_ai.support.display_text import counted
 from tournaments.analysis.profiles.counts import Example
@@ -108,8 +107,6 @@ def _losses(losses: Sequence[CauseLoss]) -> list[Block]:
         cause = Cell(loss.words, "" if loss.advice else "muted")
         rows.append([cause, shown(loss.own), Cell(shown(loss.field), "muted")])
     note = "The winning chances lost per reviewed game. In brackets: 95% intervals."
-    if any(loss.cause == "other" for loss in losses):
-        note += f' "{CAUSES["other"]}" stands for errors in which no single cause was found.'
     table = Table(["Cause", "Player", "Field"], rows, note=note)
     return [Heading("Lost winning chances, by cause"), table] if losses else []
 

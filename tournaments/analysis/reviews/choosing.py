@@ -17,7 +17,7 @@ from potion_ai.records.record import OPENING
 from potion_ai.text_format.transfer import IMPORTED
 from tournaments.results.plans import read_plan
 
-_AIDS = {"lesson", "hint", "tutor", "undo"}
+_HELP = {"lesson", "hint", "tutor", "undo"}
 
 
 def with_opening_tag(record: GameRecord, file: Path) -> GameRecord:
@@ -63,7 +63,7 @@ def own_games(index: GameIndex, typed: str) -> tuple[str, Any]:
 
 def is_aided(record: GameRecord) -> bool:
     """True if a game says little about its players: it was the lesson, or a person had help."""
-    return not _AIDS.isdisjoint(AppTags.read(record.tags).aids)
+    return not _HELP.isdisjoint(AppTags.read(record.tags).aids)
 
 
 def aided_games(index: GameIndex, among: Any = True) -> NDArray[np.bool_]:

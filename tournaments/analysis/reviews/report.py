@@ -153,6 +153,8 @@ def _account(players: Sequence[PlayerSummary], note: str) -> Table:
         "Kingmaking": [player.kingmaking for player in players],
         "Unexplained": [player.unexplained for player in players],
     }
+    if any(abs(player.forfeit) > 1e-9 for player in players):
+        parts["Forfeit"] = [player.forfeit for player in players]
     if any(parts["Kingmaking"]):
         note += " Kingmaking is the effect of the others' choices that cost them nothing."
     else:

@@ -1,7 +1,6 @@
 """Simulated games against a player's clone: what preparation gains, and which advice pays."""
 
 import functools
-import json
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -122,7 +121,7 @@ class Sparring:
         """Each bot's share of each win, without luck. All the bots get the same deals."""
         games = max(round(games * self._scale), _FEWEST_GAMES)
         games += -games % self._rules.players
-        model = derive_seed(json.dumps([self._model.weights, self._model.outputs]))
+        model = self._model.digest
         key = stage, analyzer_version(), model, rules_key(self._rules), games, self._seed, *bots
         if (found := load_cached(*key)) is None:
             firsts = range(0, games, _GAMES_IN_A_TASK)

@@ -96,6 +96,8 @@ def test_every_kind_of_game_analyzes_and_its_file_stays_as_it_is(tmp_path, make)
         if record.winners:
             share = (seat in record.winners) / len(record.winners)
             assert player["adjusted"] == pytest.approx(share - player["luck"])
+            parts = ("par", "luck", "gifts", "unexplained", "forfeit")
+            assert sum(player[key] for key in parts) - player["loss"] == pytest.approx(share)
         else:
             assert player["adjusted"] is None
     assert path.read_bytes() == saved
