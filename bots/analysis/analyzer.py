@@ -19,7 +19,7 @@ import numpy as np
 from bots.analysis.method import Method
 from bots.analysis.outcomes import STEPS, Outcome, Outcomes
 from bots.analysis.rollouts import standard_error
-from bots.analysis.valuation import Floats, States, Valuation, as_chances, soft_mean
+from bots.analysis.valuation import Floats, States, Valuation, soft_mean
 from bots.analysis.verdicts import SOUND_LOSS, SUSPECT_LOSS, Evidence, Verdict, band_of, blend
 from bots.analysis.win_chances import evaluate
 from bots.players.searcher import expected_line, move_keys
@@ -134,7 +134,7 @@ class Analyzer:
             verdict,
             max(value - float(root.by_move[:, mover].min()), loss),
             effect,
-            tuple(as_chances(known[alike] - effect).tolist()),
+            with_share(known[alike] - effect, mover, value),
         )
 
     def candidates(
@@ -199,6 +199,14 @@ def is_same(position: Position, move: Move, other: Move) -> bool:
     """Whether two legal moves lead to the same position."""
     are_takes = move.kind == other.kind == "take"
     return move == other or (are_takes and position.after(move) == position.after(other))
+
+
+def with_share(chances: Iterable[float], seat: int, share: float) -> tuple[float, ...]:
+    """Give a seat this chance, cut to 0 to 1. The others share the rest in their proportions."""
+    own = min(max(share, 0.0), 1.0)
+    others = [max(float(chance), 1e-12) * (each != seat) for each, chance in enumerate(chances)]
+    scale = (1 - own) / sum(others)
+    return tuple(own if each == seat else scale * chance for each, chance in enumerate(others))
 
 
 def _effect(

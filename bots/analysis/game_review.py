@@ -12,7 +12,7 @@ from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
-from bots.analysis.analyzer import Analyzer
+from bots.analysis.analyzer import Analyzer, with_share
 from bots.analysis.grades import Grade, accuracy, forced_grade, grade_of, is_forced
 from bots.analysis.luck import BySeat, deal_luck, draw_luck, is_game_start, par_of
 from bots.analysis.reasons.draws import DrawReason, explain_draw
@@ -181,10 +181,7 @@ def _near(chances: BySeat, estimate: BySeat) -> BySeat:
 def _minus(chances: Sequence[float], change: Sequence[float], mover: int) -> BySeat:
     """Undo a change. A sampled figure can lead outside 0 to 1, and is then cut short."""
     found = [chance - part for chance, part in zip(chances, change, strict=True)]
-    own = min(max(found[mover], 0.0), 1.0)
-    others = [max(chance, 1e-12) * (seat != mover) for seat, chance in enumerate(found)]
-    scale = (1 - own) / sum(others)
-    return tuple(own if seat == mover else scale * chance for seat, chance in enumerate(others))
+    return with_share(found, mover, found[mover])
 
 
 def _stages(moves: Sequence[Move]) -> list[str]:

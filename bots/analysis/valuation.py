@@ -111,7 +111,7 @@ class Valuer(Mcts):
         self.clear_table()
         size = _search(self.address, self._table, self._edges, _code(only), self._tallies)
         found = self._tallies[:size]
-        by_move = as_chances(found["sums"][:, : position.rules.players])
+        by_move = _as_chances(found["sums"][:, : position.rules.players])
         merits = by_move[:, position.mover] - UNCERTAINTY_PENALTY * found["spread"]
         order = np.argsort(-merits, kind="stable")
         moves = list(map(move_of, found["move"][order].tolist()))
@@ -174,10 +174,10 @@ def _code(move: Move | None) -> int:
     return NO_MOVE if move is None else engine_code(move)
 
 
-def as_chances(sums: Floats) -> Floats:
+def _as_chances(sums: Floats) -> Floats:
     """Scale each row to a sum of 1. With luck removed, a mean can lie outside 0 to 1."""
     kept = np.maximum(sums, 1e-300)
-    return np.asarray(kept / kept.sum(axis=-1, keepdims=True))
+    return np.asarray(kept / kept.sum(axis=1, keepdims=True))
 
 
 @jit.long_entry
