@@ -11,6 +11,7 @@ from potion_ai.support.display_text import printable
 from tournaments.reports.blocks import Block, Code, Facts, Heading, Paragraph, Table
 
 _STYLES = {"": "", "good": "green", "bad": "red", "muted": "dim"}
+_WHOLE_NAME = 10  # a name in the first column is not wrapped up to this length
 
 
 def render_blocks(blocks: Iterable[Block]) -> Group:
@@ -43,7 +44,9 @@ def _table(table: Table) -> RichTable:
     shown = RichTable(box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 0, 0, 1))
     for number, column in enumerate(table.columns):
         if number in table.left:
-            shown.add_column(Text(printable(column)), overflow="fold")
+            names = (len(row[0].text) for row in table.cells() if number == 0)
+            least = min(max(names, default=1), _WHOLE_NAME)
+            shown.add_column(Text(printable(column)), overflow="fold", min_width=least)
         else:
             shown.add_column(Text(printable(column)), justify="right", no_wrap=True)
     for row in table.cells():

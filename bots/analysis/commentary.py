@@ -83,11 +83,11 @@ def _lesson(review: Review, record: GameRecord, seat: int) -> str:
 
 def _describe_totals(player: PlayerReview, whom: str) -> str:
     text = (
-        f"Summed over the game, own moves cost {whom} {player.loss:.0%} in winning chances, "
-        "the others' moves "
-        f"{_gain_in_words(player.gifts)}, and luck {_gain_in_words(player.luck)}."
+        f"Summed over the game, own moves cost {whom} {player.loss:.0%} in winning chances, the "
+        f"others' moves {_gain_in_words(player.gifts - player.kingmaking)}, and luck "
+        f"{_gain_in_words(player.luck)}."
     )
-    if abs(player.kingmaking) >= _DECISIVE:
+    if round(player.kingmaking, 2):
         shift = _gain_in_words(player.kingmaking)
         text += f" Kingmaking, the others' choices that were all the same to them, {shift}."
     if abs(change := player.unexplained) >= _DECISIVE:

@@ -2,8 +2,9 @@
 
 import functools
 from dataclasses import dataclass
+from numbers import Real
 
-from potion_ai.errors import InputError
+from potion_ai.errors import InputError, quote
 
 _REVISION = 4  # raise it whenever the analyzer's answers change, to invalidate cached reviews
 LEAST_EFFORT, MOST_EFFORT = 0.01, 10_000
@@ -30,6 +31,8 @@ class Method:
     bot: str = ROLLOUT_BOT  # the bot that plays the rollouts
 
     def __post_init__(self) -> None:
+        if not isinstance(self.effort, Real):
+            raise InputError(f"effort must be a number, not {quote(self.effort)}")
         if not LEAST_EFFORT <= self.effort <= MOST_EFFORT:
             raise InputError(
                 f"effort must be from {LEAST_EFFORT} to {MOST_EFFORT:,}, not {self.effort:g}"

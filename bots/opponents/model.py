@@ -97,7 +97,8 @@ def load_model(path: str | os.PathLike[str]) -> PlayerModel:
     """Read a model's file, or the included model of a built-in bot such as `greedy`."""
     if not isinstance(path, str | os.PathLike):
         raise InputError(f"load_model takes the name of a file, not {quote(path)}")
-    path = find_model(path)
+    if not os.path.lexists(path := find_model(path)):
+        raise InputError(f"{path}: there is no such model; `potion profile --model` makes one")
     try:
         stored = json.loads(read_text(path, _MAX_BYTES))
     except (json.JSONDecodeError, RecursionError):

@@ -93,7 +93,7 @@ class Kind:
         if "model" in self.options and "model" not in settings:
             raise InputError("a clone needs model=FILE, from `potion profile --model FILE`")
         if "against" in settings and "expectimax" in {*implied, settings.get("search")}:
-            raise InputError("against belongs to mcts: give ms or sims, and no depth")
+            raise InputError("against needs the champion's mcts search: give ms or sims, not depth")
         for key in settings.keys() & _MODEL_OPTIONS:
             settings[key] = _checked_model(settings[key], beside)
         return settings if settings.keys() & {"ms", "sims", "depth"} else self.budget | settings

@@ -114,7 +114,7 @@ class _Replay:
         notes += self._comments(place)
         offers = [line for line in self.offers[number] if line.moves]
         if grade and grade.is_error:
-            offers.insert(0, Variation("Better line", grade.line or (grade.best,)))
+            offers.append(Variation("Better line", grade.line or (grade.best,)))
         unique = {(label, tuple(moves)): None for label, moves in offers}
         step = _step(before, move, words, notes, is_choice=bool(offers))
         step["mark"] = self.tree.mark(place) or (grade.mark if grade else "")

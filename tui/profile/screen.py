@@ -2,7 +2,8 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import ClassVar
 
@@ -56,6 +57,10 @@ class ReportScreen(PotionScreen):
         """Compute the report. This runs on a thread."""
         raise NotImplementedError
 
+    def drafts(self) -> list[Callable[[Stage], Report]]:
+        """Ways to compute the report, each of which is shown until the next is ready."""
+        return [self.prepare]
+
     def compose_report(self, report: Report) -> Iterable[Widget]:
         yield Static(render_blocks(report.blocks))
 
@@ -67,16 +72,18 @@ class ReportScreen(PotionScreen):
 
     @work(exclusive=True, group="report")
     async def on_mount(self) -> None:
-        try:
-            report = await with_progress(
-                self.prepare, lambda step: self._status.update(safe_content(step))
-            )
-        except (InputError, OSError) as error:
-            self._status.update(safe_content(error, "$error", lines=True))
-            return
-        self._status.display = False
-        await self._body.mount_all(self.compose_report(report))
-        self.report = report
+        for work_out in self.drafts():
+            try:
+                report = await with_progress(
+                    work_out, lambda step: self._status.update(safe_content(step))
+                )
+            except (InputError, OSError) as error:
+                self._status.update(safe_content(error, "$error", lines=True))
+                return
+            await self._body.remove_children(self._body.children[1:])
+            await self._body.mount_all(self.compose_report(report))
+            self.refresh_bindings()
+        self._status.display, self.report = False, report
         self.refresh_bindings()
 
     def action_write_report(self) -> None:
@@ -115,7 +122,15 @@ The tables below compare each figure with that of all the other players.
         self._player = name
         self._index: GameIndex | None = None
 
-    def prepare(self, stage: Stage) -> Report:
+    def drafts(self) -> list[Callable[[Stage], Report]]:
+        """The style and the counts come first, because the reviews take long."""
+        return [partial(self.prepare, reviews=count) for count in sorted({0, REVIEWED_GAMES})]
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        is_early = action == "play_clone" and self.profile is None
+        return not is_early and super().check_action(action, parameters)
+
+    def prepare(self, stage: Stage, reviews: int = 0) -> Report:
         self._index = GameIndex(self.path)
         prepare(stage("Compiling the engine (once only)"))
         reviewing = stage("Reviewing")
@@ -123,7 +138,7 @@ The tables below compare each figure with that of all the other players.
             self._index,
             self._player,
             None,
-            reviews=REVIEWED_GAMES,
+            reviews=reviews,
             counting=stage("Counting"),
             reviewing=reviewing,
             sparring=stage("Playing against the clone"),

@@ -51,6 +51,10 @@ class GameViewer(PotionScreen):
         Binding("left_square_bracket", "alternative(-1)", "Previous variation", show=False),
         Binding("space", "autoplay", "Auto", tooltip="Start or stop automatic replay"),
         Binding("i", "best_moves", "Best", tooltip="Show or hide a bot's best moves"),
+        Binding(
+            "pagedown", "scroll_notes(1)", "Scroll the remarks down", show=False, priority=True
+        ),
+        Binding("pageup", "scroll_notes(-1)", "Scroll the remarks up", show=False, priority=True),
         Binding("z", "zoom", "Show or hide the panels around the board", show=False),
     ]
 
@@ -93,6 +97,7 @@ class GameViewer(PotionScreen):
         yield self.best_moves
 
     def on_mount(self) -> None:
+        self.watch(self._note_box, "show_vertical_scrollbar", self._show_key_hints, init=False)
         self.show_place()
 
     def on_screen_suspend(self) -> None:
@@ -159,6 +164,10 @@ class GameViewer(PotionScreen):
         self.place = self.game.following(self.place) or Place()
         self.show_place()
 
+    def action_scroll_notes(self, pages: int) -> None:
+        box = self._note_box
+        box.scroll_relative(y=pages * max(box.size.height - 1, 1), animate=False)
+
     def action_zoom(self) -> None:
         self.board.focus()
         self.toggle_class("-zoomed")
@@ -188,4 +197,5 @@ class GameViewer(PotionScreen):
             keys = "[ ] other lines · + promote · x delete"
         else:
             keys = "←→ move · ↑↓ turn"
-        self._note_box.border_subtitle = safe_content(keys)
+        more = "PgDn more · " if self._note_box.show_vertical_scrollbar else ""
+        self._note_box.border_subtitle = safe_content(more + keys)

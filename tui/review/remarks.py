@@ -24,7 +24,7 @@ def _verdict(grade: Grade) -> Content:
         return safe_content(grade.reason, "$success" if grade.verdict == "best" else "")
     return Content.assemble(
         (f"{grade.verdict.capitalize()}: ", MARK_STYLES[grade.mark]),
-        f"costs {percent(grade.loss)} in winning chances; best was {grade.best}.",
+        f"costs {percent(grade.loss)} in winning chances.",
     )
 
 

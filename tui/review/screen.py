@@ -118,6 +118,8 @@ in the graph is a bot's own estimate of its chances.
         marks = {move.number: move.grade.mark for move in self._own_errors()}
         name, played = self.record.players[self.seat], self.place.played
         title = f"{chances[played]:.0%} for {name}" if played < len(chances) else name
+        if self._error_here():
+            title = f"{chances[played - 1]:.0%} → {title}"
         chances += [0.0] * (len(self.record.moves) + 1 - len(chances)) if chances else []
         thoughts = self.record.estimates_by(self.seat)
         for graph in self._graphs:
@@ -165,7 +167,10 @@ in the graph is a bot's own estimate of its chances.
         if self.method.effort >= _DEEPEST:
             self.notify("This review is already the deepest that the app makes.")
         else:
-            self._start_review(Method(_DEEPER * self.method.effort, self.method.seed))
+            self.review = None  # it stays on the screen until the deeper one is complete
+            self._make_review(Method(_DEEPER * self.method.effort, self.method.seed))
+            self.notify("A deeper review has begun, and will replace this one.")
+            self.refresh_bindings()
 
     def action_summary(self) -> None:
         tables = Static(render_blocks(player_blocks(self._summary())))
@@ -185,22 +190,23 @@ in the graph is a bot's own estimate of its chances.
     def _on_graph_picked(self, event: Graph.Picked) -> None:
         self.go_to(Place(event.point))
 
-    def _start_review(self, method: Method | None = None) -> None:
+    def _start_review(self) -> None:
         self.review, self._status = None, "Reviewing…"
-        self._make_review(method)
+        self._make_review()
         self._show_review(None)
 
     @work(exclusive=True, group="review")
     async def _make_review(self, method: Method | None = None) -> None:
         """Show the review as it arrives. Without a method, it is the game's deepest one."""
         record = with_opening_tag(self._reviewed, self.notebook.index.file_of(self.notebook.row))
+        shows_parts = method is None
         self.method = method = method or await off_thread(lambda: deepest_method(record))
         label = "Reviewing" if method.effort == 1 else f"Reviewing at effort {method.effort:g}"
         parts: list[Review] = []  # the reviewing thread adds to it
 
         def show(step: Step) -> None:
             self._status = str(step)
-            if parts and parts[-1] is not self._arrived:
+            if shows_parts and parts and parts[-1] is not self._arrived:
                 self._show_review(parts[-1])
             self._note_text.update(self.notes_here())
 

@@ -27,6 +27,8 @@ def at_once(lines: Lines) -> Iterator[Reason]:
         )
     if best.after.winners() == [seat] and played.after.winners() != [seat]:
         how = f", with {lines.cards(best.brewed)}" if best.brewed else ""
+        if best.turn.moves[0].card:  # the subject names the first card already
+            how = f", with {lines.cards(best.brewed[1:])} after it" if best.brewed[1:] else ""
         yield Reason("missed_win", f"{lines.subject} wins at once{how}; this move does not.")
 
 

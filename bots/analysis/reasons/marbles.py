@@ -76,7 +76,7 @@ def tempo(lines: Lines) -> Iterator[Reason]:
     if contrast := first.only_after_played(lambda t: _first_to_empty(t) == seat):
         yield Reason(
             "refill",
-            f"It leads to the player emptying the next track, which hands {following} the "
+            f"It makes the player the next to empty a track, which hands {following} the "
             f"refill{contrast}",
         )
     if not lines.higher_after_best(balance, by=_MIN_REFILL):

@@ -22,7 +22,7 @@ S = TypeVar("S", bound=Struct)
 def address_of(entry: Any) -> int:
     """The address, for `call_at`, of an entry or Numba function from one record to an int."""
     if isinstance(entry, jit.Entry):
-        return entry.address()
+        return int(entry.address())
     compiled = next(iter(entry.overloads.values()))
     return int(compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name))
 

@@ -52,7 +52,9 @@ class Entry(registry.CPUDispatcher):  # type: ignore[misc]
         args = declared_signature(self.py_func).args if args is None else args
         return self._units.setdefault(args, Unit(self, args))
 
+    @compiler_lock.global_compiler_lock  # type: ignore[untyped-decorator]
     def address(self) -> int:
+        """A lookup links all pending code, so it must wait while another thread adds some."""
         load(self)
         return address_of_symbol(self.unit().symbol)
 

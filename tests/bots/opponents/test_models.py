@@ -124,8 +124,8 @@ def test_a_damaged_model_is_refused(tmp_path, change, cause):
     ("spec", "cause"),
     [
         ("clone", "needs model=FILE"),
-        ("clone:model=nowhere.model", "nowhere.model: cannot be read"),
-        ("champion:depth=2,against=greedy", "against belongs to mcts"),
+        ("clone:model=nowhere.model", "nowhere.model: there is no such model"),
+        ("champion:depth=2,against=greedy", "give ms or sims"),
     ],
 )
 def test_a_bad_spec_is_refused(spec, cause):

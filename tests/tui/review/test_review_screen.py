@@ -247,3 +247,13 @@ async def test_one_key_in_a_profile_starts_a_game_against_the_clone(
         assert [player.name for player in live.players][1] == "greedy clone"
         await user.type_move(live.position.legal_moves()[0])
         await user.until(lambda: len(live.game.moves) > 2)
+
+
+async def test_a_long_remark_says_so_and_scrolls(start_app, lost_game):
+    path, record = lost_game
+    async with start_app(lambda: ReviewScreen(path, record.id)) as user:
+        await reviewed(user)
+        await user.sees("PgDn more")
+        assert "n goes to the next error" not in user.text
+        await user.press(*["pagedown"] * 5)
+        await user.sees("n goes to the next error")

@@ -127,7 +127,7 @@ def findings(profile: Profile) -> Iterator[Finding]:
 
     yield Finding(list(scouting_blocks(profile.scouting)), ())
     for number, trap in enumerate(profile.scouting.traps if profile.scouting else ()):
-        text, heading = describe_trap(trap), [] if number else [Heading("Traps")]
+        text, heading = describe_trap(trap, profile.name), [] if number else [Heading("Traps")]
         board = profile.boards[trap.game].at(trap.move, text, Variation("The trap", trap.line))
         yield Finding([*heading, Paragraph(text)], [board])
     yield Finding([Heading("Summary"), Paragraph(profile.conclusion), *_losses(profile.losses)], ())

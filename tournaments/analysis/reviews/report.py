@@ -13,6 +13,7 @@ from bots.opponents.expectations import expectations
 from bots.opponents.model import PlayerModel
 from bots.processes.system import native
 from potion_ai.records import GameRecord
+from potion_ai.records.public import public_name
 from potion_ai.support.display_text import counted
 from tournaments.analysis.reviews.choosing import with_opening_tag
 from tournaments.analysis.reviews.reviews import errors_of
@@ -36,6 +37,7 @@ from tournaments.reports.redaction import Redactor
 from tournaments.reports.text import to_csv
 
 _WORST_ERRORS = 10
+_MOST_COLUMNS = 4  # an account of so few players has a column for each
 _NO_ERROR = Paragraph("No move was an error.", "good")
 _TONES: dict[str, Tone] = {"blunder": "bad", "mistake": "bad", "best": "good", "forced": "muted"}
 
@@ -81,8 +83,12 @@ def review_report(summary: ReviewSummary, *, in_full: bool = True) -> Report:
         board = board_of(game, player)
         if summary.model:
             board = with_expectations(board, summary.model)
-            rows = [[str(number), text] for number, text in board.remarks.items() if not in_full]
-            blocks += [Heading("Expected moves"), Table(["#", ""], rows, (1,))] if rows else []
+            rows = [
+                [str(number), str(game.record.moves[number - 1].bare), text]
+                for number, text in board.remarks.items()
+            ]
+            heading = Heading(f"What the model of {summary.model.name} expected")
+            blocks += [] if in_full else [heading, Table(["#", "Move", "Remark"], rows, (1, 2))]
         return Report(title, blocks, about, summary.path, game=board)
     blocks += [*player_blocks(summary), Heading("The costliest errors"), _worst_errors(summary)]
     for game in games if in_full else ():
@@ -163,7 +169,11 @@ def _account(players: Sequence[PlayerSummary], note: str) -> Table:
     for player, own in zip(players, zip(*parts.values(), strict=True), strict=True):
         end = percent(abs(player.par + sum(own)))
         rows.append([player.name, percent(player.par), *map(signed_percent, own), end])
-    return Table(["Player", "Seat", *parts, "End"], rows, note=note)
+    columns = ["Player", "Seat", *parts, "End"]
+    if len(players) > _MOST_COLUMNS:
+        return Table(columns, rows, note=note)
+    names, *by_part = zip(columns, *rows, strict=True)
+    return Table(["", *(public_name(name)[:15] for name in names[1:])], by_part, note=note)
 
 
 def _story(game: ReviewedGame, player: str | None) -> Paragraph:
@@ -184,7 +194,8 @@ def _moves_table(game: ReviewedGame) -> Table:
         ["#", "Player", "Move", "Verdict", "Loss", "Best", "Chances", "Luck"],
         [_move_row(game, move) for move in game.review.moves],
         (1, 2, 3, 5),
-        "Chances, after the move, and luck are those of the player who moved.",
+        "Chances, after the move, and luck are those of the player who moved. What loss and luck "
+        "leave over of a change is unexplained.",
     )
 
 

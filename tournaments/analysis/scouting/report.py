@@ -22,8 +22,8 @@ def scouting_blocks(scouting: Scouting | None) -> Iterator[Block]:
     yield Heading("Style")
     yield Paragraph("\n".join(scouting.style))
     yield Paragraph(
-        f"A model from {scouting.model.games:,} games names {fit.named:.0%} of the moves in games "
-        f"that it had not seen; guessing a sound move names {fit.by_network:.0%}. The moves "
+        f"A model from {scouting.model.games:,} games names {fit.named:.0%} of {fit.decisions:,} "
+        f"moves that it had not seen; guessing a sound move names {fit.by_network:.0%}. The moves "
         f"{likeness} those of {who}, whose model names {other.named:.0%}."
     )
     if found := scouting.preparation:
@@ -40,15 +40,15 @@ def scouting_blocks(scouting: Scouting | None) -> Iterator[Block]:
             yield Paragraph("No simple piece of advice gained clearly in simulated games.", "muted")
 
 
-def describe_trap(trap: Trap) -> str:
+def describe_trap(trap: Trap, name: str) -> str:
     bait, best, reply, answer = (
         move_in_words(trap.position.rules, move)
         for move in (trap.line[0], trap.best, trap.line[-1], trap.answer)
     )
     return (
-        f"The best move is {best}, and {bait} is {trap.cost:.1%} worse against the right reply, "
-        f"{answer}. But this player is {trap.probability:.0%} likely to reply by {reply}, which "
-        f"loses {trap.loss:.0%} in winning chances."
+        f"Here the trap for {name} is {bait}, although {best} is {trap.cost:.1%} better against a "
+        f"perfect player. After the trap, {name} is {trap.probability:.0%} likely to reply by "
+        f"{reply}, and lose {trap.loss:.0%} in winning chances; the right reply is {answer}."
     )
 
 
@@ -58,7 +58,7 @@ def _preparation(found: Gain) -> str:
     verdict = "Preparation pays" if found.gain.low > 0 else "Preparation shows no clear gain"
     return (
         f"{verdict}: {_gain(found)}. In {games}, champion:sims={SIMS} wins {found.without:.0%}, "
-        f"and {prepared:.0%} when it searches with the model."
+        f"and {prepared:.0%} when it searches with the model, both with luck removed."
     )
 
 

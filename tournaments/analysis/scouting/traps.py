@@ -60,7 +60,7 @@ def find_traps(
         reply, probability = likeliest_move(model, asked)
         bait, answered = analyzer.compare(position, line[0]), analyzer.compare(asked, reply)
         gain = probability * answered.effect[position.mover] - bait.loss
-        if bait.verdict != "best" and answered.verdict in BANDS and gain > 0:
+        if bait.verdict == "good" and answered.verdict in BANDS and gain > 0:
             figures = bait.loss, probability, answered.loss, answered.best.move
             traps[game] = Trap(game, move, position, (*line, reply), bait.best.move, *figures)
     return list(traps.values())
