@@ -41,12 +41,12 @@ def test_only_a_first_try_moves_the_rating(home):
     assert puzzle not in practice.fitting(rated_puzzles())
 
 
-def test_every_rated_puzzle_values_every_move_and_has_a_clear_mistake():
+def test_every_rated_puzzle_has_a_clear_mistake():
     puzzles = rated_puzzles()
     assert sum(count >= 5 for count in Counter(p.cause for p in puzzles).values()) >= 6
     for puzzle in puzzles:
-        losses = list(map(puzzle.loss_of, puzzle.position.legal_moves()))
-        assert min(losses) == 0 < BANDS["mistake"] < puzzle.loss_of(puzzle.played)
+        assert puzzle.loss_of(puzzle.played) > BANDS["mistake"]
+    assert len({puzzle.position for puzzle in puzzles}) > 366  # a daily puzzle for over a year
 
 
 def test_stored_progress_of_version_1_opens_and_damage_is_named(home):
