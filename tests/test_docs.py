@@ -56,7 +56,7 @@ def test_commands_in_the_manual_use_real_flags(page):
         r"```(?:sh|console).*?```|^    [^\n]*", page.read_text("utf-8"), re.S | re.M
     )
     examples = re.sub(r'"[^"\n]*"', "", "\n".join(blocks))
-    for name, rest in re.findall(r"^[$\s]*potion ([a-z-]+)\b([^#\n]*)", examples, re.M):
+    for name, rest in re.findall(r"^[$ ]{0,8}potion ([a-z-]+)\b([^#\n]*)", examples, re.M):
         flags = {flag for option in COMMANDS[name].params for flag in option.opts}
         assert set(re.findall(r"(?<= )--[a-z-]+", rest.split("   ")[0])) <= flags
 

@@ -118,8 +118,8 @@ in the graph is a bot's own estimate of its chances.
         marks = {move.number: move.grade.mark for move in self._own_errors()}
         name, played = self.record.players[self.seat], self.place.played
         title = f"{chances[played]:.0%} for {name}" if played < len(chances) else name
-        if self._error_here():
-            title = f"{chances[played - 1]:.0%} → {title}"
+        if (error := self._error_here()) and self.game.position(self.shown).mover == self.seat:
+            title = f"{error.best_value:.0%} → {error.value:.0%} for {name}"
         chances += [0.0] * (len(self.record.moves) + 1 - len(chances)) if chances else []
         thoughts = self.record.estimates_by(self.seat)
         for graph in self._graphs:

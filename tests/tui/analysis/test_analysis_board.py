@@ -47,7 +47,7 @@ async def test_a_game_from_a_table_is_entered_with_its_draws_and_reviewed(start_
             await user.type_move(move)
         await user.press("v")
         await user.reaches(ReviewScreen)
-        await user.sees("In all")
+        await user.sees("Summed over")
         await user.press("escape", "escape")
         await user.sees("No unfinished game")
     (game,) = read_games(home / "games")

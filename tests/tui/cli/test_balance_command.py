@@ -39,7 +39,7 @@ def test_a_small_deck_stands_beside_house_rules(run_potion, in_process, tmp_path
     assert "tiny (hand_size=1, a deck of 6 cards)" in out
     assert "depth=6,tracks=4 (hand_size=1)" in out
     assert "1–6 [/x]" in out
-    assert page.read_text("utf-8").count("<svg") == 4
+    assert page.read_text("utf-8").count("<svg") == 2 * 4  # each plot, wide and for a phone
 
 
 @pytest.mark.parametrize(
