@@ -57,13 +57,16 @@ def _rate_moves(state: State, search: Search, found: Description) -> float:
         for index in range(found.listed.size):
             values = turn_value(state, search, found.listed.moves[index])
             chance = min(max(values[state.mover], 1e-5), 1 - 1e-5)
-            best = max(best, chance)
+            best, found.inputs[index, at.LOSS] = max(best, chance), chance
             # Of equal moves, a search plays the one that is listed first.
             found.quantities[index, quantity] = math.log(chance / (1 - chance)) - 1e-9 * index
         top = math.log(best / (1 - best))
         for index in range(found.listed.size):
             gap = found.quantities[index, quantity] - top
             found.quantities[index, quantity] = max(gap, -_WORST_GAP)
+    # With this input, the fit makes a clone lose as much in a move as its player does.
+    for index in range(found.listed.size):
+        found.inputs[index, at.LOSS] = 10 * (best - found.inputs[index, at.LOSS])
     return best
 
 

@@ -32,11 +32,12 @@ IS_END, POINTS, STARS, SIZE, FROM_MARKET, WHITES, FINISHES, WINS, SCORE_GAIN = r
 # The inputs of one quantity.
 VALUE, IS_MOST, IS_LEAST, FIRST_MOST, FIRST_LEAST, FORMS = range(6)
 
-# After them come a take's colour or a card's needs, a take's tracks, and facts about the position.
+# After them come a take's colour or a card's needs, a take's tracks, the winning chances that the
+# move loses by the network, and facts about the position.
 COLOURS_AT = QUANTITIES * FORMS
 TRACKS_AT = COLOURS_AT + 5
-CHANCE, CHOICES, LEAD, OWN_POTIONS, RIVAL_POTIONS, HELD, IS_FINAL, BIAS, INPUTS = range(
-    TRACKS_AT + 8, TRACKS_AT + 17
+LOSS, CHANCE, CHOICES, LEAD, OWN_POTIONS, RIVAL_POTIONS, HELD, IS_FINAL, BIAS, INPUTS = range(
+    TRACKS_AT + 8, TRACKS_AT + 18
 )
 
 # Unit 0 adds to a move's score directly. The others are a hidden layer.

@@ -19,7 +19,7 @@ _FEWEST_TO_CHOOSE = 400  # with fewer decisions, the unseen ones cannot tell fit
 # The likelihood that a direct weight pays for each unit of its distance from the prior. So a few
 # strong habits are cheap, and many weak ones are not.
 _SPARSITIES, _SMOOTHING = (2.0, 6.0, 15.0), 0.03
-_HIDDEN_DECAY = 2.0
+_HIDDEN_DECAY = 6.0
 
 # The prior is a player who prefers good moves, likes explosions, and brews when it can.
 _PRIOR = np.zeros((2, at.INPUTS))
