@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import optimize
+from threadpoolctl import ThreadpoolController
 
 from bots.opponents import layout as at
 from bots.opponents.model import Fit, PlayerModel
@@ -20,6 +21,7 @@ _FEWEST_TO_CHOOSE = 400  # with fewer decisions, the unseen ones cannot tell fit
 # strong habits are cheap, and many weak ones are not.
 _SPARSITIES, _SMOOTHING = (2.0, 6.0, 15.0), 0.03
 _HIDDEN_DECAY = 6.0
+_THREADS = ThreadpoolController()
 
 # The prior is a player who prefers good moves, likes explosions, and brews when it can.
 _PRIOR = np.zeros((2, at.INPUTS))
@@ -138,9 +140,11 @@ def _fit(decisions: Decisions, kind: int, start: Layers, steps: int, sparsity: f
         return loss, np.append(by_outputs + _HIDDEN_DECAY * outputs, by_weights)
 
     first = np.append(start.outputs[:units], start.weights[:, :units])
-    found = optimize.minimize(
-        loss_and_gradient, first, jac=True, method="L-BFGS-B", options={"maxiter": steps}
-    )
+    # NumPy and SciPy each have BLAS threads, which would spin while waiting for the other's.
+    with _THREADS.limit(limits=1, user_api="blas"):
+        found = optimize.minimize(
+            loss_and_gradient, first, jac=True, method="L-BFGS-B", options={"maxiter": steps}
+        )
     weights, outputs = split(found.x)
     unused = at.UNITS - units
     return Layers(np.pad(weights, ((0, 0), (0, unused))), np.pad(outputs, (0, unused)))
