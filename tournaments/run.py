@@ -4,7 +4,6 @@ The report's modules are imported late, because they load NumPy, SciPy, Jinja an
 """
 
 import contextlib
-import gc
 import os
 import pickle
 import subprocess
@@ -73,15 +72,9 @@ def _prepare_report(plan: Plan, folder: Path, force: bool) -> None:
     if os.path.isdir(folder):  # noqa: PTH112 (`Path.is_dir` raises for a name that is too long)
         check_report_files(folder / REPORT, force)
     if plan.games and plan.games <= _SHORT_RUN:
-        was_collecting = gc.isenabled()
-        gc.disable()  # importing Numba makes many objects and no garbage
-        try:
-            from tournaments.analysis.highlights import load_evaluator
+        from tournaments.analysis.highlights import load_evaluator
 
-            load_evaluator()
-        finally:
-            if was_collecting:
-                gc.enable()
+        load_evaluator()
 
 
 def _write_report(folder: Path, standings: "Standings", force: bool) -> None:

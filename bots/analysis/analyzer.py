@@ -12,6 +12,7 @@ gets the same figure. The effort grows in steps:
 import functools
 import math
 from collections.abc import Callable, Iterable
+from concurrent.futures import Executor
 from dataclasses import dataclass
 
 import numpy as np
@@ -52,11 +53,15 @@ class Comparison:
 
 
 class Analyzer:
-    """Threads may share an analyzer, and then share the searches that it remembers."""
+    """Threads may share an analyzer, and then share the searches that it remembers.
 
-    def __init__(self, method: Method | None = None) -> None:
+    Given a `pool` of threads, it searches several moves at once. That changes no figure.
+    """
+
+    def __init__(self, method: Method | None = None, pool: Executor | None = None) -> None:
         self.method = method or Method()
         self.outcomes = Outcomes(self.method)
+        self._pool = pool
 
     def chances(self, position: Position) -> list[float]:
         """Each seat's winning chances, which add up to 1. They are exact once the game is over."""
@@ -110,13 +115,13 @@ class Analyzer:
         """Compare a legal move, without its draw, with the best move."""
         mover, root = position.mover, self.outcomes.first_search(position)
         best, alike = self.best(position), self.representatives(position)[move]
-        better, worse = (self.outcomes.of(position, each, 0) for each in (best.move, alike))
+        better, worse = self._outcomes_of(position, (best.move, alike), 0)
         known = {each: outcome.chances for each, outcome in self._contenders(position).items()}
         gap, error = better.chances - worse.chances, math.hypot(better.error, worse.error)
         verdict, games = band_of(gap[mover]), np.zeros((0, len(gap)))
         is_suspect = gap[mover] >= (SOUND_LOSS if self.method.rollouts else SUSPECT_LOSS)
         for step in range(1, len(STEPS)) if is_suspect else ():
-            better, worse = (self.outcomes.of(position, each, step) for each in (best.move, alike))
+            better, worse = self._outcomes_of(position, (best.move, alike), step)
             games = np.concatenate([games, better.games - worse.games])
             searched, rolled = better.chances - worse.chances, games.mean(axis=0)
             evidence = Evidence(searched[mover], rolled[mover], standard_error(games[:, mover]))
@@ -191,8 +196,12 @@ class Analyzer:
     def _contenders(self, position: Position) -> dict[Move, Outcome]:
         root = self.outcomes.first_search(position)
         close = int((root.merits >= root.merits[0] - _CONTENDER_MARGIN).sum())
-        count = 1 if root.merits[0] >= 1 else min(close, _CONTENDERS)
-        return {move: self.outcomes.of(position, move, 0) for move in root.moves[:count]}
+        moves = root.moves[: 1 if root.merits[0] >= 1 else min(close, _CONTENDERS)]
+        return dict(zip(moves, self._outcomes_of(position, moves, 0), strict=True))
+
+    def _outcomes_of(self, position: Position, moves: Iterable[Move], step: int) -> list[Outcome]:
+        search = functools.partial(self.outcomes.of, position, step=step)
+        return list(self._pool.map(search, moves) if self._pool else map(search, moves))
 
 
 def is_same(position: Position, move: Move, other: Move) -> bool:

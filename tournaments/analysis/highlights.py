@@ -2,6 +2,7 @@
 
 import datetime
 from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
@@ -35,7 +36,7 @@ from tournaments.stats.standings import Standings
 _ANCHOR = "games"
 _SAMPLE = 60  # games that are searched for the comeback and the blunder
 _SUSPECTS = 3  # the worst moves by the network alone, which the analyzer then checks
-_GLANCE = 0.03  # the effort that orders the suspects
+_ROUGH_EFFORT = 0.03  # the effort that orders the suspects
 _COMEBACK = 0.25  # a winner whose chances were once below this made a comeback
 _MAX_LOSSES = 64  # the most bots for which a typical loss is shown
 _RECENT = 100_000  # only this many of the latest games are searched, to limit memory
@@ -188,17 +189,24 @@ def _swings(games: dict[int, GameRecord]) -> Iterator[Highlight]:
         if low < _COMEBACK:
             yield Highlight("Biggest comeback", row, move, words)
     suspects = [(row, number) for _, row, number in sorted(drops, reverse=True)[:_SUSPECTS]]
-    yield from _blunder(games, suspects)
+    with ThreadPoolExecutor(2) as pool:
+        analyzer = Analyzer(pool=pool)
+        try:
+            yield from _blunder(games, suspects, analyzer)
+        finally:
+            analyzer.stop()  # after Ctrl-C, the pool would wait for its searches
 
 
-def _blunder(games: dict[int, GameRecord], suspects: list[tuple[int, int]]) -> Iterator[Highlight]:
-    """Grade the suspects as a review would, in the order of a glance, until one is confirmed."""
-    glance, analyzer = Analyzer(Method(_GLANCE)), Analyzer()
+def _blunder(
+    games: dict[int, GameRecord], suspects: list[tuple[int, int]], analyzer: Analyzer
+) -> Iterator[Highlight]:
+    """Grade the suspects as a review would, the likeliest first, until one is confirmed."""
+    rough = Analyzer(Method(_ROUGH_EFFORT))
 
     def compare(by: Analyzer, row: int, number: int) -> Comparison:
         return by.compare(games[row].positions()[number], games[row].moves[number])
 
-    losses = {suspect: compare(glance, *suspect).loss for suspect in suspects}
+    losses = {suspect: compare(rough, *suspect).loss for suspect in suspects}
     likely = sorted(
         (it for it in suspects if losses[it] >= BANDS["mistake"]), key=losses.__getitem__
     )

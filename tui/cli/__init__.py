@@ -5,7 +5,9 @@ module of this package. So these modules import slow modules inside their functi
 Numba, NumPy, Textual, Rich, psutil and the rules out of both.
 """
 
+import atexit
 import codecs
+import gc
 import io
 import os
 import sys
@@ -39,6 +41,7 @@ INTERRUPTED = 130
 
 _ASCII = {"±": "+-", "−": "-", "–": "-", "─": "-", "│": "|", "·": "-", "×": "x", "…": "..."}
 
+_OBJECTS_BETWEEN_COLLECTIONS = 250_000
 _GROUPS: dict[str, list[Callable[..., None]]] = {
     "Play": [launch.play, bots.bots],
     "Tournaments": [tournament.tournament, launch.watch, standings.standings, openings.openings],
@@ -122,6 +125,10 @@ for _commands in _GROUPS.values():
 
 def main() -> None:
     """Run the command line. Report bad input and system errors without a traceback."""
+    # Importing Numba makes many objects and no garbage. Searching them for cycles, again and again
+    # and once more at the exit, would take a fifth of a short command's time.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
     _prepare_streams()
     try:
         try:

@@ -1,7 +1,6 @@
 """Starting the terminal app: `potion` without a command, `potion watch` and `potion play`."""
 
 import contextlib
-import gc
 import os
 import sys
 from pathlib import Path
@@ -28,7 +27,6 @@ def run_app(first_screen: "Screen[Any] | MakeScreen | None" = None) -> None:
     app = PotionApp(first_screen)
     with showing_waits(None):  # a progress line would be drawn over the app
         app.run()
-    gc.freeze()  # otherwise the exit waits while Python collects Numba's objects
     if app.return_code:
         raise typer.Exit(app.return_code)
 

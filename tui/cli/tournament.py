@@ -1,7 +1,6 @@
 """`potion tournament`. Imports are inside functions to keep `potion --help` quick."""
 
 import contextlib
-import gc
 import os
 import time
 from collections.abc import Callable, Iterator
@@ -141,7 +140,6 @@ def tournament(
     from tournaments.reports.tournament import REPORT  # only now, because it loads NumPy
 
     tell(f"Report: {status.folder / REPORT}")
-    gc.freeze()  # a last collection among Numba's objects would delay the exit
 
 
 def _is_file(words: list[str]) -> bool:
