@@ -78,9 +78,7 @@ def worst_calibration(observed: tuple[Decisions, Decisions], layers: Any) -> flo
     for decisions, own in zip(observed, layers, strict=True):
         rows = np.arange(len(decisions.classes))
         is_first = decisions.classes == rows
-        given.append(
-            np.bincount(decisions.classes, probabilities(decisions, own), len(rows))[is_first]
-        )
+        given.append(decisions.merged(probabilities(decisions, own))[is_first])
         played.append(np.isin(rows, decisions.classes[decisions.played])[is_first])
     chance, was_played = np.concatenate(given), np.concatenate(played)
     bins = np.rint(10 * chance).astype(int)

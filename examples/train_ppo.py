@@ -27,7 +27,7 @@ class AgainstRandom(VecEnv):
     render_mode = None
 
     def __init__(self, games):
-        self.batch, self.dice = GameBatch(games, seed=0), np.random.default_rng(0)
+        self.batch, self.rng = GameBatch(games, seed=0), np.random.default_rng(0)
         self.rows = np.arange(games)
         self.seats = self.rows % 2
         self.scale = np.full(self.batch.encoding.size, SCALE, np.float32)
@@ -65,7 +65,7 @@ class AgainstRandom(VecEnv):
         batch, shares, ended = self.batch, 0, np.zeros(self.num_envs, bool)
         while (due := (batch.movers != self.seats) | (batch.masks.sum(axis=1) == 1)).any():
             actions = np.zeros(self.num_envs, int)
-            actions[due] = (batch.masks[due] * self.dice.random(batch.masks[due].shape)).argmax(1)
+            actions[due] = (batch.masks[due] * self.rng.random(batch.masks[due].shape)).argmax(1)
             more_shares, more_ended = batch.step(actions, where=due)
             shares, ended = shares + more_shares, ended | more_ended
         return shares, ended

@@ -34,14 +34,14 @@ GAMES_AT_ONCE = 40
 
 def puzzle_of_game(seed: int) -> Decision | None:
     """Play a game between two levels, and try to make a puzzle of one of its blunders."""
-    rng, glance = random.Random(seed), Analyzer(Method(effort=0.03))
+    rng, rough = random.Random(seed), Analyzer(Method(effort=0.03))
     game, suspects = Game(seed=810_000_000 + seed), []
     bots = [built_in_bot(rng.choice(LEVELS[1:4]).spec, seed) for _ in range(2)]
     while not (position := game.position).is_over:
         move = game.play(bots[position.mover].choose(position)).bare
         if move.spots and not is_forced(position):
             before, after = evaluate([position, game.position])[:, position.mover]
-            if before - after > BANDS["mistake"] and glance.compare(position, move).loss > 0.2:
+            if before - after > BANDS["mistake"] and rough.compare(position, move).loss > 0.2:
                 suspects.append(Decision(position, played=move))
     return labelled(rng.choice(suspects)) if suspects else None
 

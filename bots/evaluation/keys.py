@@ -2,6 +2,7 @@
 
 from potion_ai.engine.bits import count, fold, wrapping_add, wrapping_times
 from potion_ai.engine.compiler.jit import kernel
+from potion_ai.engine.constants import BREW_MOVE
 from potion_ai.engine.marbles import Marbles
 from potion_ai.engine.packed_rules import PackedRules
 from potion_ai.engine.state import MAX_TRACKS, State
@@ -35,6 +36,12 @@ def outlook_key(state: State, seat: int, cauldron: Marbles) -> int:
     held = cauldron ^ count(state.brewed[seat]) << 60
     cards = fold(state.hands[seat] ^ 0x2D358DCCAA6C78A5, 0x4B33A62ED433D4A3 + state.whites[seat])
     return fold(fold(held ^ cards, 0x61C8864680B583EB) ^ state.market, 0x4D5A2DA51DE1AA47) | 1
+
+
+@kernel
+def move_key(state: State, rules: PackedRules, move: int) -> int:
+    """Legal moves share a key if they reach the same position."""
+    return take_key(state, rules, move) | 1 << 62 if move < BREW_MOVE else move
 
 
 @kernel

@@ -1,7 +1,7 @@
 """The champion, prepared for one opponent: a search with that player's model in the other seats.
 
-It also watches the next player's takes. When they do not fit the model, it loses its trust for the
-rest of that game, and plays like the plain champion.
+It also watches the next player's takes. While they make it likelier that the model is of another
+player, it leaves the model out, and searches like the plain champion.
 """
 
 import math
@@ -32,7 +32,8 @@ from potion_ai.support.seeds import derive_seed
 
 _MOST_TRUST = 0.97
 _HALF_TRUSTED_GAMES = 5  # a model that learned from this many games gets half the trust
-_FIRST_BELIEF, _MOST_BELIEF = 3.0, 4.0  # log odds that the model is of this opponent
+# The log odds that the model is of this opponent: at the start of a game, and at most.
+_PRIOR_ODDS, _MOST_ODDS = 3.0, 4.0
 _SLIP = 0.01  # the probability that a well-modelled player makes any other move
 _STALE = 0.1  # after the trust changes by this much, the tree is searched anew
 
@@ -51,10 +52,11 @@ _preparation_at = record_at(_Preparation)
 def best_response_entry(player: Player) -> int:
     own, state, tree = _preparation_at(player.tree.opponent), player.position, player.tree
     if player.task == CHOOSE and tree.is_watching and state.phase != BREW:
-        tree.doubt = max(tree.doubt + _surprise(player, own), _FIRST_BELIEF - _MOST_BELIEF)
+        tree.surprise = max(tree.surprise + _surprise(player, own), _PRIOR_ODDS - _MOST_ODDS)
         tree.is_watching = 0
     if player.task == CHOOSE or player.task == RANK or player.task == RANK_ALL:
-        trust = own.most_trust / (1 + math.exp(tree.doubt - _FIRST_BELIEF))
+        odds = _PRIOR_ODDS - tree.surprise
+        trust = own.most_trust / (1 + math.exp(-odds)) if odds > 0 else 0.0
         is_stale = abs(trust - own.opponent.trust) > _STALE or own.opponent.own_seat != state.mover
         if is_stale or not player.is_table_used:
             clear_search(player)
@@ -123,7 +125,7 @@ class BestResponse(Mcts):
             endgame_solver(seed, options["ms"], options["sims"]) if options.pop("solves") else None
         )
         super().__init__(seed, exploration=EXPLORATION, solver=solver, thorough=True, **options)
-        self._policies = new_policy(model.weights, model.outputs)
+        self._policies = new_policy(model)
         self._shares = np.empty(len(self._edges), np.float32)
         self._preparations = np.zeros(1, _Preparation.dtype)
         own, player = self._preparations[0], self._player

@@ -42,4 +42,7 @@ LOSS, CHANCE, CHOICES, LEAD, OWN_POTIONS, RIVAL_POTIONS, HELD, IS_FINAL, BIAS, I
 
 # Unit 0 adds to a move's score directly. The others are a hidden layer.
 UNITS = 16
+# Calibration corrects a move's score by the probability that the units give it. The corrections are
+# stored for this many probabilities, whose square roots are evenly spaced from 0 to 1.
+KNOTS = 6
 TAKES, BREWS = range(2)  # each kind of decision has its own weights

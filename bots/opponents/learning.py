@@ -1,6 +1,6 @@
 """Learning a player model by maximum likelihood, from the player's recorded moves alone."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -21,6 +21,7 @@ _FEWEST_TO_CHOOSE = 400  # with fewer decisions, the unseen ones cannot tell fit
 # strong habits are cheap, and many weak ones are not.
 _SPARSITIES, _SMOOTHING = (2.0, 6.0, 15.0), 0.03
 _HIDDEN_DECAY = 6.0
+_CALIBRATION_STIFFNESS = 6.0  # the likelihood that a squared step between two knots costs
 _THREADS = ThreadpoolController()
 
 # The prior is a player who prefers good moves, likes explosions, and brews when it can.
@@ -35,6 +36,7 @@ class Layers(NamedTuple):
 
     weights: Any
     outputs: Any
+    calibration: Any = np.zeros(at.KNOTS)
 
 
 class Score(NamedTuple):
@@ -52,10 +54,11 @@ def learn_model(name: str, observed: Sequence[Decisions]) -> PlayerModel:
         is_tested = np.isin(every.games, tested)
         learned, unseen = every.where(~is_tested), every.where(is_tested)
         fitted, sparsity = _choose_fit(learned, unseen, kind)
+        fitted = _calibrated(learned, fitted)
         guess = unseen.inputs[:, at.FORMS * at.NETWORK + at.FIRST_MOST]
         confidence, is_named = unseen.likeliest(probabilities(unseen, fitted))
         results.append([is_named, unseen.likeliest(guess)[1], confidence])
-        layers.append(_fit(every, kind, fitted, _LAST_STEPS, sparsity))
+        layers.append(_calibrated(every, _fit(every, kind, fitted, _LAST_STEPS, sparsity)))
     columns = np.concatenate(results, axis=1)
     named, by_network, confidence = (columns.sum(axis=1) / max(columns.shape[1], 1)).round(4)
     fit = Fit(
@@ -65,8 +68,8 @@ def learn_model(name: str, observed: Sequence[Decisions]) -> PlayerModel:
         by_network=by_network,
         confidence=confidence,
     )
-    weights, outputs = (np.round(part, 3).tolist() for part in zip(*layers, strict=True))
-    return PlayerModel(name, len(numbers), fit, outputs, weights)
+    weights, outputs, calibration = (np.round(it, 3).tolist() for it in zip(*layers, strict=True))
+    return PlayerModel(name, len(numbers), fit, calibration, outputs, weights)
 
 
 def fit_linear(decisions: Decisions, kind: int, sparsity: float = _SPARSITIES[0]) -> Layers:
@@ -77,7 +80,7 @@ def fit_linear(decisions: Decisions, kind: int, sparsity: float = _SPARSITIES[0]
 
 
 def layers_of(model: PlayerModel) -> list[Layers]:
-    return list(map(Layers, model.weights, model.outputs))
+    return list(map(Layers, model.weights, model.outputs, model.calibration))
 
 
 def score_of(observed: Sequence[Decisions], layers: Sequence[Layers]) -> Score:
@@ -87,11 +90,54 @@ def score_of(observed: Sequence[Decisions], layers: Sequence[Layers]) -> Score:
 
 
 def probabilities(decisions: Decisions, layers: Layers) -> Any:
-    return np.exp(decisions.log_probabilities(decisions.scores(*layers)))
+    return np.exp(_log_probabilities(decisions, layers))
 
 
 def log_likelihood(decisions: Decisions, layers: Layers) -> float:
-    return float(decisions.log_probabilities(decisions.scores(*layers))[decisions.played].sum())
+    return float(_log_probabilities(decisions, layers)[decisions.played].sum())
+
+
+def _log_probabilities(decisions: Decisions, layers: Layers) -> Any:
+    scores, knots = _scores_and_knots(decisions, layers)
+    return decisions.log_probabilities(scores + knots @ layers.calibration)
+
+
+def _scores_and_knots(decisions: Decisions, layers: Layers) -> tuple[Any, Any]:
+    """By row: the score before calibration, and the share of each knot in its correction."""
+    scores = decisions.scores(layers.weights, layers.outputs)
+    merged = decisions.merged(np.exp(decisions.log_probabilities(scores)))[decisions.classes]
+    places = np.sqrt(merged)[:, None] * (at.KNOTS - 1)
+    return scores, np.maximum(1 - abs(places - np.arange(at.KNOTS)), 0)
+
+
+def _calibrated(decisions: Decisions, layers: Layers) -> Layers:
+    """Fit the corrections that make moves of each probability be played about that often."""
+    scores, knots = _scores_and_knots(decisions, layers)
+
+    def loss_and_gradient(calibration: Any) -> tuple[float, Any]:
+        loss, by_score = _cross_entropy(decisions, scores + knots @ calibration)
+        steps = np.diff(calibration)
+        by_steps = -2 * _CALIBRATION_STIFFNESS * np.diff(steps, prepend=0, append=0)
+        return loss + _CALIBRATION_STIFFNESS * (steps**2).sum(), by_score @ knots + by_steps
+
+    found = _minimize(loss_and_gradient, np.zeros(at.KNOTS), _LAST_STEPS)
+    return layers._replace(calibration=found)
+
+
+def _cross_entropy(decisions: Decisions, scores: Any) -> tuple[float, Any]:
+    """Minus the log likelihood of the moves played, and its gradient by each row's score."""
+    log_probabilities = decisions.log_probabilities(scores)
+    by_score = np.exp(log_probabilities)
+    by_score[decisions.played] -= 1
+    return -log_probabilities[decisions.played].sum(dtype=float), by_score
+
+
+def _minimize(loss_and_gradient: Callable[[Any], tuple[float, Any]], start: Any, steps: int) -> Any:
+    # NumPy and SciPy each have BLAS threads, which would spin while waiting for the other's.
+    with _THREADS.limit(limits=1, user_api="blas"):
+        return optimize.minimize(
+            loss_and_gradient, start, jac=True, method="L-BFGS-B", options={"maxiter": steps}
+        ).x
 
 
 def _choose_fit(learned: Decisions, unseen: Decisions, kind: int) -> tuple[Layers, float]:
@@ -114,7 +160,7 @@ def _fit(decisions: Decisions, kind: int, start: Layers, steps: int, sparsity: f
     if not len(decisions):
         return start
     units = at.UNITS if start.outputs.any() else 1
-    inputs, played = decisions.inputs, decisions.played
+    inputs = decisions.inputs
 
     def split(parameters: Any) -> tuple[Any, Any]:
         return parameters[units:].reshape(at.INPUTS, units), parameters[:units]
@@ -124,9 +170,7 @@ def _fit(decisions: Decisions, kind: int, start: Layers, steps: int, sparsity: f
         active = inputs @ weights.astype(np.float32)
         direct, gains = active[:, 0].copy(), np.append(0, outputs[1:]).astype(np.float32)
         np.maximum(active, 0, out=active)
-        log_probabilities = decisions.log_probabilities(direct + active @ gains)
-        by_score = np.exp(log_probabilities)
-        by_score[played] -= 1
+        loss, by_score = _cross_entropy(decisions, direct + active @ gains)
         by_outputs = by_score @ active
         by_unit = (active > 0) * gains
         by_unit[:, 0], by_outputs[0] = 1, 0
@@ -136,15 +180,10 @@ def _fit(decisions: Decisions, kind: int, start: Layers, steps: int, sparsity: f
         by_weights[:, 0] += sparsity * offset / distance
         by_weights[:, 1:] += _HIDDEN_DECAY * weights[:, 1:]
         decay = _HIDDEN_DECAY / 2 * ((weights[:, 1:] ** 2).sum() + (outputs**2).sum())
-        loss = sparsity * distance.sum() + decay - log_probabilities[played].sum(dtype=float)
+        loss += sparsity * distance.sum() + decay
         return loss, np.append(by_outputs + _HIDDEN_DECAY * outputs, by_weights)
 
     first = np.append(start.outputs[:units], start.weights[:, :units])
-    # NumPy and SciPy each have BLAS threads, which would spin while waiting for the other's.
-    with _THREADS.limit(limits=1, user_api="blas"):
-        found = optimize.minimize(
-            loss_and_gradient, first, jac=True, method="L-BFGS-B", options={"maxiter": steps}
-        )
-    weights, outputs = split(found.x)
+    weights, outputs = split(_minimize(loss_and_gradient, first, steps))
     unused = at.UNITS - units
     return Layers(np.pad(weights, ((0, 0), (0, unused))), np.pad(outputs, (0, unused)))

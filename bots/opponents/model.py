@@ -29,10 +29,9 @@ _MAX_BYTES = 1 << 20
 _KIND_OF_LEVEL = {"brewer": "greedy", "alchemist": "mcts"}  # the other levels have their own models
 
 _Share = Annotated[float, Field(ge=0, le=1)]
-_Units = Annotated[
-    list[Annotated[float, Field(ge=-1000, le=1000)]],
-    Field(min_length=at.UNITS, max_length=at.UNITS),
-]
+_Weight = Annotated[float, Field(ge=-1000, le=1000)]
+_Units = Annotated[list[_Weight], Field(min_length=at.UNITS, max_length=at.UNITS)]
+_Knots = Annotated[list[_Weight], Field(min_length=at.KNOTS, max_length=at.KNOTS)]
 _Layer = Annotated[list[_Units], Field(min_length=at.INPUTS, max_length=at.INPUTS)]
 
 
@@ -50,6 +49,7 @@ class _File(BaseModel):
     name: str
     games: int = Field(ge=0)
     held_out: Fit
+    calibration: tuple[_Knots, _Knots]
     outputs: tuple[_Units, _Units]
     weights: tuple[_Layer, _Layer]
 
@@ -61,6 +61,7 @@ class PlayerModel:
     name: str
     games: int  # that it learned from
     held_out: Fit
+    calibration: Any = field(repr=False)
     outputs: Any = field(repr=False)
     weights: Any = field(repr=False)
 
@@ -81,7 +82,7 @@ class PlayerModel:
     @property
     def digest(self) -> str:
         """The same for all models that predict alike."""
-        return f"{derive_seed(json.dumps([self.weights, self.outputs])):016x}"
+        return f"{derive_seed(json.dumps([self.weights, self.outputs, self.calibration])):016x}"
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "_predictor"}
@@ -90,7 +91,7 @@ class PlayerModel:
     def _predictor(self) -> "Predictor":
         from bots.opponents.policy import Predictor
 
-        return Predictor(0, self.weights, self.outputs)
+        return Predictor(0, self)
 
 
 def load_model(path: str | os.PathLike[str]) -> PlayerModel:

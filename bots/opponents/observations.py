@@ -52,12 +52,16 @@ class Decisions:
         scores = scores - np.repeat(np.maximum.reduceat(scores, self.starts), self.sizes)
         return scores - np.repeat(np.log(self.sums(np.exp(scores))), self.sizes)
 
+    def merged(self, probabilities: Any) -> Any:
+        """Add up the takes that reach the same position, in the row of the first of them."""
+        return np.bincount(self.classes, probabilities, len(self.classes))
+
     def likeliest(self, probabilities: Any) -> tuple[Any, Any]:
         """By decision: the probability of the likeliest move, and whether it was played.
 
         Takes that reach the same position count as one move.
         """
-        merged = np.bincount(self.classes, probabilities, len(self.classes))
+        merged = self.merged(probabilities)
         decision = np.repeat(np.arange(len(self)), self.sizes)
         best = np.lexsort((-merged, decision))[self.starts]
         return merged[best], best == self.classes[self.played]

@@ -5,9 +5,11 @@ from typing import Any
 
 import numpy as np
 
+from bots.evaluation.keys import move_key
 from bots.evaluation.weights import SHIPPED, load_weights
 from bots.opponents import layout as at
 from bots.opponents.features import Description, describe
+from bots.opponents.model import PlayerModel
 from bots.players.compiled import CompiledBot
 from bots.search.context import UNLIMITED, Search, start_budget
 from bots.search.opponent import Opponent
@@ -30,16 +32,19 @@ _RESOLUTION = 1 << 30
 class Policy(Struct):
     weights: Any = field("f4", 2, at.INPUTS, at.UNITS)  # by the kind of decision
     outputs: Any = field("f4", 2, at.UNITS)
+    calibration: Any = field("f8", 2, at.KNOTS)
     plays_likeliest: int = field("i8")
     found: Description = field(Description.dtype)
     probabilities: list[float] = field("f8", MAX_MOVES)
 
 
-class _Units(Struct):
-    sums: list[float] = field("f4", at.UNITS)
+class _Scratch(Struct):
+    units: list[float] = field("f4", at.UNITS)
+    keys: list[int] = field("i8", MAX_MOVES)
+    scores: list[float] = field("f8", MAX_MOVES)
 
 
-policy_at, _local_units = record_at(Policy), local(_Units)
+policy_at, _local_scratch = record_at(Policy), local(_Scratch)
 
 
 @routine
@@ -47,23 +52,39 @@ def predict(state: State, search: Search, policy: Policy) -> None:
     """List the legal moves in `policy.found`, and fill their probabilities."""
     found, kind = policy.found, at.TAKES if state.phase == TAKE else at.BREWS
     describe(state, search, found)
-    units, top, total = _local_units(), -1e30, 0.0
-    for index in range(found.listed.size):
+    own, size = _local_scratch(), found.listed.size
+    for index in range(size):
         for unit in range(at.UNITS):
-            units.sums[unit] = 0
+            own.units[unit] = 0
         for column in range(at.INPUTS):
             amount = found.inputs[index, column]
             if amount != 0:
                 for unit in range(at.UNITS):
-                    units.sums[unit] += amount * policy.weights[kind, column, unit]
-        score = units.sums[0] + 0.0
+                    own.units[unit] += amount * policy.weights[kind, column, unit]
+        own.scores[index] = own.units[0]
         for unit in range(1, at.UNITS):
-            score += max(units.sums[unit], 0) * policy.outputs[kind, unit]
-        policy.probabilities[index], top = score, max(top, score)
-    for index in range(found.listed.size):
-        policy.probabilities[index] = math.exp(policy.probabilities[index] - top)
+            own.scores[index] += max(own.units[unit], 0) * policy.outputs[kind, unit]
+        own.keys[index] = move_key(state, search.rules, found.listed.moves[index])
+    _softmax(own, policy)
+    for index in range(size):
+        merged = 0.0  # the probability of this move and of those that reach the same position
+        for other in range(size):
+            merged += policy.probabilities[other] * (own.keys[other] == own.keys[index])
+        place = math.sqrt(merged) * (at.KNOTS - 1)
+        for knot in range(at.KNOTS):
+            own.scores[index] += max(1 - abs(place - knot), 0.0) * policy.calibration[kind, knot]
+    _softmax(own, policy)
+
+
+@routine
+def _softmax(own: _Scratch, policy: Policy) -> None:
+    size, top, total = policy.found.listed.size, -1e30, 0.0
+    for index in range(size):
+        top = max(top, own.scores[index])
+    for index in range(size):
+        policy.probabilities[index] = math.exp(own.scores[index] - top)
         total += policy.probabilities[index]
-    for index in range(found.listed.size):
+    for index in range(size):
         policy.probabilities[index] /= total
 
 
@@ -98,10 +119,12 @@ def clone_entry(player: Player) -> int:
     return policy.found.listed.moves[chosen] + 0
 
 
-def new_policy(weights: Any, outputs: Any) -> Any:
+def new_policy(model: PlayerModel | None) -> Any:
     """An array of one `Policy`, which must outlive every use of its address."""
     policy = np.zeros(1, Policy.dtype)
-    policy["weights"], policy["outputs"] = weights, outputs
+    if model:
+        policy["weights"], policy["outputs"] = model.weights, model.outputs
+        policy["calibration"] = model.calibration
     return policy
 
 
@@ -109,9 +132,9 @@ class Predictor(CompiledBot):
     """A bot that draws each move from a model's probabilities, or plays the likeliest one."""
 
     def __init__(
-        self, seed: int, weights: Any = 0, outputs: Any = 0, *, likeliest: bool = False
+        self, seed: int, model: PlayerModel | None = None, *, likeliest: bool = False
     ) -> None:
-        self._policies = new_policy(weights, outputs)
+        self._policies = new_policy(model)
         super().__init__(clone_entry, load_weights(SHIPPED), policy=self._policies.ctypes.data)
         self._policy = self._policies[0]
         self._policy["plays_likeliest"] = likeliest

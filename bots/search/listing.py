@@ -1,11 +1,10 @@
 """Expanding a search's ranking of the distinct choices into a list of every legal move."""
 
-from bots.evaluation.keys import take_key
+from bots.evaluation.keys import move_key
 from bots.search.player import Ranking, loses_at_once
 from potion_ai.engine.bits import word
 from potion_ai.engine.compiler.jit import Ints, entry, kernel, routine
 from potion_ai.engine.compiler.structs import Struct, field, local
-from potion_ai.engine.constants import BREW_MOVE
 from potion_ai.engine.legal import MAX_MOVES, list_moves, local_moves
 from potion_ai.engine.packed_rules import PackedRules
 from potion_ai.engine.state import State, as_state
@@ -34,12 +33,7 @@ def _list_keyed_moves(state: State, rules: PackedRules, found: _KeyedMoves) -> N
             place -= 1
         found.moves[place] = move
     for index in range(found.size):
-        found.keys[index] = _key_of(state, rules, found.moves[index])
-
-
-@kernel
-def _key_of(state: State, rules: PackedRules, move: int) -> int:
-    return take_key(state, rules, move) | 1 << 62 if move < BREW_MOVE else move
+        found.keys[index] = move_key(state, rules, found.moves[index])
 
 
 @routine
@@ -57,7 +51,7 @@ def expand_ranking(state: State, rules: PackedRules, ranking: Ranking) -> None:
         move, value = given.moves[index], min(max(given.values[index], 0.0), 1.0)
         if not loses_at_once(state, rules, move):
             _append(ranking, move, value)
-            key = _key_of(state, rules, move)
+            key = move_key(state, rules, move)
             for other in range(found.size):
                 if found.keys[other] == key and found.moves[other] != move:
                     _append(ranking, found.moves[other], value)

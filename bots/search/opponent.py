@@ -5,7 +5,7 @@ In its other visits the search lets the opponent choose its best move, as usual.
 
 import numpy as np
 
-from bots.evaluation.keys import take_key
+from bots.evaluation.keys import move_key
 from bots.evaluation.values import ZEROS, Values, add_scaled
 from bots.search.context import Search
 from bots.search.tree import Edges, Node, Tree
@@ -13,7 +13,6 @@ from bots.search.turns import turn_value
 from potion_ai.engine.compiler.addresses import array_at, call_at, record_at
 from potion_ai.engine.compiler.jit import kernel, routine
 from potion_ai.engine.compiler.structs import Struct, assign, field
-from potion_ai.engine.constants import BREW_MOVE
 from potion_ai.engine.legal import MAX_MOVES, Moves
 from potion_ai.engine.state import State
 
@@ -41,7 +40,10 @@ opponent_at, _shares_at = record_at(Opponent), array_at(np.float32)
 
 @kernel
 def is_modelled(tree: Tree, seat: int) -> bool:
-    return tree.opponent != 0 and seat != opponent_at(tree.opponent).own_seat
+    if tree.opponent == 0:
+        return False
+    opponent = opponent_at(tree.opponent)
+    return opponent.trust > 0 and seat != opponent.own_seat
 
 
 @routine
@@ -59,10 +61,9 @@ def expect_reply(
     for place in range(opponent.listed.size):
         move, probability = opponent.listed.moves[place], opponent.probabilities[place]
         if probability >= _RARE:
-            key = take_key(state, rules, move) if move < BREW_MOVE else 0
+            key = move_key(state, rules, move)
             for index in range(node.first, node.first + node.size):
-                other = edges[index].move
-                if other == move or (key and take_key(state, rules, other) == key):
+                if move_key(state, rules, edges[index].move) == key:
                     shares[index] += probability
                     top = max(top, shares[index])
                     break

@@ -76,7 +76,7 @@ def _restart(player: Player, search_seed: int, card_seed: int) -> None:
     search = player.search
     search.seed = search.chance.marble_stream = search_seed
     search.chance.card_stream, search.chance.scripted = card_seed, 0
-    player.tree.doubt = player.tree.is_watching = 0
+    player.tree.surprise = player.tree.is_watching = 0
     clear_search(player)
 
 

@@ -40,7 +40,7 @@ class Tree(Struct):
     nodes_used: int = field("i8")
     edges_used: int = field("i8")
     opponent: int = field("i8")  # the address of an `Opponent`, or 0 if no seat is modelled
-    doubt: float = field("f8")  # the log odds that this game's moves have put against that model
+    surprise: float = field("f8")  # the log odds that this game's moves have put against that model
     is_watching: int = field("i8")  # the model's next take can be checked
     # The last simulation of a thorough search: its edge at the root, and each seat's value.
     last_edge: int = field("i8")

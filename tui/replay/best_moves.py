@@ -19,7 +19,7 @@ from tui.replay.line_list import LineList
 Reviewed = tuple[Method, Grade | None]  # how a game was reviewed, and the grade at one position
 
 SHOWN = 5
-_GLANCE = Method(effort=0.1)  # gives a first answer, while the analyzer still thinks
+_ROUGH = Method(effort=0.1)  # gives a first answer, while the analyzer still thinks
 _DELAY_SECONDS = 0.12  # wait before a search, in case a held key is stepping through moves
 
 
@@ -77,9 +77,7 @@ class BestMoves(LineList, can_focus=False):
         if grade:
             first = [Candidate(grade.best, grade.best_value), Candidate(grade.move, grade.value)]
         else:
-            first = await think(
-                lambda: Analyzer(_GLANCE), lambda it: it.candidates(position, (), 0)
-            )
+            first = await think(lambda: Analyzer(_ROUGH), lambda it: it.candidates(position, (), 0))
         self._show(position, first, "thinking…")
         also = [grade.move] if grade else []
         found = await think(

@@ -6,9 +6,11 @@ import numpy as np
 import pytest
 
 from bots import create_bot, load_model, rollout
+from bots.analysis.grades import is_forced
+from bots.opponents import layout as at
 from bots.opponents.expectations import expectations, likeliest_move
-from bots.opponents.learning import layers_of, probabilities
-from bots.opponents.observations import observe
+from bots.opponents.learning import Layers, _calibrated, layers_of, probabilities
+from bots.opponents.observations import Decisions, observe
 from bots.specs.kinds import KINDS, LEVELS
 from bots.specs.parsing import parse_spec
 from potion_ai import Game, InputError, Rules
@@ -34,10 +36,25 @@ def test_every_legal_move_gets_a_probability_under_any_rules(random_game, rules)
 
 
 def test_the_compiled_model_gives_the_probabilities_that_were_fitted():
-    model, record = load_model("greedy"), game_of(["random", "random"], 1)
-    takes, _ = observe([(record, [0])])
-    fitted = probabilities(takes, layers_of(model)[0])[: takes.starts[1]]
-    assert sorted(model.predict(record.start).values()) == pytest.approx(sorted(fitted), abs=1e-4)
+    model, record = load_model("mcts"), game_of(["random", "random"], 1)
+    assert np.ptp(model.calibration[0]) > 0.05
+    takes, _ = observe([(record, [0, 1])])
+    fitted = np.split(probabilities(takes, layers_of(model)[0]), takes.starts[1:])
+    asked = [it for it in record.positions() if it.phase == "take" and not is_forced(it)]
+    for position, expected in zip(asked, fitted, strict=True):
+        assert sorted(model.predict(position).values()) == pytest.approx(sorted(expected), abs=2e-3)
+
+
+def test_calibration_makes_moves_of_a_probability_be_played_that_often():
+    """The first of two moves is given 70% or 90%, and is played 60% or 95% of the time."""
+    given, truth = np.resize([0.7, 0.9], 20_000), np.resize([0.6, 0.95], 20_000)
+    inputs, weights = np.zeros((40_000, at.INPUTS), "f4"), np.zeros((at.INPUTS, at.UNITS))
+    inputs[::2, 0], weights[0, 0] = np.log(given / (1 - given)), 1
+    starts = np.arange(0, 40_000, 2)
+    played = starts + (np.random.default_rng(0).random(20_000) > truth)
+    decisions = Decisions(inputs, np.arange(40_000), starts, played, starts)
+    layers = _calibrated(decisions, Layers(weights, np.zeros(at.UNITS)))
+    assert probabilities(decisions, layers)[[0, 2]] == pytest.approx([0.6, 0.95], abs=0.015)
 
 
 def test_a_clone_plays_each_move_as_often_as_its_model_says():
@@ -62,17 +79,19 @@ def test_a_prepared_champion_expects_the_models_reply_and_a_copy_stays_prepared(
         assert asked.after(reply) == asked.after(likeliest_move(load_model("greedy"), asked)[0])
 
 
-@pytest.mark.parametrize(("opponent", "is_doubted"), [("greedy", False), ("random", True)])
-def test_a_prepared_champion_doubts_a_model_that_the_moves_do_not_fit(opponent, is_doubted):
+@pytest.mark.parametrize(("opponent", "is_trusted"), [("greedy", True), ("random", False)])
+def test_a_prepared_champion_leaves_out_a_model_that_the_moves_do_not_fit(opponent, is_trusted):
     game, bots = (
         Game(seed=5),
         [create_bot("champion:sims=20,against=greedy"), create_bot(opponent, 1)],
     )
     while len(game.moves) < 9:
         game.play(bots[game.position.mover].choose(game.position))
-    assert (bots[0]._player["tree"]["doubt"] > 3) == is_doubted
+    opponent = bots[0]._preparations[0]["opponent"]
+    assert opponent["trust"] > 0.9 if is_trusted else opponent["trust"] == 0
     bots[0].new_game(1)
-    assert bots[0]._player["tree"]["doubt"] == 0
+    bots[0].choose(game.start)
+    assert opponent["trust"] > 0.9
 
 
 def test_a_rollout_takes_a_bot_for_each_seat():

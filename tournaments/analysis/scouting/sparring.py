@@ -114,7 +114,7 @@ class Sparring:
         weights[:, at.FORMS * at.NETWORK, 0] = 1
         if tip:
             weights[tip.kind, tip.column, 0] = _LEANING * tip.weight
-        model = replace(self._model, weights=weights, outputs=0)
+        model = replace(self._model, weights=weights, outputs=0, calibration=0)
         return BuiltIn("clone", {"model": model, "likeliest": True})
 
     def _play(self, bots: dict[str, BuiltIn], stage: str, games: int) -> dict[str, Floats]:
