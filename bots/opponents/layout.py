@@ -43,6 +43,6 @@ LOSS, CHANCE, CHOICES, LEAD, OWN_POTIONS, RIVAL_POTIONS, HELD, IS_FINAL, BIAS, I
 # Unit 0 adds to a move's score directly. The others are a hidden layer.
 UNITS = 16
 # Calibration corrects a move's score by the probability that the units give it. The corrections are
-# stored for this many probabilities, whose square roots are evenly spaced from 0 to 1.
-KNOTS = 6
+# stored for these probabilities, and interpolated between them.
+KNOTS = (0.0, 0.04, 0.15, 0.5, 0.9, 1.0)
 TAKES, BREWS = range(2)  # each kind of decision has its own weights

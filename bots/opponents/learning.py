@@ -14,7 +14,7 @@ from potion_ai.support.progress import each_with_progress
 
 FEWEST_GAMES = 10
 
-_HELD_OUT_EVERY = 5  # one game in this many tests the model, before it too is learned from
+_FOLDS = 5  # one game in this many tests the model, before it too is learned from
 _LINEAR_STEPS, _HIDDEN_STEPS, _LAST_STEPS = 80, 120, 25
 _FEWEST_TO_CHOOSE = 400  # with fewer decisions, the unseen ones cannot tell fits apart
 # The likelihood that a direct weight pays for each unit of its distance from the prior. So a few
@@ -36,7 +36,7 @@ class Layers(NamedTuple):
 
     weights: Any
     outputs: Any
-    calibration: Any = np.zeros(at.KNOTS)
+    calibration: Any = np.zeros(len(at.KNOTS))
 
 
 class Score(NamedTuple):
@@ -49,20 +49,27 @@ class Score(NamedTuple):
 def learn_model(name: str, observed: Sequence[Decisions]) -> PlayerModel:
     """Fit a model to the takes and the brews that `observe` found."""
     numbers = np.unique(np.concatenate([each.games for each in observed]))
-    tested, results, layers = numbers[_HELD_OUT_EVERY - 1 :: _HELD_OUT_EVERY], [], []
+    results, layers = [], []
     for kind, every in each_with_progress("Learning the model", list(enumerate(observed))):
-        is_tested = np.isin(every.games, tested)
-        learned, unseen = every.where(~is_tested), every.where(is_tested)
+        folds = (np.searchsorted(numbers, every.games) + 1) % _FOLDS
+        learned, unseen = every.where(folds != 0), every.where(folds == 0)
         fitted, sparsity = _choose_fit(learned, unseen, kind)
-        fitted = _calibrated(learned, fitted)
+        # A fit is too sure of the moves that it learned from, so calibration uses unseen ones.
+        scores, rows = _scores(every, fitted), np.repeat(folds, every.sizes)
+        for fold in range(1, _FOLDS):
+            other = fit_linear(rest := every.where(folds != fold), kind, sparsity)
+            other = _deepened(rest, kind, other, sparsity) if fitted.outputs.any() else other
+            scores[rows == fold] = _scores(every.where(folds == fold), other)
+        tested = fitted._replace(calibration=_calibration(learned, scores[rows != 0]))
         guess = unseen.inputs[:, at.FORMS * at.NETWORK + at.FIRST_MOST]
-        confidence, is_named = unseen.likeliest(probabilities(unseen, fitted))
+        confidence, is_named = unseen.likeliest(probabilities(unseen, tested))
         results.append([is_named, unseen.likeliest(guess)[1], confidence])
-        layers.append(_calibrated(every, _fit(every, kind, fitted, _LAST_STEPS, sparsity)))
+        final = _fit(every, kind, fitted, _LAST_STEPS, sparsity)
+        layers.append(final._replace(calibration=_calibration(every, scores)))
     columns = np.concatenate(results, axis=1)
     named, by_network, confidence = (columns.sum(axis=1) / max(columns.shape[1], 1)).round(4)
     fit = Fit(
-        games=len(tested),
+        games=len(numbers) // _FOLDS,
         decisions=columns.shape[1],
         named=named,
         by_network=by_network,
@@ -97,22 +104,26 @@ def log_likelihood(decisions: Decisions, layers: Layers) -> float:
     return float(_log_probabilities(decisions, layers)[decisions.played].sum())
 
 
+def _scores(decisions: Decisions, layers: Layers) -> Any:
+    """Each row's score before calibration."""
+    units = decisions.inputs @ np.asarray(layers.weights, np.float32)
+    return units[:, 0] + np.maximum(units[:, 1:], 0) @ np.asarray(layers.outputs, np.float32)[1:]
+
+
 def _log_probabilities(decisions: Decisions, layers: Layers) -> Any:
-    scores, knots = _scores_and_knots(decisions, layers)
-    return decisions.log_probabilities(scores + knots @ layers.calibration)
+    scores = _scores(decisions, layers)
+    return decisions.log_probabilities(scores + _knots(decisions, scores) @ layers.calibration)
 
 
-def _scores_and_knots(decisions: Decisions, layers: Layers) -> tuple[Any, Any]:
-    """By row: the score before calibration, and the share of each knot in its correction."""
-    scores = decisions.scores(layers.weights, layers.outputs)
+def _knots(decisions: Decisions, scores: Any) -> Any:
+    """By row, the share of each knot in the correction of its score."""
     merged = decisions.merged(np.exp(decisions.log_probabilities(scores)))[decisions.classes]
-    places = np.sqrt(merged)[:, None] * (at.KNOTS - 1)
-    return scores, np.maximum(1 - abs(places - np.arange(at.KNOTS)), 0)
+    return np.stack([np.interp(merged, at.KNOTS, one) for one in np.eye(len(at.KNOTS))], axis=1)
 
 
-def _calibrated(decisions: Decisions, layers: Layers) -> Layers:
-    """Fit the corrections that make moves of each probability be played about that often."""
-    scores, knots = _scores_and_knots(decisions, layers)
+def _calibration(decisions: Decisions, scores: Any) -> Any:
+    """Fit the corrections with which moves of each probability are played about that often."""
+    knots = _knots(decisions, scores)
 
     def loss_and_gradient(calibration: Any) -> tuple[float, Any]:
         loss, by_score = _cross_entropy(decisions, scores + knots @ calibration)
@@ -120,8 +131,7 @@ def _calibrated(decisions: Decisions, layers: Layers) -> Layers:
         by_steps = -2 * _CALIBRATION_STIFFNESS * np.diff(steps, prepend=0, append=0)
         return loss + _CALIBRATION_STIFFNESS * (steps**2).sum(), by_score @ knots + by_steps
 
-    found = _minimize(loss_and_gradient, np.zeros(at.KNOTS), _LAST_STEPS)
-    return layers._replace(calibration=found)
+    return _minimize(loss_and_gradient, np.zeros(len(at.KNOTS)), _LAST_STEPS)
 
 
 def _cross_entropy(decisions: Decisions, scores: Any) -> tuple[float, Any]:
@@ -146,14 +156,16 @@ def _choose_fit(learned: Decisions, unseen: Decisions, kind: int) -> tuple[Layer
         return fit_linear(learned, kind), _SPARSITIES[0]
     fits = {sparsity: fit_linear(learned, kind, sparsity) for sparsity in _SPARSITIES}
     sparsity = max(fits, key=lambda each: log_likelihood(unseen, fits[each]))
-    deeper = _fit(learned, kind, _with_hidden_units(fits[sparsity]), _HIDDEN_STEPS, sparsity)
+    deeper = _deepened(learned, kind, fits[sparsity], sparsity)
     return max(fits[sparsity], deeper, key=lambda each: log_likelihood(unseen, each)), sparsity
 
 
-def _with_hidden_units(layers: Layers) -> Layers:
-    rng, weights = np.random.default_rng(0), layers.weights.copy()
-    weights[:, 1:] = rng.normal(0, 0.15, (at.INPUTS, at.UNITS - 1))
-    return Layers(weights, np.resize([0.2, -0.2], at.UNITS))
+def _deepened(decisions: Decisions, kind: int, linear: Layers, sparsity: float) -> Layers:
+    """Add the hidden units to a linear fit, and fit again."""
+    weights = linear.weights.copy()
+    weights[:, 1:] = np.random.default_rng(0).normal(0, 0.15, (at.INPUTS, at.UNITS - 1))
+    start = Layers(weights, np.resize([0.2, -0.2], at.UNITS))
+    return _fit(decisions, kind, start, _HIDDEN_STEPS, sparsity)
 
 
 def _fit(decisions: Decisions, kind: int, start: Layers, steps: int, sparsity: float) -> Layers:

@@ -31,7 +31,7 @@ _KIND_OF_LEVEL = {"brewer": "greedy", "alchemist": "mcts"}  # the other levels h
 _Share = Annotated[float, Field(ge=0, le=1)]
 _Weight = Annotated[float, Field(ge=-1000, le=1000)]
 _Units = Annotated[list[_Weight], Field(min_length=at.UNITS, max_length=at.UNITS)]
-_Knots = Annotated[list[_Weight], Field(min_length=at.KNOTS, max_length=at.KNOTS)]
+_Knots = Annotated[list[_Weight], Field(min_length=len(at.KNOTS), max_length=len(at.KNOTS))]
 _Layer = Annotated[list[_Units], Field(min_length=at.INPUTS, max_length=at.INPUTS)]
 
 

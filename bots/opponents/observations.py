@@ -42,10 +42,6 @@ class Decisions:
         classes, starts, played = (moved[each] for each in kept)
         return Decisions(self.inputs[rows], classes, starts, played, self.games[is_kept])
 
-    def scores(self, weights: Any, outputs: Any) -> Any:
-        units = self.inputs @ np.asarray(weights, np.float32)
-        return units[:, 0] + np.maximum(units[:, 1:], 0) @ np.asarray(outputs, np.float32)[1:]
-
     def log_probabilities(self, scores: Any) -> Any:
         if not len(self):
             return np.zeros(0)

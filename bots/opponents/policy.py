@@ -32,7 +32,7 @@ _RESOLUTION = 1 << 30
 class Policy(Struct):
     weights: Any = field("f4", 2, at.INPUTS, at.UNITS)  # by the kind of decision
     outputs: Any = field("f4", 2, at.UNITS)
-    calibration: Any = field("f8", 2, at.KNOTS)
+    calibration: Any = field("f8", 2, len(at.KNOTS))
     plays_likeliest: int = field("i8")
     found: Description = field(Description.dtype)
     probabilities: list[float] = field("f8", MAX_MOVES)
@@ -70,9 +70,12 @@ def predict(state: State, search: Search, policy: Policy) -> None:
         merged = 0.0  # the probability of this move and of those that reach the same position
         for other in range(size):
             merged += policy.probabilities[other] * (own.keys[other] == own.keys[index])
-        place = math.sqrt(merged) * (at.KNOTS - 1)
-        for knot in range(at.KNOTS):
-            own.scores[index] += max(1 - abs(place - knot), 0.0) * policy.calibration[kind, knot]
+        knot = 1
+        while knot < len(at.KNOTS) - 1 and at.KNOTS[knot] < merged:
+            knot += 1
+        share = (merged - at.KNOTS[knot - 1]) / (at.KNOTS[knot] - at.KNOTS[knot - 1])
+        own.scores[index] += (1 - share) * policy.calibration[kind, knot - 1]
+        own.scores[index] += share * policy.calibration[kind, knot]
     _softmax(own, policy)
 
 

@@ -9,7 +9,7 @@ from bots import create_bot, load_model, rollout
 from bots.analysis.grades import is_forced
 from bots.opponents import layout as at
 from bots.opponents.expectations import expectations, likeliest_move
-from bots.opponents.learning import Layers, _calibrated, layers_of, probabilities
+from bots.opponents.learning import Layers, _calibration, layers_of, probabilities
 from bots.opponents.observations import Decisions, observe
 from bots.specs.kinds import KINDS, LEVELS
 from bots.specs.parsing import parse_spec
@@ -53,7 +53,7 @@ def test_calibration_makes_moves_of_a_probability_be_played_that_often():
     starts = np.arange(0, 40_000, 2)
     played = starts + (np.random.default_rng(0).random(20_000) > truth)
     decisions = Decisions(inputs, np.arange(40_000), starts, played, starts)
-    layers = _calibrated(decisions, Layers(weights, np.zeros(at.UNITS)))
+    layers = Layers(weights, np.zeros(at.UNITS), _calibration(decisions, inputs[:, 0]))
     assert probabilities(decisions, layers)[[0, 2]] == pytest.approx([0.6, 0.95], abs=0.015)
 
 
