@@ -2,6 +2,7 @@
 
 import functools
 import time
+import uuid
 from pathlib import Path
 from typing import Any
 
@@ -37,7 +38,7 @@ FEWEST_IN_A_BIN = 300  # moves
 PLAIN = "champion:ms=5"
 
 
-def games_of(name: str, seeds: range) -> list[GameRecord]:
+def games_of(name: str, seeds: range, alias: str = "") -> list[GameRecord]:
     """The player's games from both seats, against rivals of three strengths."""
     bot, rivals = create_bot(PLAYERS[name], seeds[0]), [create_bot(spec, 1) for spec in RIVALS]
     records = []
@@ -46,13 +47,14 @@ def games_of(name: str, seeds: range) -> list[GameRecord]:
         bots = [bot, rivals[seed % len(rivals)]][::order]
         while not game.position.is_over:
             game.play(bots[game.position.mover].choose(game.position))
-        records.append(GameRecord.of(game, [name, "rival"][::order]))
+        records.append(GameRecord.of(game, [alias or name, "rival"][::order]))
     return records
 
 
-def saved_games(name: str, count: int, context: Context) -> Path:
+def saved_games(name: str, count: int, context: Context, alias: str = "") -> Path:
     with RecordWriter(path := context.new_folder() / "games.potion", Rules()) as writer:
-        writer.append(*map(encode_game, games_of(name, range(context.size(count, smoke=10)))))
+        games = games_of(name, range(context.size(count, smoke=10)), alias)
+        writer.append(*map(encode_game, games))
     return path
 
 
@@ -116,8 +118,9 @@ def prediction(name: str, context: Context) -> Row:
 
 
 def learning_speed(context: Context) -> Row:
-    path, start = saved_games("mcts", 1000, context), time.perf_counter()
-    learn_player(path, "mcts")
+    name = uuid.uuid4().hex  # so that the model is not in the cache
+    path, start = saved_games("mcts", 1000, context, name), time.perf_counter()
+    learn_player(path, name)
     return ["`learn_player` on 1,000 games", show_seconds(time.perf_counter() - start)]
 
 

@@ -4,6 +4,7 @@ import dataclasses
 import functools
 import random
 import statistics
+import uuid
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -38,16 +39,17 @@ def review_speed(rules: str, players: int, context: Context) -> Row:
 
 
 def profile_speed(context: Context) -> Row:
+    name = uuid.uuid4().hex  # so that the model is not in the cache
     games = [
         dataclasses.replace(
-            play_game(["greedy"] * 2, seed), players=["a", "b"] if seed % 2 else ["b", "a"]
+            play_game(["greedy"] * 2, seed), players=[name, "b"] if seed % 2 else ["b", name]
         )
         for seed in range(context.size(500, smoke=10))
     ]
     count = context.size(10_000, smoke=20)
     few, many = (write_copies(context, games, size) for size in (10, count))
-    context.checkout.run("profile", few, "a", "--reviews=0")  # compiles the profile's kernels
-    seconds = context.checkout.seconds("profile", many, "a", "--reviews=0")
+    context.checkout.run("profile", few, name, "--reviews=0")  # compiles the profile's kernels
+    seconds = context.checkout.seconds("profile", many, name, "--reviews=0")
     return [f"`potion profile --reviews 0` of {count:,} games", show_seconds(seconds)]
 
 

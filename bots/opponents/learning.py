@@ -50,13 +50,13 @@ def learn_model(name: str, observed: Sequence[Decisions]) -> PlayerModel:
     """Fit a model to the takes and the brews that `observe` found."""
     numbers = np.unique(np.concatenate([each.games for each in observed]))
     results, layers = [], []
-    for kind, every in each_with_progress("Learning the model", list(enumerate(observed))):
+    for kind, every in enumerate(observed):
         folds = (np.searchsorted(numbers, every.games) + 1) % _FOLDS
         learned, unseen = every.where(folds != 0), every.where(folds == 0)
         fitted, sparsity = _choose_fit(learned, unseen, kind)
         # A fit is too sure of the moves that it learned from, so calibration uses unseen ones.
         scores, rows = _scores(every, fitted), np.repeat(folds, every.sizes)
-        for fold in range(1, _FOLDS):
+        for fold in each_with_progress("Calibrating the model", range(1, _FOLDS)):
             other = fit_linear(rest := every.where(folds != fold), kind, sparsity)
             other = _deepened(rest, kind, other, sparsity) if fitted.outputs.any() else other
             scores[rows == fold] = _scores(every.where(folds == fold), other)
@@ -154,7 +154,10 @@ def _choose_fit(learned: Decisions, unseen: Decisions, kind: int) -> tuple[Layer
     """Return the fit that predicts unseen decisions best, and its sparsity."""
     if len(learned) < _FEWEST_TO_CHOOSE:
         return fit_linear(learned, kind), _SPARSITIES[0]
-    fits = {sparsity: fit_linear(learned, kind, sparsity) for sparsity in _SPARSITIES}
+    fits = {
+        sparsity: fit_linear(learned, kind, sparsity)
+        for sparsity in each_with_progress("Learning the model", _SPARSITIES)
+    }
     sparsity = max(fits, key=lambda each: log_likelihood(unseen, fits[each]))
     deeper = _deepened(learned, kind, fits[sparsity], sparsity)
     return max(fits[sparsity], deeper, key=lambda each: log_likelihood(unseen, each)), sparsity

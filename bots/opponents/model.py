@@ -6,7 +6,7 @@ Parsing a bot's spec reads the file, so the compiled code is imported only on us
 import functools
 import json
 import os
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -75,9 +75,12 @@ class PlayerModel:
 
     def save(self, path: str | os.PathLike[str], *, force: bool = False) -> Path:
         """Write the model. Without `force`, only another model's file is replaced."""
-        stored = _File.model_validate(vars(self) | {"name": public_name(self.name)}).model_dump()
-        text = json.dumps({"format": _FORMAT, "version": _VERSION, **stored}, separators=(",", ":"))
+        text = replace(self, name=public_name(self.name)).as_json()
         return write_output(Path(path), text + "\n", objection_to_replacing, force)
+
+    def as_json(self) -> str:
+        stored = _File.model_validate(vars(self)).model_dump()
+        return json.dumps({"format": _FORMAT, "version": _VERSION, **stored}, separators=(",", ":"))
 
     @property
     def digest(self) -> str:
@@ -100,8 +103,13 @@ def load_model(path: str | os.PathLike[str]) -> PlayerModel:
         raise InputError(f"load_model takes the name of a file, not {quote(path)}")
     if not os.path.lexists(path := find_model(path)):
         raise InputError(f"{path}: there is no such model; `potion profile --model` makes one")
+    return parse_model(read_text(path, _MAX_BYTES), path)
+
+
+def parse_model(text: str, path: Path) -> PlayerModel:
+    """Read the result of `as_json`. Errors name `path`."""
     try:
-        stored = json.loads(read_text(path, _MAX_BYTES))
+        stored = json.loads(text)
     except (json.JSONDecodeError, RecursionError):
         stored = None
     if not isinstance(stored, dict) or stored.get("format") != _FORMAT:

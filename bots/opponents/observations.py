@@ -12,7 +12,7 @@ from bots.players.searcher import move_keys
 from potion_ai.internal import engine_code
 from potion_ai.records.record import GameRecord
 
-_MOST_ROWS = 400_000  # more moves than this would change no model, and take too much memory
+_MOST_ROWS = 250_000  # more moves than this would change no model, and take too much memory
 
 
 @dataclass(frozen=True)

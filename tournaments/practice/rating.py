@@ -16,7 +16,7 @@ from potion_ai.records.places import has_records
 from potion_ai.records.record import share_of
 from potion_ai.rules.house_rules import Rules
 from potion_ai.support.display_text import listed
-from potion_ai.support.progress import Progress, no_progress
+from potion_ai.support.progress import Progress, no_progress, waiting_for
 from tournaments.analysis.reviews.choosing import is_imported
 from tournaments.balance.sample import Entrant, Sample, first_deals, shares_among_rivals
 from tournaments.practice.own_games import deleted_folder, indexes_of
@@ -63,9 +63,7 @@ def why_unrated(tags: AppTags) -> str:
     return "" if len(people) == 1 else "only games of one person against built-in levels count"
 
 
-def with_ratings(
-    profile: "Profile", jobs: int | None = None, progress: Progress = no_progress
-) -> "Profile":
+def with_ratings(profile: "Profile", jobs: int | None = None) -> "Profile":
     """Return the profile with the person's rating after each game of its history.
 
     A rated game that was deleted is added to the history, with the number 0.
@@ -78,7 +76,8 @@ def with_ratings(
         gone = (it for it in _rated_games(GameIndex(deleted), name) if it.id not in kept)
         games += (PastGame(0, record, record.players.index(name), None) for record in gone)
         games.sort(key=lambda game: AppTags.read(game.record.tags).date)
-    ratings = trace_ratings((game.record for game in games), name, jobs, progress)
+    with waiting_for("Rating") as progress:
+        ratings = list(trace_ratings((game.record for game in games), name, jobs, progress))
     pairs = zip(games, ratings, strict=True)
     history = [dataclasses.replace(game, rating=rating) for game, rating in pairs]
     return dataclasses.replace(profile, history=history)

@@ -212,10 +212,7 @@ def profile(
     if model:  # first, so that too few games are refused before the long work
         learn_player(index, name).save(model, force=force)
         tell(f"Model: {model}. Play its clone with the spec clone:model={model}")
-    with progress_line("Counting, reviewing, then playing the clone") as progress:
-        stages = {"counting": progress, "reviewing": progress, "sparring": progress}
-        found = build_profile(index, name, method, reviews=reviews, jobs=jobs, **stages)
-        found = with_ratings(found, jobs, progress)
+    found = with_ratings(build_profile(index, name, method, reviews=reviews, jobs=jobs), jobs)
     if html:
         tell(f"Report: {profile_report(found).write(html, force)}")
     if suite and not found.worst:

@@ -133,17 +133,7 @@ The tables below compare each figure with that of all the other players.
     def prepare(self, stage: Stage, reviews: int = 0) -> Report:
         self._index = GameIndex(self.path)
         prepare(stage("Compiling the engine (once only)"))
-        reviewing = stage("Reviewing")
-        profile = build_profile(
-            self._index,
-            self._player,
-            None,
-            reviews=reviews,
-            counting=stage("Counting"),
-            reviewing=reviewing,
-            sparring=stage("Playing against the clone"),
-        )
-        self.profile = with_ratings(profile, progress=reviewing)
+        self.profile = with_ratings(build_profile(self._index, self._player, None, reviews=reviews))
         return sections.profile_report(self.profile)
 
     def compose_report(self, report: Report) -> Iterable[Widget]:

@@ -17,7 +17,7 @@ from potion_ai.records.record import share_of
 from potion_ai.records.rows import deal_numbers
 from potion_ai.rules.house_rules import Rules
 from potion_ai.support.display_text import counted, printable
-from potion_ai.support.progress import Progress, no_progress
+from potion_ai.support.progress import waiting_for
 from tournaments.analysis.profiles.counting import columns
 from tournaments.analysis.profiles.counts import Counts, count_games
 from tournaments.analysis.profiles.error_rates import reviewed_figures
@@ -156,15 +156,7 @@ class Profile:
 
 
 def build_profile(
-    index: GameIndex,
-    name: str,
-    method: Method | None,
-    *,
-    reviews: int,
-    jobs: int | None = None,
-    counting: Progress = no_progress,
-    reviewing: Progress = no_progress,
-    sparring: Progress = no_progress,
+    index: GameIndex, name: str, method: Method | None, *, reviews: int, jobs: int | None = None
 ) -> Profile:
     """Count the games, review at most `reviews` of the player's, and model the player.
 
@@ -178,17 +170,19 @@ def build_profile(
     is_counted = _sample_of_deals(index, is_own) | _sample_of_deals(index, ~is_own & ~is_other)
     is_aided = aided_games(index, is_counted)
     is_counted &= ~is_aided
-    counts = count_games(index, name, rules.deck, is_counted, jobs=jobs, progress=counting)
+    with waiting_for("Counting") as progress:
+        counts = count_games(index, name, rules.deck, is_counted, jobs=jobs, progress=progress)
     damage = [*index.damage, *counts.damage]
     rows = sample_rows(index, reviews, is_own & is_counted)
-    reviewed = review_rows(index, rows, method, jobs=jobs, progress=reviewing, damage=[])
+    with waiting_for("Reviewing") as progress:
+        reviewed = review_rows(index, rows, method, jobs=jobs, progress=progress, damage=[])
     # A game that was abandoned after a few turns is too short to measure accuracy.
     reviewed = [game for game in reviewed if _is_long_enough(game.record)]
     every_figure = [*_counted_figures(counts, rules), *reviewed_figures(reviewed, name)]
     figures = {figure.key: figure for figure in every_figure if figure.sides.own.denominator}
     games = int((is_own & ~is_aided).sum())
     weaknesses = Evidence(name, games, figures, counts.examples, reviewed, rules.deck).weaknesses()
-    scouting = scout(index, name, is_own, reviewed, method or Method(), jobs, sparring)
+    scouting = scout(index, name, is_own, reviewed, method or Method(), jobs)
     shown = {example.game for weakness in weaknesses for example in weakness.examples}
     boards = {number: Board(load_game(index, number - 1), number=number) for number in shown}
     boards |= {game.number: board_of(game, name) for game in reviewed}

@@ -16,18 +16,20 @@ from bots.opponents.learning import (
     learn_model,
     score_of,
 )
-from bots.opponents.model import PlayerModel, included_models
+from bots.opponents.model import PlayerModel, included_models, parse_model
 from bots.opponents.observations import Decisions, observe
 from potion_ai import InputError
 from potion_ai.errors import quote
 from potion_ai.records import GameIndex, GameRecord
 from potion_ai.records.index import Source
+from potion_ai.support.digests import digest
 from potion_ai.support.display_text import counted
+from potion_ai.support.files.folders import cache_folder
 from potion_ai.support.progress import each_with_progress
 from tournaments.analysis.reviews.choosing import is_aided, own_games, sample_rows
 from tournaments.analysis.reviews.reviews import replayable
 
-_MOST_GAMES = 2000  # more would hardly change a model
+_MOST_GAMES = 1000  # more would hardly change a model
 _GAMES_OF_A_RIVAL, _MOST_RIVALS = 80, 30
 # Another player's model is nearly as good as the player's own if it loses less than this, in log
 # probability per decision.
@@ -52,7 +54,16 @@ def learn_player(path: Source, name: str) -> PlayerModel:
             f"too few games to model {quote(name)}: {counted(games, 'game')} without hints, undo "
             f"or the tutor, and at least {FEWEST_GAMES} are needed"
         )
-    return learn_model(name, observed)
+    return model_of(name, observed)
+
+
+def model_of(name: str, observed: Sequence[Decisions]) -> PlayerModel:
+    """Learn a model, unless the cache has the one of just these decisions."""
+    arrays = (array for decisions in observed for array in vars(decisions).values())
+    key = "model", name, [digest(array.tobytes()) for array in arrays]
+    if (text := load_cached(*key)) is None:
+        store_cached(text := learn_model(name, observed).as_json(), *key)
+    return parse_model(text, cache_folder())
 
 
 def observe_player(

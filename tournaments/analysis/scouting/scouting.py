@@ -6,11 +6,16 @@ from typing import Any
 
 from bots.analysis.method import Method
 from bots.analysis.summary import ReviewedGame
-from bots.opponents.learning import FEWEST_GAMES, learn_model
+from bots.opponents.learning import FEWEST_GAMES
 from bots.opponents.model import PlayerModel
 from potion_ai.records import GameIndex
-from potion_ai.support.progress import Progress
-from tournaments.analysis.scouting.models import Resemblance, games_in, observe_player, resemblance
+from tournaments.analysis.scouting.models import (
+    Resemblance,
+    games_in,
+    model_of,
+    observe_player,
+    resemblance,
+)
 from tournaments.analysis.scouting.sparring import Gain, Sparring
 from tournaments.analysis.scouting.style import describe_style
 from tournaments.analysis.scouting.traps import Trap, find_traps
@@ -49,19 +54,18 @@ def scout(
     reviewed: Sequence[ReviewedGame],
     method: Method,
     jobs: int | None,
-    progress: Progress,
 ) -> Scouting | None:
     """Model the player, unless it has too few games. The effort follows that of the reviews."""
     observed = observe_player(index, name, is_own)
     if games_in(observed) < FEWEST_GAMES:
         return None
-    model = learn_model(name, observed)
+    model = model_of(name, observed)
     known = model, describe_style(model, observed), resemblance(index, name, observed)
     if not reviewed:
         return Scouting(*known)
     scale = method.effort * min(len(reviewed) / REVIEWED_GAMES, 1)
     scale *= min(max(model.games / _WELL_MODELLED, _LEAST_SHARE), 1)
-    sparring = Sparring(model, reviewed[-1].record.rules, scale, method.seed, jobs, progress)
+    sparring = Sparring(model, reviewed[-1].record.rules, scale, method.seed, jobs)
     traps = find_traps(model, ((game.number, game.record) for game in reviewed), method)
     return Scouting(*known, sparring.preparation(), sparring.advice(), traps)
 

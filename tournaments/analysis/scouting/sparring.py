@@ -21,7 +21,7 @@ from bots.specs.sources import BuiltIn
 from potion_ai import Game, Rules
 from potion_ai.records.codec import rules_key
 from potion_ai.rules.cards import COLOURS
-from potion_ai.support.progress import Progress, no_progress
+from potion_ai.support.progress import waiting_for
 from potion_ai.support.seeds import derive_seed
 from tournaments.stats.intervals import Z95, Estimate, Floats
 
@@ -79,16 +79,10 @@ class Sparring:
     """Plays a bot from each seat in turn, with the clone in all other seats."""
 
     def __init__(
-        self,
-        model: PlayerModel,
-        rules: Rules,
-        scale: float,
-        seed: int,
-        jobs: int | None = None,
-        progress: Progress = no_progress,
+        self, model: PlayerModel, rules: Rules, scale: float, seed: int, jobs: int | None = None
     ) -> None:
         self._model, self._rules, self._scale, self._seed = model, rules, scale, seed
-        self._jobs, self._progress = count_jobs(jobs), progress
+        self._jobs = count_jobs(jobs)
         self._clone, self._thread_state = BuiltIn("clone", {"model": model}), threading.local()
 
     def preparation(self) -> Gain:
@@ -129,9 +123,10 @@ class Sparring:
             tasks, found = [(bot, part) for bot in bots.values() for part in parts], []
             pool = ThreadPoolExecutor(self._jobs)
             try:
-                for shares in pool.map(functools.partial(self._play_part, stage), tasks):
-                    found += shares
-                    self._progress(len(found), games * len(bots))
+                with waiting_for(f"Playing against the clone ({stage})") as progress:
+                    for shares in pool.map(functools.partial(self._play_part, stage), tasks):
+                        found += shares
+                        progress(len(found), games * len(bots))
             finally:
                 pool.shutdown(cancel_futures=True)
             store_cached(found, *key)
