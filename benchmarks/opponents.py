@@ -143,8 +143,8 @@ def best_response(name: str, deals: int, context: Context) -> Row:
 
 def wrong_model(context: Context) -> Row:
     prepared = f"{PLAIN},against={model_file('greedy', context)}"
-    score = score_against(context, "wrong-model", prepared, PLAIN, 1000)
-    return [f"`{PLAIN}`, with the model of `greedy`", "1,000", "", score]
+    score = score_against(context, "wrong-model", prepared, PLAIN, 3000)
+    return [f"`{PLAIN}`, with the model of `greedy`", "3,000", "", score]
 
 
 PARTS = [

@@ -20,7 +20,7 @@ from potion_ai.records.public import public_names
 from potion_ai.rules.cards import needs_as_letters
 from potion_ai.rules.descriptions import describe_changes, topics_of
 from potion_ai.support.display_text import printable
-from potion_ai.wording import describe_bonuses, describe_move
+from potion_ai.wording import describe_bonuses, describe_line, describe_move
 from tournaments.reports import narration
 from tournaments.reports.blocks import Board, Variation
 
@@ -133,8 +133,9 @@ class _Replay:
             yield ["", narration.describe_draw(self.review.moves[number - 1], self.names)]
         thought = self.record.said.get(number - 1)
         if thought and thought.value is not None:  # the bot's printed output stays private
-            expects = f", and expected {' '.join(map(str, thought.line))}" if thought.line else ""
-            yield ["muted", f"It gave itself {thought.value:.0%}{expects}."]
+            plan = describe_line(before, thought.line)
+            yield ["muted", f"The bot gave itself {thought.value:.0%} winning chances."]
+            yield ["muted", plan and f"Its plan: {plan}"]
 
     def _add_line(
         self, label: str, played: int, moves: Sequence[Move], *, is_annotation: bool = False

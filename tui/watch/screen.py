@@ -18,6 +18,7 @@ from tournaments.reports.standings import detail_blocks, sprt_line
 from tournaments.results.folder import stop_run
 from tui.common import Confirm, PotionScreen, destinations, off_thread, safe_content
 from tui.common.background import Step, with_progress
+from tui.common.dialogs import ChoiceDialog
 from tui.common.settings import REMEMBERED_TOURNAMENTS
 from tui.replay.game_table import GameTable
 from tui.replay.game_table import Heading as GameHeading
@@ -139,8 +140,11 @@ Ratings are in Elo. Where two intervals overlap much, more games are needed to t
         self.app.open(destinations.Replay(self.folder, game_id))
 
     def action_profile(self) -> None:
-        leader = self.query_one(StandingsTable).players[0].name
-        self.app.open(destinations.Profile(self.folder, leader))
+        def open_profile(rank: int) -> None:
+            self.app.open(destinations.Profile(self.folder, names[rank]))
+
+        names = [player.name for player in self.query_one(StandingsTable).players]
+        self.app.ask(ChoiceDialog("Whose profile?", names), open_profile)
 
     def action_luck(self) -> None:
         self.app.open(destinations.Luck(self.folder))

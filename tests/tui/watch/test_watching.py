@@ -91,6 +91,16 @@ async def test_a_run_started_from_the_form_outlives_the_app(start_app, tmp_path)
 
 
 @pytest.mark.slow
+async def test_the_profile_of_any_bot_opens_from_the_standings(start_app, finished):
+    async with start_app(WatchScreen(finished)) as user:
+        await user.sees("Finished · 40 of 40 games")
+        await user.press("o")
+        await user.sees("Whose profile?")
+        await user.press("down", "enter")
+        await user.sees(f"Profile of {read_standings(finished).players[1].name}")
+
+
+@pytest.mark.slow
 async def test_a_folder_that_is_damaged_while_watched_gets_a_message(start_app, finished, tmp_path):
     (tmp_path / "tournament.json").write_bytes((finished / "tournament.json").read_bytes())
     async with start_app(WatchScreen(tmp_path)) as user:

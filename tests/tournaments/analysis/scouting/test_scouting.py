@@ -60,6 +60,13 @@ def test_twenty_games_teach_a_style_that_the_prior_does_not_know(saved):
     assert "leftmost tracks" in " ".join(profile_player(path, "lefty", reviews=0).scouting.style)
 
 
+def test_a_model_is_learned_once_from_the_same_games(saved, monkeypatch):
+    path = saved(games_of("lefty", Lefty(), 10))
+    model = learn_player(path, "lefty")
+    monkeypatch.delattr("tournaments.analysis.scouting.models.learn_model")
+    assert profile_player(path, "lefty", reviews=0).scouting.model == model
+
+
 def test_too_few_games_get_a_clear_message(saved, run_potion, tmp_path):
     path = saved(games_of("lefty", Lefty(), 9))
     with pytest.raises(InputError, match=r"too few games .* 9 games .* at least 10"):

@@ -6,6 +6,7 @@ from bots.analysis.method import Method
 from bots.analysis.saved_reviews import review_record
 from potion_ai import Game, GameRecord, Move, Position, Rules
 from potion_ai.records import Annotation, Forfeit, Place, save_game
+from potion_ai.records.record import Thought
 from tests.support.fixtures import DECISIVE
 from tournaments.reports.blocks import Board, Cell, Paragraph, Table, Variation
 from tournaments.reports.page import Report
@@ -262,3 +263,12 @@ def test_a_cell_opens_its_board_and_the_way_back_leads_to_the_cell(tmp_path, vis
     expect(page.locator("#words")).to_contain_text("The trap, move 3. Bo would take 2 blue")
     page.tap("#leave")
     expect(page.locator(".opens").last).to_be_in_viewport()
+
+
+def test_a_bots_plan_is_told_in_words_and_its_output_stays_private(page_of, visit):
+    thought = Thought(0.8, (Move.parse("brew29"),), "my secret")
+    file = page_of(played(TOO_EARLY, "brew1", said={0: thought}))
+    body = visit(file, "#1").locator("body")
+    expect(body).to_contain_text("The bot gave itself 80% winning chances.")
+    expect(body).to_contain_text(f"Its plan: Brew {Rules().card(29).name} and win.")
+    assert "my secret" not in file.read_text(encoding="utf-8")
