@@ -125,7 +125,7 @@ class BestResponse(Mcts):
             endgame_solver(seed, options["ms"], options["sims"]) if options.pop("solves") else None
         )
         super().__init__(seed, exploration=EXPLORATION, solver=solver, thorough=True, **options)
-        self._policies = new_policy(model)
+        self._policies = new_policy(model.parameters)
         self._shares = np.empty(len(self._edges), np.float32)
         self._preparations = np.zeros(1, _Preparation.dtype)
         own, player = self._preparations[0], self._player

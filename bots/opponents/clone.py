@@ -6,4 +6,4 @@ from bots.opponents.policy import Predictor
 
 def create_clone(seed: int, *, model: str | PlayerModel, likeliest: bool = False) -> Predictor:
     found = model if isinstance(model, PlayerModel) else load_model(model)
-    return Predictor(seed, found, likeliest=likeliest)
+    return Predictor(seed, found.parameters, likeliest=likeliest)

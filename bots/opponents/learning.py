@@ -87,7 +87,7 @@ def fit_linear(decisions: Decisions, kind: int, sparsity: float = _SPARSITIES[0]
 
 
 def layers_of(model: PlayerModel) -> list[Layers]:
-    return list(map(Layers, model.weights, model.outputs, model.calibration))
+    return list(map(Layers, *model.parameters))
 
 
 def score_of(observed: Sequence[Decisions], layers: Sequence[Layers]) -> Score:

@@ -83,9 +83,13 @@ class PlayerModel:
         return json.dumps({"format": _FORMAT, "version": _VERSION, **stored}, separators=(",", ":"))
 
     @property
+    def parameters(self) -> tuple[Any, Any, Any]:
+        return self.weights, self.outputs, self.calibration
+
+    @property
     def digest(self) -> str:
         """The same for all models that predict alike."""
-        return f"{derive_seed(json.dumps([self.weights, self.outputs, self.calibration])):016x}"
+        return f"{derive_seed(json.dumps(self.parameters)):016x}"
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "_predictor"}
@@ -94,7 +98,7 @@ class PlayerModel:
     def _predictor(self) -> "Predictor":
         from bots.opponents.policy import Predictor
 
-        return Predictor(0, self)
+        return Predictor(0, self.parameters)
 
 
 def load_model(path: str | os.PathLike[str]) -> PlayerModel:

@@ -1,6 +1,7 @@
 """Running a player model in compiled code: a probability for each legal move."""
 
 import math
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,6 @@ from bots.evaluation.keys import move_key
 from bots.evaluation.weights import SHIPPED, load_weights
 from bots.opponents import layout as at
 from bots.opponents.features import Description, describe
-from bots.opponents.model import PlayerModel
 from bots.players.compiled import CompiledBot
 from bots.search.context import UNLIMITED, Search, start_budget
 from bots.search.opponent import Opponent
@@ -122,12 +122,10 @@ def clone_entry(player: Player) -> int:
     return policy.found.listed.moves[chosen] + 0
 
 
-def new_policy(model: PlayerModel | None) -> Any:
+def new_policy(parameters: Sequence[Any]) -> Any:
     """An array of one `Policy`, which must outlive every use of its address."""
     policy = np.zeros(1, Policy.dtype)
-    if model:
-        policy["weights"], policy["outputs"] = model.weights, model.outputs
-        policy["calibration"] = model.calibration
+    policy["weights"], policy["outputs"], policy["calibration"] = parameters
     return policy
 
 
@@ -135,9 +133,9 @@ class Predictor(CompiledBot):
     """A bot that draws each move from a model's probabilities, or plays the likeliest one."""
 
     def __init__(
-        self, seed: int, model: PlayerModel | None = None, *, likeliest: bool = False
+        self, seed: int, parameters: Sequence[Any] = (0, 0, 0), *, likeliest: bool = False
     ) -> None:
-        self._policies = new_policy(model)
+        self._policies = new_policy(parameters)
         super().__init__(clone_entry, load_weights(SHIPPED), policy=self._policies.ctypes.data)
         self._policy = self._policies[0]
         self._policy["plays_likeliest"] = likeliest
