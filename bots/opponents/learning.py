@@ -54,13 +54,9 @@ def learn_model(name: str, observed: Sequence[Decisions]) -> PlayerModel:
         folds = (np.searchsorted(numbers, every.games) + 1) % _FOLDS
         learned, unseen = every.where(folds != 0), every.where(folds == 0)
         fitted, sparsity = _choose_fit(learned, unseen, kind)
-        # A fit is too sure of the moves that it learned from, so calibration uses unseen ones.
-        scores, rows = _scores(every, fitted), np.repeat(folds, every.sizes)
-        for fold in each_with_progress("Calibrating the model", range(1, _FOLDS)):
-            other = fit_linear(rest := every.where(folds != fold), kind, sparsity)
-            other = _deepened(rest, kind, other, sparsity) if fitted.outputs.any() else other
-            scores[rows == fold] = _scores(every.where(folds == fold), other)
-        tested = fitted._replace(calibration=_calibration(learned, scores[rows != 0]))
+        scores = _unseen_scores(every, folds, kind, fitted, sparsity)
+        of_learned = scores[np.repeat(folds != 0, every.sizes)]
+        tested = fitted._replace(calibration=_calibration(learned, of_learned))
         guess = unseen.inputs[:, at.FORMS * at.NETWORK + at.FIRST_MOST]
         confidence, is_named = unseen.likeliest(probabilities(unseen, tested))
         results.append([is_named, unseen.likeliest(guess)[1], confidence])
@@ -119,6 +115,23 @@ def _knots(decisions: Decisions, scores: Any) -> Any:
     """By row, the share of each knot in the correction of its score."""
     merged = decisions.merged(np.exp(decisions.log_probabilities(scores)))[decisions.classes]
     return np.stack([np.interp(merged, at.KNOTS, one) for one in np.eye(len(at.KNOTS))], axis=1)
+
+
+def _unseen_scores(
+    decisions: Decisions, folds: Any, kind: int, first: Layers, sparsity: float
+) -> Any:
+    """Score each fold by a fit to the others. `first` is the fit that left out fold 0.
+
+    Calibration needs these scores, because a fit is too sure of the moves that it learned from.
+    """
+    scores, rows = _scores(decisions, first), np.repeat(folds, decisions.sizes)
+    for fold in each_with_progress("Calibrating the model", range(1, _FOLDS)):
+        others = decisions.where(folds != fold)
+        fitted = fit_linear(others, kind, sparsity)
+        if first.outputs.any():
+            fitted = _deepened(others, kind, fitted, sparsity)
+        scores[rows == fold] = _scores(decisions.where(folds == fold), fitted)
+    return scores
 
 
 def _calibration(decisions: Decisions, scores: Any) -> Any:
