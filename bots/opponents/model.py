@@ -118,8 +118,10 @@ def parse_model(text: str, path: Path) -> PlayerModel:
         stored = None
     if not isinstance(stored, dict) or stored.get("format") != _FORMAT:
         raise InputError(f"{path}: not a model from `potion profile --model`, or damaged")
-    if stored.get("version") != _VERSION:
+    if isinstance(version := stored.get("version"), int) and version > _VERSION:
         raise InputError(f"{path}: written by a newer version of Potion AI: please upgrade")
+    if version != _VERSION:
+        raise InputError(f"{path}: the version must be the number {_VERSION}, not {quote(version)}")
     return PlayerModel(**dict(validate(_File, stored, path)))
 
 

@@ -127,6 +127,8 @@ def test_a_model_replaces_only_another_model(tmp_path):
     ("change", "cause"),
     [
         ({"format": "other"}, "not a model"),
+        ({"version": "1"}, "must be the number 1"),
+        ({"version": None}, "must be the number 1"),
         ({"version": 2}, "newer version"),
         ({"outputs": [[0.0], [0.0]]}, "outputs"),
         ({"outputs": [[float("nan")] * 16] * 2}, "outputs"),
