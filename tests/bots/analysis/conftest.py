@@ -32,7 +32,7 @@ class ScriptedOutcomes:
         return Outcome(chances, 0.0, line, np.tile(rolled, (4 * step, 1)))
 
     def reply(self, position):
-        return create_bot("greedy").choose(position)
+        return create_bot("greedy", 1).choose(position)
 
     def stop(self):
         pass

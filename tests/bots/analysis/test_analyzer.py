@@ -11,7 +11,7 @@ QUICK = Method(effort=0.02)
 
 
 def greedy_game(rules, seed):
-    game, bot = Game(rules, seed), create_bot("greedy")
+    game, bot = Game(rules, seed), create_bot("greedy", 1)
     while not game.position.is_over:
         game.play(bot.choose(game.position))
     return game

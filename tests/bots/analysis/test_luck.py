@@ -78,7 +78,7 @@ def test_a_players_luck_is_the_deals_and_the_draws_and_the_graph_ends_at_the_res
 def test_the_graph_follows_the_losses_near_the_analyzers_values_and_the_account_adds_up(
     analyzer, players
 ):
-    game, bot = Game(Rules(players=players), seed=3), create_bot("greedy")
+    game, bot = Game(Rules(players=players), seed=3), create_bot("greedy", 1)
     while not game.position.is_over:
         game.play(bot.choose(game.position))
     review, exact = review_moves(game.start, game.moves, analyzer), []

@@ -57,7 +57,7 @@ def exact(policy):
 @pytest.fixture(scope="module")
 def solved():
     """Late positions whose result is open, with each bot's true chances from them."""
-    greedy = create_bot("greedy")
+    greedy = create_bot("greedy", 1)
     policies = {
         "greedy": lambda position: [greedy.choose(position)],
         "random": Position.legal_moves,

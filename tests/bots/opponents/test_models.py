@@ -83,9 +83,9 @@ def test_a_prepared_champion_expects_the_models_reply_and_a_copy_stays_prepared(
 def test_a_prepared_champion_leaves_out_a_model_that_the_moves_do_not_fit(opponent, is_trusted):
     game, bots = (
         Game(seed=5),
-        [create_bot("champion:sims=20,against=greedy"), create_bot(opponent, 1)],
+        [create_bot("champion:sims=20,against=greedy", 1), create_bot(opponent, 1)],
     )
-    while len(game.moves) < 9:
+    while len(game.moves) < 13:
         game.play(bots[game.position.mover].choose(game.position))
     opponent = bots[0]._preparations[0]["opponent"]
     assert opponent["trust"] > 0.9 if is_trusted else opponent["trust"] == 0

@@ -110,7 +110,7 @@ def test_the_shortcuts_of_the_searches_agree_with_the_long_ways(rules, random_ga
             moves, keys = position.legal_moves(), move_keys(position)
             pairs = {(keys[m._code], tuple(sorted(position.after(m).tracks))) for m in moves}
             assert len(pairs) == len(dict(pairs)) == len({tracks for _, tracks in pairs})
-            assert len(create_bot("greedy").rank(position)) == len(pairs)
+            assert len(create_bot("greedy", 1).rank(position)) == len(pairs)
 
 
 def test_an_outlook_knows_what_it_would_be_after_a_pair_of_each_colour(random_game):

@@ -102,7 +102,7 @@ def test_a_bot_that_meets_other_rules_forgets_the_old_ones(spec):
     "spec", ["expectimax:ms=3600000", "mcts:ms=3600000", "champion:ms=3600000,threads=2"]
 )
 def test_an_hour_of_search_stops_from_another_thread(spec):
-    bot, position = create_bot(spec), Game(seed=1).position
+    bot, position = create_bot(spec, 1), Game(seed=1).position
     threading.Timer(0.05, bot.stop).start()
     assert bot.choose(position) in position.legal_moves()
 
@@ -115,7 +115,7 @@ def test_the_smallest_clock_still_gives_a_move_on_the_largest_board(kind):
         rules,
     )
     assert len(position.legal_moves()) == 40 * 39 / 2 + 32 * 31 / 2
-    assert create_bot(f"{kind}:ms=0.1").choose(position) in position.legal_moves()
+    assert create_bot(f"{kind}:ms=0.1", 1).choose(position) in position.legal_moves()
 
 
 def test_the_novice_chases_its_nearest_card_and_brews_even_to_lose():

@@ -64,7 +64,7 @@ def test_chances_by_seat_come_in_the_order_of_play():
         return 0.1, 0.1, 0.01 + 0.07 * seen[CAULDRONS + 10]
 
     position = Game(RULES, 2).position
-    best = create_bot("greedy", evaluator=the_last_mover_likes_red).candidates(position)[0]
+    best = create_bot("greedy", 1, evaluator=the_last_mover_likes_red).candidates(position)[0]
     reds = [position.after(m).seats[0].cauldron.count("R") for m in position.legal_moves()]
     assert position.after(best.move).seats[0].cauldron.count("R") == max(reds)
     assert best.value == pytest.approx(

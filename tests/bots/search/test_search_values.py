@@ -179,7 +179,9 @@ def test_turning_the_colours_the_tracks_and_the_seats_changes_no_value(spec):
         "YR/BG/BR/R/GPG 1,8 RRYYW:17,22,27:26:0 BGGGGYYPP:16,19,21:2:0 1 take"
     )
     turned = Position.parse("YRY/B/GB/GY/PB 2,9 GYYYYPPRR:17,20,22:3:0 BBPPW:18,23,28:27:0 2 take")
-    values = [sorted(c.value for c in create_bot(spec).candidates(p)) for p in (position, turned)]
+    values = [
+        sorted(c.value for c in create_bot(spec, 1).candidates(p)) for p in (position, turned)
+    ]
     assert values[0] == pytest.approx(values[1], abs=1e-5)
     assert values[0][0] < values[0][-1]
 

@@ -78,7 +78,7 @@ def test_compiled_inference_agrees_with_the_training_library(tmp_path):
 
     learner = Learner(3, seed=1)
     Weights({3: learner.layers()}).save(tmp_path / "raw.npz")
-    bot = create_bot(f"champion:depth=1,weights={tmp_path / 'raw.npz'}")
+    bot = create_bot(f"champion:depth=1,weights={tmp_path / 'raw.npz'}", 1)
     position = Game(SMALL.rules, seed=2).position
     for candidate in bot.candidates(position)[:5]:
         rows, each = inputs_used(3)
@@ -153,7 +153,7 @@ def test_weights_saved_by_release_5c8efc9_give_the_values_that_they_gave_there()
     position = Position.parse(
         "Y/BG/BR/RYG/BP 1,9 RRYYW:17,22,27,28:25:3 BGGGGYYPPW:16,19,21:2:3 1 take"
     )
-    best = create_bot(f"champion:depth=1,weights={stored}").candidates(position)[:3]
+    best = create_bot(f"champion:depth=1,weights={stored}", 1).candidates(position)[:3]
     assert [candidate.value for candidate in best] == pytest.approx(
         [0.76201, 0.72219, 0.72219], abs=5e-4
     )
@@ -189,7 +189,9 @@ def test_training_from_older_weights_starts_at_their_very_values(tmp_path, sprea
     }
     np.savez(old := tmp_path / "old.npz", **arrays | {"format": 1})
     Weights({2: Learner(2, 0, load_weights(old).layers[2]).layers()}).save(tmp_path / "new.npz")
-    bots = (create_bot(f"champion:depth=1,weights={file}") for file in (old, tmp_path / "new.npz"))
+    bots = (
+        create_bot(f"champion:depth=1,weights={file}", 1) for file in (old, tmp_path / "new.npz")
+    )
     assert len({bot.candidates(Game(seed=1).position)[0].value for bot in bots}) == 1
 
 

@@ -108,7 +108,7 @@ def test_advice_is_given_only_if_it_pays(monkeypatch):
 @pytest.mark.slow
 def test_a_trap_is_not_the_best_move_and_greedy_falls_for_it():
     model, method = load_model("greedy"), Method(effort=0.05)
-    games = list(enumerate(games_of("greedy", create_bot("greedy"), 8), 1))
+    games = list(enumerate(games_of("greedy", create_bot("greedy", 1), 8), 1))
     traps = find_traps(model, games, method)
     assert traps
     for trap in traps:
@@ -116,7 +116,7 @@ def test_a_trap_is_not_the_best_move_and_greedy_falls_for_it():
         assert trap.best == Analyzer(method).best(trap.position).move != trap.line[0]
         asked = functools.reduce(Position.after, trap.line[:-1], trap.position)
         assert trap.line[-1] == likeliest_move(model, asked)[0]
-        assert Analyzer(method).compare(asked, create_bot("greedy").choose(asked)).loss >= 0.05
+        assert Analyzer(method).compare(asked, create_bot("greedy", 1).choose(asked)).loss >= 0.05
 
 
 @pytest.mark.slow
