@@ -2,6 +2,7 @@
 
 import gc
 import os
+import signal
 import sys
 
 import pytest
@@ -15,6 +16,8 @@ os.environ["NUMBA_BOUNDSCHECK"] = "1"
 # Containers often set this, and then each of hundreds of subprocesses compiles the source again.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 sys.dont_write_bytecode = False
+# A shell's background job ignores Ctrl-C, and so would every process that a test starts.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 # Textual makes so many objects that collecting them would take a fifth of the app's tests.
 gc.set_threshold(100_000)
 

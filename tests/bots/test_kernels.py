@@ -92,10 +92,7 @@ print(kernels.is_prepared(()))"""
 @pytest.mark.posix
 def test_an_interrupted_compile_leaves_no_process(tmp_path, monkeypatch):
     monkeypatch.setenv("POTION_CACHE", str(tmp_path))
-    # Tests that a shell starts in the background inherit an ignored SIGINT.
-    as_in_a_terminal = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"
-    bench = "import sys, tui.cli; sys.argv[1:] = ['bench']; tui.cli.main()"
-    command = python(f"{as_in_a_terminal}; {bench}")
+    command = python("import sys, tui.cli; sys.argv[1:] = ['bench']; tui.cli.main()")
     while sum(path.is_file() for path in tmp_path.rglob("*")) < 5:
         assert command.poll() is None
         time.sleep(0.05)

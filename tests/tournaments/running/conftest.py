@@ -60,8 +60,7 @@ def potion(tmp_path, monkeypatch):
     started = []
 
     def start(*arguments, before=""):
-        as_in_a_terminal = "import signal; signal.signal(2, signal.default_int_handler)"
-        code = f"{as_in_a_terminal}\n{before}\nfrom tui.cli import main; main()"
+        code = f"{before}\nfrom tui.cli import main; main()"
         process = psutil.Popen(
             [sys.executable, "-P", "-c", code, *map(str, arguments)],
             cwd=tmp_path,

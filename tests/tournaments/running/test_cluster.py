@@ -84,7 +84,6 @@ def freeze_and_interrupt(status):
             os.kill(os.getpid(), signal.SIGINT)
 
 calls, plan = [], Plan.of(["greedy", "random"], deals=10**6)
-signal.signal(signal.SIGINT, signal.default_int_handler)
 try:
     run_tournament(plan, sys.argv[3], scheduler=sys.argv[1], progress=freeze_and_interrupt)
 except KeyboardInterrupt:
