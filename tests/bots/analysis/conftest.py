@@ -6,7 +6,7 @@ from bots.analysis.analyzer import Analyzer
 from bots.analysis.grades import distinct
 from bots.analysis.outcomes import Outcome
 from bots.analysis.valuation import Valuation
-from potion_ai import Candidate, Move
+from potion_ai import Candidate, Game, Move
 
 
 class ScriptedOutcomes:
@@ -71,3 +71,16 @@ class Scripted(Analyzer):
 @pytest.fixture
 def scripted():
     return Scripted
+
+
+@pytest.fixture
+def greedy_game():
+    """`greedy_game(rules, seed)` is a whole game with `greedy` in every seat."""
+
+    def play(rules, seed, bot_seed=1):
+        game, bot = Game(rules, seed), create_bot("greedy", bot_seed)
+        while not game.position.is_over:
+            game.play(bot.choose(game.position))
+        return game
+
+    return play

@@ -1,25 +1,17 @@
 import pytest
 
-from bots import create_bot
 from bots.analysis.analyzer import Analyzer
 from bots.analysis.game_review import review_moves
 from bots.analysis.grades import grade_move, is_forced
 from bots.analysis.method import Method
-from potion_ai import Game, Position, Rules
+from potion_ai import Position, Rules
 
 QUICK = Method(effort=0.02)
 
 
-def greedy_game(rules, seed):
-    game, bot = Game(rules, seed), create_bot("greedy", 1)
-    while not game.position.is_over:
-        game.play(bot.choose(game.position))
-    return game
-
-
 @pytest.mark.parametrize("players", [2, 4])
 @pytest.mark.slow
-def test_the_review_the_tutor_and_the_best_moves_give_a_move_the_same_loss(players):
+def test_the_review_the_tutor_and_the_best_moves_give_a_move_the_same_loss(greedy_game, players):
     game = greedy_game(Rules(players=players), seed=4)
     review, position = review_moves(game.start, game.moves, Analyzer(QUICK)), game.start
     assert review.errors()
@@ -34,7 +26,7 @@ def test_the_review_the_tutor_and_the_best_moves_give_a_move_the_same_loss(playe
 
 
 @pytest.mark.slow
-def test_a_review_arrives_in_parts_whose_grades_are_final_on_any_number_of_threads():
+def test_a_review_arrives_in_parts_whose_grades_are_final_on_any_number_of_threads(greedy_game):
     game, parts = greedy_game(Rules(), seed=4), []
     review = review_moves(game.start, game.moves, Analyzer(QUICK), threads=3, on_part=parts.append)
     assert review == review_moves(game.start, game.moves, Analyzer(QUICK))

@@ -4,7 +4,6 @@ import statistics
 
 import pytest
 
-from bots import create_bot
 from bots.analysis.analyzer import Analyzer
 from bots.analysis.game_review import review_moves
 from bots.analysis.luck import deal_luck, draw_luck, par_of
@@ -62,10 +61,10 @@ def test_a_start_in_mid_game_is_nobodys_luck(analyzer):
 
 
 @pytest.mark.slow
-def test_a_players_luck_is_the_deals_and_the_draws_and_the_graph_ends_at_the_result(analyzer):
-    game, bot = Game(seed=3), create_bot("greedy", seed=0)
-    while not game.position.is_over:
-        game.play(bot.choose(game.position))
+def test_a_players_luck_is_the_deals_and_the_draws_and_the_graph_ends_at_the_result(
+    analyzer, greedy_game
+):
+    game = greedy_game(Rules(), seed=3, bot_seed=0)
     review = review_moves(game.start, game.moves, analyzer)
     draws = [move.luck[1] for move in review.moves if ":" in str(move.move)]
     assert review.player(1).luck == pytest.approx(review.deal_luck[1] + sum(draws))
@@ -76,11 +75,9 @@ def test_a_players_luck_is_the_deals_and_the_draws_and_the_graph_ends_at_the_res
 @pytest.mark.parametrize("players", [2, 3])
 @pytest.mark.slow
 def test_the_graph_follows_the_losses_near_the_analyzers_values_and_the_account_adds_up(
-    analyzer, players
+    analyzer, greedy_game, players
 ):
-    game, bot = Game(Rules(players=players), seed=3), create_bot("greedy", 1)
-    while not game.position.is_over:
-        game.play(bot.choose(game.position))
+    game = greedy_game(Rules(players=players), seed=3)
     review, exact = review_moves(game.start, game.moves, analyzer), []
     positions = list(itertools.accumulate(game.moves, Position.after, initial=game.start))
     for move in review.moves:
